@@ -1,0 +1,77 @@
+// Bundles the command and the library into dist/, with the rules' pages, the library's types and the licences.
+import { execFileSync } from 'node:child_process';
+import { chmodSync, cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { build } from 'esbuild';
+import { readPage, ruleIds } from './lib/pages.mjs';
+
+const root = fileURLToPath(new URL('..', import.meta.url));
+const dist = join(root, 'dist');
+
+rmSync(dist, { recursive: true, force: true });
+const { metafile } = await build({
+  absWorkingDir: root,
+  entryPoints: { cli: 'src/cli/main.ts', index: 'src/index.ts' },
+  outdir: dist,
+  bundle: true,
+  splitting: true,
+  format: 'esm',
+  platform: 'node',
+  target: 'node20.19',
+  mainFields: ['module', 'main'],
+  // CommonJS dependencies call `require` for Node's own modules.
+  banner: {
+    js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",
+  },
+  // Its main file hooks into `require.extensions`.
+  alias: { handlebars: 'handlebars/dist/cjs/handlebars.js' },
+  // Less text to parse at start-up. Names stay, so that a stack can be read.
+  minifyWhitespace: true,
+  minifySyntax: true,
+  metafile: true,
+  logLevel: 'warning',
+});
+chmodSync(join(dist, 'cli.js'), 0o755);
+writeFileSync(join(dist, 'pages.json'), JSON.stringify(ruleIds(root).map((id) => readPage(root, id))));
+writeFileSync(join(dist, 'THIRD-PARTY-LICENSES'), licencesOf(Object.keys(metafile.inputs)));
+writeTypes();
+
+function licencesOf(inputs) {
+  const packages = new Set(inputs.flatMap((input) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? []));
+  const licenceOf = (directory) => {
+    const file = readdirSync(join(root, directory)).find((name) => /^licen[cs]e/i.test(name));
+    return `${directory.replace(/.*node_modules\//, '')}\n\n${file ? readFileSync(join(root, directory, file), 'utf8') : ''}`;
+  };
+  return [...packages]
+    .sort()
+    .map(licenceOf)
+    .join(`\n${'-'.repeat(80)}\n`);
+}
+
+/** Keeps only the declarations that the library's entry leads to. */
+function writeTypes() {
+  const all = mkdtempSync(join(dist, 'all-'));
+  const options = [
+    '--noEmit',
+    'false',
+    '--declaration',
+    '--emitDeclarationOnly',
+    '--noCheck',
+    '--rootDir',
+    '.',
+    '--outDir',
+    all,
+  ];
+  execFileSync(process.execPath, [join(root, 'node_modules/typescript/bin/tsc'), ...options], {
+    cwd: root,
+    stdio: ['ignore', 2, 2],
+  });
+  const reached = new Set(['index.d.ts']);
+  for (const file of reached) {
+    cpSync(join(all, 'src', file), join(dist, 'types', file));
+    const imports = readFileSync(join(all, 'src', file), 'utf8').matchAll(/from '(\..*)\.ts'/g);
+    for (const [, path] of imports) reached.add(join(dirname(file), `${path}.d.ts`));
+  }
+  rmSync(all, { recursive: true });
+}
