@@ -1,0 +1,96 @@
+import type { Field } from './field.ts';
+import type { Call, Origin, Path, Render } from './origin.ts';
+
+/** The name under which a chart is rendered when its release's is not known. */
+export const STAND_IN_RELEASE = 'release-name';
+
+/** Helm's limit. */
+export const MAX_RELEASE_NAME = 53;
+
+/** What one render of a chart shows besides its objects. */
+export interface RenderedChart {
+  readonly name: string;
+  readonly version: string;
+  /** Absent for a remote chart. */
+  readonly directory?: string | undefined;
+  readonly release: string;
+  readonly namespace: string;
+  /** The release's name is not known, so `release-name` stands in. */
+  readonly standInRelease: boolean;
+  /** Enabled dependencies that are not vendored. */
+  readonly missingDependencies: readonly MissingDependency[];
+  /** The chart and app versions, those of subcharts too, and the tags of the rendered images. */
+  readonly versions?: readonly string[];
+  /** By the name that each Job has now. */
+  readonly jobNames?: ReadonlyMap<string, LaterNames>;
+  /** How messages spell each name that holds a stand-in for the clock or chance: `migrate-<time>`. */
+  readonly shownNames?: ReadonlyMap<string, string>;
+  /** The first `lookup` that runs, when the deployer has no cluster to answer it. */
+  readonly unansweredLookup?: Call | undefined;
+  readonly unusedValues?: readonly UnusedValue[];
+  /** Whether this chart gets the line that another leaves unused, and knows its key. Absent if it has a gap. */
+  mayRead?(value: UnusedValue): boolean;
+}
+
+/** Nobody would recognise the time or the letters that a render was given. */
+export const showStandIns = (text: string, charts: readonly RenderedChart[] = []): string =>
+  charts
+    .flatMap(({ shownNames = [] }) => [...shownNames])
+    .sort(([a], [b]) => b.length - a.length)
+    .reduce((result, [name, shown]) => result.replaceAll(name, () => shown), text);
+
+/** A file such as `values-prod.yaml` beside a chart's defaults shows that they are not meant to be used alone. */
+export const isOtherValues = (name: string): boolean => /^(?:values[-_.].+|.+[-_.]values)\.ya?ml$/.test(name);
+
+export interface MissingDependency {
+  readonly name: string;
+  readonly alias?: string | undefined;
+  /** Its entry in `Chart.yaml`. */
+  readonly entry: Field;
+  /** What the chart and the unit set for it. */
+  readonly values: Field;
+}
+
+export interface LaterNames {
+  readonly atRevision100?: string | undefined;
+  /** With the longest release name that Helm allows. Only an open chart is asked. */
+  readonly withLongRelease?: string | undefined;
+}
+
+/** A key that changes nothing where it is, and would at a path nearby. */
+export interface UnusedValue {
+  readonly path: string;
+  readonly field: Field;
+  /** Each with the place where the chart spells it out. */
+  readonly meant: readonly { readonly path: string; readonly at: Origin }[];
+}
+
+export interface ChartRender extends Render {
+  /** The same render, but a field that a helper writes is traced to the `include` in the object's own file. */
+  readonly callers: Render;
+  /** The input whose change gives a field of this render another value in `next`. It renders several times. */
+  changedInput(next: Render, document: number, path: Path): Promise<ChangedInput | undefined>;
+}
+
+/** Where a value is written at two revisions, or the start of a file that differs. */
+export interface ChangedInput {
+  readonly before: Origin;
+  readonly after: Origin;
+}
+
+export const isChartRender = (render: Render): render is ChartRender => 'callers' in render;
+
+/** Where the object's own template writes a field, or calls the helper that does. */
+export function callerOf({ origin }: Field): Origin {
+  if (origin.kind !== 'template' || !isChartRender(origin.render)) return origin;
+  return { ...origin, render: origin.render.callers };
+}
+
+export interface ChartCall extends Call {
+  /** It is in a packaged chart, which nobody can edit. */
+  readonly packed: boolean;
+}
+
+/** Where to report a call that reaches `field`. A packaged library is not at fault; whoever writes the field is. */
+export const placeOfCall = (call: Call | ChartCall, field: Field): Origin =>
+  'packed' in call && call.packed ? field.origin : call.origin;

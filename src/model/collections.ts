@@ -1,0 +1,42 @@
+/** The value under `key`, made and stored if there is none. */
+export function getOrMake<K, V>(
+  store: { get(key: K): V | undefined; has(key: K): boolean; set(key: K, value: V): unknown },
+  key: K,
+  make: () => V,
+): V {
+  const known = store.get(key);
+  if (known !== undefined || store.has(key)) return known as V;
+  const made = make();
+  store.set(key, made);
+  return made;
+}
+
+/** Computes once for each object, and forgets when the object goes. */
+export function memoize<K extends object, V>(compute: (key: K) => V): (key: K) => V {
+  const store = new WeakMap<K, V>();
+  return (key) => getOrMake(store, key, () => compute(key));
+}
+
+/** Keeps what is made for each key of an owner, such as a repository, and forgets when the owner goes. */
+export function cachePer<Owner extends object, K, V>(): (owner: Owner, key: K, make: () => V) => V {
+  const storeOf = memoize((_: Owner) => new Map<K, V>());
+  return (owner, key, make) => getOrMake(storeOf(owner), key, make);
+}
+
+export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, [T, ...T[]]> {
+  const groups = new Map<K, [T, ...T[]]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
+
+/** The first item of each key. */
+export const uniqueBy = <T>(items: Iterable<T>, keyOf: (item: T) => unknown): T[] =>
+  [...groupBy(items, keyOf).values()].map(([first]) => first);
+
+/** By code unit, so that the order is the same in every locale. */
+export const compareText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);

@@ -1,0 +1,83 @@
+import type { RenderedChart } from './chart.ts';
+import { type Field, originOf } from './field.ts';
+import type { KubeObject, Reference } from './object.ts';
+import type { Origin } from './origin.ts';
+
+/** Something that could not be seen. */
+export interface Gap {
+  /** A clause that names it: "chart redis comes from https://charts.example.com". */
+  readonly reason: string;
+  /** How to close it: "run with --fetch". */
+  readonly remedy: string;
+  readonly at: Origin;
+  /** Whether such an object could be in what was not seen. Absent when only values are missing. */
+  readonly hides?: (reference: Partial<Reference>) => boolean;
+  /** It may also change the objects that are in view, as an unseen patch does. */
+  readonly alters?: boolean;
+  /** The cause is an exception in synclint, so the run is also reported as not done. */
+  readonly internal?: boolean;
+}
+
+export const anything = (): boolean => true;
+
+/** Why a deployer's own build would fail. Thrown inside a renderer, and a value once it leaves. */
+export class Failure extends Error {
+  readonly kind: 'unreadable' | 'build';
+  readonly at: Origin;
+
+  /** `message` is a clause that gives the cause, without the file and line that `at` gives. */
+  constructor(kind: Failure['kind'], message: string, at: Field | Origin) {
+    super(message);
+    this.kind = kind;
+    this.at = originOf(at);
+  }
+}
+
+export const buildFailure = (cause: string, at: Field | Origin): Failure => new Failure('build', cause, at);
+
+/** What rendering gives. */
+export interface Rendered {
+  readonly objects: readonly KubeObject[];
+  /** Every file that was read, also when the build then failed. */
+  readonly inputs: readonly string[];
+  readonly gaps: readonly Gap[];
+  readonly failures: readonly Failure[];
+  readonly charts: readonly RenderedChart[];
+}
+
+export const rendered = (parts: Partial<Rendered> = {}): Rendered => ({
+  objects: [],
+  inputs: [],
+  gaps: [],
+  failures: [],
+  charts: [],
+  ...parts,
+});
+
+export const concatRendered = (parts: readonly Rendered[]): Rendered => ({
+  objects: parts.flatMap((part) => part.objects),
+  inputs: [...new Set(parts.flatMap((part) => part.inputs))],
+  gaps: parts.flatMap((part) => part.gaps),
+  failures: parts.flatMap((part) => part.failures),
+  charts: parts.flatMap((part) => part.charts),
+});
+
+/** No object is hidden by a gap or a failed build. */
+export const isInFullView = ({ failures, gaps }: Rendered): boolean =>
+  !failures.length && !gaps.some((gap) => gap.hides);
+
+/** What `read` gives, or the `Failure` that it throws. */
+export function attempt<T>(read: () => T): T | Failure {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof Failure) return error;
+    throw error;
+  }
+}
+
+/** What `read` gives, or `undefined` if it throws a `Failure`. */
+export function unlessFailing<T>(read: () => T): T | undefined {
+  const result = attempt(read);
+  return result instanceof Failure ? undefined : result;
+}

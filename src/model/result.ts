@@ -1,0 +1,102 @@
+import type { Level } from './level.ts';
+
+/** Part of one line. Lines and columns count from 1, in UTF-16 code units, and `endColumn` is one past the end. */
+export interface Location {
+  /** From the repository's root, with forward slashes; `-` for standard input. */
+  readonly file: string;
+  readonly line: number;
+  readonly column: number;
+  readonly endColumn: number;
+}
+
+export interface RelatedLocation extends Location {
+  readonly label: string;
+}
+
+export interface Replacement extends Location {
+  readonly endLine: number;
+  readonly text: string;
+}
+
+export interface Finding {
+  readonly rule: string;
+  readonly level: Level;
+  /** What is wrong. */
+  readonly message: string;
+  /** What will happen. */
+  readonly effect?: string | undefined;
+  /** What to write instead. */
+  readonly advice?: string | undefined;
+  readonly location: Location;
+  /** The line of `location`, with the values of Secrets masked. */
+  readonly sourceLine: string;
+  readonly related: readonly RelatedLocation[];
+  /** `Job shop/migrate`. */
+  readonly object?: string | undefined;
+  /** The units that have this fault. */
+  readonly units: readonly string[];
+  /** Other units that cannot go on because of it. */
+  readonly blocks: readonly string[];
+  /** It survives moved lines, and no two findings of a run share one. */
+  readonly fingerprint: string;
+  /** `--fix` applies it if it is safe, and `--fix-unsafe` in any case. */
+  readonly fix?: { readonly safe: boolean; readonly replacements: readonly Replacement[] } | undefined;
+}
+
+/** Something that could not be seen. */
+export interface ReportedGap {
+  readonly reason: string;
+  readonly remedy: string;
+  readonly file: string;
+  /** Only with `verbose`, since finding the line of every gap takes time. */
+  readonly line?: number | undefined;
+}
+
+export interface BaselineEntry {
+  readonly fingerprint: string;
+  readonly rule: string;
+  readonly file: string;
+  readonly object: string;
+}
+
+/** A file that fixes changed, or would change. */
+export interface FileChange {
+  readonly file: string;
+  readonly before: string;
+  readonly after: string;
+}
+
+export interface Summary {
+  readonly units: number;
+  readonly objects: number;
+  /** Findings hidden by an ignore. */
+  readonly ignored: number;
+  /** Findings hidden by the baseline. */
+  readonly baselined: number;
+  /** Findings left out because the base revision has them too. */
+  readonly old: number;
+  readonly fixed: number;
+}
+
+export interface Result {
+  /** By file, line and column. */
+  readonly findings: readonly Finding[];
+  readonly gaps: readonly ReportedGap[];
+  /** Baseline entries that match no finding. */
+  readonly stale: readonly BaselineEntry[];
+  readonly changes: readonly FileChange[];
+  /** Rules that threw. The findings of the others are complete. */
+  readonly internalErrors: readonly string[];
+  readonly summary: Summary;
+  /** The custom rules that were loaded. */
+  readonly customRules: readonly RulePage[];
+}
+
+/** A rule as `explain`, `rules` and SARIF show it. */
+export interface RulePage {
+  readonly id: string;
+  readonly level: Level;
+  readonly summary: string;
+  readonly description: string;
+  readonly markdown: string;
+}

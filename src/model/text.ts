@@ -1,0 +1,16 @@
+export const fromBase64 = (text: string): string => Buffer.from(text, 'base64').toString();
+
+export const toBase64 = (text: string): string => Buffer.from(text).toString('base64');
+
+/** What Go's `Atoi` accepts. */
+export const isInteger = (text: string): boolean => /^[-+]?\d{1,18}$/.test(text);
+
+/** A character as JSON spells it out: `\u003c`. */
+export const unicodeEscape = (character: string): string =>
+  `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+
+/** What a sticky pattern matches at `offset`, or nothing. */
+export function matchAt(sticky: RegExp, text: string, offset: number): string {
+  sticky.lastIndex = offset;
+  return sticky.exec(text)?.[0] ?? '';
+}

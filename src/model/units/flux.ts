@@ -1,0 +1,116 @@
+import type { Field } from '../field.ts';
+import type { KubeObject, Reference } from '../object.ts';
+import type { Path } from '../origin.ts';
+import type { ShownVersion } from '../version.ts';
+import type { Cluster } from '../world.ts';
+import type { Setting, UnitBase } from './base.ts';
+import type { Release } from './helm.ts';
+
+/** What a `sourceRef` names. */
+export interface FluxSource {
+  /** With the referrer's namespace as its default. */
+  readonly reference: Reference;
+  /** From the cluster, else from anywhere in the repository. */
+  readonly object: KubeObject | undefined;
+  /** It is the entry point's source; with no entry point, GitRepository `flux-system/flux-system`. */
+  readonly bootstrap: boolean;
+}
+
+interface ReconciledUnit extends UnitBase {
+  /** The final `spec`, after overlays and the parent's patches and substitution. */
+  readonly spec: Field;
+  /** The cluster whose controller reconciles it. It differs from `cluster` only under `kubeConfig`. */
+  readonly home: Cluster;
+  /** For a HelmRelease, where its chart comes from. */
+  readonly source: FluxSource | undefined;
+}
+
+export interface Variable {
+  /** It may be an unknown value. */
+  readonly value: string;
+  /** Its entry in `substitute`, or in a ConfigMap or Secret. */
+  readonly at: Field;
+}
+
+/** Some text in an object that substitution looks at. */
+export interface Occurrence {
+  readonly object: KubeObject;
+  readonly path: Path;
+  /** The whole scalar or key, as it was before substitution. */
+  readonly field: Field;
+  /** The expression, such as `${TAG:=latest}`. */
+  readonly text: string;
+  readonly offset: number;
+}
+
+export interface VariableUse extends Occurrence {
+  readonly name: string;
+  readonly hasDefault: boolean;
+}
+
+/** A value that substitution turns into something that cannot be applied. */
+export interface Mistyped extends VariableUse {
+  readonly becomes: 'number' | 'boolean' | 'list' | 'mapping' | 'invalid';
+}
+
+/** A Kustomization's `postBuild`. Objects with `substitute: disabled` appear in none of the lists. */
+export interface Substitution {
+  readonly runs: boolean;
+  readonly variables: ReadonlyMap<string, Variable>;
+  /** The `substituteFrom` entries whose keys are not all in view. */
+  readonly unseen: readonly Field[];
+  /** Every variable that the objects hold, whether or not substitution runs. */
+  readonly uses: readonly VariableUse[];
+  /** Every `${` that does not parse. */
+  readonly unparsed: readonly Occurrence[];
+  readonly mistyped: readonly Mistyped[];
+}
+
+/** An object that is applied as SOPS left it. */
+export interface Encrypted {
+  readonly object: KubeObject;
+  /** Its `sops` key, or the entry that a generator read from an encrypted file. */
+  readonly at: Field;
+  readonly generatorInput: boolean;
+}
+
+/** What kustomize-controller applies. On open input there is no declaration, and every setting is its default. */
+export interface FluxUnit extends ReconciledUnit {
+  readonly deployer: 'flux';
+  /** It is where Flux starts in its cluster. */
+  readonly entryPoint: boolean;
+  /** Where its `path` lies in the repository, if it does. */
+  readonly directory: string | undefined;
+  readonly wait: Setting<boolean>;
+  readonly force: Setting<boolean>;
+  readonly prune: Setting<boolean>;
+  /** In seconds; `undefined` when it cannot be read. */
+  readonly interval: Setting<number | undefined>;
+  readonly retryInterval: Setting<number | undefined>;
+  readonly timeout: Setting<number | undefined>;
+  readonly substitution: Substitution;
+  /** Empty when it has `decryption`. */
+  readonly encrypted: readonly Encrypted[];
+  /** From the `# Flux Version:` header of a `gotk-components.yaml` that it reads. */
+  readonly installs: ShownVersion | undefined;
+  /** The JSON pointers that `spec.ignore` leaves to others in an object. */
+  ignoredPaths(object: KubeObject): readonly Field[];
+}
+
+export interface HelmReleaseUnit extends ReconciledUnit {
+  readonly deployer: 'helm-controller';
+  readonly release: Release;
+  /** The chart's name, also when it is remote. For an OCIRepository, the last segment of its URL. */
+  readonly chartName: string | undefined;
+  /** `chart.spec`, or the `spec` of the HelmChart that `chartRef` names. */
+  readonly chartSpec: Field;
+  /** The `valuesFiles` of a chart in the repository, each with its path there. */
+  readonly valuesFiles: readonly { readonly path: string; readonly at: Field }[];
+  /** Its own values, merged from `valuesFrom` and `values`. */
+  readonly values: Field;
+  /** A source of `values` is not in view, so any key may be set. */
+  readonly valuesUnseen: boolean;
+  readonly driftDetection: Setting<'disabled' | 'warn' | 'enabled'>;
+  /** Whether drift detection passes over the whole of an object. */
+  ignoresDrift(object: KubeObject): boolean;
+}

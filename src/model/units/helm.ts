@@ -1,0 +1,76 @@
+import type { Field } from '../field.ts';
+import type { Version } from '../version.ts';
+import type { Setting, UnitBase } from './base.ts';
+
+/** Helm's `--timeout`, in seconds. */
+export const DEFAULT_TIMEOUT = 300;
+
+/** How an install or an upgrade is run. */
+export interface HelmAction {
+  readonly name: 'install' | 'upgrade';
+  readonly waits: Setting<boolean>;
+  readonly asksForJobs: Setting<boolean>;
+  /** In seconds; `undefined` when it cannot be read. */
+  readonly timeout: Setting<number | undefined>;
+  readonly force: Setting<boolean>;
+  readonly reusesValues: Setting<boolean>;
+  readonly runsHooks: boolean;
+  readonly serverSide: boolean;
+}
+
+/** Where a release's chart comes from. */
+export type ChartPlace =
+  | { readonly is: 'local'; readonly path: string }
+  | { readonly is: 'remote'; readonly pinned: boolean }
+  | { readonly is: 'unknown' };
+
+/** What a `helm` command, a helmfile release and a HelmRelease have in common. */
+export interface Release {
+  readonly name: string;
+  readonly namespace: string;
+  readonly chart: ChartPlace;
+  /** Only those that it can run: `helm install` never upgrades. */
+  readonly actions: readonly HelmAction[];
+  readonly waiter: 'legacy' | 'watcher' | 'poller';
+  /** Of the Helm that deploys it. */
+  readonly version: Version;
+}
+
+/** One flag of a command, as it is written. */
+export interface Flag {
+  /** The long name, without dashes. */
+  readonly name: string;
+  /** All of it, with its value. */
+  readonly word: Field;
+  /** What follows `=`, or the next word if the flag takes one. */
+  readonly value?: Field | undefined;
+  /** A `true` or `false` after a flag that takes no word. Helm reads it as one more argument. */
+  readonly stray?: Field | undefined;
+}
+
+/** What is known of the command or helmfile that runs Helm. */
+export interface Invocation {
+  readonly tool: 'helm' | 'helmfile';
+  /** The release's entry in a helmfile. */
+  readonly entry?: Field | undefined;
+  /** Empty for helmfile, which writes its own. */
+  readonly flags: readonly Flag[];
+  /** There may be more flags than can be seen, so nothing follows from a flag's absence. */
+  readonly flagsUnknown: boolean;
+  /** The files of the repository that it passes as values. */
+  readonly valueFiles: readonly string[];
+  /** It installs into a throwaway cluster, to test the chart. */
+  readonly trial: boolean;
+  /** A `kubectl wait` on a Job follows it. */
+  readonly jobAwaitedLater: boolean;
+}
+
+/** A `helm` command, a helmfile release, or open input that Helm would deploy. */
+export interface HelmUnit extends UnitBase {
+  readonly deployer: 'helm';
+  readonly release: Release;
+  /** Absent for open input. */
+  readonly invocation?: Invocation | undefined;
+  /** It is a trial install or has unseen values, so its chart is judged as open input too. */
+  readonly leavesChartOpen: boolean;
+}

@@ -1,0 +1,43 @@
+import type { Origin } from './origin.ts';
+
+export type Tool = 'flux' | 'argo' | 'helm' | 'kube';
+
+/** Versions from the command line or the configuration, which beat what the repository shows. */
+export type GivenVersions = { readonly [tool in Tool]?: string | undefined };
+
+export interface Version {
+  /** `2.7.5`. A partial one, such as `2.7`, means its newest release. */
+  readonly number: string;
+  /** Nothing gives or shows it, so it is the current release. */
+  readonly assumed: boolean;
+  readonly shownAt?: Origin;
+}
+
+/** A version that the repository shows, and the text that shows it. */
+export interface ShownVersion {
+  readonly number: string;
+  readonly at: Origin;
+}
+
+const CURRENT: Record<Tool, string> = { flux: '2.9', argo: '3.5', helm: '4.2', kube: '1.34' };
+
+/** The version that is given, else the one that is shown, else the current release. */
+export function versionOf(tool: Tool, given: GivenVersions, shown?: ShownVersion): Version {
+  const number = given[tool];
+  if (number) return { number: bare(number), assumed: false };
+  return shown
+    ? { number: bare(shown.number), assumed: false, shownAt: shown.at }
+    : { number: CURRENT[tool], assumed: true };
+}
+
+export function atLeast(version: Version | string, minimum: string): boolean {
+  const parts = bare(typeof version === 'string' ? version : version.number).split('.');
+  for (const [index, wanted] of minimum.split('.').entries()) {
+    const part = Number.parseInt(parts[index] ?? '', 10);
+    if (Number.isNaN(part)) return true;
+    if (part !== Number(wanted)) return part > Number(wanted);
+  }
+  return true;
+}
+
+const bare = (number: string): string => number.replace(/^v/, '');

@@ -1,0 +1,104 @@
+import { getOrMake } from './collections.ts';
+import type { Field } from './field.ts';
+import type { KubeObject, Reference } from './object.ts';
+import type { Origin } from './origin.ts';
+import type { Gap } from './rendered.ts';
+import type { ArgoUnit } from './units/argo.ts';
+import type { PlainUnit } from './units/base.ts';
+import type { FluxUnit, HelmReleaseUnit } from './units/flux.ts';
+import type { HelmUnit } from './units/helm.ts';
+import type { GivenVersions } from './version.ts';
+
+export type Unit = FluxUnit | HelmReleaseUnit | ArgoUnit | HelmUnit | PlainUnit;
+export type DeployerName = Unit['deployer'];
+export type UnitOf<Name extends DeployerName> = Extract<Unit, { deployer: Name }>;
+
+/** Unknown is not absent: a gap or an unresolved name could hide the object. */
+export type Lookup = { readonly is: 'found'; readonly object: KubeObject } | { readonly is: 'absent' | 'unknown' };
+
+/** A root and all that it reaches; for Argo CD, an installation. Names are looked up within one. */
+export interface Cluster {
+  /** The directory, overlay or file of its roots. It pairs the clusters of two revisions. */
+  readonly name: string;
+  /** All clusters. It is there only once they are all built. */
+  readonly world: World;
+  /** The units that are declared in it, parents first. */
+  readonly units: readonly Unit[];
+  /** It has a Flux entry point, and every Kustomization and ResourceSet in it was built. */
+  readonly closed: boolean;
+  /** Its root is commented out, archived, a scaffold or test data, so its findings are notes at most. */
+  readonly retired: boolean;
+  readonly givenVersions: GivenVersions;
+  /** What units apply to it, and the manifests that stand beside its roots. */
+  readonly objects: readonly KubeObject[];
+  /** A missing namespace, on either side, matches any. So does any namespace on a cluster-scoped kind. */
+  find(reference: Reference): Lookup;
+  all(group: string, kind: string): readonly KubeObject[];
+  /** The unit that applies an object. None for a manifest that only stands beside the roots. */
+  ownerOf(object: KubeObject): Unit | undefined;
+  /** The units that an object of this cluster declares. */
+  declaredBy(object: Reference): readonly Unit[];
+  /** Known for built-in kinds, Flux's and Argo CD's, and those whose CRD is in view. */
+  scopeOf(group: string, kind: string): 'namespaced' | 'cluster' | undefined;
+}
+
+/** The repository as it is written, for rules that look past what units render. */
+export interface RepositoryView {
+  /** Every file that is neither ignored by Git nor excluded, sorted. */
+  readonly files: readonly string[];
+  kind(path: string): 'file' | 'directory' | undefined;
+  /** The text of a file, or `undefined` if it cannot be read. */
+  textOf(file: string): string | undefined;
+  /** The documents of a file as kubectl reads them, or `undefined` if it is missing or not YAML. */
+  documentsOf(file: string): readonly Field[] | undefined;
+  /** The objects of one kind in all readable files, whether or not a unit reads them. */
+  written(group: string, kind: string): readonly KubeObject[];
+  /** The comments of a YAML file, each without its `#`. */
+  comments(file: string): readonly Field[];
+  /** Whether a Git remote has this URL. */
+  isOwnUrl(url: string | undefined): boolean;
+  /** `undefined` outside Git. */
+  isTracked(file: string): boolean | undefined;
+}
+
+export interface UnusedIgnore {
+  /** As written; empty if it names none. */
+  readonly rule: string;
+  readonly known: boolean;
+  /** For an unknown rule, the one that was probably meant. */
+  readonly nearest?: string | undefined;
+  readonly at: Origin;
+}
+
+export interface World {
+  readonly repository: RepositoryView;
+  readonly clusters: readonly Cluster[];
+  readonly givenVersions: GivenVersions;
+  /** What could not be seen, apart from the gaps of units. */
+  readonly gaps: readonly Gap[];
+  /** The units of these deployers, or of all. */
+  units<Name extends DeployerName = DeployerName>(...deployers: Name[]): readonly UnitOf<Name>[];
+  /** Whether a unit that is not open input reads this file. */
+  isReached(file: string): boolean;
+  /** The ignores that hid nothing. Only a rule that runs `last` sees them. */
+  readonly unusedIgnores?: readonly UnusedIgnore[];
+  /** With `--base`, the same at that revision. */
+  readonly base?: World | undefined;
+}
+
+/** `world` with only some of its units and clusters. */
+export function worldOfUnits(
+  world: Omit<World, 'units' | 'clusters'>,
+  units: readonly Unit[],
+  clusters: readonly Cluster[],
+): World {
+  const selections = new Map<string, readonly Unit[]>([['', units]]);
+  return {
+    ...world,
+    clusters,
+    units: <Name extends DeployerName>(...names: Name[]) =>
+      getOrMake(selections, names.join(), () =>
+        units.filter((unit) => names.some((name) => name === unit.deployer)),
+      ) as readonly UnitOf<Name>[],
+  };
+}
