@@ -1,0 +1,110 @@
+import {
+  closeSync,
+  type Dirent,
+  fstatSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  statSync,
+} from 'node:fs';
+import { isAbsolute, join, relative, sep } from 'node:path';
+import { compareText, getOrMake } from '../model/collections.ts';
+import { childPath } from '../model/path.ts';
+import { Failure } from '../model/rendered.ts';
+import { causeOf } from './errors.ts';
+import { type EntryKind, type FileTree, MAX_FILE_BYTES, tooLarge, unreadable } from './tree.ts';
+
+interface Entry {
+  readonly kind: EntryKind;
+  readonly real: string;
+}
+
+const ROOT: Entry = { kind: 'directory', real: '.' };
+
+/** `path` relative to `root` with forward slashes, or `undefined` if it lies outside. Both are absolute. */
+export function pathWithin(root: string, path: string): string | undefined {
+  const inside = relative(root, path);
+  if (inside === '..' || inside.startsWith(`..${sep}`) || isAbsolute(inside)) return undefined;
+  return inside.split(sep).join('/') || '.';
+}
+
+/**
+ * A directory on disk. Entries come from directory listings, so names are matched in exact case on every system, as
+ * they are where the deployers run.
+ */
+export function diskTree(directory: string): FileTree {
+  const root = realpathSync(directory);
+  const listings = new Map<string, Map<string, Entry>>();
+
+  function follow(link: string): Entry | undefined {
+    try {
+      const target = realpathSync(join(root, link));
+      const real = pathWithin(root, target);
+      if (real === undefined || real.split('/').includes('.git')) return undefined;
+      const kind = kindOf(statSync(target));
+      return kind && { kind, real };
+    } catch {
+      return undefined;
+    }
+  }
+
+  function listing(real: string): Map<string, Entry> {
+    return getOrMake(listings, real, () => {
+      const entries = new Map<string, Entry>();
+      for (const child of readDirectory(join(root, real))) {
+        const path = childPath(real, child.name);
+        const kind = kindOf(child);
+        const entry = child.isSymbolicLink() ? follow(path) : kind && { kind, real: path };
+        if (entry && child.name !== '.git') entries.set(child.name, entry);
+      }
+      return entries;
+    });
+  }
+
+  function lookUp(path: string): Entry | undefined {
+    if (path === '.') return ROOT;
+    const slash = path.lastIndexOf('/');
+    const parent = slash < 0 ? '.' : path.slice(0, slash);
+    const siblings = listings.get(parent) ?? childrenOf(lookUp(parent));
+    return siblings?.get(path.slice(slash + 1));
+  }
+
+  const childrenOf = (entry: Entry | undefined) => (entry?.kind === 'directory' ? listing(entry.real) : undefined);
+
+  return {
+    kind: (path) => lookUp(path)?.kind,
+    list: (path) => [...(childrenOf(lookUp(path))?.keys() ?? [])],
+    realPath: (path) => lookUp(path)?.real ?? path,
+    bytes(file) {
+      const entry = lookUp(file);
+      if (entry?.kind !== 'file') throw unreadable(file, 'there is no such file in the repository');
+      return readLimited(join(root, entry.real), file);
+    },
+  };
+}
+
+/** Pipes, sockets and devices are no entries: reading one could hang. */
+const kindOf = (entry: Pick<Dirent, 'isFile' | 'isDirectory'>): EntryKind | undefined =>
+  entry.isFile() ? 'file' : entry.isDirectory() ? 'directory' : undefined;
+
+function readDirectory(path: string): Dirent[] {
+  try {
+    return readdirSync(path, { withFileTypes: true }).sort((a, b) => compareText(a.name, b.name));
+  } catch {
+    return [];
+  }
+}
+
+function readLimited(path: string, file: string): Buffer {
+  let descriptor: number | undefined;
+  try {
+    descriptor = openSync(path, 'r');
+    if (fstatSync(descriptor).size > MAX_FILE_BYTES) throw tooLarge(file);
+    return readFileSync(descriptor);
+  } catch (error) {
+    throw error instanceof Failure ? error : unreadable(file, causeOf(error));
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
+  }
+}

@@ -1,0 +1,67 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { findProgram } from './programs.ts';
+
+/** What Git knows about a work tree. Paths are relative to the directory that was asked about. */
+export interface GitFacts {
+  readonly remotes: readonly string[];
+  /** The branch that is checked out and the default one. */
+  readonly branches: readonly string[];
+  readonly tracked: ReadonlySet<string>;
+  /** Neither tracked nor ignored. */
+  readonly untracked: readonly string[];
+}
+
+export interface GitOutcome {
+  readonly ok: boolean;
+  readonly stdout: Buffer;
+  readonly stderr: string;
+}
+
+/** A hook inherits these. They describe the repository that is being committed to, and no other. */
+const LOCATION_VARIABLES = ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_INDEX_FILE', 'GIT_COMMON_DIR', 'GIT_PREFIX'];
+
+export function gitRootOf(directory: string): string | undefined {
+  if (existsSync(join(directory, '.git'))) return directory;
+  return dirname(directory) === directory ? undefined : gitRootOf(dirname(directory));
+}
+
+/** Runs a Git command that only reads. It takes no lock and opens no connection. */
+export function runGit(directory: string, args: readonly string[], input?: string): GitOutcome {
+  const program = findProgram('git');
+  if (!program) return { ok: false, stdout: Buffer.alloc(0), stderr: 'git is not installed' };
+  const env: NodeJS.ProcessEnv = { ...process.env, GIT_OPTIONAL_LOCKS: '0', GIT_NO_LAZY_FETCH: '1', LC_ALL: 'C' };
+  const root = gitRootOf(directory);
+  const isHooked = root === gitRootOf(process.cwd());
+  for (const name of LOCATION_VARIABLES) if (!(isHooked && name === 'GIT_INDEX_FILE')) delete env[name];
+  const options = ['-c', 'protocol.allow=never', '-c', 'core.fsmonitor=false'];
+  const { status, stdout, stderr } = spawnSync(program, [...options, ...args], {
+    cwd: directory,
+    env,
+    input,
+    maxBuffer: 2 ** 30,
+  });
+  return { ok: status === 0, stdout: stdout ?? Buffer.alloc(0), stderr: stderr?.toString() ?? '' };
+}
+
+export const firstLine = (stderr: string): string => stderr.trim().replace(/^(fatal|error): |\n.*/gs, '');
+
+/** Or why there are none: Git is missing, or refuses the directory. */
+export function readGitFacts(directory: string): GitFacts | string {
+  const listed = runGit(directory, ['ls-files', '-z', '-t', '--cached', '--others', '--exclude-standard']);
+  if (!listed.ok) return firstLine(listed.stderr).replace(/ in repository at .*/, '');
+  const entries = listed.stdout.toString().split('\0').slice(0, -1);
+  const paths = (untracked: boolean) =>
+    entries.filter((entry) => entry.startsWith('?') === untracked).map((entry) => entry.slice(2));
+  const lines = (...args: string[]) => runGit(directory, args).stdout.toString().split('\n').filter(Boolean);
+  const format = '--format=%(if)%(HEAD)%(then)%(refname)%(else)%(symref)%(end)';
+  const heads = lines('for-each-ref', format, 'refs/heads', 'refs/remotes/origin/HEAD');
+  const defaults = heads.some((ref) => ref.startsWith('refs/remotes/')) ? [] : ['main', 'master'];
+  return {
+    remotes: lines('config', '--get-regexp', '^remote\\..*\\.url$').map((line) => line.slice(line.indexOf(' ') + 1)),
+    branches: [...heads.map((ref) => ref.replace(/^refs\/(heads|remotes\/origin)\//, '')), ...defaults],
+    tracked: new Set(paths(false)),
+    untracked: paths(true),
+  };
+}

@@ -1,0 +1,40 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Cache, digest } from './cache.ts';
+import { findProgram, type Outcome, runProgram } from './programs.ts';
+import type { Scratch } from './scratch.ts';
+
+export interface Helm {
+  readonly version: string;
+  run(args: readonly string[], directory: string, input: string): Promise<Outcome>;
+}
+
+/** The Helm 3 or 4 on `PATH`, cut off from the user's cluster, plugins and settings. Otherwise why there is none. */
+export async function findHelm(cache: Cache, scratch: Scratch): Promise<Helm | string> {
+  const program = findProgram('helm');
+  if (!program) return 'helm is not installed';
+  let home: string | undefined;
+  const run = (args: readonly string[], directory?: string, input?: string) => {
+    home ??= scratch.write();
+    return runProgram(program, args, { cwd: directory ?? home, env: environment(home), input });
+  };
+  const { size, mtimeMs, ctimeMs } = statSync(program);
+  const key = digest(['helm version', program, `${size} ${mtimeMs} ${ctimeMs}`]);
+  const known = cache.get(key)?.toString();
+  if (known) return { version: known, run };
+  const { ok, stdout } = await run(['version', '--short']);
+  const version = stdout.trim();
+  if (!ok || !/^v?(?:[3-9]|\d\d)\./.test(version)) return 'the helm on PATH does not run as Helm 3 or 4';
+  cache.set(key, version);
+  return { version, run };
+}
+
+const environment = (home: string): NodeJS.ProcessEnv => ({
+  HOME: home,
+  USERPROFILE: home,
+  KUBECONFIG: join(home, 'kubeconfig'),
+  HELM_PLUGINS: join(home, 'plugins'),
+  TZ: 'UTC',
+  // A render is over too soon to gain from collecting garbage.
+  GOGC: '400',
+});

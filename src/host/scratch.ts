@@ -1,0 +1,35 @@
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { pathWithin } from './disk-tree.ts';
+
+const inUse = new Set<Scratch>();
+
+/** The temporary files of one run, in a directory that only the user can read. It is made on first use. */
+export class Scratch {
+  #root: string | undefined;
+
+  /** Writes `files` into a new directory and gives its absolute path. */
+  write(files: Iterable<readonly [string, string | Buffer]> = []): string {
+    this.#root ??= mkdtempSync(join(tmpdir(), 'synclint-'));
+    inUse.add(this);
+    const directory = mkdtempSync(join(this.#root, 'd'));
+    for (const [name, content] of files) {
+      const path = join(directory, name);
+      if (pathWithin(directory, path) === undefined) throw new Error(`${name} lies outside its directory`);
+      mkdirSync(dirname(path), { recursive: true });
+      writeFileSync(path, content);
+    }
+    return directory;
+  }
+
+  remove(): void {
+    if (this.#root) rmSync(this.#root, { recursive: true, force: true, maxRetries: 3 });
+    this.#root = undefined;
+    inUse.delete(this);
+  }
+}
+
+export function removeAllScratch(): void {
+  for (const scratch of inUse) scratch.remove();
+}

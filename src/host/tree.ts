@@ -1,0 +1,103 @@
+import { compareText } from '../model/collections.ts';
+import { startOf } from '../model/origin.ts';
+import { ancestors, basename, childPath, dirname } from '../model/path.ts';
+import { Failure } from '../model/rendered.ts';
+
+export const MAX_FILE_BYTES = 64 * 1024 * 1024;
+
+export type EntryKind = 'file' | 'directory';
+
+/**
+ * The files of a repository, wherever they are kept. Nothing else reads a repository, so containment and the size
+ * limit hold for all of it. A symbolic link is followed if it stays inside, and is absent otherwise.
+ */
+export interface FileTree {
+  kind(path: string): EntryKind | undefined;
+  /** The names in a directory, sorted. */
+  list(directory: string): readonly string[];
+  /** Throws a `Failure` that says why, if it cannot. */
+  bytes(file: string): Buffer;
+  /** The path without symbolic links. */
+  realPath(path: string): string;
+}
+
+export const unreadable = (file: string, cause: string): Failure => new Failure('unreadable', cause, startOf(file));
+
+export const tooLarge = (file: string): Failure => unreadable(file, 'the file is larger than the limit of 64 MiB');
+
+/** Links that fan out can lead to one directory in more ways than could ever be listed. */
+const MAX_VISITS = 32;
+
+/** Every file below `directory`, in order. A link back to a directory on the way is not followed. */
+export function walk(tree: FileTree, directory: string, enters = (_: string) => true): Generator<string> {
+  const visits = new Map<string, number>();
+  function* below(parent: string, visiting: readonly string[]): Generator<string> {
+    const real = tree.realPath(parent);
+    const count = visits.get(real) ?? 0;
+    if (visiting.includes(real) || count >= MAX_VISITS) return;
+    visits.set(real, count + 1);
+    for (const name of tree.list(parent)) {
+      const path = childPath(parent, name);
+      const kind = tree.kind(path);
+      if (kind === 'file') yield path;
+      else if (kind === 'directory' && enters(path)) yield* below(path, [...visiting, real]);
+    }
+  }
+  return below(directory, []);
+}
+
+const EMPTY: FileTree = {
+  kind: (path) => (path === '.' ? 'directory' : undefined),
+  list: () => [],
+  bytes: (file) => {
+    throw unreadable(file, 'there is no such file');
+  },
+  realPath: (path) => path,
+};
+
+/** `files` in memory, laid over `below`. */
+export function memoryTree(files: ReadonlyMap<string, Buffer>, below: FileTree = EMPTY): FileTree {
+  const directories = new Map<string, Set<string>>();
+  for (const file of files.keys()) {
+    for (const path of [file, ...ancestors(file)].slice(0, -1)) {
+      directories.set(dirname(path), (directories.get(dirname(path)) ?? new Set<string>()).add(basename(path)));
+    }
+  }
+  return {
+    kind: (path) => (files.has(path) ? 'file' : directories.has(path) ? 'directory' : below.kind(path)),
+    list: (directory) =>
+      [...new Set([...below.list(directory), ...(directories.get(directory) ?? [])])].sort(compareText),
+    bytes(file) {
+      const bytes = files.get(file) ?? files.get(below.realPath(file)) ?? below.bytes(file);
+      if (bytes.length > MAX_FILE_BYTES) throw tooLarge(file);
+      return bytes;
+    },
+    realPath: (path) => below.realPath(path),
+  };
+}
+
+/** `tree` with other trees at top-level names that its listing does not show. */
+export function mountedTree(tree: FileTree, mounts: ReadonlyMap<string, FileTree>): FileTree {
+  if (!mounts.size) return tree;
+  const route = (path: string): [FileTree, string, string] => {
+    const [name = '', ...rest] = path.split('/');
+    const mount = mounts.get(name);
+    return mount ? [mount, rest.join('/') || '.', name] : [tree, path, '.'];
+  };
+  return {
+    kind: (path) => route(path)[0].kind(route(path)[1]),
+    list: (directory) => route(directory)[0].list(route(directory)[1]),
+    bytes: (file) => {
+      const [inner, path] = route(file);
+      try {
+        return inner.bytes(path);
+      } catch (error) {
+        throw error instanceof Failure ? unreadable(file, error.message) : error;
+      }
+    },
+    realPath: (path) => {
+      const [inner, innerPath, name] = route(path);
+      return innerPath === '.' ? path : childPath(name, inner.realPath(innerPath));
+    },
+  };
+}

@@ -1,0 +1,75 @@
+import { FAILSAFE_SCHEMA, type Schema, Type } from 'js-yaml';
+import { fromBase64 } from '../model/text.ts';
+
+/**
+ * How plain scalars and repeated keys are read.
+ *
+ * | dialect | `yes`, `on` | `2024-01-02` | repeated key |
+ * | --- | --- | --- | --- |
+ * | `kubectl`, also Helm and Argo CD | boolean | as written | the last wins |
+ * | `kustomize` | string | `2024-01-02T00:00:00Z` | fails |
+ * | `plain`, for files that no deployer reads | string | as written | the last wins |
+ */
+export type Dialect = 'kubectl' | 'kustomize' | 'plain';
+
+const NUMBER_STARTS = '-+.0123456789';
+const NULL = /^(?:~|null|Null|NULL|)$/;
+const TRUE = /^(?:true|True|TRUE)$/;
+const FALSE = /^(?:false|False|FALSE)$/;
+const OLD_TRUE = /^(?:true|True|TRUE|y|Y|yes|Yes|YES|on|On|ON)$/;
+const OLD_FALSE = /^(?:false|False|FALSE|n|N|no|No|NO|off|Off|OFF)$/;
+const INTEGER = /^[-+]?(?:0[xX][\da-fA-F]+|0[oO]?[0-7]+|0[bB][01]+|0|[1-9]\d*)$/;
+const FLOAT = /^[-+]?(?:\.\d+|\d+(?:\.\d*)?)(?:[eE][-+]?\d+)?$/;
+const TIMESTAMP = /^(\d{4})-(\d\d?)-(\d\d?)(?:([Tt ])(\d\d?):(\d\d?):(\d\d?)(\.\d{1,20})?(Z|[-+]\d\d:\d\d)?)?$/;
+
+/** A number as Go's YAML libraries read it: `0644` is octal, `089` is 89, and `_` is ignored. */
+function parseNumber(text: string): number | undefined {
+  const plain = text.replaceAll('_', '');
+  if (INTEGER.test(plain)) {
+    const magnitude = Number(plain.replace(/^[-+]/, '').replace(/^0(?=\d)/, '0o'));
+    return plain.startsWith('-') ? 0 - magnitude : magnitude;
+  }
+  return FLOAT.test(plain) && Number.isFinite(Number(plain)) ? Number(plain) : undefined;
+}
+
+/** A timestamp as Go prints it, or `undefined` if Go would leave the text alone. */
+function parseTimestamp(text: string): string | undefined {
+  const [, year, month, day, separator, hour, minute, second, fraction = '', zone] = TIMESTAMP.exec(text) ?? [];
+  if (!year || (separator && (separator === ' ') !== (zone === undefined))) return undefined;
+  const two = (part = '0') => part.padStart(2, '0');
+  const time = `${year}-${two(month)}-${two(day)}T${two(hour)}:${two(minute)}:${two(second)}`;
+  if (!new Date(`${time}Z`).toJSON()?.startsWith(time)) return undefined;
+  return `${time}${fraction.replace(/\.?0*$/, '')}${zone?.replace(/^.00:00$/, 'Z') ?? 'Z'}`;
+}
+
+const boolean = (yes: RegExp, no: RegExp): Type =>
+  scalar('bool', (text) => (yes.test(text) ? true : no.test(text) ? false : undefined), 'tTfFyYnNoO');
+
+/** Every plain scalar is offered to each type, so the characters that one `starts` with turn most away cheaply. */
+function scalar(name: string, parse: (text: string) => unknown, starts?: string): Type {
+  return new Type(`tag:yaml.org,2002:${name}`, {
+    kind: 'scalar',
+    resolve: (text: string | null) => (starts?.includes(text?.[0] ?? '') ?? true) && parse(text ?? '') !== undefined,
+    construct: (text: string | null) => parse(text ?? ''),
+  });
+}
+
+/** Go's libraries pass over a tag that they do not know. */
+const unknownTags = (['scalar', 'sequence', 'mapping'] as const).map((kind) => new Type('', { kind, multi: true }));
+
+const schema = (...scalars: Type[]): Schema =>
+  FAILSAFE_SCHEMA.extend({
+    implicit: [
+      scalar('null', (text) => (NULL.test(text) ? null : undefined), '~nN'),
+      scalar('int', parseNumber, NUMBER_STARTS),
+      scalar('merge', (text) => (text === '<<' ? text : undefined)),
+      ...scalars,
+    ],
+    explicit: [scalar('float', parseNumber, NUMBER_STARTS), scalar('binary', fromBase64), ...unknownTags],
+  });
+
+export const schemas: Readonly<Record<Dialect, Schema>> = {
+  kubectl: schema(boolean(OLD_TRUE, OLD_FALSE)),
+  kustomize: schema(boolean(TRUE, FALSE), scalar('timestamp', parseTimestamp, NUMBER_STARTS)),
+  plain: schema(boolean(TRUE, FALSE)),
+};

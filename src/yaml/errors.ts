@@ -1,0 +1,44 @@
+/** Says why a text is not YAML in terms of what was typed, and never quotes it: it may be a Secret's. */
+import { lineAround } from './lines.ts';
+
+/** Why some text is not YAML, and where in it. */
+export class YamlError extends Error {
+  readonly offset: number;
+
+  constructor(message: string, offset = 0) {
+    super(message);
+    this.offset = offset;
+  }
+}
+
+/** What editors and web pages leave behind. The parser stumbles on the same line or soon after. */
+const DEBRIS: readonly (readonly [RegExp, string])[] = [
+  [/^```/m, 'it holds a Markdown code fence'],
+  [/(?<=^ {0,80}|[:-])[\u00a0\u2007\u202f\u3000]/m, 'this is a no-break or wide space, where YAML needs a plain one'],
+  [/\uFEFF/, 'there is a byte-order mark in the middle of the file'],
+  [/(?<=^ {0,80})\t/m, 'this line is indented with a tab, where YAML needs spaces'],
+];
+
+const REWORDED: readonly (readonly [RegExp, string])[] = [
+  [/^unidentified alias/, '`*` starts an alias here, and no anchor has that name; quote the value'],
+  [/\btag\b/, '`!` starts a tag here, and the value does not fit it; quote the value'],
+  [/non-printable|valid JSON character|^null byte/, 'it holds a control character'],
+];
+
+const LOOK_BACK = 400;
+
+/** `reason` and `offset` are js-yaml's. */
+export function explained(text: string, reason: string, offset: number): YamlError {
+  const conflict = text.search(/^<{7} /m);
+  if (conflict >= 0) return new YamlError('it holds an unresolved merge conflict', conflict);
+  const reworded = REWORDED.find(([pattern]) => pattern.test(reason));
+  if (reworded) return new YamlError(reworded[1], offset);
+  const line = lineAround(text, offset);
+  const start = Math.max(lineAround(text, Math.max(line.start - 1, 0)).start, offset - LOOK_BACK);
+  const nearby = text.slice(start, Math.min(line.end, offset + LOOK_BACK));
+  for (const [pattern, cause] of DEBRIS) {
+    const index = nearby.search(pattern);
+    if (index >= 0) return new YamlError(cause, start + index);
+  }
+  return new YamlError(reason, offset);
+}

@@ -1,0 +1,55 @@
+/** Where Go's YAML libraries, which every deployer uses, part from js-yaml. Each was run through the real tools. */
+
+import type { Dialect } from './dialects.ts';
+import { YamlError } from './errors.ts';
+import { lineAround } from './lines.ts';
+import { withRepeatMarked } from './repeated-annotations.ts';
+
+/** What Go takes, by js-yaml's complaint: the text that ends at the complaint, and how js-yaml wants it. */
+const LENIENCIES: readonly (readonly [reason: RegExp, text: RegExp, mended: string])[] = [
+  [/^unknown escape sequence/, /\\'$/, "'"],
+  [/^a line break is expected/, /([|>][-+\d]*)#$/, '$1 #'],
+  [/^unidentified alias/, /(\*[\w-]+):(\s)$/, '$1 :$2'],
+  [/^missed comma/, /-$/, '"-"'],
+];
+
+/** `text` with the fault at `offset` written another way, if Go sees no fault there. */
+export function mended(text: string, reason: string, offset: number): string | undefined {
+  if (reason === 'duplicated mapping key') return withRepeatMarked(text, offset);
+  const indented = reason.startsWith('missed comma') && withContinuationIndented(text, offset);
+  if (indented) return indented;
+  const [, pattern, replacement = ''] = LENIENCIES.find(([complaint]) => complaint.test(reason)) ?? [];
+  const [start, end] = [Math.max(offset - 100, 0), offset + 1];
+  const excerpt = text.slice(start, end);
+  if (!pattern?.test(excerpt) || (excerpt.endsWith('-') && !/[,\]]/.test(text[end] ?? ''))) return undefined;
+  return text.slice(0, start) + excerpt.replace(pattern, replacement) + text.slice(end);
+}
+
+const DEEP_INDENT = ' '.repeat(100);
+const STARTS_WITH_KEY = /^[^,[\]{}]*:(?:\s|$)|^(?:---|\.\.\.)/;
+
+/** Between brackets, Go lets a plain value run on to a line of any indent. This indents up to the next bracket. */
+function withContinuationIndented(text: string, offset: number): string | undefined {
+  const { start } = lineAround(text, offset);
+  if (!start || offset - start >= DEEP_INDENT.length || text.slice(start, offset).trim()) return undefined;
+  if (/\s#|["'\]}]\s*$/.test(text.slice(lineAround(text, start - 1).start, start))) return undefined;
+  const lines = text.slice(start).split('\n');
+  const end = lines.findIndex((line, index) => STARTS_WITH_KEY.test(line) || /[\]}]/.test(lines[index - 1] ?? ''));
+  const indented = lines.map((line, index) => (end < 0 || index < end ? DEEP_INDENT + line : line));
+  return end === 0 ? undefined : text.slice(0, start) + indented.join('\n');
+}
+
+/** A blank or comment line that starts with a tab, between a plain value and more content. */
+const TAB_AFTER_VALUE = /^( *(?:- )?[\w./-]+: \w[\w ./:@-]*\r?\n)\t[ \t]*(?:#.*)?\r?\n[ \r\n]*(?:- |\w)/m;
+
+/** Why the deployer would refuse a file that js-yaml takes. `isUtf8` is asked only if the text gives reason to. */
+export function refusalOf(text: string, dialect: Dialect, isUtf8: () => boolean): YamlError | undefined {
+  const tab = dialect !== 'plain' && text.includes('\n\t') ? TAB_AFTER_VALUE.exec(text) : null;
+  if (tab)
+    return new YamlError('this line starts with a tab, which deployers refuse', tab.index + (tab[1]?.length ?? 0));
+  if (dialect !== 'kustomize') return undefined;
+  if (text.startsWith('%YAML')) return new YamlError('kustomize refuses a %YAML directive; remove this line');
+  const damaged = text.indexOf('\uFFFD');
+  if (damaged < 0 || isUtf8()) return undefined;
+  return new YamlError('this character is not UTF-8, which kustomize refuses; save the file as UTF-8', damaged);
+}
