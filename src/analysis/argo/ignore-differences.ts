@@ -1,0 +1,80 @@
+import type { Field } from '../../model/field.ts';
+import { keysInPointer } from '../../model/field-path.ts';
+import type { KubeObject } from '../../model/object.ts';
+import type { Path } from '../../model/origin.ts';
+import type { ArgoUnit } from '../../model/units/argo.ts';
+import { isUnknown, mayEqual } from '../../model/unknown.ts';
+import type { World } from '../../model/world.ts';
+import { matchesGlob } from './glob.ts';
+import { settingsOf } from './settings.ts';
+import { applicationOption } from './sync-options.ts';
+
+/** One entry of `ignoreDifferences`. Group and kind are globs; name and namespace are literal, and empty for any. */
+export interface IgnoreEntry {
+  readonly group: string;
+  readonly kind: string;
+  readonly name?: string | undefined;
+  readonly namespace?: string | undefined;
+  /** What holds `jsonPointers`, `jqPathExpressions` and `managedFieldsManagers`. */
+  readonly content: Field;
+}
+
+/** `ignored` keeps a field out of the comparison. Only with `respected` does a sync also leave it alone. */
+export type Coverage = 'none' | 'ignored' | 'respected';
+
+/** The Application's own entries. */
+export const ignoreEntriesOf = (unit: ArgoUnit): IgnoreEntry[] =>
+  unit.spec
+    .at('ignoreDifferences')
+    .items()
+    .map((content) => ({
+      group: content.at('group').text() ?? '',
+      kind: content.at('kind').text() ?? '',
+      name: content.at('name').text(),
+      namespace: content.at('namespace').text(),
+      content,
+    }));
+
+export function selects(entry: IgnoreEntry, object: KubeObject): boolean {
+  const glob = (pattern: string, text: string) => isUnknown(pattern) || matchesGlob(pattern, text);
+  return (
+    glob(entry.kind, object.kind) &&
+    glob(entry.group, object.group) &&
+    (!entry.name || mayEqual(entry.name, object.name)) &&
+    (!entry.namespace || mayEqual(entry.namespace, object.namespace))
+  );
+}
+
+function pointerCovers(pointer: string, path: Path): boolean {
+  return pointer.startsWith('/') && keysInPointer(pointer).every((key, index) => key === String(path[index]));
+}
+
+/** jq is not run, so an expression counts if it mentions the field's key, or is the plain path of an ancestor. */
+function expressionCovers(expression: string, path: Path): boolean {
+  const keys = path.filter((key) => typeof key === 'string');
+  if (expression.includes(keys.at(-1) ?? '')) return true;
+  const words = expression.match(/[A-Za-z_][\w-]*/g);
+  return words?.every((word, index) => word === keys[index]) ?? false;
+}
+
+/** Who manages a field shows only in the cluster, so any `managedFieldsManagers` counts. */
+export function entryCovers({ content }: IgnoreEntry, path: Path): boolean {
+  const any = (list: string, covers: (text: string, path: Path) => boolean) =>
+    content
+      .at(list)
+      .items()
+      .some((item) => item.unknown || covers(item.text() ?? '', path));
+  return (
+    any('jsonPointers', pointerCovers) ||
+    any('jqPathExpressions', expressionCovers) ||
+    any('managedFieldsManagers', () => true)
+  );
+}
+
+/** What `ignoreDifferences`, in the Application or in `argocd-cm`, does for the field of `object` at `path`. */
+export function coverageOf(world: World, unit: ArgoUnit, object: KubeObject, path: Path): Coverage {
+  const covers = (entry: IgnoreEntry) => selects(entry, object) && entryCovers(entry, path);
+  if (!ignoreEntriesOf(unit).some(covers) && !settingsOf(world, unit.cluster).ignoreDifferences.some(covers))
+    return 'none';
+  return applicationOption(unit, 'RespectIgnoreDifferences=true') ? 'respected' : 'ignored';
+}

@@ -1,0 +1,47 @@
+/** What is lost when a deployer deletes something. */
+import { groupBy, memoize } from '../../model/collections.ts';
+import { type KubeObject, referenceId } from '../../model/object.ts';
+import type { Origin } from '../../model/origin.ts';
+import type { Cluster, Unit } from '../../model/world.ts';
+import { holdsData } from '../storage.ts';
+import { takenBy } from './deletion.ts';
+import { type Applied, type ClusterChange, hasKnownName } from './pairs.ts';
+
+/** One edit, and all that is deleted because of it. */
+export interface Deletion {
+  readonly how: 'removed' | 'renamed' | 'moved' | 'reinstalled' | 'ungenerated';
+  /** What leaves, at the base. For a release that is installed anew, its HelmRelease. */
+  readonly subject: KubeObject;
+  /** What takes its place in the work tree. */
+  readonly successor?: Applied | undefined;
+  /** For a release that is installed anew, the setting that changes. */
+  readonly setting?: string;
+  readonly at: Origin;
+  /** The unit of the work tree that deletes. */
+  readonly unit: Unit | undefined;
+  readonly cluster: ClusterChange;
+  /** The claims, Namespaces and CRDs of the base that go. */
+  readonly lost: readonly Applied[];
+}
+
+export const isData = (object: KubeObject): boolean => object.is('', 'Namespace') || holdsData(object);
+
+/** The data among `objects`, and what the units that they declare take with them. */
+export function lostWith(home: Cluster, unit: Unit, objects: readonly KubeObject[], seen = new Set([unit])): Applied[] {
+  return objects.filter(hasKnownName).flatMap((object) => {
+    if (isData(object)) return [{ unit, object }];
+    const children = childrenOf(home, object).filter((child) => !seen.has(child));
+    for (const child of children) seen.add(child);
+    return children.flatMap((child) => lostWith(home, child, takenBy(child), seen));
+  });
+}
+
+const declaredIn = memoize((cluster: Cluster) =>
+  groupBy(cluster.units, (unit) =>
+    referenceId((unit.deployer === 'argo' ? unit.set : undefined) ?? unit.declaration ?? {}),
+  ),
+);
+
+/** The units that an object declares or generates. */
+export const childrenOf = (home: Cluster, object: KubeObject): readonly Unit[] =>
+  declaredIn(home).get(referenceId(object)) ?? [];

@@ -1,0 +1,90 @@
+/** The references from one Flux object to another, apart from `dependsOn` and health checks. */
+import type { Field } from '../../model/field.ts';
+import type { Reference } from '../../model/object.ts';
+import type { Path } from '../../model/origin.ts';
+import type { World } from '../../model/world.ts';
+import type { FluxController } from './installation.ts';
+import { IMAGE_GROUP, isDeclared, NOTIFICATION_GROUP, type Reconciled, SOURCE_GROUP } from './kinds.ts';
+import { type Placed, placedObjects } from './objects.ts';
+
+/** Its namespace defaults to the referrer's. */
+export interface Link extends Reference {
+  readonly from: Placed;
+  readonly entry: Field;
+  /** The key that it stands under, such as `sourceRef`. */
+  readonly key: string;
+}
+
+interface LinkKind {
+  readonly path: Path;
+  readonly group: string;
+  /** For an entry that names none. */
+  readonly kind?: string;
+}
+
+const SOURCE = { path: ['sourceRef'], group: SOURCE_GROUP };
+
+const LINKS: Readonly<Record<string, { readonly controller: FluxController; readonly links: readonly LinkKind[] }>> = {
+  Kustomization: { controller: 'kustomize-controller', links: [SOURCE] },
+  HelmRelease: {
+    controller: 'helm-controller',
+    links: [
+      { ...SOURCE, path: ['chart', 'spec', 'sourceRef'] },
+      { ...SOURCE, path: ['chartRef'] },
+    ],
+  },
+  HelmChart: { controller: 'source-controller', links: [SOURCE] },
+  ImageUpdateAutomation: { controller: 'image-automation-controller', links: [{ ...SOURCE, kind: 'GitRepository' }] },
+  ImagePolicy: {
+    controller: 'image-reflector-controller',
+    links: [{ path: ['imageRepositoryRef'], group: IMAGE_GROUP, kind: 'ImageRepository' }],
+  },
+  Alert: {
+    controller: 'notification-controller',
+    links: [{ path: ['providerRef'], group: NOTIFICATION_GROUP, kind: 'Provider' }],
+  },
+};
+
+export const controllerOf = ({ from }: Link): FluxController | undefined => LINKS[from.object.kind]?.controller;
+
+/** References to sources, Providers and ImageRepositories. */
+export function linksIn(world: World): Link[] {
+  const referrers = [
+    ...world.units().filter(isDeclared).flatMap(placeOf),
+    ...placedObjects(world, SOURCE_GROUP, 'HelmChart'),
+    ...placedObjects(world, IMAGE_GROUP, 'ImageUpdateAutomation'),
+    ...placedObjects(world, IMAGE_GROUP, 'ImagePolicy'),
+    ...placedObjects(world, NOTIFICATION_GROUP, 'Alert'),
+  ];
+  return referrers.flatMap((from) =>
+    (LINKS[from.object.kind]?.links ?? []).flatMap(({ path, group, kind }) =>
+      link(from, from.object.at('spec', ...path), String(path.at(-1)), group, kind),
+    ),
+  );
+}
+
+/** The ConfigMaps and Secrets in `substituteFrom` or `valuesFrom` that are not optional. */
+export function requiredInputsOf(unit: Reconciled): Link[] {
+  const [holder, key] =
+    unit.deployer === 'flux' ? [unit.spec.at('postBuild'), 'substituteFrom'] : [unit.spec, 'valuesFrom'];
+  const entries = holder
+    .at(key)
+    .items()
+    .filter((entry) => !entry.at('optional').value);
+  if (!entries.length) return [];
+  return placeOf(unit).flatMap((from) =>
+    entries
+      .flatMap((entry) => link(from, entry, key, ''))
+      .map((input) => ({ ...input, namespace: from.object.namespace })),
+  );
+}
+
+const placeOf = (unit: Reconciled): Placed[] =>
+  unit.declaration ? [{ object: unit.declaration, cluster: unit.home, unit }] : [];
+
+function link(from: Placed, entry: Field, key: string, group: string, usualKind?: string): Link[] {
+  const name = entry.at('name').text();
+  const kind = entry.at('kind').text() ?? usualKind;
+  const namespace = entry.at('namespace').text() || from.object.namespace;
+  return name && kind ? [{ from, entry, key, group, kind, namespace, name }] : [];
+}

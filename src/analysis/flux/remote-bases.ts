@@ -1,0 +1,12 @@
+import type { Gap } from '../../model/rendered.ts';
+
+/** Something that a kustomization names by its URL. */
+export interface RemoteGap extends Gap {
+  readonly url: string;
+}
+
+export const isRemoteGap = (gap: Gap): gap is RemoteGap => 'url' in gap;
+
+/** kustomize tries a URL as a file first, and clones it otherwise. Only a clone is sure to be one by its form. */
+export const isCloned = ({ url }: RemoteGap): boolean =>
+  !/^https?:/i.test(url) || (/\.git(\/|$)|[?&]ref=/.test(url) && !/\.(ya?ml|json)(\?|$)/.test(url));

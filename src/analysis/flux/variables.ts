@@ -1,0 +1,22 @@
+import type { Origin } from '../../model/origin.ts';
+import type { FluxUnit, Occurrence, Variable } from '../../model/units/flux.ts';
+
+export const placeOf = ({ field, text, offset }: Occurrence): Origin => field.withinAt(text, offset);
+
+/** The nearest Kustomization above a unit that defines a variable. Its children do not inherit it. */
+export function definitionAbove(unit: FluxUnit, name: string): { unit: FluxUnit; variable: Variable } | undefined {
+  for (let ancestor = unit.parent; ancestor; ancestor = ancestor.parent) {
+    if (ancestor.deployer !== 'flux') continue;
+    const variable = ancestor.substitution.variables.get(name);
+    if (variable) return { unit: ancestor, variable };
+  }
+  return undefined;
+}
+
+/** Whether, in a unit where substitution does not run, `${name}` was written for Flux and not for a shell. */
+export const isMeantForFlux = (unit: FluxUnit, name: string): boolean =>
+  unit.spec.at('postBuild').present || definitionAbove(unit, name) !== undefined;
+
+/** Something out of view fills in this root's own name or namespace, and may give it more variables too. */
+export const hasUnseenParent = ({ parent, entryPoint, declaration }: FluxUnit): boolean =>
+  !parent && !entryPoint && (declaration?.title.includes('${') ?? false);

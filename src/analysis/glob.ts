@@ -1,0 +1,100 @@
+/** Go's glob dialects, matched without backtracking, since the patterns come from the repository. */
+export interface GlobDialect {
+  /** Whether `*` and `?` match `/`. */
+  readonly crossesSlash: boolean;
+  /** Whether `{a,b}` alternates, and `**` crosses `/` even if `*` does not. */
+  readonly extended: boolean;
+}
+
+/** Argo CD's own patterns, such as `directory.include`. */
+export const ARGO_GLOB: GlobDialect = { crossesSlash: true, extended: true };
+/** Go's `path.Match`. */
+export const PATH_GLOB: GlobDialect = { crossesSlash: false, extended: false };
+/** A Git pathspec. */
+export const PATHSPEC: GlobDialect = { crossesSlash: true, extended: false };
+/** The doublestar library. */
+export const DOUBLESTAR: GlobDialect = { crossesSlash: false, extended: true };
+
+/** From the offsets at which a piece of a pattern may start, in rising order, to those at which it may end. */
+type Step = (text: string, starts: readonly number[]) => number[];
+
+const TOKEN = /\\.|\*\*\/|\*+|\[[^\][]{1,256}\]|[^\\*?[{},]+|./gs;
+const MAX_NESTING = 50;
+
+export const isGlob = (pattern: string): boolean => /[*?[]/.test(pattern);
+
+/** The segments of a path before the first that holds a wildcard. */
+export function fixedPartOf(pattern: string): string {
+  const segments = pattern.split('/');
+  const first = segments.findIndex(isGlob);
+  return first < 0 ? pattern : segments.slice(0, first).join('/');
+}
+
+export function globMatcher(pattern: string, dialect: GlobDialect): (text: string) => boolean {
+  const tokens = (pattern.match(TOKEN) ?? []).reverse();
+  const step = sequence(tokens, dialect, 0);
+  return (text) => step(text, [0]).includes(text.length);
+}
+
+/** Takes tokens from the end of `tokens`, up to the end of the pattern or of an alternative. */
+function sequence(tokens: string[], dialect: GlobDialect, depth: number): Step {
+  const steps: Step[] = [];
+  while (tokens.length && !(depth && [',', '}'].includes(tokens.at(-1) ?? ''))) {
+    const token = tokens.pop() ?? '';
+    const opens = token === '{' && dialect.extended && depth < MAX_NESTING;
+    steps.push(opens ? alternatives(tokens, dialect, depth + 1) : stepOf(token, dialect));
+  }
+  return (text, starts) => steps.reduce((ends, step) => (ends.length ? step(text, ends) : ends), [...starts]);
+}
+
+function alternatives(tokens: string[], dialect: GlobDialect, depth: number): Step {
+  const choices = [sequence(tokens, dialect, depth)];
+  while (tokens.pop() === ',') choices.push(sequence(tokens, dialect, depth));
+  return either(choices);
+}
+
+function stepOf(token: string, { crossesSlash, extended }: GlobDialect): Step {
+  if (token.startsWith('*')) {
+    const isGlobstar = extended && token.startsWith('**');
+    const run = anyRun(crossesSlash || isGlobstar);
+    if (!token.endsWith('/')) return run;
+    const directories: Step = (text, starts) => literal('/')(text, run(text, starts));
+    return isGlobstar && !crossesSlash ? either([literal(''), directories]) : directories;
+  }
+  if (token === '?') return character((letter) => crossesSlash || letter !== '/');
+  if (token.length > 2 && token.startsWith('[')) return character(inClass(token.slice(1, -1)));
+  return literal(token.length === 2 && token.startsWith('\\') ? token.slice(1) : token);
+}
+
+const either =
+  (choices: readonly Step[]): Step =>
+  (text, starts) =>
+    [...new Set(choices.flatMap((choice) => choice(text, starts)))].sort((a, b) => a - b);
+
+const literal =
+  (word: string): Step =>
+  (text, starts) =>
+    starts.filter((start) => text.startsWith(word, start)).map((start) => start + word.length);
+
+const character =
+  (accepts: (letter: string) => boolean): Step =>
+  (text, starts) =>
+    starts.filter((start) => start < text.length && accepts(text.charAt(start))).map((start) => start + 1);
+
+const anyRun =
+  (crossesSlash: boolean): Step =>
+  (text, starts) => {
+    const ends: number[] = [];
+    for (const start of starts) {
+      if (start <= (ends.at(-1) ?? -1)) continue;
+      const slash = crossesSlash ? -1 : text.indexOf('/', start);
+      for (let end = start; end <= (slash < 0 ? text.length : slash); end++) ends.push(end);
+    }
+    return ends;
+  };
+
+function inClass(body: string): (letter: string) => boolean {
+  const negated = /^[!^]/.test(body);
+  const ranges = [...body.slice(Number(negated)).matchAll(/(.)(?:-(.))?/gs)];
+  return (letter) => negated !== ranges.some(([, low = '', high = low]) => low <= letter && letter <= high);
+}

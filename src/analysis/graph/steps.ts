@@ -1,0 +1,52 @@
+/** The order within one unit: Argo CD's phases and waves, and Helm's hooks. */
+import { groupBy } from '../../model/collections.ts';
+import type { GraphStep } from '../../model/graph.ts';
+import type { KubeObject } from '../../model/object.ts';
+import type { Unit } from '../../model/world.ts';
+import { compareSteps, describeStep, stepsOf } from '../argo/steps.ts';
+import { appliedBy } from '../flux/awaited.ts';
+import { compareHooks, eventsUnder, type HookEvent } from '../helm/hooks.ts';
+import { hooksOf, plainObjectsOf, type ReleaseUnit } from '../helm/release.ts';
+
+export function stepsWithin(unit: Unit): GraphStep[] {
+  if (unit.deployer === 'flux' || unit.deployer === 'none') return [];
+  const steps = unit.deployer === 'argo' ? syncSteps(unit) : releaseSteps(unit);
+  return steps.length > 1 ? steps : [];
+}
+
+const stepOf = (name: string, objects: readonly KubeObject[]): GraphStep => ({
+  name,
+  objects: objects.map((object) => `${object.kind} ${object.name || object.at('metadata', 'generateName').text()}`),
+});
+
+function syncSteps(unit: Unit): GraphStep[] {
+  const ordered = appliedBy(unit)
+    .flatMap((object) => stepsOf(object).map((step) => ({ object, step })))
+    .sort((a, b) => compareSteps(a.step, b.step) || 0);
+  const byStep = groupBy(ordered, ({ step }) =>
+    Number.isNaN(step.wave) ? `${step.phase} wave ?` : describeStep(step),
+  );
+  return [...byStep].map(([name, entries]) =>
+    stepOf(
+      name,
+      entries.map(({ object }) => object),
+    ),
+  );
+}
+
+function releaseSteps(unit: ReleaseUnit): GraphStep[] {
+  const hooks = hooksOf(unit).toSorted(compareHooks);
+  const on = (event: HookEvent) =>
+    stepOf(
+      event,
+      hooks.filter((hook) => eventsUnder(unit.release, hook).includes(event)).map(({ object }) => object),
+    );
+  const steps = [
+    on('pre-install'),
+    on('pre-upgrade'),
+    stepOf('release', plainObjectsOf(unit)),
+    on('post-install'),
+    on('post-upgrade'),
+  ];
+  return steps.filter(({ objects }) => objects.length > 0);
+}

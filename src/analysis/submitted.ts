@@ -1,0 +1,32 @@
+import type { KubeObject } from '../model/object.ts';
+import { fileOf } from '../model/origin.ts';
+import { basename } from '../model/path.ts';
+import type { Unit } from '../model/world.ts';
+import { hookOf } from './helm/hooks.ts';
+
+/** Whether the object, as it is shown, ever reaches the API server. A chart's tests do, under `helm test`. */
+export function isSubmitted(unit: Unit, object: KubeObject): boolean {
+  if (object.provenance.skeleton) return false;
+  if (unit.treatment(object).role !== 'skipped') return true;
+  const hook = 'release' in unit ? hookOf(object) : undefined;
+  return hook !== undefined && !hook.dropped && hook.events.some((event) => event.startsWith('test'));
+}
+
+/** As kuttl and Chainsaw name the files that hold what a test expects, or expects not to find. */
+const ASSERTION_FILE = /(?:^|[^a-z])(?:assert(?:s|ions?)?|expected)[^a-z]|^(?:\d+-+)?errors?[^a-z]/i;
+
+/** A loose manifest that a test matches against a live object, and so may leave out what it likes. */
+export function isAssertion(unit: Unit, object: KubeObject): boolean {
+  if (!unit.open || isOpenChart(unit) || object.provenance.kustomized || object.provenance.prerendered) return false;
+  // An export has a status too, but also the identity that the server gave it.
+  const expectsStatus = object.at('status').entries().length > 0 && !object.at('metadata', 'uid').present;
+  return expectsStatus || ASSERTION_FILE.test(basename(fileOf(object.origin)));
+}
+
+/** The namespace that an object lands in, if it is known. */
+export function namespaceOf(unit: Unit, object: KubeObject): string | undefined {
+  if (unit.cluster.scopeOf(object.group, object.kind) === 'cluster') return undefined;
+  return object.namespace ?? ('release' in unit ? unit.release.namespace : undefined);
+}
+
+export const isOpenChart = (unit: Unit): boolean => unit.open && unit.charts.length > 0;

@@ -1,0 +1,27 @@
+/** What the rules about the clock and chance in templates share. */
+import type { KubeObject } from '../model/object.ts';
+import type { Call } from '../model/origin.ts';
+import type { Unit } from '../model/world.ts';
+import { hookOf } from './helm/hooks.ts';
+import { type Job, jobsOf } from './jobs.ts';
+
+/** Who will render a chart: Argo CD again and again, Helm on each upgrade, or whoever installs it. */
+export type Audience = 'argo' | 'helm' | 'anyone';
+
+export function audienceOf(unit: Unit): Audience {
+  if (unit.open && !unit.deployerGiven) return 'anyone';
+  return unit.deployer === 'argo' ? 'argo' : 'helm';
+}
+
+/** A hook to neither Helm nor its deployer, so someone compares it with the cluster. */
+export const isPlain = (unit: Unit, object: KubeObject): boolean =>
+  unit.treatment(object).role === 'tracked' && !hookOf(object);
+
+/** Each call of the clock or chance that names a plain Job. A guard helps only where Helm runs the upgrade. */
+export function namingCalls(unit: Unit): { job: Job; call: Call; calls: readonly Call[] }[] {
+  return jobsOf(unit).flatMap((job) => {
+    const unstable = job.name.derivation?.unstable;
+    if (!unstable || !isPlain(unit, job.object) || (unstable.guarded && audienceOf(unit) === 'helm')) return [];
+    return unstable.calls.map((call) => ({ job, call, calls: unstable.calls }));
+  });
+}
