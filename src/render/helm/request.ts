@@ -1,0 +1,57 @@
+import type { Field } from '../../model/field.ts';
+import type { Origin } from '../../model/origin.ts';
+
+export interface RemoteChart {
+  readonly kind: 'remote';
+  /** An `http(s)://` or `oci://` URL without the chart's name, or `undefined` if it is not known. */
+  readonly repository: string | undefined;
+  readonly name: string;
+  /** A version or a range. */
+  readonly version?: string | undefined;
+  /** `sha256:…`, which beats the version. */
+  readonly digest?: string | undefined;
+  /** `name` is the file of a packaged chart, and `repository` its directory. */
+  readonly isArchive?: boolean | undefined;
+  /** The source says that its registry has no TLS. */
+  readonly plainHttp?: boolean | undefined;
+}
+
+/** A local one is a directory or a packaged chart in the repository. */
+export type ChartSource = { readonly kind: 'local'; readonly path: string } | RemoteChart;
+
+export type SetFlag = 'set' | 'set-string' | 'set-json' | 'set-literal';
+
+export type ValuesLayer =
+  /** A mapping, as from `-f`. */
+  | { readonly kind: 'values'; readonly values: Field }
+  /** The string `a.b=1,c=2`, as from the flag of that name. For `set-file`, read the file and use `set-literal`. */
+  | { readonly kind: SetFlag; readonly assignment: Field };
+
+export interface ChartRequest {
+  readonly chart: ChartSource;
+  /** The line that names the chart. */
+  readonly at: Origin;
+  /** If it is absent or unknown, `release-name` stands in. */
+  readonly release?: string | undefined;
+  /** If it is absent or unknown, `default` stands in. Objects get no namespace but what the templates write. */
+  readonly namespace?: string | undefined;
+  /** Weakest first, on top of the chart's own. They may hold unknown values. */
+  readonly values: readonly ValuesLayer[];
+  /** Replaces the chart's `values.yaml`, as Flux's `valuesFiles` do. */
+  readonly defaults?: Field | undefined;
+  /** A source of values is missing, so a chart that demands one is a gap and not a failure. */
+  readonly valuesUnseen?: boolean | undefined;
+  /**
+   * `release`: Helm installs it and upgrades it, and `lookup` sees the cluster.
+   * `template`: it is only ever printed, as by Argo CD or kustomize.
+   */
+  readonly mode: 'release' | 'template';
+  /** No unit deploys it. */
+  readonly open?: boolean | undefined;
+  readonly skipCrds?: boolean | undefined;
+  readonly skipSchema?: boolean | undefined;
+  /** Build metadata for the chart's version, as Flux adds under `reconcileStrategy: Revision`. */
+  readonly versionSuffix?: string | undefined;
+  readonly kubeVersion?: string | undefined;
+  readonly apiVersions?: readonly string[] | undefined;
+}

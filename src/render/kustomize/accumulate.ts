@@ -1,0 +1,226 @@
+import { getOrMake, memoize } from '../../model/collections.ts';
+import type { Field } from '../../model/field.ts';
+import type { KubeObject } from '../../model/object.ts';
+import { startOf } from '../../model/origin.ts';
+import { childPath, isUnder } from '../../model/path.ts';
+import { buildFailure } from '../../model/rendered.ts';
+import { withEntries } from '../../model/write.ts';
+import { parseEmbedded } from '../../yaml/parse.ts';
+import { Build, inputFile, type Step } from './build.ts';
+import { type Inflating, inflate } from './charts.ts';
+import { configIn, DEFAULT_CONFIG, mergeConfigs } from './config.ts';
+import { Declined } from './declined.ts';
+import { generate } from './generators.ts';
+import {
+  CHART_GENERATOR,
+  checkHeader,
+  checkNotEmpty,
+  conformKustomization,
+  entriesOf,
+  firstDocument,
+  GENERATOR,
+  isComponent,
+  KUSTOMIZATION_FILES,
+} from './kustomization.ts';
+import type { Loader } from './loader.ts';
+import { isInline } from './references.ts';
+import { resourcesIn } from './resource.ts';
+import { conform } from './shape.ts';
+import { BUILT_IN_TRANSFORMERS, transform } from './transformers.ts';
+
+const MAX_VISITS = 50_000;
+const DECLINED_FIELDS = ['vars', 'crds', 'openapi', 'helmChartInflationGenerator'];
+
+/** A base as it was built for some overlay. */
+export interface SharedBase {
+  readonly build: Build;
+  readonly inputs: ReadonlySet<string>;
+  readonly directories: readonly string[];
+}
+
+/** A step of one whole build. */
+export interface Visit extends Step {
+  readonly run: Run;
+  /** The namespace that the overlays above give to charts. */
+  readonly namespace?: string | undefined;
+}
+
+/** One build from the top. */
+export interface Run {
+  readonly inflatesCharts: boolean;
+  readonly bases: Map<string, SharedBase>;
+  /** Every base and component so far, in order. */
+  readonly directories: string[];
+  /** How many kustomizations it has built, and how many charts it has rendered. */
+  visits: number;
+  charts: number;
+}
+
+const resourcesInFile = memoize(resourcesIn);
+
+const checked = memoize((document: Field) => {
+  const kustomization = conformKustomization(document, 'strict');
+  checkNotEmpty(kustomization);
+  return kustomization;
+});
+
+/** The kustomization of a loader's directory. `entry` is what names the directory. */
+export function loadKustomization({ directory, view }: Loader, entry: Field): Field {
+  const files = KUSTOMIZATION_FILES.map((name) => childPath(directory, name));
+  const [file, another] = files.filter((path) => view.repository.kind(path) === 'file');
+  if (!file) throw buildFailure(`the directory ${directory} has no kustomization.yaml`, entry);
+  view.inputs.add(file);
+  if (another)
+    throw buildFailure(`a directory may have only one kustomization, and there is also ${file}`, startOf(another));
+  return checked(firstDocument(view.repository, file));
+}
+
+/** Adds what a kustomization lists to the build, and then transforms all that the build holds. */
+export function* accumulate(outer: Visit, kustomization: Field): Inflating {
+  checkHeader(kustomization);
+  for (const name of DECLINED_FIELDS) {
+    const field = kustomization.at(name);
+    if (field.items().length || field.entries().length) throw new Declined(`the field ${name}`, field.keyOrigin);
+  }
+  const visit = { ...outer, namespace: kustomization.at('namespace').text() || outer.namespace };
+  for (const entry of entriesOf(kustomization, 'resources', 'bases')) yield* addResources(visit, entry);
+  configure(visit, kustomization);
+  yield* runGenerators(visit, kustomization);
+  for (const entry of entriesOf(kustomization, 'components')) yield* addComponent(visit, entry);
+  transform(visit, kustomization);
+  for (const config of yield* pluginConfigs(visit, entriesOf(kustomization, 'transformers', 'validators'))) {
+    const transformer = isBuiltIn(config) ? BUILT_IN_TRANSFORMERS.get(config.kind) : undefined;
+    if (transformer) transformer(visit, config);
+    else skipPlugin(visit, config, 'both');
+  }
+  visit.build.resources.checkUnique(kustomization.at('patches'));
+}
+
+function* addResources(visit: Visit, entry: Field): Inflating {
+  const { build, loader } = visit;
+  const gap = loader.unseen(entry);
+  if (gap) return build.miss(gap, 'adds objects');
+  const { repository, inputs } = loader.view;
+  const path = loader.resolve(entry);
+  if (repository.kind(path) === 'directory') return build.include(yield* baseIn(visit, path, entry), entry);
+  inputs.add(path);
+  build.resources.add(resourcesInFile(repository.documents(path, 'kustomize')), entry);
+}
+
+function* baseIn({ loader: outer, run, namespace }: Visit, directory: string, entry: Field): Inflating<Build> {
+  const loader = outer.enter(directory, entry, { ...outer.view, inputs: new Set() });
+  const shared = run.bases.get(loader.directory);
+  // A base that holds this overlay is a cycle from here, though it was none from elsewhere.
+  if (shared && !shared.directories.some((inner) => outer.chain.some((visited) => isUnder(visited, inner)))) {
+    for (const input of shared.inputs) outer.view.inputs.add(input);
+    for (const inner of shared.directories) run.directories.push(inner);
+    return shared.build;
+  }
+  const [start, charts] = [run.directories.length, run.charts];
+  const build = new Build();
+  try {
+    const kustomization = open(run, loader, entry);
+    if (isComponent(kustomization))
+      throw buildFailure(`${entry.text()} is a Component, so it belongs under components`, entry);
+    yield* accumulate({ build, loader, run, namespace }, kustomization);
+  } finally {
+    for (const input of loader.view.inputs) outer.view.inputs.add(input);
+  }
+  // What a chart renders depends on the overlay above it.
+  if (run.charts === charts) {
+    const directories = [...new Set(run.directories.slice(start))];
+    getOrMake(run.bases, loader.directory, () => ({ build, inputs: loader.view.inputs, directories }));
+  }
+  return build;
+}
+
+function* addComponent(visit: Visit, entry: Field): Inflating {
+  const gap = visit.loader.unseen(entry);
+  if (gap) return visit.build.miss(gap, 'both');
+  const directory = visit.loader.resolve(entry);
+  if (visit.loader.view.repository.kind(directory) === 'file') {
+    throw buildFailure(`${entry.text()} is a file, and a component must be a directory`, entry);
+  }
+  const loader = visit.loader.enter(directory, entry);
+  const kustomization = open(visit.run, loader, entry);
+  if (!isComponent(kustomization))
+    throw buildFailure(`${entry.text()} is not of kind Component, so it belongs under resources`, entry);
+  yield* accumulate({ ...visit, loader }, kustomization);
+}
+
+function open(run: Run, loader: Loader, entry: Field): Field {
+  if (++run.visits > MAX_VISITS) {
+    throw buildFailure('the build includes more than the limit of 50,000 kustomizations', entry);
+  }
+  run.directories.push(loader.directory);
+  const kustomization = loadKustomization(loader, entry);
+  for (const name of KUSTOMIZATION_FILES) {
+    const file = childPath(loader.directory, name);
+    if (loader.view.inputs.has(file)) loader.checkNotWithheld(file, entry);
+  }
+  return kustomization;
+}
+
+function configure(step: Step, kustomization: Field): void {
+  let config = DEFAULT_CONFIG;
+  for (const entry of entriesOf(kustomization, 'configurations')) {
+    const file = inputFile(step, entry);
+    if (file) config = mergeConfigs(config, configIn(firstDocument(step.loader.view.repository, file)), entry);
+  }
+  step.build.configure(config, kustomization.at('configurations'));
+}
+
+function* runGenerators(visit: Visit, kustomization: Field): Inflating {
+  const options = kustomization.at('generatorOptions');
+  for (const entry of entriesOf(kustomization, 'configMapGenerator')) generate(visit, 'ConfigMap', entry, options);
+  for (const entry of entriesOf(kustomization, 'secretGenerator')) generate(visit, 'Secret', entry, options);
+  for (const entry of entriesOf(kustomization, 'helmCharts')) {
+    yield* addChart(visit, entry, kustomization.at('helmGlobals'), kustomization.at('helmCharts'));
+  }
+  for (const config of yield* pluginConfigs(visit, entriesOf(kustomization, 'generators'))) {
+    const kind = isBuiltIn(config) ? config.kind : undefined;
+    if (kind === 'HelmChartInflationGenerator') {
+      const entry = conform(config, CHART_GENERATOR, 'lenient', 'a generator');
+      yield* addChart({ ...visit, namespace: undefined }, entry, entry, config.at('kind'));
+    } else if (kind === 'ConfigMapGenerator' || kind === 'SecretGenerator') {
+      const identity = config
+        .at('metadata')
+        .entries()
+        .filter(([key]) => !config.at(key).value);
+      const entry = conform(withEntries(config, identity), { ...GENERATOR, type: 'string' }, 'lenient', 'a generator');
+      generate(visit, kind === 'SecretGenerator' ? 'Secret' : 'ConfigMap', entry);
+    } else skipPlugin(visit, config, 'adds objects');
+  }
+}
+
+function* addChart(visit: Visit, entry: Field, globals: Field, cause: Field): Inflating {
+  if (!visit.run.inflatesCharts) {
+    throw buildFailure(
+      'this deployer runs kustomize without --enable-helm, so it cannot render a chart',
+      cause.keyOrigin,
+    );
+  }
+  visit.run.charts++;
+  yield* inflate(visit, entry, globals, visit.namespace);
+}
+
+/** The objects that configure generators or transformers. They may be inline, in files, or built by a kustomization. */
+function* pluginConfigs(visit: Visit, entries: readonly Field[]): Inflating<KubeObject[]> {
+  if (!entries.length) return [];
+  const build = new Build();
+  for (const entry of entries) {
+    if (isInline(entry.text() ?? '')) build.resources.add(resourcesIn(parseEmbedded(entry, 'kustomize')), entry);
+    else yield* addResources({ ...visit, build }, entry);
+  }
+  for (const gap of build.gaps) visit.build.miss(gap, 'both');
+  return build.resources.all.map(({ object }) => object);
+}
+
+const isBuiltIn = (config: KubeObject): boolean => config.at('apiVersion').value === 'builtin';
+
+function skipPlugin({ build }: Step, config: KubeObject, effect: 'adds objects' | 'both'): void {
+  const at = config.at('kind').origin;
+  if (isBuiltIn(config)) throw new Declined(`the built-in plugin ${config.kind}`, at);
+  const remedy = 'synclint runs no plugin; pipe the output of kustomize into `synclint -`';
+  build.miss({ reason: `${config.kind} is a kustomize plugin`, remedy, at }, effect);
+}

@@ -1,0 +1,18 @@
+import type { KubeObject } from '../../model/object.ts';
+import { asWritten, type Step } from './build.ts';
+import { withHashedName } from './hash.ts';
+import { checkKeys } from './keys.ts';
+import { withStringValues } from './metadata.ts';
+import { followRenames } from './name-references.ts';
+
+/** The steps that run once, after the outermost kustomization. Each build gets objects of its own. */
+export function finish({ build, loader }: Step): KubeObject[] {
+  const resources = build.resources.all;
+  checkKeys(resources, loader);
+  return followRenames(resources.map(withHashedName), build.config.nameReferences)
+    .map((resource) => {
+      const content = withStringValues(resource.object, 'annotations', asWritten(loader, resource));
+      return resource.object.replaced(content, { kustomized: true });
+    })
+    .filter((object) => (object.annotation('config.kubernetes.io/local-config').value ?? 'false') === 'false');
+}

@@ -1,0 +1,71 @@
+import { Field } from '../../model/field.ts';
+import type { KubeObject } from '../../model/object.ts';
+import type { Origin } from '../../model/origin.ts';
+import { Failure, type Rendered, rendered } from '../../model/rendered.ts';
+import type { RenderContext } from '../context.ts';
+import { renderChart } from '../helm/index.ts';
+import { accumulate, loadKustomization, type SharedBase, type Visit } from './accumulate.ts';
+import { Build } from './build.ts';
+import type { Inflating } from './charts.ts';
+import { Declined } from './declined.ts';
+import { finish } from './finish.ts';
+import { conformKustomization, kustomizationFileIn } from './kustomization.ts';
+import { Loader } from './loader.ts';
+import { Resource } from './resource.ts';
+
+export interface KustomizeRequest {
+  readonly directory: string;
+  /** What asks for the build. */
+  readonly at: Origin;
+  /** Used in place of the directory's own file: a deployer's edited copy of it, or one that it generates. */
+  readonly kustomization?: Field | undefined;
+  /** Whether `helmCharts` are rendered. If not, they fail the build, as under Flux. */
+  readonly inflatesCharts: boolean;
+  /** Why the deployer does not have a file or directory that the repository has, such as `.sourceignore`. */
+  readonly withheld?: ((path: string) => string | undefined) | undefined;
+  /** Patches and generator inputs that SOPS encrypted are decrypted first, so their values are unknown. */
+  readonly decrypts?: boolean | undefined;
+}
+
+interface Start {
+  /** The bases that earlier builds made. This one adds to them. */
+  readonly bases?: Map<string, SharedBase>;
+  /** Objects that are in the build without being listed. */
+  readonly objects?: readonly KubeObject[];
+}
+
+export const editedKustomization = ({ kustomization }: KustomizeRequest): Field | undefined =>
+  kustomization && conformKustomization(kustomization, 'lenient');
+
+export async function buildInProcess(
+  context: RenderContext,
+  request: KustomizeRequest,
+  { bases = new Map(), objects }: Start = {},
+): Promise<Rendered & { readonly declined?: Declined }> {
+  const { repository } = context;
+  const { directory, withheld, decrypts = false, inflatesCharts } = request;
+  const file = objects ? undefined : kustomizationFileIn(repository, directory);
+  const inputs = new Set(file ? [file] : []);
+  const loader = new Loader({ repository, withheld, decrypts, inputs }, repository.tree.realPath(directory));
+  const visit: Visit = {
+    build: new Build(),
+    loader,
+    run: { inflatesCharts, bases, directories: [], visits: 0, charts: 0 },
+  };
+  const at = new Field(directory, request.at);
+  try {
+    visit.build.resources.add(objects?.map((object) => new Resource(object)) ?? [], at);
+    await withCharts(context, accumulate(visit, editedKustomization(request) ?? loadKustomization(loader, at)));
+    const { gaps, charts } = visit.build;
+    return rendered({ objects: finish(visit), inputs: [...inputs], gaps: [...gaps], charts });
+  } catch (error) {
+    if (error instanceof Failure) return rendered({ inputs: [...inputs], failures: [error] });
+    if (error instanceof Declined) return { ...rendered({ inputs: [...inputs] }), declined: error };
+    throw error;
+  }
+}
+
+async function withCharts(context: RenderContext, work: Inflating): Promise<void> {
+  let pause = work.next();
+  while (!pause.done) pause = work.next(await renderChart(context, pause.value));
+}

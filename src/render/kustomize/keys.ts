@@ -1,0 +1,43 @@
+/** kustomize prints objects by way of JSON, which has no key that YAML reads as a number or a boolean. */
+
+import { cachePer, groupBy } from '../../model/collections.ts';
+import { fileOf, type Path } from '../../model/origin.ts';
+import { buildFailure } from '../../model/rendered.ts';
+import type { Repository } from '../../repository/repository.ts';
+import { asWritten } from './build.ts';
+import type { Loader } from './loader.ts';
+import type { Resource } from './resource.ts';
+
+const NOT_A_STRING = /^(?:\d+|true|false)$/;
+const SUSPECT = /(?: {2}|- |[{,] ?|\n ?)(?:\d+|true|false):\s/;
+
+const suspects = cachePer<Repository, string, boolean>();
+
+export function checkKeys(resources: readonly Resource[], loader: Loader): void {
+  const { repository, inputs } = loader.view;
+  const isSuspect = (file: string) => suspects(repository, file, () => SUSPECT.test(repository.textOf(file) ?? ''));
+  const suspected = [...inputs].filter(isSuspect);
+  if (!suspected.length) return;
+  const byFile = groupBy(resources, ({ object }) => fileOf(object.origin));
+  // A file that is the origin of no object may be a patch of any.
+  const affected = suspected.every((file) => byFile.has(file))
+    ? suspected.flatMap((file) => byFile.get(file) ?? [])
+    : resources;
+  for (const resource of affected) {
+    for (const path of numericKeysIn(resource.object.value)) {
+      const field = resource.object.at(...path);
+      if (!asWritten(loader, resource).hasPlainKey(field)) continue;
+      throw buildFailure(`kustomize fails on the key ${path.at(-1)}, which is not a string; quote it`, field.keyOrigin);
+    }
+  }
+}
+
+function numericKeysIn(value: unknown): Path[] {
+  if (typeof value !== 'object' || value === null) return [];
+  const paths: Path[] = [];
+  for (const [key, child] of Array.isArray(value) ? value.entries() : Object.entries(value)) {
+    if (typeof key === 'string' && NOT_A_STRING.test(key)) paths.push([key]);
+    for (const path of numericKeysIn(child)) paths.push([key, ...path]);
+  }
+  return paths;
+}

@@ -1,0 +1,46 @@
+import type { Field } from '../../model/field.ts';
+import { buildFailure } from '../../model/rendered.ts';
+import { isUnknown } from '../../model/unknown.ts';
+
+type Test = (labels: Field) => boolean;
+
+const REQUIREMENT = /^(!?) ?([^ !=<>(),]+)(?: ?(==?|!=|<|>) ?([^ ]*)| (in|notin) ?\(([^()]*)\))?$/;
+const KEY = /^(?:[a-z\d](?:[a-z\d.-]{0,251}[a-z\d])?\/)?[a-zA-Z\d](?:[\w.-]{0,61}[a-zA-Z\d])?$/;
+const VALUE = /^(?:[a-zA-Z\d](?:[\w.-]{0,61}[a-zA-Z\d])?)?$/;
+
+/** Kubernetes' selector syntax, `a=b,c in (d,e),!f`, as a test of a mapping. Throws a `Failure` if it is malformed. */
+export function labelSelector(selector: Field): Test {
+  const text = (selector.text() ?? '').replace(/\s+/g, ' ').trim();
+  const tests = text ? splitRequirements(text).map((requirement) => parse(requirement.trim(), selector)) : [];
+  return (labels) => tests.every((test) => test(labels));
+}
+
+function splitRequirements(text: string): string[] {
+  const requirements: string[] = [];
+  let inSet = false;
+  for (const part of text.split(',')) {
+    requirements.push(inSet ? `${requirements.pop()},${part}` : part);
+    inSet = !part.includes(')') && (inSet || part.includes('('));
+  }
+  return requirements;
+}
+
+function parse(requirement: string, selector: Field): Test {
+  const [, not, key = '', comparison, operand, membership, set] = REQUIREMENT.exec(requirement) ?? [];
+  const operator = comparison ?? membership;
+  const values = set?.split(',').map((value) => value.trim()) ?? [operand ?? ''];
+  if (!KEY.test(key) || (not && operator) || !values.every((value) => VALUE.test(value) || isUnknown(value))) {
+    throw buildFailure(
+      `"${requirement}" is not valid in a selector, whose keys and values are those of labels`,
+      selector,
+    );
+  }
+  return (labels) => {
+    const { value } = labels.at(key);
+    const found = value !== undefined;
+    if (!operator) return found !== Boolean(not);
+    if (operator === '<') return found && Number(value) < Number(operand);
+    if (operator === '>') return found && Number(value) > Number(operand);
+    return (found && values.includes(String(value ?? ''))) !== (operator === '!=' || operator === 'notin');
+  };
+}

@@ -1,0 +1,110 @@
+import type { RemoteGap } from '../../analysis/flux/remote-bases.ts';
+import { nearest } from '../../analysis/spelling.ts';
+import { getOrMake } from '../../model/collections.ts';
+import type { Field } from '../../model/field.ts';
+import { ancestors, basename, childPath, dirname, isUnder, relativePath, resolvePath } from '../../model/path.ts';
+import { buildFailure, type Gap } from '../../model/rendered.ts';
+import { withoutLogin } from '../../model/url.ts';
+import type { Repository } from '../../repository/repository.ts';
+import { isRemote } from './references.ts';
+
+const MAX_NESTING = 200;
+
+/** What the deployer can see, and has been reading. */
+interface View {
+  readonly repository: Repository;
+  readonly withheld?: ((path: string) => string | undefined) | undefined;
+  /** Files that SOPS encrypted are decrypted before the build. */
+  readonly decrypts: boolean;
+  readonly inputs: Set<string>;
+}
+
+/** Resolves the paths that one kustomization names. */
+export class Loader {
+  readonly view: View;
+  readonly directory: string;
+  /** The directories of the kustomizations that led here, and this one. */
+  readonly chain: readonly string[];
+  readonly #joined = new Map<string, string | undefined>();
+
+  constructor(view: View, directory: string, outer: readonly string[] = []) {
+    this.view = view;
+    this.directory = directory;
+    this.chain = [...outer, directory];
+  }
+
+  /** Why the file or directory that `entry` names cannot be looked at, if it may well exist. */
+  unseen(entry: Field, path = entry.text() ?? ''): Gap | RemoteGap | undefined {
+    const resolved = this.#join(path);
+    if (resolved !== undefined && this.view.repository.kind(resolved)) return undefined;
+    const gap = (reason: string, remedy: string) => ({ reason, remedy, at: entry.origin });
+    const url = isRemote(path) && withoutLogin(path);
+    if (url) return { ...gap(`${url} is remote`, 'copy it into the repository'), url };
+    if (entry.unknown) return gap(`the path ${path} is not known`, 'give its variables in .synclint.yaml');
+    const submodule = resolved && [resolved, ...ancestors(resolved)].find((place) => this.#isEmptySubmodule(place));
+    return submodule
+      ? gap(`the submodule ${submodule} is not checked out`, 'run git submodule update --init')
+      : undefined;
+  }
+
+  /** The file or directory that `entry` names. Throws a `Failure` if the deployer would not find it. */
+  resolve(entry: Field, path = entry.text() ?? ''): string {
+    if (!path) throw buildFailure('this entry is empty, and should be a path', entry);
+    const resolved = this.#join(path);
+    if (resolved === undefined) throw buildFailure(`${path} lies outside the repository`, entry);
+    if (!this.view.repository.kind(resolved)) {
+      const meant = this.#nearestTo(resolved);
+      const hint = meant ? `; did you mean ${relativePath(this.directory, meant)}?` : '';
+      throw buildFailure(`${path} does not exist${hint}`, entry);
+    }
+    this.checkNotWithheld(resolved, entry);
+    return resolved;
+  }
+
+  /** Like `resolve`, for a file that is about to be read. */
+  file(entry: Field, path = entry.text() ?? ''): string {
+    const file = this.resolve(entry, path);
+    if (this.view.repository.kind(file) !== 'file') throw buildFailure(`${path} is a directory, not a file`, entry);
+    this.view.inputs.add(file);
+    return file;
+  }
+
+  checkNotWithheld(path: string, entry: Field): void {
+    const reason = this.view.withheld?.(path);
+    if (reason) throw buildFailure(`${path} is not there for the build: ${reason}`, entry);
+  }
+
+  /** The loader of a base or component. */
+  enter(directory: string, entry: Field, view = this.view): Loader {
+    const real = view.repository.tree.realPath(directory);
+    const inner = this.chain.find((visited) => isUnder(visited, real));
+    if (inner === real)
+      throw buildFailure(
+        `this is a cycle: ${[...this.chain.slice(this.chain.indexOf(real)), real].join(' → ')}`,
+        entry,
+      );
+    if (inner)
+      throw buildFailure(`kustomize takes it for a cycle when ${inner} includes ${real}, which holds it`, entry);
+    if (this.chain.length > MAX_NESTING) {
+      throw buildFailure(`kustomizations are nested deeper than the limit of ${MAX_NESTING} levels`, entry);
+    }
+    return new Loader(view, real, this.chain);
+  }
+
+  #join(path: string): string | undefined {
+    return getOrMake(this.#joined, path, () => (path.startsWith('/') ? undefined : resolvePath(this.directory, path)));
+  }
+
+  #isEmptySubmodule(path: string): boolean {
+    const { git, tree } = this.view.repository;
+    return Boolean(git?.tracked?.has(path)) && tree.kind(path) === 'directory' && !tree.list(path).length;
+  }
+
+  #nearestTo(path: string): string | undefined {
+    const { tree } = this.view.repository;
+    if (tree.kind(path)) return path;
+    const parent = this.#nearestTo(dirname(path));
+    const name = parent && nearest(basename(path), tree.list(parent));
+    return parent && name && childPath(parent, name);
+  }
+}

@@ -1,0 +1,80 @@
+import { cachePer, getOrMake } from '../../model/collections.ts';
+import { type Field, isMapping } from '../../model/field.ts';
+import { attempt, buildFailure, Failure } from '../../model/rendered.ts';
+import { causedBy } from '../../model/write.ts';
+import type { Repository } from '../../repository/repository.ts';
+import type { Dialect } from '../../yaml/dialects.ts';
+import { parseEmbedded } from '../../yaml/parse.ts';
+import { inputFile, type Step } from './build.ts';
+import { Declined } from './declined.ts';
+import { type Resource, resourcesIn } from './resource.ts';
+import { decrypted } from './sops.ts';
+
+type Patch =
+  | { readonly kind: 'merge'; readonly patches: readonly Resource[] }
+  | { readonly kind: 'json'; readonly operations: readonly Field[] };
+
+/** After comments and document markers, a JSON patch starts as a list does. */
+const STARTS_AS_LIST = /^(?:\[|-(?:\s|$))/;
+
+const inlinePatches = new WeakMap<object, Patch>();
+const inlineTexts = cachePer<Repository, string, readonly Field[]>();
+const patchFiles = cachePer<Repository, string, Patch>();
+
+/** The patch of an entry that has it in `path` or under `inlineKey`. None if its file cannot be seen. */
+export function patchOf(step: Step, entry: Field, inlineKey = 'patch'): Patch | undefined {
+  const [path, inline] = [entry.at('path'), entry.at(inlineKey)];
+  const hasText = Boolean(inline.string()?.trim());
+  if (Boolean(path.value) === hasText || !isMapping(entry.value)) {
+    throw buildFailure(`a patch needs either path or ${inlineKey}${hasText ? ', not both' : ''}`, entry);
+  }
+  return hasText ? getOrMake(inlinePatches, entry.value, () => inlinePatch(step, inline)) : patchInFile(step, path);
+}
+
+/** A parent's patch gives many Kustomizations the same text, which is parsed once. */
+export function inlinePatch({ loader }: Step, field: Field): Patch {
+  const text = field.string()?.trimEnd() ?? '';
+  const parse = (dialect: Dialect) =>
+    inlineTexts(loader.view.repository, `${dialect}:${text}`, () => parseEmbedded(causedBy(field, text), dialect)).map(
+      ({ value }, document) => causedBy({ kind: 'embedded', host: field.origin, document, path: [] }, value),
+    );
+  return parsePatch(text.trimStart(), field, parse);
+}
+
+export function patchInFile(step: Step, path: Field): Patch | undefined {
+  const file = inputFile(step, path);
+  if (file === undefined) return undefined;
+  const { repository, decrypts } = step.loader.view;
+  const parse = (dialect: Dialect) => {
+    const documents = repository.documents(file, dialect);
+    return decrypts ? documents.map(decrypted) : documents;
+  };
+  return patchFiles(repository, `${decrypts}:${file}`, () => parsePatch(repository.text(file), path, parse));
+}
+
+function parsePatch(text: string, at: Field, parse: (dialect: Dialect) => readonly Field[]): Patch {
+  const start = /^[ \t]*(?!---)([^\s#].?)/m.exec(text)?.[1] ?? '';
+  if (!STARTS_AS_LIST.test(start)) return { kind: 'merge', patches: resourcesIn(mergeDocuments(parse)) };
+  if (text.startsWith('[') && !isJson(text)) {
+    throw buildFailure('a patch that starts with [ must be strict JSON, with quoted keys and no trailing comma', at);
+  }
+  return { kind: 'json', operations: parse('kubectl')[0]?.items() ?? [] };
+}
+
+/** Whether kustomize refuses a repeated key in a patch depends on what the patch is merged into. */
+function mergeDocuments(parse: (dialect: Dialect) => readonly Field[]): readonly Field[] {
+  const documents = attempt(() => parse('kustomize'));
+  if (!(documents instanceof Failure)) return documents;
+  throw attempt(() => parse('kubectl')) instanceof Failure
+    ? documents
+    : new Declined('a repeated key in a patch', documents.at);
+}
+
+function isJson(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,86 @@
+/** Hands what the in-process build declined to a real `kustomize` or `kubectl`. */
+
+import { findProgram, type Outcome, runProgram } from '../../host/programs.ts';
+import type { Field } from '../../model/field.ts';
+import { type KubeObject, objectsIn } from '../../model/object.ts';
+import { type Origin, startOf } from '../../model/origin.ts';
+import { childPath, resolvePath } from '../../model/path.ts';
+import { anything, attempt, buildFailure, Failure, type Rendered, rendered } from '../../model/rendered.ts';
+import { causedBy, removeIn, setIn } from '../../model/write.ts';
+import type { Repository } from '../../repository/repository.ts';
+import { parseEmbedded, parseFile } from '../../yaml/parse.ts';
+import type { RenderContext } from '../context.ts';
+import { type CheckedCopy, checkedCopy } from './checked-copy.ts';
+import type { Declined } from './declined.ts';
+import { kustomizationFileIn } from './kustomization.ts';
+
+const ORIGIN_ANNOTATION = 'config.kubernetes.io/origin';
+
+/** Builds a directory on disk. With no `PATH`, kustomize can start neither Git nor a plugin. */
+export function runKustomize(directory: string): Promise<Outcome> | undefined {
+  const kustomize = findProgram('kustomize');
+  const program = kustomize ?? findProgram('kubectl');
+  const args = [kustomize ? 'build' : 'kustomize', '--load-restrictor=LoadRestrictionsNone', '.'];
+  return program === undefined ? undefined : runProgram(program, args, { cwd: directory, env: { HOME: directory } });
+}
+
+export function unbuilt({ message, at }: Declined, remedy = 'write it another way'): Rendered {
+  return rendered({ gaps: [{ reason: `synclint does not implement ${message}`, remedy, at, hides: anything }] });
+}
+
+export async function buildWithRealKustomize(
+  { repository, scratch, track }: RenderContext,
+  directory: string,
+  edited: Field | undefined,
+  declined: Declined,
+): Promise<Rendered> {
+  const copy = checkedCopy(repository, directory, edited);
+  if (!copy) return unbuilt(declined, 'write it another way, or do without remote files, charts and plugins');
+  const own = [...copy.kustomizations.keys()].flatMap((inner) => kustomizationFileIn(repository, inner) ?? []);
+  const inputs = [...own, ...copy.files.keys()];
+  const root = scratch.write(filesOf(copy, directory));
+  const running = runKustomize(`${root}/${directory}`);
+  if (!running) return { ...unbuilt(declined, 'install kustomize or kubectl'), inputs };
+  const { ok, stdout, stderr, exceeded } = await track(running);
+  const documents = ok ? attempt(() => parseFile(stdout, directory, 'plain')) : undefined;
+  if (documents && !(documents instanceof Failure)) {
+    const objects = objectsIn(documents).map((object) => traced(object, repository, directory, declined.at));
+    return rendered({ objects, inputs });
+  }
+  const cause = exceeded
+    ? `it passed the limit of ${exceeded === 'time' ? '60 s' : '64 MiB'}`
+    : complaintIn(stderr, root);
+  return rendered({ inputs, failures: [buildFailure(`kustomize fails: ${documents?.message ?? cause}`, declined.at)] });
+}
+
+/** Kustomizations are written as they were understood, so that kustomize cannot read more into them. */
+function* filesOf({ files, kustomizations }: CheckedCopy, top: string): Generator<[string, string | Buffer]> {
+  yield* files;
+  for (const [directory, kustomization] of kustomizations) {
+    const tracking = causedBy(kustomization, directory === top ? ['originAnnotations'] : []);
+    const { value } = setIn(kustomization, ['buildMetadata'], tracking);
+    yield [childPath(directory, 'kustomization.yaml'), JSON.stringify(value)];
+  }
+}
+
+/** Only the first line, and no quoted patch or object: they may hold the values of a Secret. */
+function complaintIn(stderr: string, root: string): string {
+  const line = /^error: (.*)/im.exec(stderr)?.[1] ?? 'it gives no reason';
+  return line.replaceAll(`${root}/`, '').replace(/\[patch: .*|[{[]["\w]+[:=].*|literal sources .*/, '…');
+}
+
+/** kustomize tells only the file that an object came from. Its fields are taken to be where they were written. */
+function traced(object: KubeObject, repository: Repository, directory: string, fallback: Origin): KubeObject {
+  const [note] = parseEmbedded(object.annotation(ORIGIN_ANNOTATION), 'plain');
+  const generated = note?.at('configuredIn').present ?? false;
+  const path = note?.at(generated ? 'configuredIn' : 'path').text();
+  const file = path && resolvePath(directory, path);
+  const ofKind = file ? repository.objects(file).filter(({ kind }) => kind === object.kind) : [];
+  const written =
+    ofKind.find(({ name }) => name === object.name) ?? ofKind.find(({ name }) => object.name.includes(name));
+  const alone = object.at('metadata', 'annotations').entries().length === 1;
+  const { value } = removeIn(object, ['metadata', 'annotations', ...(alone && note ? [] : [ORIGIN_ANNOTATION])]);
+  const origin = written?.origin ?? (file && repository.kind(file) ? startOf(file) : fallback);
+  // A clone has none of the origins that the copies on the way recorded.
+  return object.replaced(causedBy(origin, structuredClone(value)), { kustomized: true, generated });
+}

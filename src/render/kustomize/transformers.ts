@@ -1,0 +1,76 @@
+import type { Field } from '../../model/field.ts';
+import type { Step } from './build.ts';
+import { fieldSpecsIn } from './field-specs.ts';
+import { entriesOf, FIELD_SPECS, IMAGE, METADATA, PATCH, REPLACEMENT, REPLICA } from './kustomization.ts';
+import { addAffix, addLabels, addPairs, setNamespace } from './metadata.ts';
+import { applyJson6902Patch, applyMergePatch, applyPatch } from './patches.ts';
+import { applyReplacements } from './replacements.ts';
+import { conform, type Struct } from './shape.ts';
+import { setImages, setReplicas } from './workloads.ts';
+
+/** Runs the transformers that a kustomization's own fields ask for, in kustomize's order. */
+export function transform(step: Step, kustomization: Field): void {
+  const { build } = step;
+  const { specs } = build.config;
+  for (const entry of entriesOf(kustomization, 'patchesStrategicMerge')) applyMergePatch(step, entry);
+  for (const entry of entriesOf(kustomization, 'patches')) applyPatch(step, entry);
+  setNamespace(build, kustomization.at('namespace'), specs.namespace);
+  addAffix(build, 'prefix', kustomization.at('namePrefix'), specs.namePrefix);
+  addAffix(build, 'suffix', kustomization.at('nameSuffix'), specs.nameSuffix);
+  for (const entry of entriesOf(kustomization, 'labels')) addLabels(build, entry);
+  addPairs(build, kustomization.at('commonLabels'), specs.commonLabels);
+  addPairs(build, kustomization.at('commonAnnotations'), specs.commonAnnotations);
+  for (const entry of entriesOf(kustomization, 'patchesJson6902')) applyJson6902Patch(step, entry);
+  for (const entry of entriesOf(kustomization, 'replicas')) setReplicas(build, entry, specs.replicas);
+  setImages(build, entriesOf(kustomization, 'images', 'imageTags'), specs.images);
+  for (const entry of entriesOf(kustomization, 'replacements')) applyReplacements(step, entry);
+}
+
+type Transformer = (step: Step, config: Field) => void;
+
+const builtIn = (shape: Struct, run: Transformer): Transformer => {
+  return (step, config) =>
+    run(step, conform(config, { ...shape, fieldSpecs: FIELD_SPECS }, 'lenient', 'a transformer'));
+};
+
+const specsOf = (config: Field) => fieldSpecsIn(config.at('fieldSpecs'));
+
+const affixes = builtIn({ prefix: 'string', suffix: 'string' }, ({ build }, config) => {
+  for (const by of ['prefix', 'suffix'] as const) addAffix(build, by, config.at(by), specsOf(config));
+});
+
+/** The same transformers as objects with `apiVersion: builtin`, by kind. */
+export const BUILT_IN_TRANSFORMERS: ReadonlyMap<string, Transformer> = new Map(
+  Object.entries({
+    PatchTransformer: builtIn(PATCH, applyPatch),
+    PatchJson6902Transformer: builtIn({ ...PATCH, jsonOp: 'string' }, (step, config) =>
+      applyJson6902Patch(step, config, 'jsonOp'),
+    ),
+    PatchStrategicMergeTransformer: builtIn({ paths: ['string'], patches: 'string' }, (step, config) => {
+      for (const entry of [...entriesOf(config, 'paths'), config.at('patches')])
+        if (entry.value) applyMergePatch(step, entry);
+    }),
+    NamespaceTransformer: builtIn(
+      { metadata: METADATA, unsetOnly: 'boolean', setRoleBindingSubjects: 'string' },
+      ({ build }, config) => setNamespace(build, config.at('metadata', 'namespace'), specsOf(config), config),
+    ),
+    PrefixTransformer: affixes,
+    SuffixTransformer: affixes,
+    PrefixSuffixTransformer: affixes,
+    LabelTransformer: builtIn({ labels: 'strings' }, ({ build }, config) =>
+      addPairs(build, config.at('labels'), specsOf(config)),
+    ),
+    AnnotationsTransformer: builtIn({ annotations: 'strings' }, ({ build }, config) =>
+      addPairs(build, config.at('annotations'), specsOf(config)),
+    ),
+    ImageTagTransformer: builtIn({ imageTag: IMAGE }, ({ build }, config) =>
+      setImages(build, [config.at('imageTag')], specsOf(config)),
+    ),
+    ReplicaCountTransformer: builtIn({ replica: REPLICA }, ({ build }, config) =>
+      setReplicas(build, config.at('replica'), specsOf(config)),
+    ),
+    ReplacementTransformer: builtIn({ replacements: [REPLACEMENT] }, (step, config) => {
+      for (const entry of entriesOf(config, 'replacements')) applyReplacements(step, entry);
+    }),
+  }),
+);

@@ -1,0 +1,113 @@
+import { chmodSync, symlinkSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { diskTree } from '../../../src/host/disk-tree.ts';
+import { RENDER_TIMEOUT_MS } from '../../../src/host/programs.ts';
+import { makeDirectory } from '../../support/repository.ts';
+import { withPath } from '../../support/tools.ts';
+import { archiveOf, configMap, describeHelms, metadata, render } from './support.ts';
+
+afterEach(() => {
+  vi.unstubAllEnvs();
+  vi.useRealTimers();
+});
+
+/** A server of this test's own, on loopback, that records what it is asked. */
+async function listen() {
+  const requests = [];
+  const server = createServer((request, response) => {
+    requests.push(request.url);
+    response.end('{}');
+  });
+  await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
+  onTestFinished(() => server.close());
+  return { url: `http://127.0.0.1:${server.address().port}`, requests };
+}
+
+describeHelms('running helm safely', (render) => {
+  it('requests nothing that a schema or a dependency names', async () => {
+    const { url, requests } = await listen();
+    const subchart = (name, schema) => ({
+      [`charts/${name}/Chart.yaml`]: metadata(name),
+      [`charts/${name}/values.schema.json`]: schema,
+    });
+    const chart = await render({
+      'Chart.yaml': metadata('app', `dependencies: [{name: db, version: 1.0.0, repository: "${url}"}]`),
+      'values.schema.json': `{"$ref": "${url}/a"}`,
+      ...subchart('escaped', `{"\\u0024ref": "${url}/b"}`),
+      ...subchart('relative', `{"$id": "${url}/c", "$ref": "d"}`),
+      ...subchart('meta', `{"$schema": "${url}/e"}`),
+      'charts/packed-1.0.0.tgz': archiveOf({
+        'packed/Chart.yaml': metadata('packed'),
+        'packed/values.schema.json': `{"$ref": "${url}/f"}`,
+      }),
+      'templates/a.yaml': configMap('a: b'),
+    });
+    expect([requests, chart.failure, chart.objects.length]).toEqual([[], '', 1]);
+  });
+
+  it('reads nothing outside the repository, by a link, an archive or a schema', async () => {
+    const outside = makeDirectory({ 'secret.txt': 'secret', 'never.json': 'false' });
+    const linkpath = join(outside, 'secret.txt');
+    const template = (name) => configMap('a: "{{ .Files.Get "link" }}"', name);
+    const root = makeDirectory({
+      'app/Chart.yaml': metadata(),
+      'app/values.schema.json': JSON.stringify({ $ref: pathToFileURL(join(outside, 'never.json')) }),
+      'app/templates/a.yaml': template('a'),
+      'app/charts/sub.tgz': archiveOf({
+        'sub/Chart.yaml': metadata('sub'),
+        'sub/link': { type: 'SymbolicLink', linkpath },
+        'sub/templates/a.yaml': template('b'),
+      }),
+    });
+    symlinkSync(linkpath, join(root, 'app/link'));
+    const { objects } = await render({}, { tree: diskTree(root) });
+    expect(objects.map((object) => object.at('data', 'a').value)).toEqual(['', '']);
+  });
+
+  it("inherits none of the user's settings", async () => {
+    vi.stubEnv('HELM_NAMESPACE', 'mine');
+    vi.stubEnv('TZ', 'Asia/Tokyo');
+    const { data } = await render({ 'templates/a.yaml': configMap('a: {{ .Release.Namespace }} {{ date "15" 0 }}') });
+    expect(data.value).toEqual({ a: 'default 00' });
+  });
+
+  it("answers for the target's version and APIs", async () => {
+    const has = (api) => `{{ .Capabilities.APIVersions.Has "${api}" }}`;
+    const answers = `a: {{ .Capabilities.KubeVersion.Minor }} ${['batch/v1/CronJob', 'policy/v1beta1', 'example.com/v1'].map(has).join(' ')}`;
+    const files = { 'templates/a.yaml': configMap(answers) };
+    expect((await render(files)).data.value).toEqual({ a: '34 true false false' });
+    expect((await render(files, { kubeVersion: '1.20.0', apiVersions: ['example.com/v1'] })).data.value).toEqual({
+      a: '20 false true true',
+    });
+  });
+});
+
+describe.skipIf(process.platform === 'win32')('a helm that misbehaves', () => {
+  function withHelm(script, work) {
+    const program = join(makeDirectory({ helm: `#!/bin/sh\n${script}\n` }), 'helm');
+    chmodSync(program, 0o755);
+    return withPath([program], work);
+  }
+
+  it('is a gap if it is Helm 2', async () => {
+    const { gaps } = await withHelm('echo v2.17.0', () => render({}));
+    expect(gaps.map(({ reason }) => reason)).toEqual([
+      'chart app is not rendered, as the helm on PATH does not run as Helm 3 or 4',
+    ]);
+  });
+
+  it('is ended at the time limit, which the failure names and the cache does not keep', async () => {
+    vi.useFakeTimers({ toFake: ['setTimeout'] });
+    const kept = [];
+    const cache = { get: () => undefined, set: (_, value) => kept.push(value) };
+    const ticking = setInterval(() => kept.length && vi.advanceTimersByTime(RENDER_TIMEOUT_MS), 10);
+    onTestFinished(() => clearInterval(ticking));
+    const { failure } = await withHelm('[ "$1" = version ] && echo v4.0.0 || exec sleep 30', () =>
+      render({}, { cache }),
+    );
+    expect([failure, kept]).toEqual(['deploy.sh:1 rendering took longer than the limit of 60 s', ['v4.0.0']]);
+  });
+});
