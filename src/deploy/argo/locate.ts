@@ -1,0 +1,46 @@
+import { walk } from '../../host/tree.ts';
+import type { Field } from '../../model/field.ts';
+import { basename, relativePath } from '../../model/path.ts';
+import { anything, type Gap } from '../../model/rendered.ts';
+import { isUnknown } from '../../model/unknown.ts';
+import { withoutLogin } from '../../model/url.ts';
+import type { Repository } from '../../repository/repository.ts';
+import type { DeployContext } from '../deployer.ts';
+import { type Located, locateSource } from '../sources.ts';
+
+/** A Git repository at some revision, as a source or a `git` generator names it. */
+export interface Remote {
+  readonly url: Field;
+  readonly revision: Field;
+}
+
+export const remoteOf = (source: Field): Remote => ({
+  url: source.at('repoURL'),
+  revision: source.at('targetRevision'),
+});
+
+export function locate(context: DeployContext, { url, revision }: Remote, path: string): Located {
+  if (isUnknown(path)) return { is: 'elsewhere' };
+  const branch = (revision.text() ?? '').replace(/^refs\/heads\//, '');
+  const onDeployedBranch = ['', 'HEAD', ...(context.repository.git?.branches ?? [])].includes(branch);
+  return locateSource(context, { url: url.string(), path, onDeployedBranch });
+}
+
+/** The files of the repository at `root`, relative to it. */
+export const filesUnder = (repository: Repository, root: string): readonly string[] =>
+  root === '.'
+    ? repository.files
+    : [...walk(repository.tree, root, (path) => basename(path) !== '.git')].map((file) => relativePath(root, file));
+
+/** The gap for a `path` that `locate` finds elsewhere. */
+export function elsewhere(context: DeployContext, { url, revision }: Remote, path: string, at: Field): Gap {
+  const gap = (reason: string, remedy: string): Gap => ({ reason, remedy, at: at.origin, hides: anything });
+  if (isUnknown(path) || url.unknown) {
+    return gap(`the source of ${path} depends on a value that is not in the repository`, 'commit what gives the value');
+  }
+  if (context.repository.isOwnUrl(url.string())) {
+    return gap(`${path} is read at revision ${revision.text()}`, 'check that revision out and name it with --source');
+  }
+  const shown = withoutLogin(url.string() ?? '');
+  return gap(`${path} is in ${shown}`, `check it out and run with --source ${shown}=PATH`);
+}

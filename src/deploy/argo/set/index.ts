@@ -1,0 +1,154 @@
+import { sourcesIn } from '../../../kube/argo-application.ts';
+import { uniqueBy } from '../../../model/collections.ts';
+import type { Field } from '../../../model/field.ts';
+import type { KubeObject } from '../../../model/object.ts';
+import { originId } from '../../../model/origin.ts';
+import { anything, attempt, buildFailure, Failure, type Gap, rendered } from '../../../model/rendered.ts';
+import type { ArgoUnit, Generation, TemplateFault } from '../../../model/units/argo.ts';
+import { atLeast } from '../../../model/version.ts';
+import { causedBy } from '../../../model/write.ts';
+import type { DeployContext, Site } from '../../deployer.ts';
+import { buildApplication } from '../application.ts';
+import { argoVersion } from '../installation.ts';
+import { argoUnit } from '../unit.ts';
+import { Interpolator } from './dialect.ts';
+import type { Expansion } from './expansion.ts';
+import { generate, generatorsIn } from './generators.ts';
+import { flattened, type Parameters, parameters } from './parameters.ts';
+import { instantiate, patched, templateOf } from './template.ts';
+
+/** One ApplicationSet, and where it was found. */
+interface SetBuild {
+  readonly context: DeployContext;
+  readonly set: KubeObject;
+  readonly site: Site;
+}
+
+/** One unit for each Application. A generator or template that fails gives one too, and the rest are still made. */
+export async function buildApplicationSet(context: DeployContext, set: KubeObject, site: Site): Promise<ArgoUnit[]> {
+  const build = { context, set, site };
+  const spec = set.at('spec');
+  const items = spec.at('generators');
+  if (!Array.isArray(items.value)) return withoutGenerators(build);
+  const runs = items.items().flatMap((item) => generatorsIn(item).map(([name]) => expand(build, item, name)));
+  const units = (await Promise.all(runs)).flat();
+  // Wrong syntax fails alike for every set of parameters.
+  return uniqueBy(units, (unit) =>
+    unit.generation?.faults.some(isWrongSyntax) ? unit.failures.map(({ at }) => originId(at)).join() : unit,
+  );
+}
+
+/** The API server refuses such a set. One that nothing is known to apply may be a base, or wait for values. */
+function withoutGenerators(build: SetBuild): ArgoUnit[] {
+  const { set, site } = build;
+  const spec = set.at('spec');
+  const items = spec.at('generators');
+  const failure = items.present
+    ? buildFailure("the ApplicationSet's generators must be a list", items)
+    : buildFailure('the ApplicationSet has no generators', spec.keyOrigin);
+  const isApplied = site.parent !== undefined && !site.parent.open && !site.parent.ceiling;
+  if (items.present || isApplied) return [failed(build, generationOf(parameters({}), new Interpolator(spec)), failure)];
+  site.addGap({ reason: failure.message, remedy: 'add spec.generators', at: failure.at });
+  return [];
+}
+
+/** The source paths that a set gives without its installation, as a guess at what it reads. */
+export function previewPaths(context: DeployContext, set: KubeObject): string[] {
+  const interpolator = new Interpolator(set.at('spec'));
+  const expansion: Expansion = { context, secrets: [], interpolator, gaps: [] };
+  return set
+    .at('spec', 'generators')
+    .items()
+    .flatMap((item) =>
+      generatorsIn(item).flatMap(([name]) => {
+        const sets = attempt(() => generate(expansion, item, name));
+        const paths = sourcesIn(templateOf(set, item.at(name)).at('spec')).map((source) => source.at('path'));
+        return sets instanceof Failure
+          ? []
+          : sets.flatMap(({ values }) => paths.map((path) => interpolator.text(path, values)));
+      }),
+    );
+}
+
+async function expand(build: SetBuild, item: Field, name: string): Promise<ArgoUnit[]> {
+  const { context, set, site } = build;
+  const interpolator = new Interpolator(set.at('spec'));
+  const expansion: Expansion = { context, secrets: site.cluster.all('', 'Secret'), interpolator, gaps: [] };
+  const sets = attempt(() => generate(expansion, item, name));
+  const gaps = [...expansion.gaps, ...interpolator.gaps];
+  for (const gap of uniqueBy(gaps, ({ at }) => originId(at))) site.addGap(gap);
+  const generation = generationOf(parameters({}), interpolator);
+  if (generation.faults.some(isFatal)) return [failed(build, generation)];
+  if (sets instanceof Failure) return [failed(build, generation, sets)];
+  const template = templateOf(set, item.at(name));
+  return Promise.all(sets.map((given) => generateOne(build, template, given)));
+}
+
+async function generateOne(build: SetBuild, template: Field, given: Parameters): Promise<ArgoUnit> {
+  const { context, set, site } = build;
+  const interpolator = new Interpolator(set.at('spec'));
+  const plain = instantiate(set, template, given, interpolator);
+  const patch = set.at('spec', 'templatePatch');
+  const isPatched = patch.string() && atLeast(argoVersion(context), '2.10');
+  const application = isPatched ? attempt(() => patched(plain, patch, given, interpolator)) : plain;
+  const generation = generationOf(given, interpolator);
+  if (generation.faults.some(isFatal)) return failed(build, generation, undefined, given.assumed);
+  if (application instanceof Failure && !given.placeholder)
+    return failed(build, generation, application, given.assumed);
+  const whole = application instanceof Failure ? undefined : application;
+  return buildApplication(context, whole ?? plain, site, {
+    set,
+    generation: whole ? generation : { ...generation, placeholder: true },
+    assumed: given.assumed,
+    inputs: given.inputs,
+    gaps: whole ? interpolator.gaps : [...interpolator.gaps, unpatched(patch)],
+  });
+}
+
+const unpatched = (patch: Field): Gap => ({
+  reason: 'templatePatch depends on values that are not known, so it is left out',
+  remedy: 'commit what gives the values',
+  at: patch.keyOrigin,
+  hides: anything,
+});
+
+const isWrongSyntax = ({ is }: TemplateFault): boolean => is === 'syntax' || is === 'function';
+
+const isFatal = (fault: TemplateFault): boolean => isWrongSyntax(fault) || fault.is === 'execution';
+
+/** Over a placeholder, only wrong syntax is certain. */
+const generationOf = (
+  { values, elements, placeholder }: Parameters,
+  { goTemplate, faults }: Interpolator,
+): Generation => ({
+  elements,
+  placeholder,
+  goTemplate,
+  parameters: () => Object.keys(flattened(values)),
+  faults: placeholder ? faults.filter(isWrongSyntax) : faults,
+});
+
+/** Stands for the Applications that could not be generated. */
+function failed(
+  { context, set, site }: SetBuild,
+  generation: Generation,
+  failure?: Failure,
+  assumed = false,
+): ArgoUnit {
+  const fatal = generation.faults.filter(isFatal);
+  const failures = failure ? [failure] : fatal.map(({ cause, at }) => buildFailure(`the template fails: ${cause}`, at));
+  const provisional = assumed && !fatal.some(isWrongSyntax);
+  return argoUnit(context, causedBy(set.at('spec', 'template', 'spec'), undefined), {
+    ...rendered({ failures }),
+    label: set.title,
+    name: set.name,
+    cluster: site.cluster,
+    parent: site.parent,
+    declaration: set,
+    declaredAt: set.at('metadata', 'name').origin,
+    open: false,
+    provisional,
+    set,
+    generation,
+  });
+}

@@ -1,0 +1,73 @@
+import { isMapping, type Mapping } from '../../../model/field.ts';
+import type { Labelled } from '../../../model/origin.ts';
+import { OPEN, show } from '../../../render/gotemplate/values.ts';
+
+/** What a generator gives for one Application. Without `goTemplate`, `values` is flat and its keys are dotted. */
+export interface Parameters {
+  readonly values: Mapping;
+  readonly elements: readonly Labelled[];
+  /** The files that were read for it. */
+  readonly inputs: readonly string[];
+  /** It stands in for sets that cannot be seen, or may not be generated at all. */
+  readonly placeholder: boolean;
+  /** It comes from files that are only taken to be those of the generator's repository. */
+  readonly assumed: boolean;
+}
+
+export const parameters = (values: Mapping, parts: Partial<Parameters> = {}): Parameters => ({
+  values,
+  elements: [],
+  inputs: [],
+  placeholder: false,
+  assumed: false,
+  ...parts,
+});
+
+/** `base`, with every other key unknown. */
+export const opened = (base: Parameters): Parameters => ({
+  ...base,
+  values: { ...base.values, [OPEN]: true },
+  placeholder: true,
+});
+
+export const placeholder = (): Parameters => opened(parameters({}));
+
+/** Both sets in one. Where they differ, `strong` wins. */
+export const combined = (weak: Parameters, strong: Parameters): Parameters => ({
+  values: overlaid(weak.values, strong.values),
+  elements: [...weak.elements, ...strong.elements],
+  inputs: [...weak.inputs, ...strong.inputs],
+  placeholder: weak.placeholder || strong.placeholder,
+  assumed: weak.assumed || strong.assumed,
+});
+
+export function overlaid(weak: Mapping, strong: Mapping): Mapping {
+  const result: Record<string, unknown> = { ...weak, ...strong };
+  for (const [key, value] of Object.entries(strong)) {
+    const below = isMapping(value) && Object.hasOwn(weak, key) ? weak[key] : undefined;
+    if (isMapping(value) && isMapping(below)) result[key] = overlaid(below, value);
+  }
+  return result;
+}
+
+/** Every scalar as text, under its dotted path. */
+export function flattened(values: Mapping): Record<string, string> {
+  const flat: Record<string, string> = {};
+  const visit = (container: object, prefix: string) => {
+    for (const [key, item] of Object.entries(container)) {
+      if (typeof item === 'object' && item) visit(item, `${prefix}${key}.`);
+      else flat[prefix + key] = show(item);
+    }
+  };
+  visit(values, '');
+  return flat;
+}
+
+/** Argo CD's way of making a DNS name. */
+export function normalize(name: string): string {
+  const safe = name
+    .toLowerCase()
+    .replace(/[^-a-z0-9.]/gu, '-')
+    .slice(0, 253);
+  return safe.replace(/^[-.]+|[-.]+$/g, '');
+}

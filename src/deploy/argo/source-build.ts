@@ -1,0 +1,18 @@
+import type { Field } from '../../model/field.ts';
+import type { KubeObject } from '../../model/object.ts';
+import type { DeployContext } from '../deployer.ts';
+
+/** One source of one Application, about to be rendered. */
+export interface SourceBuild {
+  readonly context: DeployContext;
+  readonly application: KubeObject;
+  readonly source: Field;
+}
+
+/** A directory in the file tree, and the root of the repository that it belongs to. */
+export interface Place {
+  readonly root: string;
+  readonly directory: string;
+  /** It is only taken to be that repository. */
+  readonly assumed: boolean;
+}

@@ -1,0 +1,16 @@
+import type { KubeObject } from '../model/object.ts';
+import { argo } from './argo/index.ts';
+import type { Controller, Deployer } from './deployer.ts';
+import { flux } from './flux/index.ts';
+import { helm } from './helm/index.ts';
+
+export const deployers = { flux, argo, helm } as const satisfies Record<string, Deployer>;
+export type ToolName = keyof typeof deployers;
+
+const controllers: readonly Controller[] = Object.values(deployers).flatMap((deployer) => deployer.controllers);
+
+export const controllerOf = (object: KubeObject): Controller | undefined =>
+  controllers.find((controller) => controller.declares(object));
+
+/** Whether some text could hold a declaration. */
+export const mayDeclare = (text: string): boolean => controllers.some(({ mark }) => text.search(mark) >= 0);

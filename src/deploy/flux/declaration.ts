@@ -1,0 +1,58 @@
+/** What Kustomizations and HelmReleases have in common. */
+
+import { isMeantForFlux } from '../../analysis/flux/variables.ts';
+import { parseDuration } from '../../kube/duration.ts';
+import type { Field } from '../../model/field.ts';
+import type { KubeObject } from '../../model/object.ts';
+import { buildFailure, type Failure } from '../../model/rendered.ts';
+import type { Setting } from '../../model/units/base.ts';
+import { withEntries } from '../../model/write.ts';
+import type { Site } from '../deployer.ts';
+import { malformed, type Shape } from './shape.ts';
+import { withVariablesUnknown } from './substitution/substitute.ts';
+
+/**
+ * A declaration's `spec`. Variables that are left in it are unknown when a parent out of view may fill them in, and
+ * when the parent in view is reported for not doing so. Those in `patches` may be for the unit's own objects.
+ */
+export function specOf(declaration: KubeObject, { parent, entryPoint }: Site): Field {
+  const spec = declaration.at('spec');
+  if (!parent && !entryPoint) return withVariablesUnknown(spec, (_, path) => path[0] !== 'patches');
+  if (parent?.deployer !== 'flux' || parent.substitution.runs) return spec;
+  return withVariablesUnknown(spec, (name, path) => path[0] !== 'patches' && isMeantForFlux(parent, name));
+}
+
+export const faultsIn = (spec: Field, shape: Shape): Failure[] =>
+  spec.present ? malformed(spec, 'spec', shape) : [buildFailure('the object has no spec', spec)];
+
+/** Who a unit is, and where its objects go. */
+export function identityOf(declaration: KubeObject, site: Site) {
+  const kubeConfig = declaration.at('spec', 'kubeConfig');
+  const access = kubeConfig.at('secretRef').ifPresent() ?? kubeConfig.at('configMapRef');
+  const key = [declaration.namespace, access.at('name').text(), access.at('key').text()].filter(Boolean).join('/');
+  return {
+    label: declaration.title,
+    name: declaration.name,
+    cluster: kubeConfig.present ? site.remote(key) : site.cluster,
+    home: site.cluster,
+    parent: site.parent,
+    declaration,
+    declaredAt: declaration.at('metadata', 'name').origin,
+    open: false,
+  };
+}
+
+export const switchAt = (field: Field): Setting<boolean> => ({ value: field.value === true, at: field.ifPresent() });
+
+export const durationAt = (field: Field): Setting<number | undefined> | undefined =>
+  field.present ? { value: parseDuration(field.string()), at: field } : undefined;
+
+/** Sets `commonMetadata` on the object's own metadata only. */
+export function withCommonMetadata(object: KubeObject, spec: Field): KubeObject {
+  return ['labels', 'annotations'].reduce((result, section) => {
+    const entries = spec.at('commonMetadata', section).entries();
+    return entries.length
+      ? result.with(['metadata', section], withEntries(result.at('metadata', section), entries))
+      : result;
+  }, object);
+}

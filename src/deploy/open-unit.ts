@@ -1,0 +1,45 @@
+import type { Level } from '../model/level.ts';
+import type { Origin } from '../model/origin.ts';
+import type { Rendered } from '../model/rendered.ts';
+import type { OpenInput } from './deployer.ts';
+import { deployers, type ToolName } from './deployers.ts';
+import type { Estate } from './estate.ts';
+
+/** One render of something that no unit reaches. */
+export interface OpenRender {
+  readonly name: string;
+  readonly label: string;
+  readonly at: Origin;
+  readonly content: Rendered;
+  /** Who is taken to apply it, and whether the user said so. */
+  readonly deployer?: { readonly name: ToolName; readonly given: boolean } | undefined;
+  readonly ceiling?: Level;
+  readonly onDefaults?: boolean;
+}
+
+const TEST_DATA = /(?:^|\/)(?:tests|test-?data|fixtures|test\/(?:e2e|data|resources))(?=\/|$)/;
+
+/** Test data is often wrong on purpose. Whoever points a PATH into it still wants to know. */
+function isTestData({ context }: Estate, name: string): boolean {
+  const found = TEST_DATA.exec(name);
+  return found !== null && !context.isAimedAt(name.slice(0, found.index + found[0].length));
+}
+
+/** Adds open input as a cluster of its own. */
+export function addOpenUnit(estate: Estate, { at, content, deployer, ceiling, ...traits }: OpenRender): void {
+  const list = estate.found(traits.label, { retired: isTestData(estate, traits.name) });
+  const input: OpenInput = {
+    ...content,
+    ...traits,
+    declaredAt: at,
+    cluster: list.cluster,
+    open: true,
+    deployerGiven: deployer?.given ?? false,
+    ceiling: ceiling && { level: ceiling, on: 'everything' },
+  };
+  list.addUnit(
+    deployer
+      ? deployers[deployer.name].adopt(estate.context, input)
+      : { ...input, deployer: 'none', treatment: () => ({ role: 'tracked', recreated: false }) },
+  );
+}

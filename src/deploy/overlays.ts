@@ -1,0 +1,109 @@
+import { getOrMake, memoize } from '../model/collections.ts';
+import { startOf } from '../model/origin.ts';
+import { basename, dirname, isUnder, resolvePath } from '../model/path.ts';
+import type { Rendered } from '../model/rendered.ts';
+import type { RenderContext } from '../render/context.ts';
+import { buildKustomization, KUSTOMIZATION_FILES, kustomizationFileIn } from '../render/kustomize/index.ts';
+import { referencesOf } from '../render/kustomize/references.ts';
+import type { Repository } from '../repository/repository.ts';
+import { isolateRender } from './isolate.ts';
+
+/** At the top of the repository or hidden, so that an app of such a name is not taken for one. */
+const ARCHIVE = /(?:^|(?:^|\/)[._])(?:archived?|deprecated|disabled|retired)\//i;
+
+/** Which kustomizations include which files and directories, without building any. */
+class Overlays {
+  readonly directories: readonly string[];
+  readonly #repository: Repository;
+  readonly #includes = new Map<string, readonly string[]>();
+  readonly #includedBy = new Map<string, string[]>();
+  readonly #resources = new Set<string>();
+  readonly #closures = new Map<string, ReadonlySet<string>>();
+  #commented: ReadonlySet<string> | undefined;
+
+  constructor(repository: Repository) {
+    this.#repository = repository;
+    const files = repository.files.filter(
+      (file) => KUSTOMIZATION_FILES.includes(basename(file)) && !this.#isOtherKind(file),
+    );
+    this.directories = [...new Set(files.map(dirname))];
+    for (const directory of this.directories) {
+      const { resources, others } = referencesOf(repository, directory);
+      const includes = [...resources, ...others].map((path) => repository.tree.realPath(path));
+      this.#includes.set(directory, includes);
+      for (const path of includes) getOrMake(this.#includedBy, path, () => []).push(directory);
+      for (const path of resources) this.#resources.add(repository.tree.realPath(path));
+    }
+  }
+
+  isIncluded(path: string): boolean {
+    return this.#includedBy.has(path);
+  }
+
+  /** A patch, or the input of a generator. */
+  isFragment(file: string): boolean {
+    return this.isIncluded(file) && !this.#resources.has(file);
+  }
+
+  /** The kustomizations that reach `path` and that none includes. A component cannot stand alone. */
+  outermost(path: string): string[] {
+    const reaching = new Set(this.#includes.has(path) ? [path] : this.#includedBy.get(path));
+    for (const directory of reaching) for (const outer of this.#includedBy.get(directory) ?? []) reaching.add(outer);
+    const tops = [...reaching].filter((directory) => !this.isIncluded(directory));
+    // With no top there is a cycle, and building any member reports it.
+    return (tops.length ? tops : [...reaching].sort().slice(0, 1)).filter((top) => !this.#isComponent(top)).sort();
+  }
+
+  /** Whether a deployer that is pointed at `target` would probably read `path`. */
+  reaches(target: string, path: string): boolean {
+    if (!this.#includes.has(target) && isUnder(path, target)) return true;
+    return getOrMake(this.#closures, target, () => this.#closure(target)).has(path);
+  }
+
+  /** Whether a kustomization lists `path` in a comment, and none lists it for real. */
+  isCommentedOut(path: string): boolean {
+    this.#commented ??= new Set(this.directories.flatMap((directory) => this.#commentedIn(directory)));
+    return this.#commented.has(path) && !this.isIncluded(path);
+  }
+
+  /** Whether the repository shows that `path` is no longer deployed. */
+  isRetired(path: string): boolean {
+    return ARCHIVE.test(`${path}/`) || this.isCommentedOut(path);
+  }
+
+  #commentedIn(directory: string): string[] {
+    const file = kustomizationFileIn(this.#repository, directory);
+    const comments = file && this.#repository.textOf(file)?.includes('#') ? this.#repository.comments(file) : [];
+    return comments.flatMap((comment) => {
+      const entry = /^[#\s]*-\s+["']?([^\s"']+)/.exec(comment.string() ?? '')?.[1];
+      return (entry && resolvePath(directory, entry)) ?? [];
+    });
+  }
+
+  #closure(target: string): ReadonlySet<string> {
+    const starts = this.#includes.has(target) ? [target] : this.directories.filter((path) => isUnder(path, target));
+    const closure = new Set(starts);
+    for (const path of closure) for (const included of this.#includes.get(path) ?? []) closure.add(included);
+    return closure;
+  }
+
+  #isComponent(directory: string): boolean {
+    const file = kustomizationFileIn(this.#repository, directory);
+    return file !== undefined && /^kind:\s*["']?Component\b/m.test(this.#repository.textOf(file) ?? '');
+  }
+
+  /** People also give this name to the manifest of a Flux Kustomization. */
+  #isOtherKind(file: string): boolean {
+    return /^apiVersion:\s*["']?kustomize\.toolkit\./m.test(this.#repository.textOf(file) ?? '');
+  }
+}
+
+export const overlaysOf = memoize((repository: Repository) => new Overlays(repository));
+
+/** Builds a kustomization that no deployer asks for, as permissively as any would. */
+export function buildOverlay(context: RenderContext, directory: string): Promise<Rendered> {
+  const at = startOf(kustomizationFileIn(context.repository, directory) ?? directory);
+  return isolateRender(`kustomization ${directory}`, at, () =>
+    buildKustomization(context, { directory, at, inflatesCharts: true }),
+  );
+}
