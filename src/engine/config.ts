@@ -1,0 +1,42 @@
+import type { ToolName } from '../deploy/deployers.ts';
+import type { ChartVariant } from '../deploy/open-charts.ts';
+import type { Level } from '../model/level.ts';
+import type { Origin } from '../model/origin.ts';
+import type { GivenVersions } from '../model/version.ts';
+
+export const CONFIG_FILES = ['.synclint.yaml', '.synclint.yml'];
+
+export interface ConfiguredIgnore {
+  readonly rule: string;
+  readonly path: string | undefined;
+  readonly object: string | undefined;
+  readonly at: Origin;
+}
+
+/** Paths and globs start at the root that deployers see. */
+export interface Config {
+  readonly exclude: readonly string[];
+  readonly rules: Readonly<Record<string, Level | 'off'>>;
+  readonly ignore: readonly ConfiguredIgnore[];
+  readonly deployer: ToolName | undefined;
+  readonly versions: GivenVersions;
+  readonly sources: Readonly<Record<string, string>>;
+  readonly variables: Readonly<Record<string, Readonly<Record<string, string>>>>;
+  readonly charts: readonly ChartVariant[];
+  readonly customRules: readonly string[];
+  /** Throws at the line of a rule that does not exist. Custom rules are known only after the rest is read. */
+  checkRules(known: readonly string[]): void;
+}
+
+export const noConfig: Config = {
+  exclude: [],
+  rules: {},
+  ignore: [],
+  deployer: undefined,
+  versions: {},
+  sources: {},
+  variables: {},
+  charts: [],
+  customRules: [],
+  checkRules: () => {},
+};

@@ -1,0 +1,153 @@
+/** Compiles the user's YAML rules to the shape that built-in rules have. */
+import picomatch from 'picomatch';
+import schema from '../../../schemas/rule.json' with { type: 'json' };
+import { causeOf, UsageError } from '../../host/errors.ts';
+import { withinTime } from '../../host/time-limit.ts';
+import { onUserFile } from '../../host/user-files.ts';
+import { type Field, isMapping } from '../../model/field.ts';
+import { levels } from '../../model/level.ts';
+import type { KubeObject } from '../../model/object.ts';
+import { isYamlFile } from '../../model/path.ts';
+import type { RulePage } from '../../model/result.ts';
+import { defineRule, type Report, type Rule } from '../../model/rule.ts';
+import type { DeployerName, Unit, World } from '../../model/world.ts';
+import type { Repository } from '../../repository/repository.ts';
+import { pathMatcher } from '../globs.ts';
+import { checkMessage, fillMessage } from '../messages.ts';
+import type { Project } from '../project.ts';
+import { SettingsFile } from '../settings-file.ts';
+import { type Condition, celCondition, parsePath, schemaCondition } from './conditions.ts';
+
+/** For one rule over all objects. A schema's references, or loops in a message, can multiply without end. */
+const TIME_LIMIT_S = 10;
+
+export interface CustomRule {
+  readonly rule: Rule;
+  readonly page: RulePage;
+}
+
+export function readCustomRules(project: Project, repository: Repository): CustomRule[] {
+  const files = project.config.customRules.flatMap((glob) => {
+    const matching = project.allFiles
+      .filter((file) => isYamlFile(file) || file.endsWith('.json'))
+      .filter(pathMatcher([glob]));
+    if (!matching.length) throw new UsageError(`customRules: no file matches ${project.shownPath(glob)}`);
+    return matching;
+  });
+  const rules = new Map<string, CustomRule>();
+  for (const file of new Set(files)) {
+    const name = project.shownPath(file);
+    const settings = new SettingsFile(
+      onUserFile(name, () => repository.text(file)),
+      name,
+    );
+    for (const definition of settings.documents.flatMap((document) =>
+      Array.isArray(document.value) ? document.items() : [document],
+    )) {
+      const custom = compile(settings, definition);
+      if (rules.has(custom.rule.id))
+        throw settings.error(definition.at('id'), `rule ${custom.rule.id} is defined twice`);
+      rules.set(custom.rule.id, custom);
+    }
+  }
+  return [...rules.values()];
+}
+
+function compile(settings: SettingsFile, definition: Field): CustomRule {
+  settings.validate(definition, schema);
+  const text = (key: string) => definition.at(key).string()?.trim();
+  const orError = <T>(key: string, read: () => T): T => {
+    try {
+      return read();
+    } catch (error) {
+      throw settings.error(definition.at(key), `${key} is not valid: ${causeOf(error).replace(/\n.*\n.*\n/, ' ')}`);
+    }
+  };
+  for (const key of ['message', 'advice']) orError(key, () => checkMessage(text(key) ?? ''));
+  const [jsonSchema, cel] = [definition.at('schema').value, text('cel')];
+  if (isMapping(jsonSchema) === (cel !== undefined))
+    throw settings.error(definition.at('id'), 'a rule needs one of schema and cel');
+  const condition = isMapping(jsonSchema)
+    ? orError('schema', () => schemaCondition(jsonSchema))
+    : orError('cel', () => celCondition(cel ?? ''));
+
+  const id = text('id') ?? '';
+  const level = levels.find((known) => known === text('level')) ?? 'warning';
+  const summary = text('summary') ?? id;
+  const description = text('description') ?? summary;
+  const deployers = globsOf(definition.at('match', 'deployer')) as DeployerName[];
+  const matches = matcher(definition.at('match'));
+  function* check(world: World) {
+    for (const unit of world.units(...deployers)) {
+      // A root's own declaration is among no unit's objects.
+      const root = unit.parent || !unit.declaration || unit.cluster.ownerOf(unit.declaration) ? [] : [unit.declaration];
+      for (const object of [...root, ...unit.objects].filter(matches))
+        yield* breaches(definition, condition, unit, object);
+    }
+  }
+  const rule = defineRule({
+    id,
+    level,
+    messages: { breach: { problem: '{{message}}', fix: '{{advice}}' } },
+    check(world) {
+      const reports = orError(cel === undefined ? 'schema' : 'cel', () =>
+        withinTime(TIME_LIMIT_S * 1000, () => [...check(world)]),
+      );
+      if (reports) return reports;
+      throw settings.error(definition.at('id'), `rule ${id} took longer than the limit of ${TIME_LIMIT_S} s`);
+    },
+  });
+  return { rule, page: { id, level, summary, description, markdown: `# ${summary}\n\n${description}\n` } };
+}
+
+function* breaches(
+  definition: Field,
+  condition: Condition,
+  unit: Unit,
+  object: KubeObject,
+): Generator<Report<'breach'>> {
+  const [each, at] = [definition.at('each').string(), definition.at('at').string()];
+  const selves = each === undefined ? [object] : object.at(...parsePath(each)).items();
+  for (const self of selves) {
+    for (const breach of condition(self, object)) {
+      const field = at === undefined ? breach.field : self.at(...parsePath(at));
+      if (field.unknown || breach.field.unknown) continue;
+      const fill = (key: string) =>
+        fillMessage(
+          definition.at(key).string()?.trim() ?? '',
+          messageData(unit, object, self, field, breach.detail),
+          false,
+        );
+      yield {
+        message: 'breach',
+        data: { message: fill('message'), advice: fill('advice') },
+        at: field,
+        unit,
+        object,
+        subject: field,
+      };
+    }
+  }
+}
+
+function messageData(unit: Unit, object: KubeObject, self: Field, field: Field, detail: string): object {
+  const { kind, name, namespace, group } = object;
+  const facts = { kind, name, namespace, group, detail, unit: unit.label, deployer: unit.deployer };
+  // Of a Secret, a message sees only the metadata.
+  if (object.is('', 'Secret')) return { ...facts, object: { metadata: object.at('metadata').value } };
+  return { ...facts, object: object.value, self: self.value, value: field.text() };
+}
+
+const globsOf = (field: Field): string[] =>
+  (Array.isArray(field.value) ? field.items() : [field]).flatMap((glob) => glob.string() ?? []);
+
+function matcher(match: Field): (object: KubeObject) => boolean {
+  const tests = (['group', 'kind', 'name', 'namespace'] as const).flatMap((key) => {
+    const globs = globsOf(match.at(key));
+    const isMatch = picomatch(globs.filter(Boolean), { dot: true });
+    return globs.length
+      ? [(object: KubeObject) => (object[key] ? isMatch(object[key]) : globs.includes('') || globs.includes('*'))]
+      : [];
+  });
+  return (object) => tests.every((test) => test(object));
+}

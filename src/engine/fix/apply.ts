@@ -1,0 +1,121 @@
+/** Applies fixes to a tree in memory, keeps those that work, and writes each file once. */
+
+import { join } from 'node:path';
+import { writeAtomically } from '../../host/atomic-write.ts';
+import { decode, encodeLike } from '../../host/encoding.ts';
+import { UsageError } from '../../host/errors.ts';
+import { memoryTree } from '../../host/tree.ts';
+import { onUserFile } from '../../host/user-files.ts';
+import { compareText, groupBy } from '../../model/collections.ts';
+import type { FileChange } from '../../model/result.ts';
+import { splice } from '../../model/span.ts';
+import { Repository } from '../../repository/repository.ts';
+import type { Settled } from '../findings.ts';
+import type { Project } from '../project.ts';
+import type { Review } from '../review.ts';
+import { overlap } from './plan.ts';
+
+/** One fix can uncover another. This ends two that undo each other. */
+const MAX_ROUNDS_FOR_ONE_FAULT = 10;
+
+export interface Fixed {
+  /** Of the fixed tree. */
+  readonly review: Review;
+  readonly count: number;
+  readonly files: ReadonlyMap<string, Buffer>;
+}
+
+export async function applyFixes(
+  project: Project,
+  start: Review,
+  isWanted: (settled: Settled) => boolean,
+  reviewOf: (repository: Repository) => Promise<Review>,
+): Promise<Fixed> {
+  let fixed: Fixed = { review: start, count: 0, files: new Map() };
+  const refused = new Set<string>();
+  const rounds = new Map<string, number>();
+  const isOpen = ({ identity, finding }: Settled) =>
+    !refused.has(finding.fingerprint) && (rounds.get(identity) ?? 0) < MAX_ROUNDS_FOR_ONE_FAULT;
+
+  for (let size = Number.POSITIVE_INFINITY; ; ) {
+    const before = fixed.review;
+    const batch = compatible(
+      before.settled.filter((each) => each.splices.length && isWanted(each) && isOpen(each)),
+    ).slice(0, size);
+    if (!batch.length) return fixed;
+    const edited = edit(before.revision.repository, batch);
+    const files = new Map([...fixed.files, ...(edited ?? [])]);
+    const tree = memoryTree(files, project.checkout.tree);
+    const after = edited && (await reviewOf(new Repository({ ...project.checkout, tree }, before.revision.repository)));
+
+    if (after && isImprovement(before, after, batch)) {
+      for (const identity of new Set(batch.map((each) => each.identity)))
+        rounds.set(identity, (rounds.get(identity) ?? 0) + 1);
+      fixed = { review: after, count: fixed.count + batch.length, files };
+      continue;
+    }
+    // Blame the fixes whose findings are all still there. If there are none, halve the batch until one is left.
+    const useless = after ? batch.filter((each) => countLike(after, each) >= countLike(before, each)) : [];
+    const culprits = batch.length === 1 ? batch : useless;
+    for (const { finding } of culprits) refused.add(finding.fingerprint);
+    size = culprits.length ? Number.POSITIVE_INFINITY : Math.ceil(batch.length / 2);
+  }
+}
+
+export function changesOf(project: Project, original: Repository, { files }: Fixed): FileChange[] {
+  return [...files]
+    .map(([file, bytes]) => ({ file: project.shownPath(file), before: original.text(file), after: decode(bytes) }))
+    .sort((a, b) => compareText(a.file, b.file));
+}
+
+export function writeFixes(project: Project, original: Repository, { files }: Fixed): void {
+  const moved = [...files.keys()].find((file) => decode(original.tree.bytes(file)) !== original.text(file));
+  if (moved) throw new UsageError(`${project.shownPath(moved)} changed during the run, so no fix was written`);
+  for (const [file, bytes] of files)
+    onUserFile(project.shownPath(file), () => writeAtomically(join(project.root, file), bytes));
+}
+
+/** Fixes that touch or overlap an earlier one wait for the next round. */
+function compatible(candidates: readonly Settled[]): Settled[] {
+  const chosen: Settled[] = [];
+  const taken = new Map<string, Settled['splices']>();
+  for (const candidate of candidates) {
+    const widened = candidate.splices.map((splice) => ({ ...splice, start: splice.start - 1, end: splice.end + 1 }));
+    if (widened.some((splice) => taken.get(splice.file)?.some((other) => overlap(splice, other)))) continue;
+    chosen.push(candidate);
+    for (const splice of widened) taken.set(splice.file, [...(taken.get(splice.file) ?? []), splice]);
+  }
+  return chosen;
+}
+
+/** The new bytes of each file, or `undefined` if one cannot be written back as it was encoded. */
+function edit(repository: Repository, batch: readonly Settled[]): Map<string, Buffer> | undefined {
+  const files = new Map<string, Buffer>();
+  for (const [file, splices] of groupBy(
+    batch.flatMap((each) => each.splices),
+    ({ file }) => file,
+  )) {
+    const text = splice(repository.text(file), splices);
+    const bytes = encodeLike(text, repository.tree.bytes(file));
+    if (!bytes) return undefined;
+    files.set(file, bytes);
+  }
+  return files;
+}
+
+/** Each finding is gone, none has moved to another unit that shares the line, and every build still works. */
+function isImprovement(before: Review, after: Review, batch: readonly Settled[]): boolean {
+  const ofRule = ({ settled }: Review, id: string) => settled.filter(({ finding }) => finding.rule === id).length;
+  const failures = ({ revision }: Review) => revision.world.units().filter((unit) => unit.failures.length).length;
+  const isGone = ([first, ...rest]: [Settled, ...Settled[]]) =>
+    countLike(after, first) < countLike(before, first) - rest.length;
+  return (
+    [...groupBy(batch, (each) => each.identity).values()].every(isGone) &&
+    batch.every(({ finding }) => ofRule(after, finding.rule) < ofRule(before, finding.rule)) &&
+    failures(after) <= failures(before) &&
+    after.internalErrors.length <= before.internalErrors.length
+  );
+}
+
+const countLike = ({ settled }: Review, { identity }: Settled): number =>
+  settled.filter((each) => each.identity === identity).length;

@@ -1,0 +1,160 @@
+/** Turns a rule's edits to fields into splices of files, or refuses. */
+
+import { isDeepStrictEqual } from 'node:util';
+import { isCollection, isMap, isPair, isScalar } from 'yaml';
+import { groupBy, memoize } from '../../model/collections.ts';
+import type { Field } from '../../model/field.ts';
+import type { Origin } from '../../model/origin.ts';
+import type { Edit, Fix } from '../../model/rule.ts';
+import { byPosition, overlaps, type TextEdit } from '../../model/span.ts';
+import { lineAround } from '../../yaml/lines.ts';
+import { type Spot, spanOf, type YamlText } from '../../yaml/locate.ts';
+import { addEntries, innerSpan, isNull, isShared, removeEntries, replaceValue } from '../../yaml/splice.ts';
+import type { Locator, Place, Region } from '../locator.ts';
+import type { Project } from '../project.ts';
+import { outOfCondition, spotInTemplate, templateAsYaml } from './template-text.ts';
+
+export interface Splice extends TextEdit {
+  readonly file: string;
+}
+
+/** An edit with the text that it is about. */
+interface Target {
+  readonly edit: Edit;
+  readonly place: Place;
+  /** The whole file. */
+  readonly source: string;
+  readonly node: { readonly region: Region; readonly spot: Spot } | undefined;
+}
+
+/** The splices for one fault, given the fix of each unit that has it. None unless they all agree. */
+export async function planFix(
+  fixes: readonly (Fix | undefined)[],
+  locator: Locator,
+  project: Project,
+): Promise<Splice[]> {
+  if (!fixes.every((fix) => fix !== undefined)) return [];
+  const plan = async ({ edits }: Fix) => splicesOf(await Promise.all(edits.map((edit) => targetOf(edit, locator))));
+  const [first = [], ...others] = await Promise.all(fixes.map(plan));
+  const isEditable = ({ file }: Splice) => project.isOwn(file) && !isEncrypted(locator.yaml(file));
+  return first.every(isEditable) && others.every((other) => isDeepStrictEqual(other, first)) ? first : [];
+}
+
+/** A SOPS file's checksum covers its plain values too. */
+const isEncrypted = memoize(({ text }: YamlText) => /^sops:|"sops":\s*\{/m.test(text));
+
+const templateRegion = memoize(
+  (yaml: YamlText): Region => ({ yaml: templateAsYaml(yaml.text), indent: '', toFile: (offset) => offset }),
+);
+
+async function targetOf(edit: Edit, locator: Locator): Promise<Target> {
+  const origin = originOfEdit(edit);
+  const place = await locator.place(origin);
+  const target = { edit, place, source: locator.text(place.file) };
+  const host = origin.kind === 'key' ? origin.host : origin;
+  if (host.kind !== 'template') return { ...target, node: place.node };
+  // A field that the template takes from the values is left alone.
+  if (!place.templated) return { ...target, node: undefined };
+  const region = templateRegion(locator.yaml(place.file));
+  const spot = spotInTemplate(region.yaml, place.start, host.path);
+  return { ...target, node: spot && { region, spot } };
+}
+
+function originOfEdit(edit: Edit): Origin {
+  if ('replace' in edit) return edit.replace;
+  if ('after' in edit) return edit.after;
+  return ('set' in edit ? edit.set : 'remove' in edit ? edit.remove : edit.quote).origin;
+}
+
+function splicesOf(targets: readonly Target[]): Splice[] {
+  // Entries that are added to one collection, or removed from one, are written together.
+  const groups = groupBy(targets, (target) => {
+    const spot = target.node?.spot;
+    if ('remove' in target.edit) return spot?.container?.items ?? target;
+    return 'set' in target.edit && spot?.missing.length ? spot.value : target;
+  });
+  const planned = [...groups.values()].map((group) => {
+    const [{ place, source, node }] = group;
+    const edits = isShared(node?.spot) ? undefined : textEditsOf(group);
+    const toFile = node?.region.toFile ?? ((offset: number) => offset);
+    const lineEnd = (source.includes('\r\n') ? '\r\n' : '\n') + (node?.region.indent ?? '');
+    return edits?.map(({ start, end, text }) => {
+      return { file: place.file, start: toFile(start), end: toFile(end), text: text.replaceAll('\n', lineEnd) };
+    });
+  });
+  if (!planned.every((splices) => splices !== undefined)) return [];
+  const splices = planned.flat().sort(byPosition);
+  return splices.some((splice, index) => splices.slice(0, index).some((earlier) => overlap(earlier, splice)))
+    ? []
+    : splices;
+}
+
+export const overlap = (a: Splice, b: Splice): boolean => a.file === b.file && overlaps(a, b);
+
+function textEditsOf(group: readonly [Target, ...Target[]]): TextEdit[] | undefined {
+  const [target] = group;
+  const { edit, node } = target;
+  if ('replace' in edit || 'after' in edit) return rewrite(target, edit);
+  if (!node) return undefined;
+  const { spot } = node;
+  const { text } = node.region.yaml;
+  if ('remove' in edit) {
+    const indexes = group.map((each) =>
+      'remove' in each.edit && isWritten(each, each.edit.remove) ? indexOf(each.node?.spot) : -1,
+    );
+    if (!spot.parent || indexes.includes(-1)) return undefined;
+    if (!isCarried(target)) return removeEntries(text, spot.parent, indexes);
+    return spot.parent.parent && removeEntries(text, spot.parent.parent, [indexOf(spot.parent)]);
+  }
+  if ('quote' in edit) {
+    const span = isWritten(target, edit.quote) ? innerSpan(spot.value) : undefined;
+    return span && [{ ...span, text: JSON.stringify(text.slice(span.start, span.end)) }];
+  }
+  if (!spot.missing.length) return isWritten(target, edit.set) ? replaceValue(text, spot, edit.to) : undefined;
+  // A value that is there, but not written here, comes from somewhere else.
+  if (group.some((each) => 'set' in each.edit && each.edit.set.present)) return undefined;
+  const additions = addEntries(
+    text,
+    spot,
+    group.map((each) => [each.node?.spot.missing ?? [], 'to' in each.edit ? each.edit.to : undefined]),
+  );
+  return additions && target.place.templated ? outOfCondition(target.source, spot, additions) : additions;
+}
+
+/** The value stands in an entry that would set it to zero without it: a kustomization's `replicas`, or a JSON patch. */
+function isCarried({ place: { path }, node }: Target): boolean {
+  const entry = node?.spot.container;
+  return path.at(-1) === 'count'
+    ? path.at(-3) === 'replicas'
+    : path.at(-1) === 'value' && isMap(entry) && entry.has('op');
+}
+
+function rewrite({ place, source, node }: Target, edit: Extract<Edit, { text: string }>): TextEdit[] | undefined {
+  const origin = originOfEdit(edit);
+  let span = origin.kind === 'text' || (origin.kind === 'within' && !node) ? place : undefined;
+  if (origin.kind === 'within' && source.slice(place.start, place.end) !== origin.text) return undefined;
+  const inner =
+    node && !node.spot.missing.length ? innerSpan(origin.kind === 'key' ? node.spot.key : node.spot.value) : undefined;
+  span = inner ? { ...place, ...inner } : span;
+  return span && [{ start: 'after' in edit ? span.end : span.start, end: span.end, text: edit.text }];
+}
+
+/** Whether the text at the target is the field's own value, and not a variable, an expression or what caused it. */
+function isWritten({ node, source }: Target, field: Field): boolean {
+  const span = spanOf(node?.spot.value);
+  if (!node || !span || node.spot.missing.length) return false;
+  const { value } = node.spot;
+  const [start, end] = [node.region.toFile(span.start), node.region.toFile(span.end)];
+  const written = source.slice(start, isScalar(value) ? lineAround(source, end).end : end);
+  if (/\$\{|\{\{/.test(written.replace(/\s#.*/g, ''))) return false;
+  if (!field.present) return isNull(value);
+  if (typeof field.value === 'object') return isCollection(value);
+  if (!isScalar(value)) return false;
+  const text = String(value.value);
+  return typeof field.value === 'string'
+    ? text === field.value
+    : /^([-+.\d].*|true|false|y|n|yes|no|on|off)$/i.test(text);
+}
+
+const indexOf = (spot: Spot | undefined): number =>
+  spot?.container?.items.findIndex((item) => (isPair(item) ? item.key === spot.key : item === spot.value)) ?? -1;

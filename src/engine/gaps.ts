@@ -1,0 +1,48 @@
+import { changeGaps } from '../analysis/changes/pairs.ts';
+import { compareText, uniqueBy } from '../model/collections.ts';
+import { fileOf, originId } from '../model/origin.ts';
+import type { Gap } from '../model/rendered.ts';
+import type { ReportedGap } from '../model/result.ts';
+import { showUnknowns } from '../model/unknown.ts';
+import type { Unit } from '../model/world.ts';
+import { positionAt } from '../yaml/lines.ts';
+import type { Project } from './project.ts';
+import { valueMaskOf } from './secrets/values.ts';
+import type { Revision } from './session.ts';
+
+/** Whether a unit reads, or is declared in, a file that a PATH holds. */
+export const isWantedUnit = ({ isNarrowed, isWanted, checkout }: Project, unit: Unit): boolean =>
+  !isNarrowed ||
+  [fileOf(unit.declaredAt), ...unit.inputs].some((file) => isWanted(file) || isWanted(checkout.tree.realPath(file)));
+
+/** Each gap once, however many units have it. */
+export async function reportGaps(project: Project, { world, repository }: Revision, withLines: boolean) {
+  const all = [
+    ...project.gaps,
+    ...[...world.gaps, ...(world.base ? changeGaps(world) : [])].filter((gap) => project.isWanted(fileOf(gap.at))),
+    ...world.units().flatMap((unit) => {
+      return isWantedUnit(project, unit) ? unit.gaps : unit.gaps.filter((gap) => project.isWanted(fileOf(gap.at)));
+    }),
+  ].filter((gap) => !project.isExcluded(fileOf(gap.at)));
+  const idOf = ({ at, reason }: Gap) => `${at.kind === 'template' ? fileOf(at) : originId(at)}\0${reason}`;
+  const gaps = uniqueBy(all, idOf);
+  const tools = withLines && gaps.length ? await import('./locator.ts') : undefined;
+  const locator = tools && new tools.Locator(repository);
+
+  const say = (text: string) => valueMaskOf(world)(showUnknowns(text));
+
+  const reported = await Promise.all(
+    gaps.map(async ({ reason, remedy, at }): Promise<ReportedGap> => {
+      const place = await locator?.place(at);
+      return {
+        reason: say(reason),
+        remedy: say(remedy),
+        file: project.shownPath(place?.file ?? repository.tree.realPath(fileOf(at))),
+        line: place && positionAt(repository.textOf(place.file) ?? '', place.start).line,
+      };
+    }),
+  );
+  return reported.sort(
+    (a, b) => compareText(a.file, b.file) || (a.line ?? 0) - (b.line ?? 0) || compareText(a.reason, b.reason),
+  );
+}

@@ -1,0 +1,50 @@
+import type { Span } from '../model/span.ts';
+import { lineAround } from '../yaml/lines.ts';
+import type { Ignore } from './ignores.ts';
+
+/** After `#`, or at the start of a template's comment. The rules end at a colon, before the reason. */
+const COMMENT =
+  /(?:(?<=^|\s)#|\{\{-?\s?\/\*)[ \t]*synclint-ignore(?![\w-]):?((?:[ \t,]+[\w./-]+\/[\w.-]+|[ \t]+[\w-]+(?=[ \t]*(?::|$)))*)/gm;
+const SEPARATOR = /^---(?=\s|$)/gm;
+/** A line that is more than a blank, a comment, a separator or a template action. */
+const CONTENT = /^[ \t]*(?![ \t]|#|\{\{.*\}\}[ \t]*$|---[ \t]*(?:#|$))\S/m;
+
+/** The `# synclint-ignore RULE[, RULE]: reason` comments of a manifest, template or script. */
+export function ignoreComments(text: string, file: string): Ignore[] {
+  if (!text.includes('synclint-ignore')) return [];
+  const separators = [...text.matchAll(SEPARATOR)].map(({ index }) => index);
+  return [...text.matchAll(COMMENT)].flatMap((comment) => {
+    let scope: Span | undefined;
+    const covers: Ignore['covers'] = ({ start }) => {
+      scope ??= scopeOf(text, comment.index, separators);
+      return start >= scope.start && start <= scope.end;
+    };
+    const spanOf = (start: number, length: number) => ({ kind: 'text', file, start, end: start + length }) as const;
+    const list = comment[1] ?? '';
+    const listStart = comment.index + comment[0].length - list.length;
+    const rules = [...list.matchAll(/[^\s,]+/g)];
+    if (!rules.length) return [{ rule: '', at: spanOf(comment.index, comment[0].length), covers }];
+    return rules.map(({ 0: rule, index }) => ({ rule, at: spanOf(listStart + index, rule.length), covers }));
+  });
+}
+
+/** The whole document for a comment above its first key; else the comment's line and the next that has content. */
+function scopeOf(text: string, offset: number, separators: readonly number[]): Span {
+  const own = lineAround(text, offset);
+  const documentStart = separators.findLast((index) => index <= offset) ?? 0;
+  let next = own;
+  const advance = () => {
+    const newline = text.indexOf('\n', next.end);
+    if (newline >= 0) next = lineAround(text, newline + 1);
+    return newline >= 0;
+  };
+  while (advance() && /^\s*(#.*|---\s*|\{\{-?\s?\/\*.*\*\/\s?-?\}\}\s*)$/.test(text.slice(next.start, next.end)));
+
+  const isHeader = !CONTENT.test(text.slice(documentStart, offset));
+  if (isHeader && !text.startsWith('#!')) {
+    return { start: own.start, end: separators.find((index) => index > next.start) ?? text.length };
+  }
+  // A command cannot hold a comment between its continued lines.
+  while (text[next.end - 1] === '\\' && advance());
+  return { start: own.start, end: next.end };
+}

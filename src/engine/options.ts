@@ -1,0 +1,34 @@
+import type { Level } from '../model/level.ts';
+import type { GivenVersions } from '../model/version.ts';
+
+/** Each option is the command-line option of the same name. File names are relative to `cwd`. */
+export interface LintOptions {
+  /** The process's working directory by default. */
+  readonly cwd?: string | undefined;
+  /** What to report on; `cwd` by default, unless there is `stdin`. The whole repository is still the context. */
+  readonly paths?: readonly string[] | undefined;
+  /** Manifests to lint as the file `-`. */
+  readonly stdin?: string | Uint8Array | undefined;
+  readonly config?: string | undefined;
+  readonly rules?: Readonly<Record<string, Level | 'off'>> | undefined;
+  readonly deployer?: 'flux' | 'argo' | 'helm' | undefined;
+  readonly values?: readonly string[] | undefined;
+  readonly set?: readonly string[] | undefined;
+  /** Other repositories by URL, each with the directory where it is checked out. */
+  readonly sources?: Readonly<Record<string, string>> | undefined;
+  readonly versions?: GivenVersions | undefined;
+  readonly base?: string | undefined;
+  readonly newOnly?: boolean | undefined;
+  readonly fix?: 'safe' | 'unsafe' | undefined;
+  /** Work out the fixes, but write nothing. */
+  readonly diff?: boolean | undefined;
+  readonly baseline?: string | undefined;
+  readonly updateBaseline?: boolean | undefined;
+  readonly fetch?: boolean | undefined;
+  /** `true` by default. */
+  readonly cache?: boolean | undefined;
+  /** Find the line of each gap. */
+  readonly verbose?: boolean | undefined;
+  /** Called as slow work, such as a run of `helm`, starts and ends. */
+  readonly onProgress?: ((done: number, total: number) => void) | undefined;
+}

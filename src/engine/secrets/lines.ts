@@ -1,0 +1,132 @@
+import { type Document, isMap, isSeq, visit } from 'yaml';
+import { getOrMake, memoize } from '../../model/collections.ts';
+import type { Path } from '../../model/origin.ts';
+import { basename, dirname, resolvePath } from '../../model/path.ts';
+import type { Span } from '../../model/span.ts';
+import { generatorInputs } from '../../render/kustomize/generator-data.ts';
+import { KUSTOMIZATION_FILES } from '../../render/kustomize/index.ts';
+import type { Repository } from '../../repository/repository.ts';
+import { spanOf, type YamlText } from '../../yaml/locate.ts';
+import type { Place } from '../locator.ts';
+import { CREDENTIAL, stars } from './values.ts';
+
+const WRITES_SECRET = /kind["']?:\s*["']?Secret\b|secretGenerator/;
+const KEY = /^[\s-]*(?:["']?([\w./-]+)["']?(?::(?=\s|$)|=(?=[^=\s])))?/;
+/** What says which object this is, and annotations and labels with a prefix. */
+const PUBLIC_KEY = /^(?:apiVersion|kind|name|namespace|type)$|\//;
+
+/** Hides what is secret by where it stands, for values that are too short to recognise or that nothing could read. */
+export class LineMask {
+  readonly #repository: Repository;
+  readonly #documents = new Map<Span, readonly Span[] | undefined>();
+
+  constructor(repository: Repository) {
+    this.#repository = repository;
+  }
+
+  /** The text of `line`. Masks keep their length, so columns stay right. */
+  line({ file, path }: Place, yaml: YamlText, line: Span, rule: string): string {
+    const text = yaml.text.slice(line.start, line.end);
+    const isSecret =
+      generatorFilesOf(this.#repository).has(file) ||
+      // A broken file that is no manifest may hold values for a chart's Secret.
+      (rule === 'input/unreadable' && !/^kind:/m.test(yaml.text)) ||
+      (rule === 'input/build-failed' && feedsSecret(this.#repository, path));
+    if (isSecret) return maskValue(text);
+    const spans = this.#secretSpans(yaml, line);
+    const hide = (part: string) => (this.#repository.isChartContent(file) ? maskLiterals(part) : stars(part));
+    const masked = spans
+      ? spans.reduce((rest, span) => maskSpan(rest, span.start - line.start, span.end - line.start, hide), text)
+      : PUBLIC_KEY.test(KEY.exec(text)?.[1] ?? '')
+        ? text
+        : maskValue(text, hide);
+    return masked.replace(CREDENTIAL, (_, key, value) => key + stars(value));
+  }
+
+  /** `undefined` if the line's document writes a Secret, but does not parse. */
+  #secretSpans(yaml: YamlText, line: Span): readonly Span[] | undefined {
+    const index = yaml.spans.findLastIndex(({ start }) => start <= line.start);
+    const span = yaml.spans[index];
+    if (!span) return [];
+    return getOrMake(this.#documents, span, () => {
+      if (!WRITES_SECRET.test(yaml.text.slice(span.start, span.end))) return [];
+      const document = yaml.document(index);
+      return document && !document.errors.length ? secretSpans(document, yaml.text) : undefined;
+    });
+  }
+}
+
+function maskSpan(text: string, start: number, end: number, hide: (part: string) => string): string {
+  const from = Math.max(start, 0);
+  return end <= from ? text : text.slice(0, from) + hide(text.slice(from, end)) + text.slice(end);
+}
+
+/** All of a line but its key. */
+const maskValue = (line: string, hide = stars): string =>
+  maskSpan(line, KEY.exec(line)?.[0].length ?? 0, line.length, hide);
+
+const LITERAL = /(\b(?:include|template|required)\s+)?"([^"]*)"/g;
+
+/** A template's actions stay, but not the strings in them, except a helper's name and the message of `required`. */
+const maskLiterals = (text: string): string =>
+  text
+    .split(/(\{\{.*?(?:\}\}|$))/)
+    .map((part, index) =>
+      index % 2 ? part.replace(LITERAL, (all, call, inner) => (call ? all : `"${stars(inner)}"`)) : stars(part),
+    )
+    .join('');
+
+/** The files that a `secretGenerator` reads, whether or not its build works. */
+const generatorFilesOf = memoize((repository: Repository) => {
+  const kustomizations = repository.files.filter(
+    (file) => KUSTOMIZATION_FILES.includes(basename(file)) && repository.textOf(file)?.includes('secretGenerator'),
+  );
+  return new Set(
+    kustomizations.flatMap((file) =>
+      (repository.documentsOf(file)?.[0]?.at('secretGenerator').items() ?? [])
+        .flatMap(generatorInputs)
+        .map(([, path]) => repository.tree.realPath(resolvePath(dirname(file), path) ?? '')),
+    ),
+  );
+});
+
+/** The paths of the values that some template writes into a Secret's data. */
+const secretValuePathsOf = memoize((repository: Repository) => {
+  const templates = repository.files.filter((file) => repository.isChartContent(file));
+  const data = templates
+    .flatMap((file) => repository.textOf(file)?.split(/^---/m) ?? [])
+    .filter((document) => WRITES_SECRET.test(document))
+    .flatMap((document) => document.split(/^(?:data|stringData):/m).slice(1));
+  return [...new Set(data.flatMap((text) => text.match(/(?<=\.Values)\.[\w.]+/g) ?? []))];
+});
+
+const feedsSecret = (repository: Repository, path: Path): boolean =>
+  path.length > 0 && secretValuePathsOf(repository).some((fed) => `.${path.join('.')}.`.includes(`${fed}.`));
+
+/** Where a document writes the data of a Secret, the literals of a generator, or a patch to a Secret. */
+function secretSpans(document: Document, text: string): Span[] {
+  const spans: (Span | undefined)[] = [];
+  const afterKey = (literal: Span | undefined) =>
+    literal && { ...literal, start: literal.start + text.slice(literal.start, literal.end).indexOf('=') + 1 };
+  visit(document, {
+    Map(_, map) {
+      const data = map.get('kind') === 'Secret' ? [map.get('data', true), map.get('stringData', true)] : [];
+      for (const node of data) {
+        for (const value of isMap(node) ? node.items.map((pair) => pair.value) : [node]) spans.push(spanOf(value));
+      }
+      for (const generator of itemsOf(map.get('secretGenerator')).filter(isMap)) {
+        for (const literal of itemsOf(generator.get('literals'))) spans.push(afterKey(spanOf(literal)));
+      }
+      const patch = String(map.get('patch'));
+      const isOfSecret = map.getIn(['target', 'kind']) === 'Secret' || WRITES_SECRET.test(patch);
+      if (isOfSecret && /\b(data|stringData)\b/.test(patch)) spans.push(spanOf(map.get('patch', true)));
+    },
+    Scalar(_, scalar) {
+      const manifest = String(scalar.value);
+      if (WRITES_SECRET.test(manifest) && /^\s?(data|stringData):/m.test(manifest)) spans.push(spanOf(scalar));
+    },
+  });
+  return spans.filter((span) => span !== undefined);
+}
+
+const itemsOf = (node: unknown): unknown[] => (isSeq(node) ? node.items : []);

@@ -1,0 +1,68 @@
+import { getOrMake, memoize } from '../../model/collections.ts';
+import type { KubeObject } from '../../model/object.ts';
+import { fromBase64 } from '../../model/text.ts';
+import type { World } from '../../model/world.ts';
+
+/** Shorter values, such as `admin` or `5432`, are masked only where a Secret is written. */
+const SHORTEST_RECOGNISABLE = 6;
+/** What Argo CD needs to tell its clusters and repositories apart. */
+const PUBLIC_KEYS = ['name', 'server', 'project'];
+/** A repository's Secret repeats what its Applications say. */
+const REPOSITORY_KEYS = ['url', 'type'];
+
+/** A key that names a credential, its separator, and a value that is no variable, template action or boolean. */
+export const CREDENTIAL =
+  /((?:pass(?:word|wd|phrase)?|token|(?:api|access|secret|private)[_-]?key|client[_-]?secret)["']?(?:=|:[ \t]+|:(?=")))(?!["']?(?:\$|\{\{)|(?:true|false)\b)("[^"\n]*"?|'[^'\n]*'?|\S+)/gi;
+
+export const stars = (text: string): string => text.replace(/\S/g, '*');
+
+/** Masks keep their length, so columns stay right. */
+const withoutUrlPasswords = (text: string): string =>
+  text.replace(/(?<=:\/\/[^/\s:@]{0,200}:)[^/\s@]{1,500}(?=@)/g, stars);
+
+/** Hides the value of each Secret in the world, wherever in a text it stands. */
+export const valueMaskOf = memoize((world: World): ((text: string) => string) => {
+  const secrets = [
+    ...world.clusters.flatMap((cluster) => cluster.all('', 'Secret')),
+    ...world.repository.written('', 'Secret'),
+  ];
+  const values = new Set([...new Set(secrets)].flatMap(valuesOf).flatMap(withParts));
+  const names = values.size ? namesIn(world) : '';
+  // A user or database name that is also an object's name is no secret, and hiding it would garble the message.
+  const hidden = [...values]
+    .filter((value) => value.length >= SHORTEST_RECOGNISABLE && !names.includes(value))
+    .sort((a, b) => b.length - a.length);
+  const masked = new Map<string, string>();
+  const mask = (text: string) =>
+    withoutUrlPasswords(hidden.reduce((rest, value) => rest.replaceAll(value, () => '*'.repeat(value.length)), text));
+  return (text) => getOrMake(masked, text, () => mask(text));
+});
+
+function valuesOf(secret: KubeObject): string[] {
+  const type = secret.label('argocd.argoproj.io/secret-type').string();
+  const shown = type === undefined ? [] : type === 'cluster' ? PUBLIC_KEYS : [...PUBLIC_KEYS, ...REPOSITORY_KEYS];
+  const under = (key: string) =>
+    secret
+      .at(key)
+      .entries()
+      .flatMap(([name, field]) => (shown.includes(name) ? [] : (field.text() ?? [])));
+  const encoded = under('data');
+  return [...under('stringData'), ...encoded, ...encoded.map(fromBase64)];
+}
+
+/** A value may be a whole file of settings, and Flux drops the line ends of a variable. */
+const withParts = (value: string): string[] => [
+  value.trim(),
+  value.replaceAll('\n', ''),
+  ...Array.from(value.matchAll(CREDENTIAL), ([, , part = '']) => part.replace(/^["']|["']$/g, '')),
+];
+
+/** The names that are written out. One that a variable fills in proves nothing. */
+function namesIn(world: World): string {
+  const uses = world.units('flux').flatMap((unit) => unit.substitution.uses);
+  const filled = new Set(
+    uses.filter(({ path }) => path[0] === 'metadata' && path.length === 2).map(({ object }) => object),
+  );
+  const objects = world.clusters.flatMap((cluster) => cluster.objects).filter((object) => !filled.has(object));
+  return [...new Set(objects.flatMap(({ name, namespace }) => [name, namespace]))].join('\n');
+}

@@ -1,0 +1,73 @@
+/** Files that tell synclint what to do. A fault in one ends the run with its line. */
+
+import { Ajv, type ErrorObject, type SchemaObject } from 'ajv';
+import { unknownName } from '../analysis/spelling.ts';
+import { UsageError } from '../host/errors.ts';
+import type { Field } from '../model/field.ts';
+import { fieldAtPointer, keysInPointer } from '../model/field-path.ts';
+import { attempt, Failure } from '../model/rendered.ts';
+import { positionAt } from '../yaml/lines.ts';
+import { spanOf, YamlText } from '../yaml/locate.ts';
+import { parseFile } from '../yaml/parse.ts';
+
+const TYPE_NAMES: Readonly<Record<string, string>> = { array: 'a list', object: 'a mapping', boolean: 'true or false' };
+
+export class SettingsFile {
+  /** Those that are not empty. */
+  readonly documents: readonly Field[];
+  readonly #name: string;
+  readonly #yaml: YamlText;
+
+  /** `name` is for messages, and `file` for origins. */
+  constructor(text: string, name: string, file = name) {
+    this.#name = name;
+    // This dialect leaves `off` a string, and refuses a repeated key.
+    const documents = attempt(() => parseFile(text, file, 'kustomize'));
+    if (documents instanceof Failure) {
+      const { line } = positionAt(text, documents.at.kind === 'text' ? documents.at.start : 0);
+      throw new UsageError(`${name}:${line}: ${documents.message}`);
+    }
+    this.documents = documents.filter((document) => document.present);
+    this.#yaml = new YamlText(text);
+  }
+
+  error({ origin }: Field, message: string): UsageError {
+    const spot = origin.kind === 'yaml' ? this.#yaml.find(origin.document, origin.path) : undefined;
+    const { line } = positionAt(this.#yaml.text, spanOf(spot?.key ?? spot?.value)?.start ?? 0);
+    return new UsageError(`${this.#name}:${line}: ${message}`);
+  }
+
+  /** A scalar as it is written: the version `2.10` is not the number 2.1. */
+  written(field: Field): string {
+    const { origin } = field;
+    return (origin.kind === 'yaml' ? this.#yaml.scalar(origin.document, origin.path) : undefined) ?? field.text() ?? '';
+  }
+
+  validate(document: Field, schema: SchemaObject): void {
+    const check = new Ajv({
+      verbose: true,
+      allowUnionTypes: true,
+      validateSchema: false,
+      meta: false,
+      allErrors: true,
+    }).compile(schema);
+    const errors = check(document.value) ? [] : (check.errors ?? []);
+    // A misspelt key also leaves the right one missing, and says more.
+    const error = errors.find(({ keyword }) => keyword === 'additionalProperties') ?? errors[0];
+    if (!error) return;
+    const field = fieldAtPointer(document, error.instancePath);
+    if (error.keyword !== 'additionalProperties') {
+      throw this.error(field, `${keysInPointer(error.instancePath).join('.') || 'the file'} ${complaint(error)}`);
+    }
+    const key = String(error.params.additionalProperty);
+    throw this.error(field.at(key), unknownName('key', key, Object.keys(error.parentSchema?.properties ?? {})));
+  }
+}
+
+function complaint({ keyword, params, message, parentSchema }: ErrorObject): string {
+  if (keyword === 'enum') return `must be one of ${params.allowedValues.join(', ')}`;
+  if (keyword === 'required') return `needs the key "${params.missingProperty}"`;
+  if (keyword === 'type')
+    return `must be ${TYPE_NAMES[params.type] ?? `a ${String(params.type).replaceAll(',', ' or ')}`}`;
+  return keyword === 'pattern' ? `must be ${parentSchema?.description}` : (message ?? 'is not valid');
+}
