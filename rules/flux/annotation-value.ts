@@ -1,0 +1,92 @@
+import { appliedBy } from '../../src/analysis/flux/awaited.ts';
+import { type Marker, markerFields } from '../../src/analysis/flux/markers.ts';
+import { nearest } from '../../src/analysis/spelling.ts';
+import type { Field } from '../../src/model/field.ts';
+import type { KubeObject } from '../../src/model/object.ts';
+import { defineRule, type Report } from '../../src/model/rule.ts';
+
+interface Vocabulary {
+  readonly marker: Marker;
+  readonly byDefault: string;
+  readonly others: readonly string[];
+  /** What Flux does when it ignores the value. */
+  readonly outcome: string;
+}
+
+const VOCABULARIES: readonly Vocabulary[] = [
+  { marker: 'force', byDefault: 'disabled', others: ['enabled'], outcome: 'is not replaced when it cannot be updated' },
+  { marker: 'prune', byDefault: 'enabled', others: ['disabled'], outcome: 'is pruned like any other' },
+  { marker: 'reconcile', byDefault: 'enabled', others: ['disabled'], outcome: 'is applied like any other' },
+  { marker: 'substitute', byDefault: 'enabled', others: ['disabled'], outcome: 'has its variables substituted' },
+  {
+    marker: 'ssa',
+    byDefault: 'Override',
+    others: ['IfNotPresent', 'Ignore', 'Merge'],
+    outcome: 'is overwritten at each reconciliation',
+  },
+];
+
+const SYNONYMS: Readonly<Record<string, readonly string[]>> = {
+  enabled: ['true', 'yes', 'on', '1', 'enable'],
+  disabled: ['false', 'no', 'off', '0', 'disable'],
+};
+
+export default defineRule({
+  id: 'flux/annotation-value',
+  level: 'error',
+  supersedes: ['flux/job-without-force'],
+  messages: {
+    ignored: {
+      problem: 'Flux ignores the value "{{value}}" of kustomize.toolkit.fluxcd.io/{{marker}}',
+      effect: '{{object}} {{outcome}}',
+      fix: 'write {{wanted}}',
+    },
+  },
+  *check(world) {
+    for (const unit of world.units('flux')) {
+      for (const object of appliedBy(unit).filter(hasMarker)) {
+        for (const report of VOCABULARIES.flatMap((vocabulary) => ignoredValues(object, vocabulary)))
+          yield { ...report, unit };
+      }
+    }
+  },
+});
+
+const hasMarker = (object: KubeObject): boolean =>
+  ['annotations', 'labels'].some((key) =>
+    Object.keys(object.at('metadata', key).value ?? {}).some((name) => name.startsWith('kustomize.toolkit.fluxcd.io/')),
+  );
+
+function ignoredValues(object: KubeObject, vocabulary: Vocabulary): Report<'ignored'>[] {
+  const { marker, byDefault, others, outcome } = vocabulary;
+  return markerFields(object, marker).flatMap((field) => {
+    const value = field.text();
+    if (value === undefined || field.unknown || isUnderstood(field, vocabulary)) return [];
+    const words = [byDefault, ...others];
+    const certain = words.find((word) => means(value, word));
+    const meant = certain ?? nearest(value, words);
+    if (meant === byDefault) return [];
+    return {
+      message: 'ignored',
+      data: { value, marker, outcome, object: `${object.kind} ${object.name}`, wanted: meant ?? others.join(' or ') },
+      at: field,
+      object,
+      subject: field,
+      // A working `force` deletes the object and creates it again.
+      fix: meant
+        ? { safe: certain !== undefined && marker !== 'force', edits: [{ set: field, to: meant }] }
+        : undefined,
+    };
+  });
+}
+
+/** Flux ignores case in every marker but `substitute`. */
+function isUnderstood(field: Field, { marker, others }: Vocabulary): boolean {
+  const value = field.string() ?? '';
+  return others.some((word) => (marker === 'substitute' ? word === value : word.toLowerCase() === value.toLowerCase()));
+}
+
+function means(value: string, word: string): boolean {
+  const bare = value.toLowerCase().replace(/[\s_-]/g, '');
+  return bare === word.toLowerCase() || (SYNONYMS[word]?.includes(bare) ?? false);
+}

@@ -1,0 +1,124 @@
+import { installationOf } from '../../src/analysis/flux/installation.ts';
+import { IMAGE_GROUP } from '../../src/analysis/flux/kinds.ts';
+import { hasEntryPoint } from '../../src/analysis/flux/lookup.ts';
+import { blockedBy } from '../../src/analysis/flux/order.ts';
+import { fieldsNewerThan, type Unserved, unserved } from '../../src/analysis/flux/served.ts';
+import { crdsIn } from '../../src/kube/crds.ts';
+import { isFluxGroup } from '../../src/kube/kinds.ts';
+import { memoize } from '../../src/model/collections.ts';
+import type { KubeObject } from '../../src/model/object.ts';
+import { defineRule, type Report } from '../../src/model/rule.ts';
+import { atLeast, type Version } from '../../src/model/version.ts';
+import type { Cluster, World } from '../../src/model/world.ts';
+
+type Fault = Report<'removed' | 'tooNew' | 'neverServed' | 'field' | 'updated'>;
+
+const FLUX = 'Flux {{flux}}{{#if assumed}} (assumed){{/if}}';
+const effect = 'the API server answers "no matches for kind", and nothing else in that stage is applied';
+const fix =
+  '{{#if served}}apiVersion: {{served}}, and check the fields against it{{else}}upgrade Flux{{/if}}{{#if assumed}}; or give your version with --flux-version{{/if}}';
+
+export default defineRule({
+  id: 'flux/api-version',
+  level: 'error',
+  messages: {
+    removed: { problem: `${FLUX} no longer serves {{kind}} {{version}}, which {{release}} removed`, effect, fix },
+    tooNew: { problem: `${FLUX} does not yet serve {{kind}} {{version}}, which came with {{release}}`, effect, fix },
+    neverServed: { problem: `${FLUX} has no {{kind}} {{version}}`, effect, fix },
+    field: {
+      problem: `a {{kind}} of ${FLUX} has no {{field}}, which came with {{release}}`,
+      effect: 'the API server answers "field not declared in schema", and nothing else in that stage is applied',
+      fix: 'remove the field, or upgrade Flux to {{release}}',
+    },
+    updated: {
+      problem: `${FLUX} no longer gives .Updated to a commit message template`,
+      effect: 'the automation stalls, and updates no image',
+      fix: 'use .Changed, whose fields differ',
+    },
+  },
+  *check(world) {
+    for (const cluster of world.clusters) {
+      const objects = cluster.objects.filter(({ group }) => isFluxGroup(group));
+      if (!objects.length) continue;
+      const flux = likelyVersion(cluster);
+      for (const object of objects) {
+        for (const fault of faultsOf(object, flux, cluster)) yield* placed(fault, object, flux, cluster);
+      }
+    }
+  },
+});
+
+/** Roots without an entry point probably join a cluster whose version the repository shows. */
+function likelyVersion(cluster: Cluster): Version {
+  const { version } = installationOf(cluster);
+  const shown = version.assumed && !hasEntryPoint(cluster) && newestShown(cluster.world);
+  return shown ? { ...shown, assumed: true } : version;
+}
+
+const newestShown = memoize((world: World): Version | undefined => {
+  const shown = world.clusters.map((cluster) => installationOf(cluster).version).filter(({ assumed }) => !assumed);
+  return shown.find((version) => shown.every((other) => atLeast(version, other.number)));
+});
+
+function* faultsOf(object: KubeObject, flux: Version, cluster: Cluster): Generator<Fault> {
+  // Beside a root, a manifest may await the variables of a Kustomization that is out of view.
+  const isOpen = object.at('apiVersion').unknown || object.version.includes('${');
+  const reason = isOpen ? undefined : unserved(object, flux);
+  if (reason && !hasCrdInView(object, cluster)) yield versionFault(object, reason);
+  for (const { field, name, added } of fieldsNewerThan(object, flux)) {
+    yield { message: 'field', data: { field: name, release: added }, at: field.keyOrigin, subject: field };
+  }
+  const template = object.at('spec', 'git', 'commit', 'messageTemplate');
+  if (object.is(IMAGE_GROUP, 'ImageUpdateAutomation') && atLeast(flux, '2.7') && usesUpdated(template.string())) {
+    yield { message: 'updated', at: template.within('.Updated'), subject: template };
+  }
+}
+
+function versionFault(object: KubeObject, { because, release, served }: Unserved): Fault {
+  const at = object.at('apiVersion');
+  const to = served && `${object.group}/${served}`;
+  return {
+    message: because,
+    data: { version: object.version, release, served: to },
+    at,
+    subject: at,
+    fix: to ? { safe: false, edits: [{ set: at, to }] } : undefined,
+  };
+}
+
+/** `fault` with what all reports of this rule share. None for an object that is not applied. */
+function placed(fault: Fault, object: KubeObject, flux: Version, cluster: Cluster): Fault[] {
+  const owner = cluster.ownerOf(object);
+  // Without an owner, an object that is in no file only stands in for what bootstrapping makes.
+  if (owner ? owner.treatment(object).role === 'skipped' : object.origin.kind !== 'yaml') return [];
+  return [
+    {
+      ...fault,
+      data: { ...fault.data, kind: object.kind, flux: flux.number, assumed: flux.assumed },
+      level: flux.assumed ? 'warning' : undefined,
+      unit: owner ?? cluster.declaredBy(object)[0],
+      object,
+      related: [{ at: flux.shownAt, label: 'this shows the version of Flux' }],
+      blocks: owner && fault.message !== 'updated' ? blockedBy(owner, 'applied') : undefined,
+    },
+  ];
+}
+
+/** A CRD that the repository applies knows better than any table. */
+const hasCrdInView = ({ group, kind, version }: KubeObject, cluster: Cluster): boolean =>
+  crdsIn(cluster)
+    .map((definition) => definition.at('spec'))
+    .filter((spec) => spec.at('group').value === group && spec.at('names', 'kind').value === kind)
+    .some((spec) =>
+      spec
+        .at('versions')
+        .items()
+        .some((each) => each.at('name').value === version && each.at('served').value),
+    );
+
+const usesUpdated = (template = ''): boolean =>
+  template
+    .split('{{')
+    .slice(1)
+    .map((rest) => rest.split('}}', 1)[0] ?? '')
+    .some((action) => !/^-? ?\/\*/.test(action) && /(?<![\w)"])\.Updated\b/.test(action));

@@ -1,0 +1,120 @@
+import { dependenciesOf } from '../../src/analysis/flux/dependencies.ts';
+import { isDeclared } from '../../src/analysis/flux/kinds.ts';
+import { peersOf } from '../../src/analysis/flux/lookup.ts';
+import { blockedBy, eventsBefore, eventsOf } from '../../src/analysis/flux/order.ts';
+import { type Prerequisite, prerequisitesOf } from '../../src/analysis/flux/prerequisites.ts';
+import { type Supply, suppliesOf } from '../../src/analysis/flux/supplies.ts';
+import { chartsDefining } from '../../src/kube/chart-crds.ts';
+import { memoize } from '../../src/model/collections.ts';
+import { isInFullView } from '../../src/model/rendered.ts';
+import { defineRule } from '../../src/model/rule.ts';
+import type { FluxUnit } from '../../src/model/units/flux.ts';
+import type { World } from '../../src/model/world.ts';
+
+const move =
+  'bring {{need}} in a Kustomization with wait: true, and {{#if variables}}make this one depend{{else}}apply the {{kind}} in one that depends{{/if}} on that';
+const fails =
+  '{{#if variables}}the build fails{{else}}the dry run fails and Flux applies none of the other objects{{/if}}';
+
+export default defineRule({
+  id: 'flux/apply-order',
+  level: 'warning',
+  messages: {
+    late: {
+      problem:
+        '{{consumer}} needs {{need}}, which {{supplier}} brings only after {{#if variables}}this Kustomization{{else}}the {{kind}}{{/if}} is applied',
+      effect: `on a fresh cluster ${fails}, so that never happens`,
+      fix: move,
+    },
+    together: {
+      problem: '{{consumer}} needs {{need}} to exist already, but only this same Kustomization applies it',
+      effect: `on a fresh cluster ${fails}, so it is never created`,
+      fix: move,
+    },
+    seeded: {
+      problem: 'the entry point needs {{need}} before it can apply it',
+      effect: 'a fresh cluster does not come up until someone creates it by hand',
+      fix: 'create it when bootstrapping, or mark the entry optional: true',
+    },
+    unordered: {
+      problem: '{{consumer}} needs {{need}}, but nothing makes it wait for {{supplier}}, which brings it',
+      effect: `on a fresh cluster ${fails}, until a later retry`,
+      fix: 'add dependsOn for a Kustomization that brings it and waits',
+    },
+  },
+  *check(world) {
+    for (const unit of world.units('flux')) {
+      if (!unit.declaration) continue;
+      for (const need of prerequisitesOf(unit)) {
+        const supply = bestSupply(unit, need);
+        if (!supply) continue;
+        const { consumer, at } = need;
+        const message = messageFor(unit, need, supply);
+        const stalls = message === 'late' || message === 'together';
+        const variables = need.is === 'variables';
+        const named = variables ? 'substituteFrom' : `${consumer.kind} ${consumer.name}`;
+        yield {
+          message,
+          level: stalls ? 'warning' : 'note',
+          data: { consumer: named, kind: consumer.kind, need: need.title, supplier: supply.unit?.label, variables },
+          at,
+          unit,
+          object: consumer,
+          subject: at,
+          related: [{ at: supply.at, label: `this brings ${need.title}` }],
+          blocks: stalls ? blockedBy(unit, 'applied') : undefined,
+        };
+      }
+    }
+  },
+});
+
+/** The supply that comes soonest, if there is one and it is not sure to come in time. */
+function bestSupply(unit: FluxUnit, need: Prerequisite): Supply | undefined {
+  const supplies = suppliesOf(need.cluster, need);
+  if (!supplies.length || supplies.some((supply) => timingOf(unit, need, supply) === 'inTime')) return undefined;
+  if (followsGap(unit) || comesFromPeer(unit, need) || isInstalledAhead(need, supplies)) return undefined;
+  return supplies.find((supply) => timingOf(unit, need, supply) === 'unordered') ?? supplies[0];
+}
+
+function messageFor(unit: FluxUnit, need: Prerequisite, supply: Supply) {
+  if (timingOf(unit, need, supply) === 'unordered') return 'unordered';
+  if (need.is === 'variables' && unit.entryPoint) return 'seeded';
+  return supply.unit === unit ? 'together' : 'late';
+}
+
+function timingOf(unit: FluxUnit, need: Prerequisite, { unit: supplier }: Supply): 'inTime' | 'late' | 'unordered' {
+  if (!supplier || !isDeclared(supplier)) return 'inTime';
+  // Flux applies CRDs and Namespaces in a stage of their own.
+  if (supplier === unit) return need.is === 'crd' || need.is === 'namespace' ? 'inTime' : 'late';
+  const { applied } = eventsOf(unit);
+  const supplied = eventsOf(supplier)[supplier.deployer === 'flux' ? 'applied' : 'ready'];
+  if (eventsBefore(applied).has(supplied)) return 'inTime';
+  return eventsBefore(supplied).has(applied) ? 'late' : 'unordered';
+}
+
+/** A Kustomization that comes first and is not in view may bring anything. So may a remote base of the unit's own. */
+function followsGap(unit: FluxUnit): boolean {
+  const earlier = [...eventsBefore(eventsOf(unit).applied)].map((event) => event.unit);
+  return [unit, ...earlier].some(
+    (each) =>
+      each.deployer === 'flux' && (!isInFullView(each) || dependenciesOf(each).some((dependency) => !dependency.unit)),
+  );
+}
+
+const comesFromPeer = (unit: FluxUnit, need: Prerequisite): boolean =>
+  peersOf(need.cluster)
+    .flatMap((peer) => suppliesOf(peer, need))
+    .some((supply) => supply.unit && isDeclared(supply.unit) && timingOf(unit, need, supply) === 'inTime');
+
+function isInstalledAhead({ cluster, group = '' }: Prerequisite, supplies: readonly Supply[]): boolean {
+  const charts = supplies.flatMap(({ unit }) => (unit?.deployer === 'helm-controller' && unit.chartName) || []);
+  return [...charts, ...chartsDefining(group)].some((chart) => bootstrapWords(cluster.world).has(chart));
+}
+
+/** The words in the files that set a cluster up before Flux starts, such as the names of the charts that they install. */
+const bootstrapWords = memoize((world: World): ReadonlySet<string> => {
+  const read = new Set(world.units('flux').flatMap((unit) => (unit.open ? [] : unit.inputs)));
+  const files = world.repository.files.filter((file) => /helmfile|bootstrap/i.test(file) && !read.has(file));
+  return new Set(files.flatMap((file) => world.repository.textOf(file)?.match(/[\w-]+/g) ?? []));
+});

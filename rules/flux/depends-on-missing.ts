@@ -1,0 +1,97 @@
+import { type Dependency, dependenciesOf } from '../../src/analysis/flux/dependencies.ts';
+import { mayResolve, unresolved } from '../../src/analysis/flux/lookup.ts';
+import { blockedBy } from '../../src/analysis/flux/order.ts';
+import { correctionFor, meantBy } from '../../src/analysis/near-miss.ts';
+import { linesOf } from '../../src/analysis/shared-lines.ts';
+import { qualifiedName } from '../../src/model/object.ts';
+import { defineRule, type Report } from '../../src/model/rule.ts';
+
+const effect = 'Flux reports "dependency not found" every 30s, at the level info, and applies nothing';
+
+const messages = {
+  absent: {
+    problem: 'dependsOn names {{kind}} {{name}}, which nothing in the cluster creates',
+    effect,
+    fix: 'correct the name, or remove the entry',
+  },
+  nearMiss: {
+    problem: 'dependsOn names {{kind}} {{name}}, but there is only {{meant}}',
+    effect,
+    fix: '{{key}}: {{value}}',
+  },
+  otherKind: {
+    problem: 'a {{kind}} can depend only on another {{kind}}, and {{name}} is a {{value}}',
+    effect,
+    fix: '{{#if release}}name a HelmRelease, or put the dependsOn on the Kustomization that applies this one{{else}}name a Kustomization that applies the HelmRelease and waits for it{{#if owner}}; {{owner}} applies it{{/if}}{{/if}}',
+  },
+  slash: {
+    problem: 'Flux does not split {{name}} into a namespace and a name, so it finds no such {{kind}}',
+    effect,
+    fix: 'name: {{bare}}, namespace: {{namespace}}',
+  },
+};
+
+type Fault = Report<keyof typeof messages>;
+
+export default defineRule({
+  id: 'flux/depends-on-missing',
+  level: 'error',
+  messages,
+  *check(world) {
+    const judged = world
+      .units('flux', 'helm-controller')
+      .flatMap(dependenciesOf)
+      .map((dependency) => ({
+        ...dependency,
+        fault: dependency.name.includes('/') ? slashed(dependency) : missing(dependency),
+      }));
+    const sound = linesOf(judged.filter(({ fault }) => !fault).map(({ entry }) => entry));
+    for (const { dependent: unit, entry, fault } of judged) {
+      if (!fault) continue;
+      const fix = sound.has(entry) ? undefined : fault.fix;
+      yield { ...fault, fix, unit, object: unit.declaration, subject: entry, blocks: blockedBy(unit, 'applied') };
+    }
+  },
+});
+
+function slashed(dependency: Dependency): Fault {
+  const { entry, kind, name, dependent } = dependency;
+  const [namespace = '', bare = ''] = name.split('/').slice(-2);
+  const edits = [
+    { set: entry.at('name'), to: bare },
+    { set: entry.at('namespace'), to: namespace },
+  ];
+  const resolves = !entry.at('name').unknown && mayResolve(dependent.home, { ...dependency, namespace, name: bare });
+  return {
+    message: 'slash',
+    data: { kind, name, namespace, bare },
+    at: entry.at('name'),
+    fix: resolves ? { safe: true, edits } : undefined,
+  };
+}
+
+function missing(dependency: Dependency): Fault | undefined {
+  const { entry, kind, dependent } = dependency;
+  const outcome = dependency.unit ? undefined : unresolved(dependent.home, dependency, dependent.declaration);
+  if (!outcome) return undefined;
+  const { level, misses } = outcome;
+  const [miss] = misses;
+  const named = { kind, name: qualifiedName(dependency) };
+  if (!miss) return { message: 'absent', level, data: named, at: entry.at('name') };
+
+  const { key, value } = correctionFor(miss);
+  const owner = dependent.home.ownerOf(miss.object)?.label;
+  const isMoved = key === 'namespace';
+  const isPlain = !miss.object.at('metadata', 'namespace').unknown;
+  return {
+    message: key === 'kind' ? 'otherKind' : 'nearMiss',
+    level,
+    data: { ...named, meant: miss.object.title, key, value, owner, release: kind === 'HelmRelease' },
+    at: (isMoved && entry.at(key).ifPresent()) || entry.at('name'),
+    related: misses.map(meantBy),
+    fix:
+      isMoved && isPlain && misses.length === 1
+        ? { safe: true, edits: [{ set: entry.at(key), to: value }] }
+        : undefined,
+  };
+}

@@ -1,0 +1,152 @@
+import { isMarked } from '../../src/analysis/flux/markers.ts';
+import { compareText, groupBy, uniqueBy } from '../../src/model/collections.ts';
+import { type Level, levels } from '../../src/model/level.ts';
+import { type KubeObject, referenceId } from '../../src/model/object.ts';
+import { fileOf } from '../../src/model/origin.ts';
+import { defineRule, type Report } from '../../src/model/rule.ts';
+import type { FluxUnit, HelmReleaseUnit } from '../../src/model/units/flux.ts';
+import { isUnknown } from '../../src/model/unknown.ts';
+import type { Cluster } from '../../src/model/world.ts';
+import { removeIn } from '../../src/model/write.ts';
+
+type Fault = Report<'different' | 'equal' | 'unpruned' | 'release'>;
+
+interface Copy<Owner = FluxUnit> {
+  readonly unit: Owner;
+  readonly object: KubeObject;
+}
+
+const APPLIED = '{{object}} is applied by {{list owners}}';
+const MORE = '{{#if more}}, which share {{more}} more{{/if}}';
+const fix = 'leave it to one of them; a path without a kustomization.yaml takes in every directory below it';
+
+export default defineRule({
+  id: 'flux/double-owner',
+  level: 'error',
+  messages: {
+    different: {
+      problem: `${APPLIED}${MORE}, and the copies differ`,
+      effect: "each apply undoes the other's fields, and the last to apply can prune the object from under the other",
+      fix,
+    },
+    equal: {
+      problem: APPLIED + MORE,
+      effect: 'when one of them drops the object or is deleted, it can prune the object from under the other',
+      fix,
+    },
+    unpruned: {
+      problem: APPLIED + MORE,
+      effect: 'they take it from each other at each reconciliation, and will undo each other once the copies differ',
+      fix,
+    },
+    release: {
+      problem: '{{list owners}} manage the same Helm release, {{release}}',
+      effect: 'each upgrade replaces what the other installed, and removing either uninstalls it',
+      fix: 'give each its own releaseName',
+    },
+  },
+  *check(world) {
+    const deployed = <Owner extends FluxUnit | HelmReleaseUnit>(units: readonly Owner[]) =>
+      groupBy(
+        units.filter(({ open }) => !open),
+        ({ cluster }) => cluster,
+      );
+    for (const [cluster, units] of deployed(world.units('flux'))) yield* sharedObjects(cluster, units);
+    for (const units of deployed(world.units('helm-controller')).values()) yield* sharedReleases(units);
+  },
+});
+
+/** One report for each set of units, about the worst of the objects that they share. */
+function sharedObjects(cluster: Cluster, units: readonly FluxUnit[]): Fault[] {
+  const copies = units.flatMap((unit) =>
+    unit.objects.flatMap((object) => (unit.treatment(object).role === 'tracked' ? { unit, object } : [])),
+  );
+  const shared = [...groupBy(copies, ({ object }) => identityOf(object, cluster))]
+    .flatMap(([identity, group]) => (identity && group.length > 1 ? [uniqueBy(group, ({ unit }) => unit.label)] : []))
+    .filter((group) => group.length > 1);
+  return [...groupBy(shared, (group) => group.map(({ unit }) => unit.label).join()).values()].flatMap((groups) => {
+    const byLevel = groupBy(groups, (group) => levelOf(group, cluster));
+    const level = levels.find((each) => byLevel.has(each)) ?? 'note';
+    const [last, ...others] = lastFirst(byLevel.get(level)?.[0] ?? []);
+    return last ? objectFault(last, others, level, groups.length - 1) : [];
+  });
+}
+
+/** None if the object cannot be told from others. A namespace on a cluster-scoped object means nothing. */
+function identityOf({ group, kind, namespace, name }: KubeObject, cluster: Cluster): string | undefined {
+  const scope = cluster.scopeOf(group, kind);
+  const identity = referenceId({ group, kind, name, namespace: scope === 'cluster' ? undefined : namespace });
+  return isUnknown(identity) || (scope === 'namespaced' && !namespace) ? undefined : identity;
+}
+
+function levelOf(copies: readonly Copy[], cluster: Cluster): Level {
+  const [first, ...others] = copies.map(({ object }) =>
+    cluster.scopeOf(object.group, object.kind) === 'cluster' ? removeIn(object, ['metadata', 'namespace']) : object,
+  );
+  if (others.some(({ value }) => differ(value, first?.value))) return 'error';
+  return copies.some(({ unit, object }) => unit.prune.value && !isMarked(object, 'prune', 'disabled'))
+    ? 'warning'
+    : 'note';
+}
+
+/** A value that is not known may be equal to any. */
+function differ(a: unknown, b: unknown): boolean {
+  if (a === b || isUnknown(a) || isUnknown(b)) return false;
+  if (typeof a !== 'object' || typeof b !== 'object' || !a || !b) return true;
+  return Object.keys({ ...a, ...b }).some((key) => differ(Reflect.get(a, key), Reflect.get(b, key)));
+}
+
+function objectFault(last: Copy, others: readonly Copy[], level: Level, more: number): Fault {
+  const owners = [last, ...others].map(({ unit }) => unit);
+  const at = last.object.at('metadata', 'name');
+  return {
+    message: ({ error: 'different', warning: 'equal', note: 'unpruned' } as const)[level],
+    data: { object: last.object.title, owners: owners.map(({ label }) => label).sort(compareText), more },
+    level,
+    at,
+    ...last,
+    subject: at,
+    related: [
+      ...others
+        .filter(({ object }) => compareObjects(object, last.object))
+        .map(({ unit, object }) => ({ at: object.at('metadata', 'name'), label: `the copy of ${unit.label}` })),
+      ...owners.map(({ declaredAt, label }) => ({ at: declaredAt, label: `${label} applies it` })),
+    ],
+  };
+}
+
+function sharedReleases(units: readonly HelmReleaseUnit[]): Fault[] {
+  const declared = units.flatMap((unit) => (unit.declaration ? { unit, object: unit.declaration } : []));
+  // One HelmRelease that two Kustomizations apply is a shared object, not a shared release.
+  const distinct = uniqueBy(declared, ({ object }) => referenceId(object));
+  return [...groupBy(distinct, releaseOf)].flatMap(([release, copies]) => {
+    const [last, ...others] = lastFirst(copies);
+    if (!last || !others.length || !release) return [];
+    const nameOf = ({ unit, object }: Copy<HelmReleaseUnit>) =>
+      unit.spec.at('releaseName').ifPresent() ?? object.at('metadata', 'name');
+    return {
+      message: 'release',
+      data: { release, owners: copies.map(({ unit }) => unit.label).sort(compareText) },
+      at: nameOf(last),
+      ...last,
+      subject: nameOf(last),
+      related: others.map((copy) => ({ at: nameOf(copy), label: `${copy.unit.label} gives the same name` })),
+    };
+  });
+}
+
+/** Where Helm keeps the release's records, if that is known. */
+function releaseOf({ unit: { spec, release }, object }: Copy<HelmReleaseUnit>): string | undefined {
+  const storage = spec.at('storageNamespace').text() || object.namespace;
+  const sources = [storage, object.name, spec.at('releaseName').value, spec.at('targetNamespace').value];
+  return sources.some(isUnknown) ? undefined : [storage, release.name].filter(Boolean).join('/');
+}
+
+const lastFirst = <Owner>(copies: readonly Copy<Owner>[]): Copy<Owner>[] =>
+  copies.toSorted((a, b) => compareObjects(a.object, b.object)).reverse();
+
+/** By file, and then by place in it. */
+function compareObjects({ origin: a }: KubeObject, { origin: b }: KubeObject): number {
+  const byFile = compareText(fileOf(a), fileOf(b));
+  return byFile || ('document' in a && 'document' in b ? a.document - b.document : 0);
+}

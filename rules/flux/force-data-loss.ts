@@ -1,0 +1,48 @@
+import { isCrd } from '../../src/kube/crds.ts';
+import type { KubeObject } from '../../src/model/object.ts';
+import { defineRule } from '../../src/model/rule.ts';
+
+const MAX_RELATED = 5;
+
+const isClaim = (object: KubeObject) => object.is('', 'PersistentVolumeClaim');
+
+const problem = 'force: true lets Flux delete {{object}}{{#if more}} and {{more}} more like it{{/if}}';
+const fix = 'remove force, and annotate only the Jobs kustomize.toolkit.fluxcd.io/force: enabled';
+
+export default defineRule({
+  id: 'flux/force-data-loss',
+  level: 'warning',
+  messages: {
+    claim: {
+      problem,
+      effect:
+        'after an edit that the API server refuses, such as a new storage class, Flux replaces the claim with an empty one',
+      fix,
+    },
+    definition: {
+      problem,
+      effect:
+        'after an edit that the API server refuses, Flux replaces the CRD, which deletes every object of its kind',
+      fix,
+    },
+  },
+  *check(world) {
+    for (const unit of world.units('flux')) {
+      if (!unit.force.value || !unit.force.at) continue;
+      const updated = unit.objects.filter((object) => unit.treatment(object).role === 'tracked');
+      const exposed = [...updated.filter(isClaim), ...updated.filter(isCrd)];
+      const [first] = exposed;
+      if (!first) continue;
+      yield {
+        message: isClaim(first) ? 'claim' : 'definition',
+        data: { object: first.title, more: exposed.length - 1 },
+        at: unit.force.at,
+        unit,
+        object: exposed.length === 1 ? first : unit.declaration,
+        related: exposed
+          .slice(0, MAX_RELATED)
+          .map((object) => ({ at: object.at('kind'), label: `${object.name} can be deleted` })),
+      };
+    }
+  },
+});

@@ -1,0 +1,121 @@
+import { activeChecksOf, appliedBy, type HealthCheck } from '../../src/analysis/flux/awaited.ts';
+import { installationOf } from '../../src/analysis/flux/installation.ts';
+import { mayResolve } from '../../src/analysis/flux/lookup.ts';
+import { blockedBy, childrenOf } from '../../src/analysis/flux/order.ts';
+import { correctionFor, meantBy, type NearMiss, nearMisses } from '../../src/analysis/near-miss.ts';
+import { linesOf } from '../../src/analysis/shared-lines.ts';
+import { isBuiltInGroup, isFluxGroup, knownScope } from '../../src/kube/kinds.ts';
+import { memoize } from '../../src/model/collections.ts';
+import { qualifiedName } from '../../src/model/object.ts';
+import { isInFullView } from '../../src/model/rendered.ts';
+import { defineRule, type Edit, type Report } from '../../src/model/rule.ts';
+import type { FluxUnit } from '../../src/model/units/flux.ts';
+import type { Cluster } from '../../src/model/world.ts';
+
+const FLUX_ITSELF = /-controller$|^source-watcher$|^flux-operator$/;
+
+const effect = 'Flux waits for an object that never comes, and the Kustomization fails at every timeout';
+
+const messages = {
+  noNamespace: {
+    problem: 'the health check for {{kind}} {{name}} has no namespace, and Flux gives it no default',
+    effect: 'the check fails at once, so the Kustomization is never Ready',
+    fix: '{{#if namespace}}add namespace: {{namespace}}{{else}}add the namespace of the {{kind}}{{/if}}',
+  },
+  nearMiss: {
+    problem: 'this health check waits for {{kind}} {{name}}, but what is applied is {{meant}}',
+    effect,
+    fix: '{{key}}: {{value}}',
+  },
+  absent: {
+    problem: 'this health check waits for {{kind}} {{name}}, which nothing in the cluster creates',
+    effect,
+    fix: 'correct the name, or remove the entry',
+  },
+};
+
+type Fault = Report<keyof typeof messages>;
+
+export default defineRule({
+  id: 'flux/health-check-target',
+  level: 'error',
+  messages,
+  *check(world) {
+    const judged = world
+      .units('flux')
+      .flatMap((unit) =>
+        activeChecksOf(unit).map((check) => ({ unit, entry: check.entry, fault: faultOf(unit, check) })),
+      );
+    const sound = linesOf(judged.filter(({ fault }) => !fault).map(({ entry }) => entry));
+    for (const { unit, entry, fault } of judged) {
+      if (!fault) continue;
+      const fix = sound.has(entry) ? undefined : fault.fix;
+      yield { ...fault, fix, unit, object: unit.declaration, subject: entry, blocks: blockedBy(unit) };
+    }
+  },
+});
+
+function faultOf(unit: FluxUnit, check: HealthCheck): Fault | undefined {
+  const scope = unit.cluster.scopeOf(check.group, check.kind);
+  if (scope === 'namespaced' && !check.namespace) return withoutNamespace(unit, check);
+  // kustomize stamps a namespace on cluster-scoped objects too, where it means nothing.
+  const reference = scope === 'namespaced' ? check : { ...check, namespace: undefined };
+  if (mayResolve(unit.cluster, reference)) return undefined;
+  const [miss, ...others] = nearMisses(reference, [unit, ...releasesOf(unit)].flatMap(appliedBy));
+  if (miss) return misnamed(unit, check, miss, others.length === 0);
+  if (!isCertainlyAbsent(unit, check)) return undefined;
+  return { message: 'absent', data: { kind: check.kind, name: qualifiedName(check) }, at: check.entry.at('name') };
+}
+
+const releasesOf = (unit: FluxUnit) => childrenOf(unit).filter((child) => child.deployer === 'helm-controller');
+
+function withoutNamespace(unit: FluxUnit, check: HealthCheck): Fault {
+  const isNamed = ({ name, kind }: { name: string; kind: string }) => name === check.name && kind === check.kind;
+  const own = [unit, ...releasesOf(unit)].flatMap(appliedBy).filter(isNamed);
+  const [only, ...others] = own.length ? own : unit.cluster.all(check.group, check.kind).filter(isNamed);
+  const written = others.length ? undefined : only?.at('metadata', 'namespace');
+  const namespace = written?.text();
+  return {
+    message: 'noNamespace',
+    data: { kind: check.kind, name: check.name, namespace },
+    at: check.entry.at('name'),
+    related: [{ at: written?.ifPresent(), label: `the namespace of the ${check.kind}` }],
+    fix:
+      namespace && !written?.unknown
+        ? { safe: true, edits: [{ set: check.entry.at('namespace'), to: namespace }] }
+        : undefined,
+  };
+}
+
+function misnamed(unit: FluxUnit, check: HealthCheck, miss: NearMiss, isOnly: boolean): Fault {
+  const { key, value } = correctionFor(miss);
+  const edits: Edit[] = [{ set: check.entry.at(key), to: value }];
+  if (miss.object.group !== check.group)
+    edits.push({ set: check.entry.at('apiVersion'), to: miss.object.at('apiVersion').value });
+  const staysRight = !miss.object.isHashed;
+  return {
+    message: 'nearMiss',
+    data: { kind: check.kind, name: qualifiedName(check), meant: miss.object.title, key, value },
+    at: check.entry.at(key),
+    level: unit.cluster.closed && releasesOf(unit).every(isInFullView) ? 'error' : 'warning',
+    related: [
+      meantBy(miss),
+      ...(miss.object.provenance.renames ?? []).map(({ at, by }) => ({ at, label: `this adds a ${by}` })),
+    ],
+    fix: isOnly && staysRight ? { safe: true, edits } : undefined,
+  };
+}
+
+function isCertainlyAbsent({ cluster }: FluxUnit, { group, kind, namespace, name }: HealthCheck): boolean {
+  const runsPods = (group === 'batch' && kind === 'Job') || (group === 'apps' && knownScope(group, kind) !== undefined);
+  if (!runsPods || namespace?.startsWith('kube-') || !showsEveryWorkload(cluster)) return false;
+  return namespace !== installationOf(cluster).namespace || !FLUX_ITSELF.test(name);
+}
+
+/** A remote chart or an operator can make workloads of any name. */
+const showsEveryWorkload = memoize(
+  (cluster: Cluster): boolean =>
+    cluster.closed &&
+    cluster.units.every(isInFullView) &&
+    cluster.objects.every(({ group }) => isBuiltInGroup(group) || isFluxGroup(group)),
+);

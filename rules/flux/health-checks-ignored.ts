@@ -1,0 +1,58 @@
+import { appliedBy, type HealthCheck, healthChecksOf } from '../../src/analysis/flux/awaited.ts';
+import { childrenOf } from '../../src/analysis/flux/order.ts';
+import { mayShareNamespace, qualifiedName } from '../../src/model/object.ts';
+import { isInFullView } from '../../src/model/rendered.ts';
+import { defineRule } from '../../src/model/rule.ts';
+import type { FluxUnit } from '../../src/model/units/flux.ts';
+import { mayEqual } from '../../src/model/unknown.ts';
+
+const MADE_BY_CHARTS = ['Deployment', 'StatefulSet', 'DaemonSet', 'ReplicaSet', 'CustomResourceDefinition'];
+
+export default defineRule({
+  id: 'flux/health-checks-ignored',
+  level: 'warning',
+  messages: {
+    ignored: {
+      problem: 'wait: true overrides healthChecks, so nothing waits for {{list objects}}',
+      effect: 'Flux awaits only what this Kustomization applies itself, and reports Ready without the rest',
+      fix: 'remove wait, and list in healthChecks all that must be healthy',
+    },
+    viaRelease: {
+      problem: 'wait: true overrides healthChecks, so Flux does not check {{list objects}}',
+      effect: 'that is awaited only if it comes from the chart of a HelmRelease that this Kustomization applies',
+      fix: 'remove healthChecks; or remove wait, and list all that must be healthy',
+    },
+  },
+  *check(world) {
+    for (const unit of world.units('flux')) {
+      if (!unit.wait.value || !isInFullView(unit)) continue;
+      const foreign = healthChecksOf(unit).filter((check) => !appliesItself(unit, check));
+      if (!foreign.length) continue;
+      const covered = foreign.every(({ kind }) => MADE_BY_CHARTS.includes(kind)) && appliesWaitingRelease(unit);
+      yield {
+        message: covered ? 'viaRelease' : 'ignored',
+        level: covered ? 'note' : 'warning',
+        data: { objects: foreign.map((check) => `${check.kind} ${qualifiedName(check)}`) },
+        at: unit.spec.at('healthChecks').keyOrigin,
+        unit,
+        object: unit.declaration,
+        related: [{ at: unit.wait.at, label: 'this turns the list off' }],
+      };
+    }
+  },
+});
+
+/** Loosely, since a slip in an entry that is never read does no harm. */
+const appliesItself = (unit: FluxUnit, check: HealthCheck): boolean =>
+  appliedBy(unit).some(
+    (object) =>
+      mayEqual(object.name, check.name) &&
+      object.kind.toLowerCase() === check.kind.toLowerCase() &&
+      (mayShareNamespace(object.namespace, check.namespace) ||
+        unit.cluster.scopeOf(object.group, object.kind) !== 'namespaced'),
+  );
+
+const appliesWaitingRelease = (unit: FluxUnit): boolean =>
+  childrenOf(unit).some(
+    (child) => child.deployer === 'helm-controller' && child.release.actions.every(({ waits }) => waits.value),
+  );

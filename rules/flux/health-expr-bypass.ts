@@ -1,0 +1,53 @@
+import { celReaderFor } from '../../src/analysis/cel/reader.ts';
+import { healthExpressionsOf } from '../../src/analysis/flux/health-expressions.ts';
+import { blockedBy } from '../../src/analysis/flux/order.ts';
+import { isFluxGroup } from '../../src/kube/kinds.ts';
+import { defineRule } from '../../src/model/rule.ts';
+import type { World } from '../../src/model/world.ts';
+
+const fix = 'move those objects to a Kustomization that does not wait, or list only the others in healthChecks';
+
+export default defineRule({
+  id: 'flux/health-expr-bypass',
+  level: 'warning',
+  messages: {
+    stillBlocks: {
+      problem: 'an expression that is always true does not stop Flux from waiting for {{objects}}',
+      effect:
+        'Flux compares observedGeneration before it reads the expression, so a new or edited one that fails still blocks',
+      fix,
+    },
+    mayBlock: {
+      problem: 'an expression that is always true may not stop Flux from waiting for {{objects}}',
+      effect:
+        'Flux compares observedGeneration first, so it still blocks if their controller sets that only on success',
+      fix,
+    },
+  },
+  load: (world) => celReaderFor(soleTests(world).map(({ current }) => current)),
+  *check(world, read) {
+    for (const { unit, entry, group, kind, current } of soleTests(world)) {
+      const reading = read(current);
+      if (reading?.is !== 'parsed' || reading.constant !== true) continue;
+      const lags = isFluxGroup(group) || group === 'apps';
+      yield {
+        message: lags ? 'stillBlocks' : 'mayBlock',
+        level: lags ? 'warning' : 'note',
+        data: { objects: kind ? `${kind} objects` : `the objects of ${group}` },
+        at: current,
+        unit,
+        object: unit.declaration,
+        subject: entry,
+        blocks: lags ? blockedBy(unit) : undefined,
+      };
+    }
+  },
+});
+
+/** The entries that are evaluated and have only `current`. Beside a real test, `true` is a sound fallback. */
+const soleTests = (world: World) =>
+  world.units('flux', 'helm-controller').flatMap((unit) =>
+    healthExpressionsOf(unit)
+      .filter(({ entry, unused }) => !unused && !entry.at('failed').text() && !entry.at('inProgress').text())
+      .map((expression) => ({ ...expression, unit, current: expression.entry.at('current') })),
+  );

@@ -1,0 +1,99 @@
+import { type Disuse, type HealthExpression, healthExpressionsOf } from '../../src/analysis/flux/health-expressions.ts';
+import { installationOf } from '../../src/analysis/flux/installation.ts';
+import type { Reconciled } from '../../src/analysis/flux/kinds.ts';
+import { waitWouldDeadlock } from '../../src/analysis/flux/order.ts';
+import { linesOf } from '../../src/analysis/shared-lines.ts';
+import { descend, originId } from '../../src/model/origin.ts';
+import { defineRule, type Message, type Report } from '../../src/model/rule.ts';
+
+const effect = 'Flux reports Ready without this test, and whatever depends on it starts early';
+
+const messages: Record<Disuse['because'], Message> = {
+  noHealthCheck: {
+    problem: 'healthCheckExprs are never evaluated, since the Kustomization has neither wait: true nor healthChecks',
+    effect,
+    fix: 'set wait: true, or list the objects in healthChecks',
+  },
+  legacyWaiter: {
+    problem: "healthCheckExprs are never evaluated, since Helm's legacy waiter does not read them",
+    effect,
+    fix: 'set waitStrategy.name: poller',
+  },
+  disableWait: {
+    problem: 'healthCheckExprs apply only to hooks, since disableWait is set for both install and upgrade',
+    effect,
+    fix: 'remove disableWait',
+  },
+  emptyKind: {
+    problem:
+      'an expression without a kind matches nothing on Flux {{version}}; it covers its whole group only from 2.9',
+    effect,
+    fix: 'write one entry for each kind',
+  },
+  jobReader: {
+    problem: 'this expression is never evaluated, since Flux asks its own reader for Jobs first',
+    effect: 'a Job is healthy when it is complete or suspended, whatever the expression says',
+    fix: 'remove the entry, or set serviceAccountName, which puts expressions first',
+  },
+  notAwaited: {
+    problem: 'this expression is never evaluated, since the Kustomization awaits no {{kind}}',
+    effect,
+    fix: 'list the object in healthChecks, without wait; what a chart or an operator creates is not awaited otherwise',
+  },
+  otherGroup: {
+    problem: 'this expression is never evaluated, since the {{kind}} that is awaited is in {{awaited}}, not {{group}}',
+    effect,
+    fix: 'write the apiVersion that the {{kind}} has',
+  },
+};
+
+type Fault = Report<Disuse['because']>;
+
+export default defineRule({
+  id: 'flux/health-expr-unused',
+  level: 'error',
+  messages,
+  *check(world) {
+    const units = world.units('flux', 'helm-controller');
+    const evaluated = linesOf(units.flatMap(healthExpressionsOf).flatMap(({ entry, unused }) => (unused ? [] : entry)));
+    for (const unit of units) {
+      for (const expression of healthExpressionsOf(unit)) {
+        const { unused, entry } = expression;
+        if (!unused) continue;
+        const common = { unit, object: unit.declaration };
+        if ('at' in unused) {
+          yield { ...ofWholeList(unit, unused), ...common };
+          break;
+        }
+        const isShared = (unused.because === 'notAwaited' || unused.because === 'otherGroup') && evaluated.has(entry);
+        if (!isShared) yield { ...ofEntry(unit, expression, unused), ...common, subject: entry };
+      }
+    }
+  },
+});
+
+function ofWholeList(unit: Reconciled, { because, at }: Extract<Disuse, { at: unknown }>): Fault {
+  // A patch that removed the setting has left its origin behind.
+  const isWritten = at.present || originId(at.origin) !== originId(descend(unit.spec.origin, 'wait'));
+  const canWait = unit.deployer === 'flux' && !waitWouldDeadlock(unit);
+  return {
+    message: because,
+    level: because === 'disableWait' ? 'warning' : 'error',
+    at: unit.spec.at('healthCheckExprs').keyOrigin,
+    related: [{ at: isWritten ? at : undefined, label: 'this turns them off' }],
+    fix: canWait ? { safe: false, edits: [{ set: at, to: true }] } : undefined,
+  };
+}
+
+function ofEntry(unit: Reconciled, { entry, group, kind }: HealthExpression, unused: Disuse): Fault {
+  const { version } = installationOf(unit.home);
+  const named = (name: string) => name || 'the core group';
+  const awaited = unused.because === 'otherGroup' ? named(unused.group) : undefined;
+  return {
+    message: unused.because,
+    level: unused.because === 'notAwaited' ? 'warning' : 'error',
+    data: { kind: kind || `object of ${named(group)}`, group: named(group), awaited, version: version.number },
+    at: (!awaited && entry.at('kind').ifPresent()) || entry.at('apiVersion'),
+    related: [{ at: unused.because === 'emptyKind' ? version.shownAt : undefined, label: 'the version of Flux' }],
+  };
+}

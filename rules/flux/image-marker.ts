@@ -1,0 +1,116 @@
+import {
+  type Automation,
+  automationsIn,
+  type ImageMarker,
+  imageMarkersIn,
+} from '../../src/analysis/flux/image-automation.ts';
+import { IMAGE_GROUP } from '../../src/analysis/flux/kinds.ts';
+import { hasEntryPoint, mayResolve } from '../../src/analysis/flux/lookup.ts';
+import { isRemoteGap } from '../../src/analysis/flux/remote-bases.ts';
+import { nearMissesIn } from '../../src/analysis/near-miss.ts';
+import { uniqueBy } from '../../src/model/collections.ts';
+import { mayShareNamespace, type Reference } from '../../src/model/object.ts';
+import { isYamlFile } from '../../src/model/path.ts';
+import { defineRule, type Report } from '../../src/model/rule.ts';
+import { mayEqual } from '../../src/model/unknown.ts';
+import type { Cluster, World } from '../../src/model/world.ts';
+
+const effect = 'the image is never updated, and the automation stays Ready';
+
+type Fault = Omit<Report<'malformed' | 'noPolicy' | 'namespace' | 'path'>, 'at'>;
+
+export default defineRule({
+  id: 'flux/image-marker',
+  level: 'warning',
+  messages: {
+    malformed: {
+      problem: 'this image marker is not in the form that Flux reads',
+      effect,
+      fix: 'write {"$imagepolicy": "namespace:name"} and nothing else, with :tag, :name or :digest after the name if need be',
+    },
+    noPolicy: {
+      problem: 'this marker names ImagePolicy {{policy}}, which does not exist',
+      effect,
+      fix: '{{#if meant}}write {{meant}}{{else}}name an ImagePolicy that is deployed, or remove the marker{{/if}}',
+    },
+    namespace: {
+      problem:
+        'no ImageUpdateAutomation for this repository is in {{namespace}}, the namespace of ImagePolicy {{policy}}',
+      effect: `an automation reads only the policies of its own namespace, so ${effect}`,
+      fix: 'put the policy and the automation in one namespace',
+    },
+    path: {
+      problem: 'this marker lies outside {{list paths}}, the update.path of the ImageUpdateAutomation in {{namespace}}',
+      effect,
+      fix: 'widen update.path so that it holds this file',
+    },
+  },
+  *check(world) {
+    const automations = automationsIn(world).filter(({ writesHere }) => writesHere !== false);
+    if (!automations.some(({ writesHere }) => writesHere)) return;
+    const seen = new Set<string>();
+    for (const unit of world.units()) {
+      for (const file of unit.open ? [] : unit.inputs) {
+        if (seen.has(file) || !isYamlFile(file)) continue;
+        seen.add(file);
+        for (const marker of imageMarkersIn(world, file)) {
+          const fault = faultOf(marker, file, world, automations);
+          if (fault) yield { ...fault, at: marker.comment, subject: marker.comment, unit };
+        }
+      }
+    }
+  },
+});
+
+function faultOf({ policy }: ImageMarker, file: string, world: World, automations: Automation[]): Fault | undefined {
+  if (!policy) return { message: 'malformed' };
+  const { namespace, name } = policy;
+  const beside = automations.filter(({ object }) => mayShareNamespace(object.namespace, namespace));
+  if (!world.clusters.some((cluster) => mayResolve(cluster, policy)))
+    return missingPolicy(policy, file, world, automations);
+  if (beside.some(({ covers }) => covers(file))) return undefined;
+
+  const data = { policy: `${namespace}/${name}`, namespace };
+  const [first] = automations;
+  if (!beside.length) {
+    const related = [{ at: first?.object.at('metadata', 'namespace'), label: `${first?.object.title} is here` }];
+    return { message: 'namespace', data, related };
+  }
+  const paths = uniqueBy(beside, ({ path }) => path.text());
+  return {
+    message: 'path',
+    data: { ...data, paths: paths.map(({ path }) => path.text() ?? '') },
+    related: paths.map(({ path, object }) => ({ at: path, label: `${object.title} edits only this` })),
+  };
+}
+
+/** The remote base of a unit that has neither the marker nor any image automation installs something else. */
+const isHiddenOnlyByOthers = (cluster: Cluster, policy: Reference, file: string): boolean =>
+  hasEntryPoint(cluster) &&
+  !cluster.all(policy.group, policy.kind).some((object) => mayEqual(object.name, policy.name)) &&
+  cluster.units.every(({ gaps, failures, inputs, objects }) => {
+    const hiding = gaps.filter((gap) => gap.hides?.(policy));
+    const isConcerned = () => inputs.includes(file) || objects.some(({ group }) => group === IMAGE_GROUP);
+    return !failures.length && (!hiding.length || (hiding.every(isRemoteGap) && !isConcerned()));
+  });
+
+/** A policy counts only in the cluster of an automation, so only those clusters need to be in full view. */
+function missingPolicy(policy: Reference, file: string, world: World, automations: Automation[]): Fault | undefined {
+  const clusters = [...new Set(automations.map(({ cluster }) => cluster))];
+  // Without an entry point, nothing shows that a policy which no unit reaches is not applied.
+  const isWritten = world.repository.written(policy.group, policy.kind).some(({ name }) => name === policy.name);
+  const lacks = (cluster: Cluster) =>
+    cluster.find(policy).is === 'absent'
+      ? cluster.closed || !isWritten
+      : !isWritten && isHiddenOnlyByOthers(cluster, policy, file);
+  const meant = nearMissesIn(clusters, policy)[0]?.object;
+  if (!meant && !clusters.every(lacks)) return undefined;
+  return {
+    message: 'noPolicy',
+    data: {
+      policy: `${policy.namespace}/${policy.name}`,
+      meant: meant && `${meant.namespace ?? policy.namespace}:${meant.name}`,
+    },
+    related: [{ at: meant?.at('metadata', 'name'), label: 'the policy that it may mean' }],
+  };
+}

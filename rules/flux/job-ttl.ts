@@ -1,0 +1,60 @@
+import { awaitedBy } from '../../src/analysis/flux/awaited.ts';
+import { installationOf } from '../../src/analysis/flux/installation.ts';
+import { blockedBy } from '../../src/analysis/flux/order.ts';
+import { jobsOf } from '../../src/analysis/jobs.ts';
+import type { KubeObject } from '../../src/model/object.ts';
+import { defineRule, type Report } from '../../src/model/rule.ts';
+import type { FluxUnit } from '../../src/model/units/flux.ts';
+import { atLeast } from '../../src/model/version.ts';
+
+const fix = 'remove ttlSecondsAfterFinished; for work that should repeat, use a CronJob';
+
+export default defineRule({
+  id: 'flux/job-ttl',
+  level: 'warning',
+  supersedes: ['flux/job-without-force'],
+  messages: {
+    rerun: {
+      problem:
+        'Job {{job}} is deleted {{#if seconds}}{{duration seconds}} after{{else}}as soon as{{/if}} it ends, and Flux then runs it again',
+      effect: 'each reconciliation that finds the Job missing creates it anew, for ever',
+      fix,
+    },
+    vanishes: {
+      problem: 'Job {{job}} is deleted as soon as it ends, before Flux {{version}} can see that it succeeded',
+      effect: 'the health check times out on a Job that is not found, and each retry runs the Job again',
+      fix,
+    },
+  },
+  *check(world) {
+    for (const unit of world.units('flux')) {
+      for (const { object, ttl, suspended } of jobsOf(unit)) {
+        if (!ttl || suspended) continue;
+        const { version } = installationOf(unit.home);
+        const waiter = ttl.seconds === 0 && !atLeast(version, '2.8') ? waiterOf(object, unit) : undefined;
+        yield {
+          message: 'rerun',
+          data: { job: object.name, seconds: ttl.seconds, version: version.number },
+          at: ttl.field,
+          unit,
+          object,
+          fix: { safe: false, edits: [{ remove: ttl.field }] },
+          ...(waiter && neverSeenBy(waiter)),
+        };
+      }
+    }
+  },
+});
+
+const neverSeenBy = (waiter: FluxUnit): Partial<Report<'vanishes'>> => ({
+  message: 'vanishes',
+  level: 'error',
+  related: [
+    { at: waiter.wait.value ? waiter.wait.at : waiter.spec.at('healthChecks').keyOrigin, label: 'it is awaited here' },
+  ],
+  blocks: blockedBy(waiter),
+});
+
+/** Its own Kustomization, or another whose health checks name it. */
+const waiterOf = (job: KubeObject, unit: FluxUnit): FluxUnit | undefined =>
+  [unit, ...unit.home.units].filter((each) => each.deployer === 'flux').find((each) => awaitedBy(each).includes(job));

@@ -1,0 +1,72 @@
+import { markerFields } from '../../src/analysis/flux/markers.ts';
+import { type Job, jobsOf } from '../../src/analysis/jobs.ts';
+import { defineRule } from '../../src/model/rule.ts';
+import type { FluxUnit } from '../../src/model/units/flux.ts';
+
+const effect =
+  'the API server rejects the next change to its pod template, and Flux applies nothing else in that stage until someone deletes the Job';
+
+/** A year and month, with or without a day and time. */
+const ENDS_IN_DATE = /[-.]20\d\d[-.]?(0[1-9]|1[0-2])[-.t\d]{0,14}z?$/;
+
+export default defineRule({
+  id: 'flux/job-without-force',
+  level: 'warning',
+  messages: {
+    fixed: {
+      problem: 'Job {{job}} cannot be updated, and Flux is not allowed to replace it',
+      effect,
+      fix: 'annotate the Job kustomize.toolkit.fluxcd.io/force: enabled',
+    },
+    onTemplate: {
+      problem:
+        'Job {{job}} cannot be updated, and its force annotation is on the pod template, where Flux does not look',
+      effect,
+      fix: "move kustomize.toolkit.fluxcd.io/force: enabled to the Job's own metadata",
+    },
+    renamed: {
+      problem: 'Job {{job}} cannot be updated, so its name must change whenever its pod template does',
+      effect: 'if the name ever stays, Flux applies nothing else in that stage until someone deletes the Job',
+      fix: 'rename it with every change, or annotate it kustomize.toolkit.fluxcd.io/force: enabled',
+    },
+  },
+  *check(world) {
+    for (const unit of world.units('flux')) {
+      for (const job of jobsOf(unit)) {
+        if (job.recreated || job.role === 'create-only' || isNamedAfterImage(job, unit)) continue;
+        const { object, naming } = job;
+        const [annotation, label] = markerFields(object, 'force');
+        const misplaced = job.spec('template').at('metadata', 'annotations', 'kustomize.toolkit.fluxcd.io/force');
+        const mayBeRenamed = naming === 'suffixed' || naming === 'unknown' || ENDS_IN_DATE.test(object.name);
+        yield {
+          message: misplaced.present ? 'onTemplate' : mayBeRenamed ? 'renamed' : 'fixed',
+          data: { job: object.name },
+          level: mayBeRenamed ? 'note' : undefined,
+          at: object.at('kind'),
+          unit,
+          object,
+          subject: annotation.ifPresent() ?? label.ifPresent() ?? annotation,
+          related: [{ at: misplaced.ifPresent(), label: 'this marks the pods, not the Job' }],
+          fix: { safe: false, edits: [{ set: annotation, to: 'enabled' }] },
+        };
+      }
+    }
+  },
+});
+
+/** A new image then makes a new Job. */
+function isNamedAfterImage({ object, naming }: Job, unit: FluxUnit): boolean {
+  if (naming === 'versioned' || naming === 'generated') return true;
+  const uses = unit.substitution.uses.filter((use) => use.object === object);
+  const inName = uses.filter(({ path }) => path.join('.') === 'metadata.name');
+  const inVersion = uses.filter(
+    ({ path, field, text }) => path.at(-1) === 'image' && versions(field.text() ?? '', text),
+  );
+  return inName.some(({ name }) => inVersion.some((use) => use.name === name));
+}
+
+/** A variable in the tag or digest, or one that may hold them. One in the registry or the image's name does not count. */
+function versions(image: string, variable: string): boolean {
+  const rest = image.slice(image.lastIndexOf(variable) + variable.length);
+  return !/[/:]/.test(rest.replace(/\$\{[^{}]*\}/g, '').replace(/@.*/, ''));
+}

@@ -1,0 +1,91 @@
+import { appliedBy } from '../../src/analysis/flux/awaited.ts';
+import { installationOf } from '../../src/analysis/flux/installation.ts';
+import { blockedBy } from '../../src/analysis/flux/order.ts';
+import { groupBy, memoize } from '../../src/model/collections.ts';
+import type { KubeObject } from '../../src/model/object.ts';
+import { fileOf } from '../../src/model/origin.ts';
+import { dirname } from '../../src/model/path.ts';
+import { defineRule, type Report } from '../../src/model/rule.ts';
+import type { FluxUnit } from '../../src/model/units/flux.ts';
+import { mayEqual } from '../../src/model/unknown.ts';
+import type { Cluster, World } from '../../src/model/world.ts';
+
+type Fault = Report<'unset' | 'notApplied'>;
+
+export default defineRule({
+  id: 'flux/namespace-missing',
+  level: 'error',
+  messages: {
+    unset: {
+      problem: '{{object}} has no namespace{{#if more}} (and {{more}} more without one){{/if}}',
+      effect: 'unlike kubectl, Flux has no default namespace: the dry run fails, and nothing in that stage is applied',
+      fix: "set the Kustomization's targetNamespace, or namespace in kustomization.yaml or in the object",
+    },
+    notApplied: {
+      problem: 'namespace {{namespace}} is defined in {{file}}, but nothing applies that file',
+      effect: 'on a new cluster the dry run fails, and nothing in that stage is applied',
+      fix: 'list {{file}} under resources',
+    },
+  },
+  *check(world) {
+    for (const unit of world.units('flux')) {
+      if (unit.open || unit.gaps.some(({ alters }) => alters)) continue;
+      const objects = appliedBy(unit).filter(({ group, kind }) => unit.cluster.scopeOf(group, kind) === 'namespaced');
+      for (const fault of [withoutNamespace(objects), inUncreatedNamespace(objects, unit, world)]) {
+        if (fault) yield { ...fault, unit, blocks: blockedBy(unit, 'applied') };
+      }
+    }
+  },
+});
+
+function withoutNamespace(objects: readonly KubeObject[]): Fault | undefined {
+  const [object, ...others] = objects.filter(({ namespace }) => namespace === undefined);
+  if (!object) return undefined;
+  const at = object.at('metadata', 'name');
+  return {
+    message: 'unset',
+    data: { object: object.title, more: others.length },
+    at,
+    object,
+    subject: object.at('metadata', 'namespace'),
+  };
+}
+
+function inUncreatedNamespace(objects: readonly KubeObject[], unit: FluxUnit, world: World): Fault | undefined {
+  if (!unit.cluster.closed) return undefined;
+  const faults = [...groupBy(objects, (object) => object.namespace)].flatMap(([namespace, [object]]): Fault[] => {
+    const manifests =
+      namespace && !mayExist(namespace, unit.cluster) ? unreachedNamespaces(world).get(namespace) : undefined;
+    if (!manifests) return [];
+    const directories = new Set(unit.inputs.map(dirname));
+    const beside = manifests.find(({ origin }) => directories.has(dirname(fileOf(origin))));
+    const manifest = beside ?? manifests[0];
+    const at = object.at('metadata', 'namespace');
+    const related = [{ at: manifest.at('metadata', 'name'), label: 'no Kustomization reaches this Namespace' }];
+    const data = { namespace, file: fileOf(manifest.origin) };
+    return [{ message: 'notApplied', data, level: beside ? 'warning' : 'note', at, object, subject: at, related }];
+  });
+  return faults.find(({ level }) => level === 'warning') ?? faults[0];
+}
+
+const unreachedNamespaces = memoize((world: World) =>
+  groupBy(
+    world.repository.written('', 'Namespace').filter(({ origin }) => !world.isReached(fileOf(origin))),
+    ({ name }) => name,
+  ),
+);
+
+const mayExist = (namespace: string, cluster: Cluster): boolean =>
+  namespace.startsWith('kube-') || namespacesOf(cluster).some((name) => mayEqual(name, namespace));
+
+/** Those that are there from the start, and those that a unit creates. */
+const namespacesOf = memoize((cluster: Cluster): string[] => [
+  'default',
+  installationOf(cluster).namespace,
+  ...cluster.all('', 'Namespace').flatMap((object) => (cluster.ownerOf(object) ? object.name : [])),
+  ...cluster.units.flatMap((unit) =>
+    unit.deployer === 'helm-controller' && unit.spec.at('install', 'createNamespace').value
+      ? unit.release.namespace
+      : [],
+  ),
+]);

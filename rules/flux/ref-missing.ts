@@ -1,0 +1,152 @@
+import { isGenerated, mayBeCloned } from '../../src/analysis/flux/generated.ts';
+import { installationOf } from '../../src/analysis/flux/installation.ts';
+import { SOURCE_GROUP } from '../../src/analysis/flux/kinds.ts';
+import { hasEntryPoint, mayResolve, unresolved } from '../../src/analysis/flux/lookup.ts';
+import { blockedBy } from '../../src/analysis/flux/order.ts';
+import { controllerOf, type Link, linksIn, requiredInputsOf } from '../../src/analysis/flux/references.ts';
+import { correctionFor, meantBy, type NearMiss } from '../../src/analysis/near-miss.ts';
+import type { Level } from '../../src/model/level.ts';
+import { type KubeObject, mayShareNamespace, qualifiedName } from '../../src/model/object.ts';
+import { defineRule, type Report } from '../../src/model/rule.ts';
+import { mayEqual } from '../../src/model/unknown.ts';
+
+const effect = '{{#if alert}}the Alert drops every event{{else}}the {{referrer}} never becomes Ready{{/if}}';
+
+const messages = {
+  absent: {
+    problem: '{{key}} names {{kind}} {{name}}, which nothing in the cluster creates',
+    effect,
+    fix: 'correct the name, or add the {{kind}}',
+  },
+  nearMiss: {
+    problem: '{{key}} names {{kind}} {{name}}, but there is only {{meant}}',
+    effect,
+    fix: '{{#if local}}create it in {{local}}, since {{key}} cannot leave its own namespace{{else}}{{wrong}}: {{value}}{{/if}}',
+  },
+  hashed: {
+    problem: '{{key}} names {{kind}} {{name}}, but kustomize adds a hash to that name and does not update {{key}}',
+    effect,
+    fix: 'add a nameReference for {{key}} under configurations, or set disableNameSuffixHash on the generator',
+  },
+  bootstrap: {
+    problem: '{{key}} names {{kind}} {{name}}, but the source that Flux is bootstrapped with is in flux-system',
+    effect,
+    fix: 'namespace: flux-system',
+  },
+  noKey: {
+    problem: '{{kind}} {{name}} has no key {{valuesKey}}{{#if keys}}, only {{list keys}}{{/if}}',
+    effect,
+    fix: 'set valuesKey to a key that it has, or add the key',
+  },
+  crossNamespace: {
+    problem:
+      '{{controller}} runs with --no-cross-namespace-refs, so a {{referrer}} in {{own}} cannot use {{kind}} {{name}}',
+    effect,
+    fix: 'add a {{kind}} to {{own}}, and name that',
+  },
+};
+
+type Fault = Report<keyof typeof messages>;
+
+export default defineRule({
+  id: 'flux/ref-missing',
+  level: 'error',
+  messages,
+  *check(world) {
+    const inputs = world.units('flux', 'helm-controller').flatMap(requiredInputsOf);
+    for (const link of [...linksIn(world), ...inputs]) {
+      const fault = forbidden(link) ?? missing(link) ?? lackingKey(link);
+      if (!fault) continue;
+      const { object, unit } = link.from;
+      const named = {
+        key: link.key,
+        kind: link.kind,
+        name: qualifiedName(link),
+        referrer: object.kind,
+        alert: object.kind === 'Alert',
+      };
+      // Any other referrer holds up its Kustomization only if that waits for it.
+      const blocks = unit?.declaration === object ? blockedBy(unit, 'applied') : undefined;
+      yield { ...fault, data: { ...named, ...fault.data }, unit, object, subject: link.entry, blocks };
+    }
+  },
+});
+
+function forbidden(link: Link): Fault | undefined {
+  const { cluster, object } = link.from;
+  const controller = controllerOf(link);
+  if (!controller || mayShareNamespace(link.namespace, object.namespace)) return undefined;
+  const flag = installationOf(cluster).flag(controller, 'no-cross-namespace-refs');
+  if (!flag) return undefined;
+  const related = [{ at: flag.at, label: 'the flag is set here' }];
+  return {
+    message: 'crossNamespace',
+    data: { controller, own: object.namespace },
+    at: link.entry.at('namespace'),
+    related,
+  };
+}
+
+function missing(link: Link): Fault | undefined {
+  const { cluster, unit } = link.from;
+  if (unit?.open || mayResolve(cluster, link) || isGenerated(cluster, link)) return undefined;
+  const outcome = unresolved(cluster, link, link.from.object);
+  const [miss] = outcome?.misses ?? [];
+  if (outcome && miss)
+    return outcome.misses.some((each) => mayStillResolve(link, each)) ? undefined : misnamed(link, miss, outcome.level);
+  // A source may have been made by hand, as the bootstrap source is.
+  if (outcome)
+    return {
+      message: 'absent',
+      level: link.group === SOURCE_GROUP ? 'warning' : outcome.level,
+      at: link.entry.at('name'),
+    };
+  const meansBootstrap = !hasEntryPoint(cluster) && link.kind === 'GitRepository' && link.name === 'flux-system';
+  return meansBootstrap ? { message: 'bootstrap', level: 'warning', at: namespaceOrName(link) } : undefined;
+}
+
+function mayStillResolve(link: Link, { object, differs }: NearMiss): boolean {
+  // kustomize follows a rename only within one namespace, which a layer that is out of view has yet to set.
+  if (differs === 'rename' && link.namespace === undefined && object.namespace !== undefined) return true;
+  return isReplicated(object) || (differs === 'namespace' && mayBeCloned(link.from.cluster, object));
+}
+
+const namespaceOrName = ({ entry }: Link) => entry.at('namespace').ifPresent() ?? entry.at('name');
+
+/** Reflector and its like copy such an object to other namespaces. */
+const isReplicated = (object: KubeObject): boolean =>
+  ['annotations', 'labels'].some((markers) =>
+    object
+      .at('metadata', markers)
+      .entries()
+      .some(([key]) => /reflector\.v1|replicator\.v1|kubed\.appscode|generate\.kyverno/.test(key)),
+  );
+
+function misnamed(link: Link, miss: NearMiss, level: Level): Fault {
+  const { key: wrong, value } = correctionFor(miss);
+  const hashed = miss.differs === 'rename' && miss.object.isHashed;
+  const staysLocal = !link.group || link.kind === 'Provider' || link.from.object.kind === 'HelmChart';
+  return {
+    message: hashed ? 'hashed' : 'nearMiss',
+    level,
+    data: { meant: miss.object.title, wrong, value, local: wrong === 'namespace' && staysLocal && link.namespace },
+    at: wrong === 'namespace' ? namespaceOrName(link) : link.entry.at('name'),
+    related: [meantBy(miss)],
+  };
+}
+
+function lackingKey(link: Link): Fault | undefined {
+  const { cluster } = link.from;
+  const lookup = link.key === 'valuesFrom' ? cluster.find(link) : undefined;
+  if (lookup?.is !== 'found') return undefined;
+  const { object } = lookup;
+  const role = cluster.ownerOf(object)?.treatment(object).role;
+  const mayBeFilledLater = () =>
+    role === 'create-only' || role === 'skipped' || isGenerated(cluster, link) || isReplicated(object);
+  const written = link.entry.at('valuesKey');
+  const valuesKey = written.text() || 'values.yaml';
+  const keys = ['data', 'stringData'].flatMap((section) => object.at(section).entries()).map(([key]) => key);
+  if (keys.some((key) => mayEqual(key, valuesKey)) || mayBeFilledLater()) return undefined;
+  const related = [{ at: object.at('metadata', 'name'), label: `the ${object.kind}` }];
+  return { message: 'noKey', data: { valuesKey, keys }, at: written.ifPresent() ?? link.entry.at('name'), related };
+}

@@ -1,0 +1,78 @@
+import { KUSTOMIZE_GROUP } from '../../src/analysis/flux/kinds.ts';
+import { blockedBy } from '../../src/analysis/flux/order.ts';
+import { definitionAbove, hasUnseenParent, isMeantForFlux, placeOf } from '../../src/analysis/flux/variables.ts';
+import { podOf } from '../../src/kube/pods.ts';
+import { defineRule, type Report } from '../../src/model/rule.ts';
+import type { FluxUnit, VariableUse } from '../../src/model/units/flux.ts';
+
+const problem =
+  '{{text}} is applied as it is written, because its Kustomization has {{#if postBuild}}no variable in its{{else}}no{{/if}} postBuild';
+const fix = 'give that Kustomization its own postBuild with at least one variable';
+
+export default defineRule({
+  id: 'flux/substitute-not-run',
+  level: 'error',
+  supersedes: ['k8s/job-invalid'],
+  messages: {
+    rejected: {
+      problem,
+      effect: 'the API server rejects {{object}}, and Flux applies nothing else in that stage',
+      fix,
+    },
+    image: { problem, effect: 'the image name is invalid, so the pods of {{object}} never start', fix },
+    literal: { problem, effect: '{{object}} reaches the cluster with that text in it, and Flux reports nothing', fix },
+  },
+  *check(world) {
+    for (const unit of world.units('flux')) {
+      if (unit.open || unit.substitution.runs || hasUnseenParent(unit)) continue;
+      for (const use of unit.substitution.uses) {
+        const fault = certainFault(use) ?? likelyFault(use, unit);
+        if (fault && unit.treatment(use.object).role !== 'skipped') yield reportOn(use, unit, fault);
+      }
+    }
+  },
+});
+
+type Fault = 'rejected' | 'image' | 'literal';
+
+function reportOn(use: VariableUse, unit: FluxUnit, message: Fault): Report<Fault> {
+  const { object, name, text, field } = use;
+  const postBuild = unit.spec.at('postBuild');
+  return {
+    message,
+    data: {
+      text: object.is('', 'Secret') ? `\${${name}}` : text,
+      object: `${object.kind} ${object.name}`,
+      postBuild: postBuild.present,
+    },
+    level: message === 'literal' ? 'warning' : undefined,
+    at: placeOf(use),
+    unit,
+    object,
+    subject: field,
+    related: [
+      { at: postBuild.present ? postBuild.keyOrigin : unit.declaredAt, label: 'the Kustomization that applies it' },
+      { at: definitionAbove(unit, name)?.variable.at.keyOrigin, label: "a parent's variable, which is not inherited" },
+    ],
+    blocks: message === 'rejected' ? blockedBy(unit, 'applied') : undefined,
+  };
+}
+
+const likelyFault = (use: VariableUse, unit: FluxUnit): Fault | undefined =>
+  isMeantForFlux(unit, use.name) && !isForAnother(use) ? 'literal' : undefined;
+
+/** Places where `${` is never valid. */
+function certainFault({ object, path }: VariableUse): Fault | undefined {
+  const joined = path.join(' ');
+  if (/^metadata (name$|namespace$|labels )/.test(joined)) return 'rejected';
+  if (object.is('networking.k8s.io', 'Ingress') && /^spec (rules \d+ host|tls \d+ hosts \d+)$/.test(joined))
+    return 'rejected';
+  return podOf(object) && / (containers|initContainers) \d+ image$/.test(joined) ? 'image' : undefined;
+}
+
+/** A shell, a script or a child Kustomization may be the one to fill it in. */
+const isForAnother = ({ object, path, field }: VariableUse): boolean =>
+  path.includes('command') ||
+  path.includes('args') ||
+  (field.string() ?? '').includes('\n') ||
+  (object.is(KUSTOMIZE_GROUP, 'Kustomization') && path[1] === 'patches');

@@ -1,0 +1,71 @@
+import { installationOf } from '../../src/analysis/flux/installation.ts';
+import { blockedBy } from '../../src/analysis/flux/order.ts';
+import { definitionAbove, hasUnseenParent, placeOf } from '../../src/analysis/flux/variables.ts';
+import { nearest } from '../../src/analysis/spelling.ts';
+import { isCrd } from '../../src/kube/crds.ts';
+import { groupBy, uniqueBy } from '../../src/model/collections.ts';
+import { defineRule, type Report } from '../../src/model/rule.ts';
+import type { FluxUnit, VariableUse } from '../../src/model/units/flux.ts';
+import { atLeast } from '../../src/model/version.ts';
+
+const problem = 'no variable defines {{name}}{{#if similar}}, though one defines {{similar}}{{/if}}';
+const fix =
+  '{{#if similar}}correct the name, {{/if}}define {{name}} in postBuild, or write {{escaped}} to keep the text as it is';
+
+export default defineRule({
+  id: 'flux/substitute-undefined',
+  level: 'error',
+  messages: {
+    strict: { problem, effect: 'substitution is strict, so the build fails and nothing is applied', fix },
+    emptied: { problem, effect: 'Flux puts in an empty string, and reports nothing', fix },
+    either: { problem, effect: 'from Flux 2.9 the build fails, and before that it silently becomes empty', fix },
+  },
+  *check(world) {
+    for (const unit of world.units('flux')) {
+      const { runs, unseen, uses, variables } = unit.substitution;
+      if (!runs || unseen.length || hasUnseenParent(unit)) continue;
+      const missing = uses.filter(({ name, hasDefault }) => !hasDefault && !variables.has(name));
+      for (const use of firstInEachValue(missing)) {
+        const mode = modeOf(unit);
+        if (mode === 'strict' || !isHarmlessWhenEmpty(use, unit)) yield reportOn(use, unit, mode);
+      }
+    }
+  },
+});
+
+/** A dashboard may use one name a hundred times. */
+const firstInEachValue = (uses: readonly VariableUse[]): VariableUse[] =>
+  [...groupBy(uses, (use) => use.field).values()].flatMap((group) => uniqueBy(group, (use) => use.name));
+
+type Mode = 'strict' | 'emptied' | 'either';
+
+function modeOf(unit: FluxUnit): Mode {
+  const { version, gate } = installationOf(unit.home);
+  const written = gate('kustomize-controller', 'StrictPostBuildSubstitutions');
+  if (!written && version.assumed) return 'either';
+  return (written?.value ?? atLeast(version, '2.9')) ? 'strict' : 'emptied';
+}
+
+function reportOn(use: VariableUse, unit: FluxUnit, mode: Mode): Report<Mode> {
+  const { name, text, object, field } = use;
+  const { variables } = unit.substitution;
+  const similar = nearest(name, variables.keys(), name.length < 6 ? 0 : 2);
+  return {
+    message: mode,
+    data: { name, similar, escaped: `$${object.is('', 'Secret') ? `\${${name}}` : text}` },
+    level: mode === 'strict' ? undefined : 'warning',
+    at: placeOf(use),
+    unit,
+    object,
+    subject: field,
+    related: [
+      { at: similar ? variables.get(similar)?.at.keyOrigin : undefined, label: 'a similar name' },
+      { at: definitionAbove(unit, name)?.variable.at.keyOrigin, label: "a parent's variable, which is not inherited" },
+      { at: unit.spec.at('postBuild').keyOrigin, label: 'the variables come from here' },
+    ],
+    blocks: mode === 'strict' ? blockedBy(unit, 'applied') : undefined,
+  };
+}
+
+const isHarmlessWhenEmpty = ({ object, path }: VariableUse, unit: FluxUnit): boolean =>
+  (isCrd(object) && path.at(-1) === 'description') || unit.treatment(object).role === 'skipped';
