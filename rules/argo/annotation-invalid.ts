@@ -1,0 +1,194 @@
+import { keyMeantBy, misplacedIn, ORDER_KEYS } from '../../src/analysis/argo/annotations.ts';
+import {
+  DELETE_POLICY,
+  deletePolicies,
+  HELM_DELETE_POLICY,
+  HELM_HOOK,
+  HOOK,
+  hasPolicy,
+  helmHookWords,
+  helmMeaning,
+  hookOf,
+  hookTypes,
+  itemsOf,
+} from '../../src/analysis/argo/hooks.ts';
+import { HELM_WEIGHT, SYNC_WAVE, waveOf } from '../../src/analysis/argo/steps.ts';
+import { nearest } from '../../src/analysis/spelling.ts';
+import type { Field } from '../../src/model/field.ts';
+import type { Level } from '../../src/model/level.ts';
+import type { KubeObject } from '../../src/model/object.ts';
+import { defineRule, type Fix, type Report } from '../../src/model/rule.ts';
+import { isInteger } from '../../src/model/text.ts';
+import { atLeast, type Version } from '../../src/model/version.ts';
+
+const SINCE = new Map([
+  ['PostDelete', '2.10'],
+  ['PreDelete', '3.3'],
+]);
+const HOOK_EFFECT =
+  '{{#if dropped}}{{object}} is never applied, and the Application still shows Synced' +
+  '{{else}}Argo CD passes over it without a message{{/if}}';
+const WRITE = '{{#if meant}}write {{meant}}{{else}}use {{choices}}{{/if}}';
+
+export default defineRule({
+  id: 'argo/annotation-invalid',
+  level: 'error',
+  messages: {
+    hook: { problem: '"{{word}}" is not a hook that Argo CD knows', effect: HOOK_EFFECT, fix: WRITE },
+    tooNew: {
+      problem: '{{word}} hooks came in Argo CD {{since}}, and this is {{version}}',
+      effect: HOOK_EFFECT,
+      fix: 'upgrade Argo CD, or do this work in another way',
+    },
+    policy: {
+      problem: '"{{word}}" is not a hook delete policy that Argo CD knows',
+      effect: 'Argo CD passes over it, which leaves {{object}} with {{list policies}}',
+      fix: WRITE,
+    },
+    wave: {
+      problem: 'the sync-wave "{{word}}" is not an integer',
+      effect: 'Argo CD puts {{object}} in wave {{wave}}',
+      fix: WRITE,
+    },
+    notString: {
+      problem: 'the annotation {{key}} is {{type}}, and must be a string',
+      effect: 'Argo CD cannot generate the manifests, so nothing in the Application syncs',
+      fix: 'write it as a quoted string',
+    },
+    key: {
+      problem: 'Argo CD does not know the annotation {{key}}',
+      effect: 'it has no effect on {{object}}',
+      fix: 'write {{meant}}',
+    },
+    place: {
+      problem: '{{key}} is {{place}} of {{object}}, where Argo CD does not read it',
+      fix: "move it to the object's own metadata.annotations",
+    },
+  },
+  *check(world) {
+    for (const unit of world.units('argo')) {
+      for (const object of unit.objects) {
+        for (const report of faultsOf(object, unit.version))
+          yield { ...report, data: { ...report.data, object: object.shortTitle }, unit, object };
+      }
+    }
+  },
+});
+
+type Fault = Report<'hook' | 'tooNew' | 'policy' | 'wave' | 'notString' | 'key' | 'place'>;
+
+function* faultsOf(object: KubeObject, version: Version): Generator<Fault> {
+  for (const [key, field] of object.at('metadata', 'annotations').entries()) {
+    const meant = keyMeantBy(key);
+    if (meant) yield wrongKey(object, key, field, meant);
+    else if (field.unknown) continue;
+    else if (isRefused(object, key, field, version)) yield notString(key, field);
+    else if (key === SYNC_WAVE) yield* wrongWave(object, field);
+    else if (key === HOOK || key === HELM_HOOK) yield* wrongHooks(object, key, field, version);
+    else if (key === DELETE_POLICY || key === HELM_DELETE_POLICY) yield* wrongPolicies(object, key, field);
+  }
+  for (const { key, field, place } of misplacedIn(object)) {
+    const level = key === SYNC_WAVE ? 'note' : 'warning';
+    yield { message: 'place', data: { key, place }, level, at: field.keyOrigin, subject: field };
+  }
+}
+
+/** A null fails only where ownership is tracked by annotation, which came in 3.0. */
+const isRefused = (object: KubeObject, key: string, { value }: Field, version: Version): boolean =>
+  typeof value !== 'string' &&
+  (key === HELM_WEIGHT || ORDER_KEYS.includes(key)) &&
+  !object.provenance.kustomized &&
+  (value !== null || atLeast(version, '3.0'));
+
+function notString(key: string, field: Field): Fault {
+  const { value } = field;
+  const compound = Array.isArray(value) ? 'a list' : 'a mapping';
+  const type = typeof value === 'object' ? compound : `a ${typeof value}`;
+  const fix = typeof value === 'number' ? { safe: true, edits: [{ quote: field }] } : undefined;
+  return { message: 'notString', data: { key, type: value === null ? 'null' : type }, at: field, subject: field, fix };
+}
+
+function wrongKey(object: KubeObject, key: string, field: Field, meant: string): Fault {
+  const right = object.annotation(meant);
+  return {
+    message: 'key',
+    data: { key, meant },
+    level: right.value === field.value ? 'note' : 'warning',
+    at: field.keyOrigin,
+    subject: field,
+    fix: right.present ? undefined : { safe: false, edits: [{ replace: field.keyOrigin, text: meant }] },
+  };
+}
+
+function* wrongWave(object: KubeObject, field: Field): Generator<Fault> {
+  const word = field.text() ?? '';
+  if (isInteger(word)) return;
+  const { wave } = waveOf(object);
+  const meant = word.trim() && Number.isSafeInteger(Number(word)) ? String(Number(word)) : undefined;
+  yield {
+    message: 'wave',
+    data: { word, wave, meant: meant && `"${meant}"`, choices: 'a whole number, such as "1" or "-1"' },
+    level: !word.trim() || Number(word) === wave ? 'note' : 'warning',
+    at: field,
+    subject: field,
+    fix: meant === undefined ? undefined : { safe: false, edits: [{ set: field, to: meant }] },
+  };
+}
+
+/** The items of an annotation that are not among `words`, each with the one that was probably meant. */
+function strangers(field: Field, words: readonly string[]) {
+  const items = itemsOf(field);
+  return (items.length ? items : [''])
+    .filter((word) => !words.includes(word))
+    .map((word) => {
+      const translated = words.find((known) => known === helmMeaning(word) || helmMeaning(known) === word);
+      const meant = translated ?? nearest(word, words);
+      const at = word ? field.within(word) : field.origin;
+      const fix: Fix | undefined = meant ? { safe: false, edits: [{ replace: at, text: meant }] } : undefined;
+      return { word, meant, meaning: meant && (helmMeaning(meant) ?? meant), at, subject: field, fix };
+    });
+}
+
+function* wrongHooks(object: KubeObject, key: string, field: Field, version: Version): Generator<Fault> {
+  const hook = hookOf(object);
+  // Helm's annotation is not read once Argo CD's own gives a phase.
+  if (!hook || (key === HELM_HOOK && hook.annotation.value !== field.value)) return;
+  const isKnown = (type: string) => atLeast(version, SINCE.get(type) ?? '0');
+  const given: string[] = [...hook.types.keys()].filter(isKnown);
+  const dropped = given.length === 0;
+  const words = key === HOOK ? hookTypes : helmHookWords.hooks;
+  for (const { word, meant, meaning, ...where } of strangers(field, words)) {
+    const level = levelOfHook({ word, meant, meaning }, given);
+    const choices = key === HOOK ? 'PreSync, Sync, PostSync, SyncFail or Skip' : 'a Helm event such as pre-upgrade';
+    yield { message: 'hook', data: { word, meant, choices, dropped }, level, ...where };
+  }
+  for (const word of key === HOOK ? itemsOf(field).filter((item) => !isKnown(item)) : []) {
+    const data = { word, since: SINCE.get(word), version: version.number, dropped };
+    yield { message: 'tooNew', data, level: dropped ? 'error' : 'warning', at: field.within(word), subject: field };
+  }
+}
+
+/** `given` are the object's valid hook values. */
+function levelOfHook(
+  { word, meant = '', meaning = '' }: Record<string, string | undefined>,
+  given: readonly string[],
+): Level {
+  if (given.length) return !word || given.includes(meaning) ? 'note' : 'warning';
+  // A test, a rollback hook or `Skip` is not applied either way.
+  return /^(Skip|test|.*-rollback)/.test(meant) ? 'note' : 'error';
+}
+
+function* wrongPolicies(object: KubeObject, key: string, field: Field): Generator<Fault> {
+  const hook = hookOf(object);
+  if (key === HELM_DELETE_POLICY && !hook?.types.size) return;
+  const policies: string[] = deletePolicies.filter((policy) => hook && hasPolicy(hook, policy));
+  const words = key === DELETE_POLICY ? deletePolicies : helmHookWords.policies;
+  for (const { word, meant, meaning, ...where } of strangers(field, words)) {
+    yield {
+      message: 'policy',
+      data: { word, meant, choices: words.join(', '), policies: policies.length ? policies : ['no policy'] },
+      level: !word || policies.includes(meaning ?? '') ? 'note' : 'warning',
+      ...where,
+    };
+  }
+}

@@ -1,0 +1,136 @@
+import { nearest } from '../../src/analysis/spelling.ts';
+import { sourcesIn } from '../../src/kube/argo-application.ts';
+import type { Field } from '../../src/model/field.ts';
+import { originId } from '../../src/model/origin.ts';
+import { defineRule, type Report } from '../../src/model/rule.ts';
+import type { ArgoUnit, Generation, TemplateFault } from '../../src/model/units/argo.ts';
+
+const LEFT_OVER = /\{\{[^{}]*\}\}|<no value>|<nil>|map\[/;
+
+const setFails = "the controller updates none of the set's Applications";
+const pointsNowhere = 'the Application is refused, or points nowhere';
+const nameTheKey =
+  '{{#if meant}}the nearest key is {{meant}}; correct the template or the element{{else}}give every element the key, or read it with a default{{/if}}';
+
+const messages = {
+  syntax: {
+    problem: '{{action}} is not a Go template: {{cause}}',
+    effect: setFails,
+    fix: 'correct it; braces for another engine go in a raw string, and a key with - or [ needs index',
+  },
+  function: {
+    problem: '{{action}} calls a function {{name}}, which does not exist',
+    effect: setFails,
+    fix: '{{#if meant}}under goTemplate a parameter starts with a dot: write {{meant}}{{else}}call a function of Go or Sprig, or put the braces in a raw string{{/if}}',
+  },
+  execution: { problem: '{{action}} fails: {{cause}}', effect: setFails, fix: nameTheKey },
+  unresolved: {
+    problem: '{{action}} names no parameter, so {{field}} is left with {{left}}',
+    effect: pointsNowhere,
+    fix: nameTheKey,
+  },
+  map: {
+    problem: '{{action}} is a map, which is printed whole into {{field}}',
+    effect: pointsNowhere,
+    fix: 'name one of its keys{{#if meant}}, such as {{meant}}{{/if}}',
+  },
+  goSyntax: {
+    problem: '{{action}} is Go template syntax, but goTemplate is off, so it stays in {{field}} as written',
+    effect: pointsNowhere,
+    fix: 'set goTemplate: true{{#if meant}}, or write {{meant}}{{/if}}',
+  },
+};
+
+type Fault = Report<keyof typeof messages>;
+
+export default defineRule({
+  id: 'argo/appset-parameter',
+  level: 'error',
+  supersedes: ['argo/*', 'helm/*', 'k8s/*', 'input/build-failed'],
+  messages,
+  *check(world) {
+    for (const unit of world.units('argo')) {
+      const { generation } = unit;
+      if (!generation) continue;
+      for (const fault of [...failures(generation), ...leftOvers(unit, generation)]) {
+        const isOfTheSet = ['syntax', 'function', 'goSyntax'].includes(fault.message);
+        if (generation.placeholder && !isOfTheSet) continue;
+        yield { ...fault, unit, related: isOfTheSet ? [] : generation.elements };
+        // Wrong syntax is certain whatever the parameters are. This twin escapes the placeholder's ceiling.
+        if (generation.placeholder && unit.ceiling?.level === 'warning' && !unit.cluster.retired) yield fault;
+      }
+    }
+  },
+});
+
+function* failures({ faults, parameters }: Generation): Generator<Fault> {
+  for (const { is, action, at, name, cause } of faults) {
+    if (is === 'no-value' || is === 'map') continue;
+    const meant = is === 'function' ? withDot(action, parameters()) : nearestKey(name, parameters());
+    yield { message: is, data: { action, name, cause, meant }, at };
+  }
+}
+
+function* leftOvers(unit: ArgoUnit, generation: Generation): Generator<Fault> {
+  for (const [field, value] of identifyingFields(unit)) {
+    const left = LEFT_OVER.exec(value.string() ?? '')?.[0];
+    if (!left) continue;
+    const fault = (left.startsWith('{{') ? braces : printed)(value, left, generation);
+    yield { ...fault, data: { ...fault.data, field, left } };
+  }
+}
+
+function braces(value: Field, action: string, { goTemplate, parameters }: Generation): Fault {
+  const key = action.slice(2, -2).trim();
+  const at = value.within(action);
+  if (goTemplate || !/^\.|[\s|]/.test(key)) {
+    return { message: 'unresolved', data: { action, meant: nearestKey(key, parameters()) }, at };
+  }
+  const meant = /^\.\S+$/.test(key) ? `{{${key.slice(1).replace(/^path\.path$/, 'path')}}}` : undefined;
+  return { message: 'goSyntax', data: { action, meant }, at };
+}
+
+/** What a Go template prints for a missing key or a map. */
+function printed(value: Field, left: string, { parameters, faults }: Generation): Fault {
+  const isMap = left === 'map[';
+  const { action = 'a parameter', at = value, name } = causeOf(value, isMap ? 'map' : 'no-value', faults) ?? {};
+  if (!isMap) return { message: 'unresolved', data: { action, meant: nearestKey(name, parameters()) }, at };
+  const inner = parameters().find((parameter) => `.${parameter}`.startsWith(`${action.slice(2, -2).trim()}.`));
+  return { message: 'map', data: { action, meant: inner && `{{.${inner}}}` }, at };
+}
+
+/** What Argo CD itself reads. Braces elsewhere may be meant for another engine. */
+function* identifyingFields({ declaration, spec }: ArgoUnit): Generator<[string, Field]> {
+  if (!declaration || !spec.present) return;
+  yield ['the name', declaration.at('metadata', 'name')];
+  yield ['project', spec.at('project')];
+  for (const [key, field] of spec.at('destination').entries()) yield [`destination.${key}`, field];
+  for (const source of sourcesIn(spec)) {
+    for (const key of ['repoURL', 'path', 'chart', 'targetRevision']) yield [key, source.at(key)];
+    if (source.at('helm', 'ignoreMissingValueFiles').value === true) continue;
+    for (const entry of source.at('helm', 'valueFiles').items()) yield ['the name of a value file', entry];
+  }
+}
+
+/** A field from `templatePatch` has a line of that string as its origin. */
+function causeOf({ origin }: Field, is: TemplateFault['is'], faults: readonly TemplateFault[]) {
+  const wrote = ({ field, action }: TemplateFault) =>
+    originId(field.origin) === originId(origin) || (origin.kind === 'within' && origin.text.includes(action));
+  return faults.find((fault) => fault.is === is && wrote(fault));
+}
+
+/** A misspelling, else the same name at another depth, else the only key beside it. */
+function nearestKey(key: string | undefined, parameters: readonly string[]): string | undefined {
+  if (!key) return undefined;
+  const others = parameters.filter((parameter) => parameter !== key);
+  const isNested = (other: string) => other.endsWith(`.${key}`) || key.endsWith(`.${other}`);
+  const parent = key.slice(0, key.lastIndexOf('.') + 1);
+  const siblings = others.filter((other) => parent && other.startsWith(parent));
+  return nearest(key, others) ?? others.find(isNested) ?? (siblings.length === 1 ? siblings[0] : undefined);
+}
+
+/** The `goTemplate` form of a plain `{{key}}`. */
+function withDot(action: string, parameters: readonly string[]): string | undefined {
+  const key = /^\{\{\s*([\w.]+)\s*\}\}$/.exec(action)?.[1];
+  return key && `{{.${parameters.includes(`${key}.path`) ? `${key}.path` : key}}}`;
+}

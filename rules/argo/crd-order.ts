@@ -1,0 +1,74 @@
+import { definitionIn } from '../../src/analysis/argo/crds.ts';
+import { applicationsOf, mayShareTarget, targetId } from '../../src/analysis/argo/destinations.ts';
+import { addItem } from '../../src/analysis/argo/edits.ts';
+import { optionInForce, SYNC_OPTIONS } from '../../src/analysis/argo/sync-options.ts';
+import { isApplication, isApplicationSet } from '../../src/kube/argo-application.ts';
+import { CRD } from '../../src/kube/crds.ts';
+import { isBuiltInGroup } from '../../src/kube/kinds.ts';
+import { getOrMake } from '../../src/model/collections.ts';
+import type { KubeObject } from '../../src/model/object.ts';
+import { defineRule } from '../../src/model/rule.ts';
+import type { ArgoUnit } from '../../src/model/units/argo.ts';
+import type { Unit, World } from '../../src/model/world.ts';
+
+const OPTION = 'SkipDryRunOnMissingResource=true';
+
+export default defineRule({
+  id: 'argo/crd-order',
+  level: 'warning',
+  messages: {
+    fromChild: {
+      problem: 'the CRD for {{object}} comes only from {{child}}, which this same sync creates',
+      effect: 'on a fresh cluster the unknown kind fails the sync before its first wave, so the CRD never comes',
+      fix: `give it the sync option ${OPTION} and a later wave, or an Application of its own`,
+    },
+  },
+  *check(world) {
+    for (const [unit, descendants] of descendantsIn(world)) {
+      if (unit.provisional || unit.gaps.some((gap) => gap.hides?.(CRD))) continue;
+      const near = descendants.filter((child) => targetId(unit) !== undefined && targetId(child) === targetId(unit));
+      for (const object of unit.objects.filter(isCustom)) {
+        if (optionInForce(unit, object, OPTION) || unit.treatment(object).role === 'skipped') continue;
+        const child = near.find((candidate) => !candidate.provisional && definitionIn(candidate, object));
+        if (!child || isDefinedAhead(world, unit, object)) continue;
+        yield {
+          message: 'fromChild',
+          data: { object: object.shortTitle, child: child.label },
+          at: object.at('kind'),
+          unit,
+          object,
+          related: [{ at: definitionIn(child, object), label: 'the CRD comes from here' }],
+          fix: { safe: true, edits: [addItem(object.annotation(SYNC_OPTIONS), OPTION)] },
+        };
+      }
+    }
+  },
+});
+
+const isCustom = (object: KubeObject): boolean =>
+  !isBuiltInGroup(object.group) &&
+  !(isApplication(object) || isApplicationSet(object) || object.is('argoproj.io', 'AppProject'));
+
+const ancestorsOf = ({ parent }: Unit): Unit[] => (parent ? [parent, ...ancestorsOf(parent)] : []);
+
+function descendantsIn(world: World): Map<ArgoUnit, ArgoUnit[]> {
+  const descendants = new Map<ArgoUnit, ArgoUnit[]>();
+  for (const unit of applicationsOf(world)) {
+    for (const ancestor of ancestorsOf(unit))
+      if (ancestor.deployer === 'argo') getOrMake(descendants, ancestor, () => []).push(unit);
+  }
+  return descendants;
+}
+
+/** Some unit has the CRD without waiting for a parent that needs it: not `unit`, nor its like in another installation. */
+function isDefinedAhead(world: World, unit: ArgoUnit, object: KubeObject): boolean {
+  const waits = (ancestor: Unit) =>
+    ancestor === unit ||
+    (ancestor.cluster !== unit.cluster && ancestor.objects.some((other) => other.is(object.group, object.kind)));
+  return world
+    .units()
+    .some(
+      (other) =>
+        !other.open && definitionIn(other, object) && mayShareTarget(unit, other) && !ancestorsOf(other).some(waits),
+    );
+}

@@ -1,0 +1,100 @@
+import { type EmptyField, emptyFieldsOf } from '../../src/analysis/argo/application-keys.ts';
+import { applicationsOf } from '../../src/analysis/argo/destinations.ts';
+import { isTracked } from '../../src/analysis/argo/hooks.ts';
+import { coverageOf } from '../../src/analysis/argo/ignore-differences.ts';
+import { isApplication, isEmptyValue } from '../../src/kube/argo-application.ts';
+import { groupBy } from '../../src/model/collections.ts';
+import type { Field } from '../../src/model/field.ts';
+import { dotted } from '../../src/model/field-path.ts';
+import type { Level } from '../../src/model/level.ts';
+import type { KubeObject } from '../../src/model/object.ts';
+import { originId, type Path } from '../../src/model/origin.ts';
+import { defineRule, type Edit, type Fix } from '../../src/model/rule.ts';
+import type { ArgoUnit } from '../../src/model/units/argo.ts';
+import { atLeast } from '../../src/model/version.ts';
+
+export default defineRule({
+  id: 'argo/empty-field',
+  level: 'warning',
+  messages: {
+    block: {
+      problem: 'Argo CD removes the empty {{list fields}} from Application {{name}}',
+      effect: 'each refresh does so, and its parent {{#if selfHeal}}syncs for ever{{else}}is OutOfSync for good{{/if}}',
+      fix: 'remove {{#if several}}them{{else}}it{{/if}} from the manifest',
+    },
+    value: {
+      problem: 'Argo CD {{#if mayBeKept}}before 3.4 {{/if}}drops the empty {{list fields}} from Application {{name}}',
+      effect:
+        'each sync of it does so, and its parent {{#if selfHeal}}syncs once more to put it back{{else}}is OutOfSync until it syncs again{{/if}}',
+      fix: 'remove {{#if several}}them{{else}}it{{/if}} from the manifest{{#if automated}}; an emptied automated must stay as {}{{/if}}',
+    },
+  },
+  *check(world) {
+    for (const parent of applicationsOf(world)) {
+      for (const object of parent.objects) {
+        if (!isApplication(object) || !isTracked(object) || isCopyOf(parent, object)) continue;
+        const isCovered = (path: Path) => coverageOf(world, parent, object, path) !== 'none';
+        const fields = [...emptyFieldsOf(object)].filter(
+          (empty) => !isKept(empty, parent) && !valuesIn(empty.field, empty.path).every(({ path }) => isCovered(path)),
+        );
+        const worst =
+          fields.find(({ isBlock }) => isBlock) ??
+          fields.find((empty) => levelOf(empty, parent) === 'warning') ??
+          fields[0];
+        if (!worst) continue;
+        yield {
+          message: worst.isBlock ? 'block' : 'value',
+          data: {
+            name: object.name,
+            fields: fields.map(({ path }) => dotted(path.slice(1))),
+            several: fields.length > 1,
+            selfHeal: parent.automated?.selfHeal,
+            automated: fields.some(isInAutomated),
+            mayBeKept: fields.every(isInAutomated),
+          },
+          at: (valuesIn(worst.field, worst.path)[0] ?? worst).field.keyOrigin,
+          level: levelOf(worst, parent),
+          unit: parent,
+          object,
+          related: [{ at: parent.declaredAt, label: 'its parent' }],
+          fix: fixFor(object, fields),
+        };
+      }
+    }
+  },
+});
+
+const isCopyOf = ({ declaration }: ArgoUnit, object: KubeObject): boolean =>
+  declaration?.name === object.name && (declaration.namespace ?? object.namespace) === object.namespace;
+
+const isInAutomated = ({ holder }: EmptyField): boolean => holder.path.at(-1) === 'automated';
+
+function isKept(empty: EmptyField, { version }: ArgoUnit): boolean {
+  if (isInAutomated(empty)) return !version.assumed && atLeast(version, '3.4');
+  return empty.path.at(-1) === 'jsonnet' && !atLeast(version, '3.4');
+}
+
+function levelOf(empty: EmptyField, { automated, version }: ArgoUnit): Level {
+  const isMild = automated?.selfHeal || (isInAutomated(empty) && version.assumed);
+  return isMild && !empty.isBlock ? 'note' : 'warning';
+}
+
+/** The empty values inside a block, else the field itself. */
+function valuesIn(field: Field, path: Path): { field: Field; path: Path }[] {
+  const inside = field.entries().filter(([, child]) => isEmptyValue(child) || child.entries().length);
+  return inside.length ? inside.flatMap(([key, child]) => valuesIn(child, [...path, key])) : [{ field, path }];
+}
+
+/** In a template or a patch, an empty value may be there to override something. */
+function fixFor(application: KubeObject, fields: readonly EmptyField[]): Fix | undefined {
+  const { origin } = application;
+  if (origin.kind !== 'yaml') return undefined;
+  const isOwn = ({ field, path }: { field: Field; path: Path }) =>
+    originId(field.origin) === originId({ ...origin, path: [...origin.path, ...path] });
+  if (!fields.every(({ field, path }) => valuesIn(field, path).every(isOwn))) return undefined;
+  const edits = [...groupBy(fields, ({ holder }) => holder)].flatMap(([{ field, shape, path }, removed]): Edit[] => {
+    if (removed.length < field.entries().length) return removed.map((empty) => ({ remove: empty.field }));
+    return [shape.kept || typeof path.at(-1) === 'number' ? { set: field, to: {} } : { remove: field }];
+  });
+  return { safe: true, edits };
+}

@@ -1,0 +1,82 @@
+import { hookOf } from '../../src/analysis/argo/hooks.ts';
+import { optionInForce } from '../../src/analysis/argo/sync-options.ts';
+import { isJob } from '../../src/kube/pods.ts';
+import type { KubeObject } from '../../src/model/object.ts';
+import { defineRule, type Report } from '../../src/model/rule.ts';
+import type { ArgoUnit } from '../../src/model/units/argo.ts';
+
+const MAX_JOB_NAME = 63;
+const COMMIT = 7;
+/** Two dashes and a Unix time. */
+const STAMP = 12;
+
+export default defineRule({
+  id: 'argo/generate-name',
+  level: 'error',
+  messages: {
+    tracked: {
+      problem: '{{kind}} {{prefix}} has only generateName, and Argo CD makes up names only for hooks',
+      effect:
+        '{{#if replaced}}with Replace=true each sync creates another, and none ever matches Git' +
+        '{{else}}kubectl apply refuses an object without a name, so the sync fails{{/if}}',
+      fix: 'make it a hook, or give it a name',
+    },
+    tooLong: {
+      problem: 'the {{phase}} hook Job {{prefix}} gets a name of {{length}} characters, and the limit is 63',
+      effect: 'Argo CD appends the commit, the phase and the time, and the API server refuses the Job',
+      fix: 'shorten generateName to {{room}} characters',
+    },
+    shared: {
+      problem: 'two {{phase}} hooks of kind {{kind}} have the generateName {{prefix}}, so both get one name',
+      effect: 'Argo CD appends the same commit, phase and time to each, so only one of them can exist',
+      fix: 'give each hook its own prefix',
+    },
+  },
+  *check(world) {
+    for (const unit of world.units('argo')) {
+      const taken = new Map<string, KubeObject>();
+      for (const object of unit.objects) {
+        if (object.name || object.provenance.kustomized) continue;
+        const report = judge(unit, object, taken);
+        if (report) yield { ...report, unit, object };
+      }
+    }
+  },
+});
+
+function judge(
+  unit: ArgoUnit,
+  object: KubeObject,
+  taken: Map<string, KubeObject>,
+): Report<'tracked' | 'tooLong' | 'shared'> | undefined {
+  const at = object.at('metadata', 'generateName');
+  const prefix = at.text();
+  if (!prefix) return undefined;
+  const { kind } = object;
+  const hook = hookOf(object);
+  if (!hook) {
+    const replaced = optionInForce(unit, object, 'Replace=true') !== undefined;
+    return {
+      message: 'tracked',
+      data: { kind, prefix, replaced },
+      level: replaced || unit.open ? 'warning' : 'error',
+      at,
+    };
+  }
+  // With `sources`, or a chart's version in place of a commit, less or nothing stands for the revision.
+  const hasCommit = !unit.spec.at('sources').items().length && !unit.spec.at('source', 'chart').text();
+  for (const phase of [...hook.types.keys()].filter((type) => type.includes('Sync'))) {
+    const suffix = (hasCommit ? COMMIT : 0) + phase.length + STAMP;
+    const length = prefix.length + suffix;
+    if (isJob(object) && !at.unknown && length > MAX_JOB_NAME) {
+      const level = unit.open && length - COMMIT <= MAX_JOB_NAME ? 'warning' : 'error';
+      return { message: 'tooLong', data: { phase, prefix, length, room: MAX_JOB_NAME - suffix }, level, at };
+    }
+    const key = [object.group, kind, object.namespace, prefix, phase].join('/');
+    const first = taken.get(key)?.at('metadata', 'generateName');
+    if (first)
+      return { message: 'shared', data: { phase, kind, prefix }, at, related: [{ at: first, label: 'the other' }] };
+    taken.set(key, object);
+  }
+  return undefined;
+}

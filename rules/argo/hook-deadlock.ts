@@ -1,0 +1,107 @@
+import { hookOf, isTracked } from '../../src/analysis/argo/hooks.ts';
+import { describeNeed, endsOf, firstStepOf, type LateNeed, lateNeedsOf } from '../../src/analysis/argo/order.ts';
+import { describeStep, isBefore, type Step } from '../../src/analysis/argo/steps.ts';
+import { commandOf, migrationWaitOf } from '../../src/analysis/needs/containers.ts';
+import { isRunningWorkload, needsOf } from '../../src/analysis/needs/needs.ts';
+import { containersOf, isJob } from '../../src/kube/pods.ts';
+import { groupBy } from '../../src/model/collections.ts';
+import type { Field } from '../../src/model/field.ts';
+import type { KubeObject } from '../../src/model/object.ts';
+import { defineRule, type Report } from '../../src/model/rule.ts';
+import type { ArgoUnit } from '../../src/model/units/argo.ts';
+
+const WHEN =
+  '{{#if always}}every sync stops there, since HookSucceeded deletes what is needed' +
+  '{{else}}a first sync stops there, though a running installation hides the fault{{/if}}';
+
+export default defineRule({
+  id: 'argo/hook-deadlock',
+  level: 'warning',
+  messages: {
+    needs: {
+      problem: '{{hook}} runs in {{step}}, but needs {{list needs}}, which Argo CD applies later',
+      effect: `the hook cannot finish, so ${WHEN}`,
+      fix: 'move it to argocd.argoproj.io/hook: {{phase}}, in a wave after what it needs and before what needs it',
+    },
+    needed: {
+      problem: '{{hook}} is created in {{step}}, but is needed earlier by {{list users}}',
+      effect: `those pods never get ready, so ${WHEN}`,
+      fix: 'make it argocd.argoproj.io/hook: Sync, in a wave no later than what needs it',
+    },
+    migration: {
+      problem: '{{workload}} waits for a migration, but {{hook}} runs only afterwards, in {{step}}',
+      effect: 'on a new database the pods never get ready, so Argo CD never starts the Job',
+      fix: 'make the migration argocd.argoproj.io/hook: Sync, in a wave no later than the workload',
+    },
+  },
+  *check(world) {
+    for (const unit of world.units('argo')) {
+      if (unit.objects.every(isTracked)) continue;
+      const byHook = groupBy(lateNeedsOf(world, unit), (need) => (isTracked(need.user) ? need.supplier : need.user));
+      for (const [hook, needs] of byHook) if (hook && !isTracked(hook)) yield deadlock(unit, hook, needs);
+      for (const report of unnamedMigration(unit)) if (!byHook.has(report.object)) yield report;
+    }
+  },
+});
+
+function deadlock(
+  unit: ArgoUnit,
+  hook: KubeObject,
+  all: readonly [LateNeed, ...LateNeed[]],
+): Report<'needs' | 'needed'> {
+  const needs = all.filter(({ user }) => user === hook);
+  const latest = needs.reduce((a, b) => (isBefore(a.step, b.step) ? b : a), needs[0] ?? all[0]);
+  const [step, otherStep] = needs.length ? [latest.userStep, latest.step] : [latest.step, latest.userStep];
+  const always = all.some(isDeletedAfterSync);
+  return {
+    message: needs.length ? 'needs' : 'needed',
+    data: {
+      hook: hook.shortTitle,
+      step: describeStep(step),
+      phase: otherStep.phase,
+      needs: needs.map(describeNeed),
+      users: [...new Set(all.map(({ user, userStep }) => `${user.shortTitle} (${describeStep(userStep)})`))],
+      always,
+    },
+    level: always ? 'error' : 'warning',
+    at: settingOf(hook, step, otherStep),
+    unit,
+    object: hook,
+    related: all.flatMap(endsOf),
+  };
+}
+
+const isDeletedAfterSync = ({ objects, suppliers }: LateNeed): boolean =>
+  objects.length > 0 &&
+  objects.length === suppliers.length &&
+  objects.every((object) => hookOf(object)?.policies.has('HookSucceeded'));
+
+/** The annotation that puts a hook on the wrong side of another step. */
+const settingOf = (hook: KubeObject, step: Step, other: Step): Field =>
+  (step.phase === other.phase ? step.waveAt : undefined) ?? step.phaseAt ?? hook;
+
+/** A workload that waits for a migration without naming the Job, while every Job comes after it. */
+function unnamedMigration(unit: ArgoUnit): Report<'migration'>[] {
+  const jobs = unit.objects.filter((object) => isJob(object) && firstStepOf(object));
+  const likely = jobs.find((job) => /migrat|init/i.test([job.name, ...containersOf(job).map(commandOf)].join(' ')));
+  const job = likely ?? jobs[0];
+  const step = job && firstStepOf(job);
+  if (!job || !step || jobs.some(isTracked)) return [];
+  for (const workload of unit.objects.filter(isRunningWorkload).filter(isTracked)) {
+    const [container, own] = [migrationWaitOf(workload), firstStepOf(workload)];
+    if (!container || !own || !jobs.every((other) => isBefore(own, firstStepOf(other) ?? own))) continue;
+    if (needsOf(unit, workload).some(({ how }) => how === 'waits for')) continue;
+    return [
+      {
+        message: 'migration',
+        data: { workload: workload.shortTitle, hook: job.shortTitle, step: describeStep(step) },
+        level: likely && !unit.open ? 'warning' : 'note',
+        at: settingOf(job, step, own),
+        unit,
+        object: job,
+        related: [{ at: container.at('name'), label: `this init container of ${workload.shortTitle} waits` }],
+      },
+    ];
+  }
+  return [];
+}

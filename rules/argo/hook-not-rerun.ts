@@ -1,0 +1,66 @@
+import { addItem } from '../../src/analysis/argo/edits.ts';
+import { DELETE_POLICY, hookOf, isTracked } from '../../src/analysis/argo/hooks.ts';
+import { keepsItsName } from '../../src/analysis/argo/job-names.ts';
+import { firstStepOf } from '../../src/analysis/argo/order.ts';
+import { applyMethodOf } from '../../src/analysis/argo/sync-options.ts';
+import { type Job, jobsOf } from '../../src/analysis/jobs.ts';
+import { runsOnce } from '../../src/analysis/needs/needs.ts';
+import { isInFullView } from '../../src/model/rendered.ts';
+import { defineRule, type Report } from '../../src/model/rule.ts';
+import type { ArgoUnit } from '../../src/model/units/argo.ts';
+
+export default defineRule({
+  id: 'argo/hook-not-rerun',
+  level: 'warning',
+  messages: {
+    left: {
+      problem:
+        'hook Job {{job}} has only the delete policy {{policy}}, so after {{outcome}} it stays and never runs again',
+      effect: 'the next sync patches the old Job: its old result counts again, or a new image is refused',
+      fix: 'add BeforeHookCreation, which is the default only while no policy is named',
+    },
+    onlyHooks: {
+      problem: 'the Application renders only hooks, so automated sync never starts {{hook}}',
+      effect: 'hooks are not compared with Git, so the Application is never OutOfSync',
+      fix: 'add a tracked object that changes with the hook, such as a ConfigMap that holds its image tag',
+    },
+  },
+  *check(world) {
+    for (const unit of world.units('argo')) {
+      yield* leftBehind(unit);
+      if (!unit.automated || unit.objects.some(isTracked)) continue;
+      if (!isInFullView(unit)) continue;
+      const hooks = unit.objects.filter(firstStepOf);
+      const object = hooks.find(runsOnce) ?? hooks[0];
+      const at = object && firstStepOf(object)?.phaseAt;
+      const related = [{ at: unit.spec.at('syncPolicy', 'automated').keyOrigin, label: 'automated sync' }];
+      if (object && at)
+        yield { message: 'onlyHooks', data: { hook: object.shortTitle }, at, subject: at, unit, object, related };
+    }
+  },
+});
+
+/** The next sync meets the Job that this one leaves. */
+const staysUnderItsName = (unit: ArgoUnit, job: Job): boolean =>
+  keepsItsName(job) && !job.ttl && !(job.recreated && applyMethodOf(unit, job.object) === 'replace');
+
+function* leftBehind(unit: ArgoUnit): Generator<Report<'left'>> {
+  for (const { object } of jobsOf(unit).filter((job) => staysUnderItsName(unit, job))) {
+    const hook = hookOf(object);
+    const [only, another] = hook?.policies ?? [];
+    if (!only || another || !(firstStepOf(object) || hook?.types.has('SyncFail'))) continue;
+    const [policy, at] = only;
+    const own = object.annotation(DELETE_POLICY);
+    if (policy === 'BeforeHookCreation' || own.unknown) continue;
+    const edit = own.present ? addItem(own, 'BeforeHookCreation') : addItem(at, 'before-hook-creation');
+    yield {
+      message: 'left',
+      data: { job: object.name, policy, outcome: policy === 'HookFailed' ? 'a success' : 'a failure' },
+      level: policy === 'HookFailed' ? 'warning' : 'note',
+      at,
+      unit,
+      object,
+      fix: { safe: false, edits: [edit] },
+    };
+  }
+}

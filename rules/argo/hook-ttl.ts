@@ -1,0 +1,41 @@
+import { DELETE_POLICY, itemsOf } from '../../src/analysis/argo/hooks.ts';
+import { jobsOf } from '../../src/analysis/jobs.ts';
+import { defineRule } from '../../src/model/rule.ts';
+import { atLeast } from '../../src/model/version.ts';
+
+const SAFE_SECONDS = 30;
+const RISKY_SECONDS = 10;
+
+export default defineRule({
+  id: 'argo/hook-ttl',
+  level: 'warning',
+  messages: {
+    race: {
+      problem:
+        'hook {{job}} is deleted {{duration seconds}} after it ends, which can be before Argo CD reads its result',
+      effect: 'before Argo CD 3.0, the sync then waits "for completion of hook" until someone ends it',
+      fix: 'remove the TTL, and set hook-delete-policy: BeforeHookCreation,HookSucceeded',
+    },
+  },
+  *check(world) {
+    for (const unit of world.units('argo')) {
+      const { version } = unit;
+      if (!version.assumed && atLeast(version, '3.0')) continue;
+      for (const { object, role, ttl } of jobsOf(unit)) {
+        if (role !== 'hook' || !ttl || ttl.seconds >= SAFE_SECONDS) continue;
+        const policy = object.annotation(DELETE_POLICY);
+        const policies = new Set([...itemsOf(policy), 'BeforeHookCreation', 'HookSucceeded']);
+        yield {
+          message: 'race',
+          data: { job: object.shortTitle, seconds: ttl.seconds },
+          level: ttl.seconds < RISKY_SECONDS && !version.assumed ? 'warning' : 'note',
+          at: ttl.field,
+          unit,
+          object,
+          related: [{ at: version.shownAt, label: `Argo CD ${version.number}` }],
+          fix: { safe: false, edits: [{ remove: ttl.field }, { set: policy, to: [...policies].join(',') }] },
+        };
+      }
+    }
+  },
+});

@@ -1,0 +1,53 @@
+import { makeSyncHook } from '../../src/analysis/argo/edits.ts';
+import { isNamedByRevision, keepsItsName } from '../../src/analysis/argo/job-names.ts';
+import { applicationOption, objectOption, optionInForce } from '../../src/analysis/argo/sync-options.ts';
+import { type Job, jobsOf } from '../../src/analysis/jobs.ts';
+import { defineRule } from '../../src/model/rule.ts';
+
+const FIX = 'make it a hook with argocd.argoproj.io/hook: Sync, or give it the sync-options Force=true,Replace=true';
+
+export default defineRule({
+  id: 'argo/job-immutable',
+  level: 'warning',
+  messages: {
+    fixed: {
+      problem: 'Job {{job}} keeps its name, so Argo CD cannot apply the next change to its pod template',
+      effect: 'the next image bump fails the sync with "field is immutable"',
+      fix: FIX,
+    },
+    revision: {
+      problem: 'Job {{job}} is named after .Release.Revision, which is always 1 under Argo CD',
+      effect: 'the name never changes, so the next image bump fails the sync with "field is immutable"',
+      fix: FIX,
+    },
+    replaced: {
+      problem: 'Job {{job}} is synced with Replace=true but without Force=true, which the API server refuses',
+      effect: 'once the Job exists, each sync that applies it fails, changed or not: its generated selector is missing',
+      fix: FIX,
+    },
+  },
+  *check(world) {
+    for (const unit of world.units('argo')) {
+      for (const job of jobsOf(unit).filter(meetsOldJob)) {
+        const { object, name } = job;
+        const replace = optionInForce(unit, object, 'Replace=true');
+        const own = objectOption(unit, object, 'Replace=true');
+        const failsEverySync = replace && !unit.open && !applicationOption(unit, 'ApplyOutOfSyncOnly=true');
+        const usual = isNamedByRevision(world, job) ? 'revision' : 'fixed';
+        yield {
+          message: replace ? 'replaced' : usual,
+          data: { job: object.name },
+          level: failsEverySync ? 'error' : 'warning',
+          at: own?.within('Replace=true') ?? name,
+          unit,
+          object,
+          related: [{ at: own ? undefined : replace, label: 'this applies to every object' }],
+          // A hook is created on each sync, which `Replace=true` allows.
+          fix: { safe: false, edits: makeSyncHook(object) },
+        };
+      }
+    }
+  },
+});
+
+const meetsOldJob = (job: Job): boolean => job.role === 'tracked' && !job.recreated && keepsItsName(job);

@@ -1,0 +1,103 @@
+import { applicationsOf } from '../../src/analysis/argo/destinations.ts';
+import { isTracked } from '../../src/analysis/argo/hooks.ts';
+import { applicationOption } from '../../src/analysis/argo/sync-options.ts';
+import { someTitles } from '../../src/analysis/argo/titles.ts';
+import { groupBy, memoize } from '../../src/model/collections.ts';
+import type { KubeObject } from '../../src/model/object.ts';
+import { defineRule, type Report } from '../../src/model/rule.ts';
+import type { ArgoUnit } from '../../src/model/units/argo.ts';
+import { isUnknown } from '../../src/model/unknown.ts';
+import type { Cluster, Unit, World } from '../../src/model/world.ts';
+
+const FAILS = 'unless it is made elsewhere, the dry run passes and the apply then fails';
+
+export default defineRule({
+  id: 'argo/namespace-missing',
+  level: 'note',
+  messages: {
+    none: {
+      problem: 'neither the destination nor {{list objects}} has a namespace',
+      effect: 'the Application shows InvalidSpecError, and cannot sync',
+      fix: 'set destination.namespace',
+    },
+    notMade: {
+      problem: 'nothing in the repository makes the namespace {{namespace}}',
+      effect: FAILS,
+      fix: 'add a Namespace{{#if isDestination}}, or the sync option CreateNamespace=true{{/if}}',
+    },
+    otherMade: {
+      problem: 'CreateNamespace=true makes {{made}}, where nothing goes, and nothing makes {{namespace}}',
+      effect: FAILS,
+      fix: 'give the objects and destination.namespace the same namespace',
+    },
+  },
+  *check(world) {
+    for (const unit of applicationsOf(world)) {
+      const byNamespace = groupBy(unit.objects, (object) => object.namespace);
+      const homeless = byNamespace.get(undefined)?.filter((object) => isTracked(object) && isNamespaced(unit, object));
+      if (homeless?.length && !unit.destination.namespace && unit.destination.field.present) {
+        const related = [{ at: homeless[0]?.at('metadata', 'name'), label: 'it has no namespace' }];
+        const at = unit.destination.field.keyOrigin;
+        yield {
+          message: 'none',
+          data: { objects: someTitles(homeless) },
+          level: 'error',
+          at,
+          unit,
+          object: unit.declaration,
+          related,
+        };
+      }
+      for (const [namespace, objects] of byNamespace) {
+        if (!namespace || mayExist(world, unit.cluster, namespace)) continue;
+        const object = objects.find((each) => isTracked(each) && isNamespaced(unit, each));
+        if (object) yield notMade(unit, object, byNamespace.has(unit.destination.namespace));
+      }
+    }
+  },
+});
+
+const isNamespaced = (unit: ArgoUnit, object: KubeObject): boolean =>
+  unit.cluster.scopeOf(object.group, object.kind) === 'namespaced';
+
+function notMade(unit: ArgoUnit, object: KubeObject, usesDestination: boolean): Report<'notMade' | 'otherMade'> {
+  const made = unit.destination.namespace;
+  const option = made && !usesDestination ? applicationOption(unit, 'CreateNamespace=true') : undefined;
+  const at = object.at('metadata', 'namespace');
+  return {
+    message: option ? 'otherMade' : 'notMade',
+    data: { namespace: object.namespace, made, isDestination: object.namespace === made },
+    level: option ? 'warning' : 'note',
+    at,
+    unit,
+    object,
+    related: [{ at: option && unit.destination.field.at('namespace'), label: 'this one is made' }],
+  };
+}
+
+/** The namespaces that a unit makes, or that must be there for it to be declared. */
+function namespacesOf(unit: Unit): (string | undefined)[] {
+  const isNamespace = (object: KubeObject) =>
+    object.is('', 'Namespace') || object.is('project.openshift.io', 'Project', 'ProjectRequest');
+  const creates = unit.deployer === 'argo' && applicationOption(unit, 'CreateNamespace=true');
+  return [
+    ...unit.objects.filter(isNamespace).map(({ name }) => name),
+    creates ? unit.destination.namespace : undefined,
+    'release' in unit ? unit.release.namespace : undefined,
+    unit.declaration?.namespace,
+  ];
+}
+
+const madeIn = memoize((world: World) => new Set(world.units().flatMap(namespacesOf)));
+
+const writtenIn = memoize((world: World) => new Set(world.repository.written('', 'Namespace').map(({ name }) => name)));
+
+const makesUnknown = memoize((cluster: Cluster) => cluster.units.flatMap(namespacesOf).some(isUnknown));
+
+const mayExist = (world: World, cluster: Cluster, name: string): boolean =>
+  /^(default$|kube-|openshift-)/.test(name) ||
+  isUnknown(name) ||
+  madeIn(world).has(name) ||
+  makesUnknown(cluster) ||
+  cluster.find({ group: '', kind: 'Namespace', name }).is !== 'absent' ||
+  writtenIn(world).has(name);

@@ -1,0 +1,63 @@
+import { nearestPath } from '../../src/analysis/nearest-path.ts';
+import { nearest } from '../../src/analysis/spelling.ts';
+import { relativePath } from '../../src/model/path.ts';
+import { defineRule } from '../../src/model/rule.ts';
+import type { ArgoUnit, MissingInput } from '../../src/model/units/argo.ts';
+import type { RepositoryView } from '../../src/model/world.ts';
+
+const effect = 'Argo CD shows a ComparisonError and syncs nothing';
+
+export default defineRule({
+  id: 'argo/source-missing',
+  level: 'error',
+  supersedes: ['input/build-failed'],
+  messages: {
+    directory: {
+      problem:
+        '{{#if isFile}}{{path}} is a file, and path must name a directory{{else}}there is no directory {{path}}{{/if}}',
+      effect,
+      fix: '{{#if meant}}did you mean {{meant}}?{{else}}name a directory, starting at the root of the repository{{/if}}',
+    },
+    file: {
+      problem: 'there is no value file {{path}}',
+      effect,
+      fix: '{{#if meant}}did you mean {{meant}}?{{else}}add the file, or remove the entry{{/if}}{{#if inRef}} (a $ref starts at the root of the repository, whatever the path of its source){{/if}}',
+    },
+    absolute: { problem: 'path {{path}} starts with /, which Argo CD refuses', effect, fix: 'write {{meant}}' },
+    outside: {
+      problem: '{{path}} lies outside the repository',
+      effect,
+      fix: 'name a place inside the repository',
+    },
+    ref: {
+      problem: 'no source has ref: {{ref}}',
+      effect,
+      fix: '{{#if meant}}write ${{meant}}, or rename that ref{{else}}add a source with ref: {{ref}}{{/if}}',
+    },
+  },
+  *check(world) {
+    for (const unit of world.units('argo')) {
+      if (unit.provisional) continue;
+      for (const input of unit.sources.flatMap((source) => source.missing)) {
+        const { at } = input;
+        yield { ...describe(input, unit, world.repository), at, unit, object: unit.declaration, subject: at };
+      }
+    }
+  },
+});
+
+function describe(input: MissingInput, unit: ArgoUnit, repository: RepositoryView) {
+  if (input.is === 'ref') {
+    const refs = unit.sources.flatMap(({ field }) => field.at('ref').string() || []);
+    return { message: 'ref', data: { ref: input.ref, meant: nearest(input.ref, refs) ?? refs[0] } } as const;
+  }
+  const { is, path, base } = input;
+  const written = input.at.string() ?? '';
+  if (path === undefined) return { message: 'outside', data: { path: written } } as const;
+  if (is === 'directory' && written.startsWith('/'))
+    return { message: 'absolute', data: { path: written, meant: relativePath(base, path) } } as const;
+  const found = nearestPath(repository, path, is);
+  const start = /^(?:\$(?!ARGOCD_APP_)[\w-]+)?\//.exec(written)?.[0] ?? '';
+  const meant = found && `${start}${relativePath(base, found)}`;
+  return { message: is, data: { path, meant, isFile: repository.kind(path) === 'file', inRef: start.length > 1 } };
+}

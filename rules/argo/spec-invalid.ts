@@ -1,0 +1,134 @@
+import { isApplication, SOURCE_TOOLS } from '../../src/kube/argo-application.ts';
+import { MAX_RELEASE_NAME } from '../../src/model/chart.ts';
+import type { Field } from '../../src/model/field.ts';
+import type { KubeObject } from '../../src/model/object.ts';
+import { defineRule, type Report } from '../../src/model/rule.ts';
+import type { ArgoSource, ArgoUnit } from '../../src/model/units/argo.ts';
+
+const DNS_LABEL = /^[a-z0-9](?:[-a-z0-9]*[a-z0-9])?$/;
+
+const effect = 'Argo CD shows an error and never syncs the Application';
+
+const messages = {
+  twoTools: {
+    problem: 'this source has both {{first}} and {{second}}, and a source takes one tool',
+    effect,
+    fix: 'remove one of the two blocks',
+  },
+  noSource: { problem: 'the Application has no source', effect, fix: 'add source or sources' },
+  nothingNamed: {
+    problem: 'this source has no path or chart{{#if several}}, and no ref{{/if}}',
+    effect,
+    fix: '{{#if oci}}an oci:// source needs path: .{{else}}add path; the root of the repository is path: .{{/if}}',
+  },
+  noVersion: {
+    problem: 'chart {{chart}} has no targetRevision',
+    effect,
+    fix: 'set targetRevision to a version or a range',
+  },
+  repeatedRef: { problem: 'two sources have ref: {{ref}}', effect, fix: 'rename or remove one' },
+  refToChart: {
+    problem: '${{ref}} names a chart, and only a Git source can give value files',
+    effect,
+    fix: 'put the ref on a source without chart',
+  },
+  twoDestinations: { problem: 'the destination has both name and server', effect, fix: 'remove one of the two' },
+  longRelease: {
+    problem: `release name {{name}} has {{length}} characters, and Helm allows ${MAX_RELEASE_NAME}`,
+    effect,
+    fix: 'set a shorter helm.releaseName',
+  },
+  invalidName: {
+    problem: 'the generated name "{{name}}" is not a DNS subdomain',
+    effect: 'the API server refuses the Application, so it is never created',
+    fix: 'use a normalised parameter such as basenameNormalized or nameNormalized, or pipe to normalize',
+  },
+};
+
+type Fault = Report<keyof typeof messages>;
+
+export default defineRule({
+  id: 'argo/spec-invalid',
+  level: 'error',
+  supersedes: ['input/build-failed'],
+  messages,
+  *check(world) {
+    for (const unit of world.units('argo')) {
+      const application = unit.declaration;
+      if (!application || !isApplication(application)) continue;
+      for (const fault of faultsOf(unit, application)) yield { ...fault, unit, object: application };
+    }
+  },
+});
+
+function* faultsOf(unit: ArgoUnit, application: KubeObject): Generator<Fault> {
+  const name = application.at('metadata', 'name');
+  const isSubdomain =
+    application.name.length <= 253 && application.name.split('.').every((part) => DNS_LABEL.test(part));
+  if (unit.set && !name.unknown && !isSubdomain)
+    yield { message: 'invalidName', data: { name: application.name }, at: name, subject: name };
+  const { field, name: cluster, server } = unit.destination;
+  const [first, second] = field.entries().filter(([key, value]) => ['name', 'server'].includes(key) && !value.unknown);
+  if (cluster && server && first && second) yield clash('twoDestinations', first, second);
+  if (unit.spec.at('sourceHydrator').present) return;
+  if (!unit.sources.length && !unit.failures.length)
+    yield { message: 'noSource', at: unit.spec.keyOrigin, subject: unit.spec };
+  const several = unit.spec.at('sources').items().length > 0;
+  for (const source of unit.sources) {
+    yield* toolFaults(source.field);
+    // A chart that may be short of values prints an empty string where Argo CD would get something.
+    if (!(unit.provisional && source.field.origin.kind === 'template')) yield* omissions(source.field, several);
+    yield* releaseFaults(source, name);
+  }
+  if (several) yield* refFaults(unit.sources.map((source) => source.field));
+}
+
+function clash(message: Fault['message'], [first, earlier]: [string, Field], [second, later]: [string, Field]): Fault {
+  const related = [{ at: earlier.keyOrigin, label: 'the other one' }];
+  return { message, data: { first, second }, at: later.keyOrigin, subject: later, related };
+}
+
+function* toolFaults(source: Field): Generator<Fault> {
+  const [first, second] = source
+    .entries()
+    .filter(([key, block]) => block.present && SOURCE_TOOLS.some((tool) => tool === key));
+  if (first && second) yield clash('twoTools', first, second);
+}
+
+function* omissions(source: Field, several: boolean): Generator<Fault> {
+  const has = (key: string) => Boolean(source.at(key).string());
+  const url = source.at('repoURL');
+  if (!has('path') && !has('chart') && !(several && has('ref'))) {
+    const data = { several, oci: url.string()?.startsWith('oci://') };
+    yield { message: 'nothingNamed', data, at: source.at('path').ifPresent() ?? url, subject: source };
+  }
+  const chart = source.at('chart');
+  if (has('chart') && !has('targetRevision')) {
+    yield { message: 'noVersion', data: { chart: chart.string() }, at: chart, subject: chart };
+  }
+}
+
+function* releaseFaults({ tool, field }: ArgoSource, applicationName: Field): Generator<Fault> {
+  const own = field.at('helm', 'releaseName');
+  const at = own.string() ? own : applicationName;
+  const name = at.text() ?? '';
+  if (tool === 'helm' && !at.unknown && name.length > MAX_RELEASE_NAME) {
+    yield { message: 'longRelease', data: { name, length: name.length }, at, subject: at };
+  }
+}
+
+function* refFaults(sources: readonly Field[]): Generator<Fault> {
+  const entries = sources.flatMap((source) => source.at('helm', 'valueFiles').items());
+  const seen = new Map<string, Field>();
+  for (const source of sources) {
+    const at = source.at('ref');
+    const ref = at.string();
+    if (!ref || at.unknown) continue;
+    const about = { data: { ref }, at, subject: at };
+    const earlier = seen.get(ref);
+    const use = source.at('chart').string() && entries.find((entry) => entry.string()?.startsWith(`$${ref}/`));
+    if (earlier) yield { ...about, message: 'repeatedRef', related: [{ at: earlier, label: 'the other one' }] };
+    else if (use) yield { ...about, message: 'refToChart', related: [{ at: use, label: 'used here' }] };
+    seen.set(ref, at);
+  }
+}
