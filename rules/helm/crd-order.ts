@@ -1,0 +1,73 @@
+import { hookOf } from '../../src/analysis/helm/hooks.ts';
+import {
+  actionOf,
+  isRenderedBy,
+  plainObjectsOf,
+  type ReleaseUnit,
+  releasesIn,
+} from '../../src/analysis/helm/release.ts';
+import { isCrd, kindDefinedBy } from '../../src/kube/crds.ts';
+import { groupBy } from '../../src/model/collections.ts';
+import { type KubeObject, kindId } from '../../src/model/object.ts';
+import { fileOf } from '../../src/model/origin.ts';
+import { defineRule } from '../../src/model/rule.ts';
+import type { World } from '../../src/model/world.ts';
+
+export default defineRule({
+  id: 'helm/crd-order',
+  level: 'error',
+  messages: {
+    together: {
+      problem:
+        '{{kind}} {{name}} is installed together with its CRD, but Helm resolves every kind before it creates anything',
+      effect: 'on a cluster without the CRD, the install fails with "ensure CRDs are installed first"',
+      fix: 'move the CRD to crds/ or to an earlier release; a pre-install hook comes too late as well',
+    },
+  },
+  *check(world) {
+    for (const unit of releasesIn(world)) {
+      const install = actionOf(unit, 'install');
+      const crds = groupBy(unit.objects.filter(isCrd), definedBy);
+      if (!install || !crds.size) continue;
+      for (const object of plainObjectsOf(unit).filter((each) => isRenderedBy(install, each))) {
+        const copies = crds.get(`${object.group}/${object.kind}`);
+        if (!copies?.every(isTemplated) || comesFromElsewhere(world, unit, copies[0])) continue;
+        if (testsForItsApi(world, object)) continue;
+        yield {
+          message: 'together',
+          data: { kind: object.kind, name: object.name },
+          level: unit.open ? 'error' : 'warning',
+          at: object.at('kind'),
+          related: [{ at: copies[0].at('metadata', 'name'), label: 'its CRD' }],
+          unit,
+          object,
+        };
+      }
+    }
+  },
+});
+
+const definedBy = (crd: KubeObject): string => kindId(kindDefinedBy(crd));
+
+/** The text of a packaged or remote chart's template cannot be read, and is taken to have no such test. */
+const testsForItsApi = (world: World, object: KubeObject): boolean =>
+  (world.repository.textOf(fileOf(object.origin)) ?? '')
+    .split('\n')
+    .some((line) => line.includes('.Capabilities.APIVersions') && line.includes(object.group));
+
+const isTemplated = (crd: KubeObject): boolean =>
+  crd.origin.kind === 'template' && !crd.provenance.chartCrd && !hookOf(crd)?.dropped;
+
+/** Another release of the same chart counts only if it leaves the resources out. A command names no cluster. */
+function comesFromElsewhere(world: World, unit: ReleaseUnit, crd: KubeObject): boolean {
+  if (unit.open) return false;
+  const defined = definedBy(crd);
+  const others = (unit.deployer === 'helm' ? world.units() : unit.cluster.units).filter(
+    (other) => other !== unit && !other.open,
+  );
+  return others.some(({ objects }) => {
+    const copy = objects.find((object) => isCrd(object) && definedBy(object) === defined);
+    const sharesFault = () => objects.some(({ group, kind }) => `${group}/${kind}` === defined);
+    return copy !== undefined && (fileOf(copy.origin) !== fileOf(crd.origin) || !sharesFault());
+  });
+}

@@ -1,0 +1,42 @@
+import { eventsUnder, hookOf } from '../../src/analysis/helm/hooks.ts';
+import { releasesIn } from '../../src/analysis/helm/release.ts';
+import { jobsOf } from '../../src/analysis/jobs.ts';
+import { defineRule } from '../../src/model/rule.ts';
+
+const SHORT = 30;
+const POLL = 10;
+const problem = 'hook Job {{job}} is deleted {{duration seconds}} after it ends, perhaps before its result is read';
+const fix = 'raise ttlSecondsAfterFinished to 300; to clean up at once, use helm.sh/hook-delete-policy: hook-succeeded';
+
+export default defineRule({
+  id: 'helm/hook-ttl',
+  level: 'note',
+  judgesSkeletons: true,
+  messages: {
+    watched: {
+      problem,
+      effect: 'Helm then waits out the timeout and fails, and the logs of a failed hook are lost',
+      fix,
+    },
+    polled: { problem, effect: 'Flux takes a hook that has gone for a success, even one that failed', fix },
+  },
+  *check(world) {
+    for (const unit of releasesIn(world)) {
+      const polled = unit.release.waiter === 'poller';
+      for (const { object, ttl } of jobsOf(unit)) {
+        const hook = hookOf(object);
+        if (!ttl || ttl.seconds >= SHORT || !hook || !eventsUnder(unit.release, hook).length) continue;
+        const isLikely = ttl.seconds === 0 || (polled && ttl.seconds < POLL);
+        yield {
+          message: polled ? 'polled' : 'watched',
+          data: { job: object.name, seconds: ttl.seconds },
+          level: isLikely && !unit.open && !object.provenance.skeleton ? 'warning' : 'note',
+          at: ttl.field,
+          unit,
+          object,
+          fix: { safe: true, edits: [{ set: ttl.field, to: 300 }] },
+        };
+      }
+    }
+  },
+});

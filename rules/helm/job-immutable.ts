@@ -1,0 +1,60 @@
+import { actionOf, keepsItsName, plainJobsOf, type ReleaseUnit, releasesIn } from '../../src/analysis/helm/release.ts';
+import type { Job } from '../../src/analysis/jobs.ts';
+import { defineRule, type Fix } from '../../src/model/rule.ts';
+import type { World } from '../../src/model/world.ts';
+
+const fix =
+  'end the name with a hash of what feeds the pod, or with {{revision}} if only Helm deploys it; or make it a hook';
+const revision = '-{{ .Release.Revision }}';
+
+export default defineRule({
+  id: 'helm/job-immutable',
+  level: 'warning',
+  judgesSkeletons: true,
+  messages: {
+    fixed: {
+      problem: 'Job {{job}} keeps its name on upgrade, but its pod template cannot be changed',
+      effect:
+        'the first upgrade that changes it fails with "field is immutable", and one that does not never runs it again',
+      fix,
+    },
+    shortLived: {
+      problem: 'Job {{job}} keeps its name on upgrade, and stays for {{duration seconds}} after it ends',
+      effect: 'an upgrade that changes its pod template within that time fails with "field is immutable"',
+      fix,
+    },
+  },
+  *check(world) {
+    for (const unit of releasesIn(world)) {
+      if (!actionOf(unit, 'upgrade')) continue;
+      for (const job of plainJobsOf(unit).filter(hasFixedName)) {
+        const { object, name, ttl } = job;
+        const shortLived = ttl !== undefined && ttl.seconds < 3600;
+        const argoHook = unit.open && object.annotation('argocd.argoproj.io/hook').present;
+        yield {
+          message: shortLived ? 'shortLived' : 'fixed',
+          data: { job: object.name, seconds: ttl?.seconds, revision },
+          level: shortLived || argoHook || object.provenance.skeleton ? 'note' : 'warning',
+          at: name,
+          unit,
+          object,
+          fix: appendRevision(world, unit, job),
+        };
+      }
+    }
+  },
+});
+
+/** In text that is rendered already, a last digit may be the revision. */
+const hasFixedName = ({ object, naming }: Job): boolean =>
+  naming === 'fixed' && keepsItsName(object) && !(object.provenance.prerendered && /\d$/.test(object.name));
+
+/** Whatever only prints the chart, as Argo CD does, always sees revision 1. */
+function appendRevision(world: World, unit: ReleaseUnit, { name, object }: Job): Fix | undefined {
+  const directory = unit.charts[0]?.directory;
+  const isPrinted = world
+    .units('argo', 'flux')
+    .some(({ charts }) => charts.some((chart) => chart.directory === directory));
+  if (object.provenance.skeleton || (unit.open && !unit.deployerGiven) || !directory || isPrinted) return undefined;
+  return { safe: false, edits: [{ after: name.origin, text: revision }] };
+}

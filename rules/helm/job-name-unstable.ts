@@ -1,0 +1,99 @@
+import { HOOK } from '../../src/analysis/argo/hooks.ts';
+import { jobsOf } from '../../src/analysis/jobs.ts';
+import { timestampIn } from '../../src/analysis/timestamps.ts';
+import { audienceOf, isPlain, namingCalls } from '../../src/analysis/unstable.ts';
+import { placeOfCall } from '../../src/model/chart.ts';
+import { type Level, lower } from '../../src/model/level.ts';
+import type { KubeObject } from '../../src/model/object.ts';
+import type { Call } from '../../src/model/origin.ts';
+import { defineRule, type Report } from '../../src/model/rule.ts';
+import type { Unit, World } from '../../src/model/world.ts';
+
+const problem = '`{{call}}` {{#if conditional}}may give{{else}}gives{{/if}} this Job a new name on every render';
+const fix = 'end the name with a hash of what feeds the pod, or use a fixed name and make the Job a hook';
+
+const messages = {
+  argo: {
+    problem,
+    effect:
+      'Argo CD renders again on each commit and when its cache expires; it then finds the Job missing, stays OutOfSync, and with automated sync runs it again',
+    fix,
+  },
+  anyone: {
+    problem,
+    effect: 'under Argo CD the Application never stays in sync, and automated sync runs the Job again and again',
+    fix,
+  },
+  helm: {
+    problem,
+    effect: 'each Helm upgrade replaces the Job, which works; under Argo CD the chart would never stay in sync',
+    fix,
+  },
+  coarse: {
+    problem: '`{{call}}` names this Job by the date layout {{format}}, which has no minutes',
+    effect: 'two upgrades that are close in time give the same name, and the second fails with "field is immutable"',
+    fix,
+  },
+  timestamp: {
+    problem: 'the name of Job {{job}} holds the time at which it was rendered',
+    effect: 'each render gives a new Job, so a deployer that compares it with the cluster runs it again',
+    fix: `in the chart, ${fix}`,
+  },
+};
+
+type Finding = Report<keyof typeof messages>;
+
+export default defineRule({
+  id: 'helm/job-name-unstable',
+  level: 'warning',
+  supersedes: ['argo/job-immutable', 'helm/job-immutable', 'flux/job-without-force'],
+  judgesSkeletons: true,
+  messages,
+  *check(world) {
+    for (const unit of world.units()) {
+      yield* fromCalls(unit);
+      yield* fromRenderedText(world, unit);
+    }
+  },
+});
+
+function* fromCalls(unit: Unit): Generator<Finding> {
+  const audience = audienceOf(unit);
+  for (const { job, call, calls } of namingCalls(unit)) {
+    const { object } = job;
+    const message = audience === 'helm' && calls.every(lacksMinutes) ? 'coarse' : audience;
+    const ifAnyone: Level = object.annotation(HOOK).present ? 'note' : 'warning';
+    const level = ({ argo: 'error', anyone: ifAnyone, helm: 'note', coarse: 'warning' } as const)[message];
+    yield {
+      message,
+      data: { call: call.name, format: call.format, conditional: call.conditional ?? false },
+      at: placeOfCall(call, job.name),
+      unit,
+      object,
+      level: object.provenance.skeleton ? lower(level, call.conditional ? 'note' : 'warning') : level,
+      related: [
+        { at: job.name, label: "the Job's name" },
+        ...(call.selectedBy ?? []).map((at) => ({ at, label: 'this value selects the branch' })),
+      ],
+    };
+  }
+}
+
+/** In Go's layouts, the minute is 4. */
+const lacksMinutes = ({ format }: Call): boolean => format !== undefined && !format.includes('4');
+
+function* fromRenderedText(world: World, unit: Unit): Generator<Finding> {
+  for (const { object, name } of jobsOf(unit)) {
+    const timestamp = timestampIn(object.name);
+    if (!timestamp || !isPlain(unit, object) || !wasRendered(world, object, timestamp)) continue;
+    const level = unit.deployerGiven && unit.deployer === 'helm' ? 'note' : 'warning';
+    yield { message: 'timestamp', data: { job: object.name }, at: name, unit, object, level };
+  }
+}
+
+/** It comes from standard input, or from a document under Helm's `# Source:` comment. */
+function wasRendered({ repository }: World, { origin }: KubeObject, timestamp: string): boolean {
+  if (origin.kind !== 'yaml') return false;
+  const documents = repository.textOf(origin.file)?.split(/^---/m) ?? [];
+  return origin.file === '-' || documents.some((text) => /^# Source: /m.test(text) && text.includes(timestamp));
+}

@@ -1,0 +1,108 @@
+import { standsAlone } from '../../src/analysis/helm/flags.ts';
+import {
+  awaiting,
+  invocationOf,
+  plainJobsOf,
+  type ReleaseUnit,
+  releasesIn,
+  waitingOn,
+} from '../../src/analysis/helm/release.ts';
+import { workloadWaitingFor } from '../../src/analysis/helm/waiters.ts';
+import type { Job } from '../../src/analysis/jobs.ts';
+import type { Field } from '../../src/model/field.ts';
+import { defineRule, type Fix, type Report } from '../../src/model/rule.ts';
+import type { Invocation } from '../../src/model/units/helm.ts';
+import type { World } from '../../src/model/world.ts';
+
+const KEYS = { wait: 'wait', 'wait-for-jobs': 'waitForJobs' } as const;
+const effect = 'Helm exits 0 while the Job runs, and a later failure is neither reported nor rolled back';
+
+export default defineRule({
+  id: 'helm/job-not-awaited',
+  level: 'warning',
+  judgesSkeletons: true,
+  messages: {
+    noWait: {
+      problem: '{{forJobs}} does nothing without {{wait}}',
+      effect: 'Helm waits for nothing at all, and exits 0 as soon as the objects are applied',
+      fix: 'add {{wait}}',
+    },
+    noJobs: { problem: 'Helm waits for the workloads, but not for {{list jobs}}', effect, fix: 'add {{forJobs}}' },
+    noCompletions: {
+      problem: "Job {{job}} has parallelism and no completions, so Helm's legacy waiter takes it for done at once",
+      effect,
+      fix: 'set completions',
+    },
+  },
+  *check(world) {
+    for (const unit of releasesIn(world)) {
+      const invocation = invocationOf(unit);
+      if (invocation?.flagsUnknown || invocation?.jobAwaitedLater) continue;
+      const jobs = plainJobsOf(unit).filter((job) => !job.suspended);
+      const reports = [
+        ...(invocation ? missingFlag(world, unit, invocation, jobs) : []),
+        ...withoutCompletions(unit, jobs),
+      ];
+      for (const report of reports) yield { ...report, unit, level: invocation?.trial ? 'note' : report.level };
+    }
+  },
+});
+
+function* missingFlag(
+  world: World,
+  unit: ReleaseUnit,
+  invocation: Invocation,
+  jobs: readonly Job[],
+): Generator<Report<'noWait' | 'noJobs'>> {
+  const [action] = unit.release.actions;
+  if (!action || action.waits.value === action.asksForJobs.value) return;
+  const { waits, asksForJobs } = action;
+  const spell = (flag: keyof typeof KEYS) => (invocation.tool === 'helm' ? `--${flag}` : `${KEYS[flag]}: true`);
+  const missed = waits.value
+    ? jobs.filter((job) => waitingOn(unit, job.object).length && isUnwatched(unit, job))
+    : jobs;
+  const at = waits.value ? waits.at : asksForJobs.at;
+  // Without helm, a Job in a template may be switched off.
+  const isRendered = missed.some(({ object }) => !object.provenance.skeleton);
+  const [certain, uncertain] = waits.value ? (['warning', 'note'] as const) : (['error', 'warning'] as const);
+  if (!at || (waits.value && !missed.length)) return;
+  yield {
+    message: waits.value ? 'noJobs' : 'noWait',
+    data: {
+      wait: spell('wait'),
+      forJobs: spell('wait-for-jobs'),
+      jobs: missed.map(({ object }) => `Job ${object.name}`),
+    },
+    level: isRendered ? certain : !jobs.length && optsOut(invocation) ? 'note' : uncertain,
+    at,
+    object: missed[0]?.object,
+    related: missed.map(({ name }) => ({ at: name, label: 'not awaited' })),
+    fix: turnOn(world, invocation, waits.value ? 'wait-for-jobs' : 'wait', at),
+  };
+}
+
+/** A helmfile release that turns `wait` off means not to wait, whatever else it inherits. */
+const optsOut = ({ entry }: Invocation): boolean =>
+  entry?.at('wait').value === false && !entry.at('waitForJobs').present && !entry.at('atomic').value;
+
+function* withoutCompletions(unit: ReleaseUnit, jobs: readonly Job[]): Generator<Report<'noCompletions'>> {
+  if (unit.release.waiter !== 'legacy') return;
+  for (const job of jobs) {
+    const at = job.spec('parallelism');
+    if (at.present && !job.spec('completions').present && awaiting(unit, job).length && isUnwatched(unit, job))
+      yield { message: 'noCompletions', data: { job: job.object.name }, at, object: job.object };
+  }
+}
+
+/** Waiting for a workload whose pods wait for the Job is as good as waiting for the Job. */
+const isUnwatched = (unit: ReleaseUnit, job: Job): boolean => !workloadWaitingFor(unit, job.object);
+
+function turnOn(world: World, { entry, flags }: Invocation, name: keyof typeof KEYS, other: Field): Fix | undefined {
+  if (entry) return { safe: false, edits: [{ set: entry.at(KEYS[name]), to: true }] };
+  const turnedOff = flags.findLast((flag) => flag.name === name)?.word;
+  if (!standsAlone(turnedOff ?? other, world.repository)) return undefined;
+  const edit = turnedOff
+    ? { replace: turnedOff.origin, text: `--${name}` }
+    : { after: other.origin, text: ` --${name}` };
+  return { safe: false, edits: [edit] };
+}

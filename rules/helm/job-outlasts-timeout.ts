@@ -1,0 +1,79 @@
+import {
+  awaiting,
+  invocationOf,
+  type ReleaseUnit,
+  releasesIn,
+  runningAsHook,
+} from '../../src/analysis/helm/release.ts';
+import { type Job, jobsOf } from '../../src/analysis/jobs.ts';
+import { uniqueBy } from '../../src/model/collections.ts';
+import { originId } from '../../src/model/origin.ts';
+import { defineRule, type Report } from '../../src/model/rule.ts';
+import type { HelmAction } from '../../src/model/units/helm.ts';
+
+const DEFAULT_BACKOFF_LIMIT = 6;
+
+export default defineRule({
+  id: 'helm/job-outlasts-timeout',
+  level: 'warning',
+  messages: {
+    deadline: {
+      problem: 'Job {{job}} may run for {{duration seconds}}, but Helm gives up after {{duration timeout}}',
+      effect: 'Helm reports a bare timeout, and perhaps rolls back, while the Job goes on',
+      fix: 'raise the timeout above {{duration seconds}}, or lower activeDeadlineSeconds',
+    },
+    backoff: {
+      problem:
+        'Job {{job}} pauses for {{duration seconds}} between its {{retries}} retries, but Helm gives up after {{duration timeout}}',
+      effect: 'when it keeps failing, Helm reports a bare timeout instead of the failure, and the Job goes on',
+      fix: 'lower backoffLimit, or raise the timeout above {{duration seconds}}',
+    },
+  },
+  *check(world) {
+    for (const unit of releasesIn(world)) {
+      if (invocationOf(unit)?.flagsUnknown) continue;
+      for (const job of jobsOf(unit)) {
+        const actions = [...awaiting(unit, job), ...runningAsHook(unit, job.object)];
+        for (const { timeout } of uniqueBy(actions, ({ timeout }) => timeout.at && originId(timeout.at.origin))) {
+          const report = pastDeadline(unit, job, timeout) ?? pastBackoff(unit, job, timeout);
+          if (report) yield { ...report, data: { ...report.data, job: job.object.name }, unit, object: job.object };
+        }
+      }
+    }
+  },
+});
+
+function pastDeadline(unit: ReleaseUnit, job: Job, timeout: HelmAction['timeout']): Report<'deadline'> | undefined {
+  const deadline = job.spec('activeDeadlineSeconds');
+  const seconds = deadline.number();
+  if (seconds === undefined || timeout.value === undefined || seconds <= timeout.value) return undefined;
+  return {
+    message: 'deadline',
+    data: { seconds, timeout: timeout.value },
+    level: unit.open ? 'note' : 'warning',
+    at: timeout.at ?? deadline,
+    related: [{ at: timeout.at && deadline, label: "the Job's deadline" }],
+  };
+}
+
+function pastBackoff(unit: ReleaseUnit, job: Job, timeout: HelmAction['timeout']): Report<'backoff'> | undefined {
+  const endsOtherwise = (['activeDeadlineSeconds', 'podFailurePolicy', 'backoffLimitPerIndex'] as const).some(
+    (key) => job.spec(key).present,
+  );
+  if (unit.open || endsOtherwise || job.spec('template').at('spec', 'restartPolicy').value !== 'Never')
+    return undefined;
+  const limit = job.spec('backoffLimit');
+  const retries = limit.present ? limit.number() : DEFAULT_BACKOFF_LIMIT;
+  if (retries === undefined || timeout.value === undefined || backoffOf(retries) < timeout.value) return undefined;
+  const own = limit.ifPresent() ?? job.object.at('spec').keyOrigin;
+  return {
+    message: 'backoff',
+    data: { retries, seconds: backoffOf(retries), timeout: timeout.value },
+    level: 'note',
+    at: timeout.at ?? own,
+    related: [{ at: timeout.at && own, label: limit.present ? 'its retries' : 'backoffLimit is 6 by default' }],
+  };
+}
+
+/** The pauses start at 10 s and double, until after six they stay at 10 minutes. */
+const backoffOf = (retries: number): number => 10 * (2 ** Math.min(retries, 6) - 1) + 600 * Math.max(retries - 6, 0);

@@ -1,0 +1,131 @@
+import { awaiting, plainJobsOf, type ReleaseUnit, releasesIn, waitingOn } from '../../src/analysis/helm/release.ts';
+import { plainWorkloadsOf, workloadWaitingFor } from '../../src/analysis/helm/waiters.ts';
+import type { Job } from '../../src/analysis/jobs.ts';
+import { type Level, reaches } from '../../src/model/level.ts';
+import { defineRule, type Report } from '../../src/model/rule.ts';
+import type { HelmAction } from '../../src/model/units/helm.ts';
+
+type Row = Pick<
+  Report<'open' | 'legacy' | 'watcher' | 'poller' | 'drift' | 'alert' | 'waiter'>,
+  'message' | 'data' | 'related'
+> & {
+  readonly level: Level;
+};
+
+/** A TTL below this can pass between two polls. */
+const POLL = 10;
+const HOUR = 3600;
+const DELETED = 'Job {{job}} is deleted {{duration seconds}} after it ends';
+const fix =
+  'render no ttlSecondsAfterFinished and let the name change, since Helm removes the old Job on upgrade; or make it a hook';
+
+export default defineRule({
+  id: 'helm/job-ttl',
+  level: 'warning',
+  judgesSkeletons: true,
+  supersedes: ['helm/job-immutable'],
+  messages: {
+    open: {
+      problem: `${DELETED}, though it is still part of the release`,
+      effect: 'Argo CD shows it missing, self-heal and drift correction run it again, and `helm --wait` can fail on it',
+      fix,
+    },
+    legacy: {
+      problem: `${DELETED}, which can be before Helm looks at it`,
+      effect:
+        'Helm polls a Job only after the workloads are ready, and then fails with `jobs.batch "{{job}}" not found`',
+      fix,
+    },
+    watcher: {
+      problem: `${DELETED}, while Helm may still be waiting for {{workload}}`,
+      effect:
+        'Helm 4 watches Jobs under any --wait; once one has gone it waits out the timeout and fails with NotFound',
+      fix,
+    },
+    poller: {
+      problem: `${DELETED}, which can fall between two of Flux's polls`,
+      effect: 'a Job that fails and goes unseen counts as a success',
+      fix,
+    },
+    drift: {
+      problem: `${DELETED}, and drift correction then creates it again`,
+      effect: 'the Job runs again after each deletion, for ever',
+      fix: 'render no ttlSecondsAfterFinished, or annotate the Job with helm.toolkit.fluxcd.io/driftDetection: disabled',
+    },
+    alert: {
+      problem: `${DELETED}, and drift detection then reports it missing`,
+      effect: 'the HelmRelease alerts on every reconciliation, for ever',
+      fix: 'render no ttlSecondsAfterFinished, or annotate the Job with helm.toolkit.fluxcd.io/driftDetection: disabled',
+    },
+    waiter: {
+      problem: `${DELETED}, but the pods of {{workload}} wait for it`,
+      effect: 'a pod that starts later never finds the Job, and stays in Init',
+      fix: 'render no ttlSecondsAfterFinished and let the name change, since Helm removes the old Job on upgrade',
+    },
+  },
+  *check(world) {
+    for (const unit of releasesIn(world)) {
+      for (const job of plainJobsOf(unit)) {
+        const { object, ttl } = job;
+        if (!ttl) continue;
+        const [first, ...others] = [
+          driftRow(unit, job),
+          waitRow(unit, job, ttl.seconds),
+          podRow(unit, job),
+          openRow(unit, job, ttl.seconds),
+        ].filter((row) => row !== undefined);
+        if (!first) continue;
+        const row = others.reduce((highest, next) => (reaches(highest.level, next.level) ? highest : next), first);
+        yield {
+          ...row,
+          data: { job: object.name, seconds: ttl.seconds, ...row.data },
+          level: object.provenance.skeleton ? 'note' : row.level,
+          at: ttl.field,
+          unit,
+          object,
+        };
+      }
+    }
+  },
+});
+
+function openRow(unit: ReleaseUnit, { object }: Job, seconds: number): Row | undefined {
+  // Without helm the rest of the release is not known, so a short TTL is worth a word in any unit.
+  if (!unit.open && !(object.provenance.skeleton && seconds < HOUR)) return undefined;
+  if (object.annotation('argocd.argoproj.io/hook').present && seconds >= 300) return undefined;
+  return { message: 'open', level: seconds < HOUR ? 'warning' : 'note' };
+}
+
+function waitRow(unit: ReleaseUnit, job: Job, seconds: number): Row | undefined {
+  const { waiter } = unit.release;
+  const [workload] = plainWorkloadsOf(unit);
+  const outlasts = ({ timeout }: HelmAction) => waiter === 'poller' || seconds < (timeout.value ?? POLL);
+  const action = (waiter === 'watcher' ? waitingOn(unit, job.object) : awaiting(unit, job)).find(outlasts);
+  const goesUnseen = { legacy: workload || seconds < POLL, watcher: workload, poller: seconds < POLL }[waiter];
+  if (!action || !goesUnseen) return undefined;
+  return {
+    message: waiter,
+    level: waiter === 'legacy' && seconds === 0 ? 'error' : 'warning',
+    data: { workload: workload && `${workload.kind} ${workload.name}` },
+    related: [
+      { at: (waiter === 'watcher' ? undefined : action.asksForJobs.at) ?? action.waits.at, label: 'Helm waits' },
+    ],
+  };
+}
+
+function driftRow(unit: ReleaseUnit, { object }: Job): Row | undefined {
+  if (unit.deployer !== 'helm-controller') return undefined;
+  const { value: mode, at } = unit.driftDetection;
+  if (mode === 'disabled' || unit.ignoresDrift(object)) return undefined;
+  const related = [{ at, label: 'drift detection is on' }];
+  return mode === 'enabled'
+    ? { message: 'drift', level: 'error', related }
+    : { message: 'alert', level: 'warning', related };
+}
+
+function podRow(unit: ReleaseUnit, { object }: Job): Row | undefined {
+  const found = workloadWaitingFor(unit, object);
+  if (!found) return undefined;
+  const data = { workload: `${found.workload.kind} ${found.workload.name}` };
+  return { message: 'waiter', level: 'warning', data, related: [{ at: found.at, label: 'waits for the Job' }] };
+}

@@ -1,0 +1,79 @@
+import { isForced } from '../../src/analysis/argo/sync-options.ts';
+import { isPlain } from '../../src/analysis/unstable.ts';
+import { holdsVersion } from '../../src/analysis/version-words.ts';
+import { fixedPartsOf } from '../../src/kube/immutable/fixed-parts.ts';
+import { callerOf } from '../../src/model/chart.ts';
+import type { Field } from '../../src/model/field.ts';
+import type { KubeObject } from '../../src/model/object.ts';
+import { defineRule } from '../../src/model/rule.ts';
+import type { Unit } from '../../src/model/world.ts';
+
+const where = '{{part}} of {{kind}} {{name}} cannot be changed, but {{key}} in it';
+const fix = 'use only labels that never change there, such as the name and the instance';
+const refused = 'is refused as an immutable change, until someone deletes the {{kind}}';
+
+export default defineRule({
+  id: 'helm/selector-unstable',
+  level: 'warning',
+  supersedes: ['helm/unstable-output'],
+  messages: {
+    version: { problem: `${where} holds a version`, effect: `the install works, and the next version ${refused}`, fix },
+    revision: {
+      problem: `${where} differs from one revision of the release to the next`,
+      effect: `the install works, and every upgrade ${refused}`,
+      fix,
+    },
+    unstable: {
+      problem: `${where} comes from the clock or chance`,
+      effect: `the install works, and every later render ${refused}`,
+      fix,
+    },
+  },
+  *check(world) {
+    for (const unit of world.units().filter(({ charts }) => charts.length)) {
+      for (const object of unit.objects) {
+        const parts = fixedPartsOf(object).filter((part) => part.derivation);
+        if (!parts.length || !isPlain(unit, object) || (unit.deployer === 'argo' && isForced(unit, object))) continue;
+        for (const { part, path, field } of parts.flatMap(changingFields)) {
+          const message = causeOf(field, object, unit);
+          if (!message) continue;
+          yield {
+            message,
+            data: {
+              part,
+              kind: object.kind,
+              name: object.name,
+              key: path.findLast((key) => typeof key === 'string') ?? 'a field',
+            },
+            at: callerOf(field),
+            unit,
+            object,
+            subject: field,
+            level: message === 'version' ? 'warning' : 'error',
+          };
+        }
+      }
+    }
+  },
+});
+
+/** Where no field changes, an upgrade adds one, so the part itself is at fault. */
+function changingFields(whole: Field) {
+  const part = Array.isArray(whole.value) ? 'volumeClaimTemplates' : 'the selector';
+  const leaves = [...whole.leaves()].filter(([, field]) => field.derivation);
+  return leaves.length ? leaves.map(([path, field]) => ({ part, path, field })) : [{ part, path: [], field: whole }];
+}
+
+/** A workload whose name follows the same input is a new one, and may differ. */
+function causeOf(field: Field, object: KubeObject, unit: Unit): 'unstable' | 'revision' | 'version' | undefined {
+  const { unstable, revision, version } = field.derivation ?? {};
+  const name = object.at('metadata', 'name').derivation ?? {};
+  if ((name.unstable && !name.unstable.guarded) || name.revision || object.provenance.only === 'install')
+    return undefined;
+  if (unstable && !unstable.guarded) return 'unstable';
+  if (revision) return 'revision';
+  const versions = unit.charts.flatMap((chart) => chart.versions ?? []);
+  return version && !name.version && versions.some((known) => holdsVersion(field.text() ?? '', known))
+    ? 'version'
+    : undefined;
+}

@@ -1,0 +1,169 @@
+import { coverageOf } from '../../src/analysis/argo/ignore-differences.ts';
+import { hookOf } from '../../src/analysis/helm/hooks.ts';
+import { needsOf } from '../../src/analysis/needs/needs.ts';
+import { type Audience, audienceOf, isPlain, namingCalls } from '../../src/analysis/unstable.ts';
+import { fixedPartsOf } from '../../src/kube/immutable/fixed-parts.ts';
+import { isJob, isWorkload } from '../../src/kube/pods.ts';
+import { placeOfCall } from '../../src/model/chart.ts';
+import { groupBy } from '../../src/model/collections.ts';
+import type { Field } from '../../src/model/field.ts';
+import { type Level, levels } from '../../src/model/level.ts';
+import type { KubeObject } from '../../src/model/object.ts';
+import { type Call, originId, type Path } from '../../src/model/origin.ts';
+import { defineRule, type Report } from '../../src/model/rule.ts';
+import type { Unit, World } from '../../src/model/world.ts';
+
+const problem = '`{{call}}` gives {{field}} of {{object}} a new value on every render';
+const supply = 'name an existing Secret, or pass the value in';
+const guardOrSupply = `${supply}{{#if helm}}, or keep the installed value with \`lookup\`{{/if}}`;
+const underArgo = '{{#if anyone}}under Argo CD, {{/if}}';
+
+const messages = {
+  name: {
+    problem: '`{{call}}` gives this {{kind}} a new name on every render',
+    effect: 'each {{#if argo}}sync{{else}}upgrade{{/if}} makes a new object, and the old one is deleted or left behind',
+    fix: 'build the name from the release name, or from a hash of the content',
+  },
+  secret: {
+    problem,
+    effect:
+      'each {{#if argo}}sync{{else}}upgrade{{/if}} writes a new secret, while whatever stored the first one, such as a database, keeps that',
+    fix: guardOrSupply,
+  },
+  guarded: {
+    problem: '`{{call}}` gives {{field}} of {{object}} a new value on every render that cannot see the cluster',
+    effect: 'Helm keeps the installed value, but Argo CD has no `lookup` and never upgrades, so each sync replaces it',
+    fix: supply,
+  },
+  certificate: {
+    problem,
+    effect:
+      'each {{#if argo}}sync{{else}}upgrade{{/if}} replaces the key, and whatever trusted the old one must catch up',
+    fix: `${guardOrSupply}; cert-manager can issue a certificate`,
+  },
+  other: {
+    problem,
+    effect: `${underArgo}the object shows as OutOfSync after each render, and each sync changes it`,
+    fix: 'pass the value in, or derive it from what should cause a change, such as a checksum of the configuration',
+  },
+  ignored: {
+    problem,
+    effect: '`ignoreDifferences` hides the change, but each sync still writes the new value',
+    fix: 'add the sync option RespectIgnoreDifferences=true',
+  },
+  lookup: {
+    problem: '`lookup` finds nothing under Argo CD, which renders without the cluster',
+    effect: 'the chart always behaves as if the object did not exist',
+    fix: 'pass in what the chart looks up as a value',
+  },
+};
+
+type MessageId = keyof typeof messages;
+type Levels = Partial<Record<Audience, Level>>;
+
+const LEVELS = {
+  name: { argo: 'error', helm: 'note', anyone: 'warning' },
+  secret: { argo: 'error', helm: 'warning', anyone: 'warning' },
+  guarded: { argo: 'error', anyone: 'note' },
+  certificate: { argo: 'warning', helm: 'note', anyone: 'note' },
+  other: { argo: 'warning', anyone: 'note' },
+} as const satisfies Record<string, Levels>;
+
+/** One call's effect on one field. */
+interface Effect {
+  readonly call: Call;
+  readonly object: KubeObject;
+  readonly path: Path;
+  readonly field: Field;
+  readonly guarded: boolean;
+}
+
+export default defineRule({
+  id: 'helm/unstable-output',
+  level: 'warning',
+  messages,
+  *check(world) {
+    for (const unit of world.units().filter(({ charts }) => charts.length)) {
+      const effects = effectsIn(unit);
+      for (const ofCall of groupBy(effects, ({ call }) => call).values()) {
+        const [worst] = ofCall.flatMap((effect) => judge(world, unit, effect) ?? []).sort(byWeight);
+        if (worst) yield worst;
+      }
+      if (effects.length || audienceOf(unit) !== 'argo') continue;
+      const [lookup] = unit.charts.flatMap((chart) => chart.unansweredLookup ?? []);
+      if (lookup) yield { message: 'lookup', at: lookup.origin, unit, level: 'note' };
+    }
+  },
+});
+
+function effectsIn(unit: Unit): Effect[] {
+  const reported = new Set(namingCalls(unit).map(({ call }) => call));
+  return unit.objects
+    .filter((object) => object.derivation?.unstable && (isPlain(unit, object) || isNeededHookSecret(unit, object)))
+    .flatMap((object) =>
+      [...object.leaves([], mayVary)].flatMap(([path, field]) => {
+        const { calls = [], guarded = false } = field.derivation?.unstable ?? {};
+        if (isJob(object) && isName(path)) return [];
+        return calls.filter((call) => !reported.has(call)).map((call) => ({ call, object, path, field, guarded }));
+      }),
+    );
+}
+
+const mayVary = ({ origin, derivation }: Field): boolean => origin.kind !== 'template' || !!derivation?.unstable;
+
+function isNeededHookSecret(unit: Unit, object: KubeObject): boolean {
+  if (!object.is('', 'Secret') || unit.treatment(object).role !== 'hook') return false;
+  const runsAgain = unit.deployer === 'argo' || hookOf(object)?.events.some((event) => event.endsWith('-upgrade'));
+  const workloads = runsAgain ? unit.objects.filter((other) => isWorkload(other) && isPlain(unit, other)) : [];
+  return workloads.some((workload) => needsOf(unit, workload).some((need) => need.objects.includes(object)));
+}
+
+const isName = (path: Path): boolean => path.join('.') === 'metadata.name';
+
+function rowOf({ call, object, path, guarded }: Effect): keyof typeof LEVELS {
+  if (isName(path)) return 'name';
+  const isData = object.is('', 'Secret') && (path[0] === 'data' || path[0] === 'stringData');
+  if (isData && /^(?:rand|uuid)/.test(call.name)) return guarded ? 'guarded' : 'secret';
+  const isChecksum = path.includes('annotations');
+  return call.name.startsWith('gen') && !isChecksum ? 'certificate' : 'other';
+}
+
+function judge(world: World, unit: Unit, effect: Effect): Report<MessageId> | undefined {
+  const { call, object, path, field, guarded } = effect;
+  const audience = audienceOf(unit);
+  const row = rowOf(effect);
+  const table: Levels = LEVELS[row];
+  const holdsData = object.is('', 'PersistentVolumeClaim') || object.is('apps', 'StatefulSet');
+  const level = row === 'name' && audience === 'helm' && holdsData ? 'warning' : table[audience];
+  // The cluster keeps `stringData` as `data`.
+  const paths = row === 'name' ? [] : [path, ...(path[0] === 'stringData' ? [path.with(0, 'data')] : [])];
+  const coverage = unit.deployer === 'argo' ? paths.map((at) => coverageOf(world, unit, object, at)) : [];
+  if (!level || (guarded && audience === 'helm') || coverage.includes('respected')) return undefined;
+  const isIgnored = coverage.includes('ignored');
+  // A name that is itself unstable holds only a stand-in.
+  const title = object.at('metadata', 'name').derivation?.unstable
+    ? `a ${object.kind}`
+    : `${object.kind} ${object.name}`;
+  const audiences = { argo: audience === 'argo', helm: audience === 'helm', anyone: audience === 'anyone' };
+  return {
+    message: isIgnored ? 'ignored' : row,
+    data: { call: call.name, field: path.join('.'), object: title, kind: object.kind, ...audiences },
+    at: placeOfCall(call, field),
+    unit,
+    object,
+    subject: field,
+    level: isIgnored ? 'note' : level,
+    related: [{ at: field, label: 'the field that changes' }],
+  };
+}
+
+/** The highest level first; then a field that `helm/selector-unstable` reports, so that it can stand for the call. */
+function byWeight(a: Report, b: Report): number {
+  const isFixed = ({ object, subject }: Report) =>
+    object &&
+    subject &&
+    fixedPartsOf(object).some((part) => originId(subject.origin).startsWith(originId(part.origin)));
+  const weight = (report: Report) =>
+    levels.indexOf(report.level ?? 'warning') * 4 + (isFixed(report) ? 0 : report.message === 'other' ? 2 : 1);
+  return weight(a) - weight(b);
+}
