@@ -1,0 +1,21 @@
+import { defineRule } from '../../src/model/rule.ts';
+
+export default defineRule({
+  id: 'input/build-failed',
+  level: 'error',
+  messages: {
+    failed: {
+      problem: 'the build fails: {{cause}}',
+      effect: 'none of its objects is deployed or checked',
+    },
+  },
+  *check(world) {
+    for (const unit of world.units()) {
+      for (const { kind, message, at } of unit.failures) {
+        if (kind !== 'build') continue;
+        const related = [{ at: unit.open ? undefined : unit.declaredAt, label: unit.label }];
+        yield { message: 'failed', data: { cause: message }, at, unit, related };
+      }
+    }
+  },
+});

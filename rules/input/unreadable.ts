@@ -1,0 +1,20 @@
+import { defineRule } from '../../src/model/rule.ts';
+
+export default defineRule({
+  id: 'input/unreadable',
+  level: 'error',
+  messages: {
+    unreadable: {
+      problem: 'this file cannot be read as YAML: {{cause}}',
+      effect: 'nothing in it is deployed or checked',
+      fix: 'mend the file, or move it out of what is deployed',
+    },
+  },
+  *check(world) {
+    for (const unit of world.units()) {
+      for (const { kind, message, at } of unit.failures) {
+        if (kind === 'unreadable') yield { message: 'unreadable', data: { cause: message }, at, unit };
+      }
+    }
+  },
+});

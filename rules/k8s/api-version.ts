@@ -1,0 +1,69 @@
+import { blockedBy } from '../../src/analysis/flux/order.ts';
+import { isSubmitted } from '../../src/analysis/submitted.ts';
+import { isBuiltInGroup } from '../../src/kube/kinds.ts';
+import { type Unserved, unservedIn } from '../../src/kube/served.ts';
+import type { KubeObject } from '../../src/model/object.ts';
+import { defineRule, type Report } from '../../src/model/rule.ts';
+import { type Version, versionOf } from '../../src/model/version.ts';
+import type { Unit } from '../../src/model/world.ts';
+
+const effect = 'the apply fails with "no matches for kind"';
+
+export default defineRule({
+  id: 'k8s/api-version',
+  level: 'error',
+  messages: {
+    wrongGroup: {
+      problem: '{{kind}} is in {{served}}, not {{written}}',
+      effect,
+      fix: 'apiVersion: {{served}}',
+    },
+    wrongVersion: {
+      problem: 'Kubernetes {{target}} serves {{kind}} as {{served}}, not {{written}}',
+      effect,
+      fix: 'apiVersion: {{served}}{{#if assumed}}, or give the version of your cluster with --kube-version{{/if}}',
+    },
+    removed: {
+      problem: '{{written}} {{kind}} was removed in Kubernetes {{release}}',
+      effect: `on {{target}}{{#if assumed}}, which is assumed,{{/if}} ${effect}`,
+      fix: '{{#if served}}move to {{served}}, whose fields may differ{{else}}remove it: the kind has no successor{{/if}}',
+    },
+    tooNew: {
+      problem: '{{written}} {{kind}} needs Kubernetes {{release}}',
+      effect: `on {{target}} ${effect}`,
+      fix: '{{#if served}}use {{served}}, or {{/if}}upgrade the cluster and say so with --kube-version',
+    },
+  },
+  *check(world) {
+    const target = versionOf('kube', world.givenVersions);
+    for (const unit of world.units()) {
+      for (const object of unit.objects) if (isBuiltInGroup(object.group)) yield* judge(unit, object, target);
+    }
+  },
+});
+
+function* judge(
+  unit: Unit,
+  object: KubeObject,
+  { number: target, assumed }: Version,
+): Generator<Report<Unserved['is']>> {
+  const at = object.at('apiVersion');
+  const written = at.string() ?? '';
+  const fault = unservedIn(target, written, object.kind);
+  if (!fault || at.unknown || !isSubmitted(unit, object)) return;
+  const { is, served, release } = fault;
+  // Whoever writes a newer version has a newer cluster than the one that is assumed.
+  if (assumed && is === 'tooNew') return;
+  yield {
+    message: is,
+    data: { kind: object.kind, written, served, release, target, assumed },
+    at,
+    unit,
+    object,
+    level: assumed && is !== 'wrongGroup' ? 'warning' : 'error',
+    blocks: blockedBy(unit, 'applied'),
+    // The fields of a beta version may differ from those of its successor.
+    fix:
+      is === 'wrongGroup' && !/alpha|beta/.test(written) ? { safe: true, edits: [{ set: at, to: served }] } : undefined,
+  };
+}

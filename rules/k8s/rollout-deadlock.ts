@@ -1,0 +1,103 @@
+import { type PodReference, podReferences } from '../../src/analysis/needs/references.ts';
+import { keepsOldPods, replicasOf, staysOnOneNode } from '../../src/analysis/rollout.ts';
+import { isAttached, storageOf } from '../../src/analysis/storage.ts';
+import { isOpenChart, isSubmitted, namespaceOf } from '../../src/analysis/submitted.ts';
+import { type KubeObject, mayShareNamespace } from '../../src/model/object.ts';
+import { defineRule, type Report } from '../../src/model/rule.ts';
+import type { Unit } from '../../src/model/world.ts';
+
+const CLAIM = 'PersistentVolumeClaim';
+
+const problem =
+  'Deployment {{name}} keeps its old pod until a new one is ready, and both need the {{mode}} claim {{claim}}';
+const stall = 'gets "Multi-Attach error", and the rollout ends in ProgressDeadlineExceeded';
+const fix =
+  '{{#if single}}let the old pod go first, with maxSurge: 0 and maxUnavailable: 1 under strategy.rollingUpdate' +
+  '{{else}}use a ReadWriteMany claim, or a StatefulSet with a claim for each pod{{/if}}';
+
+const messages = {
+  onePod: { problem, effect: 'at the next change of the pod template, the new pod is never scheduled', fix },
+  disk: { problem, effect: `at the next change of the pod template, a new pod on another node ${stall}`, fix },
+  anyStorage: {
+    problem,
+    effect: `if the claim is a disk that attaches to one node, a new pod on another node ${stall}`,
+    fix,
+  },
+  shared: {
+    problem,
+    effect: `other pods share the claim already; unless they all stay on one node or it is a network file system, a new pod ${stall}`,
+    fix,
+  },
+};
+
+type Finding = Report<keyof typeof messages>;
+
+export default defineRule({
+  id: 'k8s/rollout-deadlock',
+  level: 'warning',
+  messages,
+  *check(world) {
+    for (const unit of world.units()) {
+      for (const object of unit.objects) {
+        if (!object.is('apps', 'Deployment') || !keepsOldPods(object) || !isSubmitted(unit, object)) continue;
+        const findings = claimsMountedBy(object).flatMap((reference) => judge(unit, object, reference) ?? []);
+        const worst = findings.find(({ level }) => level === 'warning') ?? findings[0];
+        if (worst) yield worst;
+      }
+    }
+  },
+});
+
+const claimsMountedBy = (object: KubeObject): PodReference[] =>
+  podReferences(object).filter(({ kind, unmounted, at }) => kind === CLAIM && !unmounted && !at.unknown);
+
+function judge(unit: Unit, object: KubeObject, reference: PodReference): Finding | undefined {
+  const namespace = namespaceOf(unit, object);
+  const isMeant = (claim: KubeObject) =>
+    claim.is('', CLAIM) && claim.name === reference.name && mayShareNamespace(claim.namespace, namespace);
+  const claim = unit.objects.find(isMeant) ?? unit.cluster.all('', CLAIM).find(isMeant);
+  const modes = claim?.at('spec', 'accessModes').items() ?? [];
+  const mode = modes.find(({ value }) => value === 'ReadWriteOncePod') ?? modes[0];
+  if (!claim || !mode || modes.some(({ value }) => value !== 'ReadWriteOnce' && value !== 'ReadWriteOncePod'))
+    return undefined;
+  const verdict =
+    mode.value === 'ReadWriteOncePod'
+      ? ({ message: 'onePod', level: 'warning' } as const)
+      : judgeStorage(unit, object, claim);
+  const strategy = object.at('spec', 'strategy');
+  const written = strategy.at('rollingUpdate', 'maxUnavailable').ifPresent() ?? strategy.ifPresent()?.keyOrigin;
+  return (
+    verdict && {
+      ...verdict,
+      data: { name: object.name, claim: claim.name, mode: mode.text(), single: replicasOf(object) === 1 },
+      at: written ?? reference.at,
+      unit,
+      object,
+      related: [
+        { at: mode, label: 'the access mode' },
+        { at: storageOf(claim, unit.cluster).className.ifPresent(), label: 'its class' },
+      ],
+    }
+  );
+}
+
+function judgeStorage(
+  unit: Unit,
+  object: KubeObject,
+  claim: KubeObject,
+): Pick<Finding, 'message' | 'level'> | undefined {
+  const attached = isAttached(claim, unit.cluster);
+  if (attached === false || staysOnOneNode(object)) return undefined;
+  if (replicasOf(object) !== 1 || isMountedByAnother(unit, object, claim)) return { message: 'shared', level: 'note' };
+  if (attached) return { message: 'disk', level: 'warning' };
+  return { message: 'anyStorage', level: isOpenChart(unit) ? 'warning' : 'note' };
+}
+
+function isMountedByAnother(unit: Unit, deployment: KubeObject, claim: KubeObject): boolean {
+  return (unit.open ? unit.objects : unit.cluster.objects).some(
+    (other) =>
+      !(other.kind === deployment.kind && other.name === deployment.name) &&
+      mayShareNamespace(other.namespace, deployment.namespace) &&
+      claimsMountedBy(other).some(({ name }) => name === claim.name),
+  );
+}
