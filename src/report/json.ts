@@ -1,0 +1,18 @@
+import { toJson } from './escape.ts';
+import { countOf, type Format } from './words.ts';
+
+export const json: Format = (result, { version }) =>
+  toJson({
+    version,
+    findings: result.findings,
+    gaps: result.gaps,
+    stale: result.stale,
+    internalErrors: result.internalErrors,
+    summary: {
+      errors: countOf(result, 'error'),
+      warnings: countOf(result, 'warning'),
+      notes: countOf(result, 'note'),
+      gaps: result.gaps.length,
+      ...result.summary,
+    },
+  });

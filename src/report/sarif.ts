@@ -1,0 +1,113 @@
+import { groupBy } from '../model/collections.ts';
+import { bySeverity } from '../model/level.ts';
+import type { Finding, Location, Replacement, ReportedGap, RulePage } from '../model/result.ts';
+import { inert, toJson } from './escape.ts';
+import { count, type Format, paragraphOf } from './words.ts';
+
+/** GitHub code scanning refuses an upload past these. */
+const MAX_RESULTS = 25_000;
+const MAX_DESCRIPTION = 1024;
+
+export const sarif: Format = (result, { version, pages }) => {
+  const { findings } = result;
+  const rules = [...pages(), ...result.customRules];
+  const indexes = new Map(rules.map(({ id }, index) => [id, index]));
+  const kept = findings.length > MAX_RESULTS ? findings.toSorted(bySeverity).slice(0, MAX_RESULTS) : findings;
+  const dropped = findings.length - kept.length;
+  const notice = (level: string, text: string) => ({ level, message: { text: plain(text) } });
+  return toJson({
+    $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
+    version: '2.1.0',
+    runs: [
+      {
+        tool: { driver: { name: 'synclint', version, semanticVersion: version, rules: rules.map(descriptor) } },
+        columnKind: 'utf16CodeUnits',
+        results: kept.map((finding) => resultOf(finding, indexes.get(finding.rule))),
+        invocations: [
+          {
+            executionSuccessful: result.internalErrors.length === 0,
+            toolExecutionNotifications: [
+              ...result.internalErrors.map((error) => notice('error', error)),
+              ...(dropped
+                ? [notice('warning', `The limit of 25,000 results left out ${count(dropped, 'finding')}.`)]
+                : []),
+              ...result.gaps.map(notification),
+            ],
+          },
+        ],
+      },
+    ],
+  });
+};
+
+function descriptor({ id, level, summary, description, markdown }: RulePage) {
+  return {
+    id,
+    shortDescription: { text: summary.slice(0, MAX_DESCRIPTION) },
+    fullDescription: { text: description.slice(0, MAX_DESCRIPTION) },
+    help: { text: `${summary}\n\n${description}`, markdown },
+    defaultConfiguration: { level },
+    properties: {
+      // The tag `security` would turn results into security alerts.
+      tags: [...new Set(['reliability', id.replace(/\/.*/, '')])].filter((tag) => tag !== 'security'),
+      precision: level === 'error' ? 'very-high' : 'high',
+      'problem.severity': level === 'note' ? 'recommendation' : level,
+    },
+  };
+}
+
+function resultOf(finding: Finding, ruleIndex: number | undefined) {
+  const { rule, level, location, related, fingerprint, fix } = finding;
+  // GitHub shows a related location only where the message links to it.
+  const links = related.map(({ label }, index) => `[${plain(label)}](${index + 1})`);
+  return {
+    ruleId: rule,
+    ruleIndex,
+    level,
+    message: { text: plain(paragraphOf(finding)) + (links.length ? ` See ${links.join(', ')}.` : '') },
+    locations: [{ physicalLocation: physical(location) }],
+    relatedLocations: related.length
+      ? related.map((other, index) => ({
+          id: index + 1,
+          physicalLocation: physical(other),
+          message: { text: plain(other.label) },
+        }))
+      : undefined,
+    partialFingerprints: { 'synclint/v1': fingerprint },
+    fixes: fix && [
+      {
+        description: { text: plain(finding.advice ?? finding.message) },
+        artifactChanges: [...groupBy(fix.replacements, ({ file }) => file)].map(([file, replacements]) => ({
+          artifactLocation: artifact(file),
+          replacements: replacements.map(replacementOf),
+        })),
+        properties: { safe: fix.safe },
+      },
+    ],
+  };
+}
+
+const replacementOf = (replacement: Replacement) => ({
+  deletedRegion: region(replacement, replacement.endLine),
+  insertedContent: { text: replacement.text },
+});
+
+const notification = ({ reason, remedy, file, line }: ReportedGap) => ({
+  level: 'note',
+  message: { text: plain(`Not seen: ${reason}. To close this gap: ${remedy}.`) },
+  locations: [{ physicalLocation: { artifactLocation: artifact(file), region: line && { startLine: line } } }],
+});
+
+const physical = (location: Location) => ({ artifactLocation: artifact(location.file), region: region(location) });
+
+const region = ({ line, column, endColumn }: Location, endLine = line) => ({
+  startLine: line,
+  startColumn: column,
+  endLine,
+  endColumn,
+});
+
+const artifact = (file: string) => ({ uri: file.split('/').map(encodeURIComponent).join('/'), uriBaseId: '%SRCROOT%' });
+
+/** In a SARIF message, brackets start a link. */
+const plain = (text: string): string => inert(text).replace(/[\\[\]]/g, '\\$&');

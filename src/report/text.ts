@@ -1,0 +1,90 @@
+import { groupBy } from '../model/collections.ts';
+import type { Finding, ReportedGap, Result } from '../model/result.ts';
+import { inert } from './escape.ts';
+import { frameOf, type Style } from './frame.ts';
+import { painter, wrap } from './terminal.ts';
+import { count, countOf, type Format, headlineOf, hiddenOf } from './words.ts';
+
+/** With more findings than this, the summary counts them by rule. */
+const TALLY_FROM = 10;
+
+export const text: Format = (result, { color, columns = Number.POSITIVE_INFINITY, verbose, strict, failOn }) => {
+  const style = { paint: painter(color), columns, verbose };
+  // What fails the run is always listed.
+  const findings = result.findings.filter(({ level }) => verbose || failOn === 'note' || level !== 'note');
+  const gaps = verbose || strict ? result.gaps : [];
+  const blocks = [
+    ...findings.map((finding) => frameOf(finding, style)),
+    ...[...groupBy(gaps, (gap) => gap.remedy).values()].map((alike) => gapBlock(alike, style)),
+    result.stale.map(
+      ({ rule, file, object }) => `${style.paint('note', 'stale')}: ${inert(`${rule} at ${file} ${object}`.trim())}`,
+    ),
+    findings.length > TALLY_FROM ? tally(findings, style) : [],
+    summaryBlock(result, { findings, gaps }, style),
+  ];
+  return `${blocks
+    .filter((lines) => lines.length)
+    .map((lines) => lines.join('\n'))
+    .join('\n\n')}\n`;
+};
+
+/** Gaps that are closed the same way. */
+function gapBlock(gaps: readonly [ReportedGap, ...ReportedGap[]], { paint, columns }: Style): string[] {
+  const hang = (prefix: string, width: number, words: string) =>
+    wrap(words, columns - width).map((line, index) => `${index ? ' '.repeat(width) : prefix}${line}`);
+  return [
+    ...gaps.flatMap(({ reason, file, line }) => [
+      ...hang(`${paint('note', 'gap')}: `, 5, reason),
+      `  ${paint('frame', '└─')} ${inert(line ? `${file}:${line}` : file)}`,
+    ]),
+    ...hang(
+      `  ${paint('frame', '=')} `,
+      4,
+      `to close ${gaps.length > 1 ? `these ${gaps.length}` : 'it'}: ${gaps[0].remedy}`,
+    ),
+  ];
+}
+
+function tally(findings: readonly Finding[], { paint }: Style): string[] {
+  const groups = [...groupBy(findings, ({ level, rule }) => `${level} ${rule}`).values()].sort(
+    (a, b) => b.length - a.length,
+  );
+  return groups.map((group) => {
+    const [{ level, rule }] = group;
+    return `${String(group.length).padStart(4)}  ${paint(level, level.padEnd(7))}  ${inert(rule)}`;
+  });
+}
+
+function summaryBlock(result: Result, listed: Pick<Result, 'findings' | 'gaps'>, { paint, columns }: Style): string[] {
+  const worst = (['error', 'warning'] as const).find((level) => countOf(result, level));
+  const notes = countOf(result, 'note');
+  const extras = [notes && count(notes, 'note'), result.gaps.length && count(result.gaps.length, 'gap')].filter(
+    Boolean,
+  );
+  const isAllListed = listed.gaps.length === result.gaps.length && listed.findings.length === result.findings.length;
+  // A missing program hides so much that it is told even without `--verbose`.
+  const install = listed.gaps.length ? undefined : result.gaps.find(({ remedy }) => /^install helm/i.test(remedy));
+  const [first] = listed.findings;
+  const lines = [
+    extras.length ? `${extras.join(' and ')}${isAllListed ? '' : '; list with --verbose'}.` : '',
+    install ? `Charts were not rendered: ${install.remedy}` : '',
+    hiddenOf(result).join(', ').replace(/.$/, '$&.'),
+    result.stale.length ? '--update-baseline drops stale entries.' : '',
+    fixHint(listed.findings),
+    first ? `For a rule's page: synclint explain ${first.rule}` : '',
+  ];
+  return [
+    ...wrap(`${headlineOf(result)}.`, columns).map((line) =>
+      paint(worst ?? (result.summary.units ? 'good' : 'strong'), line),
+    ),
+    ...lines.filter(Boolean).flatMap((line) => wrap(line, columns)),
+  ];
+}
+
+function fixHint(findings: readonly Finding[]): string {
+  const [safe, unsafe] = [true, false].map((kind) => findings.filter(({ fix }) => fix?.safe === kind).length);
+  const parts = [safe && `${safe} with --fix`, unsafe && `${unsafe}${safe ? ' more' : ''} with --fix-unsafe`].filter(
+    Boolean,
+  );
+  return parts.length ? `Fixable: ${parts.join(', ')}.` : '';
+}

@@ -1,0 +1,78 @@
+/** Wording that the formats share. None of it is escaped. */
+import type { Level } from '../model/level.ts';
+import type { Finding, Location, Result, RulePage } from '../model/result.ts';
+
+const MAX_NAMES = 4;
+
+export interface ReportOptions {
+  readonly version: string;
+  /** The built-in rules. */
+  readonly pages: () => readonly RulePage[];
+  readonly failOn: Level | 'never';
+  readonly verbose: boolean;
+  readonly strict: boolean;
+  readonly color: boolean;
+  /** Where prose wraps. It does not wrap without one. */
+  readonly columns?: number | undefined;
+}
+
+export type Format = (result: Result, options: ReportOptions) => string;
+
+export const count = (amount: number, noun: string, plural = `${noun}s`): string =>
+  `${String(amount).replace(/\B(?=(\d{3})+$)/g, ',')} ${amount === 1 ? noun : plural}`;
+
+export const placeOf = ({ file, line, column }: Location): string => `${file}:${line}:${column}`;
+
+/** The lines under a finding: what happens, to whom, and what to write instead. */
+export function notesOf({ effect, units, blocks, advice }: Finding, allNames = false): string[] {
+  const list = (names: readonly string[]) =>
+    allNames || names.length <= MAX_NAMES + 1
+      ? names.join(', ')
+      : `${names.slice(0, MAX_NAMES).join(', ')} and ${names.length - MAX_NAMES} more`;
+  return [
+    effect,
+    units.length && `in ${units.length > 1 ? `${count(units.length, 'unit')}: ` : ''}${list(units)}`,
+    blocks.length && `blocks ${count(blocks.length, 'other')}: ${list(blocks)}`,
+    advice && `fix: ${advice}`,
+  ].filter((note) => typeof note === 'string');
+}
+
+/** The related locations and the notes, for formats that have no frame. */
+export const detailsOf = (finding: Finding): string[] => [
+  ...finding.related.map((other) => `${placeOf(other)}: ${other.label}`),
+  ...notesOf(finding),
+];
+
+/** The whole finding as one paragraph, whose first sentence stands alone. */
+export function paragraphOf(finding: Finding): string {
+  const capitalised = (note: string) => note.replace(/^[a-z](?=[a-z]*:? )/, (letter) => letter.toUpperCase());
+  return [finding.message, ...notesOf(finding).map(capitalised)]
+    .map((text) => (/[.?]$/.test(text) ? text : `${text}.`))
+    .join(' ');
+}
+
+export const countOf = ({ findings }: Result, level: Level): number =>
+  findings.filter((finding) => finding.level === level).length;
+
+/** `2 errors and 1 warning in 3 units (14 objects)`. */
+export function headlineOf(result: Result): string {
+  const { units, objects } = result.summary;
+  if (!units && !result.findings.length)
+    return 'Found nothing to lint: no Flux, Argo CD or Helm unit, chart or manifest';
+  const amounts = (['error', 'warning'] as const).flatMap((level) => {
+    const amount = countOf(result, level);
+    return amount ? [count(amount, level)] : [];
+  });
+  return `${amounts.join(' and ') || 'No errors or warnings'} in ${count(units, 'unit')} (${count(objects, 'object')})`;
+}
+
+/** What was found but is not listed. */
+export function hiddenOf({ summary, stale }: Result): string[] {
+  return [
+    summary.fixed && `${summary.fixed} fixed`,
+    summary.ignored && `${summary.ignored} ignored`,
+    summary.baselined && `${summary.baselined} in the baseline`,
+    summary.old && `${summary.old} already in the base revision`,
+    stale.length && count(stale.length, 'stale baseline entry', 'stale baseline entries'),
+  ].filter((part) => typeof part === 'string');
+}

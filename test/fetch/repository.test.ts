@@ -1,0 +1,189 @@
+import { execFileSync } from 'node:child_process';
+import { readdirSync, readFileSync, truncateSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, it, vi } from 'vitest';
+import { git, makeDirectory, ORIGIN } from '../support/repository.ts';
+import { briefly } from '../support/run.ts';
+import { startRepository } from './servers.ts';
+import {
+  application,
+  fluxSource,
+  fromRepository,
+  helmRelease,
+  open,
+  script,
+  shop,
+  umbrella,
+  withEachHelm,
+} from './support.ts';
+
+const everyDeployer = (url) => ({
+  'flux.yaml':
+    fluxSource('HelmRepository', 'acme', `url: '${url}'`) +
+    fluxSource('HelmChart', 'shop', 'chart: shop, version: 1.0.0, sourceRef: {kind: HelmRepository, name: acme}') +
+    helmRelease('flux', fromRepository()) +
+    helmRelease('ref', 'chartRef: {kind: HelmChart, name: shop}'),
+  'argo.yaml': application('argo', `repoURL: '${url}/', chart: shop, targetRevision: 1.0.0`),
+  ...script(
+    `helm repo add acme ${url}`,
+    'helm upgrade --install alias acme/shop --version 1.0.0',
+    `helm upgrade --install repo shop --repo ${url} --version 1.0.0`,
+  ),
+  'helmfile.yaml': `repositories: [{name: acme, url: '${url}'}]\nreleases: [{name: helmfile, chart: acme/shop, version: 1.0.0}]\n`,
+  'overlay.yaml': application('overlay', `repoURL: '${ORIGIN}', path: app`),
+  'app/kustomization.yaml': `helmCharts: [{name: shop, repo: '${url}', version: 1.0.0, releaseName: kustomize}]\n`,
+});
+const ALL = ['alias', 'argo', 'flux', 'helmfile', 'kustomize', 'ref', 'repo'].map((name) => `${name}-shop-1.0.0-small`);
+
+const command = (url, version) => script(`helm upgrade --install a shop --repo ${url} --version '${version}'`);
+const reasons = ({ gaps }) => gaps.map(({ reason }) => reason);
+
+const JOB = `apiVersion: batch/v1
+kind: Job
+metadata:
+  name: migrate
+  annotations:
+    helm.sh/hook: pre-install
+    helm.sh/hook-weight: 5
+spec:
+  backoffLimit: 1
+  ttlSecondsAfterFinished: {{ .Values.ttl }}
+  template:
+    spec:
+      restartPolicy: Never
+      containers: [{name: main, image: shop}]
+`;
+
+withEachHelm(['openssl'], () => {
+  it('opens no connection without --fetch', async () => {
+    const server = await startRepository([shop('1.0.0')]);
+    const dependent = umbrella([`name: shop, version: 1.0.0, repository: '${server.url}'`]);
+    const { gaps } = await open({ ...dependent, ...everyDeployer(server.url) }).lint();
+    expect(gaps.filter(({ remedy }) => remedy.includes('--fetch')).length).toBeGreaterThanOrEqual(ALL.length);
+    expect(server.connections).toBe(0);
+  });
+
+  it('downloads a chart once for all deployers, and then needs no server', async () => {
+    const server = await startRepository([shop('1.0.0'), shop('1.1.0')]);
+    const { rendered, lint } = open(everyDeployer(server.url));
+    expect(await rendered('--fetch')).toEqual(ALL);
+    expect(server.downloads()).toEqual(['/shop-1.0.0.tgz']);
+    await server.stop();
+    expect(await rendered()).toEqual(ALL);
+    expect(reasons(await lint('--fetch'))).toEqual([]);
+  });
+
+  it('downloads the URL of a packaged chart', async () => {
+    const server = await startRepository([shop('1.0.0')]);
+    const { rendered } = open(script(`helm upgrade --install a ${server.url}/shop-1.0.0.tgz`));
+    expect(await rendered('--fetch')).toEqual(['a-shop-1.0.0-small']);
+  });
+
+  it('resolves a range again only under --fetch', async () => {
+    const charts = [shop('1.0.0')];
+    const { rendered } = open(command((await startRepository(charts)).url, '>=1.0.0 <2.0.0'));
+    expect(await rendered('--fetch')).toEqual(['a-shop-1.0.0-small']);
+    charts.push(shop('1.1.0'), shop('2.0.0'));
+    expect(await rendered('--no-cache')).toEqual(['a-shop-1.0.0-small']);
+    expect(await rendered('--fetch')).toEqual(['a-shop-1.1.0-small']);
+    expect(await rendered()).toEqual(['a-shop-1.1.0-small']);
+  });
+
+  it('takes a damaged download for none', async () => {
+    const server = await startRepository([shop('1.0.0')]);
+    const { rendered, lint } = open(command(server.url, '1.0.0'));
+    await rendered('--fetch');
+    const store = join(process.env.SYNCLINT_CACHE_DIR, 'charts');
+    for (const entry of readdirSync(store)) truncateSync(join(store, entry), 100);
+    expect(await lint()).toMatchObject({ findings: [], gaps: [{ remedy: expect.stringContaining('--fetch') }] });
+    expect(await rendered('--fetch')).toEqual(['a-shop-1.0.0-small']);
+    expect(server.downloads()).toHaveLength(2);
+  });
+
+  it('gives the cause of a failed download as a gap, without the login', async () => {
+    const server = await startRepository([{ ...shop('1.0.0'), bytes: '<html>Please log in</html>' }]);
+    const causeFor = async (version) => {
+      const report = await open(command(server.url.replace('//', '//me:hunter2@'), version)).lint('--fetch');
+      expect(report.findings).toEqual([]);
+      expect(reasons(report).join()).not.toContain('hunter2');
+      return reasons(report).join();
+    };
+    expect(await causeFor('9.0.0')).toMatch(/^chart shop could not be downloaded from http.*9\.0\.0.* not found/);
+    expect(await causeFor('1.0.0')).toContain('is not a gzipped tar archive');
+    await server.stop();
+    expect(await causeFor('1.0.0')).toContain('connection refused');
+  });
+
+  it("trusts the user's certificate authority, and no other", async () => {
+    const cwd = makeDirectory();
+    const request =
+      'req -x509 -newkey rsa:2048 -nodes -keyout key -out cert -subj /CN=test -addext subjectAltName=IP:127.0.0.1';
+    execFileSync('openssl', request.split(' '), { cwd, stdio: 'ignore' });
+    const [key, cert] = ['key', 'cert'].map((name) => readFileSync(join(cwd, name)));
+    const { rendered, lint } = open(command((await startRepository([shop('1.0.0')], { key, cert })).url, '1.0.0'));
+    expect(reasons(await lint('--fetch'))).toEqual([expect.stringContaining('certificate')]);
+    vi.stubEnv('SSL_CERT_FILE', join(cwd, 'cert'));
+    // On macOS, Go asks the keychain instead.
+    if (process.platform === 'linux') expect(await rendered('--fetch')).toEqual(['a-shop-1.0.0-small']);
+  });
+
+  it('reads the value files that lie inside a chart', async () => {
+    const { url } = await startRepository([shop('1.0.0', { 'sizes/large.yaml': 'size: large\n' })]);
+    const argo = (name, file) =>
+      application(name, `repoURL: '${url}', chart: shop, targetRevision: 1.0.0, helm: {valueFiles: [${file}]}`);
+    const { rendered, lint } = open({
+      'flux.yaml':
+        fluxSource('HelmRepository', 'acme', `url: '${url}'`) +
+        helmRelease('flux', fromRepository('valuesFiles: [values.yaml, sizes/large.yaml]')) +
+        helmRelease('lost', fromRepository('valuesFiles: [huge.yaml]')),
+      'argo.yaml': argo('argo', './sizes/large.yaml') + argo('gone', 'tiny.yaml'),
+    });
+    expect(await rendered('--fetch')).toEqual(
+      expect.arrayContaining(['argo-shop-1.0.0-large', 'flux-shop-1.0.0-large']),
+    );
+    expect(reasons(await lint()).sort()).toEqual([
+      'the remote chart has no readable values file huge.yaml',
+      'the remote chart has no value file tiny.yaml',
+    ]);
+  });
+
+  it('points at the line that brings a chart in, or at the value, and fixes neither', async () => {
+    const { url } = await startRepository([shop('1.0.0', { 'templates/job.yaml': JOB })]);
+    const { lint, run, directory } = open({
+      'source.yaml': fluxSource('HelmRepository', 'acme', `url: '${url}'`),
+      'release.yaml': helmRelease('shop', `${fromRepository()}\n  values:\n    ttl: 0`),
+    });
+    expect(briefly(await lint('--fetch'))).toEqual([
+      'error helm/hook-invalid release.yaml:6',
+      'warning helm/hook-ttl release.yaml:8',
+    ]);
+    await run('--fix-unsafe');
+    expect(git(directory, 'diff')).not.toMatch(/^[-+] {2}chart:/m);
+  });
+
+  it('follows Chart.lock, unless it is out of date', async () => {
+    const { url } = await startRepository([shop('1.0.0'), shop('1.1.0'), shop('2.0.0')]);
+    const lock = { 'all/Chart.lock': `dependencies: [{name: shop, version: 1.0.0, repository: '${url}'}]\n` };
+    const renderedFor = (entry) => open(umbrella([`name: shop, ${entry}`], lock)).rendered('--fetch');
+    expect(await renderedFor(`version: 1.x, repository: '${url}'`)).toEqual(['all-shop-1.0.0-small']);
+    expect(await renderedFor(`version: 1.x, repository: '@acme'`)).toEqual(['all-shop-1.0.0-small']);
+    expect(await renderedFor(`version: 2.x, repository: '${url}'`)).toEqual(['all-shop-2.0.0-small']);
+  });
+
+  it('gives each alias its version and its condition', async () => {
+    const server = await startRepository([shop('1.0.0'), shop('2.0.0')]);
+    const entries = [
+      'alias: old, version: 1.0.0',
+      'alias: new, version: 2.0.0',
+      'alias: spare, version: 2.0.0, condition: spare.enabled',
+    ];
+    const { rendered } = open(
+      umbrella(
+        entries.map((entry) => `name: shop, repository: '${server.url}', ${entry}`),
+        { 'all/values.yaml': 'new: {size: large}\nspare: {enabled: false}\n' },
+      ),
+    );
+    expect(await rendered('--fetch')).toEqual(['all-new-2.0.0-large', 'all-old-1.0.0-small']);
+    expect(server.downloads()).toEqual(['/shop-1.0.0.tgz', '/shop-2.0.0.tgz']);
+  });
+});

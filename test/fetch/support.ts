@@ -1,0 +1,86 @@
+import { delimiter, dirname } from 'node:path';
+import { afterEach, beforeEach, expect, vi } from 'vitest';
+import { makeDirectory, makeRepository } from '../support/repository.ts';
+import { synclint } from '../support/run.ts';
+import { describeWith, toolPath } from '../support/tools.ts';
+import { packChart } from './servers.ts';
+
+/** Runs `body` with Helm 3 and with the newest. Each test has an empty cache, and a home without logins. */
+export function withEachHelm(tools, body) {
+  for (const helm of ['helm', 'helm3']) {
+    describeWith([helm, ...tools], `with ${helm}`, () => {
+      beforeEach(() => {
+        vi.stubEnv('PATH', [dirname(toolPath(helm)), process.env.PATH].join(delimiter));
+        vi.stubEnv('SYNCLINT_CACHE_DIR', makeDirectory());
+        vi.stubEnv('HOME', makeDirectory());
+        for (const name of ['HELM_REGISTRY_CONFIG', 'HELM_CONFIG_HOME', 'XDG_CONFIG_HOME', 'DOCKER_CONFIG'])
+          vi.stubEnv(name, undefined);
+      });
+      afterEach(() => vi.unstubAllEnvs());
+      body();
+    });
+  }
+}
+
+/** A chart whose one object shows which version was rendered, under which name and with which value. */
+export const shop = (version, files = {}) =>
+  packChart('shop', version, {
+    'values.yaml': 'size: small\n',
+    'templates/config.yaml':
+      'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: got-{{ .Release.Name }}-{{ .Chart.Name }}-{{ .Chart.Version }}-{{ .Values.size }}\n',
+    ...files,
+  });
+
+export function open(files) {
+  const directory = makeRepository(files);
+  const run = async (...args) => {
+    const { status, stdout, stderr } = await synclint(directory, args);
+    expect(status, stderr).toBeLessThan(2);
+    return stdout;
+  };
+  return {
+    directory,
+    run,
+    lint: async (...args) => JSON.parse(await run('--format', 'json', ...args)),
+    /** `RELEASE-CHART-VERSION-SIZE` for each use of `shop`. */
+    rendered: async (...args) =>
+      [...(await run('render', ...args)).matchAll(/got-([\w.+-]+)/g)].map(([, name]) => name).sort(),
+  };
+}
+
+export const script = (...lines) => ({ 'deploy.sh': ['#!/bin/sh', ...lines, ''].join('\n') });
+
+export const fluxSource = (kind, name, spec) => `apiVersion: source.toolkit.fluxcd.io/v1
+kind: ${kind}
+metadata: {name: ${name}, namespace: apps}
+spec: {interval: 1h, ${spec}}
+---
+`;
+
+export const helmRelease = (name, spec) => `apiVersion: helm.toolkit.fluxcd.io/v2
+kind: HelmRelease
+metadata: {name: ${name}, namespace: apps}
+spec:
+  interval: 1h
+  ${spec}
+---
+`;
+
+export const fromRepository = (more = '') =>
+  `chart: {spec: {chart: shop, version: 1.0.0, sourceRef: {kind: HelmRepository, name: acme}, ${more}}}`;
+
+export const application = (name, source) => `apiVersion: argoproj.io/v1alpha1
+kind: Application
+metadata: {name: ${name}, namespace: argocd}
+spec:
+  project: default
+  destination: {server: 'https://kubernetes.default.svc', namespace: default}
+  source: {${source}}
+---
+`;
+
+export const umbrella = (dependencies, files = {}) => ({
+  ...script('helm upgrade --install all ./all'),
+  'all/Chart.yaml': `apiVersion: v2\nname: all\nversion: 0.1.0\ndependencies:\n${dependencies.map((entry) => `  - {${entry}}\n`).join('')}`,
+  ...files,
+});

@@ -1,0 +1,17 @@
+import { spawnSync } from 'node:child_process';
+import { join } from 'node:path';
+import { ROOT } from './fixture.ts';
+
+export const CLI = join(ROOT, 'dist/cli.js');
+
+/** Runs the built command in a process of its own. */
+export function runBuilt(cwd, args = [], { env = {}, input = '', nodeOptions = [] } = {}) {
+  const environment = { ...process.env, FORCE_COLOR: '', NO_COLOR: '', ...env };
+  return spawnSync(process.execPath, [...nodeOptions, CLI, ...args], {
+    cwd,
+    env: environment,
+    input,
+    encoding: 'utf8',
+    maxBuffer: 2 ** 28,
+  });
+}
