@@ -1,0 +1,78 @@
+import { existsSync, readFileSync, symlinkSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { expect, it } from 'vitest';
+import { parse } from 'yaml';
+import { ROOT } from '../support/fixture.ts';
+import { freshClone, INSTALL_TIMEOUT, projectFile, shell, snippets, snippetWith } from '../support/project.ts';
+import { makeDirectory, makeRepository, writeFiles } from '../support/repository.ts';
+import { fluxApp, job, kustomization } from '../support/samples.ts';
+import { toolPath } from '../support/tools.ts';
+
+const options = { timeout: INSTALL_TIMEOUT };
+
+function withPrograms(...names) {
+  const directory = makeDirectory();
+  for (const name of names) symlinkSync(toolPath(name), join(directory, name));
+  return directory;
+}
+
+it("follows the README from a new clone to a user's own findings", options, () => {
+  const clone = freshClone();
+  const [demo, tests, install] = snippets('README.md', 'sh');
+  const onlyNode = { PATH: withPrograms('node', 'npm', 'sh', 'bash') };
+  const { status, stdout, output } = shell(clone, demo, onlyNode);
+  expect(status, output).toBe(1);
+  expect(stdout).toContain(snippets('README.md', 'text')[0]);
+  const headlines = [
+    'flux/job-without-force',
+    'flux/job-ttl',
+    'helm/job-name-unstable',
+    'flux/health-check-api-version',
+  ];
+  expect(stdout.match(/(?<=^\w+\[)[^\]]+/gm)).toEqual(headlines);
+  // This suite is that command, and cannot run itself.
+  for (const command of tests.trim().split(' && ')) expect(projectFile('.ci/run')).toContain(`\n${command}\n`);
+
+  const prefix = makeDirectory();
+  expect(shell(clone, install, { npm_config_prefix: prefix })).toMatchObject({ status: 0 });
+  const installed = { PATH: [join(prefix, 'bin'), process.env.PATH].join(delimiter) };
+  const cwd = makeRepository(fluxApp({ 'apps/web/.keep': '' }));
+  shell(cwd, 'git update-ref refs/remotes/origin/main HEAD');
+  expect(shell(cwd, 'synclint', installed)).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining('warning[flux/job-ttl]'),
+  });
+  for (const command of projectFile('README.md').match(/(?<=^\|.*`)synclint[^`]*/gm)) {
+    const result = shell(cwd, command, installed);
+    expect(result.status, `${command}: ${result.output}`).toBeLessThan(2);
+  }
+
+  const gitlab = parse(snippetWith('docs/integrations.md', 'yaml', 'codequality')).synclint;
+  expect(shell(cwd, gitlab.script.at(-1), installed).status).toBe(1);
+  for (const report of Object.values(gitlab.artifacts.reports))
+    expect(readFileSync(join(cwd, report), 'utf8')).toContain('flux/job-ttl');
+});
+
+it('installs from a Git URL, as a command and as a typed library', options, () => {
+  const cwd = makeRepository({
+    'package.json': '{"private": true, "type": "module"}\n',
+    '.gitignore': 'node_modules\n',
+    'clusters/app.yaml': kustomization({ path: './apps' }),
+    'apps/job.yaml': job(),
+  });
+  expect(shell(cwd, `npm install git+file://${freshClone()}`, { npm_config_allow_git: 'root' })).toMatchObject({
+    status: 0,
+  });
+  expect(shell(cwd, 'node_modules/.bin/synclint')).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining('flux/job-ttl'),
+  });
+  expect(existsSync(join(cwd, 'node_modules/synclint/schemas/config.json'))).toBe(true);
+
+  const example = snippetWith('docs/integrations.md', 'js', 'lint(');
+  writeFiles(cwd, { 'use.js': example, 'right.ts': example, 'wrong.ts': example.replace("'error'", "'loud'") });
+  expect(shell(cwd, 'node use.js').stdout).toBe('error flux/job-ttl apps/job.yaml:7\n');
+  const typecheck = (file) => shell(cwd, `"${ROOT}/node_modules/.bin/tsc" --noEmit --strict --module nodenext ${file}`);
+  expect(typecheck('right.ts')).toMatchObject({ status: 0 });
+  expect(typecheck('wrong.ts').stdout).toContain('loud');
+});
