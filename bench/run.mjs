@@ -1,0 +1,118 @@
+// Measures synclint beside its peers, on generated repositories and on any directories given.
+// Usage: npm run bench -- [--runs N] [--only-given] [DIR...]
+import { execFileSync } from 'node:child_process';
+import { appendFileSync, mkdtempSync, rmSync } from 'node:fs';
+import { availableParallelism, cpus, tmpdir } from 'node:os';
+import { basename, join, resolve } from 'node:path';
+import { parseArgs } from 'node:util';
+import { toolPath } from '../scripts/lib/tools.mjs';
+import { charts, fluxApps, writeRepository } from './generate.mjs';
+import { node, sideBySide, synclint, versionCommand } from './measure.mjs';
+import { peersOf } from './peers.mjs';
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { runs: { type: 'string', default: '3' }, 'only-given': { type: 'boolean' } },
+});
+const runs = Number(values.runs);
+const scratch = mkdtempSync(join(tmpdir(), 'synclint-bench-'));
+const env = { SYNCLINT_CACHE_DIR: join(scratch, 'cache'), PATH: `${join(toolPath('helm'), '..')}:${process.env.PATH}` };
+const LINT = synclint('--no-cache');
+
+const row = (...cells) => console.log(`| ${cells.join(' | ')} |`);
+const seconds = (amount) => `${amount.toFixed(amount < 0.1 ? 3 : 2)} s`;
+const megabytes = ({ memory }) => `${Math.round(memory)} MB`;
+const times = (ratio) => `${ratio.toFixed(ratio < 10 ? 2 : 0)} times`;
+
+try {
+  console.log(
+    `${availableParallelism()} cores of ${cpus()[0].model}, Node ${process.version}; CPU time, best of ${runs}\n`,
+  );
+  row('work', 'synclint', 'peer', 'ratio');
+  row(...Array(4).fill('---'));
+  if (!values['only-given']) measureGenerated();
+  for (const directory of positionals.map((path) => resolve(process.env.INIT_CWD ?? '.', path)))
+    measure(basename(directory), directory);
+} finally {
+  rmSync(scratch, { recursive: true, force: true });
+}
+
+function measureGenerated() {
+  const start = sideBySide({ ours: versionCommand, peer: node('-e', '0') }, { cwd: scratch, runs: runs * 10 });
+  row(
+    '`--version`, wall time',
+    seconds(start.ours.wall),
+    `\`node -e 0\`: ${seconds(start.peer.wall)}`,
+    times(start.ours.wall / start.peer.wall),
+  );
+
+  const [small, large] = [200, 2000].map((count) => writeRepository(join(scratch, `flux-${count}`), fluxApps(count)));
+  measure('200 generated Flux apps', small);
+  const { few, many } = sideBySide(
+    { few: `cd '${small}'\n${LINT}`, many: `cd '${large}'\n${LINT}` },
+    { cwd: scratch, runs, env },
+  );
+  const ratios = `${times(many.cpu / few.cpu)} the CPU, ${times(many.memory / few.memory)} the memory`;
+  row(
+    '2,000 generated Flux apps',
+    `${seconds(many.cpu)}, ${megabytes(many)}`,
+    `200 apps: ${seconds(few.cpu)}, ${megabytes(few)}`,
+    ratios,
+  );
+  measure('40 generated charts', writeRepository(join(scratch, 'charts'), charts(40)));
+}
+
+function measure(name, cwd) {
+  const { kustomize, helm, parser } = peersOf(cwd);
+  const beside = (peer, more = {}) => sideBySide({ ours: LINT, peer: peer.script, ...more }, { cwd, runs, env });
+  if (kustomize) {
+    const { ours, peer } = beside(kustomize);
+    const ratios = `${times(peer.cpu / ours.cpu)} less CPU, ${times(peer.wall / ours.wall)} less wall time`;
+    row(
+      name,
+      `${seconds(ours.cpu)}, ${megabytes(ours)}`,
+      `${kustomize.runs} × \`kustomize build\`: ${seconds(peer.cpu)}`,
+      ratios,
+    );
+    measureChange(name, cwd);
+  }
+  if (helm) {
+    sideBySide({ fill: synclint() }, { cwd, runs: 1, env });
+    const { ours, peer, warm } = beside(helm, { warm: synclint() });
+    row(name, seconds(ours.cpu), `${helm.runs} × \`helm template\`: ${seconds(peer.cpu)}`, times(ours.cpu / peer.cpu));
+    row(`${name}, warm cache`, seconds(warm.cpu), 'the same', times(warm.cpu / peer.cpu));
+  }
+  if (parser) {
+    const { ours, peer } = beside(parser);
+    row(
+      `${name}, without helm's CPU`,
+      `${seconds(ours.ownCpu)}, ${megabytes(ours)}`,
+      `js-yaml on every file: ${seconds(peer.cpu)}`,
+      times(ours.ownCpu / peer.cpu),
+    );
+  }
+}
+
+/** In a clone, after a change to one file. */
+function measureChange(name, directory) {
+  const cwd = mkdtempSync(join(scratch, 'clone-'));
+  const git = (...args) => execFileSync('git', args, { cwd, encoding: 'utf8', stdio: 'pipe' }).trim();
+  let files;
+  try {
+    git('clone', '--quiet', '--shared', directory, '.');
+    files = git('grep', '-lE', '^kind: (Deployment|HelmRelease)').split('\n');
+  } catch {
+    return;
+  }
+  appendFileSync(join(cwd, files[files.length >> 1]), '\n# changed\n');
+  const { plain, change } = sideBySide(
+    { plain: LINT, change: synclint('--no-cache', '--base', 'HEAD') },
+    { cwd, runs, env },
+  );
+  row(
+    `${name}, \`--base\` on a one-file change`,
+    seconds(change.cpu),
+    `a plain run: ${seconds(plain.cpu)}`,
+    times(change.cpu / plain.cpu),
+  );
+}
