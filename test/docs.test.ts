@@ -1,0 +1,49 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect, it } from 'vitest';
+import { ruleIndex } from '../scripts/lib/rule-index.mjs';
+import { ROOT } from './support/fixture.ts';
+import { projectFile, snippets, snippetWith } from './support/project.ts';
+import { briefly, lintFiles, synclint } from './support/run.ts';
+import { chart, fluxApp, job } from './support/samples.ts';
+
+const pages = readdirSync(join(ROOT, 'docs')).map((name) => `docs/${name}`);
+
+it('has a current rule index; `npm run docs` writes it', () => {
+  expect(projectFile('docs/rules.md')).toBe(ruleIndex(ROOT));
+});
+
+it('links every page from the README, and only to files that exist', () => {
+  const linksOf = (page) =>
+    [...projectFile(page).matchAll(/\]\((?!https?:)([^)#]+)/g)].map(([, target]) => join(dirname(page), target));
+  expect(linksOf('README.md')).toEqual(expect.arrayContaining(pages));
+  expect(['README.md', ...pages].flatMap(linksOf).filter((file) => !existsSync(join(ROOT, file)))).toEqual([]);
+});
+
+it('describes every option', async () => {
+  const options = (await synclint(ROOT, ['--help'])).stdout.match(/(?<=^ {2}(-\w, )?)--[\w-]+/gm);
+  const described = projectFile('docs/command-line.md').match(/--[\w-]+/g);
+  expect(options.filter((option) => !described.includes(option))).toEqual(['--version', '--help']);
+});
+
+it('shows a configuration and custom rules that work', async () => {
+  const [config, ...rules] = snippets('docs/configuration.md', 'yaml');
+  const files = {
+    ...fluxApp({ '.synclint.yaml': config, 'policy/rules.yaml': rules.join('---\n'), 'vendor/apps/.keep': '' }),
+    ...chart('charts/web', { 'prod.yaml': '' }),
+  };
+  expect(briefly(await lintFiles(files))).toEqual([
+    'note input/unused-ignore .synclint.yaml:6',
+    'warning flux/job-without-force app/job.yaml:2',
+    'error acme/job-deadline app/job.yaml:6',
+    'warning acme/own-registry app/job.yaml:13',
+  ]);
+});
+
+it('shows an ignore that works', async () => {
+  const spec = snippetWith('docs/command-line.md', 'yaml', 'synclint-ignore').replace('spec:\n', '');
+  expect(await lintFiles(fluxApp({ 'app/job.yaml': job({ spec }) }))).toMatchObject({
+    findings: [],
+    summary: { ignored: 1 },
+  });
+});
