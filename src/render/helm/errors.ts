@@ -9,6 +9,7 @@ import { lastMarkIn } from './markers.ts';
 import { parseDocument } from './output.ts';
 import type { Plan, Task } from './plan.ts';
 import { runHelm } from './run.ts';
+import { againstSchema } from './schema-errors.ts';
 import type { Variant } from './variant.ts';
 
 export interface HelmError {
@@ -20,6 +21,8 @@ export interface HelmError {
   readonly file?: ChartFile | undefined;
   /** The name of that helper. */
   readonly helper?: string | undefined;
+  /** The schema wants a value where there is none, or only an empty one. */
+  readonly wantsValue?: boolean;
 }
 
 const MAX_CAUSE_LENGTH = 300;
@@ -114,7 +117,8 @@ async function inOutput(task: Task, variant: Variant, message: string): Promise<
 
 function inChart(plan: Plan, message: string): HelmError {
   const { chart, request } = plan;
-  if (message.startsWith("values don't meet the specifications")) return againstSchema(plan, message);
+  if (message.startsWith("values don't meet the specifications"))
+    return { kind: 'schema', ...againstSchema(plan, message) };
   if (message.startsWith('chart requires kubeVersion'))
     return { kind: 'kubeVersion', cause: message, at: chart.metadata.at('kubeVersion').origin };
   const key = /chart\.metadata\.(\w+)/.exec(message)?.[1];
@@ -123,23 +127,4 @@ function inChart(plan: Plan, message: string): HelmError {
     return { kind: 'other', cause: message, at: (key ? chart.metadata.at(key) : chart.metadata).origin };
   const { place } = chart.files.find(({ name }) => name === 'Chart.yaml') ?? {};
   return { kind: 'other', cause: message, at: request.open && typeof place === 'string' ? startOf(place) : request.at };
-}
-
-function againstSchema({ members, effective, request }: Plan, message: string): HelmError {
-  const [, owner, ...lines] = message.split('\n');
-  const complaint = lines.find((line) => line.startsWith('- ')) ?? '';
-  const [, pointer, dotted, text = ''] = /^- (?:at '(.*?)'|(.*?)): (.*)/.exec(complaint) ?? [];
-  const keys = pointer?.split('/').slice(1) ?? dotted?.split('.').filter((key) => key !== '(root)') ?? [];
-  const extra = /^additional propert(?:y|ies) '?([^' ]+)/i.exec(text)?.slice(1) ?? [];
-  const scope = members.find((member) => `${member.scope.at(-1)}:` === owner)?.scope ?? [];
-  const field = [...scope, ...keys, ...extra].reduce(
-    (parent, key) => parent.at(Array.isArray(parent.value) ? Number(key) : key.replaceAll('~1', '/')),
-    effective,
-  );
-  const reason = text.replace(/^'.*' (?=does not match|is not valid)/, 'the value ');
-  return {
-    kind: 'schema',
-    cause: `the values break the chart's schema${keys.length ? ` at ${keys.join('.')}` : ''}: ${reason}`,
-    at: field === effective ? request.at : field.origin,
-  };
 }

@@ -14,8 +14,6 @@ import { templatesOf } from './load.ts';
 import type { Plan } from './plan.ts';
 import { valuePathsIn } from './references.ts';
 
-const SCHEMA_ASKS_FOR_VALUE =
-  /missing propert|is required|minLength|minItems|length must be greater|got null|given: null/;
 const FUNCTION_GOT_NOTHING =
   /of nil pointer|of untyped nil|; got interface \{\}$|invalid value; expected|on type <?nil|interface \{\} is nil/;
 
@@ -27,7 +25,7 @@ export function excuseFor(plan: Plan, error: HelmError, lacksDependency: boolean
   if (kind === 'kubeVersion') return kubeVersionOf(plan).assumed ? 'give the version with --kube-version' : undefined;
   if (request.open && lacksValue(plan, error))
     return 'give the chart its values with --values, or in a ci/*-values.yaml file';
-  if (lacksDependency && (kind !== 'schema' || SCHEMA_ASKS_FOR_VALUE.test(cause)))
+  if (lacksDependency && (kind !== 'schema' || error.wantsValue))
     return 'run with --fetch, or run `helm dependency build` in the chart';
   if (kind === 'undefined')
     return request.open && isDefinedAbove(plan, cause) ? 'lint it as a dependency of the chart around it' : undefined;
@@ -47,7 +45,7 @@ function lacksValue(plan: Plan, error: HelmError): boolean {
   const { kind, cause } = error;
   if (kind !== 'undefined' && awaitsOwnValues(plan)) return true;
   if (kind === 'yaml') return printsEmptyValue(plan, error);
-  if (kind === 'schema') return SCHEMA_ASKS_FOR_VALUE.test(cause);
+  if (kind === 'schema') return error.wantsValue === true;
   if (kind !== 'execution') return kind === 'demand';
   return FUNCTION_GOT_NOTHING.test(cause) || gotNothingFromGet(plan, cause) || isLeftToUser(plan, cause);
 }
@@ -104,9 +102,9 @@ function isDefinedAbove({ request, context: { repository } }: Plan, cause: strin
 }
 
 /** A stand-in is a string that is never empty, so it cannot be why a value is missing. */
-function mayComeFromUnknown({ chart, values }: Plan, { kind, cause }: HelmError): boolean {
+function mayComeFromUnknown({ chart, values }: Plan, { kind, cause, wantsValue }: HelmError): boolean {
   if (!isUnknown(JSON.stringify(values.value))) return false;
-  if (kind === 'schema') return !SCHEMA_ASKS_FOR_VALUE.test(cause);
+  if (kind === 'schema') return !wantsValue;
   if (kind !== 'demand') return !cause.includes('nil pointer');
   return !templatesOf(chart).some(({ text }) => text.includes(`required "${cause.slice(0, 40)}`));
 }

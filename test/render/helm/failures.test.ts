@@ -52,6 +52,31 @@ describeHelms('a chart that does not render', (render) => {
     expect(failure).not.toContain('hunter2');
   });
 
+  const withSchema = (image, values) => ({
+    'values.schema.json': JSON.stringify({ properties: { image } }),
+    'values.yaml': `image: ${values}`,
+    'templates/a.yaml': configMap('a: b'),
+  });
+
+  it.each([
+    ['one of two keys', { anyOf: [{ required: ['digest'] }, { properties: { tag: { minLength: 1 } } }] }, '{tag: ""}'],
+    ['two keys', { properties: { name: { minLength: 1 }, tag: { minLength: 1 } } }, '{name: "", tag: ""}'],
+    ['a pattern in an empty default', { properties: { tag: { pattern: '^v' } } }, '{tag: ""}'],
+  ])('takes a schema that wants %s for a gap only in open input', async (_, image, values) => {
+    const open = await render(withSchema(image, values), { open: true });
+    expect([open.failure, open.gaps.length]).toEqual(['', 1]);
+    expect((await render(withSchema(image, values))).failure).toMatch(/schema at image\b/);
+  });
+
+  it('names the same broken value, in whatever order Helm lists them', async () => {
+    const keys = [...'hgfedcba'];
+    const image = { properties: Object.fromEntries(keys.map((key) => [key, { type: 'integer' }])) };
+    const { failure } = await render(withSchema(image, `{${keys.map((key) => `${key}: x`).join(', ')}}`), {
+      open: true,
+    });
+    expect(failure).toMatch(/^app\/values.yaml#image.a the values break the chart's schema at image.a: .*integer/);
+  });
+
   const demanding = {
     'templates/a.yaml': configMap('a: {{ required "give a" .Values.a }}', 'a'),
     'templates/b.yaml': configMap('b: c', 'b'),
