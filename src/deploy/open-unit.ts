@@ -4,6 +4,7 @@ import type { Rendered } from '../model/rendered.ts';
 import type { OpenInput } from './deployer.ts';
 import { deployers, type ToolName } from './deployers.ts';
 import type { Estate } from './estate.ts';
+import { isTestData } from './retired.ts';
 
 /** One render of something that no unit reaches. */
 export interface OpenRender {
@@ -17,17 +18,9 @@ export interface OpenRender {
   readonly onDefaults?: boolean;
 }
 
-const TEST_DATA = /(?:^|\/)(?:tests|test-?data|fixtures|test\/(?:e2e|data|resources))(?=\/|$)/;
-
-/** Test data is often wrong on purpose. Whoever points a PATH into it still wants to know. */
-function isTestData({ context }: Estate, name: string): boolean {
-  const found = TEST_DATA.exec(name);
-  return found !== null && !context.isAimedAt(name.slice(0, found.index + found[0].length));
-}
-
 /** Adds open input as a cluster of its own. */
 export function addOpenUnit(estate: Estate, { at, content, deployer, ceiling, ...traits }: OpenRender): void {
-  const list = estate.found(traits.label, { retired: isTestData(estate, traits.name) });
+  const list = estate.found(traits.label, { retired: isTestData(estate.context, traits.name) });
   const input: OpenInput = {
     ...content,
     ...traits,

@@ -1,15 +1,13 @@
+import { isKustomizationFile } from '../kube/kustomization-files.ts';
 import { getOrMake, memoize } from '../model/collections.ts';
 import { startOf } from '../model/origin.ts';
-import { basename, dirname, isUnder, resolvePath } from '../model/path.ts';
+import { dirname, isUnder, resolvePath } from '../model/path.ts';
 import type { Rendered } from '../model/rendered.ts';
 import type { RenderContext } from '../render/context.ts';
-import { buildKustomization, KUSTOMIZATION_FILES, kustomizationFileIn } from '../render/kustomize/index.ts';
+import { buildKustomization, kustomizationFileIn } from '../render/kustomize/index.ts';
 import { referencesOf } from '../render/kustomize/references.ts';
 import type { Repository } from '../repository/repository.ts';
 import { isolateRender } from './isolate.ts';
-
-/** At the top of the repository or hidden, so that an app of such a name is not taken for one. */
-const ARCHIVE = /(?:^|(?:^|\/)[._])(?:archived?|deprecated|disabled|retired)\//i;
 
 /** Which kustomizations include which files and directories, without building any. */
 class Overlays {
@@ -23,9 +21,7 @@ class Overlays {
 
   constructor(repository: Repository) {
     this.#repository = repository;
-    const files = repository.files.filter(
-      (file) => KUSTOMIZATION_FILES.includes(basename(file)) && !this.#isOtherKind(file),
-    );
+    const files = repository.files.filter((file) => isKustomizationFile(file) && !this.#isOtherKind(file));
     this.directories = [...new Set(files.map(dirname))];
     for (const directory of this.directories) {
       const { resources, others } = referencesOf(repository, directory);
@@ -66,16 +62,11 @@ class Overlays {
     return this.#commented.has(path) && !this.isIncluded(path);
   }
 
-  /** Whether the repository shows that `path` is no longer deployed. */
-  isRetired(path: string): boolean {
-    return ARCHIVE.test(`${path}/`) || this.isCommentedOut(path);
-  }
-
   #commentedIn(directory: string): string[] {
     const file = kustomizationFileIn(this.#repository, directory);
     const comments = file && this.#repository.textOf(file)?.includes('#') ? this.#repository.comments(file) : [];
     return comments.flatMap((comment) => {
-      const entry = /^[#\s]*-\s+["']?([^\s"']+)/.exec(comment.string() ?? '')?.[1];
+      const entry = /^[#\s]*(?:-\s+["']?|(?=\.\/\w))([^\s"']+)/.exec(comment.string() ?? '')?.[1];
       return (entry && resolvePath(directory, entry)) ?? [];
     });
   }

@@ -11,7 +11,7 @@ import type { Estate } from './estate.ts';
 import { type OpenInputs, renderOpenChart } from './open-charts.ts';
 import { addOpenUnit } from './open-unit.ts';
 import { buildOverlay, overlaysOf } from './overlays.ts';
-import { isScaffold } from './placeholders.ts';
+import { isRetiredRoot } from './retired.ts';
 import type { WorkList } from './work-list.ts';
 
 /** Something that is a root unless another turns out to reach it. */
@@ -125,7 +125,6 @@ function groupCandidates(estate: Estate, { name, objects, overlayFile }: Group):
   const declarations = objects.filter(controllerOf);
   const surroundings = objects.filter((object) => !controllerOf(object));
   const lists = new Map<unknown, WorkList>();
-  const hasEntryPoint = estate.clusters.some((cluster) => cluster.hasEntryPoint);
   const hasOwnRoot = () => declarations.some((declaration) => !estate.isReached(estate.fileOf(declaration)));
 
   return declarations.map((declaration) => {
@@ -145,9 +144,7 @@ function groupCandidates(estate: Estate, { name, objects, overlayFile }: Group):
         return shares ? !hasOwnRoot() : estate.hasBuilt(declaration);
       },
       start() {
-        // Flux cannot apply it without a namespace, so it is written for a parent, and those in view do not list it.
-        const isLeftOut = !!shares && !declaration.namespace && hasEntryPoint;
-        const retired = overlaysOf(context.repository).isRetired(home) || isScaffold(declaration) || isLeftOut;
+        const retired = isRetiredRoot(estate, declaration, home);
         const traits = { retired, seeds: surroundings };
         const list = getOrMake(lists, shares ? retired : declaration, () =>
           estate.found(

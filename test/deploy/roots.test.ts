@@ -61,11 +61,11 @@ describe('roots', () => {
     expect(await layout(files)).toEqual([['prod-app'], ['test-app']]);
   });
 
-  it('draw only notes once they are commented out', async () => {
+  it.each(['- old.yaml', './old.yaml is off for now'])('draw only notes after the comment %s', async (comment) => {
     const files = {
       ...app,
       'argocd/old.yaml': application(),
-      'argocd/kustomization.yaml': 'resources:\n  # - old.yaml\n',
+      'argocd/kustomization.yaml': `resources:\n  # ${comment}\n`,
     };
     expect(briefly(await lintFiles(files))).toEqual(['note argo/job-ttl app/job.yaml:7']);
   });
@@ -75,13 +75,32 @@ describe('roots', () => {
     ['archive', 'note'],
     ['argocd/_disabled', 'note'],
     ['argocd/archive', 'warning'],
+    ['policies/tests/cli', 'note'],
+    ['clusters/test', 'warning'],
   ])('in %s draw a %s', async (directory, level) => {
     const files = { ...app, [`${directory}/old.yaml`]: kustomization() };
     expect(briefly(await lintFiles(files))).toEqual([`${level} flux/job-ttl app/job.yaml:7`]);
   });
 
-  it('draw only notes if they lack a namespace and an entry point leaves them out', async () => {
-    const files = { ...app, 'apps/old.yaml': kustomization().replace('  namespace: flux-system\n', '') };
+  it('are judged in test data when a PATH points there', async () => {
+    const files = { 'tests/app/job.yaml': job(), 'tests/root.yaml': kustomization({ path: './tests/app' }) };
+    expect(briefly(await lintFiles(files, { paths: ['tests'] }))).toEqual([
+      'warning flux/job-ttl tests/app/job.yaml:7',
+    ]);
+  });
+
+  it('draw only notes if they are a snapshot of a cluster', async () => {
+    const withStatus = `${kustomization()}status: {observedGeneration: 1}\n`;
+    const levelOf = async (root) => (await lintFiles({ ...app, 'runs/app.yaml': root })).findings[0].level;
+    expect(await levelOf(withStatus)).toBe('warning');
+    expect(await levelOf(withStatus.replace('metadata:\n', 'metadata:\n  uid: 6f1c\n'))).toBe('note');
+  });
+
+  it.each([
+    ['lack a namespace', { 'apps/old.yaml': kustomization().replace('  namespace: flux-system\n', '') }],
+    ['are a base', { 'apps/base/old/app.yaml': kustomization() }],
+  ])('draw only notes if they %s and an entry point leaves them out', async (_, root) => {
+    const files = { ...app, ...root };
     const sync = { 'prod/flux-system/gotk-sync.yaml': kustomization({ name: 'flux-system', path: './prod' }) };
     expect(briefly(await lintFiles(files))).toContain('warning flux/job-ttl app/job.yaml:7');
     expect(briefly(await lintFiles({ ...files, ...sync }))).toContain('note flux/job-ttl app/job.yaml:7');
