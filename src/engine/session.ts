@@ -8,6 +8,9 @@ import { Repository } from '../repository/repository.ts';
 import type { LintOptions } from './options.ts';
 import { openProject, type Project } from './project.ts';
 
+/** Each edit of a chart adds renders. Downloads are kept for good, since a run without `--fetch` cannot replace one. */
+const RENDERS_KEPT_DAYS = 30;
+
 /** One revision, and all that is deployed from it. */
 export interface Revision {
   readonly repository: Repository;
@@ -28,7 +31,7 @@ export async function withSession<T>(options: LintOptions, work: (session: Sessi
   const project = await openProject(options);
   const scratch = new Scratch();
   const shared = {
-    cache: options.cache === false ? noCache : diskCache(join(cacheDirectory(), 'renders')),
+    cache: options.cache === false ? noCache : diskCache(join(cacheDirectory(), 'renders'), RENDERS_KEPT_DAYS),
     downloads: diskCache(join(cacheDirectory(), 'charts')),
     scratch,
     fetch: options.fetch ?? false,

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
-import { mkdirSync, readFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { writeAtomically } from './atomic-write.ts';
 
 /** Results by the digest of all that made them. It only ever saves time: any trouble is a miss. */
@@ -11,6 +11,8 @@ export interface Cache {
 }
 
 const CHECKSUM_LENGTH = 64;
+const ENTRY_NAME = /^[\da-f]{64}$/;
+const DAY = 24 * 60 * 60 * 1000;
 
 /** SHA-256 in hex. Parts are delimited, so `["ab"]` and `["a", "b"]` differ. */
 export function digest(parts: Iterable<string | Buffer>): string {
@@ -26,9 +28,13 @@ export function cacheDirectory(): string {
   return SYNCLINT_CACHE_DIR || join(XDG_CACHE_HOME || LOCALAPPDATA || join(homedir(), '.cache'), 'synclint');
 }
 
-/** Only the user can read it. Each entry starts with a checksum of its key and value, so a damaged one is a miss. */
-export function diskCache(directory: string): Cache {
+/**
+ * Only the user can read it. Each entry starts with a checksum of its key and value, so a damaged one is a miss.
+ * With `keptDays`, the first write removes older entries, so a run that only reads pays nothing for that.
+ */
+export function diskCache(directory: string, keptDays?: number): Cache {
   const pathOf = (key: string) => join(directory, digest([key]));
+  let isSwept = false;
   return {
     get(key) {
       try {
@@ -41,11 +47,22 @@ export function diskCache(directory: string): Cache {
     },
     set(key, value) {
       try {
-        mkdirSync(dirname(pathOf(key)), { recursive: true, mode: 0o700 });
+        mkdirSync(directory, { recursive: true, mode: 0o700 });
         writeAtomically(pathOf(key), Buffer.concat([Buffer.from(digest([key, value])), Buffer.from(value)]), 0o600);
+        if (keptDays === undefined || isSwept) return;
+        isSwept = true;
+        removeOlder(directory, Date.now() - keptDays * DAY);
       } catch {
         // A read-only or full disk costs only the next run's time.
       }
     },
   };
+}
+
+function removeOlder(directory: string, time: number): void {
+  for (const name of readdirSync(directory).filter((each) => ENTRY_NAME.test(each))) {
+    const path = join(directory, name);
+    // Another run may be sweeping too.
+    if ((statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? time) < time) rmSync(path, { force: true });
+  }
 }
