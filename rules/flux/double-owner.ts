@@ -1,8 +1,9 @@
 import { isMarked } from '../../src/analysis/flux/markers.ts';
 import { compareText, groupBy, uniqueBy } from '../../src/model/collections.ts';
+import { dotted } from '../../src/model/field-path.ts';
 import { type Level, levels } from '../../src/model/level.ts';
 import { type KubeObject, referenceId } from '../../src/model/object.ts';
-import { fileOf } from '../../src/model/origin.ts';
+import { fileOf, type Path } from '../../src/model/origin.ts';
 import { defineRule, type Report } from '../../src/model/rule.ts';
 import type { FluxUnit, HelmReleaseUnit } from '../../src/model/units/flux.ts';
 import { isUnknown } from '../../src/model/unknown.ts';
@@ -25,7 +26,7 @@ export default defineRule({
   level: 'error',
   messages: {
     different: {
-      problem: `${APPLIED}${MORE}, and the copies differ`,
+      problem: `${APPLIED}${MORE}, and the copies differ in {{field}}`,
       effect: "each apply undoes the other's fields, and the last to apply can prune the object from under the other",
       fix,
     },
@@ -80,28 +81,44 @@ function identityOf({ group, kind, namespace, name }: KubeObject, cluster: Clust
 }
 
 function levelOf(copies: readonly Copy[], cluster: Cluster): Level {
-  const [first, ...others] = copies.map(({ object }) =>
-    cluster.scopeOf(object.group, object.kind) === 'cluster' ? removeIn(object, ['metadata', 'namespace']) : object,
-  );
-  if (others.some(({ value }) => differ(value, first?.value))) return 'error';
+  if (differenceAmong(copies, cluster)) return 'error';
   return copies.some(({ unit, object }) => unit.prune.value && !isMarked(object, 'prune', 'disabled'))
     ? 'warning'
     : 'note';
 }
 
+function differenceAmong(copies: readonly Copy[], cluster: Cluster): Path | undefined {
+  const [first, ...others] = copies.map(({ object }) =>
+    cluster.scopeOf(object.group, object.kind) === 'cluster' ? removeIn(object, ['metadata', 'namespace']) : object,
+  );
+  return others.map(({ value }) => firstDifference(value, first?.value)).find(Boolean);
+}
+
 /** A value that is not known may be equal to any. */
-function differ(a: unknown, b: unknown): boolean {
-  if (a === b || isUnknown(a) || isUnknown(b)) return false;
-  if (typeof a !== 'object' || typeof b !== 'object' || !a || !b) return true;
-  return Object.keys({ ...a, ...b }).some((key) => differ(Reflect.get(a, key), Reflect.get(b, key)));
+function firstDifference(a: unknown, b: unknown): Path | undefined {
+  if (a === b || isUnknown(a) || isUnknown(b)) return undefined;
+  if (typeof a !== 'object' || typeof b !== 'object' || !a || !b) return [];
+  for (const key of Object.keys({ ...a, ...b })) {
+    const below = firstDifference(Reflect.get(a, key), Reflect.get(b, key));
+    if (below) return [Array.isArray(a) ? Number(key) : key, ...below];
+  }
+  return undefined;
 }
 
 function objectFault(last: Copy, others: readonly Copy[], level: Level, more: number): Fault {
   const owners = [last, ...others].map(({ unit }) => unit);
+  const difference = differenceAmong([last, ...others], last.unit.cluster);
+  const differing =
+    difference && [last, ...others].map(({ object }) => object.at(...difference)).find(({ present }) => present);
   const at = last.object.at('metadata', 'name');
   return {
     message: ({ error: 'different', warning: 'equal', note: 'unpruned' } as const)[level],
-    data: { object: last.object.title, owners: owners.map(({ label }) => label).sort(compareText), more },
+    data: {
+      object: last.object.title,
+      owners: owners.map(({ label }) => label).sort(compareText),
+      more,
+      field: dotted(difference ?? []),
+    },
     level,
     at,
     ...last,
@@ -110,6 +127,7 @@ function objectFault(last: Copy, others: readonly Copy[], level: Level, more: nu
       ...others
         .filter(({ object }) => compareObjects(object, last.object))
         .map(({ unit, object }) => ({ at: object.at('metadata', 'name'), label: `the copy of ${unit.label}` })),
+      { at: differing, label: 'this differs' },
       ...owners.map(({ declaredAt, label }) => ({ at: declaredAt, label: `${label} applies it` })),
     ],
   };
