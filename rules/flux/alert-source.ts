@@ -123,7 +123,7 @@ function overlooking(alert: Alert, source: EventSource): Fault | undefined {
   );
   return {
     message: 'watchesNone',
-    level: 'warning',
+    level: isSpare(alert, source) ? 'note' : 'warning',
     data: {
       kind: source.kind,
       where: source.namespace ?? 'its own namespace',
@@ -134,4 +134,17 @@ function overlooking(alert: Alert, source: EventSource): Fault | undefined {
     at: source.entry.at('kind'),
     related: [{ at: first.at('metadata', 'name'), label: 'no Alert watches this' }],
   };
+}
+
+/** An Alert that lists the cluster's namespaces one by one may well list one that has nothing of a kind yet. */
+function isSpare(alert: Alert, source: EventSource): boolean {
+  const { entry, kind, namespace = '' } = source;
+  const isLive = (other: EventSource) => candidatesFor(alert, other).some((object) => watches(other, object));
+  return (
+    entry.at('namespace').present &&
+    !entry.at('matchLabels').present &&
+    namespace !== alert.object.namespace &&
+    alert.cluster.find({ group: '', kind: 'Namespace', name: namespace }).is === 'found' &&
+    alert.sources.some((other) => other.kind === kind && isLive(other))
+  );
 }
