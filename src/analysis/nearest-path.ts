@@ -5,6 +5,12 @@ import { nearest } from './spelling.ts';
 
 const directoriesOf = memoize(({ files }: RepositoryView) => directoriesAbove(files));
 
+/** The one directory below which `path` exists, as it does when a source is made from a part of the repository. */
+export function onlyRootOf(repository: RepositoryView, path: string): string | undefined {
+  const [only, ...others] = directoriesOf(repository).filter((directory) => directory.endsWith(`/${path}`));
+  return others.length ? undefined : only?.slice(0, -path.length - 1);
+}
+
 /** What a missing path probably means: one with a slip in it, else the closest one that has its last name. */
 export function nearestPath(repository: RepositoryView, path: string, kind: 'file' | 'directory'): string | undefined {
   const all = kind === 'file' ? repository.files : directoriesOf(repository);

@@ -1,3 +1,4 @@
+import { onlyRootOf } from '../../analysis/nearest-path.ts';
 import type { Field } from '../../model/field.ts';
 import { isUnder, resolvePath } from '../../model/path.ts';
 import { anything, buildFailure, type Failure, type Gap } from '../../model/rendered.ts';
@@ -116,7 +117,11 @@ function elsewhere(context: DeployContext, source: FluxSource, path: string, at:
     return unseen(reason, 'declare that source in the repository', at);
   }
   const revision = context.repository.isOwnUrl(url) ? ` at ${revisionOf(source.object)}` : '';
-  return unseen(`path ${path} comes from ${url}${revision}`, `check it out and run with --source ${url}=PATH`, at);
+  const root = source.reference.kind === 'GitRepository' ? undefined : onlyRootOf(context.repository, path);
+  const remedy = root
+    ? `if that is made from ${root}, add \`${url}: ${root}\` under \`sources\` in .synclint.yaml`
+    : `check it out and run with --source ${url}=PATH`;
+  return unseen(`path ${path} comes from ${url}${revision}`, remedy, at);
 }
 
 const unseen = (reason: string, remedy: string, at: Field): Located => ({

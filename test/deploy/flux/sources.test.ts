@@ -73,6 +73,21 @@ describe('which repository a source is', () => {
     );
   });
 
+  test('an artifact that is made from a subdirectory is a gap, whose remedy closes it', async () => {
+    const url = 'oci://registry.example.com/infra';
+    const files = {
+      ...cluster(
+        { ...gitRepository('infra', { url }), kind: 'OCIRepository' },
+        kustomization('app', './web', { sourceRef: { kind: 'OCIRepository', name: 'infra' } }),
+      ),
+      ...manifests('kubernetes/infra/web/a.yaml'),
+    };
+    const remedy = await withWorld(files, (world) => unitNamed(world, 'app').gaps[0].remedy);
+    const [, entry] = remedy.split('`');
+    expect(entry).toBe(`${url}: kubernetes/infra`);
+    expect(await outcomeOf({ ...files, '.synclint.yaml': `sources:\n  ${entry}\n` })).toBe('a');
+  });
+
   test('without an entry point, a missing path of an undeclared source is a gap', async () => {
     expect(await outcomeOf({ 'ks.yaml': yaml(kustomization('app', './gone')) })).toMatch(/^gap: .* not in view/);
   });
