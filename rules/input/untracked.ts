@@ -1,3 +1,4 @@
+import { fileSourceOf, isKustomizationFile } from '../../src/kube/kustomization-files.ts';
 import { groupBy } from '../../src/model/collections.ts';
 import type { Field } from '../../src/model/field.ts';
 import { fileOf, startOf } from '../../src/model/origin.ts';
@@ -41,12 +42,12 @@ function mentionsIn(unit: Unit, repository: RepositoryView): { path: string; at:
     fields
       .flatMap((field) => [...field.leaves()])
       .flatMap(([, at]) => {
-        // A generator's `key=path`, or Argo CD's `$source/path`.
-        const written = at.string()?.replace(/^[^=]*=|^\$\w+\//, '');
+        // Argo CD's value files may start with `$source/`.
+        const written = fileSourceOf(at.string() ?? '').path.replace(/^\$\w+\//, '');
         const paths = written ? directories.flatMap((directory) => resolvePath(directory, written) ?? []) : [];
         return paths.map((path) => ({ path, at }));
       });
-  const kustomizations = tracked.filter((file) => /(^|\/)kustomization(\.ya?ml)?$/i.test(file));
+  const kustomizations = tracked.filter(isKustomizationFile);
   const charts = unit.charts.flatMap(({ directory }) => directory ?? []);
   return [
     ...kustomizations.flatMap((file) => named(repository.documentsOf(file) ?? [], [dirname(file)])),

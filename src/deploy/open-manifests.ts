@@ -1,9 +1,10 @@
+import { isKustomizationFile } from '../kube/kustomization-files.ts';
 import { groupBy } from '../model/collections.ts';
 import { type KubeObject, objectsIn } from '../model/object.ts';
 import { startOf } from '../model/origin.ts';
-import { basename, dirname, isYamlFile } from '../model/path.ts';
+import { dirname, isYamlFile } from '../model/path.ts';
 import { attempt, concatRendered, Failure, type Rendered, rendered } from '../model/rendered.ts';
-import { KUSTOMIZATION_FILES, kustomizationFileIn } from '../render/kustomize/index.ts';
+import { kustomizationFileIn } from '../render/kustomize/index.ts';
 import type { Repository } from '../repository/repository.ts';
 import { controllerOf, mayDeclare, type ToolName } from './deployers.ts';
 import type { Estate } from './estate.ts';
@@ -26,7 +27,7 @@ export async function renderOpenManifests(estate: Estate, inputs: OpenInputs): P
   );
   const broken = brokenRoots(estate).filter((file) => !files.includes(file));
   const overlays = files.length ? overlaysOf(repository) : undefined;
-  const partOf = (file: string) => (KUSTOMIZATION_FILES.includes(basename(file)) ? dirname(file) : file);
+  const partOf = (file: string) => (isKustomizationFile(file) ? dirname(file) : file);
   const tops = new Set(files.filter(context.overlaps).flatMap((file) => overlays?.outermost(partOf(file)) ?? []));
   const loose = files
     .filter((file) => !overlays?.isIncluded(file) && !overlays?.directories.includes(partOf(file)))

@@ -3,11 +3,12 @@
  * here: a patch on a remote base, values for the Argo CD chart, an `ArgoCD` resource. So any file may give them.
  */
 import { loadAll } from 'js-yaml';
+import { fileSourceOf } from '../../kube/kustomization-files.ts';
 import { memoize } from '../../model/collections.ts';
 import { Field } from '../../model/field.ts';
 import type { Reference } from '../../model/object.ts';
 import { startOf } from '../../model/origin.ts';
-import { basename, dirname, resolvePath } from '../../model/path.ts';
+import { dirname, resolvePath } from '../../model/path.ts';
 import type { Cluster, RepositoryView, World } from '../../model/world.ts';
 import { causedBy } from '../../model/write.ts';
 import { matchesGlob } from './glob.ts';
@@ -60,10 +61,9 @@ function generatedIn(repository: RepositoryView, kustomization: string): unknown
       .flatMap((entry) => entry.string() ?? []);
   return [
     ...entries('envs').flatMap((path) => read(path).split(/\r?\n/)),
-    ...entries('files').map((entry) => {
-      const [key = '', path = entry] = entry.split('=');
-      return { [basename(key)]: read(path) };
-    }),
+    ...entries('files')
+      .map(fileSourceOf)
+      .map(({ key, path }) => ({ [key]: read(path) })),
   ];
 }
 

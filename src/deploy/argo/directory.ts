@@ -1,5 +1,6 @@
 import { directoryFilter, looksLikeManifest } from '../../analysis/argo/directory-filter.ts';
 import { walk } from '../../host/tree.ts';
+import { isKustomizationFile } from '../../kube/kustomization-files.ts';
 import type { Field } from '../../model/field.ts';
 import { isObject, KubeObject, objectsIn } from '../../model/object.ts';
 import { startOf } from '../../model/origin.ts';
@@ -14,7 +15,6 @@ import {
   rendered,
 } from '../../model/rendered.ts';
 import { atLeast } from '../../model/version.ts';
-import { KUSTOMIZATION_FILES } from '../../render/kustomize/index.ts';
 import type { Repository } from '../../repository/repository.ts';
 import type { DeployContext } from '../deployer.ts';
 import { argoVersion } from './installation.ts';
@@ -50,7 +50,7 @@ function readFile(repository: Repository, file: string): Rendered {
   const documents = parsed.filter((document) => document.present);
   const [first] = documents;
   // Argo CD asks only for a `kind`, which many a kustomization has without an `apiVersion`.
-  if (first?.at('kind').string() && KUSTOMIZATION_FILES.includes(basename(file))) {
+  if (first?.at('kind').string() && isKustomizationFile(file)) {
     return rendered({ inputs, objects: [new KubeObject(first)] });
   }
   const stray = documents.find((document) => !isObject(document));

@@ -1,12 +1,11 @@
 /** What the repository shows about how Argo CD itself is installed. */
+import { isKustomizationFile } from '../../kube/kustomization-files.ts';
 import { containersOf, isWorkload, splitImage } from '../../kube/pods.ts';
 import { memoize } from '../../model/collections.ts';
 import type { Field } from '../../model/field.ts';
 import type { KubeObject } from '../../model/object.ts';
 import type { Origin } from '../../model/origin.ts';
-import { basename } from '../../model/path.ts';
 import { atLeast, type Version, versionOf } from '../../model/version.ts';
-import { KUSTOMIZATION_FILES } from '../../render/kustomize/index.ts';
 import type { Repository } from '../../repository/repository.ts';
 import type { DeployContext } from '../deployer.ts';
 
@@ -41,7 +40,7 @@ function shownVersions(repository: Repository): Shown[] {
     .filter(isController)
     .flatMap((workload) => containersOf(workload).map((container) => container.at('image')))
     .filter((image) => isArgoImage(splitImage(image.string() ?? '').name));
-  const kustomizations = documents(files.filter((file) => KUSTOMIZATION_FILES.includes(basename(file))));
+  const kustomizations = documents(files.filter(isKustomizationFile));
   const retagged = (images.length ? kustomizations : [])
     .flatMap((kustomization) => kustomization.at('images').items())
     .filter((entry) => isArgoImage(entry.at('name').string() ?? ''));

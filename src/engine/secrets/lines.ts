@@ -1,10 +1,10 @@
 import { type Document, isMap, isSeq, visit } from 'yaml';
+import { isKustomizationFile } from '../../kube/kustomization-files.ts';
 import { getOrMake, memoize } from '../../model/collections.ts';
 import type { Path } from '../../model/origin.ts';
-import { basename, dirname, resolvePath } from '../../model/path.ts';
+import { dirname, resolvePath } from '../../model/path.ts';
 import type { Span } from '../../model/span.ts';
 import { generatorInputs } from '../../render/kustomize/generator-data.ts';
-import { KUSTOMIZATION_FILES } from '../../render/kustomize/index.ts';
 import type { Repository } from '../../repository/repository.ts';
 import { spanOf, type YamlText } from '../../yaml/locate.ts';
 import type { Place } from '../locator.ts';
@@ -79,7 +79,7 @@ const maskLiterals = (text: string): string =>
 /** The files that a `secretGenerator` reads, whether or not its build works. */
 const generatorFilesOf = memoize((repository: Repository) => {
   const kustomizations = repository.files.filter(
-    (file) => KUSTOMIZATION_FILES.includes(basename(file)) && repository.textOf(file)?.includes('secretGenerator'),
+    (file) => isKustomizationFile(file) && repository.textOf(file)?.includes('secretGenerator'),
   );
   return new Set(
     kustomizations.flatMap((file) =>

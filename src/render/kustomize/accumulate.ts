@@ -1,3 +1,4 @@
+import { KUSTOMIZATION_FILES } from '../../kube/kustomization-files.ts';
 import { getOrMake, memoize } from '../../model/collections.ts';
 import type { Field } from '../../model/field.ts';
 import type { KubeObject } from '../../model/object.ts';
@@ -20,7 +21,6 @@ import {
   firstDocument,
   GENERATOR,
   isComponent,
-  KUSTOMIZATION_FILES,
 } from './kustomization.ts';
 import type { Loader } from './loader.ts';
 import { isInline } from './references.ts';

@@ -1,10 +1,11 @@
+import { fileSourceOf } from '../../kube/kustomization-files.ts';
 import type { Field } from '../../model/field.ts';
 import { childPath, resolvePath } from '../../model/path.ts';
 import { attempt, Failure } from '../../model/rendered.ts';
 import type { Repository } from '../../repository/repository.ts';
 import { parseEmbedded } from '../../yaml/parse.ts';
 import { entriesOf, kustomizationFileIn, readKustomization } from './kustomization.ts';
-import { auxiliaryPaths, isInline, isRemote, pathOfFileSource } from './references.ts';
+import { auxiliaryPaths, isInline, isRemote } from './references.ts';
 
 /** The files of a build that the real kustomize can be trusted with: it would download and run nothing. */
 export interface CheckedCopy {
@@ -42,7 +43,7 @@ export function checkedCopy(repository: Repository, top: string, edited?: Field)
       config.at('apiVersion').value === 'builtin' &&
       !/Helm|List$/.test(config.at('kind').text() ?? '') &&
       [...config.leaves()].every(([, leaf]) =>
-        [leaf.string() ?? '', pathOfFileSource(leaf.string() ?? '')].every((path) => addFile(directory, path)),
+        [leaf.string() ?? '', fileSourceOf(leaf.string() ?? '').path].every((path) => addFile(directory, path)),
       );
     return configs.filter((config) => config.present).every(isHarmless);
   }

@@ -1,11 +1,10 @@
 import { isUtf8 } from 'node:buffer';
+import { fileSourceOf } from '../../kube/kustomization-files.ts';
 import { Field } from '../../model/field.ts';
 import type { Origin } from '../../model/origin.ts';
-import { basename } from '../../model/path.ts';
 import { buildFailure } from '../../model/rendered.ts';
 import { entriesOf } from './kustomization.ts';
 import type { Loader } from './loader.ts';
-import { pathOfFileSource } from './references.ts';
 import { DECRYPTED, isCiphertext, isEncryptedFile } from './sops.ts';
 
 /** One entry of a generated ConfigMap or Secret. */
@@ -19,7 +18,7 @@ interface Datum {
 /** The paths that a generator reads, each with the entry that names it. */
 export const generatorInputs = (generator: Field): [Field, string][] => [
   ...envEntries(generator).map((entry): [Field, string] => [entry, entry.text() ?? '']),
-  ...entriesOf(generator, 'files').map((entry): [Field, string] => [entry, pathOfFileSource(entry.text() ?? '')]),
+  ...entriesOf(generator, 'files').map((entry): [Field, string] => [entry, fileSourceOf(entry.text() ?? '').path]),
 ];
 
 export function generatorData(loader: Loader, generator: Field): Datum[] {
@@ -74,10 +73,10 @@ function wholeFile(loader: Loader, entry: Field): Datum {
   const source = entry.text() ?? '';
   const parts = source.split('=');
   if (parts.length > 2 || parts.includes('')) throw buildFailure('a file must be given as path or key=path', entry);
-  const file = loader.file(entry, pathOfFileSource(source));
+  const { key, path } = fileSourceOf(source);
+  const file = loader.file(entry, path);
   const { repository, decrypts } = loader.view;
   const [bytes, text] = [repository.tree.bytes(file), repository.text(file)];
-  const key = parts.length > 1 ? source.slice(0, source.indexOf('=')) : basename(source);
   const at: Origin = { kind: 'text', file: repository.tree.realPath(file), start: 0, end: text.length };
   if (decrypts && isEncryptedFile(text)) return { key, value: DECRYPTED, at };
   return { key, value: isUtf8(bytes) ? bytes.toString() : bytes, at };

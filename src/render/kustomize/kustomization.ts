@@ -1,11 +1,10 @@
+import { KUSTOMIZATION_FILES } from '../../kube/kustomization-files.ts';
 import { Field } from '../../model/field.ts';
 import { startOf } from '../../model/origin.ts';
 import { childPath } from '../../model/path.ts';
 import { buildFailure } from '../../model/rendered.ts';
 import type { Repository } from '../../repository/repository.ts';
 import { conform, type Shape, type Strictness, type Struct } from './shape.ts';
-
-export const KUSTOMIZATION_FILES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
 
 const each = (shape: Shape, names: string): Struct => Object.fromEntries(names.split(' ').map((name) => [name, shape]));
 

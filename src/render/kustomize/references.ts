@@ -1,3 +1,4 @@
+import { fileSourceOf } from '../../kube/kustomization-files.ts';
 import type { Field } from '../../model/field.ts';
 import { resolvePath } from '../../model/path.ts';
 import { attempt, Failure } from '../../model/rendered.ts';
@@ -19,9 +20,6 @@ export const isRemote = (path: string): boolean => REMOTE.test(path);
 /** Some lists take either a path or the YAML itself. */
 export const isInline = (entry: string): boolean => entry.includes('\n') || entry.includes(': ') || entry[0] === '{';
 
-/** The path in an entry of a generator's `files`, which may be `key=path`. */
-export const pathOfFileSource = (source: string): string => source.slice(source.indexOf('=') + 1);
-
 /** Reads one file and builds nothing. A kustomization that is missing or broken names nothing. */
 export function referencesOf(repository: Repository, directory: string): References {
   const kustomization = attempt(() => readKustomization(repository, directory));
@@ -42,7 +40,7 @@ export function auxiliaryPaths(kustomization: Field): string[] {
     ...texts(entriesOf(kustomization, ...lists)),
     ...texts(entriesOf(kustomization, 'patches', 'patchesJson6902', 'replacements').map((entry) => entry.at('path'))),
     ...texts(generators.flatMap((generator) => [generator.at('env'), ...entriesOf(generator, 'envs')])),
-    ...texts(generators.flatMap((generator) => entriesOf(generator, 'files'))).map(pathOfFileSource),
+    ...texts(generators.flatMap((generator) => entriesOf(generator, 'files'))).map((entry) => fileSourceOf(entry).path),
     ...texts([kustomization.at('openapi', 'path')]),
   ];
 }

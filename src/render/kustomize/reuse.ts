@@ -1,13 +1,13 @@
 /** A run may build several revisions: the base, the work tree, and that again after fixes. They share what is the same. */
+import { isKustomizationFile, KUSTOMIZATION_FILES } from '../../kube/kustomization-files.ts';
 import { cachePer, getOrMake, memoize } from '../../model/collections.ts';
 import { type Field, isMapping } from '../../model/field.ts';
 import { originId } from '../../model/origin.ts';
-import { basename, childPath, dirname, resolvePath } from '../../model/path.ts';
+import { childPath, dirname, resolvePath } from '../../model/path.ts';
 import type { Rendered } from '../../model/rendered.ts';
 import type { Repository } from '../../repository/repository.ts';
 import type { RenderContext } from '../context.ts';
 import type { KustomizeRequest } from './in-process.ts';
-import { KUSTOMIZATION_FILES } from './kustomization.ts';
 
 interface Earlier {
   readonly repository: Repository;
@@ -86,7 +86,7 @@ const comparisonOf = memoize((a: Repository) =>
         () =>
           isSamePath(file) &&
           a.textOf(file) === b.textOf(file) &&
-          (!KUSTOMIZATION_FILES.includes(basename(file)) || isSameKustomization(file)),
+          (!isKustomizationFile(file) || isSameKustomization(file)),
       );
     return { isSameFile, leadsAlike };
   }),

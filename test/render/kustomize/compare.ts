@@ -5,15 +5,15 @@ import { noCache } from '../../../src/host/cache.ts';
 import { diskTree } from '../../../src/host/disk-tree.ts';
 import { Scratch } from '../../../src/host/scratch.ts';
 import { type FileTree, walk } from '../../../src/host/tree.ts';
+import { isKustomizationFile } from '../../../src/kube/kustomization-files.ts';
 import type { Field } from '../../../src/model/field.ts';
 import { KubeObject } from '../../../src/model/object.ts';
 import { startOf } from '../../../src/model/origin.ts';
-import { basename, dirname, resolvePath } from '../../../src/model/path.ts';
+import { dirname, resolvePath } from '../../../src/model/path.ts';
 import type { RenderContext } from '../../../src/render/context.ts';
 import type { SharedBase } from '../../../src/render/kustomize/accumulate.ts';
 import { checkedCopy } from '../../../src/render/kustomize/checked-copy.ts';
 import { buildInProcess } from '../../../src/render/kustomize/in-process.ts';
-import { KUSTOMIZATION_FILES } from '../../../src/render/kustomize/kustomization.ts';
 import { runKustomize } from '../../../src/render/kustomize/real.ts';
 import { Repository } from '../../../src/repository/repository.ts';
 import { parseFile } from '../../../src/yaml/parse.ts';
@@ -53,7 +53,7 @@ export class Checkout {
   }
 
   get kustomizations(): string[] {
-    return this.#context.repository.files.filter((file) => KUSTOMIZATION_FILES.includes(basename(file))).map(dirname);
+    return this.#context.repository.files.filter(isKustomizationFile).map(dirname);
   }
 
   /** The kustomizations that the `path` of a Flux Kustomization names. A variable in it matches any text. */
