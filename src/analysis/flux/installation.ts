@@ -1,16 +1,12 @@
-import intersects from 'semver/ranges/intersects.js';
-import validRange from 'semver/ranges/valid.js';
-import { containersOf, splitImage } from '../../kube/pods.ts';
+import { containersOf } from '../../kube/pods.ts';
 import { getOrMake } from '../../model/collections.ts';
 import type { Field } from '../../model/field.ts';
 import type { KubeObject } from '../../model/object.ts';
-import type { Origin } from '../../model/origin.ts';
 import type { Setting } from '../../model/units/base.ts';
-import { normalizeUrl } from '../../model/url.ts';
 import { type Version, versionOf } from '../../model/version.ts';
 import type { Cluster } from '../../model/world.ts';
 import { causedBy } from '../../model/write.ts';
-import { isRemoteGap } from './remote-bases.ts';
+import { shownVersion } from './shown-version.ts';
 
 export type FluxController =
   | 'kustomize-controller'
@@ -31,14 +27,6 @@ export interface Installation {
   gate(controller: FluxController, name: string): Setting<boolean> | undefined;
 }
 
-interface Shown {
-  readonly number: string;
-  readonly at: Origin;
-}
-
-const RELEASES = ['2.0', '2.1', '2.2', '2.3', '2.4', '2.5', '2.6', '2.7', '2.8', '2.9'];
-const EXACT_VERSION = /^v?\d+\.\d+\.\d+/;
-
 const installations = new WeakMap<Cluster, { readonly units: number; readonly installation: Installation }>();
 
 /** For a unit, ask about its `home`. */
@@ -55,11 +43,6 @@ function readInstallation(cluster: Cluster): Installation {
   const instance = instanceIn(cluster);
   const deploymentOf = (name: FluxController) => cluster.all('apps', 'Deployment').find((each) => each.name === name);
   const kustomizeController = deploymentOf('kustomize-controller');
-  const shown =
-    versionOfManifests(cluster, kustomizeController) ??
-    (instance && versionOfInstance(instance)) ??
-    versionOfImage(kustomizeController) ??
-    versionOfRelease(cluster);
 
   const args = new Map<FluxController, Field[]>();
   const valuesOf = (controller: FluxController, name: string) =>
@@ -72,7 +55,7 @@ function readInstallation(cluster: Cluster): Installation {
     });
 
   return {
-    version: versionOf('flux', cluster.givenVersions, shown),
+    version: versionOf('flux', cluster.givenVersions, shownVersion(cluster, instance, kustomizeController)),
     namespace:
       kustomizeController?.namespace ??
       cluster.units.find((unit) => unit.deployer === 'flux' && unit.entryPoint)?.declaration?.namespace ??
@@ -98,59 +81,6 @@ function instanceIn(cluster: Cluster): Field | undefined {
     if (unit.values.at('instance').present) return unit.values.at('instance');
   }
   return cluster.all('fluxcd.controlplane.io', 'FluxInstance')[0]?.at('spec');
-}
-
-function versionOfManifests(cluster: Cluster, controller: KubeObject | undefined): Shown | undefined {
-  for (const unit of cluster.units) {
-    if (unit.deployer === 'flux' && unit.installs && unit.cluster === cluster) return unit.installs;
-  }
-  const label = [...cluster.all('', 'Namespace'), ...(controller ? [controller] : [])]
-    .filter((object) => object === controller || object.label('app.kubernetes.io/part-of').value === 'flux')
-    .map((object) => object.label('app.kubernetes.io/version'))
-    .find((field) => /^v2\.\d/.test(field.string() ?? ''));
-  return label && { number: label.string() ?? '', at: label.origin };
-}
-
-function versionOfInstance(instance: Field): Shown | undefined {
-  const field = instance.at('distribution', 'version');
-  const range = field.text() ?? '';
-  if (!range || !validRange(range)) return undefined;
-  const number = EXACT_VERSION.exec(range)?.[0] ?? RELEASES.findLast((release) => intersects(range, `${release}.x`));
-  return number === undefined ? undefined : { number, at: field.origin };
-}
-
-/** kustomize-controller 1.N ships with Flux 2.N. */
-function versionOfImage(controller: KubeObject | undefined): Shown | undefined {
-  for (const container of controller ? containersOf(controller) : []) {
-    const image = container.at('image');
-    const { name, tag = '' } = splitImage(image.string() ?? '');
-    const minor = /^v1\.(\d+)\./.exec(tag)?.[1];
-    if (minor && name.endsWith('kustomize-controller')) return { number: `2.${minor}`, at: image.origin };
-  }
-  return undefined;
-}
-
-const RELEASE_SOURCES = ['ghcr.io/fluxcd/flux-manifests', 'github.com/fluxcd/flux2'];
-const RELEASE_BASE =
-  /github\.com\/fluxcd\/flux2(?:\.git)?\/+(?:manifests\/install\/?\?ref=|releases\/download\/)(v\d+\.\d+\.\d+)/;
-
-/** A Kustomization may keep Flux up to date from Flux's own release, as a source or as a remote base. */
-function versionOfRelease(cluster: Cluster): Shown | undefined {
-  for (const unit of cluster.units) {
-    if (unit.deployer !== 'flux' || unit.cluster !== cluster) continue;
-    const source = unit.source?.object?.at('spec');
-    const tag = source?.at('ref', 'tag');
-    const isRelease = RELEASE_SOURCES.includes(normalizeUrl(source?.at('url').string() ?? ''));
-    // The same repository also holds dashboards and examples.
-    const installs = isRelease && /^[./]*(manifests\/install\/?)?$/.test(unit.spec.at('path').string() ?? '');
-    const tagged = installs && EXACT_VERSION.exec(tag?.string() ?? '')?.[0];
-    if (tag && tagged) return { number: tagged, at: tag.origin };
-    for (const { url, at } of unit.gaps.filter(isRemoteGap)) {
-      const number = RELEASE_BASE.exec(url)?.[1];
-      if (number) return { number, at };
-    }
-  }
-  return undefined;
 }
 
 const argsOfDeployment = (deployment: KubeObject | undefined): Field[] =>

@@ -184,6 +184,15 @@ describe('the installation', () => {
   const installed = (files, read, options) =>
     withWorld(files, (world) => read(installationOf(world.clusters[0])), options);
   const image = 'ghcr.io/fluxcd/kustomize-controller:v1.5.1';
+  const manifests = 'oci://ghcr.io/controlplaneio-fluxcd/flux-operator-manifests';
+  const ranged = (tag) =>
+    instance({ distribution: { version: '2.x', ...(tag && { artifact: `${manifests}:${tag}` }) } });
+  const operator = (version) =>
+    helmRelease(
+      'operator',
+      {},
+      { chart: 'flux-operator', version, sourceRef: { kind: 'HelmRepository', name: 'far' } },
+    );
 
   test.each([
     [
@@ -202,6 +211,10 @@ describe('the installation', () => {
     ],
     ['a range', cluster(instance({ distribution: { version: '>=2.5.0 <2.8.0' } })), '2.7'],
     ['an open range', cluster(instance({ distribution: { version: '2.x' } })), '2.9'],
+    ['a range and an artifact of the operator', cluster(ranged('v0.50.0@sha256:7f'), operator('0.58.0')), '2.8'],
+    ['a range and the latest artifact', cluster(ranged('latest'), operator('0.29.0')), '2.9'],
+    ["a range and the operator's own manifests", cluster(ranged(), operator('0.29.0')), '2.6'],
+    ['a range and an operator that follows one too', cluster(ranged(), operator('>=0.29.0')), '2.9'],
     ['the image', cluster(controller({ image })), '2.5'],
   ])('takes its version from %s', async (_, files, number) => {
     expect(await installed(files, ({ version }) => version)).toMatchObject({ number, assumed: false });
