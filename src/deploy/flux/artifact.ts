@@ -38,7 +38,10 @@ export function locate(context: DeployContext, site: Site, source: FluxSource, a
 
 function locateInSource(context: DeployContext, site: Site, source: FluxSource, path: string, at: Field): Located {
   const located = locateSource(context, { ...identify(context, site, source), path, copyRoot: copyRootOf(site, path) });
-  const isNamesake = located.is === 'assumed' && !source.bootstrap && isBuiltAbove(site, located.path, source);
+  const isNamesake =
+    located.is === 'assumed' &&
+    !source.bootstrap &&
+    (isBuiltAbove(site, located.path, source) || includesThisRepository(context, site, source));
   if (located.is === 'elsewhere' || isNamesake) return elsewhere(context, source, path, at);
 
   const spec = source.object?.at('spec');
@@ -59,6 +62,16 @@ function isBuiltAbove({ parent }: Site, directory: string, { reference }: FluxSo
   }
   return false;
 }
+
+/** A private repository may lay its own overlays, at the same paths, over a public one. */
+const includesThisRepository = (context: DeployContext, site: Site, { object, reference }: FluxSource): boolean =>
+  (object?.at('spec', 'include').items() ?? []).some((entry) => {
+    const included = resolveSource(context, site, {
+      ...reference,
+      name: entry.at('repository', 'name').string() ?? '',
+    });
+    return context.repository.isOwnUrl(urlOf(included.object));
+  });
 
 function joinedWith(spec: Field | undefined): string | undefined {
   if (spec?.at('include').items().length) return 'the source includes other repositories';

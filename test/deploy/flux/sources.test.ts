@@ -60,6 +60,12 @@ describe('which repository a source is', () => {
       './gone',
       'gap: path gone comes from https://github.com/acme/fleet at main',
     ],
+    [
+      'another one that includes this one, for a path that is here',
+      { ...far, include: [{ repository: { name: 'flux-system' }, toPath: 'public' }] },
+      './app',
+      'gap: path app comes from https://example.com/far',
+    ],
     ['this one, where .. stops at the root', {}, '../../app', 'a'],
     ['this one, where a path is a file', {}, './app/a.yaml', 'path app/a.yaml is a file, not a directory'],
   ])('%s', async (_, spec, path, outcome) => {
