@@ -5,6 +5,8 @@ import { anything, type Failure, type Rendered } from '../model/rendered.ts';
 import type { Repository } from '../repository/repository.ts';
 
 const TOKEN = /<[A-Z][A-Z\d_]+>|\b__[A-Za-z]\w*__\b/;
+/** No object can have such a name. `${SERVICE_NAME}` is a variable instead. */
+const NAME_TOKEN = /(?:^|-)[A-Z]+(?:_[A-Z]+)+(?:-|$)/;
 const FOREIGN_ACTION = /\{\{<|\{%|<%|\{\{-?\s*cookiecutter\./;
 
 /** Whether a placeholder stands in its name, or in where it reads from or deploys to. */
@@ -16,7 +18,10 @@ export function isScaffold(declaration: KubeObject): boolean {
     spec.at('destination'),
     spec.at('path'),
   ];
-  return places.some((place) => [...place.leaves()].some(([, field]) => TOKEN.test(field.string() ?? '')));
+  return (
+    NAME_TOKEN.test(declaration.name) ||
+    places.some((place) => [...place.leaves()].some(([, field]) => TOKEN.test(field.string() ?? '')))
+  );
 }
 
 /** An open chart's render, with a gap in place of each failure that another tool's placeholders explain. */

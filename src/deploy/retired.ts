@@ -8,6 +8,7 @@ import { isScaffold } from './placeholders.ts';
 
 /** At the top of the repository or hidden, so that an app of such a name is not taken for one. */
 const ARCHIVE = /(?:^|(?:^|\/)[._])(?:archived?|deprecated|disabled|retired)\//i;
+const TEMPLATE = /(?:^|\/)[._]templates?\//;
 const TEST_DATA = /(?:^|\/)(?:tests|test-?data|fixtures|test\/(?:e2e|data|resources))(?=\/|$)/;
 const BASE = /(?:^|\/)bases?\//;
 
@@ -19,7 +20,7 @@ export function isTestData(context: DeployContext, path: string): boolean {
 
 /** `home` is the overlay or file that the root stands in. */
 export const isRetiredRoot = (estate: Estate, declaration: KubeObject, home: string): boolean =>
-  ARCHIVE.test(`${home}/`) ||
+  [ARCHIVE, TEMPLATE].some((directory) => directory.test(`${home}/`)) ||
   overlaysOf(estate.context.repository).isCommentedOut(home) ||
   isTestData(estate.context, home) ||
   isScaffold(declaration) ||

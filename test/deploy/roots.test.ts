@@ -77,6 +77,8 @@ describe('roots', () => {
     ['argocd/archive', 'warning'],
     ['policies/tests/cli', 'note'],
     ['clusters/test', 'warning'],
+    ['services/_template/apps', 'note'],
+    ['services/template', 'warning'],
   ])('in %s draw a %s', async (directory, level) => {
     const files = { ...app, [`${directory}/old.yaml`]: kustomization() };
     expect(briefly(await lintFiles(files))).toEqual([`${level} flux/job-ttl app/job.yaml:7`]);
@@ -104,6 +106,14 @@ describe('roots', () => {
     const sync = { 'prod/flux-system/gotk-sync.yaml': kustomization({ name: 'flux-system', path: './prod' }) };
     expect(briefly(await lintFiles(files))).toContain('warning flux/job-ttl app/job.yaml:7');
     expect(briefly(await lintFiles({ ...files, ...sync }))).toContain('note flux/job-ttl app/job.yaml:7');
+  });
+
+  it.each([
+    ['SERVICE_NAME-dev', 'note'],
+    ['Shop', 'warning'],
+  ])('named %s draw a %s', async (name, level) => {
+    const files = { ...app, 'argocd/app.yaml': application({ name }) };
+    expect(briefly(await lintFiles(files))).toContain(`${level} argo/job-ttl app/job.yaml:7`);
   });
 
   it('draw only notes while they hold placeholders', async () => {
