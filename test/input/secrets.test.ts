@@ -119,4 +119,10 @@ describeWith('helm', "a chart's Secret", () => {
       { 'deploy.sh': `helm upgrade --install db repo/db --set auth.password=${VALUE} --timeout 300\n` },
     ],
   ])('shows no value in %s', (_, rule, files) => expectHidden(files, rule));
+
+  it("keeps a helper's name and the message of required in a quoted line", async () => {
+    const action = (value) => `{{ include "app.nope" . | required "give a" | default "${value}" }}`;
+    const { stdout } = await synclint(makeRepository(app('{}', action(VALUE))), ['--format', 'json']);
+    expect(JSON.parse(stdout).findings[0].sourceLine).toBe(`  a: ${action('*'.repeat(VALUE.length))}`);
+  });
 });
