@@ -2,7 +2,7 @@
 import { digest } from '../host/cache.ts';
 import { causeOf, UsageError } from '../host/errors.ts';
 import { showStandIns } from '../model/chart.ts';
-import { compareText, groupBy, uniqueBy } from '../model/collections.ts';
+import { compareText, groupBy, memoize, uniqueBy } from '../model/collections.ts';
 import { originOf } from '../model/field.ts';
 import { bySeverity } from '../model/level.ts';
 import { fileOf, type Labelled, type Origin, originId, startOf } from '../model/origin.ts';
@@ -164,6 +164,7 @@ export class Settler {
       .filter((other) => other.file !== SET_OPTION && lineOf(other) !== lineOf(location));
     const sourceLine = this.#quote(first);
     const replacements = splices.map((splice) => this.#replacement(splice, sourceLine));
+    const units = all.flatMap(({ unit }) => unit ?? []);
     const names = (texts: readonly string[]) => [...new Set(texts.map(say))];
 
     const finding: Finding = {
@@ -176,7 +177,8 @@ export class Settler {
       sourceLine,
       related: uniqueBy(related, lineOf).slice(0, MAX_RELATED),
       object: object && say(object.title),
-      units: names(all.flatMap(({ unit }) => unit?.label ?? [])),
+      units: names(units.map(({ label }) => label)),
+      clusters: names(clustersToName(units)),
       blocks: names(all.flatMap(({ blocks = [] }) => blocks.map((unit) => unit.name))),
       fingerprint,
       fix: splices.length ? { safe: all.every(({ fix }) => fix?.safe), replacements } : undefined,
@@ -220,6 +222,18 @@ export class Settler {
     this.#fingerprints.set(identity, count + 1);
     return digest([identity, String(count)]);
   }
+}
+
+const unitsByLabel = memoize((world: World) => groupBy(world.units(), ({ label }) => label));
+
+/** A unit's label is not enough if the same unit of another cluster is sound. */
+function clustersToName(units: readonly Unit[]): string[] {
+  const clusters = new Set(units.map(({ cluster }) => cluster));
+  const isAmbiguous = ({ cluster, label }: Unit) =>
+    unitsByLabel(cluster.world)
+      .get(label)
+      ?.some((namesake) => !clusters.has(namesake.cluster));
+  return units.some(isAmbiguous) ? [...clusters].map(({ name }) => name) : [];
 }
 
 const comparePlaced = (a: Placed, b: Placed): number =>

@@ -35,6 +35,8 @@ export interface Finding {
   readonly object?: string | undefined;
   /** The units that have this fault. */
   readonly units: readonly string[];
+  /** The clusters of those units, where another cluster has a unit of the same name. Each is named after its roots. */
+  readonly clusters: readonly string[];
   /** Other units that cannot go on because of it. */
   readonly blocks: readonly string[];
   /** It survives moved lines, and no two findings of a run share one. */

@@ -24,7 +24,7 @@ export const count = (amount: number, noun: string, plural = `${noun}s`): string
 export const placeOf = ({ file, line, column }: Location): string => `${file}:${line}:${column}`;
 
 /** The lines under a finding: what happens, to whom, and what to write instead. */
-export function notesOf({ effect, units, blocks, advice }: Finding, allNames = false): string[] {
+export function notesOf({ effect, units, clusters, blocks, advice }: Finding, allNames = false): string[] {
   const list = (names: readonly string[]) =>
     allNames || names.length <= MAX_NAMES + 1
       ? names.join(', ')
@@ -32,6 +32,7 @@ export function notesOf({ effect, units, blocks, advice }: Finding, allNames = f
   return [
     effect,
     units.length && `in ${units.length > 1 ? `${count(units.length, 'unit')}: ` : ''}${list(units)}`,
+    clusters.length && `deployed from ${list(clusters)}`,
     blocks.length && `blocks ${count(blocks.length, 'other')}: ${list(blocks)}`,
     advice && `fix: ${advice}`,
   ].filter((note) => typeof note === 'string');

@@ -17,6 +17,24 @@ it('gives one finding for a base that many units share', async () => {
   expect(result.findings[0].units).toEqual(['a', 'b', 'c'].map((name) => `Kustomization flux-system/${name}`));
 });
 
+it('names the clusters only where a unit of the same name is sound in another', async () => {
+  const bootstrapped = (name, path) => ({
+    [`clusters/${name}/flux-system/gotk-sync.yaml`]: kustomization({ name: 'flux-system', path: `./clusters/${name}` }),
+    [`clusters/${name}/app.yaml`]: kustomization({ path }),
+  });
+  const clustersOf = async (stagingPath) => {
+    const apps = { 'app/job.yaml': job(), 'empty/kustomization.yaml': 'resources: []\n' };
+    const { findings } = await lintFiles({
+      ...apps,
+      ...bootstrapped('prod', './app'),
+      ...bootstrapped('staging', stagingPath),
+    });
+    return findings.find(({ rule }) => rule === 'flux/job-ttl').clusters;
+  };
+  expect(await clustersOf('./empty')).toEqual(['clusters/prod']);
+  expect(await clustersOf('./app')).toEqual([]);
+});
+
 it('gives each deployer of one Job its own finding', async () => {
   const result = await lintFiles(fluxApp({ 'argocd/app.yaml': application() }));
   expect(briefly(result)).toEqual(['warning argo/job-ttl app/job.yaml:7', TTL]);
