@@ -1,6 +1,6 @@
 import { KUSTOMIZE_GROUP } from '../../src/analysis/flux/kinds.ts';
 import { blockedBy } from '../../src/analysis/flux/order.ts';
-import { definitionAbove, hasUnseenParent, isMeantForFlux, placeOf } from '../../src/analysis/flux/variables.ts';
+import { definitionAbove, isMeantForFlux, mayGetMoreVariables, placeOf } from '../../src/analysis/flux/variables.ts';
 import { podOf } from '../../src/kube/pods.ts';
 import { defineRule, type Report } from '../../src/model/rule.ts';
 import type { FluxUnit, VariableUse } from '../../src/model/units/flux.ts';
@@ -24,7 +24,7 @@ export default defineRule({
   },
   *check(world) {
     for (const unit of world.units('flux')) {
-      if (unit.open || unit.substitution.runs || hasUnseenParent(unit)) continue;
+      if (unit.open || unit.substitution.runs || mayGetMoreVariables(unit)) continue;
       for (const use of unit.substitution.uses) {
         const fault = certainFault(use) ?? likelyFault(use, unit);
         if (fault && unit.treatment(use.object).role !== 'skipped') yield reportOn(use, unit, fault);

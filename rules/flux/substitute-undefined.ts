@@ -1,6 +1,6 @@
 import { installationOf } from '../../src/analysis/flux/installation.ts';
 import { blockedBy } from '../../src/analysis/flux/order.ts';
-import { definitionAbove, hasUnseenParent, placeOf } from '../../src/analysis/flux/variables.ts';
+import { definitionAbove, mayGetMoreVariables, placeOf } from '../../src/analysis/flux/variables.ts';
 import { nearest } from '../../src/analysis/spelling.ts';
 import { isCrd } from '../../src/kube/crds.ts';
 import { groupBy, uniqueBy } from '../../src/model/collections.ts';
@@ -23,7 +23,7 @@ export default defineRule({
   *check(world) {
     for (const unit of world.units('flux')) {
       const { runs, unseen, uses, variables } = unit.substitution;
-      if (!runs || unseen.length || hasUnseenParent(unit)) continue;
+      if (!runs || unseen.length || mayGetMoreVariables(unit)) continue;
       const missing = uses.filter(({ name, hasDefault }) => !hasDefault && !variables.has(name));
       for (const use of firstInEachValue(missing)) {
         const mode = modeOf(unit);

@@ -17,6 +17,6 @@ export function definitionAbove(unit: FluxUnit, name: string): { unit: FluxUnit;
 export const isMeantForFlux = (unit: FluxUnit, name: string): boolean =>
   unit.spec.at('postBuild').present || definitionAbove(unit, name) !== undefined;
 
-/** Something out of view fills in this root's own name or namespace, and may give it more variables too. */
-export const hasUnseenParent = ({ parent, entryPoint, declaration }: FluxUnit): boolean =>
-  !parent && !entryPoint && (declaration?.title.includes('${') ?? false);
+/** A webhook may add variables, and so may whatever fills in a root's own name or namespace. */
+export const mayGetMoreVariables = ({ parent, entryPoint, declaration, substitution }: FluxUnit): boolean =>
+  substitution.injector !== undefined || (!parent && !entryPoint && (declaration?.title.includes('${') ?? false));

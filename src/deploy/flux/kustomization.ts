@@ -24,6 +24,7 @@ import { ignoredPaths } from './ignore-rules.ts';
 import { decrypt, encryptedIn } from './sops.ts';
 import { artifactPath, bootstrapFilesIn, mayBe, resolveSource, sourceReference } from './source.ts';
 import { kustomizationSpec } from './specs.ts';
+import { injectorIn } from './substitution/injector.ts';
 import { NO_VARIABLES, substitute } from './substitution/substitute.ts';
 import { givenVariables, scopeOf, variableGaps } from './substitution/variables.ts';
 
@@ -64,6 +65,7 @@ async function reconcile(context: DeployContext, declaration: KubeObject, site: 
     // Variables that a unit applies itself are there once someone has seeded them.
     find: (reference) => findIn(site.cluster, reference) ?? plain.find((object) => mayBe(object, reference)),
     given: givenVariables(context, site.cluster.name),
+    injector: injectorIn(context.repository),
   });
   const { objects, substitution } = substitute(plain, scope, (object) => withCommonMetadata(object, spec));
 

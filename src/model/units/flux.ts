@@ -59,6 +59,8 @@ export interface Substitution {
   readonly variables: ReadonlyMap<string, Variable>;
   /** The `substituteFrom` entries whose keys are not all in view. */
   readonly unseen: readonly Field[];
+  /** An admission webhook or policy that may add variables, so that substitution may run without `runs`. */
+  readonly injector?: KubeObject | undefined;
   /** Every variable that the objects hold, whether or not substitution runs. */
   readonly uses: readonly VariableUse[];
   /** Every `${` that does not parse. */

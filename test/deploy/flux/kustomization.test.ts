@@ -7,6 +7,7 @@ import {
   configMap,
   failuresOf,
   gapsOf,
+  helmRelease,
   kustomization,
   namesIn,
   object,
@@ -188,7 +189,63 @@ test.each([
   ),
 );
 
+describe('variables that admission may add', () => {
+  const admission = 'admissionregistration.k8s.io/v1';
+  const webhook = (group) =>
+    object(admission, 'MutatingWebhookConfiguration', 'vars', { webhooks: [{ rules: [{ apiGroups: [group] }] }] });
+  const policy = (rule) => object('kyverno.io/v1', 'ClusterPolicy', 'vars', { spec: { rules: [rule] } });
+  const patch = { spec: { postBuild: { substitute: { DOMAIN: 'example.com' } } } };
+  const mutations = [{ jsonPatch: { expression: '[JSONPatch{op: "add", path: "/spec/postBuild"}]' } }];
+
+  const lintBeside = (neighbour, files) =>
+    lintFiles({
+      ...cluster(
+        kustomization('app', './app', { postBuild: { substitute: { A: 'b' } } }),
+        kustomization('bare', './bare'),
+      ),
+      'app/a.yaml': yaml(configMap('a', { host: '${DOMAIN}' })),
+      'bare/b.yaml': yaml(configMap('b-${DOMAIN}')),
+      'admission/vars.yaml': yaml(neighbour),
+      ...files,
+    });
+  const rulesIn = ({ findings }) => findings.map(({ rule }) => rule).filter((id) => id.includes('substitute'));
+  const isOfAdmission = ({ reason }) =>
+    reason.endsWith('vars may add variables to each Kustomization as it is admitted');
+
+  test.each([
+    ['a chart', helmRelease('vars', {}, { chart: 'kustomize-mutating-webhook' })],
+    ['a webhook', webhook('kustomize.toolkit.fluxcd.io')],
+    ['a Kyverno policy', policy({ mutate: { patchStrategicMerge: patch } })],
+    ['an admission policy', object(admission, 'MutatingAdmissionPolicy', 'vars', { spec: { mutations } })],
+  ])('are one gap beside %s', async (_, injector) => {
+    const result = await lintBeside(injector);
+    expect([rulesIn(result), result.gaps.filter(isOfAdmission).length]).toEqual([[], 1]);
+  });
+
+  test('can be given', async () => {
+    const config = { '.synclint.yaml': yaml({ variables: { cluster: { DOMAIN: 'shop' } } }) };
+    const result = await lintBeside(webhook('kustomize.toolkit.fluxcd.io'), config);
+    expect([rulesIn(result), result.gaps.filter(isOfAdmission)]).toEqual([[], []]);
+  });
+
+  test.each([
+    ['a webhook for other kinds', webhook('apps')],
+    ['a policy that only checks', policy({ name: 'never mutate', validate: { pattern: patch } })],
+  ])('are not expected of %s', async (_, neighbour) => {
+    expect(rulesIn(await lintBeside(neighbour))).toEqual(['flux/substitute-undefined', 'flux/substitute-not-run']);
+  });
+});
+
 describe('a malformed Kustomization', () => {
+  test('is blamed at the line inside a patch that is not YAML', async () => {
+    const patches = [{ patch: 'kind: ConfigMap\ndata:\n  a: b: c\n  d: e\n' }];
+    const files = { ...cluster(kustomization('app', './app', { patches })), 'app/a.yaml': yaml(configMap('a')) };
+    const { findings } = await lintFiles(files);
+    expect(findings.map(({ rule, sourceLine }) => [rule, sourceLine.trim()])).toEqual([
+      ['input/build-failed', 'a: b: c'],
+    ]);
+  });
+
   test.each([
     [{ wait: 'true' }, 'spec.wait must be true or false, not "true"'],
     [{ interval: '1d' }, 'spec.interval must be a duration such as 10m or 1h30m, not "1d"'],

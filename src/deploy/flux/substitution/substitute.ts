@@ -13,7 +13,7 @@ import { NOT_YAML, reprint } from './reprint.ts';
 import { mustBeString } from './string-fields.ts';
 
 /** The variables of one Kustomization. */
-export type Scope = Pick<Substitution, 'runs' | 'variables' | 'unseen'>;
+export type Scope = Pick<Substitution, 'runs' | 'variables' | 'unseen' | 'injector'>;
 
 export const NO_VARIABLES: Scope = { runs: false, variables: new Map(), unseen: [] };
 
@@ -66,11 +66,12 @@ interface Reading {
 /** A parent's patch gives many objects the same text, so each is read once. */
 function readerOf(scope: Scope): (text: string, object: KubeObject, path: Path) => Reading {
   const readings = new Map<string, Map<string, Reading>>();
+  const mayRun = scope.runs || scope.injector !== undefined;
   return (text, object, path) => {
     const inList = typeof path.at(-1) === 'number';
     const identifies = isFluxGroup(object.group) || (path[0] === 'metadata' && path.length === 2);
     const alike = getOrMake(readings, `${inList} ${identifies}`, () => new Map<string, Reading>());
-    return getOrMake(alike, text, () => readingOf(text, scope.runs ? lookUpIn(scope, identifies) : undefined, inList));
+    return getOrMake(alike, text, () => readingOf(text, mayRun ? lookUpIn(scope, identifies) : undefined, inList));
   };
 }
 
@@ -79,10 +80,10 @@ function readerOf(scope: Scope): (text: string, object: KubeObject, path: Path) 
  * object, that would only cause more findings, so it is unknown there.
  */
 const lookUpIn =
-  ({ variables, unseen }: Scope, identifies: boolean): LookUp =>
+  ({ variables, unseen, injector }: Scope, identifies: boolean): LookUp =>
   (expression) =>
     variables.get(expression.name)?.value ??
-    (unseen.length || (identifies && !givesDefault(expression)) ? unknownFor(expression) : '');
+    (unseen.length || injector || (identifies && !givesDefault(expression)) ? unknownFor(expression) : '');
 
 function readingOf(text: string, lookUp: LookUp | undefined, inList: boolean): Reading {
   const { parts, faults } = parseTemplate(text);

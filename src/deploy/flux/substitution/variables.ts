@@ -13,6 +13,7 @@ export interface Surroundings {
   find(reference: Reference): KubeObject | undefined;
   /** From the configuration, for what only the cluster knows. */
   readonly given: ReadonlyMap<string, string>;
+  readonly injector?: KubeObject | undefined;
 }
 
 /** The variables that the configuration gives for a cluster. A later pattern wins. */
@@ -24,9 +25,9 @@ export const givenVariables = ({ variables }: DeployContext, cluster: string): M
   );
 
 /** `substituteFrom` in order, then `substitute`. */
-export function scopeOf(declaration: KubeObject, spec: Field, { find, given }: Surroundings): Scope {
+export function scopeOf(declaration: KubeObject, spec: Field, { find, given, injector }: Surroundings): Scope {
   const postBuild = spec.at('postBuild');
-  if (!postBuild.present) return NO_VARIABLES;
+  if (!postBuild.present && !injector) return NO_VARIABLES;
   const variables = new Map<string, Variable>();
   const unseen: Field[] = [];
   const define = (name: string, at: Field) => {
@@ -42,28 +43,30 @@ export function scopeOf(declaration: KubeObject, spec: Field, { find, given }: S
   }
   for (const [name, at] of postBuild.at('substitute').entries()) define(name, at);
 
-  const [standIn] = unseen;
+  const standIn = unseen[0] ?? injector?.at('metadata', 'name');
   for (const [name, value] of given) {
     if (standIn && !variables.has(name)) variables.set(name, { value, at: standIn });
   }
   const always = postBuild.at('substituteStrategy').value === 'Always';
-  return { runs: always || variables.size > 0 || unseen.length > 0, variables, unseen };
+  return { runs: always || variables.size > 0 || unseen.length > 0, variables, unseen, injector };
 }
 
 const NAMES_SHOWN = 5;
 
 /** A source that is out of view is a gap only when some object asks for a variable that it may hold. */
-export function variableGaps({ unseen, uses, variables }: Substitution): Gap[] {
-  const [first] = unseen;
-  const names = first ? [...new Set(uses.map((use) => use.name))].filter((name) => !variables.has(name)) : [];
-  if (!first || !names.length) return [];
+export function variableGaps({ unseen, injector, uses, variables }: Substitution): Gap[] {
+  const at = unseen[0]?.at('name') ?? injector?.at('metadata', 'name');
+  const names = at ? [...new Set(uses.map((use) => use.name))].filter((name) => !variables.has(name)) : [];
+  if (!at || !names.length) return [];
   const sources = unseen.map((entry) => `${entry.at('kind').text()} ${entry.at('name').text()}`).join(' or ');
   const shown = names.slice(0, NAMES_SHOWN).join(', ') + (names.length > NAMES_SHOWN ? ' and others' : '');
   return [
     {
-      reason: `${shown} may come from ${sources}, whose keys are not all in view`,
+      reason: sources
+        ? `${shown} may come from ${sources}, whose keys are not all in view`
+        : `${injector?.kind} ${injector?.name} may add variables to each Kustomization as it is admitted`,
       remedy: 'give the values under `variables` in .synclint.yaml',
-      at: first.at('name').origin,
+      at: at.origin,
     },
   ];
 }
