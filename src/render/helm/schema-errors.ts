@@ -1,5 +1,6 @@
 /** Reads what Helm says of values that break a chart's schema. */
 import { compareText } from '../../model/collections.ts';
+import { fieldAtPointer, pointerTo } from '../../model/field-path.ts';
 import type { Origin } from '../../model/origin.ts';
 import type { Plan } from './plan.ts';
 
@@ -33,10 +34,7 @@ function complaintIn({ members, effective, request }: Plan, line: string, owner:
   const keys = pointer?.split('/').slice(1) ?? dotted?.split('.').filter((key) => key !== '(root)') ?? [];
   const extra = /^additional propert(?:y|ies) '?([^' ]+)/i.exec(text)?.slice(1) ?? [];
   const scope = members.find((member) => `${member.scope.at(-1)}:` === owner)?.scope ?? [];
-  const field = [...scope, ...keys, ...extra].reduce(
-    (parent, key) => parent.at(Array.isArray(parent.value) ? Number(key) : key.replaceAll('~1', '/')),
-    effective,
-  );
+  const field = fieldAtPointer(effective, pointerTo(scope) + (pointer ?? pointerTo(keys)) + pointerTo(extra));
   const reason = text.replace(/^'.*' (?=does not match|is not valid)/, 'the value ');
   return {
     cause: `the values break the chart's schema${keys.length ? ` at ${keys.join('.')}` : ''}: ${reason}`,
