@@ -27,3 +27,11 @@ export function lineAround(text: string, offset: number): Span {
   const end = newline < 0 ? text.length : newline;
   return { start, end: end > start && text[end - 1] === '\r' ? end - 1 : end };
 }
+
+/** The line that holds `offset`, without the space around it. */
+export function lineAt(text: string, offset: number): Span {
+  const { start, end } = lineAround(text, offset);
+  const line = text.slice(start, end);
+  const first = end - line.trimStart().length;
+  return { start: first, end: first + line.trim().length };
+}

@@ -5,7 +5,7 @@ import { buildFailure, Failure } from '../model/rendered.ts';
 import { type Dialect, schemas } from './dialects.ts';
 import { explained, YamlError } from './errors.ts';
 import { mended } from './go-differences.ts';
-import { lineAround } from './lines.ts';
+import { lineAt } from './lines.ts';
 import { mergeRepeats } from './repeated-annotations.ts';
 import { jsonStream, normalised } from './stream.ts';
 
@@ -49,16 +49,15 @@ export function unreadableAt(text: string, file: string, { message, offset }: Ya
 /** The documents inside a string field, such as an inline patch. Throws a `Failure`. */
 export function parseEmbedded(host: Field, dialect: Dialect): Field[] {
   const text = host.string() ?? '';
-  const lineAt = (offset: number) => {
-    const { start, end } = lineAround(text, Math.min(offset, text.trimEnd().length));
-    const line = text.slice(start, end).trimStart();
-    return host.withinAt(line, end - line.length);
+  const originAt = (offset: number) => {
+    const { start, end } = lineAt(text, Math.min(offset, text.trimEnd().length));
+    return host.withinAt(text.slice(start, end), start);
   };
   return parseFields(
     text,
     dialect,
     (document) => ({ kind: 'embedded', host: host.origin, document, path: [] }),
-    ({ message, offset }) => buildFailure(`this text is not YAML: ${message}`, lineAt(offset)),
+    ({ message, offset }) => buildFailure(`this text is not YAML: ${message}`, originAt(offset)),
   );
 }
 

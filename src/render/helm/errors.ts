@@ -2,9 +2,9 @@
 
 import { type Origin, startOf } from '../../model/origin.ts';
 import { overlaps, type Span } from '../../model/span.ts';
+import { lineAt } from '../../yaml/lines.ts';
 import { YamlError } from '../../yaml/parse.ts';
 import type { ChartFile } from './chart-file.ts';
-import { lineAt } from './lexer.ts';
 import { lastMarkIn } from './markers.ts';
 import { parseDocument } from './output.ts';
 import type { Plan, Task } from './plan.ts';

@@ -1,8 +1,8 @@
 import { globMatcher, PATH_GLOB } from '../../analysis/glob.ts';
 import { basename } from '../../model/path.ts';
 import { buildFailure } from '../../model/rendered.ts';
+import { lineAt } from '../../yaml/lines.ts';
 import type { ChartFile } from './chart-file.ts';
-import { lineAt } from './lexer.ts';
 
 export type IgnoreTest = (path: string, isDirectory: boolean) => boolean;
 

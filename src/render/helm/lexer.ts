@@ -110,12 +110,3 @@ export function commandEnd(tokens: readonly Token[], index: number): number {
   }
   return tokens.length;
 }
-
-/** The line that holds `offset`, without the space around it. */
-export function lineAt(text: string, offset: number): Span {
-  const from = offset > 0 ? text.lastIndexOf('\n', offset - 1) + 1 : 0;
-  const newline = text.indexOf('\n', offset);
-  const line = text.slice(from, newline < 0 ? undefined : newline);
-  const start = from + line.length - line.trimStart().length;
-  return { start, end: start + line.trim().length };
-}

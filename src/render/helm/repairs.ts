@@ -2,8 +2,9 @@
 import { cachePer, memoize } from '../../model/collections.ts';
 import { anything, type Gap } from '../../model/rendered.ts';
 import { unknownValue } from '../../model/unknown.ts';
+import { lineAt } from '../../yaml/lines.ts';
 import type { HelmError } from './errors.ts';
-import { definedBy, enclosing, includedBy, keywordOf, lineAt, mentions, prints } from './lexer.ts';
+import { definedBy, enclosing, includedBy, keywordOf, mentions, prints } from './lexer.ts';
 import { type Chart, inRemoteChart, templatesOf } from './load.ts';
 import type { Variant } from './variant.ts';
 
