@@ -6,6 +6,7 @@ import type { Setting } from '../../model/units/base.ts';
 import { type Version, versionOf } from '../../model/version.ts';
 import type { Cluster } from '../../model/world.ts';
 import { causedBy } from '../../model/write.ts';
+import { OPERATOR_GROUP } from './kinds.ts';
 import { shownVersion } from './shown-version.ts';
 
 export type FluxController =
@@ -80,7 +81,7 @@ function instanceIn(cluster: Cluster): Field | undefined {
     if (unit.deployer !== 'helm-controller' || unit.chartName !== 'flux-instance' || unit.cluster !== cluster) continue;
     if (unit.values.at('instance').present) return unit.values.at('instance');
   }
-  return cluster.all('fluxcd.controlplane.io', 'FluxInstance')[0]?.at('spec');
+  return cluster.all(OPERATOR_GROUP, 'FluxInstance')[0]?.at('spec');
 }
 
 const argsOfDeployment = (deployment: KubeObject | undefined): Field[] =>

@@ -6,6 +6,7 @@ export const HELM_GROUP = 'helm.toolkit.fluxcd.io';
 export const SOURCE_GROUP = 'source.toolkit.fluxcd.io';
 export const NOTIFICATION_GROUP = 'notification.toolkit.fluxcd.io';
 export const IMAGE_GROUP = 'image.toolkit.fluxcd.io';
+export const OPERATOR_GROUP = 'fluxcd.controlplane.io';
 
 /** A Kustomization or a HelmRelease. */
 export type Reconciled = FluxUnit | HelmReleaseUnit;

@@ -7,6 +7,7 @@ import type { KubeObject } from '../../model/object.ts';
 import { normalizeUrl } from '../../model/url.ts';
 import { atLeast, type ShownVersion } from '../../model/version.ts';
 import type { Cluster } from '../../model/world.ts';
+import { OPERATOR_GROUP } from './kinds.ts';
 import { isRemoteGap } from './remote-bases.ts';
 
 /** Each release, with the first Flux Operator that ships its manifests. */
@@ -65,7 +66,7 @@ function operatorManifests(cluster: Cluster, instance: Field): string | undefine
   const artifact = instance.at('distribution', 'artifact').string();
   if (artifact) return exactVersion(splitImage(artifact.replace('oci://', '')).tag);
   // The chart that makes a FluxInstance gives it the latest artifact.
-  if (!cluster.all('fluxcd.controlplane.io', 'FluxInstance').length) return undefined;
+  if (!cluster.all(OPERATOR_GROUP, 'FluxInstance').length) return undefined;
   const operator = cluster.units
     .filter((unit) => unit.deployer === 'helm-controller')
     .find(({ chartName }) => chartName === 'flux-operator');

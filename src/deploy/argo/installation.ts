@@ -4,15 +4,9 @@ import { containersOf, isWorkload, splitImage } from '../../kube/pods.ts';
 import { memoize } from '../../model/collections.ts';
 import type { Field } from '../../model/field.ts';
 import type { KubeObject } from '../../model/object.ts';
-import type { Origin } from '../../model/origin.ts';
-import { atLeast, type Version, versionOf } from '../../model/version.ts';
+import { atLeast, type ShownVersion, type Version, versionOf } from '../../model/version.ts';
 import type { Repository } from '../../repository/repository.ts';
 import type { DeployContext } from '../deployer.ts';
-
-interface Shown {
-  readonly number: string;
-  readonly at: Origin;
-}
 
 const INSTALL_URL =
   /argoproj\/argo-cd(?:\.git)?\/(?:(?:raw\/|refs\/|tags\/){0,3}|[\w/.-]{0,80}\?(?:ref|version)=)v(\d+\.\d+\.\d+)/;
@@ -20,7 +14,10 @@ const NEW_GLOBBING = /^[^#\n]{0,200}enable\.new\.git\.file\.globbing["']?[ \t]*[
 
 export const argoVersion = memoize(({ repository, versions }: DeployContext): Version => {
   const shown = versions.argo ? [] : shownVersions(repository);
-  const newest = shown.reduce<Shown | undefined>((a, b) => (a && atLeast(a.number, b.number) ? a : b), undefined);
+  const newest = shown.reduce<ShownVersion | undefined>(
+    (a, b) => (a && atLeast(a.number, b.number) ? a : b),
+    undefined,
+  );
   return versionOf('argo', versions, newest);
 });
 
@@ -29,7 +26,7 @@ export const usesNewGlobbing = memoize((repository: Repository): boolean =>
   repository.mentioning('enable.new.git.file.globbing').some((file) => NEW_GLOBBING.test(repository.text(file))),
 );
 
-function shownVersions(repository: Repository): Shown[] {
+function shownVersions(repository: Repository): ShownVersion[] {
   const files = repository.mentioning(/argoproj\/argo-?cd/);
   const documents = (some: string[]) => some.flatMap((file) => repository.documentsOf(file) ?? []);
   const withUrl = documents(files.filter((file) => INSTALL_URL.test(repository.text(file))));
@@ -58,7 +55,7 @@ const isController = (object: KubeObject): boolean =>
 
 const isArgoImage = (name: string): boolean => name.endsWith('argoproj/argocd');
 
-function shownBy(field: Field, pattern: RegExp | undefined): Shown[] {
+function shownBy(field: Field, pattern: RegExp | undefined): ShownVersion[] {
   const number = pattern?.exec(field.string() ?? '')?.[1];
   return number ? [{ number, at: field.origin }] : [];
 }

@@ -22,6 +22,9 @@ export const configReference = (entry: Field, referrer: KubeObject): Reference =
   name: entry.at('name').text() ?? '',
 });
 
+/** For messages about such an entry: `Secret vars`. */
+export const configTitle = (entry: Field): string => `${entry.at('kind').text()} ${entry.at('name').text()}`;
+
 export function findIn(cluster: Cluster, reference: Reference): KubeObject | undefined {
   const lookup = cluster.find(reference);
   return lookup.is === 'found' ? lookup.object : undefined;

@@ -8,7 +8,7 @@ import type { ValuesLayer } from '../../render/helm/request.ts';
 import { parseAssignments } from '../../render/helm/set-flag.ts';
 import { mergeLayers } from '../../render/helm/values.ts';
 import { parseEmbedded } from '../../yaml/parse.ts';
-import { configReference, dataOf, findIn, mayHoldMore } from './config-data.ts';
+import { configReference, configTitle, dataOf, findIn, mayHoldMore } from './config-data.ts';
 
 export interface ReleaseValues {
   /** Weakest first. */
@@ -79,18 +79,16 @@ function assignment(entry: Field, content: Field): Extract<ValuesLayer, { assign
     assignment: causedBy(at, `${at.text()}=${value}`),
   } as const;
   if (attempt(() => parseAssignments(layer.kind, layer.assignment)) instanceof Failure) {
-    const message = `Helm cannot read targetPath and the value in ${titleOf(entry)} as one --set; write a comma as \\,`;
+    const message = `Helm cannot read targetPath and the value in ${configTitle(entry)} as one --set; write a comma as \\,`;
     throw buildFailure(message, at);
   }
   return layer;
 }
 
-const titleOf = (entry: Field): string => `${entry.at('kind').text()} ${entry.at('name').text()}`;
-
-const unknownAt = (entry: Field): Field => causedBy(entry.at('name'), unknownValue(`<from ${titleOf(entry)}>`));
+const unknownAt = (entry: Field): Field => causedBy(entry.at('name'), unknownValue(`<from ${configTitle(entry)}>`));
 
 const gapFor = (entry: Field): Gap => ({
-  reason: `the values in ${titleOf(entry)} are not in view`,
+  reason: `the values in ${configTitle(entry)} are not in view`,
   remedy: 'keep the values that are not secret in the repository, and take each secret one with targetPath',
   at: entry.at('name').origin,
 });

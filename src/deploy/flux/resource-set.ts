@@ -1,3 +1,4 @@
+import { OPERATOR_GROUP } from '../../analysis/flux/kinds.ts';
 import { uniqueBy } from '../../model/collections.ts';
 import type { Field } from '../../model/field.ts';
 import { type KubeObject, objectsIn, referenceId } from '../../model/object.ts';
@@ -8,7 +9,6 @@ import { parseEmbedded } from '../../yaml/parse.ts';
 import type { Controller, Site } from '../deployer.ts';
 import { identityOf, withCommonMetadata } from './declaration.ts';
 import { rewriterOf } from './rewrite.ts';
-import { OPERATOR_GROUP } from './stand-ins.ts';
 import { NOT_YAML, reprint } from './substitution/reprint.ts';
 
 /** The Flux Operator applies these objects itself, so they get no rule that is about kustomize-controller. */

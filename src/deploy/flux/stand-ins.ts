@@ -1,5 +1,5 @@
 /** Entry points whose source and Kustomization are not written down: `flux bootstrap` or the Flux Operator makes them. */
-import { KUSTOMIZE_GROUP, SOURCE_GROUP } from '../../analysis/flux/kinds.ts';
+import { KUSTOMIZE_GROUP, OPERATOR_GROUP, SOURCE_GROUP } from '../../analysis/flux/kinds.ts';
 import type { Field } from '../../model/field.ts';
 import { KubeObject } from '../../model/object.ts';
 import { type Origin, startOf } from '../../model/origin.ts';
@@ -9,8 +9,6 @@ import { causedBy, listOf, mappingOf } from '../../model/write.ts';
 import { kustomizeObjects, readKustomization } from '../../render/kustomize/index.ts';
 import type { DeployContext, EntryPoint } from '../deployer.ts';
 import { artifactPath } from './source.ts';
-
-export const OPERATOR_GROUP = 'fluxcd.controlplane.io';
 
 interface Sync {
   readonly at: Origin;

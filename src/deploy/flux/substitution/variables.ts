@@ -5,7 +5,7 @@ import type { Gap } from '../../../model/rendered.ts';
 import type { Substitution, Variable } from '../../../model/units/flux.ts';
 import { isUnknown } from '../../../model/unknown.ts';
 import type { DeployContext } from '../../deployer.ts';
-import { configReference, dataOf, mayHoldMore } from '../config-data.ts';
+import { configReference, configTitle, dataOf, mayHoldMore } from '../config-data.ts';
 import { artifactPath } from '../source.ts';
 import { NO_VARIABLES, type Scope } from './substitute.ts';
 
@@ -58,7 +58,7 @@ export function variableGaps({ unseen, injector, uses, variables }: Substitution
   const at = unseen[0]?.at('name') ?? injector?.at('metadata', 'name');
   const names = at ? [...new Set(uses.map((use) => use.name))].filter((name) => !variables.has(name)) : [];
   if (!at || !names.length) return [];
-  const sources = unseen.map((entry) => `${entry.at('kind').text()} ${entry.at('name').text()}`).join(' or ');
+  const sources = unseen.map(configTitle).join(' or ');
   const shown = names.slice(0, NAMES_SHOWN).join(', ') + (names.length > NAMES_SHOWN ? ' and others' : '');
   return [
     {
