@@ -1,6 +1,6 @@
 /** Checks traces against an oracle of their own: renaming the key on the blamed line must rename the rendered field. */
 import { isDeepStrictEqual } from 'node:util';
-import { digest, noCache } from '../../../src/host/cache.ts';
+import { digest } from '../../../src/host/cache.ts';
 import { diskTree } from '../../../src/host/disk-tree.ts';
 import { Scratch } from '../../../src/host/scratch.ts';
 import { memoryTree, walk } from '../../../src/host/tree.ts';
@@ -8,6 +8,7 @@ import { compareText } from '../../../src/model/collections.ts';
 import { startOf } from '../../../src/model/origin.ts';
 import { renderChart } from '../../../src/render/helm/index.ts';
 import { Repository } from '../../../src/repository/repository.ts';
+import { renderContext } from '../../support/render-context.ts';
 
 const RENAMED = 'zz';
 const WRITES_YAML = /\b(?:to(?:Yaml|Json|PrettyJson|YamlPretty)|tpl|fromYaml)\b/;
@@ -19,15 +20,7 @@ export async function checkTraces(directory, size) {
   const repository = new Repository({ tree, files: [...walk(tree, '.')] });
   const objectsOf = async (path, edits = []) => {
     const edited = new Repository({ tree: memoryTree(new Map(edits), tree), files: [] });
-    const context = {
-      repository: edited,
-      cache: noCache,
-      downloads: noCache,
-      scratch,
-      fetch: false,
-      versions: {},
-      track: (work) => work,
-    };
+    const context = renderContext(edited, scratch);
     const request = {
       chart: { kind: 'local', path },
       at: startOf(path),

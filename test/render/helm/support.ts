@@ -8,6 +8,7 @@ import { Field, originOf } from '../../../src/model/field.ts';
 import { startOf } from '../../../src/model/origin.ts';
 import { renderChart } from '../../../src/render/helm/index.ts';
 import { Repository } from '../../../src/repository/repository.ts';
+import { renderContext } from '../../support/render-context.ts';
 import { describeWith, toolPath, withPath } from '../../support/tools.ts';
 
 export const metadata = (name = 'app', more = '') => `apiVersion: v2\nname: ${name}\nversion: 1.0.0\n${more}`;
@@ -49,7 +50,7 @@ export async function render(
     runs++;
     return work;
   };
-  const context = { repository, cache, downloads: noCache, scratch, fetch: false, versions: {}, track };
+  const context = { ...renderContext(repository, scratch), cache, track };
   const layers = valueFiles.map((file) => ({ kind: 'values', values: repository.documents(file, 'kubectl')[0] }));
   const again = () =>
     renderChart(context, {

@@ -1,7 +1,6 @@
 /** Compares the in-process build with the real kustomize. Tests and scripts/compare-kustomize.mjs share it. */
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { noCache } from '../../../src/host/cache.ts';
 import { diskTree } from '../../../src/host/disk-tree.ts';
 import { Scratch } from '../../../src/host/scratch.ts';
 import { type FileTree, walk } from '../../../src/host/tree.ts';
@@ -17,21 +16,15 @@ import { buildInProcess } from '../../../src/render/kustomize/in-process.ts';
 import { runKustomize } from '../../../src/render/kustomize/real.ts';
 import { Repository } from '../../../src/repository/repository.ts';
 import { parseFile } from '../../../src/yaml/parse.ts';
+import { renderContext } from '../../support/render-context.ts';
 
 export interface Comparison {
   readonly verdict: 'equal' | 'both fail' | 'declined' | 'skipped' | 'different';
   readonly detail?: string;
 }
 
-export const contextOf = (tree: FileTree, scratch = new Scratch()): RenderContext => ({
-  repository: new Repository({ tree, files: [...walk(tree, '.')] }),
-  cache: noCache,
-  downloads: noCache,
-  scratch,
-  fetch: false,
-  versions: {},
-  track: (work) => work,
-});
+export const contextOf = (tree: FileTree, scratch = new Scratch()): RenderContext =>
+  renderContext(new Repository({ tree, files: [...walk(tree, '.')] }), scratch);
 
 export class Checkout {
   readonly #root: string;

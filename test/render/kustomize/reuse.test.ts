@@ -2,12 +2,12 @@ import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { noCache } from '../../../src/host/cache.ts';
 import { diskTree } from '../../../src/host/disk-tree.ts';
 import { Scratch } from '../../../src/host/scratch.ts';
 import { startOf } from '../../../src/model/origin.ts';
 import { buildKustomization } from '../../../src/render/kustomize/index.ts';
 import { Repository } from '../../../src/repository/repository.ts';
+import { renderContext } from '../../support/render-context.ts';
 
 const configMap = (name: string) => `{apiVersion: v1, kind: ConfigMap, metadata: {name: ${name}}}`;
 
@@ -32,16 +32,9 @@ function repositoryOf(files: Record<string, string>): Repository {
 }
 
 async function buildBoth(change: Record<string, string>) {
-  const run = {
-    cache: noCache,
-    downloads: noCache,
-    scratch: new Scratch(),
-    fetch: false,
-    versions: {},
-    track: (work) => work,
-  };
+  const run = renderContext(repositoryOf(BASE), new Scratch());
   const request = { directory: 'app', at: startOf('app/kustomization.yaml'), inflatesCharts: false };
-  const before = await buildKustomization({ ...run, repository: repositoryOf(BASE) }, request);
+  const before = await buildKustomization(run, request);
   return {
     before,
     after: await buildKustomization({ ...run, repository: repositoryOf({ ...BASE, ...change }) }, request),
