@@ -1,27 +1,15 @@
 // Installs the real tools that are not on PATH from conda-forge into .tools/.
 // Usage: install-tools.mjs [ENVIRONMENT...]; by default, all but the control plane.
-import { spawnSync } from 'node:child_process';
-import { rmSync } from 'node:fs';
-import { environmentPath, environments, toolPath } from './lib/tools.mjs';
+import { install, installer } from './lib/install.mjs';
+import { environments, toolPath } from './lib/tools.mjs';
 
 const named = process.argv.slice(2);
 const wanted = named.length ? named : Object.keys(environments).filter((name) => name !== 'cluster');
-const installer = ['micromamba', 'mamba', 'conda'].map(toolPath).find(Boolean);
 const missingFrom = (name) => Object.keys(environments[name].tools).filter((tool) => !toolPath(tool));
 
 for (const name of wanted.filter((each) => installer && missingFrom(each).length)) {
   console.error(`Installing ${missingFrom(name).join(', ')} from conda-forge`);
-  rmSync(environmentPath(name), { recursive: true, force: true });
-  const options = [
-    '--yes',
-    '--quiet',
-    '--prefix',
-    environmentPath(name),
-    '--override-channels',
-    '--channel',
-    'conda-forge',
-  ];
-  spawnSync(installer, ['create', ...options, ...environments[name].packages], { stdio: ['ignore', 2, 2] });
+  install(name, environments[name].packages);
 }
 
 const missing = wanted.flatMap(missingFrom);
