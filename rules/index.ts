@@ -86,3 +86,6 @@ export { default as k8sJobTtl } from './k8s/job-ttl.ts';
 export { default as k8sPrunesData } from './k8s/prunes-data.ts';
 export { default as k8sReferenceMissing } from './k8s/reference-missing.ts';
 export { default as k8sRolloutDeadlock } from './k8s/rollout-deadlock.ts';
+export { default as k8sSchema } from './k8s/schema.ts';
+export { default as k8sUnknownField } from './k8s/unknown-field.ts';
+export { default as k8sUnknownKind } from './k8s/unknown-kind.ts';

@@ -1,5 +1,5 @@
-import { type EmptyField, emptyFieldsOf } from '../../src/analysis/argo/application-keys.ts';
 import { applicationsOf } from '../../src/analysis/argo/destinations.ts';
+import { type EmptyField, emptyFieldsOf } from '../../src/analysis/argo/empty-fields.ts';
 import { isTracked } from '../../src/analysis/argo/hooks.ts';
 import { coverageOf } from '../../src/analysis/argo/ignore-differences.ts';
 import { isApplication, isEmptyValue } from '../../src/kube/argo-application.ts';
@@ -34,7 +34,7 @@ export default defineRule({
       for (const object of parent.objects) {
         if (!isApplication(object) || !isTracked(object) || isCopyOf(parent, object)) continue;
         const isCovered = (path: Path) => coverageOf(world, parent, object, path) !== 'none';
-        const fields = [...emptyFieldsOf(object)].filter(
+        const fields = emptyFieldsOf(object).filter(
           (empty) => !isKept(empty, parent) && !valuesIn(empty.field, empty.path).every(({ path }) => isCovered(path)),
         );
         const worst =
@@ -92,9 +92,9 @@ function fixFor(application: KubeObject, fields: readonly EmptyField[]): Fix | u
   const isOwn = ({ field, path }: { field: Field; path: Path }) =>
     originId(field.origin) === originId({ ...origin, path: [...origin.path, ...path] });
   if (!fields.every(({ field, path }) => valuesIn(field, path).every(isOwn))) return undefined;
-  const edits = [...groupBy(fields, ({ holder }) => holder)].flatMap(([{ field, shape, path }, removed]): Edit[] => {
+  const edits = [...groupBy(fields, ({ holder }) => holder)].flatMap(([{ field, kept }, removed]): Edit[] => {
     if (removed.length < field.entries().length) return removed.map((empty) => ({ remove: empty.field }));
-    return [shape.kept || typeof path.at(-1) === 'number' ? { set: field, to: {} } : { remove: field }];
+    return [kept ? { set: field, to: {} } : { remove: field }];
   });
   return { safe: true, edits };
 }

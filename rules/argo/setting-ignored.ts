@@ -1,17 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import { load, YAMLException } from 'js-yaml';
-import { type Struct, structsOf } from '../../src/analysis/argo/application-keys.ts';
 import { applicationOption } from '../../src/analysis/argo/sync-options.ts';
-import { nearest } from '../../src/analysis/spelling.ts';
+import { UNKNOWN_FIELD_MESSAGES, unknownFieldReport } from '../../src/analysis/schema/reports.ts';
+import { examine, isOfTheSet } from '../../src/analysis/schema/survey.ts';
 import { isApplication, isEmptyValue } from '../../src/kube/argo-application.ts';
 import { type Field, isMapping } from '../../src/model/field.ts';
-import { dotted } from '../../src/model/field-path.ts';
 import type { KubeObject } from '../../src/model/object.ts';
-import type { Path } from '../../src/model/origin.ts';
 import { defineRule, type Report } from '../../src/model/rule.ts';
 import type { ArgoUnit } from '../../src/model/units/argo.ts';
-
-const effect = 'the key is dropped or refused, depending on who applies the Application';
 
 const messages = {
   source: {
@@ -28,8 +24,7 @@ const messages = {
     effect: 'the namespace gets none of these labels and annotations',
     fix: 'add CreateNamespace=true to syncOptions',
   },
-  misspelt: { problem: 'an Application has no {{key}}', effect, fix: 'rename it to {{meant}}' },
-  misplaced: { problem: 'an Application has no {{key}}', effect, fix: 'move it to {{meant}}' },
+  ...UNKNOWN_FIELD_MESSAGES,
   ofTheSet: {
     problem: 'preserveResourcesOnDeletion is a setting of an ApplicationSet, not of an Application',
     effect: 'the key is dropped or refused, and deleting a generated Application deletes its resources',
@@ -37,7 +32,7 @@ const messages = {
   },
 };
 
-type Ignored = Pick<Report<keyof typeof messages>, 'message' | 'data' | 'level' | 'related'> & {
+type Ignored = Pick<Report<keyof typeof messages>, 'message' | 'data' | 'level' | 'related' | 'fix'> & {
   readonly field: Field;
 };
 
@@ -49,9 +44,9 @@ export default defineRule({
     for (const unit of world.units('argo')) {
       const object = unit.declaration;
       if (!object || !isApplication(object)) continue;
-      for (const { field, ...words } of [...outranked(unit), ...unknownKeys(object)]) {
-        if (!isBlank(field)) yield { ...words, at: field.keyOrigin, subject: field, unit, object };
-      }
+      const unread = [...outranked(unit)].filter(({ field }) => !isBlank(field));
+      for (const { field, ...words } of [...unread, ...unknownKeys(unit, object)])
+        yield { ...words, at: field.keyOrigin, subject: field, unit, object };
     }
   },
 });
@@ -94,29 +89,15 @@ function parsed(text: Field): unknown {
   }
 }
 
-function* unknownKeys(application: KubeObject): Generator<Ignored> {
-  for (const struct of structsOf(application)) {
-    for (const [key, field] of struct.field.entries()) {
-      if (!struct.shape.fields?.has(key)) yield* unknownKey(application, struct, key, field);
-    }
+function* unknownKeys(unit: ArgoUnit, application: KubeObject): Generator<Ignored> {
+  const examined = examine({ object: application, cluster: unit.cluster, unit: unit.parent, isRoot: !unit.parent });
+  if (!examined) return;
+  for (const unknown of examined.unknownFields) {
+    const { path, value, meant } = unknown;
+    const field = application.at(...path);
+    const { level, message, data, fix } = unknownFieldReport(examined, unknown);
+    const isHarmless = isBlank(field) || (meant && repeats(value, application.at(...meant.path).value));
+    if (level === 'error' || !isHarmless)
+      yield { field, level, message: isOfTheSet(path) ? 'ofTheSet' : message, data, fix };
   }
-}
-
-function unknownKey(application: KubeObject, struct: Struct, key: string, field: Field): Ignored[] {
-  if (key === 'preserveResourcesOnDeletion') return [{ message: 'ofTheSet', field }];
-  const home = homeOf(key, struct);
-  const spelling = home ? undefined : nearest(key, struct.shape.fields?.keys() ?? []);
-  const meant = spelling ? [...struct.path, spelling] : home;
-  if (!meant || repeats(field.value, application.at(...meant).value)) return [];
-  const data = { key: dotted([...struct.path, key]), meant: spelling ?? dotted(meant) };
-  return [{ message: home ? 'misplaced' : 'misspelt', data, field }];
-}
-
-/** Where `key` is known, one level below or above `struct`. */
-function homeOf(key: string, { shape, path, parent }: Struct): Path | undefined {
-  for (const [name, child] of shape.fields ?? []) {
-    if (child.fields?.has(key)) return [...path, name, key];
-    if (child.item?.fields?.has(key)) return [...path, name, 0, key];
-  }
-  return parent?.shape.fields?.has(key) ? [...parent.path, key] : undefined;
 }

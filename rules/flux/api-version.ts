@@ -3,10 +3,11 @@ import { IMAGE_GROUP } from '../../src/analysis/flux/kinds.ts';
 import { hasEntryPoint } from '../../src/analysis/flux/lookup.ts';
 import { blockedBy } from '../../src/analysis/flux/order.ts';
 import { fieldsNewerThan, type Unserved, unserved } from '../../src/analysis/flux/served.ts';
-import { crdsIn } from '../../src/kube/crds.ts';
+import { servedVersionsOf } from '../../src/analysis/schema/definitions.ts';
+import { crdsIn, kindDefinedBy } from '../../src/kube/crds.ts';
 import { isFluxGroup } from '../../src/kube/kinds.ts';
 import { memoize } from '../../src/model/collections.ts';
-import type { KubeObject } from '../../src/model/object.ts';
+import { type KubeObject, kindId } from '../../src/model/object.ts';
 import { defineRule, type Report } from '../../src/model/rule.ts';
 import { atLeast, type Version } from '../../src/model/version.ts';
 import type { Cluster, World } from '../../src/model/world.ts';
@@ -21,6 +22,7 @@ const fix =
 export default defineRule({
   id: 'flux/api-version',
   level: 'error',
+  supersedes: ['k8s/unknown-field', 'k8s/unknown-kind'],
   messages: {
     removed: { problem: `${FLUX} no longer serves {{kind}} {{version}}, which {{release}} removed`, effect, fix },
     tooNew: { problem: `${FLUX} does not yet serve {{kind}} {{version}}, which came with {{release}}`, effect, fix },
@@ -107,14 +109,8 @@ function placed(fault: Fault, object: KubeObject, flux: Version, cluster: Cluste
 /** A CRD that the repository applies knows better than any table. */
 const hasCrdInView = ({ group, kind, version }: KubeObject, cluster: Cluster): boolean =>
   crdsIn(cluster)
-    .map((definition) => definition.at('spec'))
-    .filter((spec) => spec.at('group').value === group && spec.at('names', 'kind').value === kind)
-    .some((spec) =>
-      spec
-        .at('versions')
-        .items()
-        .some((each) => each.at('name').value === version && each.at('served').value),
-    );
+    .filter((crd) => kindId(kindDefinedBy(crd)) === kindId({ group, kind }))
+    .some((crd) => servedVersionsOf(crd).some((each) => each.at('name').value === version));
 
 const usesUpdated = (template = ''): boolean =>
   template

@@ -1,93 +1,23 @@
-/** The shape of an Argo CD Application's `spec`, as its CRD and Go types have it. */
+/** How Argo CD reads an Application's `spec`, and writes it back. */
 import { type Field, isMapping } from '../model/field.ts';
 import type { KubeObject } from '../model/object.ts';
 import type { SourceTool } from '../model/units/argo.ts';
+import { bundledVersionsOf } from './schema/bundled.ts';
+import { Schema } from './schema/schema.ts';
 
-export interface Shape {
-  /** A `map` has keys of the user's choice. Nothing inside an `any` is Argo CD's business. */
-  readonly type: 'string' | 'boolean' | 'number' | 'list' | 'struct' | 'map' | 'any';
-  readonly fields?: ReadonlyMap<string, Shape>;
-  readonly item?: Shape;
-  /** Argo CD writes it back even when it is empty. */
-  readonly kept?: boolean;
-}
+export const APPLICATION =
+  bundledVersionsOf({ group: 'argoproj.io', kind: 'Application' })[0]?.schema ?? new Schema({});
 
-const string: Shape = { type: 'string' };
-const boolean: Shape = { type: 'boolean' };
-const number: Shape = { type: 'number' };
-const map: Shape = { type: 'map' };
-const kept = (shape: Shape): Shape => ({ ...shape, kept: true });
-const any = kept({ type: 'any' });
-const list = (item: Shape): Shape => ({ type: 'list', item });
-const strings = list(string);
-const struct = (fields: Record<string, Shape>): Shape => ({ type: 'struct', fields: new Map(Object.entries(fields)) });
-const each = (shape: Shape, names: string) => Object.fromEntries(names.split(' ').map((name) => [name, shape]));
-
-const pair = each(kept(string), 'name value');
-const jsonnetVariables = list(struct({ ...pair, code: boolean }));
-
-const helm = struct({
-  ...each(string, 'kubeVersion namespace releaseName values version'),
-  ...each(boolean, 'ignoreMissingValueFiles passCredentials skipCrds skipSchemaValidation skipTests'),
-  ...each(strings, 'apiVersions valueFiles'),
-  fileParameters: list(struct(each(string, 'name path'))),
-  parameters: list(struct({ ...each(string, 'name value'), forceString: boolean })),
-  valuesObject: any,
-});
-
-const kustomize = struct({
-  ...each(string, 'kubeVersion namePrefix nameSuffix namespace version'),
-  ...each(boolean, 'commonAnnotationsEnvsubst forceCommonAnnotations forceCommonLabels ignoreMissingComponents'),
-  ...each(boolean, 'labelIncludeTemplates labelWithoutSelector'),
-  ...each(strings, 'apiVersions components images'),
-  ...each(map, 'commonAnnotations commonLabels'),
-  patches: list(
-    struct({
-      ...each(string, 'patch path'),
-      options: map,
-      target: kept(struct(each(string, 'annotationSelector group kind labelSelector name namespace version'))),
-    }),
+/** Fields that are pointers or raw JSON in Argo CD's Go types, which its CRD does not show. */
+const POINTERS: ReadonlySet<unknown> = new Set(
+  'automated backoff enabled factor managedNamespaceMetadata parameters plugin retry revisionHistoryLimit source sourceHydrator target valuesObject'.split(
+    ' ',
   ),
-  replicas: list(struct({ name: kept(string), count: any })),
-});
+);
 
-const source = struct({
-  repoURL: kept(string),
-  ...each(string, 'chart name path ref tagPrefix targetRevision'),
-  helm,
-  kustomize,
-  directory: struct({
-    ...each(string, 'exclude include'),
-    ...each(boolean, 'disableExtensionFilter recurse'),
-    jsonnet: struct({ extVars: jsonnetVariables, tlas: jsonnetVariables, libs: strings }),
-  }),
-  plugin: kept(struct({ name: string, env: list(struct(pair)), parameters: any })),
-});
-
-const backoff = kept(struct({ ...each(string, 'duration maxDuration'), factor: kept(number) }));
-
-export const APPLICATION_SPEC: Shape = struct({
-  project: kept(string),
-  source: kept(source),
-  sources: list(source),
-  sourceHydrator: any,
-  destination: kept(struct(each(string, 'name namespace server'))),
-  syncPolicy: struct({
-    automated: kept(struct({ ...each(boolean, 'allowEmpty prune selfHeal'), enabled: kept(boolean) })),
-    managedNamespaceMetadata: kept(struct(each(map, 'annotations labels'))),
-    retry: kept(struct({ backoff, limit: number, refresh: boolean })),
-    syncOptions: strings,
-  }),
-  ignoreDifferences: list(
-    struct({
-      kind: kept(string),
-      ...each(string, 'group name namespace'),
-      ...each(strings, 'jqPathExpressions jsonPointers managedFieldsManagers'),
-    }),
-  ),
-  info: list(struct(pair)),
-  revisionHistoryLimit: kept(number),
-});
+/** Whether Argo CD writes a field back even when it is empty. Of the two `parameters`, only a plugin's is kept. */
+export const isKept = (holder: Schema, key: string): boolean =>
+  holder.required.includes(key) || (POINTERS.has(key) && !(key === 'parameters' && holder.property('valueFiles')));
 
 export const isApplication = (object: KubeObject): boolean => object.is('argoproj.io', 'Application');
 
@@ -109,17 +39,17 @@ export const isEmptyValue = ({ value }: Field): boolean =>
 const QUALIFIER = /^(?:force|label|commonAnnotationsEnvsubst)/;
 
 /** Whether Argo CD removes this `helm`, `kustomize`, `directory` or `syncPolicy` block when it reads the Application. */
-export function isEmptyBlock(block: Field, shape: Shape | undefined): boolean {
-  if (shape?.kept) return !block.present;
-  if (shape?.type !== 'struct') return !block.present || isEmptyValue(block);
-  return block.entries().every(([key, field]) => {
-    const inner = shape.fields?.get(key);
-    return !inner || QUALIFIER.test(key) || isEmptyBlock(field, inner);
-  });
+export function isEmptyBlock(block: Field, key: string, holder: Schema | undefined): boolean {
+  const schema = holder?.property(key);
+  if (holder && isKept(holder, key)) return !block.present;
+  if (!schema?.isClosed) return !block.present || isEmptyValue(block);
+  return block
+    .entries()
+    .every(([inner, field]) => !schema.property(inner) || QUALIFIER.test(inner) || isEmptyBlock(field, inner, schema));
 }
 
-export const isEmptyTool = (sourceField: Field, tool: SourceTool): boolean =>
-  isEmptyBlock(sourceField.at(tool), source.fields?.get(tool));
+export const isEmptyTool = (source: Field, tool: SourceTool): boolean =>
+  isEmptyBlock(source.at(tool), tool, APPLICATION.at('spec', 'source'));
 
 /** The sources that count: `sources` replaces `source`. */
 export function sourcesIn(spec: Field): Field[] {

@@ -48,6 +48,8 @@ const VERSIONS_OF_KIND = groupBy(
   ({ kind }) => kind,
 );
 
+export const hasEverBeenBuiltIn = (kind: string): boolean => kindVersions.some((entry) => entry.kind === kind);
+
 const groupOf = (apiVersion: string): string => splitApiVersion(apiVersion).group;
 
 /** For an `apiVersion` whose group is built in. A version that is off by default may have been turned on. */

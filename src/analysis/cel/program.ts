@@ -8,7 +8,7 @@ export type Outcome = { readonly value: unknown } | { readonly error: string };
 export type Program = (variables: Mapping) => Outcome;
 
 const patterns = new Map<string, RE2JS>();
-const matches = (text: string, pattern: string): boolean =>
+export const matches = (text: string, pattern: string): boolean =>
   getOrMake(patterns, pattern, () => RE2JS.compile(pattern))
     .matcher(text)
     .find();

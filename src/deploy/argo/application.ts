@@ -13,7 +13,7 @@ import {
 } from '../../model/rendered.ts';
 import type { ArgoSource, ArgoUnit, Generation, MissingInput } from '../../model/units/argo.ts';
 import type { DeployContext, Site } from '../deployer.ts';
-import { malformed } from './malformed.ts';
+import { malformed } from '../malformed.ts';
 import { targetObjects } from './objects.ts';
 import { standingOf } from './open-chart.ts';
 import { renderSource } from './source.ts';
@@ -37,7 +37,7 @@ export async function buildApplication(
 ): Promise<ArgoUnit> {
   const spec = application.at('spec');
   const hydrator = spec.at('sourceHydrator');
-  const failures = malformed(spec);
+  const failures = malformed(application, spec);
   const written = failures.length || hydrator.present ? [] : sourcesIn(spec);
   const sources = await Promise.all(written.map((source) => renderSource({ context, application, source })));
   const standing = standingOf(context.repository, generated?.set ?? application, parent);

@@ -2,13 +2,13 @@
 
 import { isMeantForFlux } from '../../analysis/flux/variables.ts';
 import { parseDuration } from '../../kube/duration.ts';
-import type { Field } from '../../model/field.ts';
+import { type Field, isMapping } from '../../model/field.ts';
 import type { KubeObject } from '../../model/object.ts';
 import { buildFailure, type Failure } from '../../model/rendered.ts';
 import type { Setting } from '../../model/units/base.ts';
 import { withEntries } from '../../model/write.ts';
 import type { Site } from '../deployer.ts';
-import { malformed, type Shape } from './shape.ts';
+import { malformed } from '../malformed.ts';
 import { withVariablesUnknown } from './substitution/substitute.ts';
 
 /**
@@ -22,8 +22,15 @@ export function specOf(declaration: KubeObject, { parent, entryPoint }: Site): F
   return withVariablesUnknown(spec, (name, path) => path[0] !== 'patches' && isMeantForFlux(parent, name));
 }
 
-export const faultsIn = (spec: Field, shape: Shape): Failure[] =>
-  spec.present ? malformed(spec, 'spec', shape) : [buildFailure('the object has no spec', spec)];
+export const faultsIn = (declaration: KubeObject, spec: Field): Failure[] =>
+  spec.present ? malformed(declaration, spec) : [buildFailure('the object has no spec', spec)];
+
+/** A HelmRelease names its chart in one way or the other. */
+export function chartChoiceFaults(spec: Field): Failure[] | undefined {
+  const chartRef = spec.at('chartRef');
+  if (!isMapping(spec.value) || spec.at('chart').present !== chartRef.present) return undefined;
+  return [buildFailure('spec must have exactly one of chart and chartRef', chartRef)];
+}
 
 /** Who a unit is, and where its objects go. */
 export function identityOf(declaration: KubeObject, site: Site) {

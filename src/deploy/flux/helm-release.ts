@@ -16,7 +16,7 @@ import { kustomizeObjects } from '../../render/kustomize/index.ts';
 import type { Controller, DeployContext, Site } from '../deployer.ts';
 import { celGaps } from './cel-gaps.ts';
 import { configReference } from './config-data.ts';
-import { faultsIn, identityOf, specOf, withCommonMetadata } from './declaration.ts';
+import { chartChoiceFaults, faultsIn, identityOf, specOf, withCommonMetadata } from './declaration.ts';
 import { excusing } from './excuse.ts';
 import { sourceNeeds } from './external-artifact.ts';
 import { patchesOf } from './generate.ts';
@@ -25,7 +25,6 @@ import { chartOf, type ReleaseChart } from './release-chart.ts';
 import { driftSettings, postRendersHooks, releaseName, releaseSettings } from './release-settings.ts';
 import { type ReleaseValues, valuesOf } from './release-values.ts';
 import { artifactPath, sourceReference } from './source.ts';
-import { helmReleaseSpec } from './specs.ts';
 
 export const helmController: Controller = {
   mark: /helm\.toolkit\.fluxcd\.io\/v\d/,
@@ -83,7 +82,7 @@ async function reconcile(context: DeployContext, declaration: KubeObject, site: 
   const name = releaseName(declaration.name, spec);
   const target = spec.at('targetNamespace');
   const namespace = target.text() ? target : declaration.at('metadata', 'namespace');
-  const failures = faultsIn(spec, helmReleaseSpec);
+  const failures = chartChoiceFaults(spec) ?? faultsIn(declaration, spec);
   const plan = { spec, name, namespace, chart, values, home: identity.home, cluster: identity.cluster };
   const built = failures.length ? rendered({ failures }) : await build(context, plan);
 

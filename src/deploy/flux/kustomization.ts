@@ -23,7 +23,6 @@ import { sourceNeeds } from './external-artifact.ts';
 import { ignoredPaths } from './ignore-rules.ts';
 import { decrypt, encryptedIn } from './sops.ts';
 import { artifactPath, bootstrapFilesIn, mayBe, resolveSource, sourceReference } from './source.ts';
-import { kustomizationSpec } from './specs.ts';
 import { injectorIn } from './substitution/injector.ts';
 import { NO_VARIABLES, substitute } from './substitution/substitute.ts';
 import { givenVariables, scopeOf, variableGaps } from './substitution/variables.ts';
@@ -57,7 +56,7 @@ function needs(declaration: KubeObject, cluster: Cluster): Partial<Reference>[] 
 async function reconcile(context: DeployContext, declaration: KubeObject, site: Site): Promise<FluxUnit> {
   const spec = specOf(declaration, site);
   const source = resolveSource(context, site, sourceReference(spec.at('sourceRef'), declaration));
-  const { built, directory } = await build(context, site, source, spec);
+  const { built, directory } = await build(context, site, source, declaration, spec);
 
   const decrypts = spec.at('decryption').present;
   const plain = decrypts ? built.objects.map(decrypt) : built.objects;
@@ -96,9 +95,10 @@ async function build(
   context: DeployContext,
   site: Site,
   source: FluxSource,
+  declaration: KubeObject,
   spec: Field,
 ): Promise<{ built: Rendered; directory?: string }> {
-  const failures = faultsIn(spec, kustomizationSpec);
+  const failures = faultsIn(declaration, spec);
   if (failures.length) return { built: rendered({ failures }) };
   const located = locate(context, site, source, spec.at('path'));
   const assembly = spec.at('path').unknown ? undefined : assemble(context, site, source);

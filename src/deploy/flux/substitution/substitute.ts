@@ -1,5 +1,6 @@
 import { isMarked } from '../../../analysis/flux/markers.ts';
 import { isFluxGroup } from '../../../kube/kinds.ts';
+import { bundledKindOf, OBJECT_META } from '../../../kube/schema/bundled.ts';
 import { getOrMake } from '../../../model/collections.ts';
 import type { Field } from '../../../model/field.ts';
 import type { KubeObject } from '../../../model/object.ts';
@@ -10,7 +11,6 @@ import { rewriterOf } from '../rewrite.ts';
 import { expand, type LookUp } from './expand.ts';
 import { type Expression, expressionsIn, givesDefault, parseTemplate } from './parse.ts';
 import { NOT_YAML, reprint } from './reprint.ts';
-import { mustBeString } from './string-fields.ts';
 
 /** The variables of one Kustomization. */
 export type Scope = Pick<Substitution, 'runs' | 'variables' | 'unseen' | 'injector'>;
@@ -92,6 +92,12 @@ function readingOf(text: string, lookUp: LookUp | undefined, inList: boolean): R
   if (!changes) return { expressions, faults, value: text, meant: () => text };
   const change = (printed: string) => expand(printed === text ? parts : parseTemplate(printed).parts, lookUp);
   return { expressions, faults, value: reprint(text, change, inList), meant: () => change(text) };
+}
+
+/** `k8s/schema` judges the fields of other custom kinds, once all CRDs are in view. */
+function mustBeString(object: KubeObject, path: Path): boolean {
+  const schema = path[0] === 'metadata' ? OBJECT_META.at(...path.slice(1)) : bundledKindOf(object)?.schema.at(...path);
+  return schema?.types.join() === 'string';
 }
 
 function typeOf(value: unknown): Mistyped['becomes'] | undefined {

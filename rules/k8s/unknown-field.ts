@@ -1,0 +1,48 @@
+import { UNKNOWN_FIELD_MESSAGES, unknownFieldReport } from '../../src/analysis/schema/reports.ts';
+import { type Examined, examinedIn } from '../../src/analysis/schema/survey.ts';
+import { isApplication, isApplicationSet } from '../../src/kube/argo-application.ts';
+import { startsWith } from '../../src/model/field-path.ts';
+import type { Path } from '../../src/model/origin.ts';
+import { defineRule } from '../../src/model/rule.ts';
+import { atLeast } from '../../src/model/version.ts';
+
+const { problem, effect } = UNKNOWN_FIELD_MESSAGES.unknown;
+
+export default defineRule({
+  id: 'k8s/unknown-field',
+  level: 'error',
+  messages: {
+    ...UNKNOWN_FIELD_MESSAGES,
+    tooNew: { problem: `${problem} before release {{since}}`, effect, fix: 'remove it, or upgrade the cluster' },
+    removed: { problem: `${problem} since release {{removed}}`, effect, fix: 'remove it' },
+  },
+  *check(world) {
+    for (const examined of examinedIn(world)) {
+      const { product, release = '' } = examined.definition;
+      for (const field of examined.unknownFields) {
+        if (!isApplicationSetting(examined, field.path)) yield unknownFieldReport(examined, field);
+      }
+      for (const fault of examined.faults) {
+        if (fault.is !== 'otherRelease') continue;
+        const { since, removed } = fault.schema;
+        const isTooNew = since !== undefined && !atLeast(release, since);
+        // `flux/api-version` reports these.
+        if (isTooNew && product === 'flux') continue;
+        const report = unknownFieldReport(examined, {
+          ...fault,
+          meant: undefined,
+          isNeeded: false,
+          isAlwaysDropped: false,
+        });
+        yield { ...report, message: isTooNew ? 'tooNew' : 'removed', data: { ...report.data, since, removed } };
+      }
+    }
+  },
+});
+
+/** `argo/setting-ignored` reports these, on each Application that is a unit. */
+function isApplicationSetting({ object, cluster }: Examined, path: Path): boolean {
+  const isSetting =
+    isApplication(object) || (isApplicationSet(object) && startsWith(path, ['spec', 'template', 'spec']));
+  return isSetting && cluster.declaredBy(object).some(({ declaration }) => declaration && isApplication(declaration));
+}

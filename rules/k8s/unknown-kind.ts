@@ -1,0 +1,106 @@
+import { blockedBy } from '../../src/analysis/flux/order.ts';
+import { type Applied, appliedIn } from '../../src/analysis/schema/applied.ts';
+import { crdsFor, releaseIn, servedVersionsOf } from '../../src/analysis/schema/definitions.ts';
+import { editDistance, isSlip, nearest } from '../../src/analysis/spelling.ts';
+import { isOpenChart } from '../../src/analysis/submitted.ts';
+import { crdsIn, kindDefinedBy } from '../../src/kube/crds.ts';
+import { builtInKinds, isBuiltInGroup } from '../../src/kube/kinds.ts';
+import { bundledKinds, bundledVersionsOf, isDescribed } from '../../src/kube/schema/bundled.ts';
+import { hasEverBeenBuiltIn } from '../../src/kube/served.ts';
+import { cachePer, uniqueBy } from '../../src/model/collections.ts';
+import { type GroupKind, type KubeObject, kindId } from '../../src/model/object.ts';
+import { defineRule, type Report } from '../../src/model/rule.ts';
+import { isUnknown, mayEqual } from '../../src/model/unknown.ts';
+import type { Cluster } from '../../src/model/world.ts';
+
+type Fault = Report<'kind' | 'group' | 'version'>;
+
+const effect = 'the apply fails with "no matches for kind"';
+
+export default defineRule({
+  id: 'k8s/unknown-kind',
+  level: 'error',
+  messages: {
+    kind: {
+      problem: '{{written}} has no kind {{kind}}',
+      effect,
+      fix: '{{#if meant}}kind: {{meant}}{{else}}give it the apiVersion of the CRD that defines it{{/if}}',
+    },
+    group: { problem: '{{kind}} is in {{meant}}, not {{group}}', effect, fix: 'apiVersion: {{apiVersion}}' },
+    version: {
+      problem: 'the CRD of {{kind}} does not serve {{written}}',
+      effect,
+      fix: 'use {{list served}}, and check the fields against it',
+    },
+  },
+  *check(world) {
+    for (const applied of appliedIn(world)) {
+      const { object, unit, isRoot } = applied;
+      const written = object.at('apiVersion').string() ?? '';
+      const crds = crdsFor(applied);
+      const fault = crds.length ? versionFault(object, crds) : kindFault(applied);
+      // Other characters show a placeholder that some other tool fills in.
+      if (!fault || !/^[\w./-]+$/.test(written + object.kind) || isUnknown(written + object.kind)) continue;
+      const data = { ...fault.data, written, kind: object.kind, group: object.group || 'the core group' };
+      yield { ...fault, data, unit, object, blocks: unit && !isRoot ? blockedBy(unit, 'applied') : undefined };
+    }
+  },
+});
+
+function versionFault(object: KubeObject, crds: readonly KubeObject[]): Fault | undefined {
+  const names = crds.flatMap(servedVersionsOf).map((version) => version.at('name').text() ?? '');
+  if (!names.length || names.some((name) => mayEqual(name, object.version))) return undefined;
+  const served = [...new Set(names)].map((name) => `${object.group}/${name}`);
+  const at = object.at('apiVersion');
+  const related = [{ at: crds[0]?.at('spec', 'versions').keyOrigin, label: 'its CRD' }];
+  return { message: 'version', data: { served }, at, subject: at, related };
+}
+
+const BUNDLED = uniqueBy([...builtInKinds, ...bundledKinds], kindId);
+const perKind = cachePer<Cluster, string, GroupKind | undefined>();
+
+function kindFault({ object, cluster, unit }: Applied): Fault | undefined {
+  const isBuiltIn = isBuiltInGroup(object.group);
+  // `k8s/api-version` judges the group and version of a built-in kind.
+  if (bundledVersionsOf(object).length || (isBuiltIn && hasEverBeenBuiltIn(object.kind))) return undefined;
+  const meant = perKind(cluster, kindId(object), () => kindMeantBy(object, cluster));
+  if (meant?.kind === object.kind) {
+    const at = object.at('apiVersion');
+    const apiVersion = [meant.group, bundledVersionsOf(meant)[0]?.version ?? object.version].filter(Boolean).join('/');
+    const fix = { safe: false, edits: [{ set: at, to: apiVersion }] };
+    return { message: 'group', data: { meant: meant.group, apiVersion }, at, fix };
+  }
+  const at = object.at('kind');
+  if (meant)
+    return {
+      message: 'kind',
+      data: { meant: meant.kind },
+      at,
+      fix: { safe: true, edits: [{ set: at, to: meant.kind }] },
+    };
+  // A loose file may be some program's configuration, such as a kubeconfig. Only a group with a dot still gains kinds.
+  const release = releaseIn(cluster, 'kube');
+  const isComplete = !object.group.includes('.') || (!release.assumed && isDescribed('kube', release));
+  return isBuiltIn && isComplete && unit && (!unit.open || isOpenChart(unit)) ? { message: 'kind', at } : undefined;
+}
+
+function kindMeantBy({ group, kind }: GroupKind, cluster: Cluster): GroupKind | undefined {
+  const known = [...BUNDLED, ...crdsIn(cluster).map(kindDefinedBy)];
+  if (known.some((other) => other.group === group && other.kind === kind)) return undefined;
+  const siblings = known.filter((other) => other.group === group).map((other) => other.kind);
+  // Not all of a custom group's CRDs need be in view, so only a slip of the finger counts there.
+  const spelling = isBuiltInGroup(group)
+    ? nearest(kind, siblings)
+    : siblings.find((other) => other.toLowerCase() === kind.toLowerCase() || isSlip(other, kind));
+  if (spelling) return { group, kind: spelling };
+  return known.find((other) => other.kind === kind && isMistakenFor(group, other.group));
+}
+
+/** `x-k8s.io` is where Kubernetes' side projects live, and no slip for `k8s.io`. */
+function isMistakenFor(written: string, group: string): boolean {
+  const isFlux = (name: string) => /\bfluxcd\.(?:io|com)$/.test(name);
+  if (isBuiltInGroup(written) || (isFlux(written) && isFlux(group) && written.includes('toolkit'))) return true;
+  return (
+    group.includes('.') && written.includes('x-k8s') === group.includes('x-k8s') && editDistance(written, group) === 1
+  );
+}

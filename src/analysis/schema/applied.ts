@@ -1,0 +1,52 @@
+/** The objects that reach an API server, and how each gets there. */
+import { memoize } from '../../model/collections.ts';
+import type { KubeObject } from '../../model/object.ts';
+import type { Cluster, Unit, World } from '../../model/world.ts';
+import { applyMethodOf } from '../argo/sync-options.ts';
+import { isSubmitted } from '../submitted.ts';
+
+export interface Applied {
+  readonly object: KubeObject;
+  readonly cluster: Cluster;
+  /** The unit that applies it, or else the one that it declares. */
+  readonly unit: Unit | undefined;
+  /** It is a root or stands beside one, so whoever applies it is out of view. */
+  readonly isRoot: boolean;
+}
+
+export const appliedIn = memoize((world: World): Applied[] => [
+  ...world
+    .units()
+    .flatMap((unit) =>
+      unit.objects
+        .filter((object) => isSubmitted(unit, object))
+        .map((object) => ({ object, cluster: unit.cluster, unit, isRoot: false })),
+    ),
+  ...world.clusters.flatMap((cluster) =>
+    (cluster.retired ? [] : cluster.objects)
+      // One that is in no file only stands in for what bootstrapping makes.
+      .filter((object) => !cluster.ownerOf(object) && object.origin.kind === 'yaml')
+      .map((object) => ({ object, cluster, unit: cluster.declaredBy(object)[0], isRoot: true })),
+  ),
+]);
+
+/** Server-side apply refuses an unknown field or a repeated list key. Any other request only draws a warning. */
+export interface Applier {
+  /** `undefined` if it is not known. */
+  readonly isServerSide: boolean | undefined;
+  /** For messages. */
+  readonly name: string;
+}
+
+export function applierOf({ unit, object, isRoot }: Applied): Applier {
+  if (!unit || isRoot || unit.deployer === 'none' || (unit.open && !unit.deployerGiven && !unit.charts.length))
+    return { isServerSide: undefined, name: 'server-side apply' };
+  if (unit.deployer === 'flux') return { isServerSide: true, name: 'Flux' };
+  if (unit.deployer === 'argo') {
+    const isServerSide = applyMethodOf(unit, object) === 'server-side';
+    return { isServerSide, name: `Argo CD's ${isServerSide ? 'server' : 'client'}-side apply` };
+  }
+  const { actions, version } = unit.release;
+  if (!actions.some(({ serverSide }) => serverSide)) return { isServerSide: false, name: "Helm's client-side apply" };
+  return { isServerSide: version.assumed ? undefined : true, name: 'Helm 4' };
+}

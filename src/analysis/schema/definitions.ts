@@ -1,0 +1,95 @@
+/** Finds the schemas that an object may be held to. */
+import { crdsIn, kindDefinedBy } from '../../kube/crds.ts';
+import { bundledKindOf, isDescribed, newestRelease, type Product } from '../../kube/schema/bundled.ts';
+import type { CheckOptions } from '../../kube/schema/check.ts';
+import { Schema } from '../../kube/schema/schema.ts';
+import { groupBy, memoize, uniqueBy } from '../../model/collections.ts';
+import type { Field } from '../../model/field.ts';
+import { type GroupKind, type KubeObject, kindId } from '../../model/object.ts';
+import { type Version, versionOf } from '../../model/version.ts';
+import type { Cluster, World } from '../../model/world.ts';
+import { mayShareTarget } from '../argo/destinations.ts';
+import { installationOf } from '../flux/installation.ts';
+import type { Applied } from './applied.ts';
+
+/** A schema of one version of a kind, and how far it can be trusted. */
+export interface Definition extends CheckOptions {
+  readonly schema: Schema;
+  /** For messages: `Kubernetes 1.34`. */
+  readonly source: string;
+  /** `dated`: the cluster may have a later one, with more fields. `foreign`: it may have quite another. */
+  readonly standing: 'exact' | 'dated' | 'foreign';
+  readonly product?: Product;
+  /** The CRD's name. */
+  readonly at?: Field;
+}
+
+const PRODUCT_NAMES: Record<Product, string> = { kube: 'Kubernetes', flux: 'Flux', argo: 'Argo CD' };
+
+/** The best that there are. Several CRDs may define a kind, and then the cluster may have any of them. */
+export function definitionsOf(applied: Applied): Definition[] {
+  const { object, cluster } = applied;
+  const own = crdsFor(applied);
+  if (own.length) return fromCrds(own, object, 'exact');
+  const bundled = fromBundle(object, cluster);
+  return bundled.length ? bundled : fromCrds(crdsByKind(cluster.world).get(kindId(object)) ?? [], object, 'foreign');
+}
+
+const byKind = (crds: readonly KubeObject[]) => groupBy(crds, (crd) => kindId(kindDefinedBy(crd)));
+const crdsByKind = memoize((world: World) => byKind(world.clusters.flatMap(crdsIn)));
+const crdsOfCluster = memoize((cluster: Cluster) => byKind(crdsIn(cluster)));
+
+/** The CRDs of a kind that are applied where an object is. */
+export function crdsFor({ object, cluster, unit }: Applied, kind: GroupKind = object): KubeObject[] {
+  return (crdsOfCluster(cluster).get(kindId(kind)) ?? []).filter((crd) => {
+    const owner = cluster.ownerOf(crd);
+    return unit?.deployer !== 'argo' || !owner || mayShareTarget(unit, owner);
+  });
+}
+
+export const servedVersionsOf = (crd: KubeObject): Field[] =>
+  crd
+    .at('spec', 'versions')
+    .items()
+    .filter((version) => version.at('served').value);
+
+const schemaOf = memoize((written: object) => new Schema(written));
+
+function fromCrds(
+  crds: readonly KubeObject[],
+  { version }: KubeObject,
+  standing: Definition['standing'],
+): Definition[] {
+  const definitions = crds.flatMap((crd) => {
+    const entry = servedVersionsOf(crd).find((each) => each.at('name').value === version);
+    const written = entry?.at('schema', 'openAPIV3Schema').value;
+    if (!written || typeof written !== 'object') return [];
+    return [{ schema: schemaOf(written), source: 'its CRD', standing, at: crd.at('metadata', 'name') }];
+  });
+  return uniqueBy(definitions, ({ schema }) => schema);
+}
+
+function fromBundle(object: KubeObject, cluster: Cluster): Definition[] {
+  const bundled = bundledKindOf(object);
+  if (!bundled) return [];
+  const { product, schema } = bundled;
+  const version = releaseIn(cluster, product);
+  const isExact = !version.assumed && isDescribed(product, version);
+  return [
+    {
+      schema,
+      product,
+      source: `${PRODUCT_NAMES[product]} ${isExact ? version.number : newestRelease(product)}`,
+      standing: isExact ? 'exact' : 'dated',
+      isBuiltIn: product === 'kube',
+      release: version.assumed ? undefined : version.number,
+    },
+  ];
+}
+
+const argoReleaseIn = memoize((cluster: Cluster) => cluster.units.find((unit) => unit.deployer === 'argo')?.version);
+
+export function releaseIn(cluster: Cluster, product: Product): Version {
+  if (product === 'flux') return installationOf(cluster).version;
+  return (product === 'argo' ? argoReleaseIn(cluster) : undefined) ?? versionOf(product, cluster.givenVersions);
+}

@@ -1,0 +1,41 @@
+/** Why a Kustomization, HelmRelease or Application cannot be read. Its other faults are left to the rules on schemas. */
+import { bundledKindOf, bundledVersionsOf } from '../kube/schema/bundled.ts';
+import { checkValue } from '../kube/schema/check.ts';
+import { demandOf, describeValue, type SchemaFault, type Site } from '../kube/schema/faults.ts';
+import type { Field } from '../model/field.ts';
+import { dotted } from '../model/field-path.ts';
+import type { KubeObject } from '../model/object.ts';
+import { buildFailure, type Failure } from '../model/rendered.ts';
+
+/** Without a good value for one of these, it is not known what the unit deploys, or how. */
+const DECIDING: ReadonlySet<unknown> = new Set(
+  'chart destination kind mode name patch provider reconcileStrategy repoURL sourceRef spec'.split(' '),
+);
+const DURATIONS: ReadonlySet<unknown> = new Set(['interval', 'retryInterval', 'timeout']);
+
+export function malformed(declaration: KubeObject, spec: Field): Failure[] {
+  const schema = (bundledKindOf(declaration) ?? bundledVersionsOf(declaration)[0])?.schema.property('spec');
+  if (!schema) return [];
+  const { faults, pending } = checkValue(spec.value, schema);
+  const isFlux = declaration.group !== 'argoproj.io';
+  const nameOf = (path: Site['path']) => `${isFlux ? '' : "the Application's "}${dotted(['spec', ...path])}`;
+  const durations = pending.filter(isBadDuration).map((site): SchemaFault => ({ is: 'type', ...site }));
+  return [...faults.filter(isFatal), ...durations].map((fault) => {
+    const { path, value } = fault;
+    const field = spec.at(...path);
+    if (fault.is === 'missing') {
+      const holder = path.slice(0, -1);
+      return buildFailure(`${nameOf(holder)} has no ${path.at(-1)}`, isFlux ? field : spec.at(...holder).keyOrigin);
+    }
+    const demand = DURATIONS.has(path.at(-1)) ? 'be a duration such as 10m or 1h30m' : demandOf(fault);
+    const hint = demand === 'be a string' && typeof value !== 'object' ? '; quote it' : '';
+    return buildFailure(`${nameOf(path)} must ${demand}, not ${describeValue(value)}${hint}`, field);
+  });
+}
+
+const isFatal = ({ is, path }: SchemaFault): boolean =>
+  is === 'type' || ((is === 'missing' || is === 'enum') && DECIDING.has(path.at(-1)) && path[0] !== 'healthCheckExprs');
+
+/** The pattern is a bundled one, and so safe to run on this engine. */
+const isBadDuration = ({ path, value, schema }: Site): boolean =>
+  DURATIONS.has(path.at(-1)) && !new RegExp(String(schema.keywords.pattern ?? '')).test(String(value));
