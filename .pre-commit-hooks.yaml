@@ -1,6 +1,6 @@
 - id: synclint
   name: synclint
-  description: Finds the Flux, Argo CD and Helm faults that appear only at sync time
+  description: Finds what would break a Flux, Argo CD or Helm sync, with no cluster
   entry: synclint
   language: node
   # With file names the hook would start once for each batch, and not at all for a commit that only deletes.

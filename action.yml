@@ -1,5 +1,5 @@
 name: synclint
-description: Finds the Flux, Argo CD and Helm faults that appear only at sync time
+description: Finds what would break a Flux, Argo CD or Helm sync, with no cluster
 branding:
   icon: check-circle
   color: blue

@@ -9,9 +9,11 @@ export const quoted = (...words) => words.map((word) => `'${word.replaceAll("'",
 export const node = (...args) => quoted(process.execPath, ...args);
 
 /** A lint that also reports its own CPU and memory. Status 1 only means that there are findings. */
-export const synclint = (...args) => `${node('--require', USAGE_REPORTER, CLI, ...args)} || [ $? = 1 ]`;
+export const lintBy = (cli, ...args) => `${node('--require', USAGE_REPORTER, cli, ...args)} || [ $? = 1 ]`;
 
-export const versionCommand = node(CLI, '--version');
+export const synclint = (...args) => lintBy(CLI, ...args);
+
+export const versionCommand = (cli = CLI) => node(cli, '--version');
 
 /** Runs a shell script once. `cpu` and `wall` are seconds, with all children; `ownCpu` and `memory` are synclint's alone. */
 function runOnce(script, cwd, env) {

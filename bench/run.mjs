@@ -1,5 +1,5 @@
 // Measures synclint beside its peers, on generated repositories and on any directories given.
-// Usage: npm run bench -- [--runs N] [--only-given] [DIR...]
+// Usage: npm run bench -- [--runs N] [--only-given] [--against CLI] [DIR...]
 import { execFileSync } from 'node:child_process';
 import { appendFileSync, mkdtempSync, rmSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
@@ -7,14 +7,17 @@ import { basename, join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { toolPath } from '../scripts/lib/tools.mjs';
 import { charts, fluxApps, writeRepository } from './generate.mjs';
-import { node, sideBySide, synclint, versionCommand } from './measure.mjs';
+import { lintBy, node, sideBySide, synclint, versionCommand } from './measure.mjs';
 import { peersOf } from './peers.mjs';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { runs: { type: 'string', default: '3' }, 'only-given': { type: 'boolean' } },
+  options: { runs: { type: 'string', default: '3' }, 'only-given': { type: 'boolean' }, against: { type: 'string' } },
 });
 const runs = Number(values.runs);
+const given = (path) => resolve(process.env.INIT_CWD ?? '.', path);
+/** The `dist/cli.js` of another build, which then is the only peer. */
+const other = values.against && given(values.against);
 const scratch = mkdtempSync(join(tmpdir(), 'synclint-bench-'));
 const env = { SYNCLINT_CACHE_DIR: join(scratch, 'cache'), PATH: `${join(toolPath('helm'), '..')}:${process.env.PATH}` };
 const LINT = synclint('--no-cache');
@@ -31,18 +34,20 @@ try {
   row('work', 'synclint', 'peer', 'ratio');
   row(...Array(4).fill('---'));
   if (!values['only-given']) measureGenerated();
-  for (const directory of positionals.map((path) => resolve(process.env.INIT_CWD ?? '.', path)))
-    measure(basename(directory), directory);
+  for (const directory of positionals.map(given)) measure(basename(directory), directory);
 } finally {
   rmSync(scratch, { recursive: true, force: true });
 }
 
 function measureGenerated() {
-  const start = sideBySide({ ours: versionCommand, peer: node('-e', '0') }, { cwd: scratch, runs: runs * 10 });
+  const start = sideBySide(
+    { ours: versionCommand(), peer: other ? versionCommand(other) : node('-e', '0') },
+    { cwd: scratch, runs: runs * 10 },
+  );
   row(
     '`--version`, wall time',
     seconds(start.ours.wall),
-    `\`node -e 0\`: ${seconds(start.peer.wall)}`,
+    `${other ? 'the other build' : '`node -e 0`'}: ${seconds(start.peer.wall)}`,
     times(start.ours.wall / start.peer.wall),
   );
 
@@ -63,6 +68,7 @@ function measureGenerated() {
 }
 
 function measure(name, cwd) {
+  if (other) return measureAgainst(name, cwd);
   const { kustomize, helm, parser } = peersOf(cwd);
   const beside = (peer, more = {}) => sideBySide({ ours: LINT, peer: peer.script, ...more }, { cwd, runs, env });
   if (kustomize) {
@@ -91,6 +97,13 @@ function measure(name, cwd) {
       times(ours.ownCpu / peer.cpu),
     );
   }
+}
+
+/** With a warm cache, since helm's CPU would hide the difference. The first run of each fills it. */
+function measureAgainst(name, cwd) {
+  const { ours, peer } = sideBySide({ ours: synclint(), peer: lintBy(other) }, { cwd, runs: runs + 1, env });
+  const cost = (run) => `${seconds(run.cpu)}, ${megabytes(run)}`;
+  row(name, cost(ours), `the other build: ${cost(peer)}`, times(ours.cpu / peer.cpu));
 }
 
 /** In a clone, after a change to one file. */

@@ -31,6 +31,7 @@ it('shows a configuration and custom rules that work', async () => {
   const files = {
     ...fluxApp({ '.synclint.yaml': config, 'policy/rules.yaml': rules.join('---\n'), 'vendor/apps/.keep': '' }),
     ...chart('charts/web', { 'prod.yaml': '' }),
+    'vendor/crds/widget_v1.json': '{}',
   };
   expect(briefly(await lintFiles(files))).toEqual([
     'note input/unused-ignore .synclint.yaml:6',

@@ -25,7 +25,7 @@ const messages = {
   },
   missing: { problem: '{{object}} has no {{key}}, which is required', effect, fix: 'add it' },
   repeated: {
-    problem: '{{list}} of {{object}} has {{identity}} twice',
+    problem: '{{holder}} of {{object}} has {{identity}} twice',
     effect:
       '{{#if always}}the API server refuses the {{kind}}{{else if clientSide}}{{applier}} lets it pass, but server-side apply would not{{else}}the API server refuses the {{kind}} from {{applier}}{{/if}}',
     fix: 'keep one of them',
@@ -148,7 +148,7 @@ function repeated(examined: Examined, fault: Extract<SchemaFault, { is: 'repeate
     ...verdictOn(examined, always || isServerSide === true),
     ...(clientSide && { level: 'note' }),
     data: {
-      list: dotted(fault.path.slice(0, -1)),
+      holder: dotted(fault.path.slice(0, -1)),
       identity: keys.map((key) => `${key} ${item.at(key).text()}`).join(' with ') || (item.text() ?? 'one item'),
       applier: name,
       always,

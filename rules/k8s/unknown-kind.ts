@@ -1,9 +1,9 @@
 import { blockedBy } from '../../src/analysis/flux/order.ts';
 import { type Applied, appliedIn } from '../../src/analysis/schema/applied.ts';
-import { crdsFor, releaseIn, servedVersionsOf } from '../../src/analysis/schema/definitions.ts';
+import { crdsFor, releaseIn } from '../../src/analysis/schema/definitions.ts';
 import { editDistance, isSlip, nearest } from '../../src/analysis/spelling.ts';
 import { isOpenChart } from '../../src/analysis/submitted.ts';
-import { crdsIn, kindDefinedBy } from '../../src/kube/crds.ts';
+import { crdsIn, kindDefinedBy, servedVersionsOf } from '../../src/kube/crds.ts';
 import { builtInKinds, isBuiltInGroup } from '../../src/kube/kinds.ts';
 import { bundledKinds, bundledVersionsOf, isDescribed } from '../../src/kube/schema/bundled.ts';
 import { hasEverBeenBuiltIn } from '../../src/kube/served.ts';
@@ -63,6 +63,7 @@ function kindFault({ object, cluster, unit }: Applied): Fault | undefined {
   const isBuiltIn = isBuiltInGroup(object.group);
   // `k8s/api-version` judges the group and version of a built-in kind.
   if (bundledVersionsOf(object).length || (isBuiltIn && hasEverBeenBuiltIn(object.kind))) return undefined;
+  if (cluster.world.findGivenSchema?.(object)) return undefined;
   const meant = perKind(cluster, kindId(object), () => kindMeantBy(object, cluster));
   if (meant?.kind === object.kind) {
     const at = object.at('apiVersion');

@@ -1,4 +1,4 @@
-// Writes src/kube/schema/bundled.json. See "Bundled schemas" in docs/architecture.md.
+// Writes src/kube/schema/bundled.json. See docs/schemas.md.
 //   node scripts/schemas/write.mjs 'DIR/{owner}/{name}.git'
 import { writeFileSync } from 'node:fs';
 import { argoReleases, fluxReleases } from './crds.mjs';

@@ -23,7 +23,7 @@ export async function run(args: readonly string[], terminal: Terminal): Promise<
     };
 
   const program = new Command('synclint')
-    .description('Finds the Flux, Argo CD and Helm faults that appear only at sync time.')
+    .description('Finds what would break a Flux, Argo CD or Helm sync, with no cluster.')
     .version(manifest.version)
     .exitOverride()
     .configureOutput({
@@ -79,6 +79,7 @@ function addOptions(program: Command): void {
     .option('-f, --values <file>', 'values for charts that are open input; repeatable', repeatable)
     .option('--set <key=value>', 'a value for charts that are open input; repeatable', repeatable)
     .option('--source <url=path>', 'another repository is checked out at path; repeatable', repeatable)
+    .option('--schemas <directory>', "more CRDs, or schemas in kubeconform's layout; repeatable", repeatable)
     .option('--fetch', 'allow downloads of remote charts')
     .option('--no-cache', 'render every chart afresh');
   const tools = { flux: 'Flux', argo: 'Argo CD', helm: 'the Helm that deploys', kube: 'Kubernetes' };

@@ -1,3 +1,4 @@
+import type { FindGivenSchema } from '../model/given-schemas.ts';
 import type { KubeObject, Reference } from '../model/object.ts';
 import type { Gap } from '../model/rendered.ts';
 import type { UnitBase } from '../model/units/base.ts';
@@ -9,6 +10,7 @@ export interface DeployContext extends RenderContext {
   readonly sources: ReadonlyMap<string, string>;
   /** Flux substitutions that live only in the cluster, by a glob over the cluster's name. */
   readonly variables: Readonly<Record<string, Readonly<Record<string, string>>>>;
+  readonly findGivenSchema?: FindGivenSchema | undefined;
   /** Whether a path lies under or above what is reported on. */
   overlaps(path: string): boolean;
   /** Whether a PATH names this directory, or something in it. */

@@ -72,6 +72,7 @@ function worldOf(estate: Estate): World {
   const facts = {
     repository: context.repository,
     givenVersions: context.versions,
+    findGivenSchema: context.findGivenSchema,
     gaps: [...estate.gaps, ...clusters.flatMap((cluster) => cluster.gaps)],
     isReached: (file: string) => estate.isReached(file),
   };

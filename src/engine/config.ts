@@ -23,6 +23,7 @@ export interface Config {
   readonly sources: Readonly<Record<string, string>>;
   readonly variables: Readonly<Record<string, Readonly<Record<string, string>>>>;
   readonly charts: readonly ChartVariant[];
+  readonly schemas: readonly string[];
   readonly customRules: readonly string[];
   /** Throws at the line of a rule that does not exist. Custom rules are known only after the rest is read. */
   checkRules(known: readonly string[]): void;
@@ -37,6 +38,7 @@ export const noConfig: Config = {
   sources: {},
   variables: {},
   charts: [],
+  schemas: [],
   customRules: [],
   checkRules: () => {},
 };

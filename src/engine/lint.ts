@@ -1,3 +1,4 @@
+import { kindsWithoutSchema } from '../analysis/schema/coverage.ts';
 import { UsageError } from '../host/errors.ts';
 import { compareText } from '../model/collections.ts';
 import type { FileChange, Finding, Result } from '../model/result.ts';
@@ -40,6 +41,7 @@ async function lintSession(session: Session, builtIn: readonly Rule[]): Promise<
   return {
     findings,
     gaps: await reportGaps(project, current.revision, options.verbose ?? false),
+    withoutSchema: kindsWithoutSchema(current.revision.world, units),
     stale,
     changes,
     internalErrors: current.internalErrors,

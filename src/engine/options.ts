@@ -16,6 +16,8 @@ export interface LintOptions {
   readonly set?: readonly string[] | undefined;
   /** Other repositories by URL, each with the directory where it is checked out. */
   readonly sources?: Readonly<Record<string, string>> | undefined;
+  /** Directories of CRDs, or of JSON schemas in kubeconform's layout. */
+  readonly schemas?: readonly string[] | undefined;
   readonly versions?: GivenVersions | undefined;
   readonly base?: string | undefined;
   readonly newOnly?: boolean | undefined;

@@ -17,6 +17,7 @@ import type { Gap } from '../model/rendered.ts';
 import type { GivenVersions } from '../model/version.ts';
 import type { Checkout } from '../repository/repository.ts';
 import { CONFIG_FILES, type Config, noConfig } from './config.ts';
+import type { SchemaDirectory } from './given-schemas.ts';
 import { pathMatcher } from './globs.ts';
 import { Mounts } from './mounts.ts';
 import type { LintOptions } from './options.ts';
@@ -36,6 +37,8 @@ export interface Project {
   readonly survey: Survey;
   readonly sources: ReadonlyMap<string, string>;
   readonly versions: GivenVersions;
+  /** Those of the command line come before those of the configuration. */
+  readonly schemas: readonly SchemaDirectory[];
   /** Some PATH leaves out part of the repository. */
   readonly isNarrowed: boolean;
   /** Whether a PATH holds this file. */
@@ -98,6 +101,13 @@ export async function openProject(options: LintOptions): Promise<Project> {
     },
     sources,
     versions: { ...config.versions, ...withoutUndefined(options.versions) },
+    schemas: [
+      ...(options.schemas ?? []).map((name) => ({
+        path: findTarget(cwd, name).path,
+        name: name.replace(/(?<=.)\/+$/, ''),
+      })),
+      ...config.schemas.map((path) => ({ path: join(root, path), name: childPath(prefix, path) })),
+    ],
     isNarrowed: !paths.includes('.'),
     isWanted,
     isExcluded,

@@ -70,6 +70,7 @@ function resolveConfig(settings: SettingsFile, document: Field, tree: FileTree, 
         values: chart.at('values').items().map(existing),
         deployer: deployerIn(chart),
       })),
+    schemas: document.at('schemas').items().map(existing),
     customRules: document.at('customRules').items().map(pathOf),
     checkRules(known) {
       const ignored = ignores.map((entry) => [entry.at('rule').string() ?? '', entry.at('rule')] as const);

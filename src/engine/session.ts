@@ -29,6 +29,8 @@ export interface Session {
 /** Opens the project, does the work, and removes the temporary files however that ends. */
 export async function withSession<T>(options: LintOptions, work: (session: Session) => Promise<T>): Promise<T> {
   const project = await openProject(options);
+  const { schemas } = project;
+  const findGivenSchema = schemas.length ? (await import('./given-schemas.ts')).openGivenSchemas(schemas) : undefined;
   const scratch = new Scratch();
   const shared = {
     cache: options.cache === false ? noCache : diskCache(join(cacheDirectory(), 'renders'), RENDERS_KEPT_DAYS),
@@ -37,6 +39,7 @@ export async function withSession<T>(options: LintOptions, work: (session: Sessi
     fetch: options.fetch ?? false,
     versions: project.versions,
     sources: project.sources,
+    findGivenSchema,
     variables: project.config.variables,
     overlaps: project.overlaps,
     isAimedAt: project.isAimedAt,

@@ -1,3 +1,4 @@
+import { type Field, isMapping, type Mapping } from '../model/field.ts';
 import { type GroupKind, type KubeObject, kindId } from '../model/object.ts';
 import type { Cluster } from '../model/world.ts';
 import type { Scope } from './kinds.ts';
@@ -12,6 +13,18 @@ export const kindDefinedBy = (crd: KubeObject): GroupKind => ({
   group: crd.at('spec', 'group').text() ?? '',
   kind: crd.at('spec', 'names', 'kind').text() ?? '',
 });
+
+export const servedVersionsOf = (crd: KubeObject): Field[] =>
+  crd
+    .at('spec', 'versions')
+    .items()
+    .filter((version) => version.at('served').value);
+
+export function schemaServedBy(crd: KubeObject, version: string): Mapping | undefined {
+  const entry = servedVersionsOf(crd).find((each) => each.at('name').value === version);
+  const written = entry?.at('schema', 'openAPIV3Schema').value;
+  return isMapping(written) ? written : undefined;
+}
 
 /** The scope of each kind that `crds` define, by `kindId`. */
 export const scopesDefinedBy = (crds: readonly KubeObject[]): ReadonlyMap<string, Scope> =>

@@ -54,6 +54,13 @@ export interface ReportedGap {
   readonly line?: number | undefined;
 }
 
+/** A kind whose fields could not be checked. */
+export interface KindWithoutSchema {
+  readonly apiVersion: string;
+  readonly kind: string;
+  readonly objects: number;
+}
+
 export interface BaselineEntry {
   readonly fingerprint: string;
   readonly rule: string;
@@ -84,6 +91,8 @@ export interface Result {
   /** By file, line and column. */
   readonly findings: readonly Finding[];
   readonly gaps: readonly ReportedGap[];
+  /** The commonest first. They are no gaps, so `--strict` does not fail on them. */
+  readonly withoutSchema: readonly KindWithoutSchema[];
   /** Baseline entries that match no finding. */
   readonly stale: readonly BaselineEntry[];
   readonly changes: readonly FileChange[];

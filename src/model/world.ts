@@ -1,5 +1,6 @@
 import { getOrMake } from './collections.ts';
 import type { Field } from './field.ts';
+import type { FindGivenSchema } from './given-schemas.ts';
 import type { KubeObject, Reference } from './object.ts';
 import type { Origin } from './origin.ts';
 import type { Gap } from './rendered.ts';
@@ -74,6 +75,8 @@ export interface World {
   readonly repository: RepositoryView;
   readonly clusters: readonly Cluster[];
   readonly givenVersions: GivenVersions;
+  /** Only with `--schemas`. */
+  readonly findGivenSchema?: FindGivenSchema | undefined;
   /** What could not be seen, apart from the gaps of units. */
   readonly gaps: readonly Gap[];
   /** The units of these deployers, or of all. */

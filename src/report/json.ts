@@ -6,6 +6,7 @@ export const json: Format = (result, { version }) =>
     version,
     findings: result.findings,
     gaps: result.gaps,
+    withoutSchema: result.withoutSchema,
     stale: result.stale,
     internalErrors: result.internalErrors,
     summary: {

@@ -2,7 +2,7 @@ import Handlebars from 'handlebars';
 import { bySeverity } from '../model/level.ts';
 import type { Finding } from '../model/result.ts';
 import { escapeMarkdown } from './escape.ts';
-import { count, detailsOf, type Format, headlineOf, hiddenOf } from './words.ts';
+import { count, detailsOf, type Format, headlineOf, hiddenOf, withoutSchemaOf } from './words.ts';
 
 /** A GitHub job summary holds 1 MiB. Findings get most of it, and gaps the rest. */
 const BUDGET = { findings: 800_000, gaps: 200_000 };
@@ -10,7 +10,7 @@ const BUDGET = { findings: 800_000, gaps: 200_000 };
 const page = Handlebars.compile(
   `## synclint
 
-{{headline}}.{{#if hidden}} {{hidden}}.{{/if}}
+{{headline}}.{{#if hidden}} {{hidden}}.{{/if}}{{#if withoutSchema}} {{withoutSchema}}.{{/if}}
 {{#each errors}}
 
 **Internal error:** {{this}}
@@ -54,6 +54,7 @@ export const markdown: Format = (result) => {
   return page({
     headline: headlineOf(result),
     hidden: hiddenOf(result).join(', '),
+    withoutSchema: withoutSchemaOf(result),
     errors: result.internalErrors.map(escapeMarkdown),
     findings: fit(result.findings.toSorted(bySeverity).map(findingRow), BUDGET.findings, 'more finding'),
     gaps: fit(gapRows, BUDGET.gaps, 'more gap'),

@@ -3,7 +3,7 @@ import type { Finding, ReportedGap, Result } from '../model/result.ts';
 import { inert } from './escape.ts';
 import { frameOf, type Style } from './frame.ts';
 import { painter, wrap } from './terminal.ts';
-import { count, countOf, type Format, headlineOf, hiddenOf } from './words.ts';
+import { count, countOf, type Format, headlineOf, hiddenOf, withoutSchemaOf } from './words.ts';
 
 /** With more findings than this, the summary counts them by rule. */
 const TALLY_FROM = 10;
@@ -16,6 +16,10 @@ export const text: Format = (result, { color, columns = Number.POSITIVE_INFINITY
   const blocks = [
     ...findings.map((finding) => frameOf(finding, style)),
     ...[...groupBy(gaps, (gap) => gap.remedy).values()].map((alike) => gapBlock(alike, style)),
+    (verbose ? result.withoutSchema : []).map(
+      ({ apiVersion, kind, objects }) =>
+        `${style.paint('note', 'no schema')}: ${inert(`${apiVersion} ${kind}`)} (${count(objects, 'object')})`,
+    ),
     result.stale.map(
       ({ rule, file, object }) => `${style.paint('note', 'stale')}: ${inert(`${rule} at ${file} ${object}`.trim())}`,
     ),
@@ -68,6 +72,7 @@ function summaryBlock(result: Result, listed: Pick<Result, 'findings' | 'gaps'>,
   const lines = [
     extras.length ? `${extras.join(' and ')}${isAllListed ? '' : '; list with --verbose'}.` : '',
     install ? `Charts were not rendered: ${install.remedy}` : '',
+    result.withoutSchema.length ? `${withoutSchemaOf(result)}; add CRDs with --schemas.` : '',
     hiddenOf(result).join(', ').replace(/.$/, '$&.'),
     result.stale.length ? '--update-baseline drops stale entries.' : '',
     fixHint(listed.findings),

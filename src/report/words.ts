@@ -67,6 +67,15 @@ export function headlineOf(result: Result): string {
   return `${amounts.join(' and ') || 'No errors or warnings'} in ${count(units, 'unit')} (${count(objects, 'object')})`;
 }
 
+/** `14 objects of 3 kinds have no schema`, or nothing if all have one. */
+export function withoutSchemaOf({ withoutSchema: kinds }: Result): string {
+  const objects = kinds.reduce((sum, kind) => sum + kind.objects, 0);
+  if (!objects) return '';
+  return objects === 1
+    ? '1 object has no schema'
+    : `${count(objects, 'object')} of ${count(kinds.length, 'kind')} have no schema`;
+}
+
 /** What was found but is not listed. */
 export function hiddenOf({ summary, stale }: Result): string[] {
   return [

@@ -60,7 +60,11 @@ describe('text', () => {
     const line = `{apiVersion: batch/v1, kind: Job, metadata: {name: a, annotations: {a: ${'x'.repeat(300)}}}, spec: {日本: 1, ttlSecondsAfterFinished: 60}}`;
     const text = await print(
       'text',
-      await lint({ cwd: makeDirectory(), stdin: line, rules: { 'k8s/job-invalid': 'off' } }),
+      await lint({
+        cwd: makeDirectory(),
+        stdin: line,
+        rules: { 'k8s/job-invalid': 'off', 'k8s/unknown-field': 'off', 'k8s/schema': 'off' },
+      }),
       { columns: 120 },
     );
     const [quote, carets] = text.split('\n').filter((each) => each.includes('│'));

@@ -1,10 +1,11 @@
 /** Finds the schemas that an object may be held to. */
-import { crdsIn, kindDefinedBy } from '../../kube/crds.ts';
+import { crdsIn, kindDefinedBy, schemaServedBy } from '../../kube/crds.ts';
 import { bundledKindOf, isDescribed, newestRelease, type Product } from '../../kube/schema/bundled.ts';
 import type { CheckOptions } from '../../kube/schema/check.ts';
-import { Schema } from '../../kube/schema/schema.ts';
+import { jsonSchemaDialect, Schema } from '../../kube/schema/schema.ts';
 import { groupBy, memoize, uniqueBy } from '../../model/collections.ts';
 import type { Field } from '../../model/field.ts';
+import type { GivenSchema } from '../../model/given-schemas.ts';
 import { type GroupKind, type KubeObject, kindId } from '../../model/object.ts';
 import { type Version, versionOf } from '../../model/version.ts';
 import type { Cluster, World } from '../../model/world.ts';
@@ -32,6 +33,9 @@ export function definitionsOf(applied: Applied): Definition[] {
   const own = crdsFor(applied);
   if (own.length) return fromCrds(own, object, 'exact');
   const bundled = fromBundle(object, cluster);
+  // The bundled schemas of Kubernetes know what its server enforces, which a published one does not.
+  const given = bundled[0]?.isBuiltIn ? undefined : cluster.world.findGivenSchema?.(object);
+  if (given) return [fromGiven(given)];
   return bundled.length ? bundled : fromCrds(crdsByKind(cluster.world).get(kindId(object)) ?? [], object, 'foreign');
 }
 
@@ -47,12 +51,6 @@ export function crdsFor({ object, cluster, unit }: Applied, kind: GroupKind = ob
   });
 }
 
-export const servedVersionsOf = (crd: KubeObject): Field[] =>
-  crd
-    .at('spec', 'versions')
-    .items()
-    .filter((version) => version.at('served').value);
-
 const schemaOf = memoize((written: object) => new Schema(written));
 
 function fromCrds(
@@ -61,13 +59,20 @@ function fromCrds(
   standing: Definition['standing'],
 ): Definition[] {
   const definitions = crds.flatMap((crd) => {
-    const entry = servedVersionsOf(crd).find((each) => each.at('name').value === version);
-    const written = entry?.at('schema', 'openAPIV3Schema').value;
-    if (!written || typeof written !== 'object') return [];
+    const written = schemaServedBy(crd, version);
+    if (!written) return [];
     return [{ schema: schemaOf(written), source: 'its CRD', standing, at: crd.at('metadata', 'name') }];
   });
   return uniqueBy(definitions, ({ schema }) => schema);
 }
+
+const fromGiven = memoize(
+  ({ file, written, isJsonSchema }: GivenSchema): Definition => ({
+    schema: new Schema(written, isJsonSchema ? jsonSchemaDialect(written) : {}),
+    source: file,
+    standing: 'exact',
+  }),
+);
 
 function fromBundle(object: KubeObject, cluster: Cluster): Definition[] {
   const bundled = bundledKindOf(object);

@@ -32,18 +32,22 @@ export function meantBy(object: Field, root: Schema, { path, value, schema }: Si
   const fitting = schema.names.filter((name) => fits(value, schema.property(name)));
   const free = fitting.filter((name) => !holder.field.at(name).present);
   const slips = fitting.filter((name) => key.length > 3 && editDistance(bare(name), bare(key)) === 1);
+  const home = homeOf(key, value, ancestorsOf(object, root, holder));
+  const placeIn = (found: Holder | undefined): Meant | undefined =>
+    found && { path: [...found.path, key], by: 'place' };
   return (
     sibling(
       schema.names.find((name) => bare(name) === bare(key)),
       'slip',
     ) ??
-    homeOf(key, value, ancestorsOf(object, root, holder)) ??
+    placeIn(home?.field.present ? home : undefined) ??
     sibling(only(slips), 'slip') ??
     sibling(nearest(key, fitting, key.length > 5 ? 2 : 1), 'spelling') ??
     sibling(
       free.find((name) => differsByWords(key, name, schema)),
       'words',
     ) ??
+    placeIn(home) ??
     sibling(only(free.filter((name) => wordsOf(name).some((word) => wordsOf(key).includes(word)))), 'likeness')
   );
 }
@@ -78,7 +82,7 @@ function ancestorsOf(object: Field, root: Schema, holder: Holder): Holder[] {
 }
 
 /** The nearest mapping that has such a field. Among equals, one that is written comes first. */
-function homeOf(key: string, value: unknown, ancestors: readonly Holder[]): Meant | undefined {
+function homeOf(key: string, value: unknown, ancestors: readonly Holder[]): Holder | undefined {
   // A list or mapping can be merged with one that is there already.
   const takes = ({ schema, field }: Holder) =>
     fits(value, schema.property(key)) &&
@@ -88,7 +92,7 @@ function homeOf(key: string, value: unknown, ancestors: readonly Holder[]): Mean
     ring = [...ring.flatMap(childrenOf), ...ancestors.slice(distance, distance + 1)];
     const homes = ring.filter(takes);
     const home = homes.find(({ field }) => field.present) ?? (distance < MAX_DISTANCE ? homes[0] : undefined);
-    if (home) return { path: [...home.path, key], by: 'place' };
+    if (home) return home;
   }
   return undefined;
 }

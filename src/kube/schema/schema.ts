@@ -1,5 +1,6 @@
 import { getOrMake } from '../../model/collections.ts';
 import { isMapping, type Mapping } from '../../model/field.ts';
+import { keysInPointer } from '../../model/field-path.ts';
 import type { Path } from '../../model/origin.ts';
 
 export type JsonType = 'object' | 'array' | 'string' | 'integer' | 'number' | 'boolean';
@@ -23,6 +24,15 @@ export interface Dialect {
   resolve?(reference: string): unknown;
 }
 
+/** A reference to another file is not followed, so any value passes there. */
+export const jsonSchemaDialect = (root: unknown): Dialect => ({
+  isJsonSchema: true,
+  resolve: (reference) =>
+    reference.startsWith('#') ? keysInPointer(reference).reduce((node, key) => mappingIn(node)[key], root) : undefined,
+});
+
+/** References let a schema combine itself with itself, without end. */
+const MAX_BRANCH_DEPTH = 4;
 const JSON_TYPES: readonly unknown[] = ['object', 'array', 'string', 'integer', 'number', 'boolean'];
 const NOTHING: Mapping = {};
 
@@ -51,13 +61,15 @@ export class Schema implements Lifetime {
   readonly keywords: Mapping;
   readonly #properties: Mapping;
   readonly #dialect: Dialect;
+  readonly #branchDepth: number;
   readonly #children = new Map<unknown, Schema>();
 
-  constructor(written: unknown, dialect: Dialect = {}) {
+  constructor(written: unknown, dialect: Dialect = {}, branchDepth = 0) {
     const { $ref, since, removed } = mappingIn(written);
     const keywords = mappingIn(typeof $ref === 'string' ? dialect.resolve?.($ref) : written);
     this.keywords = keywords;
     this.#dialect = dialect;
+    this.#branchDepth = branchDepth;
     this.#properties = mappingIn(keywords.properties);
     this.since = stringIn(since);
     this.removed = stringIn(removed);
@@ -66,9 +78,10 @@ export class Schema implements Lifetime {
     this.required = stringsIn(keywords.required);
     this.listKeys = stringsIn(keywords['x-kubernetes-list-map-keys']);
     this.preservesUnknown = keywords['x-kubernetes-preserve-unknown-fields'] === true;
-    this.isClosed = dialect.isJsonSchema
+    const namesAll = dialect.isJsonSchema
       ? keywords.additionalProperties === false && !keywords.patternProperties
-      : this.names.length > 0 && !this.preservesUnknown && !keywords.additionalProperties;
+      : this.names.length > 0 && !keywords.additionalProperties;
+    this.isClosed = namesAll && !this.preservesUnknown;
     this.validations = listIn(keywords['x-kubernetes-validations']).filter(isValidation);
   }
 
@@ -97,12 +110,13 @@ export class Schema implements Lifetime {
 
   /** For the values of a map, whose keys are the user's choice. */
   get values(): Schema | undefined {
-    return this.#child(this.keywords.additionalProperties);
+    return this.keywords.patternProperties ? undefined : this.#child(this.keywords.additionalProperties);
   }
 
   /** The schemas under a keyword that combines some. */
   branches(keyword: 'allOf' | 'anyOf' | 'oneOf' | 'not'): Schema[] {
-    return [this.keywords[keyword]].flat().flatMap((branch) => this.#child(branch) ?? []);
+    if (this.#branchDepth >= MAX_BRANCH_DEPTH) return [];
+    return [this.keywords[keyword]].flat().flatMap((branch) => this.#child(branch, this.#branchDepth + 1) ?? []);
   }
 
   at(...path: Path): Schema | undefined {
@@ -112,9 +126,9 @@ export class Schema implements Lifetime {
     );
   }
 
-  #child(written: unknown): Schema | undefined {
+  #child(written: unknown, branchDepth = 0): Schema | undefined {
     if (!isMapping(written)) return undefined;
-    return getOrMake(this.#children, written, () => new Schema(written, this.#dialect));
+    return getOrMake(this.#children, written, () => new Schema(written, this.#dialect, branchDepth));
   }
 }
 

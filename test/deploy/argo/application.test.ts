@@ -123,9 +123,12 @@ describe('what cannot be seen', () => {
 
 describe('a malformed Application', () => {
   it.each([
-    [{ targetRevision: 1.2 }, "the Application's spec.source.targetRevision must be a string; quote it"],
-    [{ helm: { valueFiles: 'a.yaml' } }, "the Application's spec.source.helm.valueFiles must be a list"],
-    [{ repoURL: null }, 'this source has no repoURL'],
+    [
+      { targetRevision: 1.2 },
+      "the Application's spec.source.targetRevision must be a string, not the number 1.2; quote it",
+    ],
+    [{ helm: { valueFiles: 'a.yaml' } }, `the Application's spec.source.helm.valueFiles must be a list, not "a.yaml"`],
+    [{ repoURL: null }, "the Application's spec.source has no repoURL"],
   ])('with %j fails', async (fields, cause) => {
     expect(causes(await build(fields, { 'app/a.yaml': cm('a') }))).toEqual([cause]);
   });

@@ -65,7 +65,10 @@ describe('settings', () => {
       helmRelease('web', { chartRef: { kind: 'OCIRepository', name: 'x' } }),
       'spec must have exactly one of chart and chartRef',
     ],
-    [helmRelease('web', {}, { version: 1.2 }), 'spec.chart.spec.version must be a string, not the number 1.2'],
+    [
+      helmRelease('web', {}, { version: 1.2 }),
+      'spec.chart.spec.version must be a string, not the number 1.2; quote it',
+    ],
     [helmRelease('web'), 'path chart is not in GitRepository flux-system'],
   ])('a fault is a failure', (release, message) =>
     withRelease([release], {}, (unit) => expect(failuresOf(unit)).toEqual([message])),

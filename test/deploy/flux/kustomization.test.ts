@@ -253,7 +253,10 @@ describe('a malformed Kustomization', () => {
     [{ patches: { patch: '' } }, 'spec.patches must be a list, not a mapping'],
     [{ sourceRef: null }, 'spec has no sourceRef'],
     [{ sourceRef: { kind: 'GitRepository' } }, 'spec.sourceRef has no name'],
-    [{ postBuild: { substitute: { PORT: 80 } } }, 'spec.postBuild.substitute.PORT must be a string, not the number 80'],
+    [
+      { postBuild: { substitute: { PORT: 80 } } },
+      'spec.postBuild.substitute.PORT must be a string, not the number 80; quote it',
+    ],
     [{ components: ['https://example.com/c'] }, 'component https://example.com/c must be a local, relative path'],
   ])('%j', (spec, message) =>
     withApp(spec, { 'app/a.yaml': '' }, (unit) => expect(failuresOf(unit)).toEqual([message])),

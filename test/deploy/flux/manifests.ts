@@ -21,7 +21,7 @@ export const kustomization = (name, path, spec = {}) =>
 
 export const gitRepository = (name, spec = {}) =>
   object('source.toolkit.fluxcd.io/v1', 'GitRepository', name, {
-    spec: { url: ORIGIN, ref: { branch: 'main' }, ...spec },
+    spec: { interval: '10m', url: ORIGIN, ref: { branch: 'main' }, ...spec },
   });
 
 export const helmRelease = (name, spec = {}, chartSpec = {}) =>
