@@ -60,7 +60,7 @@ function reportOn(examined: Examined, fault: SchemaFault): Report<keyof typeof m
   const field = object.at(...fault.path);
   const words = wordsFor(examined, fault, field);
   // A chart's user is expected to give what its defaults leave empty.
-  const awaitsValue = unit && isOpenChart(unit) && (!field.present || field.value === '');
+  const awaitsValue = unit && isOpenChart(unit) && (field.value === null || field.value === '');
   return {
     ...verdictOn(examined, true),
     at: typeof field.value === 'object' && field.value ? field.keyOrigin : field,

@@ -20,11 +20,14 @@ const resources = {};
 for (const [group, name] of kubernetes.flatMap((release) => release.resources))
   resources[group] = [...new Set([...(resources[group] ?? []), name])].sort();
 
+const patterns = JSON.stringify([kinds, definitions]).matchAll(/"pattern":("(?:\\.|[^"\\])*")/g);
+
 const sections = {
   releases: mapValues(releases, (each) => [each[0].release, each.at(-1).release]),
   ...kinds,
   definitions,
   resources,
+  patterns: Object.fromEntries([...patterns].map(([, text]) => [JSON.parse(text), true])),
 };
 // One entry to a line, so that a change can be reviewed.
 const print = (object, show) =>

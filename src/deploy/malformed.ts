@@ -1,5 +1,5 @@
 /** Why a Kustomization, HelmRelease or Application cannot be read. Its other faults are left to the rules on schemas. */
-import { bundledKindOf, bundledVersionsOf } from '../kube/schema/bundled.ts';
+import { bundledKindOf, bundledPatterns, bundledVersionsOf } from '../kube/schema/bundled.ts';
 import { checkValue } from '../kube/schema/check.ts';
 import { demandOf, describeValue, type SchemaFault, type Site } from '../kube/schema/faults.ts';
 import type { Field } from '../model/field.ts';
@@ -36,6 +36,5 @@ export function malformed(declaration: KubeObject, spec: Field): Failure[] {
 const isFatal = ({ is, path }: SchemaFault): boolean =>
   is === 'type' || ((is === 'missing' || is === 'enum') && DECIDING.has(path.at(-1)) && path[0] !== 'healthCheckExprs');
 
-/** The pattern is a bundled one, and so safe to run on this engine. */
 const isBadDuration = ({ path, value, schema }: Site): boolean =>
-  DURATIONS.has(path.at(-1)) && !new RegExp(String(schema.keywords.pattern ?? '')).test(String(value));
+  DURATIONS.has(path.at(-1)) && bundledPatterns.get(String(schema.keywords.pattern))?.test(String(value)) === false;

@@ -10,6 +10,7 @@ import { type Applied, appliedIn } from './applied.ts';
 import { type Definition, definitionsOf } from './definitions.ts';
 import { isExcused } from './excuses.ts';
 import { type Meant, meantBy } from './meant.ts';
+import { plainlyHolds } from './shortcuts.ts';
 
 export type UnknownField = Extract<SchemaFault, { is: 'unknown' }> & {
   readonly meant: Meant | undefined;
@@ -41,7 +42,8 @@ export function examine(applied: Applied): Examined | undefined {
   if (!best) return undefined;
   const { definition } = best;
   const faults = best.faults.filter((fault) => !isExcused(applied, definition, fault));
-  return { ...applied, ...best, ...withUnknownFields(applied, definition, faults) };
+  const pending = best.pending.filter((site) => !plainlyHolds(site));
+  return { ...applied, definition, pending, ...withUnknownFields(applied, definition, faults) };
 }
 
 /** The one field that is known to be copied from another kind: from an ApplicationSet to an Application. */

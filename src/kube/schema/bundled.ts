@@ -1,5 +1,5 @@
 /** The schemas of Kubernetes, Flux and Argo CD, which scripts/schemas/write.mjs generates. */
-import { getOrMake, groupBy } from '../../model/collections.ts';
+import { compareText, getOrMake, groupBy } from '../../model/collections.ts';
 import type { Mapping } from '../../model/field.ts';
 import { type GroupKind, kindId, splitApiVersion } from '../../model/object.ts';
 import { atLeast, type Version } from '../../model/version.ts';
@@ -36,7 +36,7 @@ export const bundledKinds: readonly BundledKind[] = PRODUCTS.flatMap((product) =
 
 /** A stable version comes before its betas, and a later beta before an earlier one. */
 const byPreference = (a: BundledKind, b: BundledKind): number =>
-  Number(a.version.includes('beta')) - Number(b.version.includes('beta')) || b.version.localeCompare(a.version);
+  Number(a.version.includes('beta')) - Number(b.version.includes('beta')) || compareText(b.version, a.version);
 
 const VERSIONS = groupBy(bundledKinds.toSorted(byPreference), kindId);
 
@@ -47,6 +47,11 @@ export const bundledKindOf = (object: GroupKind & { readonly version: string }):
   bundledVersionsOf(object).find(({ version }) => version === object.version);
 
 export const OBJECT_META = new Schema(definitions['meta.v1.ObjectMeta'], dialect);
+
+/** These mean the same to JavaScript as to Go, and cannot make it backtrack for ever as a stranger's could. */
+export const bundledPatterns: ReadonlyMap<string, RegExp> = new Map(
+  Object.keys(data.patterns).map((pattern) => [pattern, new RegExp(pattern)]),
+);
 
 export const newestRelease = (product: Product): string => data.releases[product][1] ?? '';
 
