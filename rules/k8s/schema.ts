@@ -59,14 +59,14 @@ function reportOn(examined: Examined, fault: SchemaFault): Report<keyof typeof m
   const { object, definition, unit } = examined;
   const field = object.at(...fault.path);
   const words = wordsFor(examined, fault, field);
-  // A chart's user is expected to give what its defaults leave empty.
-  const awaitsValue = unit && isOpenChart(unit) && (field.value === null || field.value === '');
+  // A chart's user is expected to give what its defaults leave empty, and may have a value that adds what they omit.
+  const awaitsValue = unit && isOpenChart(unit) && (!field.present || field.value === '');
   return {
     ...verdictOn(examined, true),
     at: typeof field.value === 'object' && field.value ? field.keyOrigin : field,
     subject: field,
     ...words,
-    ...(awaitsValue && { level: 'note' }),
+    ...(awaitsValue && { level: field.value === undefined ? 'warning' : 'note' }),
     data: {
       kind: object.kind,
       object: object.shortTitle,

@@ -87,11 +87,14 @@ function homeOf(key: string, value: unknown, ancestors: readonly Holder[]): Hold
   const takes = ({ schema, field }: Holder) =>
     fits(value, schema.property(key)) &&
     (typeof value === 'object' || !field.at(key).present || field.at(key).value === value);
+  // A pod and its containers each have a `securityContext`, with different fields.
+  const isNamesake = ({ path }: Holder) => path.at(-1) === ancestors[0]?.path.at(-1);
   let ring = ancestors.slice(0, 1);
   for (let distance = 1; distance <= MAX_DISTANCE; distance++) {
     ring = [...ring.flatMap(childrenOf), ...ancestors.slice(distance, distance + 1)];
     const homes = ring.filter(takes);
-    const home = homes.find(({ field }) => field.present) ?? (distance < MAX_DISTANCE ? homes[0] : undefined);
+    const home =
+      homes.find(({ field }) => field.present) ?? homes.find((each) => distance < MAX_DISTANCE || isNamesake(each));
     if (home) return home;
   }
   return undefined;
