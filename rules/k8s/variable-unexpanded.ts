@@ -1,0 +1,85 @@
+import { isSlip, nearest } from '../../src/analysis/spelling.ts';
+import { isOpenChart } from '../../src/analysis/submitted.ts';
+import { importsOf, mayComeFromCluster, type Unbound, unboundIn } from '../../src/analysis/traffic/variables.ts';
+import { finalWorkloadsOf } from '../../src/analysis/traffic/workloads.ts';
+import { differByOneWord } from '../../src/analysis/words.ts';
+import { uniqueBy } from '../../src/model/collections.ts';
+import type { Field } from '../../src/model/field.ts';
+import type { KubeObject } from '../../src/model/object.ts';
+import { defineRule, type Report } from '../../src/model/rule.ts';
+import type { Unit } from '../../src/model/world.ts';
+
+const effect = 'the kubelet leaves $({{name}}) as it is, and the program gets that text';
+
+const messages = {
+  later: {
+    problem: '{{owner}} uses $({{name}}), which container {{container}} defines only further down',
+    effect,
+    fix: 'move {{name}} above {{owner}}',
+  },
+  misspelt: {
+    problem: 'container {{container}} uses $({{name}}), but the variable that it defines is {{meant}}',
+    effect,
+    fix: 'write $({{meant}}), or define {{name}}',
+  },
+  undefined: {
+    problem: 'container {{container}} uses $({{name}}), and does not define it',
+    effect: `${effect}; the image's own variables do not count`,
+    fix: 'define {{name}} in env, or write $$({{name}}) if the text is meant',
+  },
+};
+
+type Fault = Report<keyof typeof messages>;
+
+export default defineRule({
+  id: 'k8s/variable-unexpanded',
+  level: 'warning',
+  messages,
+  *check(world) {
+    for (const unit of world.units()) {
+      for (const { object, containers } of finalWorkloadsOf(unit)) {
+        for (const container of containers) {
+          for (const use of uniqueBy(unboundIn(container), ({ name, owner }) => `${owner}/${name}`)) {
+            const fault = judge(unit, object, container, use);
+            if (fault) yield { ...fault, unit, object, subject: use.field };
+          }
+        }
+      }
+    }
+  },
+});
+
+function judge(unit: Unit, object: KubeObject, container: Field, use: Unbound): Fault | undefined {
+  const { name, owner, field, offset } = use;
+  // To a shell, $(date) is a command.
+  if (!/[A-Z]/.test(name) && (!owner || !name.includes('_'))) return undefined;
+  const imports = importsOf(unit, object, container);
+  if (imports.keys.has(name) || mayComeFromCluster(unit, name)) return undefined;
+  const names = container
+    .at('env')
+    .items()
+    .map((variable) => variable.at('name'));
+  const others = new Map([...imports.keys, ...names.map((each) => [each.text() ?? '', each] as const)]);
+  others.delete(owner ?? '');
+  const data = { name, owner, container: container.at('name').text() };
+  const at = field.withinAt(`$(${name})`, offset);
+  if (others.has(name))
+    return { message: 'later', data, at, related: [{ at: others.get(name), label: 'defined here' }] };
+
+  const meant = meantAmong([...others.keys()], name, imports.whole);
+  if (meant)
+    return { message: 'misspelt', data: { ...data, meant }, at, related: [{ at: others.get(meant), label: meant }] };
+  // A script may write a Makefile or a manifest, and a pipeline may fill in loose manifests.
+  const isForOthers = field.string()?.trim().includes('\n') || (unit.open && !isOpenChart(unit)) || /[a-z]/.test(name);
+  return imports.whole && !isForOthers ? { message: 'undefined', data, at } : undefined;
+}
+
+/** While a source of variables is out of view, a name that differs by a word or a plural may well be in it. */
+function meantAmong(names: readonly string[], name: string, areAll: boolean): string | undefined {
+  const isStem = (other: string) => other.startsWith(name) || name.startsWith(other);
+  if (!areAll) return names.find((other) => isSlip(name, other) && !isStem(other));
+  return (
+    nearest(name, names, name.length < 6 ? 0 : 2) ??
+    names.find((other) => isStem(other) || differByOneWord(name, other))
+  );
+}

@@ -1,0 +1,87 @@
+/** Pods, and labels on pods, that no manifest shows. */
+
+import { isBuiltInGroup, isFluxGroup } from '../../kube/kinds.ts';
+import type { Field } from '../../model/field.ts';
+import { type KubeObject, mayShareNamespace } from '../../model/object.ts';
+import { isInFullView } from '../../model/rendered.ts';
+import type { Unit } from '../../model/world.ts';
+import { containsWords } from '../words.ts';
+import type { Service } from './services.ts';
+import { objectsAround, workloadsIn } from './workloads.ts';
+
+/** Custom resources that stand beside many a workload, and from which no operator makes pods. */
+const PODLESS =
+  /(?:Monitor|Scrape|Rule|Route|RouteTCP|RouteUDP|Policy|Secret|SecretStore|Certificate|Issuer|Middleware|Autoscaler|Dashboard|Endpoint|Grant|Config|Binding|^VirtualService|^ScaledObject|^Probe|^SecretProviderClass|^Replication\w+|^App(?:lication|licationSet|Project))$/;
+
+const mayMakePods = (object: KubeObject): boolean =>
+  !isBuiltInGroup(object.group) && !isFluxGroup(object.group) && !PODLESS.test(object.kind);
+
+/** What a chart or a base that is out of view probably calls its pods. */
+function namesOfUnseen(unit: Unit): string[] {
+  const dependencies = unit.charts.flatMap(({ missingDependencies }) => missingDependencies);
+  if (dependencies.length) return dependencies.flatMap(({ name, alias }) => [name, alias ?? name]);
+  return [
+    unit.name,
+    ...('release' in unit ? [unit.release.name] : []),
+    ...('chartName' in unit ? [unit.chartName ?? ''] : []),
+  ];
+}
+
+function namespaceOf(unit: Unit): string | undefined {
+  if ('release' in unit) return unit.release.namespace;
+  if (unit.deployer === 'argo') return unit.destination.namespace;
+  return unit.deployer === 'flux' ? unit.spec.at('targetNamespace').text() : undefined;
+}
+
+/**
+ * Whether an operator, or something that was not rendered, plausibly makes the pods that a Service selects: it is in the
+ * Service's namespace, and the selector holds its name. What is hidden in the Service's own unit needs no such likeness.
+ */
+export function maySelectUnseenPods(unit: Unit, { object: service, selector }: Service): boolean {
+  const words = selector.flatMap(([key, wanted]) => [key, wanted.text() ?? '']);
+  const values = selector.map(([, wanted]) => wanted.text() ?? '');
+  const isNamed = (name: string) =>
+    words.some((word) => containsWords(word, name)) || values.some((value) => containsWords(name, value));
+  const isNear = (namespace: string | undefined) => mayShareNamespace(namespace, service.namespace);
+  const lacksOnlyDependencies = !unit.failures.length && unit.charts.some((chart) => chart.missingDependencies.length);
+  if (!isInFullView(unit) && !lacksOnlyDependencies) return true;
+
+  const shown = new Set(workloadsIn(objectsAround(unit)).map(({ object }) => object));
+  const operands = objectsAround(unit).filter(
+    (each) => isNear(each.namespace) && mayMakePods(each) && !shown.has(each),
+  );
+  const unseen = (unit.open ? [unit] : unit.cluster.units).filter(
+    (other) => !isInFullView(other) && isNear(namespaceOf(other)),
+  );
+  return (
+    unseen.flatMap(namesOfUnseen).some(isNamed) ||
+    operands.some(
+      (operand) =>
+        [operand.name, operand.kind, operand.group.split('.')[0] ?? ''].some(isNamed) ||
+        [...operand.at('spec').leaves()].some(
+          ([path, leaf]) => /label/i.test(path.join()) && values.includes(leaf.text() ?? ''),
+        ),
+    )
+  );
+}
+
+/** Labels that mark the leader of a set of replicas, which a pod or its operator sets once it runs. */
+const ELECTED = /role|leader|active|master|primary|standby|ready|status|state/i;
+
+/** Whether a label that the pod template lacks may be put on its pods while they run. */
+export function mayBeLabelledLater(unit: Unit, key: string): boolean {
+  const lists = (rule: Field, list: string, ...words: string[]) =>
+    rule
+      .at(list)
+      .items()
+      .some((item) => ['*', ...words].includes(item.text() ?? ''));
+  if (key === 'app' || key.startsWith('app.kubernetes.io/')) return false;
+  return (
+    ELECTED.test(key) ||
+    key.includes('/') ||
+    unit.objects
+      .filter((object) => object.is('rbac.authorization.k8s.io', 'Role', 'ClusterRole'))
+      .flatMap((role) => role.at('rules').items())
+      .some((rule) => lists(rule, 'resources', 'pods') && lists(rule, 'verbs', 'patch', 'update'))
+  );
+}

@@ -1,0 +1,46 @@
+/** The objects whose pods are in view. */
+
+import { containersOf, isWorkload, podOf } from '../../kube/pods.ts';
+import { memoize } from '../../model/collections.ts';
+import type { Field } from '../../model/field.ts';
+import type { KubeObject } from '../../model/object.ts';
+import type { Unit } from '../../model/world.ts';
+import { isAssertion, isOpenChart, isSubmitted } from '../submitted.ts';
+
+export interface Workload {
+  readonly object: KubeObject;
+  /** The pod template. */
+  readonly pod: Field;
+  readonly labels: Field;
+  /** Init containers too. */
+  readonly containers: readonly Field[];
+}
+
+/** A Rollout, a DeploymentConfig and their like keep a pod template where a Deployment does. */
+function workloadOf(object: KubeObject): Workload[] {
+  const pod = podOf(object) ?? object.at('spec', 'template');
+  const spec = pod.at('spec');
+  if (!spec.at('containers').present) return [];
+  const containers = [...spec.at('initContainers').items(), ...spec.at('containers').items()];
+  return [{ object, pod, labels: pod.at('metadata', 'labels'), containers }];
+}
+
+export const workloadsIn = memoize((objects: readonly KubeObject[]): readonly Workload[] =>
+  objects.flatMap(workloadOf),
+);
+
+/** Nothing unseen patches the object, and it is not itself a patch that no kustomization names. */
+export function isFinal(unit: Unit, object: KubeObject): boolean {
+  if (!isSubmitted(unit, object) || unit.gaps.some(({ alters }) => alters)) return false;
+  if (!unit.open || isOpenChart(unit)) return true;
+  const lacksSelector = isWorkload(object) && !object.at('spec', 'selector').present;
+  return !lacksSelector && !isAssertion(unit, object) && containersOf(object).every((each) => each.at('image').present);
+}
+
+/** The unit's workloads of built-in kinds whose pods are just as they are shown. */
+export const finalWorkloadsOf = memoize((unit: Unit): readonly Workload[] =>
+  workloadsIn(unit.objects).filter(({ object }) => podOf(object) && isFinal(unit, object)),
+);
+
+/** Open input stands alone: another rendering of the same chart is no neighbour. */
+export const objectsAround = (unit: Unit): readonly KubeObject[] => (unit.open ? unit.objects : unit.cluster.objects);
