@@ -1,8 +1,11 @@
+import { chartNamespacesOf } from '../../src/analysis/argo/chart-namespaces.ts';
 import { applicationsOf } from '../../src/analysis/argo/destinations.ts';
 import { isTracked } from '../../src/analysis/argo/hooks.ts';
 import { applicationOption } from '../../src/analysis/argo/sync-options.ts';
 import { someTitles } from '../../src/analysis/argo/titles.ts';
+import { idleNamespaceFor } from '../../src/analysis/idle-namespace.ts';
 import { groupBy, memoize } from '../../src/model/collections.ts';
+import type { Field } from '../../src/model/field.ts';
 import type { KubeObject } from '../../src/model/object.ts';
 import { defineRule, type Report } from '../../src/model/rule.ts';
 import type { ArgoUnit } from '../../src/model/units/argo.ts';
@@ -24,6 +27,11 @@ export default defineRule({
       problem: 'nothing in the repository makes the namespace {{namespace}}',
       effect: FAILS,
       fix: 'add a Namespace{{#if isDestination}}, or the sync option CreateNamespace=true{{/if}}',
+    },
+    idle: {
+      problem: 'nothing makes the namespace {{namespace}}, and nothing goes to {{made}}, which this Application makes',
+      effect: FAILS,
+      fix: 'write {{made}}, or rename the Namespace',
     },
     otherMade: {
       problem: 'CreateNamespace=true makes {{made}}, where nothing goes, and nothing makes {{namespace}}',
@@ -49,9 +57,19 @@ export default defineRule({
         };
       }
       for (const [namespace, objects] of byNamespace) {
-        if (!namespace || mayExist(world, unit.cluster, namespace)) continue;
+        if (!namespace || isMade(world, unit.cluster, namespace)) continue;
         const object = objects.find((each) => isTracked(each) && isNamespaced(unit, each));
-        if (object) yield notMade(unit, object, byNamespace.has(unit.destination.namespace));
+        if (!object) continue;
+        const idle = besideIdle(unit, object.at('metadata', 'namespace'), unit.objects);
+        if (idle) yield { ...idle, object };
+        else if (!mayBeHidden(unit.cluster, namespace))
+          yield notMade(unit, object, byNamespace.has(unit.destination.namespace));
+      }
+      for (const { at, beside } of chartNamespacesOf(world.repository, unit)) {
+        const namespace = at.text();
+        if (!namespace || byNamespace.has(namespace) || isMade(world, unit.cluster, namespace)) continue;
+        const idle = besideIdle(unit, at, beside);
+        if (idle) yield idle;
       }
     }
   },
@@ -59,6 +77,14 @@ export default defineRule({
 
 const isNamespaced = (unit: ArgoUnit, object: KubeObject): boolean =>
   unit.cluster.scopeOf(object.group, object.kind) === 'namespaced';
+
+function besideIdle(unit: ArgoUnit, at: Field, objects: readonly KubeObject[]): Report<'idle'> | undefined {
+  const namespace = at.text() ?? '';
+  const idle = idleNamespaceFor(namespace, objects, unit.cluster);
+  if (!idle) return undefined;
+  const related = [{ at: idle.at('metadata', 'name'), label: 'this one is made' }];
+  return { message: 'idle', data: { namespace, made: idle.name }, level: 'warning', at, unit, related };
+}
 
 function notMade(unit: ArgoUnit, object: KubeObject, usesDestination: boolean): Report<'notMade' | 'otherMade'> {
   const made = unit.destination.namespace;
@@ -94,10 +120,12 @@ const writtenIn = memoize((world: World) => new Set(world.repository.written('',
 
 const makesUnknown = memoize((cluster: Cluster) => cluster.units.flatMap(namespacesOf).some(isUnknown));
 
-const mayExist = (world: World, cluster: Cluster, name: string): boolean =>
+const mayBeHidden = (cluster: Cluster, name: string): boolean =>
+  cluster.find({ group: '', kind: 'Namespace', name }).is !== 'absent';
+
+const isMade = (world: World, cluster: Cluster, name: string): boolean =>
   /^(default$|kube-|openshift-)/.test(name) ||
   isUnknown(name) ||
   madeIn(world).has(name) ||
   makesUnknown(cluster) ||
-  cluster.find({ group: '', kind: 'Namespace', name }).is !== 'absent' ||
   writtenIn(world).has(name);

@@ -1,7 +1,10 @@
 import { appliedBy } from '../../src/analysis/flux/awaited.ts';
 import { installationOf } from '../../src/analysis/flux/installation.ts';
+import { HELM_GROUP } from '../../src/analysis/flux/kinds.ts';
 import { blockedBy } from '../../src/analysis/flux/order.ts';
-import { groupBy, memoize } from '../../src/model/collections.ts';
+import { idleNamespaceFor } from '../../src/analysis/idle-namespace.ts';
+import { groupBy, memoize, uniqueBy } from '../../src/model/collections.ts';
+import type { Field } from '../../src/model/field.ts';
 import type { KubeObject } from '../../src/model/object.ts';
 import { fileOf } from '../../src/model/origin.ts';
 import { dirname } from '../../src/model/path.ts';
@@ -10,7 +13,7 @@ import type { FluxUnit } from '../../src/model/units/flux.ts';
 import { mayEqual } from '../../src/model/unknown.ts';
 import type { Cluster, World } from '../../src/model/world.ts';
 
-type Fault = Report<'unset' | 'notApplied'>;
+type Fault = Report<'unset' | 'notApplied' | 'idle'>;
 
 export default defineRule({
   id: 'flux/namespace-missing',
@@ -26,6 +29,12 @@ export default defineRule({
       effect: 'on a new cluster the dry run fails, and nothing in that stage is applied',
       fix: 'list {{file}} under resources',
     },
+    idle: {
+      problem:
+        'nothing makes the namespace {{namespace}}, and nothing goes to {{made}}, which this Kustomization makes',
+      effect: 'unless it is made elsewhere, what goes there cannot be installed',
+      fix: 'write {{made}}, or rename the Namespace',
+    },
   },
   *check(world) {
     for (const unit of world.units('flux')) {
@@ -34,6 +43,7 @@ export default defineRule({
       for (const fault of [withoutNamespace(objects), inUncreatedNamespace(objects, unit, world)]) {
         if (fault) yield { ...fault, unit, blocks: blockedBy(unit, 'applied') };
       }
+      yield* besideIdleNamespace(objects, unit, world);
     }
   },
 });
@@ -66,6 +76,37 @@ function inUncreatedNamespace(objects: readonly KubeObject[], unit: FluxUnit, wo
     return [{ message: 'notApplied', data, level: beside ? 'warning' : 'note', at, object, subject: at, related }];
   });
   return faults.find(({ level }) => level === 'warning') ?? faults[0];
+}
+
+/** An object's own namespace, and for a HelmRelease that of its chart too. */
+const namespacesNamedBy = (object: KubeObject): Field[] => [
+  object.at('metadata', 'namespace'),
+  ...(object.is(HELM_GROUP, 'HelmRelease') && !object.at('spec', 'kubeConfig').present
+    ? [object.at('spec', 'targetNamespace')]
+    : []),
+];
+
+function besideIdleNamespace(objects: readonly KubeObject[], unit: FluxUnit, world: World): Fault[] {
+  if (!unit.objects.some((object) => object.is('', 'Namespace'))) return [];
+  const uses = objects.flatMap((object) =>
+    namespacesNamedBy(object).map((at) => ({ object, at, namespace: at.text() })),
+  );
+  return uniqueBy(uses, ({ namespace }) => namespace).flatMap(({ object, at, namespace }) => {
+    if (!namespace || mayExist(namespace, unit.cluster)) return [];
+    const idle = idleNamespaceFor(namespace, unit.objects, unit.cluster);
+    if (!idle || world.repository.written('', 'Namespace').some(({ name }) => name === namespace)) return [];
+    const related = [{ at: idle.at('metadata', 'name'), label: 'this one is made' }];
+    return {
+      message: 'idle',
+      data: { namespace, made: idle.name },
+      level: 'warning',
+      at,
+      unit,
+      object,
+      subject: at,
+      related,
+    };
+  });
 }
 
 const unreachedNamespaces = memoize((world: World) =>

@@ -5,6 +5,7 @@ import type { Field } from '../../model/field.ts';
 import { type KubeObject, mayShareNamespace } from '../../model/object.ts';
 import { isInFullView } from '../../model/rendered.ts';
 import type { Unit } from '../../model/world.ts';
+import { destinationOf } from '../idle-namespace.ts';
 import { containsWords } from '../words.ts';
 import type { Service } from './services.ts';
 import { objectsAround, workloadsIn } from './workloads.ts';
@@ -27,12 +28,6 @@ function namesOfUnseen(unit: Unit): string[] {
   ];
 }
 
-function namespaceOf(unit: Unit): string | undefined {
-  if ('release' in unit) return unit.release.namespace;
-  if (unit.deployer === 'argo') return unit.destination.namespace;
-  return unit.deployer === 'flux' ? unit.spec.at('targetNamespace').text() : undefined;
-}
-
 /**
  * Whether an operator, or something that was not rendered, plausibly makes the pods that a Service selects: it is in the
  * Service's namespace, and the selector holds its name. What is hidden in the Service's own unit needs no such likeness.
@@ -51,7 +46,7 @@ export function maySelectUnseenPods(unit: Unit, { object: service, selector }: S
     (each) => isNear(each.namespace) && mayMakePods(each) && !shown.has(each),
   );
   const unseen = (unit.open ? [unit] : unit.cluster.units).filter(
-    (other) => !isInFullView(other) && isNear(namespaceOf(other)),
+    (other) => !isInFullView(other) && isNear(destinationOf(other)),
   );
   return (
     unseen.flatMap(namesOfUnseen).some(isNamed) ||

@@ -1,0 +1,28 @@
+import { memoize } from '../model/collections.ts';
+import type { KubeObject } from '../model/object.ts';
+import type { Cluster, Unit } from '../model/world.ts';
+import { isSlip } from './spelling.ts';
+import { containsWords } from './words.ts';
+
+/** The namespace that a unit's settings send its objects to, if they name one. */
+export function destinationOf(unit: Unit): string | undefined {
+  if ('release' in unit) return unit.release.namespace;
+  if (unit.deployer === 'argo') return unit.destination.namespace;
+  return unit.deployer === 'flux' ? unit.spec.at('targetNamespace').text() : undefined;
+}
+
+const usedIn = memoize((cluster: Cluster) => {
+  const contents = cluster.objects.filter((object) => !object.is('', 'Namespace'));
+  return new Set([...contents.map(({ namespace }) => namespace), ...cluster.units.map(destinationOf)]);
+});
+
+/** The Namespace among `objects` that was probably made for what goes to `wanted`, and into which nothing goes. */
+export function idleNamespaceFor(
+  wanted: string,
+  objects: readonly KubeObject[],
+  cluster: Cluster,
+): KubeObject | undefined {
+  const made = objects.filter((object) => object.is('', 'Namespace') && !object.at('metadata', 'name').unknown);
+  const isAkin = (name: string) => isSlip(name, wanted) || containsWords(name, wanted) || containsWords(wanted, name);
+  return made.find(({ name }) => (made.length === 1 || isAkin(name)) && !usedIn(cluster).has(name));
+}
