@@ -1,6 +1,8 @@
+import { howHidden } from '../../src/analysis/flux/blind-spots.ts';
 import { type Dependency, dependenciesOf } from '../../src/analysis/flux/dependencies.ts';
-import { mayResolve, unresolved } from '../../src/analysis/flux/lookup.ts';
+import { findAll, hasEntryPoint, mayResolve, unresolved } from '../../src/analysis/flux/lookup.ts';
 import { blockedBy } from '../../src/analysis/flux/order.ts';
+import { commentedOut, type Trace, traceOf } from '../../src/analysis/flux/traces.ts';
 import { correctionFor, meantBy } from '../../src/analysis/near-miss.ts';
 import { linesOf } from '../../src/analysis/shared-lines.ts';
 import { qualifiedName } from '../../src/model/object.ts';
@@ -18,6 +20,21 @@ const messages = {
     problem: 'dependsOn names {{kind}} {{name}}, but there is only {{meant}}',
     effect,
     fix: '{{key}}: {{value}}',
+  },
+  commented: {
+    problem: 'dependsOn names {{kind}} {{name}}, which is commented out',
+    effect,
+    fix: 'bring it back, or remove the entry',
+  },
+  unapplied: {
+    problem: 'dependsOn names {{kind}} {{name}}, whose file nothing in this cluster applies',
+    effect,
+    fix: 'list that file under resources, or remove the entry',
+  },
+  removed: {
+    problem: 'dependsOn names {{kind}} {{name}}, which this change removes',
+    effect,
+    fix: 'name what takes its place, or remove the entry',
   },
   otherKind: {
     problem: 'a {{kind}} can depend only on another {{kind}}, and {{name}} is a {{value}}',
@@ -73,11 +90,12 @@ function slashed(dependency: Dependency): Fault {
 function missing(dependency: Dependency): Fault | undefined {
   const { entry, kind, dependent } = dependency;
   const outcome = dependency.unit ? undefined : unresolved(dependent.home, dependency, dependent.declaration);
-  if (!outcome) return undefined;
+  if (!outcome) return inSpiteOfGaps(dependency);
   const { level, misses } = outcome;
   const [miss] = misses;
   const named = { kind, name: qualifiedName(dependency) };
-  if (!miss) return { message: 'absent', level, data: named, at: entry.at('name') };
+  if (!miss)
+    return { message: 'absent', level, data: named, at: entry.at('name'), related: relatedTo(traceOf(dependency)) };
 
   const { key, value } = correctionFor(miss);
   const owner = dependent.home.ownerOf(miss.object)?.label;
@@ -93,5 +111,39 @@ function missing(dependency: Dependency): Fault | undefined {
       isMoved && isPlain && misses.length === 1
         ? { safe: true, edits: [{ set: entry.at(key), to: value }] }
         : undefined,
+  };
+}
+
+const LABELS = {
+  commented: 'commented out here',
+  unapplied: 'nothing in this cluster applies this',
+  renamed: 'it probably means this one',
+  removed: '',
+};
+
+const relatedTo = (trace: Trace | undefined): Fault['related'] => trace && [{ at: trace.at, label: LABELS[trace.is] }];
+
+/** Part of the cluster is out of view, which excuses only what that part could plausibly hold. */
+function inSpiteOfGaps(dependency: Dependency): Fault | undefined {
+  const { home } = dependency.dependent;
+  if (!mayResolve(home, dependency)) {
+    const hidden = hasEntryPoint(home) ? howHidden(home, dependency) : 'possible';
+    const trace = hidden === 'likely' ? undefined : traceOf(dependency);
+    return trace || hidden === 'no' ? suspicion(dependency, trace) : undefined;
+  }
+  // A file that is commented out of its kustomization still becomes a root, in a retired cluster.
+  const found = home.retired ? [] : findAll(home, dependency);
+  const trace = found.length && found.every(({ cluster }) => cluster.retired) ? commentedOut(dependency) : undefined;
+  return trace && suspicion(dependency, trace);
+}
+
+function suspicion(dependency: Dependency, trace: Trace | undefined): Fault {
+  const { kind, entry } = dependency;
+  return {
+    message: trace?.is === 'renamed' ? 'nearMiss' : (trace?.is ?? 'absent'),
+    level: 'warning',
+    data: { kind, name: qualifiedName(dependency), meant: trace?.meant?.title, key: 'name', value: trace?.meant?.name },
+    at: entry.at('name'),
+    related: relatedTo(trace),
   };
 }

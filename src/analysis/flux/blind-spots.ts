@@ -1,0 +1,75 @@
+/** What the parts of a cluster that are out of view could plausibly hold. */
+
+import { isKustomizationFile } from '../../kube/kustomization-files.ts';
+import { memoize } from '../../model/collections.ts';
+import type { Reference } from '../../model/object.ts';
+import { dirname, isUnder, resolvePath } from '../../model/path.ts';
+import type { Gap } from '../../model/rendered.ts';
+import { normalizeUrl } from '../../model/url.ts';
+import type { Cluster, Unit } from '../../model/world.ts';
+import { containsWords } from '../words.ts';
+import { KUSTOMIZE_GROUP } from './kinds.ts';
+import { isRemoteGap } from './remote-bases.ts';
+
+/** `likely`: something out of view bears the name. `possible`: some of it is the owner's, and could hold anything. */
+export type Hidden = 'likely' | 'possible' | 'no';
+
+export function howHidden(cluster: Cluster, reference: Reference): Hidden {
+  const gaps = cluster.units.flatMap((unit) =>
+    unit.gaps.filter(({ hides }) => hides?.(reference)).map((gap) => ({ unit, gap })),
+  );
+  const failed = cluster.units.filter(({ failures }) => failures.length);
+  if (failed.some((unit) => wouldBuild(unit, reference))) return 'likely';
+  const { name } = reference;
+  if (gaps.some(({ unit, gap }) => containsWords(name, unit.name) || containsWords(gap.reason, name))) return 'likely';
+  const isUnexplained = !cluster.closed && !gaps.length && !failed.length;
+  const holdsAnything = failed.some((unit) => unit.deployer === 'flux' && !unit.inputs.length);
+  return isUnexplained || holdsAnything || gaps.some(({ unit, gap }) => !isUpstream(unit, gap)) ? 'possible' : 'no';
+}
+
+/** Whether a unit that fails would, once it is mended, lead to a file that could declare the object. */
+function wouldBuild(unit: Unit, { group, name }: Reference): boolean {
+  const { repository } = unit.cluster.world;
+  const texts = filesInReachOf(unit).map((file) => repository.textOf(file) ?? '');
+  const mayRename = (text: string) => /^name(?:Prefix|Suffix):/m.test(text);
+  const mayDeclare = (text: string) =>
+    text.includes(`name: ${name}`) || text.includes(` ${name}\n`) || /^ {2}name: .*(?:\$\{|\{\{|["'])/m.test(text);
+  const manifests = texts.filter((text) => text.includes(group));
+  return manifests.some(mayDeclare) || (manifests.length > 0 && texts.some(mayRename));
+}
+
+/** The files below its directory, and below each that a kustomization or a Flux Kustomization there points to. */
+const filesInReachOf = memoize((unit: Unit): string[] => {
+  const { repository } = unit.cluster.world;
+  const places = new Set([...unit.inputs, ...(unit.deployer === 'flux' && unit.directory ? [unit.directory] : [])]);
+  const files = new Set<string>();
+  for (const place of places) {
+    for (const file of repository.files.filter((each) => isUnder(each, place) && !files.has(each))) {
+      files.add(file);
+      if (!isKustomizationFile(file) && !repository.textOf(file)?.includes(KUSTOMIZE_GROUP)) continue;
+      for (const [, path = ''] of repository.textOf(file)?.matchAll(/^[ \t]*(?:-|path:) +["']?([\w./-]+)/gm) ?? []) {
+        const target = resolvePath(isKustomizationFile(file) ? dirname(file) : '.', path);
+        if (target) places.add(target);
+      }
+    }
+  }
+  return [...files];
+});
+
+const ownerOf = (url: string | undefined): string | undefined => url && normalizeUrl(url).split('/')[1];
+
+const sourceUrlOf = (unit: Unit): string | undefined =>
+  unit.deployer === 'flux' ? unit.source?.object?.at('spec', 'url').text() : undefined;
+
+/** Another project's CRDs or install manifests, which declare nothing for Flux. */
+function isUpstream(unit: Unit, gap: Gap): boolean {
+  const entryPoint = unit.cluster.units.find((each) => each.deployer === 'flux' && each.entryPoint);
+  const [own, other] = [entryPoint && sourceUrlOf(entryPoint), isRemoteGap(gap) ? gap.url : sourceUrlOf(unit)];
+  if (!own || !ownerOf(other) || ownerOf(own) === ownerOf(other)) return false;
+  const path = isRemoteGap(gap)
+    ? gap.url
+    : unit.deployer === 'flux'
+      ? `${unit.name} ${unit.spec.at('path').text()}`
+      : '';
+  return /\b(?:crds?|config|deploy|install|releases)\b/.test(path);
+}

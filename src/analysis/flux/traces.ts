@@ -1,0 +1,99 @@
+/** What is left of a Kustomization or HelmRelease that a `dependsOn` names and nothing applies. */
+
+import { isKustomizationFile } from '../../kube/kustomization-files.ts';
+import { memoize } from '../../model/collections.ts';
+import type { Field } from '../../model/field.ts';
+import { type KubeObject, mayShareNamespace } from '../../model/object.ts';
+import { fileOf, type Origin } from '../../model/origin.ts';
+import { dirname, isUnder, isYamlFile, resolvePath } from '../../model/path.ts';
+import type { RepositoryView } from '../../model/world.ts';
+import { differByOneWord } from '../words.ts';
+import { type Dependency, dependenciesOf, dependentsOf } from './dependencies.ts';
+import { isReconciled } from './kinds.ts';
+import { hasEntryPoint, peersOf } from './lookup.ts';
+
+export interface Trace {
+  readonly is: 'commented' | 'removed' | 'unapplied' | 'renamed';
+  readonly at: Field | Origin | undefined;
+  /** The object that it is now called. */
+  readonly meant?: KubeObject;
+}
+
+export const traceOf = (dependency: Dependency): Trace | undefined =>
+  commentedOut(dependency) ?? renamed(dependency) ?? unapplied(dependency) ?? removed(dependency);
+
+const manifestsOf = ({ dependent, group, kind, name, namespace }: Dependency): KubeObject[] =>
+  dependent.home.world.repository
+    .written(group, kind)
+    .filter((object) => object.name === name && mayShareNamespace(object.namespace, namespace));
+
+const COMMENTED_MANIFEST =
+  /^# ?kind: (\w+)\r?\n# ?metadata:\r?\n(?:#.*\n){0,8}?# {2,5}name: (?:&\S+ )?["']?([\w.-]+)/gm;
+
+const commentedManifestsIn = memoize((repository: RepositoryView) =>
+  repository.files.filter(isYamlFile).flatMap((file) =>
+    [...(repository.textOf(file) ?? '').matchAll(COMMENTED_MANIFEST)].map(
+      ({ 0: text, 1: kind, 2: name = '', index }) => {
+        const end = index + text.length;
+        return { kind, name, at: { kind: 'text', file, start: end - name.length, end } satisfies Origin };
+      },
+    ),
+  ),
+);
+
+const commentedResourcesIn = memoize((repository: RepositoryView) =>
+  repository.files
+    .filter((file) => isKustomizationFile(file) && repository.textOf(file)?.includes('#'))
+    .flatMap((file) =>
+      repository.comments(file).flatMap((at) => {
+        const entry = /^[#\s]*-\s+["']?([^\s"']+)/.exec(at.string() ?? '')?.[1];
+        const path = entry && resolvePath(dirname(file), entry);
+        return path && !isUnder(file, path) ? { path, at } : [];
+      }),
+    ),
+);
+
+/** The manifest is in a comment, or its file is listed only in one. */
+export function commentedOut(dependency: Dependency): Trace | undefined {
+  const { home } = dependency.dependent;
+  const { repository } = home.world;
+  const files = manifestsOf(dependency).map(({ origin }) => fileOf(origin));
+  const found = files.length
+    ? commentedResourcesIn(repository).find(({ path }) => files.some((file) => isUnder(file, path)))
+    : commentedManifestsIn(repository).find(({ kind, name }) => kind === dependency.kind && name === dependency.name);
+  return found && { is: 'commented', at: found.at };
+}
+
+/** Without an entry point, nothing shows which files are applied. */
+function unapplied(dependency: Dependency): Trace | undefined {
+  const { home } = dependency.dependent;
+  const isRead = ({ origin }: KubeObject) => home.units.some(({ inputs }) => inputs.includes(fileOf(origin)));
+  const manifest = hasEntryPoint(home) ? manifestsOf(dependency).find((each) => !isRead(each)) : undefined;
+  return manifest && { is: 'unapplied', at: manifest.at('metadata', 'name') };
+}
+
+function removed(dependency: Dependency): Trace | undefined {
+  const { home } = dependency.dependent;
+  const before = home.world.base?.clusters.find(({ name }) => name === home.name);
+  return before?.find(dependency).is === 'found' ? { is: 'removed', at: undefined } : undefined;
+}
+
+/** A name with a word more or less, which could take the place of the missing one. */
+function renamed(dependency: Dependency): Trace | undefined {
+  const { dependent, group, kind, name, namespace } = dependency;
+  if (manifestsOf(dependency).length) return undefined;
+  const taken = [dependent, ...dependenciesOf(dependent).map(({ unit }) => unit)];
+  const meant = peersOf(dependent.home)
+    .flatMap(({ units }) => units.filter(isReconciled))
+    .filter(
+      ({ declaration: other }) =>
+        other?.is(group, kind) && mayShareNamespace(other.namespace, namespace) && differByOneWord(other.name, name),
+    )
+    .filter(
+      (unit) =>
+        !taken.includes(unit) && !dependenciesOf(unit).some((each) => each.name === name || each.unit === dependent),
+    )
+    // Roots may rely on a cluster that is not in the repository, so there the other name must be unused too.
+    .find((unit) => hasEntryPoint(dependent.home) || !dependentsOf(unit).length)?.declaration;
+  return meant && { is: 'renamed', at: meant.at('metadata', 'name'), meant };
+}
