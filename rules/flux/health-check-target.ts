@@ -5,6 +5,7 @@ import { blockedBy, childrenOf } from '../../src/analysis/flux/order.ts';
 import { correctionFor, meantBy, type NearMiss, nearMisses } from '../../src/analysis/near-miss.ts';
 import { linesOf } from '../../src/analysis/shared-lines.ts';
 import { isBuiltInGroup, isFluxGroup, knownScope } from '../../src/kube/kinds.ts';
+import { isNamespacedOperatorKind } from '../../src/kube/operator-kinds.ts';
 import { memoize } from '../../src/model/collections.ts';
 import { qualifiedName } from '../../src/model/object.ts';
 import { isInFullView } from '../../src/model/rendered.ts';
@@ -57,9 +58,10 @@ export default defineRule({
 
 function faultOf(unit: FluxUnit, check: HealthCheck): Fault | undefined {
   const scope = unit.cluster.scopeOf(check.group, check.kind);
-  if (scope === 'namespaced' && !check.namespace) return withoutNamespace(unit, check);
+  const isNamespaced = scope ? scope === 'namespaced' : isNamespacedOperatorKind(check);
+  if (isNamespaced && !check.namespace) return withoutNamespace(unit, check);
   // kustomize stamps a namespace on cluster-scoped objects too, where it means nothing.
-  const reference = scope === 'namespaced' ? check : { ...check, namespace: undefined };
+  const reference = isNamespaced ? check : { ...check, namespace: undefined };
   if (mayResolve(unit.cluster, reference)) return undefined;
   const [miss, ...others] = nearMisses(reference, [unit, ...releasesOf(unit)].flatMap(appliedBy));
   if (miss) return misnamed(unit, check, miss, others.length === 0);
