@@ -6,6 +6,7 @@ const KEYS = {
   ssa: 'kustomize.toolkit.fluxcd.io/ssa',
   reconcile: 'kustomize.toolkit.fluxcd.io/reconcile',
   prune: 'kustomize.toolkit.fluxcd.io/prune',
+  decrypt: 'kustomize.toolkit.fluxcd.io/decrypt',
   substitute: 'kustomize.toolkit.fluxcd.io/substitute',
 };
 

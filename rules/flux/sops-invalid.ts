@@ -1,0 +1,74 @@
+import { isMarked } from '../../src/analysis/flux/markers.ts';
+import { blockedBy } from '../../src/analysis/flux/order.ts';
+import { type SopsFault, sopsFaultsIn } from '../../src/analysis/flux/sops.ts';
+import { nearest } from '../../src/analysis/spelling.ts';
+import { cachePer } from '../../src/model/collections.ts';
+import { type KubeObject, objectsIn } from '../../src/model/object.ts';
+import { originId } from '../../src/model/origin.ts';
+import { defineRule, type Message } from '../../src/model/rule.ts';
+import type { RepositoryView } from '../../src/model/world.ts';
+
+const effect = 'Flux cannot decrypt it, and nothing in the Kustomization is applied';
+const restore = 'restore the block from Git, or encrypt the file again';
+
+const messages = {
+  missing: {
+    problem: 'the SOPS metadata of {{object}} lacks {{key}}{{#if similar}}, and has "{{similar}}"{{/if}}',
+    effect,
+    fix: `{{#if similar}}write {{key}}{{else}}${restore}{{/if}}`,
+  },
+  date: { problem: '{{key}} in the SOPS metadata of {{object}} is not an RFC 3339 time', effect, fix: restore },
+  noKeys: { problem: 'the SOPS metadata of {{object}} lists no key', effect, fix: restore },
+  twoRules: {
+    problem: 'the SOPS metadata of {{object}} has {{key}} beside another rule for what is encrypted',
+    effect,
+    fix: 'keep the one with which the file was encrypted',
+  },
+  plain: {
+    problem: '{{key}} of {{object}} is plain text, where SOPS expects ciphertext',
+    effect,
+    fix: 'remove it, add it again with `sops edit`, and change the secret if it was pushed',
+  },
+} satisfies Record<SopsFault['is'], Message>;
+
+const faultsByFile = cachePer<RepositoryView, string, (SopsFault & { written: KubeObject })[]>();
+
+/** A unit's objects are already decrypted, so the metadata is read from the file. */
+const faultsIn = (repository: RepositoryView, file: string) =>
+  faultsByFile(repository, file, () =>
+    objectsIn(repository.textOf(file)?.includes('ENC[') ? (repository.documentsOf(file) ?? []) : [])
+      .filter((written) => !isMarked(written, 'decrypt', 'disabled'))
+      .flatMap((written) => sopsFaultsIn(written).map((fault) => ({ ...fault, written }))),
+  );
+
+export default defineRule({
+  id: 'flux/sops-invalid',
+  level: 'error',
+  messages,
+  *check(world) {
+    for (const unit of world.units('flux')) {
+      if (!unit.spec.at('decryption').present) continue;
+      for (const { is, key, at, written } of unit.inputs.flatMap((file) => faultsIn(world.repository, file))) {
+        const object = unit.objects.find(({ origin }) => originId(origin) === originId(written.origin));
+        if (!object) continue;
+        const similar =
+          is === 'missing'
+            ? nearest(
+                key,
+                at.entries().map(([other]) => other),
+                key.length < 6 ? 1 : 2,
+              )
+            : undefined;
+        yield {
+          message: is,
+          data: { object: written.shortTitle, key, similar: similar === key ? undefined : similar },
+          at: (similar ? at.at(similar) : at).keyOrigin,
+          unit,
+          object,
+          subject: at.at(key),
+          blocks: blockedBy(unit, 'applied'),
+        };
+      }
+    }
+  },
+});
