@@ -48,11 +48,27 @@ export interface Flag {
   readonly stray?: Field | undefined;
 }
 
+export interface ReleaseName {
+  readonly name: string;
+  /** Empty for the kube context's own. */
+  readonly namespace: string;
+  readonly at: Field;
+}
+
+/** An entry of `needs` that names no release. */
+export interface UnmetNeed extends ReleaseName {
+  /** The other releases of the helmfile. */
+  readonly others: readonly ReleaseName[];
+  /** The helmfile, with its bases and values. */
+  readonly files: readonly string[];
+}
+
 /** What is known of the command or helmfile that runs Helm. */
 export interface Invocation {
   readonly tool: 'helm' | 'helmfile';
   /** The release's entry in a helmfile. */
   readonly entry?: Field | undefined;
+  readonly unmetNeeds?: readonly UnmetNeed[];
   /** Empty for helmfile, which writes its own. */
   readonly flags: readonly Flag[];
   /** There may be more flags than can be seen, so nothing follows from a flag's absence. */

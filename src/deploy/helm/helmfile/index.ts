@@ -92,5 +92,5 @@ function plansOf(context: DeployContext, file: string, runs: readonly Run[], env
 const signature = ({ declaredAt, name, namespace, chart, actions, version, inputs, invocation }: Plan): string =>
   JSON.stringify([
     [originId(declaredAt), name, namespace, chart.source, version.number, actions, inputs.layers],
-    [invocation.flagsUnknown, invocation.trial, invocation.jobAwaitedLater],
+    [invocation.flagsUnknown, invocation.trial, invocation.jobAwaitedLater, invocation.unmetNeeds?.length],
   ]);

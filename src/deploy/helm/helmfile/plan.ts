@@ -11,6 +11,7 @@ import { Inputs } from '../inputs.ts';
 import { isTrial, pinOf } from '../pipelines/pipeline.ts';
 import type { Plan } from '../plan.ts';
 import { pinNear } from '../version.ts';
+import { unmetNeedsOf } from './needs.ts';
 import { addReleaseValues } from './release.ts';
 import type { Run } from './runs.ts';
 import type { State } from './state.ts';
@@ -118,6 +119,7 @@ export function planOf(
     invocation: {
       tool: 'helmfile',
       entry: release,
+      unmetNeeds: unmetNeedsOf(state, release, run),
       flags: [],
       flagsUnknown: settings.unknown,
       trial: run !== undefined && isTrial(run.pipeline),

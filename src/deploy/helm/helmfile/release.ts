@@ -1,3 +1,4 @@
+import { memoize } from '../../../model/collections.ts';
 import { type Field, isMapping, type Mapping } from '../../../model/field.ts';
 import { unknownValue } from '../../../model/unknown.ts';
 import { causedBy, listOf, mappingOf, mapStrings, withEntries } from '../../../model/write.ts';
@@ -15,6 +16,7 @@ const TEMPLATED = [
   'namespace',
   'chart',
   'version',
+  'needs',
   'installedTemplate',
   'valuesTemplate',
   'setTemplate',
@@ -22,21 +24,25 @@ const TEMPLATED = [
   'setString',
 ];
 
-/** The releases that a helmfile installs, with what they inherit and their strings rendered. */
-export function releasesOf(state: State): Field[] {
-  const isOff = (field: Field) => field.text()?.trim() === 'false';
-  return state
+/** The releases of a helmfile, with what they inherit and their strings rendered. */
+export const declaredReleasesOf = memoize((state: State): Field[] =>
+  state
     .list('releases')
     .filter(({ value }) => isMapping(value))
-    .map((entry) => withTemplatesRun(state, withInherited(state, withDefaultTemplates(state, entry))))
-    .filter((release) => {
-      const condition = release.at('condition').string()?.split('.');
-      return ![
-        release.at('installed'),
-        release.at('installedTemplate'),
-        ...(condition ? [state.values.at(...condition)] : []),
-      ].some(isOff);
-    });
+    .map((entry) => withTemplatesRun(state, withInherited(state, withDefaultTemplates(state, entry)))),
+);
+
+/** Those that it installs. */
+export function releasesOf(state: State): Field[] {
+  const isOff = (field: Field) => field.text()?.trim() === 'false';
+  return declaredReleasesOf(state).filter((release) => {
+    const condition = release.at('condition').string()?.split('.');
+    return ![
+      release.at('installed'),
+      release.at('installedTemplate'),
+      ...(condition ? [state.values.at(...condition)] : []),
+    ].some(isOff);
+  });
 }
 
 function withDefaultTemplates(state: State, release: Field): Field {

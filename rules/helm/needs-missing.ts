@@ -1,0 +1,52 @@
+import { nearest } from '../../src/analysis/spelling.ts';
+import { differByOneWord } from '../../src/analysis/words.ts';
+import { qualifiedName } from '../../src/model/object.ts';
+import { defineRule, type Report } from '../../src/model/rule.ts';
+import type { UnmetNeed } from '../../src/model/units/helm.ts';
+import type { World } from '../../src/model/world.ts';
+
+const effect = 'helmfile stops with "depend(s) on an undefined release", and deploys nothing from this file';
+
+export default defineRule({
+  id: 'helm/needs-missing',
+  level: 'error',
+  messages: {
+    nearMiss: { problem: 'needs names release {{need}}, but there is only {{meant}}', effect, fix: 'write {{meant}}' },
+    absent: {
+      problem: 'needs names release {{need}}, which this helmfile does not have',
+      effect,
+      fix: 'correct the name, or remove the entry: needs does not reach into other helmfiles',
+    },
+  },
+  *check(world) {
+    for (const unit of world.units('helm')) {
+      for (const need of unit.invocation?.unmetNeeds ?? []) {
+        const fault = judge(world, need);
+        if (fault) yield { ...fault, unit, subject: need.at };
+      }
+    }
+  },
+});
+
+function judge({ repository }: World, need: UnmetNeed): Report<'nearMiss' | 'absent'> | undefined {
+  const { name, at, others, files } = need;
+  const names = others.map((other) => other.name);
+  const similar = nearest(name, names, name.length < 6 ? 1 : 2) ?? names.find((other) => differByOneWord(name, other));
+  const meant = others.find((other) => other.name === similar);
+  // Other values could take another branch of a template, and so declare the release.
+  const texts = files.map((file) => repository.textOf(file) ?? '');
+  const branches = texts.some((text) => /\{\{-?\s*(?:if|range|with|include|tpl|readFile)\b/.test(text));
+  if (branches && !meant) return undefined;
+  if (branches && similar !== name && texts.some((text) => text.includes(`name: ${name}\n`))) return undefined;
+  const data = {
+    need: qualifiedName(need),
+    meant: meant && (meant.namespace || !need.namespace ? qualifiedName(meant) : `/${meant.name}`),
+  };
+  return {
+    message: meant ? 'nearMiss' : 'absent',
+    data,
+    level: branches ? 'warning' : 'error',
+    at,
+    related: [{ at: meant?.at, label: 'the release that it probably means' }],
+  };
+}
