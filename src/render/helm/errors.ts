@@ -1,11 +1,13 @@
 /** Reads the messages of Helm 3 and Helm 4, which name the same things in different layouts. */
 
+import type { Field } from '../../model/field.ts';
 import { type Origin, startOf } from '../../model/origin.ts';
 import { overlaps, type Span } from '../../model/span.ts';
 import { lineAt } from '../../yaml/lines.ts';
 import { YamlError } from '../../yaml/parse.ts';
 import type { ChartFile } from './chart-file.ts';
 import { lastMarkIn } from './markers.ts';
+import { keyOfDependency } from './members.ts';
 import { parseDocument } from './output.ts';
 import type { Plan, Task } from './plan.ts';
 import { runHelm } from './run.ts';
@@ -115,6 +117,14 @@ async function inOutput(task: Task, variant: Variant, message: string): Promise<
   return { kind: 'yaml', cause, at: mark ? mark.file.at(mark) : file.at(lineAt(file.text, 0)), file };
 }
 
+/** Helm names the chart of a dependency that it refuses, which many entries may share. */
+function refusedDependency(entries: readonly Field[], message: string): Field | undefined {
+  const repeated = /more than one dependency with name or alias "(.*)"/.exec(message)?.[1];
+  if (repeated) return entries.filter((entry) => keyOfDependency(entry) === repeated)[1];
+  if (!message.includes('disallowed characters in the alias')) return undefined;
+  return entries.find((entry) => /[^\w-]/.test(entry.at('alias').text() ?? ''));
+}
+
 function inChart(plan: Plan, message: string): HelmError {
   const { chart, request } = plan;
   if (message.startsWith("values don't meet the specifications"))
@@ -123,6 +133,8 @@ function inChart(plan: Plan, message: string): HelmError {
     return { kind: 'kubeVersion', cause: message, at: chart.metadata.at('kubeVersion').origin };
   const key = /chart\.metadata\.(\w+)/.exec(message)?.[1];
   const isOwn = !message.includes('subchart');
+  const entry = isOwn ? refusedDependency(chart.dependencies, message) : undefined;
+  if (entry) return { kind: 'other', cause: message, at: (entry.at('alias').ifPresent() ?? entry.at('name')).origin };
   if (isOwn && (key || /validation: |Chart\.yaml/.test(message)))
     return { kind: 'other', cause: message, at: (key ? chart.metadata.at(key) : chart.metadata).origin };
   const { place } = chart.files.find(({ name }) => name === 'Chart.yaml') ?? {};
