@@ -1,0 +1,47 @@
+import { catalogueOf } from '../../src/analysis/rbac/catalogue.ts';
+import { deadEntriesIn, grants } from '../../src/analysis/rbac/rules.ts';
+import { isSubmitted } from '../../src/analysis/submitted.ts';
+import { uniqueBy } from '../../src/model/collections.ts';
+import { defineRule } from '../../src/model/rule.ts';
+
+const effect = 'the API server accepts the {{kind}}, and this entry grants nothing';
+
+export default defineRule({
+  id: 'k8s/rbac-resource',
+  level: 'warning',
+  messages: {
+    group: {
+      problem: '{{role}} names the API group {{written}}, which does not exist',
+      effect,
+      fix: 'write "{{group}}"',
+    },
+    resource: {
+      problem: '{{role}} names the resource {{written}}, which does not exist',
+      effect,
+      fix: 'write {{resource}}: RBAC knows a resource only by its exact plural, in lower case',
+    },
+    otherGroup: {
+      problem: '{{role}} names {{written}} in a rule without its API group, "{{group}}"',
+      effect,
+      fix: 'list it in a rule with apiGroups: ["{{group}}"]',
+    },
+  },
+  *check(world) {
+    for (const unit of world.units()) {
+      for (const object of unit.objects) {
+        if (!object.is('rbac.authorization.k8s.io', 'Role', 'ClusterRole') || !isSubmitted(unit, object)) continue;
+        const rules = object.at('rules').items();
+        const dead = rules.flatMap((rule) =>
+          uniqueBy(
+            deadEntriesIn(catalogueOf(world), rule).filter((entry) => !rules.some((other) => grants(other, entry))),
+            ({ at }) => at,
+          ),
+        );
+        for (const { is, at, group, resource } of dead) {
+          const data = { role: object.shortTitle, kind: object.kind, written: at.text(), group, resource };
+          yield { message: is, data, at, unit, object, subject: at };
+        }
+      }
+    }
+  },
+});

@@ -1,0 +1,81 @@
+/** The entries of an RBAC rule that grant nothing. The authorizer compares strings, and knows no aliases. */
+
+import type { Field } from '../../model/field.ts';
+import { type Catalogue, subresourceMeantBy } from './catalogue.ts';
+
+export interface DeadEntry {
+  readonly is: 'group' | 'resource' | 'otherGroup';
+  readonly at: Field;
+  /** The pair that was meant. */
+  readonly group: string;
+  readonly resource: string;
+}
+
+const textsIn = (rule: Field, list: string): string[] =>
+  rule
+    .at(list)
+    .items()
+    .map((item) => item.text() ?? '');
+
+const pluralOf = (resource: string): string => resource.split('/', 1)[0] ?? '';
+
+export function deadEntriesIn(catalogue: Catalogue, rule: Field): DeadEntry[] {
+  const groups = rule.at('apiGroups').items();
+  const resources = rule.at('resources').items();
+  if (
+    !groups.length ||
+    [...groups, ...resources].some((entry) => !/^[\w./*-]*$/.test(entry.text() ?? '') || entry.unknown)
+  )
+    return [];
+  const dead = resources.flatMap((resource) => judge(catalogue, groups, resource) ?? []);
+  // Rules often list more pairs than exist, so a resource under another's group counts only if no pair is left.
+  const grantsNothing = dead.length === resources.length;
+  return dead.filter(({ is }) => is !== 'otherGroup' || grantsNothing);
+}
+
+function judge(catalogue: Catalogue, groupEntries: readonly Field[], at: Field): DeadEntry | undefined {
+  const resource = at.text() ?? '';
+  const plural = pluralOf(resource);
+  const suffix = resource.slice(plural.length);
+  const groups = groupEntries.map((entry) => entry.text() ?? '');
+
+  const home = groups.find((group) => catalogue.has(group, plural));
+  if (home !== undefined) {
+    const meant = suffix && subresourceMeantBy(home, plural, suffix.slice(1));
+    return meant ? { is: 'resource', at, group: home, resource: `${plural}/${meant}` } : undefined;
+  }
+
+  const misnamed = groupEntries.flatMap((entry) => {
+    const group = catalogue.groupMeantBy(entry.text() ?? '');
+    return group === undefined ? [] : { is: 'group' as const, at: entry, group, resource };
+  });
+  const holder = misnamed.find(({ group }) => plural === '*' || catalogue.has(group, plural));
+  if (holder || plural === '*' || misnamed.length === groups.length) return holder ?? misnamed[0];
+
+  const hasCapitals = plural !== plural.toLowerCase();
+  const areClosed = groups.every((group) => catalogue.isClosed(group));
+  for (const group of groups) {
+    const meant = catalogue.resourceMeantBy(group, plural);
+    // In a group that is not in view, the same word may be a plural of its own.
+    if (meant && (hasCapitals || areClosed || groups.length === 1))
+      return { is: 'resource', at, group, resource: meant + suffix };
+  }
+  if (hasCapitals) {
+    const lower = plural
+      .toLowerCase()
+      .replace(/(?<![aeiou])y$/, 'ies')
+      .replace(/ss$/, 'sses')
+      .replace(/(?<!s)$/, 's');
+    return { is: 'resource', at, group: groups[0] ?? '', resource: lower + suffix };
+  }
+  const group = areClosed
+    ? catalogue.groupsOf(plural).find((each) => each !== 'extensions' && catalogue.isClosed(each))
+    : undefined;
+  return group === undefined ? undefined : { is: 'otherGroup', at, group, resource };
+}
+
+/** Whether a rule grants something on the pair that a dead entry stands for. */
+export function grants(rule: Field, { group, resource }: DeadEntry): boolean {
+  const lists = (list: string, name: string) => textsIn(rule, list).some((each) => each === name || each === '*');
+  return lists('apiGroups', group) && lists('resources', resource);
+}
