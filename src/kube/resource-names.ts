@@ -1,5 +1,6 @@
 /** The names by which RBAC rules know resources. */
 
+import { uniqueBy } from '../model/collections.ts';
 import { splitApiVersion } from '../model/object.ts';
 import { fluxKinds } from './kinds.ts';
 import { resourcesOf } from './schema/resources.ts';
@@ -12,10 +13,18 @@ export interface Resource {
   readonly aliases: readonly string[];
 }
 
+/** The usual plural of a kind. A word that ends in a single `s`, as Endpoints does, is one already. */
+export const pluralOf = (kind: string): string =>
+  kind
+    .toLowerCase()
+    .replace(/(?<![aeiou])y$/, 'ies')
+    .replace(/(ss|status)$/, '$1es')
+    .replace(/(?<!s)$/, 's');
+
 const resourceFor = (group: string, kind: string): Resource => {
   const singular = kind.toLowerCase();
-  const plural = singular === 'endpoints' ? singular : `${singular.replace(/y$/, 'ie').replace(/s$/, 'se')}s`;
-  return { group, plural, aliases: [plural === singular ? 'endpoint' : singular] };
+  const plural = pluralOf(singular);
+  return { group, plural, aliases: [plural === singular ? singular.slice(0, -1) : singular] };
 };
 
 /** No object has these names, but the API server asks its authorizer about them. */
@@ -25,18 +34,33 @@ const AUTHORIZED_ONLY: Readonly<Record<string, string>> = {
   'certificates.k8s.io': 'signers',
 };
 
+export const REVIEW_GROUPS: readonly string[] = ['authentication.k8s.io', 'authorization.k8s.io'];
+
 const KUBELET_PATHS = 'checkpoint configz healthz log metrics pods spec stats'.split(' ');
 
+/** What some release serves in a group. That includes reviews, which are never stored and so are in no table of kinds. */
+const servedIn = (group: string): Resource[] =>
+  [...(resourcesOf(group) ?? [])]
+    .filter((name) => !name.includes('/'))
+    .map((plural) => ({ group, plural, aliases: [plural.slice(0, -1)] }));
+
 /** Every built-in resource in each group that it has ever had, and those of Flux. */
-export const knownResources = (): Resource[] => [
-  ...SERVED_TABLE.flatMap(([apiVersion, kinds]) =>
+export function knownResources(): Resource[] {
+  const stored = SERVED_TABLE.flatMap(([apiVersion, kinds]) =>
     kinds.split(' ').map((kind) => resourceFor(splitApiVersion(apiVersion).group, kind)),
-  ),
-  ...Object.entries(AUTHORIZED_ONLY).flatMap(([group, plurals]) =>
+  );
+  const authorized = Object.entries(AUTHORIZED_ONLY).flatMap(([group, plurals]) =>
     plurals.split(' ').map((plural) => ({ group, plural, aliases: [] })),
-  ),
-  ...fluxKinds.map(({ group, kind }) => resourceFor(group, kind)),
-];
+  );
+  const groups = new Set([...stored.map(({ group }) => group), ...REVIEW_GROUPS]);
+  const all = [
+    ...stored,
+    ...[...groups].flatMap(servedIn),
+    ...authorized,
+    ...fluxKinds.map(({ group, kind }) => resourceFor(group, kind)),
+  ];
+  return uniqueBy(all, ({ group, plural }) => `${group}/${plural}`);
+}
 
 /** Of a built-in resource: `log` for `pods`. */
 export function subresourcesOf(group: string, plural: string): string[] {

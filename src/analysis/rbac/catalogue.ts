@@ -1,6 +1,12 @@
 import { isCrd, kindDefinedBy } from '../../kube/crds.ts';
 import { isBuiltInGroup } from '../../kube/kinds.ts';
-import { knownResources, type Resource, SHORT_NAMES, subresourcesOf } from '../../kube/resource-names.ts';
+import {
+  knownResources,
+  REVIEW_GROUPS,
+  type Resource,
+  SHORT_NAMES,
+  subresourcesOf,
+} from '../../kube/resource-names.ts';
 import { groupBy, memoize } from '../../model/collections.ts';
 import type { KubeObject } from '../../model/object.ts';
 import type { World } from '../../model/world.ts';
@@ -26,7 +32,7 @@ export class Catalogue {
 
   /** No CRD can add a resource to it. */
   isClosed(group: string): boolean {
-    return this.#byGroup.has(group) && (isBuiltInGroup(group) || /^auth\w+\.k8s\.io$/.test(group));
+    return this.#byGroup.has(group) && (isBuiltInGroup(group) || REVIEW_GROUPS.includes(group));
   }
 
   /** The group behind one that cannot exist: `core`, `apps/v1`, `rbac`, `flowschemas.flowcontrol.apiserver.k8s.io`. */

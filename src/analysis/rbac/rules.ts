@@ -1,5 +1,6 @@
 /** The entries of an RBAC rule that grant nothing. The authorizer compares strings, and knows no aliases. */
 
+import { pluralOf } from '../../kube/resource-names.ts';
 import type { Field } from '../../model/field.ts';
 import { type Catalogue, subresourceMeantBy } from './catalogue.ts';
 
@@ -17,8 +18,6 @@ const textsIn = (rule: Field, list: string): string[] =>
     .items()
     .map((item) => item.text() ?? '');
 
-const pluralOf = (resource: string): string => resource.split('/', 1)[0] ?? '';
-
 export function deadEntriesIn(catalogue: Catalogue, rule: Field): DeadEntry[] {
   const groups = rule.at('apiGroups').items();
   const resources = rule.at('resources').items();
@@ -35,7 +34,7 @@ export function deadEntriesIn(catalogue: Catalogue, rule: Field): DeadEntry[] {
 
 function judge(catalogue: Catalogue, groupEntries: readonly Field[], at: Field): DeadEntry | undefined {
   const resource = at.text() ?? '';
-  const plural = pluralOf(resource);
+  const [plural = ''] = resource.split('/');
   const suffix = resource.slice(plural.length);
   const groups = groupEntries.map((entry) => entry.text() ?? '');
 
@@ -60,14 +59,7 @@ function judge(catalogue: Catalogue, groupEntries: readonly Field[], at: Field):
     if (meant && (hasCapitals || areClosed || groups.length === 1))
       return { is: 'resource', at, group, resource: meant + suffix };
   }
-  if (hasCapitals) {
-    const lower = plural
-      .toLowerCase()
-      .replace(/(?<![aeiou])y$/, 'ies')
-      .replace(/ss$/, 'sses')
-      .replace(/(?<!s)$/, 's');
-    return { is: 'resource', at, group: groups[0] ?? '', resource: lower + suffix };
-  }
+  if (hasCapitals) return { is: 'resource', at, group: groups[0] ?? '', resource: pluralOf(plural) + suffix };
   const group = areClosed
     ? catalogue.groupsOf(plural).find((each) => each !== 'extensions' && catalogue.isClosed(each))
     : undefined;
