@@ -16,7 +16,8 @@ import {
   servicesSelecting,
   workloadsNear,
 } from '../../src/analysis/traffic/services.ts';
-import { finalWorkloadsOf, isFinal, type Workload } from '../../src/analysis/traffic/workloads.ts';
+import { mayHideOwnPods, mayLackPartsOfPods } from '../../src/analysis/traffic/unseen-pods.ts';
+import { finalWorkloadsOf, isFinal, isLongRunning, type Workload } from '../../src/analysis/traffic/workloads.ts';
 import { isWorkload } from '../../src/kube/pods.ts';
 import type { Field } from '../../src/model/field.ts';
 import { defineRule, type Report } from '../../src/model/rule.ts';
@@ -80,6 +81,7 @@ function* inHandlers(unit: Unit, { object, containers }: Workload): Generator<Fa
     for (const { handler, port } of callsTo(container)) {
       const name = portNameIn(port);
       if (!name || ports.some((each) => isTarget(each, port)) || hasUnknownPorts(container)) continue;
+      if (mayLackPartsOfPods(unit)) continue;
       const gates = handler === 'readinessProbe' || handler === 'startupProbe';
       yield {
         message: 'handler',
@@ -98,10 +100,11 @@ function* inHandlers(unit: Unit, { object, containers }: Workload): Generator<Fa
 function byName(unit: Unit, service: Service, port: Field, backends: readonly Workload[]): Fault | undefined {
   const target = targetOf(port);
   const name = portNameIn(target);
-  const [first] = backends;
+  const first = backends.find(isLongRunning);
   const serves = ({ containers }: Workload) =>
     portsOf(containers).some((each) => isTarget(each, target) && protocolOf(each) === protocolOf(port));
   if (!name || !first || port.at('protocol').unknown || backends.some(serves)) return undefined;
+  if (mayHideOwnPods(unit)) return undefined;
   const all = workloadsNear(unit, service.object.namespace).filter((each) => maySelect(service, each));
   if (all.some((each) => serves(each) || !showsAllPorts(unit, each))) return undefined;
 
@@ -151,7 +154,11 @@ function byNumber(unit: Unit, service: Service, port: Field, backends: readonly 
   if (isHeadless || mayGainSidecar(workload) || servicesSelecting(unit, workload).length > 1) return undefined;
   const mention = new RegExp(`(?<!\\d)${target.value}(?!\\d)`);
   const settings = [workload.pod, ...unit.objects.filter((object) => object.is('', 'ConfigMap'))];
-  if (!showsAllPorts(unit, workload) || settings.some(({ value }) => mention.test(JSON.stringify(value))))
+  if (
+    !showsAllPorts(unit, workload) ||
+    mayHideOwnPods(unit) ||
+    settings.some(({ value }) => mention.test(JSON.stringify(value)))
+  )
     return undefined;
   return {
     message: 'number',

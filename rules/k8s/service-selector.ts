@@ -1,4 +1,5 @@
 import { isSlip } from '../../src/analysis/spelling.ts';
+import { isTarget, portsOf, targetOf } from '../../src/analysis/traffic/ports.ts';
 import {
   backendsOf,
   finalServicesOf,
@@ -9,7 +10,7 @@ import {
   workloadsNear,
 } from '../../src/analysis/traffic/services.ts';
 import { mayBeLabelledLater, maySelectUnseenPods } from '../../src/analysis/traffic/unseen-pods.ts';
-import { type Workload, workloadsIn } from '../../src/analysis/traffic/workloads.ts';
+import { isLongRunning, type Workload, workloadsIn } from '../../src/analysis/traffic/workloads.ts';
 import { containsWords } from '../../src/analysis/words.ts';
 import { STAND_IN_RELEASE } from '../../src/model/chart.ts';
 import { mayShareNamespace } from '../../src/model/object.ts';
@@ -127,8 +128,6 @@ function likeliestMeant(unit: Unit, service: Service): Workload | undefined {
 
 const ENOUGH_SIGNS = 4;
 
-const isLongRunning = ({ object }: Workload): boolean => object.group !== 'batch';
-
 function likeness(service: Service, workload: Workload): number {
   const { name } = service.object;
   const { object, labels, containers } = workload;
@@ -136,11 +135,7 @@ function likeness(service: Service, workload: Workload): number {
     ([key, wanted]) => [wanted.text() ?? '', labels.at(key).text()] as const,
   );
   const areAkin = (a: string, b: string) => containsWords(a, b) || containsWords(b, a);
-  const ports = containers.flatMap((container) => container.at('ports').items());
-  const fitsPort = service.ports.some((port) => {
-    const target = (port.at('targetPort').ifPresent() ?? port.at('port')).value;
-    return ports.some((each) => each.at('name').value === target || each.at('containerPort').value === target);
-  });
+  const fitsPort = portsOf(containers).some((each) => service.ports.some((port) => isTarget(each, targetOf(port))));
   const isMisspelt = unmet.every(
     ([wanted, actual = '']) => isSlip(wanted, actual) || wanted.toLowerCase() === actual.toLowerCase(),
   );

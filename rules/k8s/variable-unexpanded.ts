@@ -1,5 +1,6 @@
 import { isSlip, nearest } from '../../src/analysis/spelling.ts';
 import { isOpenChart } from '../../src/analysis/submitted.ts';
+import { mayLackPartsOfPods } from '../../src/analysis/traffic/unseen-pods.ts';
 import { importsOf, mayComeFromCluster, type Unbound, unboundIn } from '../../src/analysis/traffic/variables.ts';
 import { finalWorkloadsOf } from '../../src/analysis/traffic/workloads.ts';
 import { differByOneWord } from '../../src/analysis/words.ts';
@@ -66,12 +67,13 @@ function judge(unit: Unit, object: KubeObject, container: Field, use: Unbound): 
   if (others.has(name))
     return { message: 'later', data, at, related: [{ at: others.get(name), label: 'defined here' }] };
 
-  const meant = meantAmong([...others.keys()], name, imports.whole);
+  const areAll = imports.whole && !mayLackPartsOfPods(unit);
+  const meant = meantAmong([...others.keys()], name, areAll);
   if (meant)
     return { message: 'misspelt', data: { ...data, meant }, at, related: [{ at: others.get(meant), label: meant }] };
   // A script may write a Makefile or a manifest, and a pipeline may fill in loose manifests.
   const isForOthers = field.string()?.trim().includes('\n') || (unit.open && !isOpenChart(unit)) || /[a-z]/.test(name);
-  return imports.whole && !isForOthers ? { message: 'undefined', data, at } : undefined;
+  return areAll && !isForOthers ? { message: 'undefined', data, at } : undefined;
 }
 
 /** While a source of variables is out of view, a name that differs by a word or a plural may well be in it. */

@@ -1,15 +1,9 @@
 import { memoize } from '../model/collections.ts';
 import type { KubeObject } from '../model/object.ts';
-import type { Cluster, Unit } from '../model/world.ts';
+import type { Cluster } from '../model/world.ts';
+import { destinationOf } from './destination.ts';
 import { isSlip } from './spelling.ts';
 import { containsWords } from './words.ts';
-
-/** The namespace that a unit's settings send its objects to, if they name one. */
-export function destinationOf(unit: Unit): string | undefined {
-  if ('release' in unit) return unit.release.namespace;
-  if (unit.deployer === 'argo') return unit.destination.namespace;
-  return unit.deployer === 'flux' ? unit.spec.at('targetNamespace').text() : undefined;
-}
 
 const usedIn = memoize((cluster: Cluster) => {
   const contents = cluster.objects.filter((object) => !object.is('', 'Namespace'));

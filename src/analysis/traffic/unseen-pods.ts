@@ -3,9 +3,10 @@
 import { isBuiltInGroup, isFluxGroup } from '../../kube/kinds.ts';
 import type { Field } from '../../model/field.ts';
 import { type KubeObject, mayShareNamespace } from '../../model/object.ts';
-import { isInFullView } from '../../model/rendered.ts';
+import { fileOf } from '../../model/origin.ts';
+import { type Gap, isInFullView } from '../../model/rendered.ts';
 import type { Unit } from '../../model/world.ts';
-import { destinationOf } from '../idle-namespace.ts';
+import { destinationOf } from '../destination.ts';
 import { containsWords } from '../words.ts';
 import type { Service } from './services.ts';
 import { objectsAround, workloadsIn } from './workloads.ts';
@@ -17,12 +18,25 @@ const PODLESS =
 const mayMakePods = (object: KubeObject): boolean =>
   !isBuiltInGroup(object.group) && !isFluxGroup(object.group) && !PODLESS.test(object.kind);
 
+const POD_OWNERS = ['Deployment', 'StatefulSet', 'DaemonSet'].map((kind) => ({ group: 'apps', kind }));
+
+/** Whether some of a unit's own pods, or parts of them, may be out of view. Those of a chart's dependencies are not its own. */
+export function mayHideOwnPods({ charts, failures, gaps }: Unit): boolean {
+  const entries = charts.flatMap(({ missingDependencies }) => missingDependencies.map(({ entry }) => entry));
+  const isDependency = ({ at }: Gap) => entries.some(({ origin }) => fileOf(origin) === fileOf(at));
+  return failures.length > 0 || gaps.some((gap) => POD_OWNERS.some((kind) => gap.hides?.(kind)) && !isDependency(gap));
+}
+
+/** A chart's helper that could not be rendered may write part of a pod: its ports, or its variables. */
+export const mayLackPartsOfPods = (unit: Unit): boolean => unit.charts.length > 0 && mayHideOwnPods(unit);
+
 /** What a chart or a base that is out of view probably calls its pods. */
 function namesOfUnseen(unit: Unit): string[] {
   const dependencies = unit.charts.flatMap(({ missingDependencies }) => missingDependencies);
-  if (dependencies.length) return dependencies.flatMap(({ name, alias }) => [name, alias ?? name]);
+  if (!mayHideOwnPods(unit)) return dependencies.flatMap(({ name, alias }) => [name, alias ?? name]);
   return [
     unit.name,
+    ...dependencies.map(({ name, alias }) => alias ?? name),
     ...('release' in unit ? [unit.release.name] : []),
     ...('chartName' in unit ? [unit.chartName ?? ''] : []),
   ];
@@ -38,8 +52,7 @@ export function maySelectUnseenPods(unit: Unit, { object: service, selector }: S
   const isNamed = (name: string) =>
     words.some((word) => containsWords(word, name)) || values.some((value) => containsWords(name, value));
   const isNear = (namespace: string | undefined) => mayShareNamespace(namespace, service.namespace);
-  const lacksOnlyDependencies = !unit.failures.length && unit.charts.some((chart) => chart.missingDependencies.length);
-  if (!isInFullView(unit) && !lacksOnlyDependencies) return true;
+  if (mayHideOwnPods(unit)) return true;
 
   const shown = new Set(workloadsIn(objectsAround(unit)).map(({ object }) => object));
   const operands = objectsAround(unit).filter(

@@ -29,6 +29,8 @@ export const workloadsIn = memoize((objects: readonly KubeObject[]): readonly Wo
   objects.flatMap(workloadOf),
 );
 
+export const isLongRunning = ({ object }: Workload): boolean => object.group !== 'batch';
+
 /** Nothing unseen patches the object, and it is not itself a patch that no kustomization names. */
 export function isFinal(unit: Unit, object: KubeObject): boolean {
   if (!isSubmitted(unit, object) || unit.gaps.some(({ alters }) => alters)) return false;

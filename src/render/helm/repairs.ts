@@ -40,12 +40,23 @@ export function repairFor(
   if (helper && !stubs.has(helper) && earlier.some((other) => other.helper === helper))
     return stubbing([helper], `its helper ${helper}`);
   if (!file || dropped.includes(file)) return undefined;
-  const hides = file.text.includes('fluxcd.io') ? anything : inRemoteChart;
   return {
     change: { dropped: [...dropped, file] },
     effect: `${file.name} of chart ${chart.name} is left out`,
-    hides: file.name.endsWith('NOTES.txt') ? undefined : hides,
+    hides: file.name.endsWith('NOTES.txt') ? undefined : mayBeWrittenBy(file.text),
   };
+}
+
+/** An action that starts a line and does not indent its output may write whole objects. */
+const WRITES_OBJECTS =
+  /^(?!.*\bn?indent\b) *\{\{-?\s*(?:include|template|tpl|toYaml|printf?|\$\w*\s*[|}-]|\.)|^kind:.*\{\{/m;
+
+/** What a template could hold: if it spells out its kinds, only those. */
+function mayBeWrittenBy(text: string): NonNullable<Gap['hides']> {
+  const hides = text.includes('fluxcd.io') ? anything : inRemoteChart;
+  const kinds = [...text.matchAll(/^kind: *["']?(\w+)/gm)].map(([, kind]) => kind);
+  if (!kinds.length || kinds.includes('List') || WRITES_OBJECTS.test(text)) return hides;
+  return (reference) => hides(reference) && (reference.kind === undefined || kinds.includes(reference.kind));
 }
 
 const undefinedHelpers = memoize((chart: Chart): readonly string[] => {
