@@ -7,6 +7,7 @@ import { correctionFor, meantBy } from '../../src/analysis/near-miss.ts';
 import { linesOf } from '../../src/analysis/shared-lines.ts';
 import { qualifiedName } from '../../src/model/object.ts';
 import { defineRule, type Report } from '../../src/model/rule.ts';
+import type { World } from '../../src/model/world.ts';
 
 const effect = 'Flux reports "dependency not found" every 30s, at the level info, and applies nothing';
 
@@ -60,7 +61,7 @@ export default defineRule({
       .flatMap(dependenciesOf)
       .map((dependency) => ({
         ...dependency,
-        fault: dependency.name.includes('/') ? slashed(dependency) : missing(dependency),
+        fault: dependency.name.includes('/') ? slashed(dependency) : missing(dependency, world),
       }));
     const sound = linesOf(judged.filter(({ fault }) => !fault).map(({ entry }) => entry));
     for (const { dependent: unit, entry, fault } of judged) {
@@ -87,15 +88,21 @@ function slashed(dependency: Dependency): Fault {
   };
 }
 
-function missing(dependency: Dependency): Fault | undefined {
+function missing(dependency: Dependency, { base }: World): Fault | undefined {
   const { entry, kind, dependent } = dependency;
   const outcome = dependency.unit ? undefined : unresolved(dependent.home, dependency, dependent.declaration);
-  if (!outcome) return inSpiteOfGaps(dependency);
+  if (!outcome) return inSpiteOfGaps(dependency, base);
   const { level, misses } = outcome;
   const [miss] = misses;
   const named = { kind, name: qualifiedName(dependency) };
   if (!miss)
-    return { message: 'absent', level, data: named, at: entry.at('name'), related: relatedTo(traceOf(dependency)) };
+    return {
+      message: 'absent',
+      level,
+      data: named,
+      at: entry.at('name'),
+      related: relatedTo(traceOf(dependency, base)),
+    };
 
   const { key, value } = correctionFor(miss);
   const owner = dependent.home.ownerOf(miss.object)?.label;
@@ -118,17 +125,17 @@ const LABELS = {
   commented: 'commented out here',
   unapplied: 'nothing in this cluster applies this',
   renamed: 'it probably means this one',
-  removed: '',
 };
 
-const relatedTo = (trace: Trace | undefined): Fault['related'] => trace && [{ at: trace.at, label: LABELS[trace.is] }];
+const relatedTo = (trace: Trace | undefined): Fault['related'] =>
+  trace && trace.is !== 'removed' ? [{ at: trace.at, label: LABELS[trace.is] }] : undefined;
 
 /** Part of the cluster is out of view, which excuses only what that part could plausibly hold. */
-function inSpiteOfGaps(dependency: Dependency): Fault | undefined {
+function inSpiteOfGaps(dependency: Dependency, base: World | undefined): Fault | undefined {
   const { home } = dependency.dependent;
   if (!mayResolve(home, dependency)) {
     const hidden = hasEntryPoint(home) ? howHidden(home, dependency) : 'possible';
-    const trace = hidden === 'likely' ? undefined : traceOf(dependency);
+    const trace = hidden === 'likely' ? undefined : traceOf(dependency, base);
     return trace || hidden === 'no' ? suspicion(dependency, trace) : undefined;
   }
   // A file that is commented out of its kustomization still becomes a root, in a retired cluster.

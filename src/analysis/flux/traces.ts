@@ -6,7 +6,7 @@ import type { Field } from '../../model/field.ts';
 import { type KubeObject, mayShareNamespace } from '../../model/object.ts';
 import { fileOf, type Origin } from '../../model/origin.ts';
 import { dirname, isUnder, isYamlFile, resolvePath } from '../../model/path.ts';
-import type { RepositoryView } from '../../model/world.ts';
+import type { RepositoryView, World } from '../../model/world.ts';
 import { differByOneWord } from '../words.ts';
 import { type Dependency, dependenciesOf, dependentsOf } from './dependencies.ts';
 import { isReconciled } from './kinds.ts';
@@ -19,8 +19,9 @@ export interface Trace {
   readonly meant?: KubeObject;
 }
 
-export const traceOf = (dependency: Dependency): Trace | undefined =>
-  commentedOut(dependency) ?? renamed(dependency) ?? unapplied(dependency) ?? removed(dependency);
+/** `base` is the world before the change, if there is one. */
+export const traceOf = (dependency: Dependency, base: World | undefined): Trace | undefined =>
+  commentedOut(dependency) ?? renamed(dependency) ?? unapplied(dependency) ?? removed(dependency, base);
 
 const manifestsOf = ({ dependent, group, kind, name, namespace }: Dependency): KubeObject[] =>
   dependent.home.world.repository
@@ -72,9 +73,9 @@ function unapplied(dependency: Dependency): Trace | undefined {
   return manifest && { is: 'unapplied', at: manifest.at('metadata', 'name') };
 }
 
-function removed(dependency: Dependency): Trace | undefined {
+function removed(dependency: Dependency, base: World | undefined): Trace | undefined {
   const { home } = dependency.dependent;
-  const before = home.world.base?.clusters.find(({ name }) => name === home.name);
+  const before = base?.clusters.find(({ name }) => name === home.name);
   return before?.find(dependency).is === 'found' ? { is: 'removed', at: undefined } : undefined;
 }
 
