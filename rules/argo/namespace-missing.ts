@@ -56,27 +56,33 @@ export default defineRule({
           related,
         };
       }
-      for (const [namespace, objects] of byNamespace) {
-        if (!namespace || isMade(world, unit.cluster, namespace)) continue;
-        const object = objects.find((each) => isTracked(each) && isNamespaced(unit, each));
-        if (!object) continue;
-        const idle = besideIdle(unit, object.at('metadata', 'namespace'), unit.objects);
-        if (idle) yield { ...idle, object };
-        else if (!mayBeHidden(unit.cluster, namespace))
-          yield notMade(unit, object, byNamespace.has(unit.destination.namespace));
-      }
-      for (const { at, beside } of chartNamespacesOf(world.repository, unit)) {
-        const namespace = at.text();
-        if (!namespace || byNamespace.has(namespace) || isMade(world, unit.cluster, namespace)) continue;
-        const idle = besideIdle(unit, at, beside);
-        if (idle) yield idle;
-      }
+      yield* inMissingNamespaces(world, unit, byNamespace);
     }
   },
 });
 
 const isNamespaced = (unit: ArgoUnit, object: KubeObject): boolean =>
   unit.cluster.scopeOf(object.group, object.kind) === 'namespaced';
+
+function* inMissingNamespaces(
+  world: World,
+  unit: ArgoUnit,
+  byNamespace: ReadonlyMap<string | undefined, readonly KubeObject[]>,
+): Generator<Report<'idle' | 'notMade' | 'otherMade'>> {
+  const isMissing = (name: string | undefined): name is string => Boolean(name && !isMade(world, unit.cluster, name));
+  for (const [namespace, objects] of byNamespace) {
+    if (!isMissing(namespace)) continue;
+    const object = objects.find((each) => isTracked(each) && isNamespaced(unit, each));
+    if (!object) continue;
+    const idle = besideIdle(unit, object.at('metadata', 'namespace'), unit.objects);
+    if (idle) yield { ...idle, object };
+    else if (!mayBeHidden(unit.cluster, namespace))
+      yield notMade(unit, object, byNamespace.has(unit.destination.namespace));
+  }
+  yield* chartNamespacesOf(world.repository, unit)
+    .filter(({ at }) => !byNamespace.has(at.text()) && isMissing(at.text()))
+    .flatMap(({ at, beside }) => besideIdle(unit, at, beside) ?? []);
+}
 
 function besideIdle(unit: ArgoUnit, at: Field, objects: readonly KubeObject[]): Report<'idle'> | undefined {
   const namespace = at.text() ?? '';

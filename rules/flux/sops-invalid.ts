@@ -3,6 +3,7 @@ import { blockedBy } from '../../src/analysis/flux/order.ts';
 import { type SopsFault, sopsFaultsIn } from '../../src/analysis/flux/sops.ts';
 import { nearest } from '../../src/analysis/spelling.ts';
 import { cachePer } from '../../src/model/collections.ts';
+import type { Field } from '../../src/model/field.ts';
 import { type KubeObject, objectsIn } from '../../src/model/object.ts';
 import { originId } from '../../src/model/origin.ts';
 import { defineRule, type Message } from '../../src/model/rule.ts';
@@ -51,17 +52,10 @@ export default defineRule({
       for (const { is, key, at, written } of unit.inputs.flatMap((file) => faultsIn(world.repository, file))) {
         const object = unit.objects.find(({ origin }) => originId(origin) === originId(written.origin));
         if (!object) continue;
-        const similar =
-          is === 'missing'
-            ? nearest(
-                key,
-                at.entries().map(([other]) => other),
-                key.length < 6 ? 1 : 2,
-              )
-            : undefined;
+        const similar = is === 'missing' ? misspeltKey(at, key) : undefined;
         yield {
           message: is,
-          data: { object: written.shortTitle, key, similar: similar === key ? undefined : similar },
+          data: { object: written.shortTitle, key, similar },
           at: (similar ? at.at(similar) : at).keyOrigin,
           unit,
           object,
@@ -72,3 +66,8 @@ export default defineRule({
     }
   },
 });
+
+function misspeltKey(mapping: Field, key: string): string | undefined {
+  const others = mapping.entries().flatMap(([other]) => (other === key ? [] : other));
+  return nearest(key, others, key.length < 6 ? 1 : 2);
+}

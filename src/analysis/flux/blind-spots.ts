@@ -46,15 +46,19 @@ const filesInReachOf = memoize((unit: Unit): string[] => {
   for (const place of places) {
     for (const file of repository.files.filter((each) => isUnder(each, place) && !files.has(each))) {
       files.add(file);
-      if (!isKustomizationFile(file) && !repository.textOf(file)?.includes(KUSTOMIZE_GROUP)) continue;
-      for (const [, path = ''] of repository.textOf(file)?.matchAll(/^[ \t]*(?:-|path:) +["']?([\w./-]+)/gm) ?? []) {
-        const target = resolvePath(isKustomizationFile(file) ? dirname(file) : '.', path);
-        if (target) places.add(target);
-      }
+      for (const target of pathsNamedIn(file, repository.textOf(file) ?? '')) places.add(target);
     }
   }
   return [...files];
 });
+
+/** Read as text, since the file may be the one that does not parse. */
+function pathsNamedIn(file: string, text: string): string[] {
+  if (!isKustomizationFile(file) && !text.includes(KUSTOMIZE_GROUP)) return [];
+  const from = isKustomizationFile(file) ? dirname(file) : '.';
+  const entries = [...text.matchAll(/^[ \t]*(?:-|path:) +["']?([\w./-]+)/gm)];
+  return entries.flatMap(([, path = '']) => resolvePath(from, path) ?? []);
+}
 
 const ownerOf = (url: string | undefined): string | undefined => url && normalizeUrl(url).split('/')[1];
 
