@@ -16,7 +16,7 @@ import {
   servicesSelecting,
   workloadsNear,
 } from '../../src/analysis/traffic/services.ts';
-import { mayHideOwnPods, mayLackPartsOfPods } from '../../src/analysis/traffic/unseen-pods.ts';
+import { mayLackPartsOfPods, mayServeHiddenPods } from '../../src/analysis/traffic/unseen-pods.ts';
 import { finalWorkloadsOf, isFinal, isLongRunning, type Workload } from '../../src/analysis/traffic/workloads.ts';
 import { isWorkload } from '../../src/kube/pods.ts';
 import type { Field } from '../../src/model/field.ts';
@@ -59,7 +59,7 @@ export default defineRule({
   *check(world) {
     for (const unit of world.units()) {
       for (const workload of finalWorkloadsOf(unit)) yield* inHandlers(unit, workload);
-      for (const service of finalServicesOf(unit)) {
+      for (const service of finalServicesOf(unit).filter((each) => !mayServeHiddenPods(unit, each))) {
         const backends = backendsOf(unit, service);
         for (const port of service.ports) {
           const fault = byName(unit, service, port, backends) ?? byNumber(unit, service, port, backends);
@@ -104,7 +104,6 @@ function byName(unit: Unit, service: Service, port: Field, backends: readonly Wo
   const serves = ({ containers }: Workload) =>
     portsOf(containers).some((each) => isTarget(each, target) && protocolOf(each) === protocolOf(port));
   if (!name || !first || port.at('protocol').unknown || backends.some(serves)) return undefined;
-  if (mayHideOwnPods(unit)) return undefined;
   const all = workloadsNear(unit, service.object.namespace).filter((each) => maySelect(service, each));
   if (all.some((each) => serves(each) || !showsAllPorts(unit, each))) return undefined;
 
@@ -154,11 +153,7 @@ function byNumber(unit: Unit, service: Service, port: Field, backends: readonly 
   if (isHeadless || mayGainSidecar(workload) || servicesSelecting(unit, workload).length > 1) return undefined;
   const mention = new RegExp(`(?<!\\d)${target.value}(?!\\d)`);
   const settings = [workload.pod, ...unit.objects.filter((object) => object.is('', 'ConfigMap'))];
-  if (
-    !showsAllPorts(unit, workload) ||
-    mayHideOwnPods(unit) ||
-    settings.some(({ value }) => mention.test(JSON.stringify(value)))
-  )
+  if (!showsAllPorts(unit, workload) || settings.some(({ value }) => mention.test(JSON.stringify(value))))
     return undefined;
   return {
     message: 'number',

@@ -9,7 +9,7 @@ import {
   unmetBy,
   workloadsNear,
 } from '../../src/analysis/traffic/services.ts';
-import { mayBeLabelledLater, maySelectUnseenPods } from '../../src/analysis/traffic/unseen-pods.ts';
+import { mayBeLabelledLater, maySelectUnseenPods, mayServeHiddenPods } from '../../src/analysis/traffic/unseen-pods.ts';
 import { isLongRunning, type Workload, workloadsIn } from '../../src/analysis/traffic/workloads.ts';
 import { containsWords } from '../../src/analysis/words.ts';
 import { STAND_IN_RELEASE } from '../../src/model/chart.ts';
@@ -46,7 +46,7 @@ export default defineRule({
   *check(world) {
     for (const unit of world.units()) {
       for (const service of finalServicesOf(unit)) {
-        if (backendsOf(unit, service).length) continue;
+        if (backendsOf(unit, service).length || mayServeHiddenPods(unit, service)) continue;
         const fault = inOtherNamespace(unit, service) ?? withOtherLabels(unit, service);
         if (fault && !maySelectUnseenPods(unit, service) && !hasPodsElsewhere(world, unit, service))
           yield { ...fault, unit, object: service.object };

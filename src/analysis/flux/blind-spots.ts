@@ -21,10 +21,11 @@ export function howHidden(cluster: Cluster, reference: Reference): Hidden {
   const failed = cluster.units.filter(({ failures }) => failures.length);
   if (failed.some((unit) => wouldBuild(unit, reference))) return 'likely';
   const { name } = reference;
-  if (gaps.some(({ unit, gap }) => containsWords(name, unit.name) || containsWords(gap.reason, name))) return 'likely';
+  const own = gaps.filter(({ unit, gap }) => !isUpstream(unit, gap));
+  if (own.some(({ unit, gap }) => containsWords(name, unit.name) || containsWords(gap.reason, name))) return 'likely';
   const isUnexplained = !cluster.closed && !gaps.length && !failed.length;
   const holdsAnything = failed.some((unit) => unit.deployer === 'flux' && !unit.inputs.length);
-  return isUnexplained || holdsAnything || gaps.some(({ unit, gap }) => !isUpstream(unit, gap)) ? 'possible' : 'no';
+  return isUnexplained || holdsAnything || own.length ? 'possible' : 'no';
 }
 
 /** Whether a unit that fails would, once it is mended, lead to a file that could declare the object. */
@@ -65,15 +66,13 @@ const ownerOf = (url: string | undefined): string | undefined => url && normaliz
 const sourceUrlOf = (unit: Unit): string | undefined =>
   unit.deployer === 'flux' ? unit.source?.object?.at('spec', 'url').text() : undefined;
 
-/** Another project's CRDs or install manifests, which declare nothing for Flux. */
+/** CRDs, or another project's install manifests. Neither declares anything for Flux. */
 function isUpstream(unit: Unit, gap: Gap): boolean {
+  const url = isRemoteGap(gap) ? gap.url : sourceUrlOf(unit);
+  if (!url || unit.deployer !== 'flux' || unit.cluster.world.repository.isOwnUrl(url)) return false;
+  const path = isRemoteGap(gap) ? url : `${unit.name} ${unit.spec.at('path').text()}`;
+  if (/\bcrds?\b/.test(path)) return true;
   const entryPoint = unit.cluster.units.find((each) => each.deployer === 'flux' && each.entryPoint);
-  const [own, other] = [entryPoint && sourceUrlOf(entryPoint), isRemoteGap(gap) ? gap.url : sourceUrlOf(unit)];
-  if (!own || !ownerOf(other) || ownerOf(own) === ownerOf(other)) return false;
-  const path = isRemoteGap(gap)
-    ? gap.url
-    : unit.deployer === 'flux'
-      ? `${unit.name} ${unit.spec.at('path').text()}`
-      : '';
-  return /\b(?:crds?|config|deploy|install|releases)\b/.test(path);
+  const owner = ownerOf(entryPoint && sourceUrlOf(entryPoint));
+  return owner !== undefined && owner !== ownerOf(url) && /\b(?:config|deploy|install|releases)\b/.test(path);
 }

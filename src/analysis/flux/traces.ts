@@ -4,13 +4,13 @@ import { isKustomizationFile } from '../../kube/kustomization-files.ts';
 import { memoize } from '../../model/collections.ts';
 import type { Field } from '../../model/field.ts';
 import { type KubeObject, mayShareNamespace } from '../../model/object.ts';
-import { fileOf, type Origin } from '../../model/origin.ts';
+import { fileOf, type Origin, originId } from '../../model/origin.ts';
 import { dirname, isUnder, isYamlFile, resolvePath } from '../../model/path.ts';
 import type { RepositoryView, World } from '../../model/world.ts';
 import { differByOneWord } from '../words.ts';
 import { type Dependency, dependenciesOf, dependentsOf } from './dependencies.ts';
-import { isReconciled } from './kinds.ts';
-import { hasEntryPoint, peersOf } from './lookup.ts';
+import { isReconciled, type Reconciled } from './kinds.ts';
+import { findAll, hasEntryPoint, peersOf } from './lookup.ts';
 
 export interface Trace {
   readonly is: 'commented' | 'removed' | 'unapplied' | 'renamed';
@@ -76,7 +76,7 @@ function unapplied(dependency: Dependency): Trace | undefined {
 function removed(dependency: Dependency, base: World | undefined): Trace | undefined {
   const { home } = dependency.dependent;
   const before = base?.clusters.find(({ name }) => name === home.name);
-  return before?.find(dependency).is === 'found' ? { is: 'removed', at: undefined } : undefined;
+  return before && findAll(before, dependency).length ? { is: 'removed', at: undefined } : undefined;
 }
 
 /** A name with a word more or less, which could take the place of the missing one. */
@@ -84,17 +84,20 @@ function renamed(dependency: Dependency): Trace | undefined {
   const { dependent, group, kind, name, namespace } = dependency;
   if (manifestsOf(dependency).length) return undefined;
   const taken = [dependent, ...dependenciesOf(dependent).map(({ unit }) => unit)];
-  const meant = peersOf(dependent.home)
-    .flatMap(({ units }) => units.filter(isReconciled))
-    .filter(
-      ({ declaration: other }) =>
-        other?.is(group, kind) && mayShareNamespace(other.namespace, namespace) && differByOneWord(other.name, name),
-    )
-    .filter(
-      (unit) =>
-        !taken.includes(unit) && !dependenciesOf(unit).some((each) => each.name === name || each.unit === dependent),
-    )
-    // Roots may rely on a cluster that is not in the repository, so there the other name must be unused too.
-    .find((unit) => hasEntryPoint(dependent.home) || !dependentsOf(unit).length)?.declaration;
+  const units = peersOf(dependent.home).flatMap((cluster) => cluster.units.filter(isReconciled));
+  const isAkin = ({ declaration: other }: Reconciled) =>
+    other?.is(group, kind) && mayShareNamespace(other.namespace, namespace) && differByOneWord(other.name, name);
+  const comesLater = (unit: Reconciled) =>
+    dependenciesOf(unit).some((each) => each.name === name || each.unit === dependent);
+  const candidates = units.filter((unit) => isAkin(unit) && !taken.includes(unit) && !comesLater(unit));
+  // Roots may rely on a cluster that is not in the repository. There, either the other name is unused, as after a
+  // rename, or no other entry has this one, as after a slip.
+  const isLone = () =>
+    units
+      .flatMap(dependenciesOf)
+      .every((each) => each.name !== name || originId(each.entry.origin) === originId(dependency.entry.origin));
+  const meant = candidates.find(
+    (unit) => hasEntryPoint(dependent.home) || !dependentsOf(unit).length || isLone(),
+  )?.declaration;
   return meant && { is: 'renamed', at: meant.at('metadata', 'name'), meant };
 }

@@ -21,7 +21,7 @@ const mayMakePods = (object: KubeObject): boolean =>
 const POD_OWNERS = ['Deployment', 'StatefulSet', 'DaemonSet'].map((kind) => ({ group: 'apps', kind }));
 
 /** Whether some of a unit's own pods, or parts of them, may be out of view. Those of a chart's dependencies are not its own. */
-export function mayHideOwnPods({ charts, failures, gaps }: Unit): boolean {
+function mayHideOwnPods({ charts, failures, gaps }: Unit): boolean {
   const entries = charts.flatMap(({ missingDependencies }) => missingDependencies.map(({ entry }) => entry));
   const isDependency = ({ at }: Gap) => entries.some(({ origin }) => fileOf(origin) === fileOf(at));
   return failures.length > 0 || gaps.some((gap) => POD_OWNERS.some((kind) => gap.hides?.(kind)) && !isDependency(gap));
@@ -29,6 +29,12 @@ export function mayHideOwnPods({ charts, failures, gaps }: Unit): boolean {
 
 /** A chart's helper that could not be rendered may write part of a pod: its ports, or its variables. */
 export const mayLackPartsOfPods = (unit: Unit): boolean => unit.charts.length > 0 && mayHideOwnPods(unit);
+
+/** Whether a Service may be for pods of its own unit that are out of view. Not if a workload in view has its name. */
+export function mayServeHiddenPods(unit: Unit, service: Service): boolean {
+  const hasNamesake = () => workloadsIn(unit.objects).some(({ object }) => object.name === service.object.name);
+  return mayLackPartsOfPods(unit) || (mayHideOwnPods(unit) && !hasNamesake());
+}
 
 /** What a chart or a base that is out of view probably calls its pods. */
 function namesOfUnseen(unit: Unit): string[] {
@@ -44,7 +50,7 @@ function namesOfUnseen(unit: Unit): string[] {
 
 /**
  * Whether an operator, or something that was not rendered, plausibly makes the pods that a Service selects: it is in the
- * Service's namespace, and the selector holds its name. What is hidden in the Service's own unit needs no such likeness.
+ * Service's namespace, and the selector holds its name.
  */
 export function maySelectUnseenPods(unit: Unit, { object: service, selector }: Service): boolean {
   const words = selector.flatMap(([key, wanted]) => [key, wanted.text() ?? '']);
@@ -52,7 +58,6 @@ export function maySelectUnseenPods(unit: Unit, { object: service, selector }: S
   const isNamed = (name: string) =>
     words.some((word) => containsWords(word, name)) || values.some((value) => containsWords(name, value));
   const isNear = (namespace: string | undefined) => mayShareNamespace(namespace, service.namespace);
-  if (mayHideOwnPods(unit)) return true;
 
   const shown = new Set(workloadsIn(objectsAround(unit)).map(({ object }) => object));
   const operands = objectsAround(unit).filter(
