@@ -66,6 +66,18 @@ const ownerOf = (url: string | undefined): string | undefined => url && normaliz
 const sourceUrlOf = (unit: Unit): string | undefined =>
   unit.deployer === 'flux' ? unit.source?.object?.at('spec', 'url').text() : undefined;
 
+/** Whether what is out of view may be this repository's own files, as in an OCI artifact or a path with a variable. */
+export const mayHideOwnFiles = (cluster: Cluster, reference: Reference): boolean =>
+  cluster.units.some((unit) =>
+    unit.gaps.some((gap) => gap.hides?.(reference) && !isRemoteGap(gap) && !isFromOtherRepository(unit)),
+  );
+
+function isFromOtherRepository(unit: Unit): boolean {
+  const source = unit.deployer === 'flux' ? unit.source?.object : undefined;
+  const url = source?.kind === 'GitRepository' ? source.at('spec', 'url') : undefined;
+  return url !== undefined && !url.unknown && !unit.cluster.world.repository.isOwnUrl(url.text());
+}
+
 /** CRDs, or another project's install manifests. Neither declares anything for Flux. */
 function isUpstream(unit: Unit, gap: Gap): boolean {
   const url = isRemoteGap(gap) ? gap.url : sourceUrlOf(unit);

@@ -8,6 +8,7 @@ import { fileOf, type Origin, originId } from '../../model/origin.ts';
 import { dirname, isUnder, isYamlFile, resolvePath } from '../../model/path.ts';
 import type { RepositoryView, World } from '../../model/world.ts';
 import { differByOneWord } from '../words.ts';
+import { mayHideOwnFiles } from './blind-spots.ts';
 import { type Dependency, dependenciesOf, dependentsOf } from './dependencies.ts';
 import { isReconciled, type Reconciled } from './kinds.ts';
 import { findAll, hasEntryPoint, peersOf } from './lookup.ts';
@@ -68,8 +69,9 @@ export function commentedOut(dependency: Dependency): Trace | undefined {
 /** Without an entry point, nothing shows which files are applied. */
 function unapplied(dependency: Dependency): Trace | undefined {
   const { home } = dependency.dependent;
+  if (!hasEntryPoint(home) || mayHideOwnFiles(home, dependency)) return undefined;
   const isRead = ({ origin }: KubeObject) => home.units.some(({ inputs }) => inputs.includes(fileOf(origin)));
-  const manifest = hasEntryPoint(home) ? manifestsOf(dependency).find((each) => !isRead(each)) : undefined;
+  const manifest = manifestsOf(dependency).find((each) => !isRead(each));
   return manifest && { is: 'unapplied', at: manifest.at('metadata', 'name') };
 }
 
