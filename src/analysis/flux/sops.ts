@@ -11,6 +11,8 @@ export interface SopsFault {
 
 const KEY_TYPES = ['age', 'azure_kv', 'gcp_kms', 'hc_vault', 'hckms', 'kms', 'pgp'];
 const SELECTION = /^(?:un)?encrypted_(?:suffix|regex|comment_regex)$/;
+/** With the 32-byte IV that SOPS writes. A sample's made-up ciphertext has a shorter one, and is not meant to be read. */
+const CIPHERTEXT = /^ENC\[AES256_GCM,data:[^,]*,iv:[\w+/]{43}=,/;
 const RFC_3339 = /^\d{4}-\d\d-\d\dT\d\d?:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:\d\d)$/;
 
 function inDate(holder: Field, key: string): SopsFault[] {
@@ -52,7 +54,7 @@ function inValues(document: Field): SopsFault[] {
 
 export function sopsFaultsIn(document: Field): SopsFault[] {
   const sops = document.at('sops');
-  const isEncrypted = () => [...document.leaves()].some(([, leaf]) => leaf.string()?.startsWith('ENC['));
+  const isEncrypted = () => [...document.leaves()].some(([, leaf]) => CIPHERTEXT.test(leaf.string() ?? ''));
   if (!sops.entries().length || !isEncrypted()) return [];
   const [, second] = sops.entries().filter(([key, { value }]) => value && SELECTION.test(key));
   return [
