@@ -75,13 +75,15 @@ function* inMissingNamespaces(
     const object = objects.find((each) => isTracked(each) && isNamespaced(unit, each));
     if (!object) continue;
     const idle = besideIdle(unit, object.at('metadata', 'namespace'), unit.objects);
-    if (idle) yield { ...idle, object };
-    else if (!mayBeHidden(unit.cluster, namespace))
-      yield notMade(unit, object, byNamespace.has(unit.destination.namespace));
+    if ((!idle && mayBeHidden(unit.cluster, namespace)) || writtenIn(world).has(namespace)) continue;
+    yield idle ? { ...idle, object } : notMade(unit, object, byNamespace.has(unit.destination.namespace));
   }
   yield* chartNamespacesOf(world.repository, unit)
     .filter(({ at }) => !byNamespace.has(at.text()) && isMissing(at.text()))
-    .flatMap(({ at, beside }) => besideIdle(unit, at, beside) ?? []);
+    .flatMap(({ at, beside }) => {
+      const idle = besideIdle(unit, at, beside);
+      return idle && !writtenIn(world).has(at.text() ?? '') ? idle : [];
+    });
 }
 
 function besideIdle(unit: ArgoUnit, at: Field, objects: readonly KubeObject[]): Report<'idle'> | undefined {
@@ -130,8 +132,4 @@ const mayBeHidden = (cluster: Cluster, name: string): boolean =>
   cluster.find({ group: '', kind: 'Namespace', name }).is !== 'absent';
 
 const isMade = (world: World, cluster: Cluster, name: string): boolean =>
-  /^(default$|kube-|openshift-)/.test(name) ||
-  isUnknown(name) ||
-  madeIn(world).has(name) ||
-  makesUnknown(cluster) ||
-  writtenIn(world).has(name);
+  /^(default$|kube-|openshift-)/.test(name) || isUnknown(name) || madeIn(world).has(name) || makesUnknown(cluster);

@@ -133,6 +133,7 @@ const relatedTo = (trace: Trace | undefined): Fault['related'] =>
 /** Part of the cluster is out of view, which excuses only what that part could plausibly hold. */
 function inSpiteOfGaps(dependency: Dependency, base: World | undefined): Fault | undefined {
   const { home } = dependency.dependent;
+  if (dependency.unit?.home === home) return undefined;
   if (!mayResolve(home, dependency)) {
     const hidden = hasEntryPoint(home) ? howHidden(home, dependency) : 'possible';
     const trace = hidden === 'likely' ? undefined : traceOf(dependency, base);

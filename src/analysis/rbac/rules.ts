@@ -1,6 +1,7 @@
 /** The entries of an RBAC rule that grant nothing. The authorizer compares strings, and knows no aliases. */
 
 import { pluralOf } from '../../kube/resource-names.ts';
+import { memoize } from '../../model/collections.ts';
 import type { Field } from '../../model/field.ts';
 import { type Catalogue, subresourceMeantBy } from './catalogue.ts';
 
@@ -18,7 +19,18 @@ const textsIn = (rule: Field, list: string): string[] =>
     .items()
     .map((item) => item.text() ?? '');
 
+const soundRules = memoize((_: Catalogue) => new Set<string>());
+
 export function deadEntriesIn(catalogue: Catalogue, rule: Field): DeadEntry[] {
+  // Overlays and charts repeat the same few rules many times.
+  const key = JSON.stringify([rule.at('apiGroups').value, rule.at('resources').value]);
+  if (soundRules(catalogue).has(key)) return [];
+  const dead = findDeadEntries(catalogue, rule);
+  if (!dead.length) soundRules(catalogue).add(key);
+  return dead;
+}
+
+function findDeadEntries(catalogue: Catalogue, rule: Field): DeadEntry[] {
   const groups = rule.at('apiGroups').items();
   const resources = rule.at('resources').items();
   if (
