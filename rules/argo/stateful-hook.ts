@@ -2,7 +2,7 @@ import { type Hook, hasPolicy, hookOf, isTracked } from '../../src/analysis/argo
 import { firstStepOf } from '../../src/analysis/argo/order.ts';
 import { someTitles } from '../../src/analysis/argo/titles.ts';
 import { isRunningWorkload, needsOf } from '../../src/analysis/needs/needs.ts';
-import { podReferences } from '../../src/analysis/needs/references.ts';
+import { podReferences } from '../../src/analysis/needs/pod-references.ts';
 import { isCrd } from '../../src/kube/crds.ts';
 import type { KubeObject } from '../../src/model/object.ts';
 import { defineRule, type Report } from '../../src/model/rule.ts';

@@ -3,12 +3,16 @@ import { installationOf } from '../../src/analysis/flux/installation.ts';
 import { SOURCE_GROUP } from '../../src/analysis/flux/kinds.ts';
 import { hasEntryPoint, mayResolve, unresolved } from '../../src/analysis/flux/lookup.ts';
 import { blockedBy } from '../../src/analysis/flux/order.ts';
-import { controllerOf, type Link, linksIn, requiredInputsOf } from '../../src/analysis/flux/references.ts';
+import { controllerOf, type Input, type Link, linksIn, requiredInputsOf } from '../../src/analysis/flux/references.ts';
 import { correctionFor, meantBy, type NearMiss } from '../../src/analysis/near-miss.ts';
+import { describeEvidence } from '../../src/analysis/needs/describe.ts';
+import { type Evidence, evidenceAgainst, traceOf } from '../../src/analysis/needs/evidence.ts';
+import { settledKeysOf } from '../../src/analysis/needs/filled.ts';
+import { type Supply, suppliesOf } from '../../src/analysis/needs/supplies.ts';
+import { isReplicated } from '../../src/analysis/needs/writers.ts';
 import type { Level } from '../../src/model/level.ts';
-import { type KubeObject, mayShareNamespace, qualifiedName } from '../../src/model/object.ts';
-import { defineRule, type Report } from '../../src/model/rule.ts';
-import { mayEqual } from '../../src/model/unknown.ts';
+import { mayShareNamespace, qualifiedName } from '../../src/model/object.ts';
+import { defineRule, type MessageData, type Report } from '../../src/model/rule.ts';
 
 const effect = '{{#if alert}}the Alert drops every event{{else}}the {{referrer}} never becomes Ready{{/if}}';
 
@@ -37,6 +41,16 @@ const messages = {
     problem: '{{kind}} {{name}} has no key {{valuesKey}}{{#if keys}}, only {{list keys}}{{/if}}',
     effect,
     fix: 'set valuesKey to a key that it has, or add the key',
+  },
+  unapplied: {
+    problem: '{{key}} names {{kind}} {{name}}, which is written in {{file}}, but nothing applies that file',
+    effect,
+    fix: 'list the file in its kustomization',
+  },
+  removed: {
+    problem: '{{key}} names {{kind}} {{name}}, but this change takes it away: it came from {{file}}',
+    effect,
+    fix: 'keep the {{kind}}, or change this reference too',
   },
   crossNamespace: {
     problem:
@@ -87,22 +101,24 @@ function forbidden(link: Link): Fault | undefined {
   };
 }
 
-function missing(link: Link): Fault | undefined {
+function missing(link: Link | Input): Fault | undefined {
   const { cluster, unit } = link.from;
   if (unit?.open || mayResolve(cluster, link) || isGenerated(cluster, link)) return undefined;
   const outcome = unresolved(cluster, link, link.from.object);
   const [miss] = outcome?.misses ?? [];
   if (outcome && miss)
     return outcome.misses.some((each) => mayStillResolve(link, each)) ? undefined : misnamed(link, miss, outcome.level);
+  const trace = traced(link);
   // A source may have been made by hand, as the bootstrap source is.
   if (outcome)
     return {
       message: 'absent',
+      ...trace,
       level: link.group === SOURCE_GROUP ? 'warning' : outcome.level,
       at: link.entry.at('name'),
     };
   const meansBootstrap = !hasEntryPoint(cluster) && link.kind === 'GitRepository' && link.name === 'flux-system';
-  return meansBootstrap ? { message: 'bootstrap', level: 'warning', at: namespaceOrName(link) } : undefined;
+  return meansBootstrap ? { message: 'bootstrap', level: 'warning', at: namespaceOrName(link) } : trace;
 }
 
 function mayStillResolve(link: Link, { object, differs }: NearMiss): boolean {
@@ -112,15 +128,6 @@ function mayStillResolve(link: Link, { object, differs }: NearMiss): boolean {
 }
 
 const namespaceOrName = ({ entry }: Link) => entry.at('namespace').ifPresent() ?? entry.at('name');
-
-/** Reflector and its like copy such an object to other namespaces. */
-const isReplicated = (object: KubeObject): boolean =>
-  ['annotations', 'labels'].some((markers) =>
-    object
-      .at('metadata', markers)
-      .entries()
-      .some(([key]) => /reflector\.v1|replicator\.v1|kubed\.appscode|generate\.kyverno/.test(key)),
-  );
 
 function misnamed(link: Link, miss: NearMiss, level: Level): Fault {
   const { key: wrong, value } = correctionFor(miss);
@@ -135,18 +142,35 @@ function misnamed(link: Link, miss: NearMiss, level: Level): Fault {
   };
 }
 
-function lackingKey(link: Link): Fault | undefined {
+/** What the near misses of Flux's own lookup do not show: a word too many, a file left out, a target removed. */
+function traced(link: Link | Input): Fault | undefined {
   const { cluster } = link.from;
-  const lookup = link.key === 'valuesFrom' ? cluster.find(link) : undefined;
-  if (lookup?.is !== 'found') return undefined;
-  const { object } = lookup;
-  const role = cluster.ownerOf(object)?.treatment(object).role;
-  const mayBeFilledLater = () =>
-    role === 'create-only' || role === 'skipped' || isGenerated(cluster, link) || isReplicated(object);
-  const written = link.entry.at('valuesKey');
-  const valuesKey = written.text() || 'values.yaml';
-  const keys = ['data', 'stringData'].flatMap((section) => object.at(section).entries()).map(([key]) => key);
-  if (keys.some((key) => mayEqual(key, valuesKey)) || mayBeFilledLater()) return undefined;
-  const related = [{ at: object.at('metadata', 'name'), label: `the ${object.kind}` }];
-  return { message: 'noKey', data: { valuesKey, keys }, at: written.ifPresent() ?? link.entry.at('name'), related };
+  const evidence = 'relation' in link ? evidenceAgainst(link) : traceOf([cluster], link);
+  if (!evidence) return undefined;
+  const { data, related } = describeEvidence(evidence);
+  const isGone = evidence.is === 'unapplied' || evidence.is === 'removed';
+  const meant = isGone ? {} : nearMissData(link, evidence);
+  return {
+    message: isGone ? evidence.is : 'nearMiss',
+    level: 'warning',
+    data: { ...data, ...meant },
+    at: link.entry.at('name'),
+    related,
+  };
+}
+
+function nearMissData(link: Link, { is, supply }: Extract<Evidence, { supply: Supply }>): MessageData {
+  const wrong = is === 'kind' ? is : 'name';
+  const meant = `${supply.kind} ${qualifiedName(supply)}`;
+  return { meant, wrong, value: supply[wrong], local: is === 'namespace' && link.namespace };
+}
+
+function lackingKey(link: Link | Input): Fault | undefined {
+  const [at] = 'keys' in link ? link.keys : [];
+  if (!('keys' in link) || !at || at.unknown) return undefined;
+  const targets = suppliesOf([link.cluster], link).filter(({ name }) => name === link.name);
+  const keys = settledKeysOf(link, targets, at.text() ?? '');
+  const level = targets.some(({ writer }) => writer) ? 'warning' : 'error';
+  const related = targets.map((target) => ({ at: target.at, label: `the ${target.object.kind}` }));
+  return keys && { message: 'noKey', level, data: { valuesKey: at.text(), keys }, at, related };
 }

@@ -1,6 +1,6 @@
 import { hookOf } from '../../src/analysis/helm/hooks.ts';
 import { plainObjectsOf, type ReleaseUnit, releasesIn, waitingOn } from '../../src/analysis/helm/release.ts';
-import { podReferences } from '../../src/analysis/needs/references.ts';
+import { podReferences } from '../../src/analysis/needs/pod-references.ts';
 import { storageOf } from '../../src/analysis/storage.ts';
 import { isBuiltInGroup } from '../../src/kube/kinds.ts';
 import type { KubeObject } from '../../src/model/object.ts';

@@ -1,4 +1,5 @@
-import { type PodReference, podReferences } from '../../src/analysis/needs/references.ts';
+import type { Mention } from '../../src/analysis/needs/mention.ts';
+import { podReferences } from '../../src/analysis/needs/pod-references.ts';
 import { keepsOldPods, replicasOf, staysOnOneNode } from '../../src/analysis/rollout.ts';
 import { isAttached, storageOf } from '../../src/analysis/storage.ts';
 import { isOpenChart, isSubmitted, namespaceOf } from '../../src/analysis/submitted.ts';
@@ -48,10 +49,10 @@ export default defineRule({
   },
 });
 
-const claimsMountedBy = (object: KubeObject): PodReference[] =>
+const claimsMountedBy = (object: KubeObject): Mention[] =>
   podReferences(object).filter(({ kind, unmounted, at }) => kind === CLAIM && !unmounted && !at.unknown);
 
-function judge(unit: Unit, object: KubeObject, reference: PodReference): Finding | undefined {
+function judge(unit: Unit, object: KubeObject, reference: Mention): Finding | undefined {
   const namespace = namespaceOf(unit, object);
   const isMeant = (claim: KubeObject) =>
     claim.is('', CLAIM) && claim.name === reference.name && mayShareNamespace(claim.namespace, namespace);

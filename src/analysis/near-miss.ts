@@ -20,14 +20,17 @@ const FAMILIES: readonly (readonly GroupKind[])[] = [
   inGroup('source.toolkit.fluxcd.io', 'Bucket ExternalArtifact GitRepository HelmChart HelmRepository OCIRepository'),
   inGroup('apps', 'DaemonSet Deployment ReplicaSet StatefulSet'),
   inGroup('', 'ConfigMap Secret'),
+  inGroup('rbac.authorization.k8s.io', 'ClusterRole Role'),
+  inGroup('external-secrets.io', 'ClusterSecretStore SecretStore'),
+  inGroup('cert-manager.io', 'ClusterIssuer Issuer'),
   [...inGroup('kustomize.toolkit.fluxcd.io', 'Kustomization'), ...inGroup('helm.toolkit.fluxcd.io', 'HelmRelease')],
 ];
 
 const LIKELIEST_FIRST: readonly NearMiss['differs'][] = ['rename', 'case', 'namespace', 'kind', 'spelling'];
 
-const sameKind = (a: GroupKind, b: GroupKind): boolean => a.kind === b.kind && a.group === b.group;
+export const sameKind = (a: GroupKind, b: GroupKind): boolean => a.kind === b.kind && a.group === b.group;
 
-const familyOf = (kind: GroupKind): readonly GroupKind[] =>
+export const familyOf = (kind: GroupKind): readonly GroupKind[] =>
   FAMILIES.find((family) => family.some((member) => sameKind(member, kind))) ?? [kind];
 
 /** The near misses among `candidates`, the likeliest first. */

@@ -8,7 +8,7 @@ import type { Labelled } from '../../model/origin.ts';
 import type { ArgoUnit } from '../../model/units/argo.ts';
 import type { Unit, World } from '../../model/world.ts';
 import { isRunningWorkload, type Need, needsOf, runsOnce } from '../needs/needs.ts';
-import { secretWrittenBy } from '../needs/references.ts';
+import { secretWrittenBy } from '../needs/writers.ts';
 import { mayShareTarget } from './destinations.ts';
 import { compareSteps, DEFAULT_STEP, describeStep, isBefore, type Step, stepsOf } from './steps.ts';
 

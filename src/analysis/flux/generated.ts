@@ -1,17 +1,17 @@
 import type { Field } from '../../model/field.ts';
-import { type KubeObject, mayShareNamespace, type Reference } from '../../model/object.ts';
+import { mayShareNamespace, type Reference } from '../../model/object.ts';
 import { mayEqual } from '../../model/unknown.ts';
 import type { Cluster } from '../../model/world.ts';
-import { secretWrittenBy } from '../needs/references.ts';
+import { suppliesOf } from '../needs/supplies.ts';
 import { peersOf } from './lookup.ts';
 
-/** Whether a controller in view writes this ExternalArtifact or Secret. The name `*` stands for any. */
-export function isGenerated(cluster: Cluster, { kind, namespace, name }: Reference): boolean {
-  if (kind !== 'Secret' && kind !== 'ExternalArtifact') return false;
-  const namesIn = kind === 'Secret' ? secretNamesIn : artifactNamesIn;
+/** Whether a controller in view writes this Secret, ConfigMap or ExternalArtifact. The name `*` stands for any artifact. */
+export function isGenerated(cluster: Cluster, reference: Reference): boolean {
+  const { kind, namespace, name } = reference;
+  if (kind !== 'ExternalArtifact') return suppliesOf(peersOf(cluster), reference).some(({ writer }) => writer);
   // An artifact's name may be a template, such as `{app}`.
   const fits = (made: string | undefined) => name === '*' || mayEqual(made, name) || made?.includes('{');
-  return peersOf(cluster).some((peer) => namesIn(peer, namespace).some((made) => fits(made.text())));
+  return peersOf(cluster).some((peer) => artifactNamesIn(peer, namespace).some((made) => fits(made.text())));
 }
 
 /**
@@ -26,25 +26,6 @@ export function mayBeCloned(cluster: Cluster, { group, kind, namespace, name }: 
     const kinds = list.at('kinds').items();
     return !cluster.closed || one.at('name').value === name || kinds.some((each) => each.text()?.endsWith(kind));
   });
-}
-
-export const secretWritersIn = (cluster: Cluster): KubeObject[] => [
-  ...cluster.all('external-secrets.io', 'ExternalSecret'),
-  ...cluster.all('bitnami.com', 'SealedSecret'),
-  ...cluster.all('cert-manager.io', 'Certificate'),
-];
-
-function secretNamesIn(cluster: Cluster, namespace: string | undefined): Field[] {
-  const local = secretWritersIn(cluster).filter((writer) => mayShareNamespace(writer.namespace, namespace));
-  const everywhere = cluster
-    .all('external-secrets.io', 'ClusterExternalSecret')
-    .map(
-      (writer) =>
-        writer.at('spec', 'externalSecretSpec', 'target', 'name').ifPresent() ??
-        writer.at('spec', 'externalSecretName').ifPresent() ??
-        writer.at('metadata', 'name'),
-    );
-  return [...local.flatMap((writer) => secretWrittenBy(writer) ?? []), ...everywhere];
 }
 
 const artifactNamesIn = (cluster: Cluster, namespace: string | undefined): Field[] =>

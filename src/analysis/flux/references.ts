@@ -3,6 +3,7 @@ import type { Field } from '../../model/field.ts';
 import type { Reference } from '../../model/object.ts';
 import type { Path } from '../../model/origin.ts';
 import type { World } from '../../model/world.ts';
+import { type Use, usesOf } from '../needs/supplies.ts';
 import type { FluxController } from './installation.ts';
 import { IMAGE_GROUP, isDeclared, NOTIFICATION_GROUP, type Reconciled, SOURCE_GROUP } from './kinds.ts';
 import { type Placed, placedObjects } from './objects.ts';
@@ -14,6 +15,9 @@ export interface Link extends Reference {
   /** The key that it stands under, such as `sourceRef`. */
   readonly key: string;
 }
+
+/** A ConfigMap or Secret that a Kustomization or HelmRelease reads. */
+export type Input = Link & Use;
 
 interface LinkKind {
   readonly path: Path;
@@ -64,20 +68,17 @@ export function linksIn(world: World): Link[] {
 }
 
 /** The ConfigMaps and Secrets in `substituteFrom` or `valuesFrom` that are not optional. */
-export function requiredInputsOf(unit: Reconciled): Link[] {
-  const [holder, key] =
-    unit.deployer === 'flux' ? [unit.spec.at('postBuild'), 'substituteFrom'] : [unit.spec, 'valuesFrom'];
-  const entries = holder
-    .at(key)
-    .items()
-    .filter((entry) => !entry.at('optional').value);
-  if (!entries.length) return [];
-  return placeOf(unit).flatMap((from) =>
-    entries
-      .flatMap((entry) => link(from, entry, key, ''))
-      .map((input) => ({ ...input, namespace: from.object.namespace })),
+export const requiredInputsOf = (unit: Reconciled): Input[] =>
+  placeOf(unit).flatMap((from) =>
+    usesOf(from.cluster, unit.parent, from.object)
+      .filter(({ kind, optional }) => kind && !optional)
+      .map((use) => ({
+        ...use,
+        namespace: from.object.namespace,
+        from,
+        key: unit.deployer === 'flux' ? 'substituteFrom' : 'valuesFrom',
+      })),
   );
-}
 
 const placeOf = (unit: Reconciled): Placed[] =>
   unit.declaration ? [{ object: unit.declaration, cluster: unit.home, unit }] : [];

@@ -8,8 +8,7 @@ import { type KubeObject, qualifiedName } from '../../model/object.ts';
 import { isInFullView } from '../../model/rendered.ts';
 import type { HelmReleaseUnit } from '../../model/units/flux.ts';
 import type { Cluster, Unit, World } from '../../model/world.ts';
-import { secretWrittenBy } from '../needs/references.ts';
-import { secretWritersIn } from './generated.ts';
+import { secretWritersIn, secretWrittenBy } from '../needs/writers.ts';
 import { crdTitle, type Prerequisite } from './prerequisites.ts';
 
 export interface Supply {

@@ -14,7 +14,8 @@ import {
   jobNamesIn,
   type Text,
 } from './containers.ts';
-import { podReferences, secretWrittenBy } from './references.ts';
+import { podReferences } from './pod-references.ts';
+import { secretWrittenBy } from './writers.ts';
 
 export interface Need {
   /** A connection gives two needs: the Service, and the workload that it selects. */

@@ -1,85 +1,163 @@
-import { containersOf, podOf } from '../../kube/pods.ts';
+/** The table of references: for each kind, the fields in which it names another object. */
 import { memoize } from '../../model/collections.ts';
 import type { Field } from '../../model/field.ts';
-import type { KubeObject } from '../../model/object.ts';
+import { type GroupKind, type KubeObject, kindId, splitApiVersion } from '../../model/object.ts';
+import { fieldsAt, type Mention, mention, type Relation } from './mention.ts';
+import { podReferences, pullSecretsIn } from './pod-references.ts';
 
-/** An object of the core group that a pod spec names. */
-export interface PodReference {
-  readonly kind: 'ServiceAccount' | 'PersistentVolumeClaim' | 'Secret' | 'ConfigMap';
-  readonly name: string;
-  /** The field that holds the name. */
-  readonly at: Field;
-  /** The pod starts without it: it is `optional`, only pulls images, or is the `default` ServiceAccount. */
-  readonly optional: boolean;
-  /** It is named by a volume that no container mounts. */
-  readonly unmounted?: boolean;
+export const RBAC_GROUP = 'rbac.authorization.k8s.io';
+export const GATEWAY_GROUP = 'gateway.networking.k8s.io';
+export const SECRETS_GROUP = 'external-secrets.io';
+export const CERTIFICATE_GROUP = 'cert-manager.io';
+
+type Reader = (object: KubeObject) => Mention[];
+
+interface Shape extends GroupKind {
+  /** The key that holds the name, if not `name`. */
+  readonly key?: string;
+  /** What an entry says of its target besides the name. `undefined` if it names no object. */
+  refine?(entry: Field, usual: GroupKind): Partial<Mention> | undefined;
 }
 
-function reference(kind: PodReference['kind'], at: Field, optional = false): PodReference[] {
-  const name = at.text();
-  return name ? [{ kind, name, at, optional }] : [];
+/** Reads the entries at a dotted path. */
+function names(relation: Relation, path: string, { key = 'name', refine = () => ({}), ...usual }: Shape): Reader {
+  const steps = path.split('.');
+  return (object) =>
+    fieldsAt(object, ...steps).flatMap((entry) => {
+      const refined = refine(entry, usual);
+      return refined ? mention(entry, key, { relation, ...usual, ...refined }) : [];
+    });
 }
 
-const selected = (kind: PodReference['kind'], selector: Field, key = 'name'): PodReference[] =>
-  selector.present ? reference(kind, selector.at(key), selector.at('optional').value === true) : [];
-
-function inEnvironment(container: Field): PodReference[] {
-  const variables = container.at('env').items();
-  const sources = container.at('envFrom').items();
-  return [
-    ...variables.flatMap((variable) => [
-      ...selected('Secret', variable.at('valueFrom', 'secretKeyRef')),
-      ...selected('ConfigMap', variable.at('valueFrom', 'configMapKeyRef')),
-    ]),
-    ...sources.flatMap((source) => [
-      ...selected('Secret', source.at('secretRef')),
-      ...selected('ConfigMap', source.at('configMapRef')),
-    ]),
-  ];
-}
-
-function inVolume(volume: Field): PodReference[] {
-  const projected = volume.at('projected', 'sources').items();
-  return [
-    ...reference('PersistentVolumeClaim', volume.at('persistentVolumeClaim', 'claimName')),
-    ...selected('Secret', volume.at('secret'), 'secretName'),
-    ...projected.flatMap((source) => selected('Secret', source.at('secret'))),
-    ...[volume, ...projected].flatMap((source) => selected('ConfigMap', source.at('configMap'))),
-  ];
-}
-
-function inVolumes(object: KubeObject, volumes: readonly Field[]): PodReference[] {
-  const mounts = containersOf(object).flatMap((container) =>
-    ['volumeMounts', 'volumeDevices'].flatMap((list) => container.at(list).items()),
-  );
-  const templates = object.at('spec', 'volumeClaimTemplates').items();
-  return volumes.flatMap((volume) => {
-    const name = volume.at('name').value;
-    // A StatefulSet's claim template takes the place of a volume with its name.
-    if (templates.some((template) => template.at('metadata', 'name').value === name)) return [];
-    const unmounted = !mounts.some((mount) => mount.at('name').value === name);
-    return inVolume(volume).map((found) => ({ ...found, unmounted }));
-  });
-}
-
-/** Every ServiceAccount, claim, Secret and ConfigMap that an object's pod spec names, once for each mention. */
-export const podReferences = memoize((object: KubeObject): readonly PodReference[] => {
-  const spec = podOf(object)?.at('spec');
-  if (!spec) return [];
-  const account = spec.at('serviceAccountName').text() ? spec.at('serviceAccountName') : spec.at('serviceAccount');
-  const pullSecrets = spec.at('imagePullSecrets').items();
-  return [
-    ...reference('ServiceAccount', account, account.value === 'default'),
-    ...containersOf(object).flatMap(inEnvironment),
-    ...inVolumes(object, spec.at('volumes').items()),
-    ...pullSecrets.flatMap((secret) => reference('Secret', secret.at('name'), true)),
-  ];
+const typed = (entry: Field, usual: GroupKind) => ({
+  group: entry.at('group').text() || usual.group,
+  kind: entry.at('kind').text() || usual.kind,
 });
 
-/** The field that names the Secret which an ExternalSecret, SealedSecret or Certificate has its controller write. */
-export function secretWrittenBy(object: KubeObject): Field | undefined {
-  const named = (...path: string[]) => (object.at(...path).text() ? object.at(...path) : object.at('metadata', 'name'));
-  if (object.is('external-secrets.io', 'ExternalSecret')) return named('spec', 'target', 'name');
-  if (object.is('bitnami.com', 'SealedSecret')) return named('spec', 'template', 'metadata', 'name');
-  return object.is('cert-manager.io', 'Certificate') ? object.at('spec', 'secretName').ifPresent() : undefined;
+const placed = (entry: Field, usual: GroupKind) => ({
+  ...typed(entry, usual),
+  namespace: entry.at('namespace').text() || undefined,
+});
+
+const versioned = (entry: Field, usual: GroupKind) => ({
+  group: splitApiVersion(entry.at('apiVersion').text() ?? '').group.replace(/^(extensions)?$/, usual.group),
+  kind: entry.at('kind').text() || usual.kind,
+});
+
+/** A key that the reference needs without naming it is reported at the name. */
+const implied = (name: Field, key: string): Field[] => [name.withValue(key)];
+
+const SECRET = { group: '', kind: 'Secret' };
+const SERVICE = { group: '', kind: 'Service' };
+const WORKLOAD = { group: 'apps', kind: 'Deployment', refine: versioned };
+const STORE = { group: SECRETS_GROUP, kind: 'SecretStore', refine: typed };
+
+/** The AWS Load Balancer Controller takes such a backend from an annotation. */
+const unlessAction = (entry: Field) => (entry.at('port', 'name').value === 'use-annotation' ? undefined : {});
+
+/** The issuer of the Certificates that cert-manager makes for an Ingress or a Gateway. */
+function annotatedIssuer(object: KubeObject): Mention[] {
+  const annotations = object.at('metadata', 'annotations');
+  const group = object.annotation('cert-manager.io/issuer-group').text() || CERTIFICATE_GROUP;
+  const kind = object.annotation('cert-manager.io/issuer-kind').text() || 'Issuer';
+  return [
+    ...mention(annotations, 'cert-manager.io/issuer', { relation: 'issuer', group, kind }),
+    ...mention(annotations, 'cert-manager.io/cluster-issuer', { relation: 'issuer', group, kind: 'ClusterIssuer' }),
+  ];
 }
+
+const TABLE: readonly (readonly [group: string, kinds: string, ...Reader[]])[] = [
+  ['', 'ServiceAccount', pullSecretsIn],
+  [
+    'networking.k8s.io',
+    'Ingress',
+    names('backend', 'spec.defaultBackend.service', { ...SERVICE, refine: unlessAction }),
+    names('backend', 'spec.rules.*.http.paths.*.backend.service', { ...SERVICE, refine: unlessAction }),
+    names('certificate', 'spec.tls.*', {
+      ...SECRET,
+      key: 'secretName',
+      refine: (entry) => ({ keys: implied(entry.at('secretName'), 'tls.crt') }),
+    }),
+    annotatedIssuer,
+  ],
+  [
+    GATEWAY_GROUP,
+    'Gateway',
+    names('certificate', 'spec.listeners.*.tls.certificateRefs.*', {
+      ...SECRET,
+      refine: (entry, usual) => ({ ...placed(entry, usual), keys: implied(entry.at('name'), 'tls.crt') }),
+    }),
+    annotatedIssuer,
+  ],
+  [
+    GATEWAY_GROUP,
+    'HTTPRoute GRPCRoute TLSRoute TCPRoute UDPRoute',
+    names('parent', 'spec.parentRefs.*', {
+      group: GATEWAY_GROUP,
+      kind: 'Gateway',
+      // A mesh's route has a Service for its parent, and writes the core group as "" or "core".
+      refine: (entry, usual) => (typed(entry, usual).kind === 'Gateway' ? placed(entry, usual) : undefined),
+    }),
+    names('backend', 'spec.rules.*.backendRefs.*', {
+      ...SERVICE,
+      refine: (entry, usual) => ({ ...placed(entry, usual), optional: entry.at('weight').value === 0 }),
+    }),
+  ],
+  ['autoscaling', 'HorizontalPodAutoscaler', names('scale', 'spec.scaleTargetRef', WORKLOAD)],
+  ['keda.sh', 'ScaledObject', names('scale', 'spec.scaleTargetRef', WORKLOAD)],
+  ['autoscaling.k8s.io', 'VerticalPodAutoscaler', names('scale', 'spec.targetRef', WORKLOAD)],
+  [
+    RBAC_GROUP,
+    'RoleBinding ClusterRoleBinding',
+    names('role', 'roleRef', { group: RBAC_GROUP, kind: 'Role', refine: typed }),
+    names('subject', 'subjects.*', {
+      group: '',
+      kind: 'ServiceAccount',
+      refine: (entry, usual) =>
+        entry.at('kind').value === usual.kind
+          ? { ...placed(entry, usual), optional: entry.at('name').value === 'default' }
+          : undefined,
+    }),
+  ],
+  [
+    SECRETS_GROUP,
+    'ExternalSecret',
+    names('store', 'spec.secretStoreRef', STORE),
+    names('store', 'spec.data.*.sourceRef.storeRef', STORE),
+    names('store', 'spec.dataFrom.*.sourceRef.storeRef', STORE),
+  ],
+  [SECRETS_GROUP, 'ClusterExternalSecret', names('store', 'spec.externalSecretSpec.secretStoreRef', STORE)],
+  [SECRETS_GROUP, 'PushSecret', names('store', 'spec.secretStoreRefs.*', STORE)],
+  [
+    CERTIFICATE_GROUP,
+    'Certificate',
+    names('issuer', 'spec.issuerRef', { group: CERTIFICATE_GROUP, kind: 'Issuer', refine: typed }),
+  ],
+  [
+    'helm.toolkit.fluxcd.io',
+    'HelmRelease',
+    names('values', 'spec.valuesFrom.*', {
+      group: '',
+      kind: '',
+      refine(entry, usual) {
+        const key = entry.at('valuesKey');
+        return { ...typed(entry, usual), keys: key.text() ? [key] : implied(entry.at('name'), 'values.yaml') };
+      },
+    }),
+  ],
+  [
+    'kustomize.toolkit.fluxcd.io',
+    'Kustomization',
+    names('values', 'spec.postBuild.substituteFrom.*', { group: '', kind: '', refine: typed }),
+  ],
+];
+
+const READERS = new Map(
+  TABLE.flatMap(([group, kinds, ...readers]) => kinds.split(' ').map((kind) => [kindId({ group, kind }), readers])),
+);
+
+/** Every object that this one names, once for each mention. */
+export const referencesOf = memoize(
+  (object: KubeObject): readonly Mention[] =>
+    READERS.get(kindId(object))?.flatMap((read) => read(object)) ?? podReferences(object),
+);

@@ -1,113 +1,118 @@
-/** Who supplies the objects that pods name, and who uses them. */
-
-import { isBuiltInGroup } from '../../kube/kinds.ts';
-import { containersOf, isJob } from '../../kube/pods.ts';
-import { groupBy, memoize } from '../../model/collections.ts';
+/** The index of a cluster: who supplies each name, and who uses it. */
+import { getOrMake, groupBy, memoize } from '../../model/collections.ts';
 import type { Field } from '../../model/field.ts';
-import { type KubeObject, mayShareNamespace } from '../../model/object.ts';
-import { mayEqual } from '../../model/unknown.ts';
-import type { Unit, World } from '../../model/world.ts';
-import { commandOf, initContainersOf } from './containers.ts';
-import { podReferences, secretWrittenBy } from './references.ts';
-
-/** A ConfigMap, Secret, ServiceAccount or claim, by name. */
-export interface Named {
-  readonly kind: string;
-  readonly namespace: string | undefined;
-  readonly name: string;
-}
+import { type GroupKind, type KubeObject, kindId, mayShareNamespace, type Reference } from '../../model/object.ts';
+import { isUnknown, replaceUnknowns } from '../../model/unknown.ts';
+import type { Cluster, Unit } from '../../model/world.ts';
+import { isOpenChart, namespaceOf } from '../submitted.ts';
+import type { Mention } from './mention.ts';
+import { referencesOf } from './references.ts';
+import { WRITERS, type Writer } from './writers.ts';
 
 /** `object` is the thing itself, or what has a controller write it. */
-export interface Supply extends Named {
+export interface Supply extends Reference {
   readonly object: KubeObject;
   /** The field that holds the name. */
   readonly at: Field;
+  readonly cluster: Cluster;
+  /** Absent for a manifest that only stands beside the roots. */
+  readonly unit: Unit | undefined;
+  readonly writer?: Writer | undefined;
 }
 
-function supplyOf(object: KubeObject): Supply[] {
-  const isPlain = object.is('', 'ConfigMap', 'Secret', 'ServiceAccount', 'PersistentVolumeClaim');
-  const at = isPlain ? object.at('metadata', 'name') : secretWrittenBy(object);
-  return at
-    ? [{ kind: isPlain ? object.kind : 'Secret', namespace: object.namespace, name: at.text() ?? '', object, at }]
-    : [];
+/** A mention, with the namespace in which its name is looked up. */
+export interface Use extends Mention {
+  readonly object: KubeObject;
+  readonly cluster: Cluster;
+  readonly unit: Unit | undefined;
 }
 
-const suppliesByKind = memoize((objects: readonly KubeObject[]) =>
-  groupBy(objects.flatMap(supplyOf), ({ kind }) => kind),
-);
+/** References of one kind, by name. */
+class Shelf<T extends Reference> {
+  readonly all: readonly T[];
+  readonly #byName: ReadonlyMap<string | undefined, T[]>;
 
-export const suppliesIn = (objects: readonly KubeObject[], kind: string): readonly Supply[] =>
-  suppliesByKind(objects).get(kind) ?? [];
+  constructor(all: readonly T[]) {
+    this.all = all;
+    this.#byName = groupBy(all, ({ name }) => (isUnknown(name) ? undefined : name));
+  }
 
-/** Open input stands alone: another rendering of the same chart is no neighbour. */
-const neighboursOf = (unit: Unit): readonly KubeObject[] => (unit.open ? unit.objects : unit.cluster.objects);
-
-export const maySupply = (objects: readonly KubeObject[], { kind, namespace, name }: Named): boolean =>
-  suppliesIn(objects, kind).some(
-    (supply) => mayEqual(supply.name, name) && mayShareNamespace(supply.namespace, namespace),
-  );
-
-/** By the unit's cluster, or by another root, which may be the same cluster. */
-export function isSupplied(world: World, unit: Unit, wanted: Named): boolean {
-  const isIt = ({ name, namespace }: Supply) => name === wanted.name && mayShareNamespace(namespace, wanted.namespace);
-  return (
-    maySupply(neighboursOf(unit), wanted) ||
-    world.units().some((other) => !other.open && suppliesIn(other.objects, wanted.kind).some(isIt))
-  );
+  /** Those that may be this one. A name that holds a variable may be any that starts and ends as it does. */
+  matching({ name, namespace }: Reference): T[] {
+    const unresolved = this.#byName.get(undefined)?.filter((other) => mayBecome(other.name, name)) ?? [];
+    const named = [...(this.#byName.get(name) ?? []), ...unresolved];
+    return named.filter((other) => mayShareNamespace(other.namespace, namespace));
+  }
 }
 
-const stringsInSpec = memoize((object: KubeObject): string[] =>
-  isBuiltInGroup(object.group) ? [] : [...object.at('spec').leaves()].flatMap(([, leaf]) => leaf.string() ?? []),
-);
-
-/** Whether a pod, an Ingress, a ServiceAccount or another custom resource of the unit's cluster names it. */
-export function isUsed(unit: Unit, supply: Supply): boolean {
-  const isNamedBy = (object: KubeObject) =>
-    podReferences(object).some(({ kind, name }) => kind === supply.kind && mayEqual(name, supply.name)) ||
-    (supply.kind === 'Secret' && secretsNamedBy(object).some((name) => mayEqual(name.text(), supply.name)));
-  return neighboursOf(unit).some(
-    (object) =>
-      object !== supply.object &&
-      // What a chart's values name shows in what the chart renders.
-      !(unit.charts.length && object.value === unit.declaration?.value) &&
-      (stringsInSpec(object).includes(supply.name) ||
-        (mayShareNamespace(object.namespace, supply.namespace) && isNamedBy(object))),
-  );
+function mayBecome(unresolved: string, name: string): boolean {
+  const parts = replaceUnknowns(unresolved, '*').split('*');
+  return name.startsWith(parts[0] ?? '') && name.endsWith(parts.at(-1) ?? '');
 }
 
-function secretsNamedBy(object: KubeObject): Field[] {
-  if (object.kind === 'Ingress')
-    return object
-      .at('spec', 'tls')
-      .items()
-      .map((entry) => entry.at('secretName'));
-  return object.is('', 'ServiceAccount')
-    ? object
-        .at('imagePullSecrets')
-        .items()
-        .map((entry) => entry.at('name'))
-    : [];
+/** Nothing deploys the chart at the top, so this namespace only stands in for its release's. */
+const standInOf = (unit: Unit | undefined): string | undefined =>
+  unit && (isOpenChart(unit) ? unit.charts[0]?.namespace : standInOf(unit.parent));
+
+/** Where an object lands, or where it says to look. `undefined` stands for any namespace. */
+function placeOf(unit: Unit | undefined, object: KubeObject, written?: string): string | undefined {
+  const namespace = written ?? (unit ? namespaceOf(unit, object) : object.namespace);
+  return namespace === standInOf(unit) ? undefined : namespace;
 }
 
-/** An operator, a Job or an init container of the unit is told the name, and so may make the object. */
-export function mayBeMade(unit: Unit, name: string): boolean {
-  const holdsName = (text: string) => text.split(/[^\w.-]+/).includes(name);
-  return unit.objects.some((object) => {
-    const containers = isJob(object) || object.is('batch', 'CronJob') ? containersOf(object) : initContainersOf(object);
-    return [...containers.map(commandOf), ...(secretWrittenBy(object) ? [] : stringsInSpec(object))].some(holdsName);
-  });
+/** The kinds of secret stores and issuers are known without their CRDs. */
+export const isClusterScoped = (cluster: Cluster, { group, kind }: GroupKind): boolean =>
+  kind === 'ClusterIssuer' || kind === 'ClusterSecretStore' || cluster.scopeOf(group, kind) === 'cluster';
+
+export const usesOf = (cluster: Cluster, unit: Unit | undefined, object: KubeObject): Use[] =>
+  referencesOf(object).map((mention) => ({
+    ...mention,
+    namespace: isClusterScoped(cluster, mention) ? undefined : placeOf(unit, object, mention.namespace),
+    object,
+    cluster,
+    unit,
+  }));
+
+/** Each part is built when it is first asked for. Uses are asked for only once a name is missing. */
+class NameIndex {
+  readonly #cluster: Cluster;
+  readonly #supplies = new Map<string, Shelf<Supply>>();
+  #uses: ReadonlyMap<string, Shelf<Use>> | undefined;
+
+  constructor(cluster: Cluster) {
+    this.#cluster = cluster;
+  }
+
+  supplies(wanted: GroupKind): Shelf<Supply> {
+    return getOrMake(this.#supplies, kindId(wanted), () => {
+      const writers = WRITERS.filter(({ writes }) => !wanted.group && writes === wanted.kind);
+      return new Shelf([undefined, ...writers].flatMap((writer) => this.#suppliedBy(wanted, writer)));
+    });
+  }
+
+  uses(wanted: GroupKind): Shelf<Use> {
+    const cluster = this.#cluster;
+    if (!this.#uses) {
+      const uses = cluster.objects.flatMap((object) => usesOf(cluster, cluster.ownerOf(object), object));
+      this.#uses = new Map([...groupBy(uses, kindId)].map(([id, ofKind]) => [id, new Shelf(ofKind)]));
+    }
+    return this.#uses.get(kindId(wanted)) ?? new Shelf([]);
+  }
+
+  #suppliedBy({ group, kind }: GroupKind, writer: Writer | undefined): Supply[] {
+    const cluster = this.#cluster;
+    const everywhere = writer?.everywhere || isClusterScoped(cluster, { group, kind });
+    return cluster.all(writer?.group ?? group, writer?.kind ?? kind).flatMap((object) => {
+      const unit = cluster.ownerOf(object);
+      const namespace = everywhere ? undefined : placeOf(unit, object);
+      const names = writer?.namesIn(object) ?? [object.at('metadata', 'name')];
+      return names.map((at) => ({ group, kind, namespace, name: at.text() ?? '', object, at, cluster, unit, writer }));
+    });
+  }
 }
 
-/** It is annotated for a controller that copies it to other namespaces. */
-export const isReplicated = ({ object }: Supply): boolean =>
-  [
-    ['metadata'],
-    ['spec', 'secretTemplate'],
-    ['spec', 'template', 'metadata'],
-    ['spec', 'target', 'template', 'metadata'],
-  ].some((path) =>
-    object
-      .at(...path, 'annotations')
-      .entries()
-      .some(([key]) => /reflect|replicat|kubed/i.test(key)),
-  );
+export const indexOf = memoize((cluster: Cluster) => new NameIndex(cluster));
+
+/** What may supply a name in these clusters. */
+export const suppliesOf = (clusters: readonly Cluster[], wanted: Reference): Supply[] =>
+  clusters.flatMap((cluster) => indexOf(cluster).supplies(wanted).matching(wanted));

@@ -1,0 +1,97 @@
+import { describeUse, effect } from '../../src/analysis/needs/describe.ts';
+import { settledKeysOf } from '../../src/analysis/needs/filled.ts';
+import { fieldsAt } from '../../src/analysis/needs/mention.ts';
+import { subPathsOf, volumesOf } from '../../src/analysis/needs/pod-references.ts';
+import { targetsOf, type Want, wantsOf } from '../../src/analysis/needs/wants.ts';
+import { nearest } from '../../src/analysis/spelling.ts';
+import type { Field } from '../../src/model/field.ts';
+import type { KubeObject } from '../../src/model/object.ts';
+import { isUnder, resolvePath } from '../../src/model/path.ts';
+import { defineRule, type Report } from '../../src/model/rule.ts';
+import type { Unit } from '../../src/model/world.ts';
+
+const fix = '{{#if meant}}write {{meant}}{{else}}name a key that it has, or add the key{{/if}}';
+const emptyMount =
+  'the apply succeeds, and the container gets an empty directory in place of the file, or fails to start';
+
+const messages = {
+  key: { problem: '{{owner}} needs key {{key}} of {{kind}} {{name}}, which has only {{list keys}}', effect, fix },
+  subPath: {
+    problem: '{{owner}} mounts subPath {{key}} of {{kind}} {{name}}, which has only {{list keys}}',
+    effect: emptyMount,
+    fix,
+  },
+  item: {
+    problem: '{{owner}} mounts subPath {{key}} of volume {{volume}}, whose items give only {{list paths}}',
+    effect: emptyMount,
+    fix: 'write the path of an item, or add an item with this path',
+  },
+};
+
+type Fault = Report<keyof typeof messages>;
+
+const MAX_LISTED = 6;
+
+export default defineRule({
+  id: 'k8s/key-missing',
+  level: 'warning',
+  messages,
+  *check(world) {
+    for (const unit of world.units()) {
+      const wants = wantsOf(unit);
+      yield* wants.filter(({ keys }) => keys.length).flatMap(lackingKeys);
+      const mounting = wants.filter(({ relation, entry }) => relation === 'volume' && entry.at('items').present);
+      for (const object of new Set(mounting.map((want) => want.object))) yield* unlistedPaths(unit, object);
+    }
+  },
+});
+
+function lackingKeys(want: Want): Fault[] {
+  const { unit, object, entry, relation } = want;
+  const targets = targetsOf(want);
+  return want.keys.flatMap((at) => {
+    const key = at.text() ?? '';
+    const keys = key && !at.unknown ? settledKeysOf(want, targets, key) : undefined;
+    if (!keys) return [];
+    const listed =
+      keys.length > MAX_LISTED ? [...keys.slice(0, MAX_LISTED - 1), `${keys.length - MAX_LISTED + 1} more`] : keys;
+    return {
+      message: relation === 'volume' && !entry.at('items', 0).present ? 'subPath' : 'key',
+      data: { ...describeUse(want), key, keys: listed, meant: relation !== 'certificate' && nearest(key, keys) },
+      at,
+      unit,
+      object,
+      subject: at,
+      related: targets.map((target) => ({ at: target.at, label: `the ${target.kind}` })),
+    } satisfies Fault;
+  });
+}
+
+/** With `items`, a volume holds just their paths, whatever the keys are. */
+function unlistedPaths(unit: Unit, object: KubeObject): Fault[] {
+  return volumesOf(object).flatMap((mounted) => {
+    const { volume } = mounted;
+    const projected = fieldsAt(volume, 'projected', 'sources', '*').flatMap((source) => source.entries());
+    const sources = [
+      ...fieldsAt(volume, 'secret'),
+      ...fieldsAt(volume, 'configMap'),
+      ...projected.map(([, source]) => source),
+    ];
+    const given = sources.map((source) => fieldsAt(source, 'items', '*', 'path'));
+    if (!given.length || given.some((paths) => !paths.length || paths.some((path) => path.unknown))) return [];
+    const paths = given.flat().map(normalized);
+    return subPathsOf(mounted)
+      .filter((at) => !at.unknown && !paths.some((path) => isUnder(path, normalized(at))))
+      .map((at) => ({
+        message: 'item',
+        data: { owner: object.shortTitle, key: at.text(), volume: volume.at('name').text(), paths },
+        at,
+        unit,
+        object,
+        subject: at,
+        related: [{ at: volume.at('name'), label: 'the volume' }],
+      }));
+  });
+}
+
+const normalized = (path: Field): string => resolvePath('.', path.text() ?? '') ?? '';

@@ -1,0 +1,91 @@
+/** What the parts of a cluster that are not in view could plausibly make or use. */
+import { memoize } from '../../model/collections.ts';
+import type { Field } from '../../model/field.ts';
+import type { Reference } from '../../model/object.ts';
+import { type Gap, isInFullView } from '../../model/rendered.ts';
+import { ifKnown, replaceUnknowns } from '../../model/unknown.ts';
+import type { Cluster, Unit } from '../../model/world.ts';
+import { holdsWords } from './name-words.ts';
+import { namesInValues } from './told.ts';
+
+/** A unit that failed to build, or has a gap. */
+interface BlindSpot {
+  readonly unit: Unit;
+  /** Where its objects go, as far as that shows. */
+  readonly namespaces: ReadonlySet<string>;
+  /** What its objects would be named after. */
+  readonly stems: readonly string[];
+  /** Only charts are unseen, and a chart names its objects after its release or as its values say. */
+  readonly isChart: boolean;
+}
+
+/** The entry of a kustomization's `helmCharts` that a gap stands for. */
+function inflatedBy({ cluster }: Unit, { at }: Gap): Field | undefined {
+  if (at.kind !== 'yaml' || at.path[0] !== 'helmCharts') return undefined;
+  return cluster.world.repository.documentsOf(at.file)?.[at.document]?.at(...at.path.slice(0, 2));
+}
+
+function blindSpotOf(unit: Unit): BlindSpot {
+  const inflated = unit.gaps.filter((gap) => gap.hides).map((gap) => inflatedBy(unit, gap));
+  const sources = unit.deployer === 'argo' ? unit.sources.filter((source) => !isInFullView(source)) : [];
+  const names = [
+    unit.name.split('/').at(-1),
+    'release' in unit ? unit.release.name : undefined,
+    unit.deployer === 'helm-controller' ? unit.chartName : undefined,
+    ...unit.charts.flatMap(({ release, missingDependencies }) => [
+      release,
+      ...missingDependencies.map(({ name, alias }) => alias ?? name),
+    ]),
+    ...sources.flatMap(({ field }) => [field.at('chart').text(), field.at('helm', 'releaseName').text()]),
+    ...inflated.flatMap((entry) => [entry?.at('name').text(), entry?.at('releaseName').text()]),
+  ];
+  const namespaces = [
+    'release' in unit ? unit.release.namespace : undefined,
+    unit.deployer === 'argo' ? unit.destination.namespace : undefined,
+    unit.deployer === 'flux' ? unit.spec.at('targetNamespace').text() : undefined,
+    ...inflated.map((entry) => entry?.at('namespace').text()),
+    ...unit.objects.map((object) => object.namespace),
+  ];
+  return {
+    unit,
+    namespaces: new Set(namespaces.flatMap((namespace) => ifKnown(namespace) ?? [])),
+    stems: names.flatMap((name) => (name ? replaceUnknowns(name, '') : [])),
+    isChart:
+      'release' in unit ||
+      (sources.length > 0 && sources.every(({ field, tool }) => tool === 'helm' || field.at('chart').present)) ||
+      (inflated.length > 0 && inflated.every(Boolean)),
+  };
+}
+
+export const blindSpotsIn = memoize((cluster: Cluster): readonly BlindSpot[] =>
+  cluster.world
+    .units()
+    .filter((unit) => unit.cluster === cluster && !isInFullView(unit))
+    .map(blindSpotOf),
+);
+
+const isNamedAfter = ({ stems }: BlindSpot, name: string | undefined): boolean =>
+  name !== undefined && stems.some((stem) => holdsWords(name, stem) || holdsWords(stem, name));
+
+/** A namespace that the unit does not show may be the one that it is named after. */
+const mayReach = (spot: BlindSpot, namespace: string): boolean =>
+  spot.namespaces.size ? spot.namespaces.has(namespace) : isNamedAfter(spot, namespace);
+
+/** Whether a unit that is not wholly in view could hold an object that `user` names. */
+export function mayHold(spot: BlindSpot, wanted: Reference, user: Unit | undefined): boolean {
+  const { unit, isChart, namespaces } = spot;
+  const { name, namespace } = wanted;
+  if (!unit.failures.length && !unit.gaps.some((gap) => gap.hides?.(wanted))) return false;
+  const isInReach = namespace !== undefined && mayReach(spot, namespace);
+  if (!isChart) return unit === user || isInReach || ((!namespace || !namespaces.size) && isNamedAfter(spot, name));
+  return (isInReach || !namespace || !namespaces.size) && (isNamedAfter(spot, name) || namesInValues(unit).has(name));
+}
+
+/** Whether such a unit could use an object: its values name it, or it is not a chart and shares its namespace. */
+export function mayUse(spot: BlindSpot, { name, namespace }: Reference): boolean {
+  return spot.isChart ? namesInValues(spot.unit).has(name) : namespace !== undefined && mayReach(spot, namespace);
+}
+
+/** Whether anything unseen is deployed to a namespace, and so could use any object there. */
+export const isBlindTo = (spot: BlindSpot, { namespace }: Reference): boolean =>
+  namespace === undefined || !spot.namespaces.size || spot.namespaces.has(namespace);

@@ -1,0 +1,30 @@
+/** Whether a ConfigMap or Secret in the cluster may have keys that its manifest lacks. */
+import { mayBeWritten } from './elsewhere.ts';
+import { keysOf } from './keys.ts';
+import { fieldsAt } from './mention.ts';
+import type { Supply, Use } from './supplies.ts';
+import { isReplicated, markersOf } from './writers.ts';
+
+/** Labels and annotations that ask a controller to add keys, or a deployer to leave those of others. */
+const FILLED = /inject|generat|copyFrom|sealedsecrets\.bitnami\.com\/(patch|managed)|fluxcd\.io\/ssa/i;
+
+function mayBeFilled({ object, unit, kind, name }: Supply): boolean {
+  const role = unit?.treatment(object).role;
+  const ignored = unit?.deployer === 'argo' ? fieldsAt(unit.spec, 'ignoreDifferences', '*') : [];
+  return (
+    role === 'create-only' ||
+    role === 'skipped' ||
+    ignored.some((entry) => entry.at('kind').value === kind && (entry.at('name').text() ?? name) === name) ||
+    (unit?.gaps.some((gap) => gap.alters) ?? false) ||
+    isReplicated(object) ||
+    markersOf(object).some((key) => FILLED.test(key))
+  );
+}
+
+/** The keys that `targets` have, if it is settled that `key` is not among them. */
+export function settledKeysOf(use: Use, targets: readonly Supply[], key: string): readonly string[] | undefined {
+  const held = targets.map(keysOf);
+  if (!held.length || held.some((keys) => !keys || keys.includes(key))) return undefined;
+  if (targets.some(mayBeFilled) || mayBeWritten([use.cluster], use)) return undefined;
+  return [...new Set(held.flatMap((keys) => keys ?? []))];
+}
