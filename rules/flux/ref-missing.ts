@@ -8,11 +8,14 @@ import { correctionFor, meantBy, type NearMiss } from '../../src/analysis/near-m
 import { describeEvidence } from '../../src/analysis/needs/describe.ts';
 import { type Evidence, evidenceAgainst, traceOf } from '../../src/analysis/needs/evidence.ts';
 import { settledKeysOf } from '../../src/analysis/needs/filled.ts';
-import { type Supply, suppliesOf } from '../../src/analysis/needs/supplies.ts';
+import type { Supply } from '../../src/analysis/needs/supplies.ts';
+import { targetsOf } from '../../src/analysis/needs/wants.ts';
 import { isReplicated } from '../../src/analysis/needs/writers.ts';
 import type { Level } from '../../src/model/level.ts';
-import { mayShareNamespace, qualifiedName } from '../../src/model/object.ts';
+import { type KubeObject, mayShareNamespace, qualifiedName } from '../../src/model/object.ts';
 import { defineRule, type MessageData, type Report } from '../../src/model/rule.ts';
+import { mayEqual } from '../../src/model/unknown.ts';
+import type { World } from '../../src/model/world.ts';
 
 const effect = '{{#if alert}}the Alert drops every event{{else}}the {{referrer}} never becomes Ready{{/if}}';
 
@@ -69,7 +72,7 @@ export default defineRule({
   *check(world) {
     const inputs = world.units('flux', 'helm-controller').flatMap(requiredInputsOf);
     for (const link of [...linksIn(world), ...inputs]) {
-      const fault = forbidden(link) ?? missing(link) ?? lackingKey(link);
+      const fault = forbidden(link) ?? missing(world, link) ?? lackingKey(link);
       if (!fault) continue;
       const { object, unit } = link.from;
       const named = {
@@ -101,14 +104,14 @@ function forbidden(link: Link): Fault | undefined {
   };
 }
 
-function missing(link: Link | Input): Fault | undefined {
+function missing(world: World, link: Link | Input): Fault | undefined {
   const { cluster, unit } = link.from;
   if (unit?.open || mayResolve(cluster, link) || isGenerated(cluster, link)) return undefined;
   const outcome = unresolved(cluster, link, link.from.object);
   const [miss] = outcome?.misses ?? [];
   if (outcome && miss)
     return outcome.misses.some((each) => mayStillResolve(link, each)) ? undefined : misnamed(link, miss, outcome.level);
-  const trace = traced(link);
+  const trace = traced(world, link);
   // A source may have been made by hand, as the bootstrap source is.
   if (outcome)
     return {
@@ -143,9 +146,9 @@ function misnamed(link: Link, miss: NearMiss, level: Level): Fault {
 }
 
 /** What the near misses of Flux's own lookup do not show: a word too many, a file left out, a target removed. */
-function traced(link: Link | Input): Fault | undefined {
+function traced(world: World, link: Link | Input): Fault | undefined {
   const { cluster } = link.from;
-  const evidence = 'relation' in link ? evidenceAgainst(link) : traceOf([cluster], link);
+  const evidence = 'relation' in link ? evidenceAgainst(world, link) : traceOf(world, [cluster], link);
   if (!evidence) return undefined;
   const { data, related } = describeEvidence(evidence);
   const isGone = evidence.is === 'unapplied' || evidence.is === 'removed';
@@ -166,11 +169,25 @@ function nearMissData(link: Link, { is, supply }: Extract<Evidence, { supply: Su
 }
 
 function lackingKey(link: Link | Input): Fault | undefined {
-  const [at] = 'keys' in link ? link.keys : [];
+  const at = 'keys' in link ? link.keys[0] : undefined;
   if (!('keys' in link) || !at || at.unknown) return undefined;
-  const targets = suppliesOf([link.cluster], link).filter(({ name }) => name === link.name);
-  const keys = settledKeysOf(link, targets, at.text() ?? '');
-  const level = targets.some(({ writer }) => writer) ? 'warning' : 'error';
-  const related = targets.map((target) => ({ at: target.at, label: `the ${target.object.kind}` }));
-  return keys && { message: 'noKey', level, data: { valuesKey: at.text(), keys }, at, related };
+  const valuesKey = at.text() ?? '';
+  const lookup = link.cluster.find(link);
+  const holders = lookup.is === 'found' ? [lookup.object] : targetsOf(link).map(({ object }) => object);
+  const keys =
+    lookup.is === 'found'
+      ? keysWithout(valuesKey, link, lookup.object)
+      : settledKeysOf(link, targetsOf(link), valuesKey);
+  const related = holders.map((holder) => ({ at: holder.at('metadata', 'name'), label: `the ${holder.kind}` }));
+  const level = lookup.is === 'found' ? 'error' : 'warning';
+  return keys && { message: 'noKey', level, data: { valuesKey, keys }, at, related };
+}
+
+/** The keys that helm-controller reads in a manifest, if `wanted` is not among them and nothing adds it later. */
+function keysWithout(wanted: string, link: Input, object: KubeObject): string[] | undefined {
+  const role = link.cluster.ownerOf(object)?.treatment(object).role;
+  const mayBeFilledLater = () =>
+    role === 'create-only' || role === 'skipped' || isGenerated(link.cluster, link) || isReplicated(object);
+  const keys = ['data', 'stringData'].flatMap((section) => object.at(section).entries()).map(([key]) => key);
+  return keys.some((key) => mayEqual(key, wanted)) || mayBeFilledLater() ? undefined : keys;
 }

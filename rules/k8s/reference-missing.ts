@@ -1,8 +1,9 @@
 import { describeEvidence, describeUse, effect } from '../../src/analysis/needs/describe.ts';
-import { BUILT_IN_ROLES } from '../../src/analysis/needs/elsewhere.ts';
+import { BUILT_IN_ROLES, isBuiltIn } from '../../src/analysis/needs/elsewhere.ts';
 import { type Evidence, evidenceAgainst } from '../../src/analysis/needs/evidence.ts';
-import { type Want, wantsOf } from '../../src/analysis/needs/wants.ts';
+import { isMet, type Want, wantsOf } from '../../src/analysis/needs/wants.ts';
 import { isOpenChart } from '../../src/analysis/submitted.ts';
+import { podOf } from '../../src/kube/pods.ts';
 import { uniqueBy } from '../../src/model/collections.ts';
 import { type KubeObject, referenceId } from '../../src/model/object.ts';
 import { fileOf } from '../../src/model/origin.ts';
@@ -63,21 +64,27 @@ export default defineRule({
   level: 'warning',
   messages,
   *check(world) {
-    const reported = new Set<KubeObject>();
-    for (const unit of world.units()) {
-      if (unit.open && !isOpenChart(unit)) continue;
-      const unmet = wantsOf(unit).filter(({ supplies }) => !supplies.length);
-      for (const want of uniqueBy(unmet, referenceId)) {
-        const evidence = evidenceAgainst(want);
-        if (!evidence) {
-          if (want.kind === 'Role' && BUILT_IN_ROLES.includes(want.name)) yield builtInRole(want);
-          continue;
-        }
-        yield misnamedBy(want, evidence);
-      }
-    }
+    const unmet = world
+      .units()
+      .filter((unit) => !unit.open || isOpenChart(unit))
+      .flatMap((unit) => uniqueBy(wantsOf(unit).filter(isMissing), targetOf));
+    const judged = unmet.flatMap((want) => {
+      const evidence = evidenceAgainst(world, want);
+      return evidence ? [{ want, evidence }] : [];
+    });
+    // A file that is left out is one fault, however many units need what it holds.
+    const faults = uniqueBy(judged, ({ want, evidence }) =>
+      evidence.is === 'unapplied' ? evidence.object.value : want,
+    );
+    for (const { want, evidence } of faults) yield misnamedBy(want, evidence);
+    yield* unmet.filter(({ kind, name }) => kind === 'Role' && BUILT_IN_ROLES.includes(name)).map(builtInRole);
   },
 });
+
+const isMissing = (want: Want): boolean => !isBuiltIn(want) && !isMet(want);
+
+/** A unit gets one finding for a missing object's pods, and one for whatever else names it. */
+const targetOf = (want: Want): string => `${referenceId(want)} ${podOf(want.object) !== undefined}`;
 
 const placeOf = ({ unit, object, at }: Want) => ({ unit, object, at, subject: at });
 
@@ -95,6 +102,8 @@ function misnamedBy(want: Want, evidence: Evidence): Fault {
     ...placeOf(want),
     message: isGenerated && want.namespace && isWrittenWithNamespace(want.object) ? 'generator' : evidence.is,
     data: { ...describeUse(want), ...data, crosses },
+    // Nothing deploys the chart, and the two names are equal for a release that is named after it.
+    level: evidence.is === 'release' && want.unit.open && !podOf(want.object) ? 'note' : undefined,
     related,
   };
 }

@@ -1,9 +1,9 @@
 import { serverOf } from '../../src/analysis/changes/pairs.ts';
 import { SECRETS_GROUP } from '../../src/analysis/needs/references.ts';
-import { indexOf, type Supply } from '../../src/analysis/needs/supplies.ts';
+import { type Supply, supplyIndex } from '../../src/analysis/needs/supplies.ts';
 import { isOpenChart, isSubmitted } from '../../src/analysis/submitted.ts';
 import { groupBy, uniqueBy } from '../../src/model/collections.ts';
-import { defineRule } from '../../src/model/rule.ts';
+import { defineRule, type Report } from '../../src/model/rule.ts';
 import { isUnknown } from '../../src/model/unknown.ts';
 
 const problem = '{{owner}} writes Secret {{name}}, and so does {{other}}';
@@ -17,30 +17,32 @@ export default defineRule({
     overwritten: { problem, effect: "each refresh replaces the other's keys", fix },
   },
   *check(world) {
-    for (const cluster of world.clusters) {
-      const writers = indexOf(cluster).supplies({ group: '', kind: 'Secret' }).all.filter(writesWhole);
-      for (const group of groupBy(writers, targetOf).values()) {
-        // The one that is named after the Secret is the original, and the others were copied from it.
-        const [first, ...others] = uniqueBy(group, ({ object }) => object.name).sort(
-          (a, b) => Number(b.object.name === b.name) - Number(a.object.name === a.name),
-        );
-        if (!first) continue;
-        for (const { object, unit, name, at } of others) {
-          const isOwned = [first.object, object].some((writer) => policyOf(writer) === 'Owner');
-          yield {
-            message: isOwned ? 'owned' : 'overwritten',
-            level: isOwned && !unit?.open ? 'error' : 'warning',
-            data: { owner: object.shortTitle, other: first.object.shortTitle, name },
-            at,
-            unit,
-            object,
-            related: [{ at: first.at, label: 'the other writer' }],
-          };
-        }
-      }
-    }
+    const writers = supplyIndex(world, { group: '', kind: 'Secret' }).all.filter(writesWhole);
+    for (const inCluster of groupBy(writers, ({ cluster }) => cluster).values())
+      for (const rivals of groupBy(inCluster, targetOf).values()) yield* conflictsAmong(rivals);
   },
 });
+
+function conflictsAmong(rivals: readonly Supply[]): Report<'owned' | 'overwritten'>[] {
+  // The one that is named after the Secret is the original, and the others were copied from it.
+  const isOriginal = ({ object, name }: Supply) => Number(object.name === name);
+  const [first, ...others] = uniqueBy(rivals, ({ object }) => object.name).sort(
+    (a, b) => isOriginal(b) - isOriginal(a),
+  );
+  if (!first) return [];
+  return others.map(({ object, unit, name, at }) => {
+    const areOwners = [first.object, object].every((writer) => policyOf(writer) === 'Owner');
+    return {
+      message: areOwners ? 'owned' : 'overwritten',
+      level: areOwners && !unit?.open ? 'error' : 'warning',
+      data: { owner: object.shortTitle, other: first.object.shortTitle, name },
+      at,
+      unit,
+      object,
+      related: [{ at: first.at, label: 'the other writer' }],
+    };
+  });
+}
 
 const policyOf = (writer: Supply['object']): string => writer.at('spec', 'target', 'creationPolicy').text() ?? 'Owner';
 

@@ -78,7 +78,9 @@ export function mayHold(spot: BlindSpot, wanted: Reference, user: Unit | undefin
   if (!unit.failures.length && !unit.gaps.some((gap) => gap.hides?.(wanted))) return false;
   const isInReach = namespace !== undefined && mayReach(spot, namespace);
   if (!isChart) return unit === user || isInReach || ((!namespace || !namespaces.size) && isNamedAfter(spot, name));
-  return (isInReach || !namespace || !namespaces.size) && (isNamedAfter(spot, name) || namesInValues(unit).has(name));
+  // A store or an issuer is often named after the chart that it talks to, but a chart makes one only if told to.
+  const mayBeDefault = !/(Store|Issuer)$/.test(wanted.kind) && isNamedAfter(spot, name);
+  return (isInReach || !namespace || !namespaces.size) && (mayBeDefault || namesInValues(unit).has(name));
 }
 
 /** Whether such a unit could use an object: its values name it, or it is not a chart and shares its namespace. */
@@ -86,6 +88,6 @@ export function mayUse(spot: BlindSpot, { name, namespace }: Reference): boolean
   return spot.isChart ? namesInValues(spot.unit).has(name) : namespace !== undefined && mayReach(spot, namespace);
 }
 
-/** Whether anything unseen is deployed to a namespace, and so could use any object there. */
-export const isBlindTo = (spot: BlindSpot, { namespace }: Reference): boolean =>
-  namespace === undefined || !spot.namespaces.size || spot.namespaces.has(namespace);
+/** Whether such a unit could use an object without being told to: a chart's defaults name what is named after it. */
+export const mayUseUnnamed = (spot: BlindSpot, { name, namespace }: Reference): boolean =>
+  (namespace === undefined || !spot.namespaces.size || spot.namespaces.has(namespace)) && isNamedAfter(spot, name);

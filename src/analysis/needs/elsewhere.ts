@@ -1,11 +1,12 @@
 /** Whether something that the table does not cover may make an object, or use it. */
-import { mayShareNamespace } from '../../model/object.ts';
+import { type KubeObject, mayShareNamespace } from '../../model/object.ts';
 import type { Cluster } from '../../model/world.ts';
+import { sameKind } from '../near-miss.ts';
 import { blindSpotsIn, mayHold, mayUse } from './blind-spots.ts';
-import type { Relation } from './mention.ts';
+import { isOftenMadeByHand, isShared } from './mention.ts';
 import { holdsWords } from './name-words.ts';
-import { RBAC_GROUP } from './references.ts';
-import { indexOf, type Supply, type Use } from './supplies.ts';
+import { GATEWAY_GROUP, RBAC_GROUP } from './references.ts';
+import { type Supply, type Use, usersOf } from './supplies.ts';
 import { namesInSpec, namesToRead, namesToWrite, operatedIn } from './told.ts';
 import { markersOf } from './writers.ts';
 
@@ -18,34 +19,38 @@ export function isBuiltIn({ group, kind, name }: Use): boolean {
   return kind === 'Role' ? name === 'extension-apiserver-authentication-reader' : BUILT_IN_ROLES.includes(name);
 }
 
-/** An operator, a Job or an init container is told the name, and so may make or fill the object. */
-export const mayBeWritten = (clusters: readonly Cluster[], { name, namespace }: Use): boolean =>
-  clusters.some(
-    (cluster) =>
-      operatedIn(cluster).some(
-        (object) => mayShareNamespace(object.namespace, namespace) && namesInSpec(object).has(name),
-      ) ||
-      cluster.objects.some(
-        (object) =>
-          !!object.namespace === !!namespace &&
-          mayShareNamespace(object.namespace, namespace) &&
-          namesToWrite(object).has(name),
-      ),
+/** Custom resources that only read what they name, and are commonly named after the application. */
+const isPassive = ({ group, kind }: KubeObject): boolean =>
+  group === GATEWAY_GROUP
+    ? kind !== 'Gateway'
+    : group !== 'kyverno.io' &&
+      /(Monitor|Rules?|Policy|Dashboard|Route(TCP|UDP)?|Middleware|VirtualService|Endpoint|Store)$/.test(kind);
+
+/** The custom resources whose operators could make an object. Those that name a store or an issuer only use it. */
+const makersOf = (cluster: Cluster, use: Use): KubeObject[] =>
+  (isShared(use) ? [] : operatedIn(cluster)).filter(
+    (object) => mayShareNamespace(object.namespace, use.namespace) && !sameKind(object, use) && !isPassive(object),
   );
+
+/** An operator, a Job or an init container is told the name, and so may make or fill the object. */
+export function mayBeWritten(clusters: readonly Cluster[], use: Use): boolean {
+  const { name, namespace, unit } = use;
+  const isTold = (object: KubeObject) => namesToWrite(object).has(name);
+  const isToldIn = (cluster: Cluster) =>
+    makersOf(cluster, use).some((object) => namesInSpec(object).has(name)) ||
+    (isOftenMadeByHand(use) &&
+      cluster.objects.some((object) => mayShareNamespace(object.namespace, namespace) && isTold(object)));
+  return unit?.objects.some(isTold) || clusters.some(isToldIn);
+}
 
 /** Operators name what they make after their resource, and a StatefulSet names its claims after itself. */
-const mayBeDerived = (cluster: Cluster, { kind, name, namespace }: Use): boolean =>
-  [...operatedIn(cluster), ...(kind === 'PersistentVolumeClaim' ? cluster.all('apps', 'StatefulSet') : [])].some(
-    (object) =>
-      mayShareNamespace(object.namespace, namespace) &&
-      (object.group === 'apps' ? /-\d+$/.test(name) : !isPassive(object.group, object.kind)) &&
-      holdsWords(name, object.name),
+function mayBeDerived(cluster: Cluster, use: Use): boolean {
+  const isNumberedClaim = use.kind === 'PersistentVolumeClaim' && /-\d+$/.test(use.name);
+  const sets = isNumberedClaim ? cluster.all('apps', 'StatefulSet') : [];
+  return [...makersOf(cluster, use), ...sets].some(
+    (object) => mayShareNamespace(object.namespace, use.namespace) && holdsWords(use.name, object.name),
   );
-
-/** Custom resources that only describe, and are commonly named after the application. */
-const isPassive = (group: string, kind: string): boolean =>
-  /(Monitor|Rules?|Policy|Dashboard|Route(TCP|UDP)?|Middleware|VirtualService|Endpoint|Issuer|Store)$/.test(kind) ||
-  (group === 'gateway.networking.k8s.io' && kind !== 'Gateway');
+}
 
 /** Whether an operator, or a unit that is not wholly in view, plausibly makes it. */
 export const mayBeUnseen = (clusters: readonly Cluster[], use: Use): boolean =>
@@ -56,17 +61,15 @@ export const mayBeUnseen = (clusters: readonly Cluster[], use: Use): boolean =>
       blindSpotsIn(cluster).some((spot) => spot.unit.declaration !== use.object && mayHold(spot, use, use.unit)),
   );
 
-/** Whether something in the table names it. A binding does not put a ServiceAccount to use for a pod, nor the reverse. */
-export const isNamed = (clusters: readonly Cluster[], supply: Supply, as: Relation): boolean =>
-  clusters.some((cluster) =>
-    indexOf(cluster)
-      .uses(supply)
-      .matching(supply)
-      .some(({ relation }) => supply.kind !== 'ServiceAccount' || relation === as),
-  );
+/** Whether nothing shows a use for `supply`. A binding does not put a ServiceAccount to use for a pod, nor the reverse. */
+export function isUnused(clusters: readonly Cluster[], supply: Supply, use: Use): boolean {
+  const isAlike = ({ relation }: Use) => supply.kind !== 'ServiceAccount' || relation === use.relation;
+  // A Service, a workload or a role has the name of its application, which much is told for other reasons.
+  return !usersOf(clusters, supply).some(isAlike) && !(isOftenMadeByHand(use) && isHandedOn(clusters, supply));
+}
 
 /** Whether an operator, a program or a chart that is not in view is told its name. */
-export const isHandedOn = (clusters: readonly Cluster[], supply: Supply): boolean =>
+const isHandedOn = (clusters: readonly Cluster[], supply: Supply): boolean =>
   clusters.some(
     (cluster) =>
       cluster.objects.some(

@@ -1,84 +1,77 @@
 /** Absence alone proves little, since much is made by hand. This finds what shows that a name is wrong. */
 import { type KubeObject, mayShareNamespace, type Reference } from '../../model/object.ts';
-import { isUnknown } from '../../model/unknown.ts';
-import type { Cluster } from '../../model/world.ts';
+import { fileOf } from '../../model/origin.ts';
+import type { Cluster, World } from '../../model/world.ts';
 import { mayBeCloned } from '../flux/generated.ts';
 import { hasEntryPoint } from '../flux/lookup.ts';
-import { familyOf } from '../near-miss.ts';
-import { blindSpotsIn, isBlindTo } from './blind-spots.ts';
-import { isBuiltIn, isFoundWithoutName, isHandedOn, isNamed, mayBeUnseen, mayBeWritten } from './elsewhere.ts';
+import { blindSpotsIn, mayUseUnnamed } from './blind-spots.ts';
+import { isBuiltIn, isFoundWithoutName, isUnused, mayBeUnseen, mayBeWritten } from './elsewhere.ts';
 import { keysOf } from './keys.ts';
-import { LIKENESSES, type Likeness, likenessOf } from './likeness.ts';
+import { type Lookalike, lookalikesOf } from './likeness.ts';
+import { isOftenMadeByHand, isShared } from './mention.ts';
 import { holdsWords } from './name-words.ts';
-import { indexOf, type Supply, suppliesOf, type Use } from './supplies.ts';
+import { type Supply, suppliesIn, suppliesOf, type Use, usersOf } from './supplies.ts';
 import { removedFor, unappliedFor } from './traces.ts';
-import { clustersAround, isOnServerOf, wantsOf } from './wants.ts';
+import { clustersAround, isMet, wantsOf } from './wants.ts';
 import { isReplicated } from './writers.ts';
 
 export type Evidence =
   /** `spare` is the only one of its kind that the unit applies and nothing uses. */
-  | { readonly is: Likeness | 'spare' | 'removed'; readonly supply: Supply }
+  | { readonly is: Lookalike['is'] | 'spare' | 'removed'; readonly supply: Supply }
   | { readonly is: 'unapplied'; readonly object: KubeObject };
 
-interface Twin {
-  readonly is: Likeness;
-  readonly supply: Supply;
-}
-
 /** Why a name that its own cluster does not supply is taken to be wrong. */
-export function evidenceAgainst(use: Use): Evidence | undefined {
+export function evidenceAgainst(world: World, use: Use): Evidence | undefined {
   if (isBuiltIn(use)) return undefined;
-  const clusters = clustersAround(use.cluster, use.object);
+  const clusters = clustersAround(use);
   if (suppliesOf(clusters, use).length) return undefined;
-  const twins = twinsOf(clusters, use);
-  if (twins.some((twin) => mayBeCopied(use, twin))) return undefined;
-  const twin = twins.find((each) => isConvincing(clusters, use, each));
-  const evidence = twin ?? traceOf(clusters, use) ?? spareFor(clusters, use);
+  const standsAlone = hasEntryPoint(use.cluster) || use.unit?.open;
+  const lookalikes = lookalikesOf(standsAlone ? [use.cluster] : clusters, use);
+  if (lookalikes.some((each) => mayBeCopied(use, each))) return undefined;
+  const meant = lookalikes.find((each) => isConvincing(clusters, use, each));
+  const evidence = meant ?? traceOf(world, clusters, use) ?? spareFor(clusters, use);
   if (!evidence || mayBeWritten(clusters, use)) return undefined;
-  return (twin && isCertainSlip(use, twin)) || !mayBeUnseen(clusters, use) ? evidence : undefined;
+  return (meant && outweighsGaps(use, meant)) || !mayBeUnseen(clusters, use) ? evidence : undefined;
 }
 
-export function twinsOf(clusters: readonly Cluster[], use: Use): Twin[] {
-  const isComplete = hasEntryPoint(use.cluster) || use.unit?.open;
-  const rank = ({ is, supply }: Twin) => LIKENESSES.indexOf(is) + (supply.unit === use.unit ? 0 : LIKENESSES.length);
-  return (isComplete ? [use.cluster] : clusters)
-    .flatMap((cluster) => familyOf(use).flatMap((kind) => indexOf(cluster).supplies(kind).all))
-    .flatMap((supply) => {
-      const is = likenessOf(use, supply);
-      return is && !isUnknown(supply.name) && isOnServerOf(use.unit, supply) ? [{ is, supply }] : [];
-    })
-    .sort((a, b) => rank(a) - rank(b));
-}
-
-const mayBeCopied = (use: Use, { is, supply }: Twin): boolean =>
+const mayBeCopied = (use: Use, { is, supply }: Lookalike): boolean =>
   is === 'namespace' && (isReplicated(supply.object) || mayBeCloned(use.cluster, supply));
 
-/** So close, and in one unit, that no gap explains it better. */
-const isCertainSlip = (use: Use, { is, supply }: Twin): boolean =>
-  supply.unit === use.unit && ['renamed', 'release', 'spelling', 'namespace'].includes(is) && isMadeByHand(use);
+/** A difference that nobody makes on purpose within one unit. */
+const isPlainSlip = (use: Use, { is, supply }: Lookalike): boolean =>
+  supply.unit === use.unit && isOftenMadeByHand(use) && ['renamed', 'release', 'spelling', 'namespace'].includes(is);
 
-/** People make these with `kubectl`, so one that is in use says nothing about another of a similar name. */
-const isMadeByHand = ({ relation }: Use): boolean =>
-  ['account', 'environment', 'volume', 'certificate', 'values'].includes(relation);
+/** No remote chart or base explains a plain slip better, nor a binding that misses the role in its own file. */
+const outweighsGaps = (use: Use, lookalike: Lookalike): boolean =>
+  isPlainSlip(use, lookalike) ||
+  (use.relation === 'role' && fileOf(use.object.origin) === fileOf(lookalike.supply.object.origin));
 
-/** A cluster has a few of these, and many objects name each. */
-const isShared = ({ relation }: Use): boolean => ['parent', 'store', 'issuer'].includes(relation);
-
-function isConvincing(clusters: readonly Cluster[], use: Use, twin: Twin): boolean {
-  const { is, supply } = twin;
-  const isOwn = supply.unit === use.unit;
-  if (isShared(use)) return true;
-  if (!isMadeByHand(use) && isOwn && is !== 'word' && is !== 'namespace' && is !== 'release') return true;
+function isConvincing(clusters: readonly Cluster[], use: Use, lookalike: Lookalike): boolean {
+  const { is, supply } = lookalike;
+  if (isShared(use)) return is !== 'word' || isOutlier(clusters, use, supply);
+  if (!isOftenMadeByHand(use) && supply.unit === use.unit && ['renamed', 'spelling', 'kind'].includes(is)) return true;
   const keys = fitOfKeys(use, supply);
-  if (keys === 'lacking' && !isCertainSlip(use, twin)) return false;
-  if (is === 'writer' && keys === 'present' && holdsWords(supply.name, use.name.split('-')[0] ?? '')) return true;
-  return isUnused(clusters, supply, use);
+  if (keys === 'lacking' && !isPlainSlip(use, lookalike)) return false;
+  return (keys === 'present' && isShownByKeys(use, lookalike)) || isUnused(clusters, supply, use);
 }
 
-const isUnused = (clusters: readonly Cluster[], supply: Supply, { relation }: Use): boolean =>
-  !isNamed(clusters, supply, relation) && !isHandedOn(clusters, supply);
+/** A name that as many objects use as use its lookalike is more likely made elsewhere, unless that one is idle. */
+function isOutlier(clusters: readonly Cluster[], use: Use, supply: Supply): boolean {
+  const users = usersOf(clusters, supply).length;
+  return !users || usersOf(clusters, use).length <= users;
+}
 
-/** Whether it has the keys that are asked for. A certificate's are no variables. */
+/** Keys that Secrets of any purpose have. */
+const COMMON_KEY = /^(user(name)?|password|token|key|secret|host|port|ur[il]|values\.ya?ml|(tls|ca)\.\w+)$/i;
+
+/** It has the keys that are asked for, and that is no coincidence, so it was meant even if others use it too. */
+function isShownByKeys({ name, keys, unit }: Use, { is, supply }: Lookalike): boolean {
+  if (is === 'writer') return holdsWords(supply.name, name.split('-')[0] ?? '');
+  if (is === 'word') return supply.unit === unit && keys.some((key) => !COMMON_KEY.test(key.text() ?? ''));
+  return is === 'spelling' || (is === 'kind' && supply.unit === unit);
+}
+
+/** Whether it has the keys that are asked for. `envFrom` names none, but nobody wants a certificate's as variables. */
 function fitOfKeys({ keys, relation }: Use, supply: Supply): 'present' | 'lacking' | 'unknown' {
   const held = keysOf(supply);
   if (!held) return 'unknown';
@@ -86,9 +79,9 @@ function fitOfKeys({ keys, relation }: Use, supply: Supply): 'present' | 'lackin
   return keys.every((key) => held.includes(key.text() ?? '')) ? 'present' : 'lacking';
 }
 
-/** `clusters` starts with that of the referrer. */
-export function traceOf(clusters: readonly Cluster[], wanted: Reference): Evidence | undefined {
-  const supply = removedFor(clusters, wanted);
+/** The object was there before this change, or is written and not applied. `clusters` starts with the referrer's. */
+export function traceOf(world: World, clusters: readonly Cluster[], wanted: Reference): Evidence | undefined {
+  const supply = removedFor(world, clusters, wanted);
   if (supply) return { is: 'removed', supply };
   const object = clusters[0] && unappliedFor(clusters[0], wanted);
   return object && { is: 'unapplied', object };
@@ -98,16 +91,19 @@ export function traceOf(clusters: readonly Cluster[], wanted: Reference): Eviden
 function spareFor(clusters: readonly Cluster[], use: Use): Evidence | undefined {
   const { unit, cluster, object, kind, name } = use;
   if (!unit || isShared(use) || use.relation === 'subject') return undefined;
-  const isBeside = (supply: Supply) => supply.unit === unit && mayShareNamespace(supply.namespace, use.namespace);
-  const [supply, ...others] = indexOf(cluster)
-    .supplies(use)
-    .all.filter((each) => isBeside(each) && !isFoundWithoutName(each) && isUnused(clusters, each, use));
+  const wants = wantsOf(unit).filter((want) => want.kind === kind);
+  const [supply, ...others] = suppliesIn(unit, use).filter(
+    (each) =>
+      mayShareNamespace(each.namespace, use.namespace) &&
+      !wants.some((want) => want.name === each.name) &&
+      !isFoundWithoutName(each),
+  );
   if (!supply || others.length) return undefined;
   const keys = fitOfKeys(use, supply);
-  const isAlone = !wantsOf(unit).some((want) => want.kind === kind && want.name !== name && !want.supplies.length);
-  const mayBeForChart = blindSpotsIn(cluster).some(
-    (spot) => spot.unit !== unit && isBlindTo(spot, supply) && spot.stems.some((stem) => holdsWords(supply.name, stem)),
-  );
-  const fits = keys === 'present' || (keys === 'unknown' && holdsWords(supply.name, object.name));
-  return fits && isAlone && !mayBeForChart ? { is: 'spare', supply } : undefined;
+  const isSpare =
+    (keys === 'present' || (keys === 'unknown' && holdsWords(supply.name, object.name))) &&
+    wants.every((want) => want.name === name || isBuiltIn(want) || isMet(want)) &&
+    isUnused(clusters, supply, use) &&
+    !blindSpotsIn(cluster).some((spot) => spot.unit !== unit && mayUseUnnamed(spot, supply));
+  return isSpare ? { is: 'spare', supply } : undefined;
 }

@@ -1,31 +1,81 @@
 /** How an object that is there resembles one that is missing. */
-import { mayShareNamespace } from '../../model/object.ts';
-import { sameKind } from '../near-miss.ts';
+import { cachePer, groupBy, memoize } from '../../model/collections.ts';
+import { kindId, mayShareNamespace } from '../../model/object.ts';
+import { isUnknown } from '../../model/unknown.ts';
+import type { Cluster, World } from '../../model/world.ts';
+import { familyOf, sameKind } from '../near-miss.ts';
 import { isSlip } from '../spelling.ts';
 import { fieldsAt } from './mention.ts';
 import { differByWord, differInWords } from './name-words.ts';
-import type { Supply, Use } from './supplies.ts';
+import { type NameIndex, type Supply, suppliesIn, supplyIndex, type Use } from './supplies.ts';
+import { isOnServerOf } from './wants.ts';
 
 /** The likeliest first. */
-export const LIKENESSES = ['renamed', 'release', 'spelling', 'kind', 'writer', 'namespace', 'word'] as const;
+const LIKENESSES = ['renamed', 'release', 'spelling', 'kind', 'writer', 'namespace', 'word'] as const;
 
-export type Likeness = (typeof LIKENESSES)[number];
+export interface Lookalike {
+  readonly is: (typeof LIKENESSES)[number];
+  readonly supply: Supply;
+}
 
-export function likenessOf(use: Use, supply: Supply): Likeness | undefined {
+/** What a use may have meant in these clusters: those of its own unit first, and then the likeliest. */
+export function lookalikesOf(clusters: readonly Cluster[], use: Use): Lookalike[] {
+  const rank = ({ is, supply }: Lookalike) =>
+    LIKENESSES.indexOf(is) + (supply.unit === use.unit ? 0 : LIKENESSES.length);
+  const ofRelease = use.unit?.charts.length ? suppliesIn(use.unit, use) : [];
+  return [...new Set([...ofRelease, ...similarlyNamed(use)])]
+    .filter((supply) => clusters.includes(supply.cluster) && !isUnknown(supply.name) && isOnServerOf(use.unit, supply))
+    .flatMap((supply) => {
+      const is = use.name === supply.name ? misplacement(use, supply) : misnaming(use, supply);
+      return is ? [{ is, supply }] : [];
+    })
+    .sort((a, b) => rank(a) - rank(b));
+}
+
+/** Supplies under each name by which someone might know them. */
+const byAlias = memoize((index: NameIndex<Supply>) => {
+  const entries = index.all.flatMap((supply) =>
+    [supply.name, ...formerNamesOf(supply), ...otherNamesOf(supply)].map((alias) => ({ alias, supply })),
+  );
+  return groupBy(entries, ({ alias }) => alias);
+});
+
+const searches = cachePer<World, string, readonly Supply[]>();
+
+/** Many units lack the same name, and many supply the same one, so each pair of names is compared once. */
+function similarlyNamed(use: Use): readonly Supply[] {
+  const { world } = use.cluster;
+  return searches(world, `${kindId(use)}/${use.name}`, () => {
+    const same = familyOf(use).flatMap((kind) => byAlias(supplyIndex(world, kind)).get(use.name) ?? []);
+    const similar = [...byAlias(supplyIndex(world, use))]
+      .filter(([alias]) => isMisspelt(use.name, alias) || differByWord(use.name, alias))
+      .flatMap(([, entries]) => entries);
+    return [...same, ...similar].map(({ supply }) => supply);
+  });
+}
+
+function misplacement(use: Use, supply: Supply): Lookalike['is'] | undefined {
   const isBeside = mayShareNamespace(use.namespace, supply.namespace);
-  if (use.name === supply.name) {
-    if (sameKind(use, supply)) return isBeside ? undefined : 'namespace';
-    return isBeside && (use.namespace || !supply.namespace || isLocal(use, supply)) ? 'kind' : undefined;
-  }
-  if (!isBeside || !sameKind(use, supply)) return undefined;
-  const { object, writer } = supply;
-  if (!writer && object.provenance.renames?.some(({ from }) => from === use.name)) return 'renamed';
+  if (sameKind(use, supply)) return isBeside ? undefined : 'namespace';
+  return isBeside && (use.namespace || !supply.namespace || isLocal(use, supply)) ? 'kind' : undefined;
+}
+
+function misnaming(use: Use, supply: Supply): Lookalike['is'] | undefined {
+  if (!mayShareNamespace(use.namespace, supply.namespace) || !sameKind(use, supply)) return undefined;
+  if (formerNamesOf(supply).includes(use.name)) return 'renamed';
   if (supply.unit === use.unit && differInRelease(use, supply)) return 'release';
   const name = unhashed(supply);
-  if (use.name.toLowerCase() === name.toLowerCase() || isSlip(use.name, name)) return 'spelling';
-  if (writer && otherNamesOf(supply).includes(use.name)) return 'writer';
+  if (isMisspelt(use.name, name)) return 'spelling';
+  if (otherNamesOf(supply).includes(use.name)) return 'writer';
   return differByWord(use.name, name) ? 'word' : undefined;
 }
+
+const isMisspelt = (a: string, b: string): boolean =>
+  (a.length === b.length && a.toLowerCase() === b.toLowerCase()) || isSlip(a, b);
+
+/** Its names before kustomize changed them. kustomize does not rename what a writer writes. */
+const formerNamesOf = ({ object, name }: Supply): string[] =>
+  name === object.name ? (object.provenance.renames?.map(({ from }) => from) ?? []) : [];
 
 /** A reference to a cluster-scoped kind could as well name its namespaced twin, if that is beside its holder. */
 const isLocal = ({ object, unit }: Use, supply: Supply): boolean =>
@@ -41,10 +91,14 @@ const differInRelease = ({ unit, name }: Use, supply: Supply): boolean =>
   ) ?? false;
 
 /** What people take for the name of a written Secret: that of its writer, or of its source in the store. */
-function otherNamesOf({ object }: Supply): (string | undefined)[] {
+function otherNamesOf({ object, writer }: Supply): string[] {
+  if (!writer || writer.incidental) return [];
   const sources = [
     ...fieldsAt(object, 'spec', 'data', '*', 'remoteRef'),
     ...fieldsAt(object, 'spec', 'dataFrom', '*', 'extract'),
   ];
-  return [object.name, ...sources.flatMap((source) => [source.at('key').text(), source.at('property').text()])];
+  return [
+    object.name,
+    ...sources.flatMap((source) => ['key', 'property'].flatMap((key) => source.at(key).text() ?? [])),
+  ];
 }

@@ -29,7 +29,7 @@ export interface Mention extends Reference {
   /** Its holder does without it: it is `optional`, or only pulls images. */
   readonly optional: boolean;
   /** It is named by a volume that no container mounts. */
-  readonly unmounted?: boolean;
+  readonly unmounted: boolean;
 }
 
 type Traits = Pick<Mention, 'relation' | 'kind'> & Partial<Mention>;
@@ -38,15 +38,29 @@ type Traits = Pick<Mention, 'relation' | 'kind'> & Partial<Mention>;
 export function mention(entry: Field, key: string, traits: Traits): Mention[] {
   const at = entry.at(key);
   const name = at.text();
-  return name
-    ? [{ group: '', name, at, entry, keys: [], optional: entry.at('optional').value === true, ...traits }]
-    : [];
+  if (!name) return [];
+  const { relation, group = '', kind, namespace, keys = [], unmounted = false } = traits;
+  const optional = traits.optional ?? entry.at('optional').value === true;
+  return [{ relation, group, kind, namespace, name, at, entry, keys, optional, unmounted }];
 }
 
 /** What lies at a path, where `*` stands for each item of a list. */
-export function fieldsAt(field: Field, ...path: string[]): Field[] {
-  const [key, ...rest] = path;
-  if (!field.present) return [];
-  if (key === undefined) return [field];
-  return key === '*' ? field.items().flatMap((item) => fieldsAt(item, ...rest)) : fieldsAt(field.at(key), ...rest);
+export function fieldsAt(start: Field, ...path: string[]): Field[] {
+  const found: Field[] = [];
+  const descend = (field: Field, depth: number): void => {
+    if (!field.present) return;
+    const key = path[depth];
+    if (key === undefined) found.push(field);
+    else if (key === '*') for (const item of field.items()) descend(item, depth + 1);
+    else descend(field.at(key), depth + 1);
+  };
+  descend(start, 0);
+  return found;
 }
+
+/** A cluster has a few Gateways, secret stores and issuers, and many objects name each. */
+export const isShared = ({ relation }: Mention): boolean => ['parent', 'store', 'issuer'].includes(relation);
+
+/** People often make Secrets, ConfigMaps, claims and a pod's account with `kubectl`, or leave them to a program. */
+export const isOftenMadeByHand = ({ relation }: Mention): boolean =>
+  ['account', 'environment', 'volume', 'certificate', 'values'].includes(relation);

@@ -1,6 +1,6 @@
 /** Names as lists of words. */
 
-export const wordsOf = (name: string): string[] => name.toLowerCase().match(/[a-z0-9]+/g) ?? [];
+const wordsOf = (name: string): string[] => name.toLowerCase().match(/[a-z0-9]+/g) ?? [];
 
 const padded = (name: string): string => `-${wordsOf(name).join('-')}-`;
 
@@ -9,14 +9,13 @@ export const holdsWords = (name: string, part: string): boolean => padded(name).
 
 /** One name has a word or a number more than the other, or they have the same words in another order. */
 export function differByWord(a: string, b: string): boolean {
-  const [shorter = [], longer = []] = [wordsOf(a), wordsOf(b)].sort((x, y) => x.length - y.length);
-  if (longer.length > shorter.length)
-    return longer.some((_, index) => longer.toSpliced(index, 1).join() === shorter.join()) || isRunTogether(a, b);
-  const [bareA, bareB] = [a, b].map((name) => name.replace(/\d+$/, ''));
-  return shorter.toSorted().join() === longer.toSorted().join() || bareA === b || bareB === a;
+  const [shorter, longer] = a.length < b.length ? [a, b] : [b, a];
+  if (shorter.length < longer.length && longer.replace(/\d+$/, '') === shorter) return true;
+  const [few, many] = [wordsOf(shorter), wordsOf(longer)];
+  if (few.join('') === many.join('')) return true;
+  if (many.length === few.length + 1) return many.some((_, index) => many.toSpliced(index, 1).join() === few.join());
+  return a.length === b.length && few.toSorted().join() === many.toSorted().join();
 }
-
-const isRunTogether = (a: string, b: string): boolean => wordsOf(a).join('') === wordsOf(b).join('');
 
 /** The names are equal once each of `words` is left out of at most one of them. */
 export function differInWords(a: string, b: string, words: readonly string[]): boolean {

@@ -1,9 +1,9 @@
-/** The index of a cluster: who supplies each name, and who uses it. */
-import { getOrMake, groupBy, memoize } from '../../model/collections.ts';
+/** The index of names: what supplies each, and what uses it. */
+import { cachePer, groupBy, memoize } from '../../model/collections.ts';
 import type { Field } from '../../model/field.ts';
 import { type GroupKind, type KubeObject, kindId, mayShareNamespace, type Reference } from '../../model/object.ts';
 import { isUnknown, replaceUnknowns } from '../../model/unknown.ts';
-import type { Cluster, Unit } from '../../model/world.ts';
+import type { Cluster, Unit, World } from '../../model/world.ts';
 import { isOpenChart, namespaceOf } from '../submitted.ts';
 import type { Mention } from './mention.ts';
 import { referencesOf } from './references.ts';
@@ -17,7 +17,7 @@ export interface Supply extends Reference {
   readonly cluster: Cluster;
   /** Absent for a manifest that only stands beside the roots. */
   readonly unit: Unit | undefined;
-  readonly writer?: Writer | undefined;
+  readonly writer: Writer | undefined;
 }
 
 /** A mention, with the namespace in which its name is looked up. */
@@ -28,26 +28,27 @@ export interface Use extends Mention {
 }
 
 /** References of one kind, by name. */
-class Shelf<T extends Reference> {
+export class NameIndex<T extends Supply | Use> {
   readonly all: readonly T[];
-  readonly #byName: ReadonlyMap<string | undefined, T[]>;
+  readonly #byName: ReadonlyMap<string, T[]>;
+  /** The names that hold a variable, each cut into the parts around its variables. */
+  readonly #patterns: readonly (readonly [parts: string[], entries: T[]])[];
 
   constructor(all: readonly T[]) {
     this.all = all;
-    this.#byName = groupBy(all, ({ name }) => (isUnknown(name) ? undefined : name));
+    this.#byName = groupBy(all, ({ name }) => name);
+    this.#patterns = [...this.#byName]
+      .filter(([name]) => isUnknown(name))
+      .map(([name, entries]) => [replaceUnknowns(name, '*').split('*'), entries]);
   }
 
   /** Those that may be this one. A name that holds a variable may be any that starts and ends as it does. */
-  matching({ name, namespace }: Reference): T[] {
-    const unresolved = this.#byName.get(undefined)?.filter((other) => mayBecome(other.name, name)) ?? [];
-    const named = [...(this.#byName.get(name) ?? []), ...unresolved];
-    return named.filter((other) => mayShareNamespace(other.namespace, namespace));
+  matching({ name, namespace }: Reference, clusters: readonly Cluster[]): T[] {
+    const found = [...(this.#byName.get(name) ?? [])];
+    for (const [parts, entries] of this.#patterns)
+      if (name.startsWith(parts[0] ?? '') && name.endsWith(parts.at(-1) ?? '')) found.push(...entries);
+    return found.filter((other) => clusters.includes(other.cluster) && mayShareNamespace(other.namespace, namespace));
   }
-}
-
-function mayBecome(unresolved: string, name: string): boolean {
-  const parts = replaceUnknowns(unresolved, '*').split('*');
-  return name.startsWith(parts[0] ?? '') && name.endsWith(parts.at(-1) ?? '');
 }
 
 /** Nothing deploys the chart at the top, so this namespace only stands in for its release's. */
@@ -61,58 +62,53 @@ function placeOf(unit: Unit | undefined, object: KubeObject, written?: string): 
 }
 
 /** The kinds of secret stores and issuers are known without their CRDs. */
-export const isClusterScoped = (cluster: Cluster, { group, kind }: GroupKind): boolean =>
+const isClusterScoped = (cluster: Cluster, { group, kind }: GroupKind): boolean =>
   kind === 'ClusterIssuer' || kind === 'ClusterSecretStore' || cluster.scopeOf(group, kind) === 'cluster';
 
 export const usesOf = (cluster: Cluster, unit: Unit | undefined, object: KubeObject): Use[] =>
-  referencesOf(object).map((mention) => ({
-    ...mention,
-    namespace: isClusterScoped(cluster, mention) ? undefined : placeOf(unit, object, mention.namespace),
-    object,
-    cluster,
-    unit,
-  }));
+  referencesOf(object).map((mention) => {
+    // Spelt out, since a spread would cost several times as much, and this runs for every reference.
+    const { relation, group, kind, name, at, entry, keys, optional, unmounted } = mention;
+    const namespace = isClusterScoped(cluster, mention) ? undefined : placeOf(unit, object, mention.namespace);
+    return { relation, group, kind, namespace, name, at, entry, keys, optional, unmounted, object, cluster, unit };
+  });
 
-/** Each part is built when it is first asked for. Uses are asked for only once a name is missing. */
-class NameIndex {
-  readonly #cluster: Cluster;
-  readonly #supplies = new Map<string, Shelf<Supply>>();
-  #uses: ReadonlyMap<string, Shelf<Use>> | undefined;
-
-  constructor(cluster: Cluster) {
-    this.#cluster = cluster;
-  }
-
-  supplies(wanted: GroupKind): Shelf<Supply> {
-    return getOrMake(this.#supplies, kindId(wanted), () => {
-      const writers = WRITERS.filter(({ writes }) => !wanted.group && writes === wanted.kind);
-      return new Shelf([undefined, ...writers].flatMap((writer) => this.#suppliedBy(wanted, writer)));
-    });
-  }
-
-  uses(wanted: GroupKind): Shelf<Use> {
-    const cluster = this.#cluster;
-    if (!this.#uses) {
-      const uses = cluster.objects.flatMap((object) => usesOf(cluster, cluster.ownerOf(object), object));
-      this.#uses = new Map([...groupBy(uses, kindId)].map(([id, ofKind]) => [id, new Shelf(ofKind)]));
-    }
-    return this.#uses.get(kindId(wanted)) ?? new Shelf([]);
-  }
-
-  #suppliedBy({ group, kind }: GroupKind, writer: Writer | undefined): Supply[] {
-    const cluster = this.#cluster;
-    const everywhere = writer?.everywhere || isClusterScoped(cluster, { group, kind });
-    return cluster.all(writer?.group ?? group, writer?.kind ?? kind).flatMap((object) => {
-      const unit = cluster.ownerOf(object);
-      const namespace = everywhere ? undefined : placeOf(unit, object);
-      const names = writer?.namesIn(object) ?? [object.at('metadata', 'name')];
-      return names.map((at) => ({ group, kind, namespace, name: at.text() ?? '', object, at, cluster, unit, writer }));
-    });
-  }
+function suppliedIn(cluster: Cluster, { group, kind }: GroupKind, writer: Writer | undefined): Supply[] {
+  const everywhere = writer?.everywhere || isClusterScoped(cluster, { group, kind });
+  return cluster.all(writer?.group ?? group, writer?.kind ?? kind).flatMap((object) => {
+    const unit = cluster.ownerOf(object);
+    const namespace = everywhere ? undefined : placeOf(unit, object);
+    const names = writer?.namesIn(object) ?? [object.at('metadata', 'name')];
+    return names.map((at) => ({ group, kind, namespace, name: at.text() ?? '', object, at, cluster, unit, writer }));
+  });
 }
 
-export const indexOf = memoize((cluster: Cluster) => new NameIndex(cluster));
+const suppliesByKind = cachePer<World, string, NameIndex<Supply>>();
 
-/** What may supply a name in these clusters. */
+/** What supplies objects of one kind, in all clusters. */
+export const supplyIndex = (world: World, wanted: GroupKind): NameIndex<Supply> =>
+  suppliesByKind(world, kindId(wanted), () => {
+    const writers = [undefined, ...WRITERS.filter(({ writes }) => !wanted.group && writes === wanted.kind)];
+    return new NameIndex(
+      world.clusters.flatMap((cluster) => writers.flatMap((writer) => suppliedIn(cluster, wanted, writer))),
+    );
+  });
+
+/** What may supply a name in these clusters, which are of one revision. */
 export const suppliesOf = (clusters: readonly Cluster[], wanted: Reference): Supply[] =>
-  clusters.flatMap((cluster) => indexOf(cluster).supplies(wanted).matching(wanted));
+  clusters[0] ? supplyIndex(clusters[0].world, wanted).matching(wanted, clusters) : [];
+
+const byUnit = memoize((index: NameIndex<Supply>) => groupBy(index.all, ({ unit }) => unit));
+
+export const suppliesIn = (unit: Unit, wanted: GroupKind): readonly Supply[] =>
+  byUnit(supplyIndex(unit.cluster.world, wanted)).get(unit) ?? [];
+
+/** Built only once a name is missing and another may have been meant. */
+const usesByKind = memoize((cluster: Cluster) => {
+  const uses = cluster.objects.flatMap((object) => usesOf(cluster, cluster.ownerOf(object), object));
+  return new Map([...groupBy(uses, kindId)].map(([id, ofKind]) => [id, new NameIndex(ofKind)]));
+});
+
+/** What may name an object in these clusters. */
+export const usersOf = (clusters: readonly Cluster[], named: Reference): Use[] =>
+  clusters.flatMap((cluster) => usesByKind(cluster).get(kindId(named))?.matching(named, clusters) ?? []);

@@ -43,10 +43,9 @@ export function unappliedFor(cluster: Cluster, { group, kind, namespace, name }:
 }
 
 /** With `--base`, what supplied a name before the change, unless its unit only fails to show it now. */
-export function removedFor(clusters: readonly Cluster[], wanted: Reference): Supply | undefined {
-  const [cluster] = clusters;
-  if (!cluster?.world.base) return undefined;
-  const changes = clusterChanges(cluster.world).filter(({ after }) => clusters.includes(after));
+export function removedFor(world: World, clusters: readonly Cluster[], wanted: Reference): Supply | undefined {
+  if (!world.base) return undefined;
+  const changes = clusterChanges(world).filter(({ after }) => clusters.includes(after));
   const pairs = changes.flatMap(({ units }) => units);
   const isHiddenNow = ({ unit }: Supply) =>
     pairs.some(({ before, after }) => before === unit && (!isBuilt(after) || after.gaps.length > before.gaps.length));
