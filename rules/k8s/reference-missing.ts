@@ -64,13 +64,10 @@ export default defineRule({
   level: 'warning',
   messages,
   *check(world) {
-    const unmet = world
-      .units()
-      .filter((unit) => !unit.open || isOpenChart(unit))
-      .flatMap((unit) => uniqueBy(wantsOf(unit).filter(isMissing), targetOf));
+    const unmet = world.units().flatMap((unit) => uniqueBy(wantsOf(unit).filter(isMissing), targetOf));
     const judged = unmet.flatMap((want) => {
       const evidence = evidenceAgainst(world, want);
-      return evidence ? [{ want, evidence }] : [];
+      return evidence && !mayBeMendedByDeployer(want, evidence) ? [{ want, evidence }] : [];
     });
     // A file that is left out is one fault, however many units need what it holds.
     const faults = uniqueBy(judged, ({ want, evidence }) =>
@@ -81,7 +78,15 @@ export default defineRule({
   },
 });
 
-const isMissing = (want: Want): boolean => !isBuiltIn(want) && !isMet(want);
+/** Loose manifests that nothing deploys are no whole, as a chart or a kustomization is. */
+const isInWhole = ({ unit, object }: Want): boolean =>
+  !unit.open || isOpenChart(unit) || object.provenance.kustomized === true;
+
+const isMissing = (want: Want): boolean => isInWhole(want) && !isBuiltIn(want) && !isMet(want);
+
+/** Whatever deploys a kustomization may yet put all its objects in one namespace. */
+const mayBeMendedByDeployer = ({ unit }: Want, { is }: Evidence): boolean =>
+  unit.open && !isOpenChart(unit) && (is === 'namespace' || is === 'renamed');
 
 /** A unit gets one finding for a missing object's pods, and one for whatever else names it. */
 const targetOf = (want: Want): string => `${referenceId(want)} ${podOf(want.object) !== undefined}`;

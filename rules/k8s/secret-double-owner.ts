@@ -31,10 +31,10 @@ function conflictsAmong(rivals: readonly Supply[]): Report<'owned' | 'overwritte
   );
   if (!first) return [];
   return others.map(({ object, unit, name, at }) => {
-    const areOwners = [first.object, object].every((writer) => policyOf(writer) === 'Owner');
+    const owners = [first.object, object].filter((writer) => policyOf(writer) === 'Owner').length;
     return {
-      message: areOwners ? 'owned' : 'overwritten',
-      level: areOwners && !unit?.open ? 'error' : 'warning',
+      message: owners ? 'owned' : 'overwritten',
+      level: owners === 2 && !unit?.open ? 'error' : 'warning',
       data: { owner: object.shortTitle, other: first.object.shortTitle, name },
       at,
       unit,

@@ -2,11 +2,14 @@
 import { memoize } from '../../model/collections.ts';
 import type { Field } from '../../model/field.ts';
 import type { Reference } from '../../model/object.ts';
+import { fileOf } from '../../model/origin.ts';
 import { type Gap, isInFullView } from '../../model/rendered.ts';
 import { ifKnown, replaceUnknowns } from '../../model/unknown.ts';
 import type { Cluster, Unit } from '../../model/world.ts';
 import { holdsWords } from './name-words.ts';
+import type { Use } from './supplies.ts';
 import { namesInValues } from './told.ts';
+import { WRITERS } from './writers.ts';
 
 /** A unit that failed to build, or has a gap. */
 interface BlindSpot {
@@ -71,15 +74,35 @@ const isNamedAfter = ({ stems }: BlindSpot, name: string | undefined): boolean =
 const mayReach = (spot: BlindSpot, namespace: string): boolean =>
   spot.namespaces.size ? spot.namespaces.has(namespace) : isNamedAfter(spot, namespace);
 
-/** Whether a unit that is not wholly in view could hold an object that `user` names. */
-export function mayHold(spot: BlindSpot, wanted: Reference, user: Unit | undefined): boolean {
+/** The kinds that a chart's template spells out, if the gap is that this template was left out. */
+function kindsLeftOut({ cluster, objects }: Unit, { at }: Gap): string[] | undefined {
+  const file = fileOf(at);
+  const isLeftOut = objects.length > 0 && !objects.some(({ origin }) => fileOf(origin) === file);
+  if (!isLeftOut || !/(^|\/)templates\/(.*\/)?[^_/][^/]*$/.test(file) || at.kind !== 'text') return undefined;
+  const text = cluster.world.repository.textOf(file) ?? '';
+  const kinds = [...text.matchAll(/^kind: *(.*)/gm)].map(([, kind = '']) => kind.trim());
+  return kinds.length && kinds.every((kind) => /^\w+$/.test(kind)) ? kinds : undefined;
+}
+
+function hides(unit: Unit, gap: Gap, wanted: Reference): boolean {
+  const supplies = (kind: string) =>
+    kind === wanted.kind ||
+    WRITERS.some((writer) => writer.kind === kind && writer.writes === wanted.kind && !writer.incidental);
+  return gap.hides?.(wanted) === true && (kindsLeftOut(unit, gap)?.some(supplies) ?? true);
+}
+
+/** Whether a unit that is not wholly in view could hold the object that a use names. */
+export function mayHold(spot: BlindSpot, wanted: Use): boolean {
   const { unit, isChart, namespaces } = spot;
   const { name, namespace } = wanted;
-  if (!unit.failures.length && !unit.gaps.some((gap) => gap.hides?.(wanted))) return false;
+  // A release cannot make its own values.
+  if (unit.declaration === wanted.object) return false;
+  if (!unit.failures.length && !unit.gaps.some((gap) => hides(unit, gap, wanted))) return false;
   const isInReach = namespace !== undefined && mayReach(spot, namespace);
-  if (!isChart) return unit === user || isInReach || ((!namespace || !namespaces.size) && isNamedAfter(spot, name));
+  // Manifests may have any name. Those of another root may well be for another cluster.
+  if (!isChart && (unit === wanted.unit || (isInReach && unit.cluster === wanted.cluster))) return true;
   // A store or an issuer is often named after the chart that it talks to, but a chart makes one only if told to.
-  const mayBeDefault = !/(Store|Issuer)$/.test(wanted.kind) && isNamedAfter(spot, name);
+  const mayBeDefault = !(isChart && /(Store|Issuer)$/.test(wanted.kind)) && isNamedAfter(spot, name);
   return (isInReach || !namespace || !namespaces.size) && (mayBeDefault || namesInValues(unit).has(name));
 }
 

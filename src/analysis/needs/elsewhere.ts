@@ -54,12 +54,7 @@ function mayBeDerived(cluster: Cluster, use: Use): boolean {
 
 /** Whether an operator, or a unit that is not wholly in view, plausibly makes it. */
 export const mayBeUnseen = (clusters: readonly Cluster[], use: Use): boolean =>
-  clusters.some(
-    (cluster) =>
-      mayBeDerived(cluster, use) ||
-      // A release cannot make its own values.
-      blindSpotsIn(cluster).some((spot) => spot.unit.declaration !== use.object && mayHold(spot, use, use.unit)),
-  );
+  clusters.some((cluster) => mayBeDerived(cluster, use) || blindSpotsIn(cluster).some((spot) => mayHold(spot, use)));
 
 /** Whether nothing shows a use for `supply`. A binding does not put a ServiceAccount to use for a pod, nor the reverse. */
 export function isUnused(clusters: readonly Cluster[], supply: Supply, use: Use): boolean {
