@@ -148,7 +148,7 @@ function misnamed(link: Link, miss: NearMiss, level: Level): Fault {
 /** What the near misses of Flux's own lookup do not show: a word too many, a file left out, a target removed. */
 function traced(world: World, link: Link | Input): Fault | undefined {
   const { cluster } = link.from;
-  const evidence = 'relation' in link ? evidenceAgainst(world, link) : traceOf(world, [cluster], link);
+  const evidence = 'relation' in link ? evidenceAgainst(world, link) : traceOf(world, cluster, link);
   if (!evidence) return undefined;
   const { data, related } = describeEvidence(evidence);
   const isGone = evidence.is === 'unapplied' || evidence.is === 'removed';

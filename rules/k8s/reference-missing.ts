@@ -107,11 +107,17 @@ function misnamedBy(want: Want, evidence: Evidence): Fault {
     ...placeOf(want),
     message: isGenerated && want.namespace && isWrittenWithNamespace(want.object) ? 'generator' : evidence.is,
     data: { ...describeUse(want), ...data, crosses },
-    // Nothing deploys the chart, and the two names are equal for a release that is named after it.
-    level: evidence.is === 'release' && want.unit.open && !podOf(want.object) ? 'note' : undefined,
+    level: mayBeNamedAfterChart(want, evidence) ? 'note' : undefined,
     related,
   };
 }
+
+/**
+ * The two names are equal for a release that is named after its chart. That is likely for a chart that fetches its
+ * own Secrets, since it is made for one installation. Otherwise it is a warning only if a pod cannot start.
+ */
+const mayBeNamedAfterChart = ({ unit, object }: Want, evidence: Evidence): boolean =>
+  unit.open && evidence.is === 'release' && (!podOf(object) || evidence.supply.writer !== undefined);
 
 /** Its namespace stands in its own manifest, where a generator does not see it. */
 const isWrittenWithNamespace = (object: KubeObject): boolean =>

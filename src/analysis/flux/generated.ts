@@ -8,7 +8,11 @@ import { peersOf } from './lookup.ts';
 /** Whether a controller in view writes this Secret, ConfigMap or ExternalArtifact. The name `*` stands for any artifact. */
 export function isGenerated(cluster: Cluster, reference: Reference): boolean {
   const { kind, namespace, name } = reference;
-  if (kind !== 'ExternalArtifact') return suppliesOf(peersOf(cluster), reference).some(({ writer }) => writer);
+  if (kind === 'Secret' || kind === 'ConfigMap')
+    return suppliesOf(cluster.world, reference, (other) => peersOf(cluster).includes(other)).some(
+      ({ writer }) => writer,
+    );
+  if (kind !== 'ExternalArtifact') return false;
   // An artifact's name may be a template, such as `{app}`.
   const fits = (made: string | undefined) => name === '*' || mayEqual(made, name) || made?.includes('{');
   return peersOf(cluster).some((peer) => artifactNamesIn(peer, namespace).some((made) => fits(made.text())));

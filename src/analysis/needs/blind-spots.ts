@@ -6,10 +6,10 @@ import { fileOf } from '../../model/origin.ts';
 import { type Gap, isInFullView } from '../../model/rendered.ts';
 import { ifKnown, replaceUnknowns } from '../../model/unknown.ts';
 import type { Cluster, Unit } from '../../model/world.ts';
+import { canSupply, kindsWrittenIn } from './kinds-in-text.ts';
 import { holdsWords } from './name-words.ts';
 import type { Use } from './supplies.ts';
 import { namesInValues } from './told.ts';
-import { WRITERS } from './writers.ts';
 
 /** A unit that failed to build, or has a gap. */
 interface BlindSpot {
@@ -74,26 +74,24 @@ const isNamedAfter = ({ stems }: BlindSpot, name: string | undefined): boolean =
 const mayReach = (spot: BlindSpot, namespace: string): boolean =>
   spot.namespaces.size ? spot.namespaces.has(namespace) : isNamedAfter(spot, namespace);
 
+const mayShare = ({ namespaces }: BlindSpot, namespace: string | undefined): boolean =>
+  namespace === undefined || !namespaces.size || namespaces.has(namespace);
+
 /** The kinds that a chart's template spells out, if the gap is that this template was left out. */
 function kindsLeftOut({ cluster, objects }: Unit, { at }: Gap): string[] | undefined {
   const file = fileOf(at);
   const isLeftOut = objects.length > 0 && !objects.some(({ origin }) => fileOf(origin) === file);
   if (!isLeftOut || !/(^|\/)templates\/(.*\/)?[^_/][^/]*$/.test(file) || at.kind !== 'text') return undefined;
-  const text = cluster.world.repository.textOf(file) ?? '';
-  const kinds = [...text.matchAll(/^kind: *(.*)/gm)].map(([, kind = '']) => kind.trim());
+  const kinds = kindsWrittenIn(cluster.world.repository.textOf(file) ?? '');
   return kinds.length && kinds.every((kind) => /^\w+$/.test(kind)) ? kinds : undefined;
 }
 
-function hides(unit: Unit, gap: Gap, wanted: Reference): boolean {
-  const supplies = (kind: string) =>
-    kind === wanted.kind ||
-    WRITERS.some((writer) => writer.kind === kind && writer.writes === wanted.kind && !writer.incidental);
-  return gap.hides?.(wanted) === true && (kindsLeftOut(unit, gap)?.some(supplies) ?? true);
-}
+const hides = (unit: Unit, gap: Gap, wanted: Reference): boolean =>
+  gap.hides?.(wanted) === true && (kindsLeftOut(unit, gap)?.some((kind) => canSupply(kind, wanted)) ?? true);
 
 /** Whether a unit that is not wholly in view could hold the object that a use names. */
 export function mayHold(spot: BlindSpot, wanted: Use): boolean {
-  const { unit, isChart, namespaces } = spot;
+  const { unit, isChart } = spot;
   const { name, namespace } = wanted;
   // A release cannot make its own values.
   if (unit.declaration === wanted.object) return false;
@@ -103,14 +101,16 @@ export function mayHold(spot: BlindSpot, wanted: Use): boolean {
   if (!isChart && (unit === wanted.unit || (isInReach && unit.cluster === wanted.cluster))) return true;
   // A store or an issuer is often named after the chart that it talks to, but a chart makes one only if told to.
   const mayBeDefault = !(isChart && /(Store|Issuer)$/.test(wanted.kind)) && isNamedAfter(spot, name);
-  return (isInReach || !namespace || !namespaces.size) && (mayBeDefault || namesInValues(unit).has(name));
+  return mayShare(spot, namespace) && (mayBeDefault || namesInValues(unit).has(name));
 }
 
 /** Whether such a unit could use an object: its values name it, or it is not a chart and shares its namespace. */
 export function mayUse(spot: BlindSpot, { name, namespace }: Reference): boolean {
-  return spot.isChart ? namesInValues(spot.unit).has(name) : namespace !== undefined && mayReach(spot, namespace);
+  return spot.isChart
+    ? mayShare(spot, namespace) && namesInValues(spot.unit).has(name)
+    : namespace !== undefined && mayReach(spot, namespace);
 }
 
 /** Whether such a unit could use an object without being told to: a chart's defaults name what is named after it. */
 export const mayUseUnnamed = (spot: BlindSpot, { name, namespace }: Reference): boolean =>
-  (namespace === undefined || !spot.namespaces.size || spot.namespaces.has(namespace)) && isNamedAfter(spot, name);
+  mayShare(spot, namespace) && isNamedAfter(spot, name);

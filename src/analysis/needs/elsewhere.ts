@@ -8,6 +8,7 @@ import { holdsWords } from './name-words.ts';
 import { GATEWAY_GROUP, RBAC_GROUP } from './references.ts';
 import { type Supply, type Use, usersOf } from './supplies.ts';
 import { namesInSpec, namesToRead, namesToWrite, operatedIn } from './told.ts';
+import { clustersAround } from './wants.ts';
 import { markersOf } from './writers.ts';
 
 export const BUILT_IN_ROLES = ['admin', 'cluster-admin', 'edit', 'view'];
@@ -33,14 +34,14 @@ const makersOf = (cluster: Cluster, use: Use): KubeObject[] =>
   );
 
 /** An operator, a Job or an init container is told the name, and so may make or fill the object. */
-export function mayBeWritten(clusters: readonly Cluster[], use: Use): boolean {
+export function mayBeWritten(use: Use): boolean {
   const { name, namespace, unit } = use;
   const isTold = (object: KubeObject) => namesToWrite(object).has(name);
   const isToldIn = (cluster: Cluster) =>
     makersOf(cluster, use).some((object) => namesInSpec(object).has(name)) ||
     (isOftenMadeByHand(use) &&
       cluster.objects.some((object) => mayShareNamespace(object.namespace, namespace) && isTold(object)));
-  return unit?.objects.some(isTold) || clusters.some(isToldIn);
+  return unit?.objects.some(isTold) || clustersAround(use).some(isToldIn);
 }
 
 /** Operators name what they make after their resource, and a StatefulSet names its claims after itself. */
@@ -53,29 +54,30 @@ function mayBeDerived(cluster: Cluster, use: Use): boolean {
 }
 
 /** Whether an operator, or a unit that is not wholly in view, plausibly makes it. */
-export const mayBeUnseen = (clusters: readonly Cluster[], use: Use): boolean =>
-  clusters.some((cluster) => mayBeDerived(cluster, use) || blindSpotsIn(cluster).some((spot) => mayHold(spot, use)));
+export const mayBeUnseen = (use: Use): boolean =>
+  clustersAround(use).some(
+    (cluster) => mayBeDerived(cluster, use) || blindSpotsIn(cluster).some((spot) => mayHold(spot, use)),
+  );
 
 /** Whether nothing shows a use for `supply`. A binding does not put a ServiceAccount to use for a pod, nor the reverse. */
-export function isUnused(clusters: readonly Cluster[], supply: Supply, use: Use): boolean {
+export function isUnused(supply: Supply, use: Use): boolean {
+  const clusters = clustersAround(use);
   const isAlike = ({ relation }: Use) => supply.kind !== 'ServiceAccount' || relation === use.relation;
   // A Service, a workload or a role has the name of its application, which much is told for other reasons.
   return !usersOf(clusters, supply).some(isAlike) && !(isOftenMadeByHand(use) && isHandedOn(clusters, supply));
 }
 
 /** Whether an operator, a program or a chart that is not in view is told its name. */
-const isHandedOn = (clusters: readonly Cluster[], supply: Supply): boolean =>
-  clusters.some(
+function isHandedOn(clusters: readonly Cluster[], supply: Supply): boolean {
+  const isBeside = (object: KubeObject) =>
+    object !== supply.object && mayShareNamespace(object.namespace, supply.namespace);
+  return clusters.some(
     (cluster) =>
-      cluster.objects.some(
-        (object) =>
-          object !== supply.object &&
-          mayShareNamespace(object.namespace, supply.namespace) &&
-          namesToRead(object).has(supply.name),
-      ) ||
-      operatedIn(cluster).some((object) => object !== supply.object && namesInSpec(object).has(supply.name)) ||
-      blindSpotsIn(cluster).some((spot) => mayUse(spot, supply)),
+      blindSpotsIn(cluster).some((spot) => mayUse(spot, supply)) ||
+      operatedIn(cluster).some((object) => isBeside(object) && namesInSpec(object).has(supply.name)) ||
+      cluster.objects.some((object) => isBeside(object) && namesToRead(object).has(supply.name)),
   );
+}
 
 /** Labels that only say whose it is. Any other may be how a sidecar or an operator finds it. */
 const PLAIN_MARKER =

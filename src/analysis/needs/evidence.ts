@@ -3,7 +3,6 @@ import { type KubeObject, mayShareNamespace, type Reference } from '../../model/
 import { fileOf } from '../../model/origin.ts';
 import type { Cluster, World } from '../../model/world.ts';
 import { mayBeCloned } from '../flux/generated.ts';
-import { hasEntryPoint } from '../flux/lookup.ts';
 import { blindSpotsIn, mayUseUnnamed } from './blind-spots.ts';
 import { isBuiltIn, isFoundWithoutName, isUnused, mayBeUnseen, mayBeWritten } from './elsewhere.ts';
 import { keysOf } from './keys.ts';
@@ -12,7 +11,7 @@ import { isOftenMadeByHand, isShared } from './mention.ts';
 import { holdsWords } from './name-words.ts';
 import { type Supply, suppliesIn, suppliesOf, type Use, usersOf } from './supplies.ts';
 import { removedFor, unappliedFor } from './traces.ts';
-import { clustersAround, isMet, wantsOf } from './wants.ts';
+import { clustersAround, isAround, isMet, wantsOf } from './wants.ts';
 import { isReplicated } from './writers.ts';
 
 export type Evidence =
@@ -23,15 +22,14 @@ export type Evidence =
 /** Why a name that its own cluster does not supply is taken to be wrong. */
 export function evidenceAgainst(world: World, use: Use): Evidence | undefined {
   if (isBuiltIn(use)) return undefined;
-  const clusters = clustersAround(use);
-  if (suppliesOf(clusters, use).length) return undefined;
-  const standsAlone = hasEntryPoint(use.cluster) || use.unit?.open;
-  const lookalikes = lookalikesOf(standsAlone ? [use.cluster] : clusters, use);
+  const counts = (cluster: Cluster) => isAround(use, cluster);
+  if (suppliesOf(use.cluster.world, use, counts).length) return undefined;
+  const lookalikes = lookalikesOf(use);
   if (lookalikes.some((each) => mayBeCopied(use, each))) return undefined;
-  const meant = lookalikes.find((each) => isConvincing(clusters, use, each));
-  const evidence = meant ?? traceOf(world, clusters, use) ?? spareFor(clusters, use);
-  if (!evidence || mayBeWritten(clusters, use)) return undefined;
-  return (meant && outweighsGaps(use, meant)) || !mayBeUnseen(clusters, use) ? evidence : undefined;
+  const meant = lookalikes.find((each) => isConvincing(use, each));
+  const evidence = meant ?? traceOf(world, use.cluster, use, counts) ?? spareFor(use);
+  if (!evidence || mayBeWritten(use)) return undefined;
+  return (meant && outweighsGaps(use, meant)) || !mayBeUnseen(use) ? evidence : undefined;
 }
 
 const mayBeCopied = (use: Use, { is, supply }: Lookalike): boolean =>
@@ -46,19 +44,19 @@ const outweighsGaps = (use: Use, lookalike: Lookalike): boolean =>
   isPlainSlip(use, lookalike) ||
   (use.relation === 'role' && fileOf(use.object.origin) === fileOf(lookalike.supply.object.origin));
 
-function isConvincing(clusters: readonly Cluster[], use: Use, lookalike: Lookalike): boolean {
+function isConvincing(use: Use, lookalike: Lookalike): boolean {
   const { is, supply } = lookalike;
-  if (isShared(use)) return is !== 'word' || isOutlier(clusters, use, supply);
+  if (isShared(use)) return is !== 'word' || isOutlier(use, supply);
   if (!isOftenMadeByHand(use) && supply.unit === use.unit && ['renamed', 'spelling', 'kind'].includes(is)) return true;
   const keys = fitOfKeys(use, supply);
   if (keys === 'lacking' && !isPlainSlip(use, lookalike)) return false;
-  return (keys === 'present' && isShownByKeys(use, lookalike)) || isUnused(clusters, supply, use);
+  return (keys === 'present' && isShownByKeys(use, lookalike)) || isUnused(supply, use);
 }
 
 /** A name that as many objects use as use its lookalike is more likely made elsewhere, unless that one is idle. */
-function isOutlier(clusters: readonly Cluster[], use: Use, supply: Supply): boolean {
-  const users = usersOf(clusters, supply).length;
-  return !users || usersOf(clusters, use).length <= users;
+function isOutlier(use: Use, supply: Supply): boolean {
+  const users = usersOf(clustersAround(use), supply).length;
+  return !users || usersOf(clustersAround(use), use).length <= users;
 }
 
 /** Keys that Secrets of any purpose have. */
@@ -73,22 +71,27 @@ function isShownByKeys({ name, keys, unit }: Use, { is, supply }: Lookalike): bo
 
 /** Whether it has the keys that are asked for. `envFrom` names none, but nobody wants a certificate's as variables. */
 function fitOfKeys({ keys, relation }: Use, supply: Supply): 'present' | 'lacking' | 'unknown' {
-  const held = keysOf(supply);
+  const held = keysOf(supply.object);
   if (!held) return 'unknown';
   if (!keys.length) return relation === 'environment' && held.includes('tls.crt') ? 'lacking' : 'unknown';
   return keys.every((key) => held.includes(key.text() ?? '')) ? 'present' : 'lacking';
 }
 
-/** The object was there before this change, or is written and not applied. `clusters` starts with the referrer's. */
-export function traceOf(world: World, clusters: readonly Cluster[], wanted: Reference): Evidence | undefined {
-  const supply = removedFor(world, clusters, wanted);
+/** The object was in a cluster that counts before this change, or is written for `cluster` and not applied. */
+export function traceOf(
+  world: World,
+  cluster: Cluster,
+  wanted: Reference,
+  counts = (other: Cluster) => other === cluster,
+): Evidence | undefined {
+  const supply = removedFor(world, wanted, counts);
   if (supply) return { is: 'removed', supply };
-  const object = clusters[0] && unappliedFor(clusters[0], wanted);
+  const object = unappliedFor(cluster, wanted);
   return object && { is: 'unapplied', object };
 }
 
 /** The unit lacks one object of a kind and has one to spare, which has the keys or is named after the user. */
-function spareFor(clusters: readonly Cluster[], use: Use): Evidence | undefined {
+function spareFor(use: Use): Evidence | undefined {
   const { unit, cluster, object, kind, name } = use;
   if (!unit || isShared(use) || use.relation === 'subject') return undefined;
   const wants = wantsOf(unit).filter((want) => want.kind === kind);
@@ -103,7 +106,7 @@ function spareFor(clusters: readonly Cluster[], use: Use): Evidence | undefined 
   const isSpare =
     (keys === 'present' || (keys === 'unknown' && holdsWords(supply.name, object.name))) &&
     wants.every((want) => want.name === name || isBuiltIn(want) || isMet(want)) &&
-    isUnused(clusters, supply, use) &&
+    isUnused(supply, use) &&
     !blindSpotsIn(cluster).some((spot) => spot.unit !== unit && mayUseUnnamed(spot, supply));
   return isSpare ? { is: 'spare', supply } : undefined;
 }

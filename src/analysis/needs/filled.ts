@@ -23,8 +23,8 @@ function mayBeFilled({ object, unit, kind, name }: Supply): boolean {
 
 /** The keys that `targets` have, if it is settled that `key` is not among them. */
 export function settledKeysOf(use: Use, targets: readonly Supply[], key: string): readonly string[] | undefined {
-  const held = targets.map(keysOf);
+  const held = targets.map(({ object }) => keysOf(object));
   if (!held.length || held.some((keys) => !keys || keys.includes(key))) return undefined;
-  if (targets.some(mayBeFilled) || mayBeWritten([use.cluster], use)) return undefined;
+  if (targets.some(mayBeFilled) || mayBeWritten(use)) return undefined;
   return [...new Set(held.flatMap((keys) => keys ?? []))];
 }

@@ -1,10 +1,11 @@
 /** Which keys a ConfigMap or Secret has, where the repository settles that. */
+
+import { memoize } from '../../model/collections.ts';
 import type { Field } from '../../model/field.ts';
 import type { KubeObject } from '../../model/object.ts';
 import { isUnknown } from '../../model/unknown.ts';
 import { fieldsAt } from './mention.ts';
 import { CERTIFICATE_GROUP, SECRETS_GROUP } from './references.ts';
-import type { Supply } from './supplies.ts';
 
 const keysIn = (...mappings: Field[]): string[] => mappings.flatMap((data) => data.entries().map(([key]) => key));
 
@@ -33,7 +34,7 @@ function declaredBy(object: KubeObject): string[] | undefined {
 }
 
 /** The keys that its manifest gives it. `undefined` if a store or a variable decides, or it is left for others to fill. */
-export function keysOf({ object }: Pick<Supply, 'object'>): readonly string[] | undefined {
+export const keysOf = memoize((object: KubeObject): readonly string[] | undefined => {
   const keys = declaredBy(object);
   return keys?.length && !keys.some((key) => isUnknown(key) || key.includes('{{')) ? keys : undefined;
-}
+});

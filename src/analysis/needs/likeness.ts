@@ -2,13 +2,14 @@
 import { cachePer, groupBy, memoize } from '../../model/collections.ts';
 import { kindId, mayShareNamespace } from '../../model/object.ts';
 import { isUnknown } from '../../model/unknown.ts';
-import type { Cluster, World } from '../../model/world.ts';
+import type { World } from '../../model/world.ts';
+import { hasEntryPoint } from '../flux/lookup.ts';
 import { familyOf, sameKind } from '../near-miss.ts';
 import { isSlip } from '../spelling.ts';
 import { fieldsAt } from './mention.ts';
 import { differByWord, differInWords } from './name-words.ts';
 import { type NameIndex, type Supply, suppliesIn, supplyIndex, type Use } from './supplies.ts';
-import { isOnServerOf } from './wants.ts';
+import { isAround, isOnServerOf } from './wants.ts';
 
 /** The likeliest first. */
 const LIKENESSES = ['renamed', 'release', 'spelling', 'kind', 'writer', 'namespace', 'word'] as const;
@@ -18,16 +19,17 @@ export interface Lookalike {
   readonly supply: Supply;
 }
 
-/** What a use may have meant in these clusters: those of its own unit first, and then the likeliest. */
-export function lookalikesOf(clusters: readonly Cluster[], use: Use): Lookalike[] {
+/** What a use may have meant: those of its own unit first, and then the likeliest. */
+export function lookalikesOf(use: Use): Lookalike[] {
+  const standsAlone = hasEntryPoint(use.cluster) || use.unit?.open;
   const rank = ({ is, supply }: Lookalike) =>
     LIKENESSES.indexOf(is) + (supply.unit === use.unit ? 0 : LIKENESSES.length);
   const ofRelease = use.unit?.charts.length ? suppliesIn(use.unit, use) : [];
   return [...new Set([...ofRelease, ...similarlyNamed(use)])]
-    .filter((supply) => clusters.includes(supply.cluster) && !isUnknown(supply.name) && isOnServerOf(use.unit, supply))
+    .filter((supply) => (!standsAlone || supply.cluster === use.cluster) && !isUnknown(supply.name))
     .flatMap((supply) => {
       const is = use.name === supply.name ? misplacement(use, supply) : misnaming(use, supply);
-      return is ? [{ is, supply }] : [];
+      return is && isOnServerOf(use.unit, supply) && isAround(use, supply.cluster) ? [{ is, supply }] : [];
     })
     .sort((a, b) => rank(a) - rank(b));
 }
@@ -70,8 +72,13 @@ function misnaming(use: Use, supply: Supply): Lookalike['is'] | undefined {
   return differByWord(use.name, name) ? 'word' : undefined;
 }
 
-const isMisspelt = (a: string, b: string): boolean =>
-  (a.length === b.length && a.toLowerCase() === b.toLowerCase()) || isSlip(a, b);
+function isMisspelt(a: string, b: string): boolean {
+  if (Math.abs(a.length - b.length) > 1) return false;
+  // One slip leaves one end of a name as it was, which is much quicker to test.
+  const end = Math.max(1, Math.floor(a.length / 2) - 1);
+  const sharesEnd = b.startsWith(a.slice(0, end)) || b.endsWith(a.slice(-end));
+  return a.toLowerCase() === b.toLowerCase() || (sharesEnd && isSlip(a, b));
+}
 
 /** Its names before kustomize changed them. kustomize does not rename what a writer writes. */
 const formerNamesOf = ({ object, name }: Supply): string[] =>

@@ -28,7 +28,7 @@ export interface Use extends Mention {
 }
 
 /** References of one kind, by name. */
-export class NameIndex<T extends Supply | Use> {
+export class NameIndex<T extends Reference> {
   readonly all: readonly T[];
   readonly #byName: ReadonlyMap<string, T[]>;
   /** The names that hold a variable, each cut into the parts around its variables. */
@@ -43,11 +43,11 @@ export class NameIndex<T extends Supply | Use> {
   }
 
   /** Those that may be this one. A name that holds a variable may be any that starts and ends as it does. */
-  matching({ name, namespace }: Reference, clusters: readonly Cluster[]): T[] {
+  matching({ name, namespace }: Reference): T[] {
     const found = [...(this.#byName.get(name) ?? [])];
     for (const [parts, entries] of this.#patterns)
       if (name.startsWith(parts[0] ?? '') && name.endsWith(parts.at(-1) ?? '')) found.push(...entries);
-    return found.filter((other) => clusters.includes(other.cluster) && mayShareNamespace(other.namespace, namespace));
+    return found.filter((other) => mayShareNamespace(other.namespace, namespace));
   }
 }
 
@@ -94,9 +94,11 @@ export const supplyIndex = (world: World, wanted: GroupKind): NameIndex<Supply> 
     );
   });
 
-/** What may supply a name in these clusters, which are of one revision. */
-export const suppliesOf = (clusters: readonly Cluster[], wanted: Reference): Supply[] =>
-  clusters[0] ? supplyIndex(clusters[0].world, wanted).matching(wanted, clusters) : [];
+/** What may supply a name in the clusters of `world` that count. */
+export const suppliesOf = (world: World, wanted: Reference, counts: (cluster: Cluster) => boolean): Supply[] =>
+  supplyIndex(world, wanted)
+    .matching(wanted)
+    .filter(({ cluster }) => counts(cluster));
 
 const byUnit = memoize((index: NameIndex<Supply>) => groupBy(index.all, ({ unit }) => unit));
 
@@ -111,4 +113,4 @@ const usesByKind = memoize((cluster: Cluster) => {
 
 /** What may name an object in these clusters. */
 export const usersOf = (clusters: readonly Cluster[], named: Reference): Use[] =>
-  clusters.flatMap((cluster) => usesByKind(cluster).get(kindId(named))?.matching(named, clusters) ?? []);
+  clusters.flatMap((cluster) => usesByKind(cluster).get(kindId(named))?.matching(named) ?? []);

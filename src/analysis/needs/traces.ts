@@ -1,10 +1,11 @@
 /** Signs that a missing object was meant to be there: it is written but not applied, or it was there before. */
 import { isKustomizationFile } from '../../kube/kustomization-files.ts';
-import { memoize } from '../../model/collections.ts';
-import { type KubeObject, mayShareNamespace, objectsIn, type Reference } from '../../model/object.ts';
+import { cachePer, memoize } from '../../model/collections.ts';
+import { type GroupKind, type KubeObject, mayShareNamespace, objectsIn, type Reference } from '../../model/object.ts';
 import { dirname, isYamlFile } from '../../model/path.ts';
 import type { Cluster, World } from '../../model/world.ts';
 import { clusterChanges, isBuilt } from '../changes/pairs.ts';
+import { canSupply, kindsWrittenIn } from './kinds-in-text.ts';
 import { type Supply, suppliesOf } from './supplies.ts';
 import { secretWrittenBy } from './writers.ts';
 
@@ -27,6 +28,17 @@ const straysIn = memoize((cluster: Cluster): readonly string[] => {
   );
 });
 
+const kindsByFile = cachePer<World, string, readonly string[]>();
+const straysByKind = cachePer<Cluster, string, readonly string[]>();
+
+function straysFor(cluster: Cluster, wanted: GroupKind): readonly string[] {
+  const { world } = cluster;
+  const kindsIn = (file: string) => kindsByFile(world, file, () => kindsWrittenIn(world.repository.textOf(file) ?? ''));
+  return straysByKind(cluster, wanted.kind, () =>
+    straysIn(cluster).filter((file) => kindsIn(file).some((kind) => canSupply(kind, wanted))),
+  );
+}
+
 /** A Secret in plain text is left out of a kustomization on purpose, to be filled in and applied by hand. */
 const isForHands = (object: KubeObject): boolean => object.is('', 'Secret') && !object.at('sops').present;
 
@@ -36,22 +48,19 @@ export function unappliedFor(cluster: Cluster, { group, kind, namespace, name }:
   const supplies = (object: KubeObject) =>
     (object.is(group, kind) && object.name === name && !isForHands(object)) ||
     (kind === 'Secret' && secretWrittenBy(object)?.text() === name);
-  return straysIn(cluster)
+  return straysFor(cluster, { group, kind })
     .filter((file) => repository.textOf(file)?.includes(name))
     .flatMap((file) => objectsIn(repository.documentsOf(file) ?? []))
     .find((object) => supplies(object) && mayShareNamespace(object.namespace, namespace));
 }
 
 /** With `--base`, what supplied a name before the change, unless its unit only fails to show it now. */
-export function removedFor(world: World, clusters: readonly Cluster[], wanted: Reference): Supply | undefined {
+export function removedFor(world: World, wanted: Reference, counts: (cluster: Cluster) => boolean): Supply | undefined {
   if (!world.base) return undefined;
-  const changes = clusterChanges(world).filter(({ after }) => clusters.includes(after));
+  const changes = clusterChanges(world).filter(({ after }) => counts(after));
   const pairs = changes.flatMap(({ units }) => units);
   const isHiddenNow = ({ unit }: Supply) =>
     pairs.some(({ before, after }) => before === unit && (!isBuilt(after) || after.gaps.length > before.gaps.length));
-  const supplies = suppliesOf(
-    changes.map(({ before }) => before),
-    wanted,
-  );
+  const supplies = suppliesOf(world.base, wanted, (cluster) => changes.some(({ before }) => before === cluster));
   return supplies.some(isHiddenNow) ? undefined : supplies.find(({ name, unit }) => unit && name === wanted.name);
 }

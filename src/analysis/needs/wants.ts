@@ -23,21 +23,27 @@ export const wantsOf = memoize((unit: Unit): readonly Want[] =>
     .filter((use): use is Want => use.relation !== 'values' && isRequired(use)),
 );
 
-export const isMet = (use: Use): boolean => suppliesOf([use.cluster], use).length > 0;
+const ownSuppliesOf = (use: Use): Supply[] => suppliesOf(use.cluster.world, use, (cluster) => cluster === use.cluster);
 
-const deployedClusters = memoize((world: World) => [
-  ...new Set(world.units().flatMap((unit) => (unit.open ? [] : unit.cluster))),
-]);
+export const isMet = (use: Use): boolean => ownSuppliesOf(use).length > 0;
+
+const deployedClusters = memoize(
+  (world: World) => new Set(world.units().flatMap((unit) => (unit.open ? [] : unit.cluster))),
+);
 
 /**
- * The cluster of a use, then the others that may really be one with it: each Application and each command is a root
- * of its own. One that holds the same object is another environment.
+ * Whether a cluster is that of a use, or may really be one with it: each Application and each command is a root of
+ * its own. One that holds the same object is another environment.
  */
-export function clustersAround({ cluster, object }: Use): Cluster[] {
-  const mayBeOne = (other: Cluster) =>
-    other !== cluster && !(hasEntryPoint(cluster) && hasEntryPoint(other)) && other.find(object).is !== 'found';
-  return [cluster, ...deployedClusters(cluster.world).filter(mayBeOne)];
-}
+export const isAround = ({ cluster, object }: Use, other: Cluster): boolean =>
+  other === cluster ||
+  (deployedClusters(cluster.world).has(other) &&
+    !(hasEntryPoint(cluster) && hasEntryPoint(other)) &&
+    other.find(object).is !== 'found');
+
+export const clustersAround = memoize((use: Use): readonly Cluster[] =>
+  use.cluster.world.clusters.filter((other) => isAround(use, other)),
+);
 
 /** One Argo CD deploys to many servers, and its units share a cluster here. */
 export const isOnServerOf = (unit: Unit | undefined, supply: Supply): boolean =>
@@ -45,6 +51,6 @@ export const isOnServerOf = (unit: Unit | undefined, supply: Supply): boolean =>
 
 /** What a use ends up with on its server. Nothing if a variable leaves that open. */
 export function targetsOf(use: Use): Supply[] {
-  const targets = suppliesOf([use.cluster], use).filter((supply) => isOnServerOf(use.unit, supply));
+  const targets = ownSuppliesOf(use).filter((supply) => isOnServerOf(use.unit, supply));
   return targets.some(({ name }) => name !== use.name) ? [] : targets;
 }
