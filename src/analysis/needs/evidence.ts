@@ -27,6 +27,8 @@ export function evidenceAgainst(world: World, use: Use): Evidence | undefined {
   const lookalikes = lookalikesOf(use);
   if (lookalikes.some((each) => mayBeCopied(use, each))) return undefined;
   const meant = lookalikes.find((each) => isConvincing(use, each));
+  // A binding often lists accounts that only some clusters have, and that does no harm.
+  if (!meant && use.relation === 'subject') return undefined;
   const evidence = meant ?? traceOf(world, use.cluster, use, counts) ?? spareFor(use);
   if (!evidence || mayBeWritten(use)) return undefined;
   return (meant && outweighsGaps(use, meant)) || !mayBeUnseen(use) ? evidence : undefined;
@@ -39,15 +41,20 @@ const mayBeCopied = (use: Use, { is, supply }: Lookalike): boolean =>
 const isPlainSlip = (use: Use, { is, supply }: Lookalike): boolean =>
   supply.unit === use.unit && isOftenMadeByHand(use) && ['renamed', 'release', 'spelling', 'namespace'].includes(is);
 
-/** No remote chart or base explains a plain slip better, nor a binding that misses the role in its own file. */
-const outweighsGaps = (use: Use, lookalike: Lookalike): boolean =>
-  isPlainSlip(use, lookalike) ||
-  (use.relation === 'role' && fileOf(use.object.origin) === fileOf(lookalike.supply.object.origin));
+/** Whether a slip explains it better than any remote chart or base does. */
+function outweighsGaps(use: Use, lookalike: Lookalike): boolean {
+  const { is, supply } = lookalike;
+  if (supply.unit !== use.unit) return false;
+  if (use.relation === 'role') return is === 'kind' || fileOf(use.object.origin) === fileOf(supply.object.origin);
+  return isPlainSlip(use, lookalike) || (is === 'writer' && supply.object.name === use.name);
+}
 
 function isConvincing(use: Use, lookalike: Lookalike): boolean {
   const { is, supply } = lookalike;
   if (isShared(use)) return is !== 'word' || isOutlier(use, supply);
   if (!isOftenMadeByHand(use) && supply.unit === use.unit && ['renamed', 'spelling', 'kind'].includes(is)) return true;
+  // Many accounts are bound to nothing, so one that another unit leaves unbound shows little.
+  if (use.relation === 'subject' && is === 'word' && supply.unit !== use.unit) return false;
   const keys = fitOfKeys(use, supply);
   if (keys === 'lacking' && !isPlainSlip(use, lookalike)) return false;
   return (keys === 'present' && isShownByKeys(use, lookalike)) || isUnused(supply, use);
@@ -93,7 +100,7 @@ export function traceOf(
 /** The unit lacks one object of a kind and has one to spare, which has the keys or is named after the user. */
 function spareFor(use: Use): Evidence | undefined {
   const { unit, cluster, object, kind, name } = use;
-  if (!unit || isShared(use) || use.relation === 'subject') return undefined;
+  if (!unit || isShared(use)) return undefined;
   const wants = wantsOf(unit).filter((want) => want.kind === kind);
   const [supply, ...others] = suppliesIn(unit, use).filter(
     (each) =>

@@ -43,11 +43,12 @@ export class NameIndex<T extends Reference> {
   }
 
   /** Those that may be this one. A name that holds a variable may be any that starts and ends as it does. */
-  matching({ name, namespace }: Reference): T[] {
-    const found = [...(this.#byName.get(name) ?? [])];
+  matching({ name, namespace }: Reference, counts: (entry: T) => boolean = () => true): T[] {
+    const isIt = (entry: T) => counts(entry) && mayShareNamespace(entry.namespace, namespace);
+    const found = this.#byName.get(name)?.filter(isIt) ?? [];
     for (const [parts, entries] of this.#patterns)
-      if (name.startsWith(parts[0] ?? '') && name.endsWith(parts.at(-1) ?? '')) found.push(...entries);
-    return found.filter((other) => mayShareNamespace(other.namespace, namespace));
+      if (name.startsWith(parts[0] ?? '') && name.endsWith(parts.at(-1) ?? '')) found.push(...entries.filter(isIt));
+    return found;
   }
 }
 
@@ -96,9 +97,7 @@ export const supplyIndex = (world: World, wanted: GroupKind): NameIndex<Supply> 
 
 /** What may supply a name in the clusters of `world` that count. */
 export const suppliesOf = (world: World, wanted: Reference, counts: (cluster: Cluster) => boolean): Supply[] =>
-  supplyIndex(world, wanted)
-    .matching(wanted)
-    .filter(({ cluster }) => counts(cluster));
+  supplyIndex(world, wanted).matching(wanted, ({ cluster }) => counts(cluster));
 
 const byUnit = memoize((index: NameIndex<Supply>) => groupBy(index.all, ({ unit }) => unit));
 
