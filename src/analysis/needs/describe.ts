@@ -37,8 +37,11 @@ export const describeUse = ({ object, kind, name, namespace, relation }: Use) =>
 /** The other end of a wrong name. What a change removed has no line any more. */
 export function describeEvidence(evidence: Evidence): Pick<Report, 'data' | 'related'> {
   if (evidence.is === 'unapplied') {
-    const { object } = evidence;
-    const related = [{ at: object.at('metadata', 'name'), label: `nothing applies this ${object.kind}` }];
+    const { object, resources } = evidence;
+    const related = [
+      { at: object.at('metadata', 'name'), label: `nothing applies this ${object.kind}` },
+      { at: resources?.keyOrigin, label: 'its file is not listed here' },
+    ];
     return { data: { file: fileOf(object.origin) }, related };
   }
   const { object, kind, name, namespace, at } = evidence.supply;

@@ -1,4 +1,6 @@
 /** Absence alone proves little, since much is made by hand. This finds what shows that a name is wrong. */
+
+import type { Field } from '../../model/field.ts';
 import { type KubeObject, mayShareNamespace, type Reference } from '../../model/object.ts';
 import { fileOf } from '../../model/origin.ts';
 import type { Cluster, World } from '../../model/world.ts';
@@ -10,14 +12,14 @@ import { type Lookalike, lookalikesOf } from './likeness.ts';
 import { isOftenMadeByHand, isShared } from './mention.ts';
 import { holdsWords } from './name-words.ts';
 import { type Supply, suppliesIn, suppliesOf, type Use, usersOf } from './supplies.ts';
-import { removedFor, unappliedFor } from './traces.ts';
+import { removedFor, resourcesBeside, unappliedFor } from './traces.ts';
 import { clustersAround, isAround, isMet, wantsOf } from './wants.ts';
 import { isReplicated } from './writers.ts';
 
 export type Evidence =
   /** `spare` is the only one of its kind that the unit applies and nothing uses. */
   | { readonly is: Lookalike['is'] | 'spare' | 'removed'; readonly supply: Supply }
-  | { readonly is: 'unapplied'; readonly object: KubeObject };
+  | { readonly is: 'unapplied'; readonly object: KubeObject; readonly resources: Field | undefined };
 
 /** Why a name that its own cluster does not supply is taken to be wrong. */
 export function evidenceAgainst(world: World, use: Use): Evidence | undefined {
@@ -94,7 +96,7 @@ export function traceOf(
   const supply = removedFor(world, wanted, counts);
   if (supply) return { is: 'removed', supply };
   const object = unappliedFor(cluster, wanted);
-  return object && { is: 'unapplied', object };
+  return object && { is: 'unapplied', object, resources: resourcesBeside(cluster, object) };
 }
 
 /** The unit lacks one object of a kind and has one to spare, which has the keys or is named after the user. */

@@ -1,8 +1,10 @@
 /** Signs that a missing object was meant to be there: it is written but not applied, or it was there before. */
 import { isKustomizationFile } from '../../kube/kustomization-files.ts';
 import { cachePer, memoize } from '../../model/collections.ts';
+import type { Field } from '../../model/field.ts';
 import { type GroupKind, type KubeObject, mayShareNamespace, objectsIn, type Reference } from '../../model/object.ts';
-import { dirname, isYamlFile } from '../../model/path.ts';
+import { fileOf } from '../../model/origin.ts';
+import { basename, dirname, isYamlFile } from '../../model/path.ts';
 import type { Cluster, World } from '../../model/world.ts';
 import { clusterChanges, isBuilt } from '../changes/pairs.ts';
 import { canSupply, kindsWrittenIn } from './kinds-in-text.ts';
@@ -16,17 +18,26 @@ const unreachedIn = memoize((world: World) =>
 /** Templates for what is made by hand. */
 const SAMPLE = /example|sample|templ|tmpl|\.dist\./i;
 
-/** The files that no unit reads, beside a kustomization that this cluster builds. */
-const straysIn = memoize((cluster: Cluster): readonly string[] => {
-  const { world } = cluster;
+/** The kustomization files that this cluster builds, by their directory. */
+const kustomizationsIn = memoize((cluster: Cluster): ReadonlyMap<string, string> => {
   const listsOf = (built: boolean) =>
     cluster.units.flatMap((unit) => (isBuilt(unit) === built ? unit.inputs.filter(isKustomizationFile) : []));
   const failed = new Set(listsOf(false));
-  const directories = new Set(listsOf(true).flatMap((file) => (failed.has(file) ? [] : dirname(file))));
-  return unreachedIn(world).filter(
-    (file) => directories.has(dirname(file)) && !SAMPLE.test(file.slice(dirname(file).length)),
-  );
+  return new Map(listsOf(true).flatMap((file) => (failed.has(file) ? [] : [[dirname(file), file]])));
 });
+
+/** The files that no unit reads, beside such a kustomization. */
+const straysIn = memoize((cluster: Cluster): readonly string[] =>
+  unreachedIn(cluster.world).filter(
+    (file) => kustomizationsIn(cluster).has(dirname(file)) && !SAMPLE.test(basename(file)),
+  ),
+);
+
+/** The `resources` that would have to list the file of an unapplied object. */
+export function resourcesBeside(cluster: Cluster, object: KubeObject): Field | undefined {
+  const file = kustomizationsIn(cluster).get(dirname(fileOf(object.origin)));
+  return file ? cluster.world.repository.documentsOf(file)?.[0]?.at('resources') : undefined;
+}
 
 const kindsByFile = cachePer<World, string, readonly string[]>();
 const straysByKind = cachePer<Cluster, string, readonly string[]>();
