@@ -59,24 +59,26 @@ export const mayBeUnseen = (use: Use): boolean =>
     (cluster) => mayBeDerived(cluster, use) || blindSpotsIn(cluster).some((spot) => mayHold(spot, use)),
   );
 
-/** Whether nothing shows a use for `supply`. A binding does not put a ServiceAccount to use for a pod, nor the reverse. */
-export function isUnused(supply: Supply, use: Use): boolean {
+const isBeside = (supply: Supply, object: KubeObject): boolean =>
+  object !== supply.object && mayShareNamespace(object.namespace, supply.namespace);
+
+/** Whether an object in view names `supply` as `use` would. */
+export function isNamed(supply: Supply, use: Use): boolean {
   const clusters = clustersAround(use);
+  // A binding does not put a ServiceAccount to use for a pod, nor the reverse.
   const isAlike = ({ relation }: Use) => supply.kind !== 'ServiceAccount' || relation === use.relation;
+  if (usersOf(clusters, supply).some(isAlike)) return true;
   // A Service, a workload or a role has the name of its application, which much is told for other reasons.
-  return !usersOf(clusters, supply).some(isAlike) && !(isOftenMadeByHand(use) && isHandedOn(clusters, supply));
+  const resources = isOftenMadeByHand(use) ? clusters.flatMap(operatedIn) : [];
+  return resources.some((object) => isBeside(supply, object) && namesInSpec(object).has(supply.name));
 }
 
-/** Whether an operator, a program or a chart that is not in view is told its name. */
-function isHandedOn(clusters: readonly Cluster[], supply: Supply): boolean {
-  const isBeside = (object: KubeObject) =>
-    object !== supply.object && mayShareNamespace(object.namespace, supply.namespace);
-  return clusters.some(
-    (cluster) =>
-      blindSpotsIn(cluster).some((spot) => mayUse(spot, supply)) ||
-      operatedIn(cluster).some((object) => isBeside(object) && namesInSpec(object).has(supply.name)) ||
-      cluster.objects.some((object) => isBeside(object) && namesToRead(object).has(supply.name)),
-  );
+/** Whether nothing names `supply`, and no program or unseen chart is told of it. */
+export function isUnused(supply: Supply, use: Use): boolean {
+  const isToldIn = (cluster: Cluster) =>
+    blindSpotsIn(cluster).some((spot) => mayUse(spot, supply)) ||
+    cluster.objects.some((object) => isBeside(supply, object) && namesToRead(object).has(supply.name));
+  return !isNamed(supply, use) && !(isOftenMadeByHand(use) && clustersAround(use).some(isToldIn));
 }
 
 /** Labels that only say whose it is. Any other may be how a sidecar or an operator finds it. */

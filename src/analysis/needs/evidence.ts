@@ -1,12 +1,11 @@
 /** Absence alone proves little, since much is made by hand. This finds what shows that a name is wrong. */
-
 import type { Field } from '../../model/field.ts';
 import { type KubeObject, mayShareNamespace, type Reference } from '../../model/object.ts';
 import { fileOf } from '../../model/origin.ts';
 import type { Cluster, World } from '../../model/world.ts';
 import { mayBeCloned } from '../flux/generated.ts';
 import { blindSpotsIn, mayUseUnnamed } from './blind-spots.ts';
-import { isBuiltIn, isFoundWithoutName, isUnused, mayBeUnseen, mayBeWritten } from './elsewhere.ts';
+import { isBuiltIn, isFoundWithoutName, isNamed, isUnused, mayBeUnseen, mayBeWritten } from './elsewhere.ts';
 import { keysOf } from './keys.ts';
 import { type Lookalike, lookalikesOf } from './likeness.ts';
 import { isOftenMadeByHand, isShared } from './mention.ts';
@@ -53,13 +52,13 @@ function outweighsGaps(use: Use, lookalike: Lookalike): boolean {
 
 function isConvincing(use: Use, lookalike: Lookalike): boolean {
   const { is, supply } = lookalike;
-  if (isShared(use)) return is !== 'word' || isOutlier(use, supply);
+  if (isShared(use)) return !['word', 'spelling'].includes(is) || isOutlier(use, supply);
   if (!isOftenMadeByHand(use) && supply.unit === use.unit && ['renamed', 'spelling', 'kind'].includes(is)) return true;
   // Many accounts are bound to nothing, so one that another unit leaves unbound shows little.
   if (use.relation === 'subject' && is === 'word' && supply.unit !== use.unit) return false;
   const keys = fitOfKeys(use, supply);
-  if (keys === 'lacking' && !isPlainSlip(use, lookalike)) return false;
-  return (keys === 'present' && isShownByKeys(use, lookalike)) || isUnused(supply, use);
+  if (keys === 'present' && isShownByKeys(use, lookalike)) return true;
+  return isPlainSlip(use, lookalike) ? !isNamed(supply, use) : keys !== 'lacking' && isUnused(supply, use);
 }
 
 /** A name that as many objects use as use its lookalike is more likely made elsewhere, unless that one is idle. */

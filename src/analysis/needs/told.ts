@@ -42,9 +42,14 @@ export const operatedIn = memoize((cluster: Cluster): readonly KubeObject[] =>
 
 export const namesInSpec = memoize((object: KubeObject) => new Set(namesUnder(object.at('spec'))));
 
+/** A variable such as `DB_NAME` often holds the name of the application, and so by chance that of its Secret. */
+const NAMING_VARIABLE = /secret|config_?map|claim|pvc|account|cert/i;
+
 const textsOf = (container: Field): string[] => [
   commandOf(container),
-  ...fieldsAt(container, 'env', '*', 'value').flatMap((value) => value.text() ?? []),
+  ...fieldsAt(container, 'env', '*')
+    .filter((variable) => NAMING_VARIABLE.test(variable.at('name').text() ?? ''))
+    .flatMap((variable) => variable.at('value').text() ?? []),
 ];
 
 /** What a Job or an init container is told, and what a role lets something write: it may make or fill such an object. */
