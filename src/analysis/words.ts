@@ -1,4 +1,4 @@
-const wordsOf = (name: string): string[] => name.toLowerCase().match(/[a-z\d]+/g) ?? [];
+export const wordsOf = (name: string): string[] => name.toLowerCase().match(/[a-z\d]+/g) ?? [];
 
 /** Whether the words of `part` stand together in `name`, as `ledger` does in `ledger-db`. */
 export const containsWords = (name: string, part: string): boolean =>

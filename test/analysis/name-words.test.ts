@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { differByWord, holdsWords } from '../../src/analysis/needs/name-words.ts';
+import { differByWord } from '../../src/analysis/needs/name-words.ts';
 
 const word = fc.stringMatching(/^[a-z]{2,6}$/);
 const words = fc.array(word, { minLength: 1, maxLength: 4 });
@@ -23,9 +23,4 @@ describe('differByWord', () => {
     );
     fc.assert(property, { seed: 1 });
   });
-});
-
-it('holdsWords matches whole words that stand together', () => {
-  const parts = ['shop-db', 'db', 'sho', 'shop-login'];
-  expect(parts.filter((part) => holdsWords('eu-shop-db.login', part))).toEqual(['shop-db', 'db']);
 });

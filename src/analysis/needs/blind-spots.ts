@@ -2,14 +2,14 @@
 import { memoize } from '../../model/collections.ts';
 import type { Field } from '../../model/field.ts';
 import type { Reference } from '../../model/object.ts';
-import { fileOf } from '../../model/origin.ts';
 import { type Gap, isInFullView } from '../../model/rendered.ts';
 import { ifKnown, replaceUnknowns } from '../../model/unknown.ts';
 import type { Cluster, Unit } from '../../model/world.ts';
-import { canSupply, kindsWrittenIn } from './kinds-in-text.ts';
-import { holdsWords } from './name-words.ts';
+import { destinationOf } from '../destination.ts';
+import { containsWords } from '../words.ts';
 import type { Use } from './supplies.ts';
 import { namesInValues } from './told.ts';
+import { writersOf } from './writers.ts';
 
 /** A unit that failed to build, or has a gap. */
 interface BlindSpot {
@@ -43,9 +43,7 @@ function blindSpotOf(unit: Unit): BlindSpot {
     ...inflated.flatMap((entry) => [entry?.at('name').text(), entry?.at('releaseName').text()]),
   ];
   const namespaces = [
-    'release' in unit ? unit.release.namespace : undefined,
-    unit.deployer === 'argo' ? unit.destination.namespace : undefined,
-    unit.deployer === 'flux' ? unit.spec.at('targetNamespace').text() : undefined,
+    destinationOf(unit),
     ...inflated.map((entry) => entry?.at('namespace').text()),
     ...unit.objects.map((object) => object.namespace),
   ];
@@ -68,7 +66,7 @@ export const blindSpotsIn = memoize((cluster: Cluster): readonly BlindSpot[] =>
 );
 
 const isNamedAfter = ({ stems }: BlindSpot, name: string | undefined): boolean =>
-  name !== undefined && stems.some((stem) => holdsWords(name, stem) || holdsWords(stem, name));
+  name !== undefined && stems.some((stem) => containsWords(name, stem) || containsWords(stem, name));
 
 /** A namespace that the unit does not show may be the one that it is named after. */
 const mayReach = (spot: BlindSpot, namespace: string): boolean =>
@@ -77,17 +75,11 @@ const mayReach = (spot: BlindSpot, namespace: string): boolean =>
 const mayShare = ({ namespaces }: BlindSpot, namespace: string | undefined): boolean =>
   namespace === undefined || !namespaces.size || namespaces.has(namespace);
 
-/** The kinds that a chart's template spells out, if the gap is that this template was left out. */
-function kindsLeftOut({ cluster, objects }: Unit, { at }: Gap): string[] | undefined {
-  const file = fileOf(at);
-  const isLeftOut = objects.length > 0 && !objects.some(({ origin }) => fileOf(origin) === file);
-  if (!isLeftOut || !/(^|\/)templates\/(.*\/)?[^_/][^/]*$/.test(file) || at.kind !== 'text') return undefined;
-  const kinds = kindsWrittenIn(cluster.world.repository.textOf(file) ?? '');
-  return kinds.length && kinds.every((kind) => /^\w+$/.test(kind)) ? kinds : undefined;
-}
-
-const hides = (unit: Unit, gap: Gap, wanted: Reference): boolean =>
-  gap.hides?.(wanted) === true && (kindsLeftOut(unit, gap)?.some((kind) => canSupply(kind, wanted)) ?? true);
+/** A gap that can hold an ExternalSecret can hold the Secret that it writes. */
+const hides = (gap: Gap, wanted: Reference): boolean =>
+  [wanted, ...writersOf(wanted)].some(({ group, kind }) =>
+    gap.hides?.({ group, kind, namespace: wanted.namespace, name: wanted.name }),
+  );
 
 /** Whether a unit that is not wholly in view could hold the object that a use names. */
 export function mayHold(spot: BlindSpot, wanted: Use): boolean {
@@ -95,7 +87,7 @@ export function mayHold(spot: BlindSpot, wanted: Use): boolean {
   const { name, namespace } = wanted;
   // A release cannot make its own values.
   if (unit.declaration === wanted.object) return false;
-  if (!unit.failures.length && !unit.gaps.some((gap) => hides(unit, gap, wanted))) return false;
+  if (!unit.failures.length && !unit.gaps.some((gap) => hides(gap, wanted))) return false;
   const isInReach = namespace !== undefined && mayReach(spot, namespace);
   // Manifests may have any name. Those of another root may well be for another cluster.
   if (!isChart && (unit === wanted.unit || (isInReach && unit.cluster === wanted.cluster))) return true;

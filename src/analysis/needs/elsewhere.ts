@@ -2,9 +2,9 @@
 import { type KubeObject, mayShareNamespace } from '../../model/object.ts';
 import type { Cluster } from '../../model/world.ts';
 import { sameKind } from '../near-miss.ts';
+import { containsWords } from '../words.ts';
 import { blindSpotsIn, mayHold, mayUse } from './blind-spots.ts';
 import { isOftenMadeByHand, isShared } from './mention.ts';
-import { holdsWords } from './name-words.ts';
 import { GATEWAY_GROUP, RBAC_GROUP } from './references.ts';
 import { type Supply, type Use, usersOf } from './supplies.ts';
 import { namesInSpec, namesToRead, namesToWrite, operatedIn } from './told.ts';
@@ -49,7 +49,7 @@ function mayBeDerived(cluster: Cluster, use: Use): boolean {
   const isNumberedClaim = use.kind === 'PersistentVolumeClaim' && /-\d+$/.test(use.name);
   const sets = isNumberedClaim ? cluster.all('apps', 'StatefulSet') : [];
   return [...makersOf(cluster, use), ...sets].some(
-    (object) => mayShareNamespace(object.namespace, use.namespace) && holdsWords(use.name, object.name),
+    (object) => mayShareNamespace(object.namespace, use.namespace) && containsWords(use.name, object.name),
   );
 }
 

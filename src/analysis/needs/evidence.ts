@@ -4,12 +4,12 @@ import { type KubeObject, mayShareNamespace, type Reference } from '../../model/
 import { fileOf } from '../../model/origin.ts';
 import type { Cluster, World } from '../../model/world.ts';
 import { mayBeCloned } from '../flux/generated.ts';
+import { containsWords } from '../words.ts';
 import { blindSpotsIn, mayUseUnnamed } from './blind-spots.ts';
 import { isBuiltIn, isFoundWithoutName, isNamed, isUnused, mayBeUnseen, mayBeWritten } from './elsewhere.ts';
 import { keysOf } from './keys.ts';
 import { type Lookalike, lookalikesOf } from './likeness.ts';
 import { isOftenMadeByHand, isShared } from './mention.ts';
-import { holdsWords } from './name-words.ts';
 import { type Supply, suppliesIn, suppliesOf, type Use, usersOf } from './supplies.ts';
 import { removedFor, resourcesBeside, unappliedFor } from './traces.ts';
 import { clustersAround, isAround, isMet, wantsOf } from './wants.ts';
@@ -72,7 +72,7 @@ const COMMON_KEY = /^(user(name)?|password|token|key|secret|host|port|ur[il]|val
 
 /** It has the keys that are asked for, and that is no coincidence, so it was meant even if others use it too. */
 function isShownByKeys({ name, keys, unit }: Use, { is, supply }: Lookalike): boolean {
-  if (is === 'writer') return holdsWords(supply.name, name.split('-')[0] ?? '');
+  if (is === 'writer') return containsWords(supply.name, name.split('-')[0] ?? '');
   if (is === 'word') return supply.unit === unit && keys.some((key) => !COMMON_KEY.test(key.text() ?? ''));
   return is === 'spelling' || (is === 'kind' && supply.unit === unit);
 }
@@ -112,7 +112,7 @@ function spareFor(use: Use): Evidence | undefined {
   if (!supply || others.length) return undefined;
   const keys = fitOfKeys(use, supply);
   const isSpare =
-    (keys === 'present' || (keys === 'unknown' && holdsWords(supply.name, object.name))) &&
+    (keys === 'present' || (keys === 'unknown' && containsWords(supply.name, object.name))) &&
     wants.every((want) => want.name === name || isBuiltIn(want) || isMet(want)) &&
     isUnused(supply, use) &&
     !blindSpotsIn(cluster).some((spot) => spot.unit !== unit && mayUseUnnamed(spot, supply));

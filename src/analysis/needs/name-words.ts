@@ -1,11 +1,5 @@
-/** Names as lists of words. */
-
-const wordsOf = (name: string): string[] => name.toLowerCase().match(/[a-z0-9]+/g) ?? [];
-
-const padded = (name: string): string => `-${wordsOf(name).join('-')}-`;
-
-/** Whether the words of `part` stand together in `name`. */
-export const holdsWords = (name: string, part: string): boolean => padded(name).includes(padded(part));
+/** Names that differ in whole words. */
+import { wordsOf } from '../words.ts';
 
 /** One name has a word or a number more than the other, or they have the same words in another order. */
 export function differByWord(a: string, b: string): boolean {

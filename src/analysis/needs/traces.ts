@@ -7,9 +7,8 @@ import { fileOf } from '../../model/origin.ts';
 import { basename, dirname, isYamlFile } from '../../model/path.ts';
 import type { Cluster, World } from '../../model/world.ts';
 import { clusterChanges, isBuilt } from '../changes/pairs.ts';
-import { canSupply, kindsWrittenIn } from './kinds-in-text.ts';
 import { type Supply, suppliesOf } from './supplies.ts';
-import { secretWrittenBy } from './writers.ts';
+import { secretWrittenBy, writersOf } from './writers.ts';
 
 const unreachedIn = memoize((world: World) =>
   world.repository.files.filter((file) => isYamlFile(file) && !world.isReached(file)),
@@ -39,6 +38,9 @@ export function resourcesBeside(cluster: Cluster, object: KubeObject): Field | u
   return file ? cluster.world.repository.documentsOf(file)?.[0]?.at('resources') : undefined;
 }
 
+/** Parsing every stray file would cost more than the rest of the check. */
+const kindsWrittenIn = (text: string): string[] => text.match(/(?<=^kind: *["']?)\w+/gm) ?? [];
+
 const kindsByFile = cachePer<World, string, readonly string[]>();
 const straysByKind = cachePer<Cluster, string, readonly string[]>();
 
@@ -46,7 +48,7 @@ function straysFor(cluster: Cluster, wanted: GroupKind): readonly string[] {
   const { world } = cluster;
   const kindsIn = (file: string) => kindsByFile(world, file, () => kindsWrittenIn(world.repository.textOf(file) ?? ''));
   return straysByKind(cluster, wanted.kind, () =>
-    straysIn(cluster).filter((file) => kindsIn(file).some((kind) => canSupply(kind, wanted))),
+    straysIn(cluster).filter((file) => [wanted, ...writersOf(wanted)].some(({ kind }) => kindsIn(file).includes(kind))),
   );
 }
 

@@ -80,6 +80,10 @@ export const WRITERS: readonly Writer[] = [
   ].map((writer) => ({ ...writer, incidental: true })),
 ];
 
+/** The kinds that are there to write objects of a kind. */
+export const writersOf = ({ kind }: GroupKind): Writer[] =>
+  WRITERS.filter(({ writes, incidental }) => writes === kind && !incidental);
+
 const LOCAL_WRITERS = new Map(
   WRITERS.filter(({ everywhere, incidental }) => !everywhere && !incidental).map((writer) => [kindId(writer), writer]),
 );
