@@ -43,10 +43,12 @@ export function openFixture({ files, stdin, args }) {
 
 /** Whether a finding is what an `expect:` line asks for. */
 export function isExpected({ files, stdin }, { level, rule, file, text }, finding) {
-  if (finding.rule !== rule || (level && finding.level !== level)) return false;
-  if (!text) return [finding.location, ...finding.related].some((location) => location.file === file);
+  const isAnyRule = rule === '*';
+  if ((isAnyRule ? finding.level === 'note' : finding.rule !== rule) || (level && finding.level !== level))
+    return false;
+  const places = [finding.location, ...(isAnyRule || !text ? finding.related : [])];
   const source = files.get(stdin ?? file) ?? files.get(`@new/${file}`) ?? files.get(`@untracked/${file}`) ?? '';
-  return finding.location.file === file && source.split('\n')[finding.location.line - 1]?.includes(text);
+  return places.some((place) => place.file === file && (!text || source.split('\n')[place.line - 1]?.includes(text)));
 }
 
 export const describeFinding = ({ level, rule, location, sourceLine, message }) =>
