@@ -1,5 +1,6 @@
 import { nearestPath } from '../../src/analysis/nearest-path.ts';
 import { nearest } from '../../src/analysis/spelling.ts';
+import { originId } from '../../src/model/origin.ts';
 import { relativePath } from '../../src/model/path.ts';
 import { defineRule } from '../../src/model/rule.ts';
 import type { ArgoUnit, MissingInput } from '../../src/model/units/argo.ts';
@@ -37,9 +38,10 @@ export default defineRule({
   },
   *check(world) {
     for (const unit of world.units('argo')) {
-      if (unit.provisional) continue;
       for (const input of unit.sources.flatMap((source) => source.missing)) {
         const { at } = input;
+        // One that some parameter or revision could mend is only a gap.
+        if (!unit.failures.some((failure) => originId(failure.at) === originId(at.origin))) continue;
         yield { ...describe(input, unit, world.repository), at, unit, object: unit.declaration, subject: at };
       }
     }

@@ -1,21 +1,20 @@
 import { isKustomizationFile } from '../kube/kustomization-files.ts';
-import { getOrMake, memoize } from '../model/collections.ts';
+import { getOrMake, groupBy, memoize } from '../model/collections.ts';
 import { startOf } from '../model/origin.ts';
+import type { Listing, OverlayView } from '../model/overlays.ts';
 import { dirname, isUnder, resolvePath } from '../model/path.ts';
 import type { Rendered } from '../model/rendered.ts';
 import type { RenderContext } from '../render/context.ts';
 import { buildKustomization, kustomizationFileIn } from '../render/kustomize/index.ts';
-import { referencesOf } from '../render/kustomize/references.ts';
+import { listingsOf } from '../render/kustomize/references.ts';
 import type { Repository } from '../repository/repository.ts';
 import { isolateRender } from './isolate.ts';
 
-/** Which kustomizations include which files and directories, without building any. */
-class Overlays {
+class Overlays implements OverlayView {
   readonly directories: readonly string[];
   readonly #repository: Repository;
-  readonly #includes = new Map<string, readonly string[]>();
-  readonly #includedBy = new Map<string, string[]>();
-  readonly #resources = new Set<string>();
+  readonly #includes = new Map<string, readonly Listing[]>();
+  readonly #includedBy: ReadonlyMap<string, readonly Listing[]>;
   readonly #closures = new Map<string, ReadonlySet<string>>();
   #commented: ReadonlySet<string> | undefined;
 
@@ -23,13 +22,22 @@ class Overlays {
     this.#repository = repository;
     const files = repository.files.filter((file) => isKustomizationFile(file) && !this.#isOtherKind(file));
     this.directories = [...new Set(files.map(dirname))];
-    for (const directory of this.directories) {
-      const { resources, others } = referencesOf(repository, directory);
-      const includes = [...resources, ...others].map((path) => repository.tree.realPath(path));
-      this.#includes.set(directory, includes);
-      for (const path of includes) getOrMake(this.#includedBy, path, () => []).push(directory);
-      for (const path of resources) this.#resources.add(repository.tree.realPath(path));
-    }
+    const real = (listing: Listing) => ({ ...listing, path: repository.tree.realPath(listing.path) });
+    for (const directory of this.directories)
+      this.#includes.set(directory, listingsOf(repository, directory).map(real));
+    this.#includedBy = groupBy([...this.#includes.values()].flat(), ({ path }) => path);
+  }
+
+  fileIn(directory: string): string | undefined {
+    return this.#includes.has(directory) ? kustomizationFileIn(this.#repository, directory) : undefined;
+  }
+
+  listingsIn(directory: string): readonly Listing[] {
+    return this.#includes.get(directory) ?? [];
+  }
+
+  listingsOf(path: string): readonly Listing[] {
+    return this.#includedBy.get(path) ?? [];
   }
 
   isIncluded(path: string): boolean {
@@ -38,13 +46,13 @@ class Overlays {
 
   /** A patch, or the input of a generator. */
   isFragment(file: string): boolean {
-    return this.isIncluded(file) && !this.#resources.has(file);
+    return this.isIncluded(file) && this.listingsOf(file).every(({ role }) => role !== 'resource');
   }
 
   /** The kustomizations that reach `path` and that none includes. A component cannot stand alone. */
   outermost(path: string): string[] {
-    const reaching = new Set(this.#includes.has(path) ? [path] : this.#includedBy.get(path));
-    for (const directory of reaching) for (const outer of this.#includedBy.get(directory) ?? []) reaching.add(outer);
+    const reaching = new Set(this.#includes.has(path) ? [path] : this.listingsOf(path).map(({ by }) => by));
+    for (const directory of reaching) for (const { by } of this.listingsOf(directory)) reaching.add(by);
     const tops = [...reaching].filter((directory) => !this.isIncluded(directory));
     // With no top there is a cycle, and building any member reports it.
     return (tops.length ? tops : [...reaching].sort().slice(0, 1)).filter((top) => !this.#isComponent(top)).sort();
@@ -53,10 +61,13 @@ class Overlays {
   /** Whether a deployer that is pointed at `target` would probably read `path`. */
   reaches(target: string, path: string): boolean {
     if (!this.#includes.has(target) && isUnder(path, target)) return true;
-    return getOrMake(this.#closures, target, () => this.#closure(target)).has(path);
+    return this.closureOf(target).has(path);
   }
 
-  /** Whether a kustomization lists `path` in a comment, and none lists it for real. */
+  closureOf(target: string): ReadonlySet<string> {
+    return getOrMake(this.#closures, target, () => this.#closure(target));
+  }
+
   isCommentedOut(path: string): boolean {
     this.#commented ??= new Set(this.directories.flatMap((directory) => this.#commentedIn(directory)));
     return this.#commented.has(path) && !this.isIncluded(path);
@@ -74,7 +85,7 @@ class Overlays {
   #closure(target: string): ReadonlySet<string> {
     const starts = this.#includes.has(target) ? [target] : this.directories.filter((path) => isUnder(path, target));
     const closure = new Set(starts);
-    for (const path of closure) for (const included of this.#includes.get(path) ?? []) closure.add(included);
+    for (const path of closure) for (const listing of this.listingsIn(path)) closure.add(listing.path);
     return closure;
   }
 

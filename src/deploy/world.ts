@@ -8,6 +8,7 @@ import { isolateAll } from './isolate.ts';
 import { type OpenInputs, renderOpenChart, variantsOf } from './open-charts.ts';
 import { renderOpenManifests, renderStandardInput } from './open-manifests.ts';
 import { addOpenUnit } from './open-unit.ts';
+import { overlaysOf } from './overlays.ts';
 import { buildRoots } from './roots.ts';
 import { siteIn } from './work-list.ts';
 
@@ -75,6 +76,7 @@ function worldOf(estate: Estate): World {
     findGivenSchema: context.findGivenSchema,
     gaps: [...estate.gaps, ...clusters.flatMap((cluster) => cluster.gaps)],
     isReached: (file: string) => estate.isReached(file),
+    overlays: () => overlaysOf(context.repository),
   };
   const world = worldOfUnits(
     facts,

@@ -3,6 +3,7 @@ import type { Field } from './field.ts';
 import type { FindGivenSchema } from './given-schemas.ts';
 import type { KubeObject, Reference } from './object.ts';
 import type { Origin } from './origin.ts';
+import type { OverlayView } from './overlays.ts';
 import type { Gap } from './rendered.ts';
 import type { ArgoUnit } from './units/argo.ts';
 import type { PlainUnit } from './units/base.ts';
@@ -83,6 +84,7 @@ export interface World {
   units<Name extends DeployerName = DeployerName>(...deployers: Name[]): readonly UnitOf<Name>[];
   /** Whether a unit that is not open input reads this file. */
   isReached(file: string): boolean;
+  overlays(): OverlayView;
   /** The ignores that hid nothing. Only a rule that runs `last` sees them. */
   readonly unusedIgnores?: readonly UnusedIgnore[];
   /** With `--base`, the same at that revision. */

@@ -13,7 +13,7 @@ import type { DeployContext } from '../deployer.ts';
 import { readDirectory } from './directory.ts';
 import { renderHelmSource } from './helm.ts';
 import { buildKustomizeSource } from './kustomize.ts';
-import { elsewhere, locate, remoteOf } from './locate.ts';
+import { elsewhere, locate, missingForAnyValue, remoteOf, rootOf } from './locate.ts';
 import type { Place, SourceBuild } from './source-build.ts';
 
 const builds = cachePer<DeployContext, string, Promise<Rendered>>();
@@ -27,6 +27,9 @@ export async function renderSource(written: SourceBuild): Promise<ArgoSource> {
   const at = source.at('path');
   const path = at.string();
   if (!path) return bare(source);
+  const top = at.unknown && rootOf(context, remoteOf(source));
+  const missing = top && missingForAnyValue(context, top, path, { is: 'directory', at });
+  if (missing) return { ...bare(source), missing: [missing] };
   const located = locate(context, remoteOf(source), path);
   if (located.is === 'elsewhere') return outOfView(build, elsewhere(context, remoteOf(source), path, at));
   const { root, path: directory } = located;

@@ -3,13 +3,13 @@ import type { Field } from '../../model/field.ts';
 import { childPath, relativePath, resolvePath } from '../../model/path.ts';
 import type { Gap } from '../../model/rendered.ts';
 import type { MissingInput } from '../../model/units/argo.ts';
-import { isUnknown } from '../../model/unknown.ts';
+import { isUnknown, replaceUnknowns } from '../../model/unknown.ts';
 import { atLeast } from '../../model/version.ts';
 import type { ChartFile } from '../../render/helm/chart-file.ts';
 import type { PackedFiles } from '../../render/helm/packed-files.ts';
 import { expandEnvironment } from './environment.ts';
 import { argoVersion } from './installation.ts';
-import { elsewhere, filesUnder, locate, remoteOf } from './locate.ts';
+import { elsewhere, filesUnder, locate, missingForAnyValue, remoteOf, rootOf } from './locate.ts';
 import type { Place, SourceBuild } from './source-build.ts';
 
 /** What an entry of `valueFiles` or `fileParameters` names. */
@@ -28,8 +28,13 @@ export function resolveValueFile(build: SourceBuild, entry: Field, chart: Place 
   const sources = application.at('spec', 'sources').items();
   const ref = sources.length ? /^\$([\w-]+)\//.exec(written)?.[1] : undefined;
   const path = expandEnvironment(ref ? written.slice(ref.length + 2) : written, application, source);
-  if (isUnknown(path)) return unseen(`the name of value file ${path} is not known`, 'commit what gives it', entry);
   if (ref) return resolveInRef(build, entry, ref, path);
+  if (isUnknown(path)) {
+    // What starts with an unknown part may be a URL or a `$ref`.
+    const isBesideChart = /^[\w.]/.test(replaceUnknowns(path, '*')) && !path.includes(':');
+    const place = isBesideChart && chart && 'root' in chart && !chart.assumed ? chart : undefined;
+    return resolveUnknown(build, entry, path, place);
+  }
   if (/^[a-z][\w+.-]*:\/\//i.test(path)) {
     return unseen(`a value file comes from a ${path.split(':')[0]}:// URL`, 'commit its plain values', entry);
   }
@@ -47,6 +52,7 @@ function resolveInRef(build: SourceBuild, entry: Field, ref: string, path: strin
     if (sources.some((source) => source.at('ref').unknown) || isUnknown(ref)) return { is: 'unseen' };
     return { is: 'missing', input: { is: 'ref', at: entry, ref }, assumed: false };
   }
+  if (isUnknown(path)) return resolveUnknown(build, entry, path, rootOf(build.context, remoteOf(target)));
   const located = locate(build.context, remoteOf(target), fixedPartOf(path));
   if (located.is === 'elsewhere') {
     const { reason, remedy } = elsewhere(build.context, remoteOf(target), path, entry);
@@ -54,6 +60,12 @@ function resolveInRef(build: SourceBuild, entry: Field, ref: string, path: strin
   }
   const { root } = located;
   return resolveIn(build, entry, path, { root, directory: root, assumed: located.is === 'assumed' });
+}
+
+function resolveUnknown({ context }: SourceBuild, at: Field, path: string, place?: Omit<Place, 'assumed'>): Resolved {
+  const input = place && missingForAnyValue(context, place, path, { is: 'file', at });
+  if (input) return { is: 'missing', input, assumed: false };
+  return unseen(`the name of value file ${path} is not known`, 'commit what gives it', at);
 }
 
 function resolveIn({ context }: SourceBuild, entry: Field, written: string, place: Place): Resolved {

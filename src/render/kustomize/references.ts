@@ -1,17 +1,10 @@
 import { fileSourceOf } from '../../kube/kustomization-files.ts';
 import type { Field } from '../../model/field.ts';
+import type { Listing } from '../../model/overlays.ts';
 import { resolvePath } from '../../model/path.ts';
-import { attempt, Failure } from '../../model/rendered.ts';
+import { unlessFailing } from '../../model/rendered.ts';
 import type { Repository } from '../../repository/repository.ts';
 import { entriesOf, readKustomization } from './kustomization.ts';
-
-/** The paths in the repository that one kustomization names. They need not exist. */
-export interface References {
-  /** Files and directories, components too. */
-  readonly resources: string[];
-  /** Patches, the inputs of generators, the configurations of transformers, local charts and their values. */
-  readonly others: string[];
-}
 
 const REMOTE = /^(?:[a-z][a-z+]*:\/\/|git::|[\w.-]+@[\w.-]+[:/]|github\.com[:/])/i;
 
@@ -20,28 +13,50 @@ export const isRemote = (path: string): boolean => REMOTE.test(path);
 /** Some lists take either a path or the YAML itself. */
 export const isInline = (entry: string): boolean => entry.includes('\n') || entry.includes(': ') || entry[0] === '{';
 
+/** A path as a kustomization writes it. */
+interface Written {
+  readonly at: Field;
+  readonly path: string;
+}
+
 /** Reads one file and builds nothing. A kustomization that is missing or broken names nothing. */
-export function referencesOf(repository: Repository, directory: string): References {
-  const kustomization = attempt(() => readKustomization(repository, directory));
-  if (!kustomization || kustomization instanceof Failure) return { resources: [], others: [] };
-  const local = (paths: string[]) =>
-    paths.flatMap((path) => (isRemote(path) || isInline(path) ? [] : (resolvePath(directory, path) ?? [])));
-  return {
-    resources: local(texts(entriesOf(kustomization, 'resources', 'bases', 'components'))),
-    others: local([...auxiliaryPaths(kustomization), ...chartPaths(kustomization)]),
-  };
+export function listingsOf(repository: Repository, directory: string): Listing[] {
+  const kustomization = unlessFailing(() => readKustomization(repository, directory));
+  if (!kustomization) return [];
+  const local = (role: Listing['role'], entries: Written[]) =>
+    entries.flatMap(({ at, path: written }) => {
+      const path = isRemote(written) || isInline(written) ? undefined : resolvePath(directory, written);
+      return path === undefined ? [] : [{ role, at, path, by: directory }];
+    });
+  return [
+    ...local('resource', paths(entriesOf(kustomization, 'resources', 'bases', 'components'))),
+    ...local('patch', patchPaths(kustomization)),
+    ...local('input', [...inputPaths(kustomization), ...valuesPaths(kustomization)]),
+    ...local('chart', chartPaths(kustomization)),
+  ];
 }
 
 /** What a kustomization names besides resources, components and charts, as it is written. */
-export function auxiliaryPaths(kustomization: Field): string[] {
-  const lists = ['patchesStrategicMerge', 'configurations', 'crds', 'generators', 'transformers', 'validators'];
+export const auxiliaryPaths = (kustomization: Field): string[] =>
+  [...patchPaths(kustomization), ...inputPaths(kustomization)].map(({ path }) => path);
+
+const patchPaths = (kustomization: Field): Written[] =>
+  paths([
+    ...entriesOf(kustomization, 'patchesStrategicMerge'),
+    ...entriesOf(kustomization, 'patches', 'patchesJson6902').map((entry) => entry.at('path')),
+  ]);
+
+function inputPaths(kustomization: Field): Written[] {
   const generators = entriesOf(kustomization, 'configMapGenerator', 'secretGenerator');
+  const sources = paths(generators.flatMap((generator) => entriesOf(generator, 'files')));
   return [
-    ...texts(entriesOf(kustomization, ...lists)),
-    ...texts(entriesOf(kustomization, 'patches', 'patchesJson6902', 'replacements').map((entry) => entry.at('path'))),
-    ...texts(generators.flatMap((generator) => [generator.at('env'), ...entriesOf(generator, 'envs')])),
-    ...texts(generators.flatMap((generator) => entriesOf(generator, 'files'))).map((entry) => fileSourceOf(entry).path),
-    ...texts([kustomization.at('openapi', 'path')]),
+    ...paths([
+      ...entriesOf(kustomization, 'configurations', 'crds', 'generators', 'transformers', 'validators'),
+      ...entriesOf(kustomization, 'replacements').map((entry) => entry.at('path')),
+      ...generators.flatMap((generator) => [generator.at('env'), ...entriesOf(generator, 'envs')]),
+      kustomization.at('openapi', 'path'),
+    ]),
+    ...sources.map(({ at, path }) => ({ at, path: fileSourceOf(path).path })),
   ];
 }
 
@@ -52,10 +67,19 @@ export function chartPath(chart: Field, globals: Field): string {
   return version && chart.at('repo').value ? `${home}/${name}-${version}/${name}` : `${home}/${name}`;
 }
 
-const chartPaths = (kustomization: Field): string[] =>
-  entriesOf(kustomization, 'helmCharts').flatMap((chart) => [
-    chartPath(chart, kustomization.at('helmGlobals')),
-    ...texts([chart.at('valuesFile'), ...entriesOf(chart, 'additionalValuesFiles')]),
-  ]);
+const chartPaths = (kustomization: Field): Written[] =>
+  entriesOf(kustomization, 'helmCharts').map((chart) => ({
+    at: chart.at('name'),
+    path: chartPath(chart, kustomization.at('helmGlobals')),
+  }));
 
-const texts = (fields: Field[]): string[] => fields.flatMap((field) => field.string() || []);
+const valuesPaths = (kustomization: Field): Written[] =>
+  entriesOf(kustomization, 'helmCharts').flatMap((chart) =>
+    paths([chart.at('valuesFile'), ...entriesOf(chart, 'additionalValuesFiles')]),
+  );
+
+const paths = (fields: Field[]): Written[] =>
+  fields.flatMap((at) => {
+    const path = at.string();
+    return path ? [{ at, path }] : [];
+  });

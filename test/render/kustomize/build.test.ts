@@ -6,7 +6,7 @@ import { KubeObject } from '../../../src/model/object.ts';
 import { startOf } from '../../../src/model/origin.ts';
 import { buildInProcess } from '../../../src/render/kustomize/in-process.ts';
 import { buildKustomization, kustomizeObjects, targetMatches } from '../../../src/render/kustomize/index.ts';
-import { referencesOf } from '../../../src/render/kustomize/references.ts';
+import { listingsOf } from '../../../src/render/kustomize/references.ts';
 import { makeDirectory } from '../../support/repository.ts';
 import { describeWith, toolPath, withPath } from '../../support/tools.ts';
 import {
@@ -236,11 +236,14 @@ test('references are read without a build', () => {
       secretGenerator: [{ name: 'a', files: ['key=secret'] }],
     },
   });
-  expect(referencesOf(repository, 'app')).toEqual({
-    resources: ['app/all.yaml', 'component'],
-    others: ['app/old.yaml', 'app/patch.yaml', 'app/secret'],
-  });
-  expect(referencesOf(repository, 'broken')).toEqual({ resources: [], others: [] });
+  expect(listingsOf(repository, 'app').map(({ role, path }) => `${role} ${path}`)).toEqual([
+    'resource app/all.yaml',
+    'resource component',
+    'patch app/old.yaml',
+    'patch app/patch.yaml',
+    'input app/secret',
+  ]);
+  expect(listingsOf(repository, 'broken')).toEqual([]);
 });
 
 const withVars = (more: object = {}, files: Files = {}) =>

@@ -7,7 +7,7 @@ import type { KubeObject } from '../../../model/object.ts';
 import { isUnknown } from '../../../model/unknown.ts';
 import { STRINGS } from '../../../render/gotemplate/values.ts';
 import { type Generator, unseen } from './expansion.ts';
-import { flattened, normalize, type Parameters, parameters } from './parameters.ts';
+import { doubted, flattened, normalize, type Parameters, parameters } from './parameters.ts';
 import { selects } from './selector.ts';
 
 const LOCAL = { ...IN_CLUSTER, nameNormalized: IN_CLUSTER.name, project: '' };
@@ -24,7 +24,7 @@ export const clusters: Generator = (expansion, settings) => {
     compareText(`${a.values.name}`, `${b.values.name}`),
   );
   if (isEmptySelector(selector) && !sets.some(({ values }) => values.server === LOCAL.server)) {
-    sets.push(parameters(LOCAL, { placeholder: true }));
+    sets.push(doubted(parameters(LOCAL)));
   }
   if (readable.length && readable.length === matches.length) return sets;
   const reason = 'a clusters generator selects clusters that are not in the repository';
@@ -41,10 +41,8 @@ function fromSecret(secret: KubeObject, goTemplate: boolean, isDoubtful: boolean
     return entries.entries().length ? [[key, strings(entries)]] : [];
   });
   const values = { name, nameNormalized: normalize(name), server, project, metadata: Object.fromEntries(metadata) };
-  return parameters(goTemplate ? values : flattened(values), {
-    elements: [{ at: secret.at('metadata', 'name').origin, label: 'generated for this cluster' }],
-    placeholder: isDoubtful,
-  });
+  const elements = [{ at: secret.at('metadata', 'name').origin, label: 'generated for this cluster' }];
+  return doubted(parameters(goTemplate ? values : flattened(values), { elements }), isDoubtful);
 }
 
 const strings = (field: Field): Mapping => ({

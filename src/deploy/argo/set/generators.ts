@@ -8,7 +8,7 @@ import { clusters } from './clusters.ts';
 import { type Expansion, type Generator, unseen } from './expansion.ts';
 import { git } from './git.ts';
 import { list } from './list.ts';
-import { combined, flattened, opened, overlaid, type Parameters, parameters } from './parameters.ts';
+import { combined, doubted, flattened, opened, overlaid, type Parameters, parameters } from './parameters.ts';
 import { selects } from './selector.ts';
 
 const MAX_SETS = 10_000;
@@ -29,7 +29,7 @@ export function generate(expansion: Expansion, item: Field, name: string, outer?
   if (!selector.present) return sets;
   return sets.flatMap((set) => {
     const answer = selects(selector, { ...flattened(set.values), ...(isOpen(set.values) && { [OPEN]: true }) });
-    return answer === 'no' ? [] : [{ ...set, placeholder: set.placeholder || answer === 'maybe' }];
+    return answer === 'no' ? [] : [doubted(set, answer === 'maybe')];
   });
 }
 
@@ -66,7 +66,10 @@ function withValues({ interpolator }: Expansion, set: Parameters, written: Field
 }
 
 const asOneList = (sets: readonly Parameters[]): Parameters =>
-  parameters({ clusters: sets.map(({ values }) => values) }, { placeholder: sets.some((set) => set.placeholder) });
+  doubted(
+    parameters({ clusters: sets.map(({ values }) => values) }),
+    sets.some((set) => set.placeholder),
+  );
 
 function matrix(expansion: Expansion, settings: Field, outer?: Parameters): Parameters[] {
   const [first, second, third] = settings.at('generators').items();
@@ -123,7 +126,7 @@ function merge(expansion: Expansion, settings: Field, outer?: Parameters): Param
     const possible = isKnown ? unkeyed : overrides;
     count += possible.length;
     checkCount(count, settings);
-    const standIn = possible.length ? opened(merged) : merged;
+    const standIn = possible.length ? doubted(opened(merged)) : merged;
     return [standIn, ...possible.map((other) => combined(standIn, other))];
   });
 }

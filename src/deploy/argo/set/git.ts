@@ -10,7 +10,7 @@ import type { Repository } from '../../../repository/repository.ts';
 import { argoVersion, usesNewGlobbing } from '../installation.ts';
 import { elsewhere, filesUnder, locate } from '../locate.ts';
 import { type Expansion, type Generator, unseen } from './expansion.ts';
-import { flattened, normalize, type Parameters, parameters } from './parameters.ts';
+import { doubted, flattened, normalize, type Parameters, parameters } from './parameters.ts';
 
 /** An entry of `directories` or `files`. An unknown value in it has become `*`. */
 interface Pattern {
@@ -40,7 +40,7 @@ export const git: Generator = (expansion, settings) => {
   const isGuess = patterns.some(({ field }) => isUnknown(field.value));
   const found = located ? (byDirectory ? fromDirectories : fromFiles)(expansion, settings, patterns, located.root) : [];
   if (located && (found.length || (located.is === 'certain' && !isGuess))) {
-    return found.map((set) => ({ ...set, placeholder: isGuess, assumed: located.is === 'assumed' }));
+    return found.map((set) => doubted({ ...set, assumed: located.is === 'assumed' }, isGuess));
   }
   return [unseen(expansion, elsewhere(context, remote, first.field.text() ?? '', first.field))];
 };

@@ -1,7 +1,7 @@
 import { sourcesIn } from '../../../kube/argo-application.ts';
-import { uniqueBy } from '../../../model/collections.ts';
+import { memoize, uniqueBy } from '../../../model/collections.ts';
 import type { Field } from '../../../model/field.ts';
-import type { KubeObject } from '../../../model/object.ts';
+import { KubeObject } from '../../../model/object.ts';
 import { originId } from '../../../model/origin.ts';
 import { anything, attempt, buildFailure, Failure, type Gap, rendered } from '../../../model/rendered.ts';
 import type { ArgoUnit, Generation, TemplateFault } from '../../../model/units/argo.ts';
@@ -22,6 +22,15 @@ interface SetBuild {
   readonly context: DeployContext;
   readonly set: KubeObject;
   readonly site: Site;
+}
+
+/** The template, filled with one set of parameters. */
+interface Draft {
+  readonly given: Parameters;
+  readonly interpolator: Interpolator;
+  readonly plain: KubeObject;
+  /** With `templatePatch`. Absent when unknown values decide what that says. */
+  readonly application: KubeObject | Failure | undefined;
 }
 
 /** One unit for each Application. A generator or template that fails gives one too, and the rest are still made. */
@@ -81,16 +90,34 @@ async function expand(build: SetBuild, item: Field, name: string): Promise<ArgoU
   if (generation.faults.some(isFatal)) return [failed(build, generation)];
   if (sets instanceof Failure) return [failed(build, generation, sets)];
   const template = templateOf(set, item.at(name));
-  return Promise.all(sets.map((given) => generateOne(build, template, given)));
+  const drafts = sets.map((given) => fill(build, template, given));
+  const isCommon = commonValues(
+    drafts.map(({ application, plain }) => (application instanceof KubeObject ? application : plain)),
+  );
+  return Promise.all(drafts.map((each) => generateOne(build, each, isCommon)));
 }
 
-async function generateOne(build: SetBuild, template: Field, given: Parameters): Promise<ArgoUnit> {
-  const { context, set, site } = build;
+function fill({ context, set }: SetBuild, template: Field, given: Parameters): Draft {
   const interpolator = new Interpolator(set.at('spec'));
   const plain = instantiate(set, template, given, interpolator);
   const patch = set.at('spec', 'templatePatch');
   const isPatched = patch.string() && atLeast(argoVersion(context), '2.10');
   const application = isPatched ? attempt(() => patched(plain, patch, given, interpolator)) : plain;
+  return { given, interpolator, plain, application };
+}
+
+/** Whether the sources of all these Applications hold a field's value. It is asked only about what fails. */
+function commonValues(applications: readonly KubeObject[]): (field: Field) => boolean {
+  const valuesOf = memoize((application: KubeObject) => {
+    const leaves = sourcesIn(application.at('spec')).flatMap((source) => [...source.leaves()]);
+    return new Set(leaves.map(([, leaf]) => leaf.value));
+  });
+  return ({ present, value }) => !present || applications.every((application) => valuesOf(application).has(value));
+}
+
+async function generateOne(build: SetBuild, draft: Draft, isCommon: (field: Field) => boolean): Promise<ArgoUnit> {
+  const { context, set, site } = build;
+  const { given, interpolator, plain, application } = draft;
   const generation = generationOf(given, interpolator);
   if (generation.faults.some(isFatal)) return failed(build, generation, undefined, given.assumed);
   if (application instanceof Failure && !given.placeholder)
@@ -100,8 +127,9 @@ async function generateOne(build: SetBuild, template: Field, given: Parameters):
     set,
     generation: whole ? generation : { ...generation, placeholder: true },
     assumed: given.assumed,
+    isInevitable: whole && given.placeholder ? (field) => !given.conditional || isCommon(field) : undefined,
     inputs: given.inputs,
-    gaps: whole ? interpolator.gaps : [...interpolator.gaps, unpatched(patch)],
+    gaps: whole ? interpolator.gaps : [...interpolator.gaps, unpatched(set.at('spec', 'templatePatch'))],
   });
 }
 

@@ -10,6 +10,8 @@ export interface Parameters {
   readonly inputs: readonly string[];
   /** It stands in for sets that cannot be seen, or may not be generated at all. */
   readonly placeholder: boolean;
+  /** A placeholder that may not be generated even if every server gives an answer. */
+  readonly conditional: boolean;
   /** It comes from files that are only taken to be those of the generator's repository. */
   readonly assumed: boolean;
 }
@@ -19,6 +21,7 @@ export const parameters = (values: Mapping, parts: Partial<Parameters> = {}): Pa
   elements: [],
   inputs: [],
   placeholder: false,
+  conditional: false,
   assumed: false,
   ...parts,
 });
@@ -30,6 +33,10 @@ export const opened = (base: Parameters): Parameters => ({
   placeholder: true,
 });
 
+/** `set`, marked as one that may not be generated if `isDoubtful`. */
+export const doubted = (set: Parameters, isDoubtful = true): Parameters =>
+  isDoubtful ? { ...set, placeholder: true, conditional: true } : set;
+
 export const placeholder = (): Parameters => opened(parameters({}));
 
 /** Both sets in one. Where they differ, `strong` wins. */
@@ -38,6 +45,7 @@ export const combined = (weak: Parameters, strong: Parameters): Parameters => ({
   elements: [...weak.elements, ...strong.elements],
   inputs: [...weak.inputs, ...strong.inputs],
   placeholder: weak.placeholder || strong.placeholder,
+  conditional: weak.conditional || strong.conditional,
   assumed: weak.assumed || strong.assumed,
 });
 
