@@ -55,7 +55,7 @@ class Overlays implements OverlayView {
     for (const directory of reaching) for (const { by } of this.listingsOf(directory)) reaching.add(by);
     const tops = [...reaching].filter((directory) => !this.isIncluded(directory));
     // With no top there is a cycle, and building any member reports it.
-    return (tops.length ? tops : [...reaching].sort().slice(0, 1)).filter((top) => !this.#isComponent(top)).sort();
+    return (tops.length ? tops : [...reaching].sort().slice(0, 1)).filter((top) => !this.isComponent(top)).sort();
   }
 
   /** Whether a deployer that is pointed at `target` would probably read `path`. */
@@ -89,7 +89,7 @@ class Overlays implements OverlayView {
     return closure;
   }
 
-  #isComponent(directory: string): boolean {
+  isComponent(directory: string): boolean {
     const file = kustomizationFileIn(this.#repository, directory);
     return file !== undefined && /^kind:\s*["']?Component\b/m.test(this.#repository.textOf(file) ?? '');
   }

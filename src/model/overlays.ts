@@ -15,6 +15,7 @@ export interface OverlayView {
   /** Those that hold a kustomization. */
   readonly directories: readonly string[];
   fileIn(directory: string): string | undefined;
+  isComponent(directory: string): boolean;
   listingsIn(directory: string): readonly Listing[];
   /** The entries, of any kustomization, that name a path. */
   listingsOf(path: string): readonly Listing[];

@@ -1,0 +1,69 @@
+/** Recognises the unlisted files that are left out on purpose, or that something other than kustomize uses. */
+
+import { fileOf } from '../../model/origin.ts';
+import { basename, dirname, isYamlFile, relativePath } from '../../model/path.ts';
+import type { Unit, World } from '../../model/world.ts';
+import type { Unlisted } from './unlisted.ts';
+import { usageOf } from './usage.ts';
+
+const PARKED_NAME =
+  /(?:^|\/)[._]\w|(?:^|[/._-])(?:examples?|samples?|tests?|debug|te?mp|tm?pl|templates?|old|bak|orig|draft|wip|manual|disabled|unused|deprecated|archived?)(?:$|[/._-])/i;
+const BY_HAND = /\b(?:kubectl|oc) +(?:\S+ +)*?(?:apply|create)\b|\bmanually\b|\bby hand\b/i;
+const NOT_IN_USE =
+  /\bnot (?:yet |currently )?(?:deployed|applied|listed|included|used)\b|\b(?:disabled|deprecated|example)\b/i;
+const SCRIPT_OR_PAGE = /\.(?:sh|bash|py|mk|tf|just|toml|md)$|(?:^|\/)(?:Makefile|[Jj]ustfile|Tiltfile)$/;
+
+export function withoutParked(world: World, all: readonly Unlisted[]): Unlisted[] {
+  const rest = all.filter((unlisted) => !saysSo(world, unlisted) && !isBootstrap(world, unlisted));
+  if (!rest.length) return [];
+  const { repository } = world;
+  const { overlays, directories: inUse } = usageOf(world);
+  // A kustomization that cannot be read lists nothing, but its text still shows what it means to.
+  const unread = [...inUse].filter((directory) => !overlays.listingsIn(directory).length);
+  const kustomizations = new Set([...rest.map(({ owner }) => owner), ...unread].map((each) => overlays.fileIn(each)));
+  const directories = new Set(rest.map(({ path }) => dirname(path)));
+  const mayMention = (file: string) =>
+    SCRIPT_OR_PAGE.test(file) ||
+    kustomizations.has(file) ||
+    (isYamlFile(file) && (directories.has(dirname(file)) || !world.isReached(file)));
+  const texts = repository.files.filter(mayMention).map((file) => ({ file, text: repository.textOf(file) ?? '' }));
+  return rest.filter((unlisted) => !texts.some(({ file, text }) => mentions(file, text, unlisted)));
+}
+
+/** Its name, or the comment at its top, says that it is not in use. */
+function saysSo({ repository }: World, { path, file, among, layout }: Unlisted): boolean {
+  // An environment may be called `test`.
+  if (layout !== 'environment' && PARKED_NAME.test(relativePath(among, path))) return true;
+  const heading = (repository.textOf(file) ?? '').split(/^(?!#|---|\r?$)/m, 1)[0] ?? '';
+  const comments = heading.split('\n').filter((line) => line.startsWith('#') && !line.includes('$schema'));
+  return comments.some((line) => BY_HAND.test(line) || NOT_IN_USE.test(line));
+}
+
+/** It declares the unit from which its own kustomization is deployed, so someone applies it by hand. */
+function isBootstrap(world: World, { file, owner }: Unlisted): boolean {
+  const rootOf = (unit: Unit): Unit => (unit.parent ? rootOf(unit.parent) : unit);
+  return usageOf(world)
+    .buildersOf(owner)
+    .some((unit) => fileOf(rootOf(unit).declaredAt) === file);
+}
+
+/** A script, a plugin's configuration, a comment or an instruction names it. */
+function mentions(file: string, text: string, unlisted: Unlisted): boolean {
+  const { path, deadEntry } = unlisted;
+  if (!text.includes(basename(path)) || file === unlisted.file) return false;
+  if (deadEntry && file === fileOf(deadEntry.at.origin)) return false;
+  const relative = relativePath(dirname(file), path);
+  const tail = path.split('/').slice(-2).join('/');
+  const isIt = (word: string) =>
+    word === relative ||
+    word === path ||
+    word.endsWith(`/${path}`) ||
+    (!isYamlFile(file) && `/${word}`.endsWith(`/${tail}`));
+  return text.split('\n').some((line) => {
+    // A page may also just describe every file of a directory.
+    if (!line.includes(basename(path)) || (file.endsWith('.md') && !BY_HAND.test(line))) return false;
+    // The name of a directory is also that of its app, so it counts only when it is written as a path.
+    const words = line.split(/[^\w./-]+/).filter((word) => path === unlisted.file || word.includes('/'));
+    return words.some((word) => isIt(word.replace(/^\.\/|[./]$/g, '')));
+  });
+}

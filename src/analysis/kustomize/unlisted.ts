@@ -1,0 +1,131 @@
+/** Finds the manifests and directories that lie among what a kustomization lists, and that nothing applies. */
+import { groupBy } from '../../model/collections.ts';
+import { type KubeObject, objectsIn } from '../../model/object.ts';
+import type { Listing } from '../../model/overlays.ts';
+import { basename, dirname, isUnder, isYamlFile } from '../../model/path.ts';
+import type { Unit, World } from '../../model/world.ts';
+import { type Usage, usageOf } from './usage.ts';
+
+export interface Unlisted extends Placement {
+  /** What a kustomization would have to list: a file, or a directory that has a kustomization. */
+  readonly path: string;
+  /** That file, or the directory's kustomization. */
+  readonly file: string;
+  readonly objects: readonly [KubeObject, ...KubeObject[]];
+  /** The entry of a kustomization that nothing builds, if that is all that names it. */
+  readonly deadEntry: Listing | undefined;
+}
+
+interface Placement {
+  /** The directory of the kustomization in use that would list it. */
+  readonly owner: string;
+  /** The entries in use that name its neighbours. */
+  readonly neighbours: readonly Listing[];
+  /** The directory that holds it and them. */
+  readonly among: string;
+  /**
+   * `own`: the owner alone lists what is there. `environment`: it bears the name of the owner's environment.
+   * `shared`: several kustomizations pick from there, so the owner is a guess.
+   */
+  readonly layout: 'own' | 'environment' | 'shared';
+}
+
+export function unlistedIn(world: World): Unlisted[] {
+  const usage = usageOf(world);
+  const { overlays } = usage;
+  if (!usage.directories.size) return [];
+  const listings = [...usage.directories].flatMap((directory) => overlays.listingsIn(directory));
+  const listed = new Set(listings.map(({ path }) => path));
+  const manifests = listings.filter(({ role }) => role === 'resource' || role === 'patch');
+  const byDirectory = groupBy(manifests, ({ path }) => dirname(path));
+
+  return world.repository.files.flatMap((file) => {
+    if (!isYamlFile(file) || listed.has(file) || world.isReached(file)) return [];
+    const isOverlay = overlays.fileIn(dirname(file)) === file;
+    const path = isOverlay ? dirname(file) : file;
+    if (path === '.' || listed.has(path) || overlays.isCommentedOut(path)) return [];
+    const placement = placementOf(path, byDirectory.get(dirname(path)) ?? [], usage);
+    const [deadEntry] = overlays.listingsOf(path);
+    if (!placement || (deadEntry && !isAbandoned(deadEntry, usage))) return [];
+    if (isOverlay && !isLikeNeighbours(path, placement, usage)) return [];
+    const files = isOverlay ? [...overlays.closureOf(path)].filter((inner) => isUnder(inner, path)) : [file];
+    const [first, ...others] = files.flatMap((each) => manifestsIn(world, each));
+    return first ? [{ ...placement, path, file, objects: [first, ...others], deadEntry }] : [];
+  });
+}
+
+function placementOf(path: string, neighbours: readonly Listing[], usage: Usage): Placement | undefined {
+  const among = dirname(path);
+  if (usage.directories.has(among)) {
+    const isBroken = !usage.overlays.listingsIn(among).length && usage.buildersOf(among).some(hasFailed);
+    return isBroken ? undefined : { owner: among, neighbours, among, layout: 'own' };
+  }
+  const [first] = neighbours;
+  if (!first) return placementByName(path, usage);
+  const environment = environmentOf(path, neighbours, usage);
+  if (environment) return { owner: environment, neighbours, among, layout: 'environment' };
+  const isOwn = isUnder(among, first.by) && neighbours.every(({ by }) => by === first.by);
+  return { owner: likeliestOwner(path, neighbours), neighbours, among, layout: isOwn ? 'own' : 'shared' };
+}
+
+const hasFailed = ({ failures }: Unit): boolean => failures.length > 0;
+
+/** `shop/ks.yaml`, where the kustomization above lists `blog/ks.yaml`. */
+function placementByName(path: string, { directories, overlays }: Usage): Placement | undefined {
+  const owner = dirname(dirname(path));
+  if (!directories.has(owner) || overlays.fileIn(dirname(path))) return undefined;
+  const neighbours = overlays
+    .listingsIn(owner)
+    .filter((listing) => dirname(dirname(listing.path)) === owner && basename(listing.path) === basename(path));
+  return neighbours.length ? { owner, neighbours, among: owner, layout: 'own' } : undefined;
+}
+
+/** For `shop/staging.yaml`, the innermost overlay in a directory `staging` that takes in something from `shop`. */
+function environmentOf(path: string, neighbours: readonly Listing[], usage: Usage): string | undefined {
+  const { overlays } = usage;
+  const name = basename(path).replace(/\.ya?ml$/, '');
+  const takers = new Set(neighbours.map(({ by }) => by));
+  for (const taker of takers) for (const { by } of overlays.listingsOf(taker)) takers.add(by);
+  return [...takers].find((taker) => usage.directories.has(taker) && taker.split('/').includes(name));
+}
+
+/** Of the kustomizations that list a file's neighbours, the one whose path shares most words with it. */
+function likeliestOwner(path: string, neighbours: readonly Listing[]): string {
+  const words = new Set(path.split(/[/.]/));
+  const shared = (directory: string) => directory.split('/').filter((part) => words.has(part)).length;
+  const owners = [...groupBy(neighbours, ({ by }) => by)];
+  owners.sort(([a, ofA], [b, ofB]) => shared(b) - shared(a) || ofB.length - ofA.length);
+  return owners[0]?.[0] ?? '.';
+}
+
+/** The entry is in the kustomization beside the file, which overlays bypass and nothing could build. */
+const isAbandoned = ({ role, by, path }: Listing, usage: Usage): boolean =>
+  role === 'resource' &&
+  by === dirname(path) &&
+  usage.overlays.listingsOf(path).length === 1 &&
+  !usage.overlays.listingsOf(by).length &&
+  !usage.mayBeTarget(by);
+
+/** A directory is meant to be listed if its neighbours are, unless it is an overlay or is deployed by itself. */
+function isLikeNeighbours(path: string, { layout, neighbours }: Placement, usage: Usage): boolean {
+  const { overlays } = usage;
+  const buildsOnNeighbour = overlays
+    .listingsIn(path)
+    .some((inner) => inner.path === dirname(path) || neighbours.some((neighbour) => neighbour.path === inner.path));
+  return (
+    layout === 'own' &&
+    neighbours.some((neighbour) => overlays.fileIn(neighbour.path)) &&
+    !buildsOnNeighbour &&
+    !usage.mayBeTarget(path)
+  );
+}
+
+/** Tools other than Kubernetes also write `apiVersion` and `kind`, but seldom a name under `metadata`. */
+export function manifestsIn({ repository }: World, file: string): KubeObject[] {
+  if (!isYamlFile(file) || !repository.textOf(file)?.includes('apiVersion')) return [];
+  return objectsIn(repository.documentsOf(file) ?? []).filter(({ name, group }) => name && !OF_TOOLS.test(group));
+}
+
+/** The groups of files that configure a command, and that no cluster serves. */
+const OF_TOOLS =
+  /^(?:skaffold|kustomize\.config\.k8s\.io|viaduct\.ai|k3d\.io|eksctl\.io|backstage\.io|kpt\.dev|(?:cli|chainsaw)\.kyverno\.io)$/;

@@ -1,0 +1,62 @@
+/** Which kustomizations are in use, and which units build them. */
+import { isKustomizationFile } from '../../kube/kustomization-files.ts';
+import { getOrMake, memoize } from '../../model/collections.ts';
+import type { OverlayView } from '../../model/overlays.ts';
+import { dirname, resolvePath } from '../../model/path.ts';
+import { replaceUnknowns } from '../../model/unknown.ts';
+import type { Unit, World } from '../../model/world.ts';
+import { globMatcher, PATHSPEC } from '../glob.ts';
+
+export class Usage {
+  readonly overlays: OverlayView;
+  /** The directories of the kustomizations in use. */
+  readonly directories: ReadonlySet<string>;
+  readonly #world: World;
+  readonly #builders = new Map<string, Unit[]>();
+  #targets: readonly ((directory: string) => boolean)[] | undefined;
+
+  constructor(world: World) {
+    this.#world = world;
+    this.overlays = world.overlays();
+    // Beside real deployers, a kustomization is open input only because a PATH names it.
+    const hasDeployer = world.units('flux', 'argo').length > 0;
+    for (const unit of world.units().filter(({ open }) => !open || !hasDeployer))
+      for (const directory of directoriesOf(unit)) getOrMake(this.#builders, directory, () => []).push(unit);
+    // An overlay of roots is applied by hand, and its cluster bears its name.
+    const roots = world.clusters.filter(({ retired, units }) => !retired && units.some(({ open }) => !open));
+    const used = new Set([...this.#builders.keys(), ...roots.map(({ name }) => name.replace(/#.*/, ''))]);
+    // A build that fails, or that a plugin runs, does not show all that it would read.
+    for (const directory of used) for (const { path } of this.overlays.listingsIn(directory)) used.add(path);
+    this.directories = new Set(this.overlays.directories.filter((directory) => used.has(directory)));
+  }
+
+  buildersOf(directory: string): readonly Unit[] {
+    return this.#builders.get(directory) ?? [];
+  }
+
+  /** Whether some declaration has this path, or would with the right value for what is unknown in it. */
+  mayBeTarget(directory: string): boolean {
+    this.#targets ??= [...new Set(this.#world.units().flatMap(pathsOf))].map((path) =>
+      globMatcher(replaceUnknowns(path, '*'), PATHSPEC),
+    );
+    return this.#targets.some((matches) => matches(directory));
+  }
+}
+
+export const usageOf = memoize((world: World) => new Usage(world));
+
+function directoriesOf(unit: Unit): Set<string> {
+  const sources = unit.deployer === 'argo' ? unit.sources : [];
+  return new Set([
+    ...unit.inputs.filter(isKustomizationFile).map(dirname),
+    ...sources.flatMap(({ tool, directory }) => (tool === 'plugin' && directory) || []),
+  ]);
+}
+
+function pathsOf(unit: Unit): string[] {
+  const holders = unit.deployer === 'argo' ? unit.sources.map(({ field }) => field) : [];
+  return (unit.deployer === 'flux' ? [unit.spec] : holders).flatMap((holder) => {
+    const path = holder.at('path').string();
+    return (path && resolvePath('.', path)) || [];
+  });
+}
