@@ -1,5 +1,6 @@
 import type { Field } from './field.ts';
 import type { Call, Origin, Path, Render } from './origin.ts';
+import type { PlacedRepeat, Repeat } from './repeat.ts';
 
 /** The name under which a chart is rendered when its release's is not known. */
 export const STAND_IN_RELEASE = 'release-name';
@@ -68,6 +69,8 @@ export interface UnusedValue {
 export interface ChartRender extends Render {
   /** The same render, but a field that a helper writes is traced to the `include` in the object's own file. */
   readonly callers: Render;
+  /** The keys that a document holds more than once. */
+  repeats?(document: number): readonly Repeat[];
   /** The input whose change gives a field of this render another value in `next`. It renders several times. */
   changedInput(next: Render, document: number, path: Path): Promise<ChangedInput | undefined>;
 }
@@ -79,6 +82,15 @@ export interface ChangedInput {
 }
 
 export const isChartRender = (render: Render): render is ChartRender => 'callers' in render;
+
+/** The keys that a chart wrote more than once in an object. */
+export function repeatsInRender({ origin }: Field): PlacedRepeat[] {
+  if (origin.kind !== 'template' || origin.path.length || !isChartRender(origin.render)) return [];
+  return (origin.render.repeats?.(origin.document) ?? []).map((repeat) => ({
+    ...repeat,
+    at: { kind: 'key', host: { ...origin, path: repeat.path } },
+  }));
+}
 
 /** Where the object's own template writes a field, or calls the helper that does. */
 export function callerOf({ origin }: Field): Origin {

@@ -5,6 +5,7 @@ import type { KubeObject, Reference } from './object.ts';
 import type { Origin } from './origin.ts';
 import type { OverlayView } from './overlays.ts';
 import type { Gap } from './rendered.ts';
+import type { PlacedRepeat } from './repeat.ts';
 import type { ArgoUnit } from './units/argo.ts';
 import type { PlainUnit } from './units/base.ts';
 import type { FluxUnit, HelmReleaseUnit } from './units/flux.ts';
@@ -55,6 +56,10 @@ export interface RepositoryView {
   documentsOf(file: string): readonly Field[] | undefined;
   /** The objects of one kind in all readable files, whether or not a unit reads them. */
   written(group: string, kind: string): readonly KubeObject[];
+  /** The repeated keys of a file that its reader lets pass. */
+  repeatsIn(file: string): readonly PlacedRepeat[];
+  /** The same, for YAML inside a string. */
+  repeatsWithin(host: Field): readonly PlacedRepeat[];
   /** The comments of a YAML file, each without its `#`. */
   comments(file: string): readonly Field[];
   /** Whether a Git remote has this URL. */

@@ -6,12 +6,14 @@ import { Field } from '../model/field.ts';
 import { type KubeObject, objectsIn } from '../model/object.ts';
 import { ancestors, basename, childPath, dirname, isYamlFile } from '../model/path.ts';
 import { attempt, Failure, unlessFailing } from '../model/rendered.ts';
+import type { PlacedRepeat } from '../model/repeat.ts';
 import { normalizeUrl } from '../model/url.ts';
 import type { RepositoryView } from '../model/world.ts';
 import { commentsIn } from '../yaml/comments.ts';
 import type { Dialect } from '../yaml/dialects.ts';
 import { refusalOf } from '../yaml/go-differences.ts';
-import { parseFile, unreadableAt } from '../yaml/parse.ts';
+import { parseEmbedded, parseFile, unreadableAt } from '../yaml/parse.ts';
+import { placedRepeats } from '../yaml/repeats.ts';
 
 const LARGE_TEXT = 20_000;
 /** Past this many characters in all, a large text is read again when needed, so that data files cannot fill the heap. */
@@ -130,6 +132,21 @@ export class Repository implements RepositoryView {
   #mayHold(file: string, group: string, kind: string): boolean {
     const built = this.#documents.get(`kustomize:${this.#firstWithText.get(this.text(file)) ?? file}`);
     return !built || built instanceof Failure || objectsIn(built).some((object) => object.is(group, kind));
+  }
+
+  repeatsIn(file: string): readonly PlacedRepeat[] {
+    const built = this.#documents.get(`kustomize:${file}`);
+    if (built instanceof Failure) return [];
+    const documents = built ?? this.documentsOf(file) ?? [];
+    const repeats = placedRepeats(this.textOf(file) ?? '', documents, (span) => ({ kind: 'text', file, ...span }));
+    // kustomize merges the two mappings.
+    return built ? repeats.filter(({ path }) => path.join() !== 'metadata,annotations') : repeats;
+  }
+
+  repeatsWithin(host: Field): readonly PlacedRepeat[] {
+    const text = host.string() ?? '';
+    const documents = unlessFailing(() => parseEmbedded(host, 'kubectl')) ?? [];
+    return placedRepeats(text, documents, ({ start, end }) => host.withinAt(text.slice(start, end), start));
   }
 
   comments(file: string): readonly Field[] {

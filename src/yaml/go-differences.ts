@@ -5,6 +5,8 @@ import { YamlError } from './errors.ts';
 import { lineAround } from './lines.ts';
 import { withRepeatMarked } from './repeated-annotations.ts';
 
+export const REPEATED_KEY = 'duplicated mapping key';
+
 /** What Go takes, by js-yaml's complaint: the text that ends at the complaint, and how js-yaml wants it. */
 const LENIENCIES: readonly (readonly [reason: RegExp, text: RegExp, mended: string])[] = [
   [/^unknown escape sequence/, /\\'$/, "'"],
@@ -15,7 +17,7 @@ const LENIENCIES: readonly (readonly [reason: RegExp, text: RegExp, mended: stri
 
 /** `text` with the fault at `offset` written another way, if Go sees no fault there. */
 export function mended(text: string, reason: string, offset: number): string | undefined {
-  if (reason === 'duplicated mapping key') return withRepeatMarked(text, offset);
+  if (reason === REPEATED_KEY) return withRepeatMarked(text, offset);
   const indented = reason.startsWith('missed comma') && withContinuationIndented(text, offset);
   if (indented) return indented;
   const [, pattern, replacement = ''] = LENIENCIES.find(([complaint]) => complaint.test(reason)) ?? [];

@@ -1,10 +1,10 @@
 import { type LoadOptions, loadAll, YAMLException } from 'js-yaml';
-import { Field } from '../model/field.ts';
+import { Field, isMapping } from '../model/field.ts';
 import type { Origin } from '../model/origin.ts';
 import { buildFailure, Failure } from '../model/rendered.ts';
 import { type Dialect, schemas } from './dialects.ts';
 import { explained, YamlError } from './errors.ts';
-import { mended } from './go-differences.ts';
+import { mended, REPEATED_KEY } from './go-differences.ts';
 import { lineAt } from './lines.ts';
 import { mergeRepeats } from './repeated-annotations.ts';
 import { jsonStream, normalised } from './stream.ts';
@@ -19,6 +19,11 @@ const TOO_MANY = 'it has more than the limit of 1,000,000 nodes once aliases are
 
 /** How much text may be parsed again, in all, for forms that only Go takes. */
 const MAX_RETRIED = 20_000_000;
+
+const withRepeats = new WeakSet<object>();
+
+/** Whether a document comes from a text in which some key is repeated. */
+export const mayRepeatKey = (value: unknown): boolean => isMapping(value) && withRepeats.has(value);
 
 /** The value of each document, `null` for an empty one. Throws a `YamlError`. */
 export function parseValues(written: string, dialect: Dialect): unknown[] {
@@ -91,8 +96,9 @@ function load(part: string, dialect: Dialect, offset: number, counter: LoadOptio
     if (Array.isArray(result)) measure(result, text, deepAt);
   }
   if (result instanceof YAMLException) throw errorOf(text, result, offset + part.length - text.length);
-  if (text !== part) result.forEach(mergeRepeats);
-  return result;
+  if (text === part) return result;
+  result.forEach(mergeRepeats);
+  return noteRepeats(result);
 }
 
 function loadOnce(
@@ -104,17 +110,29 @@ function loadOnce(
   const listener = counter ?? (text.endsWith('\n') ? undefined : lastLineKeeper(text));
   const options: LoadOptions & { maxDepth: number; maxTotalMergeKeys: number } = {
     schema: schemas[dialect],
-    json: dialect !== 'kustomize',
     maxDepth,
     maxTotalMergeKeys: MAX_NODES,
     ...(listener && { listener }),
   };
+  // Refusing repeats first costs nothing, and tells which few texts are worth a search for them.
+  const strict = tryLoad(text, options);
+  if (Array.isArray(strict) || strict.reason !== REPEATED_KEY || dialect === 'kustomize') return strict;
+  const lenient = tryLoad(text, { ...options, json: true });
+  return Array.isArray(lenient) ? noteRepeats(lenient) : lenient;
+}
+
+function tryLoad(text: string, options: LoadOptions): unknown[] | YAMLException {
   try {
     return loadAll(text, null, options);
   } catch (error) {
     if (error instanceof YAMLException) return error;
     throw error;
   }
+}
+
+function noteRepeats(documents: unknown[]): unknown[] {
+  for (const document of documents) if (isMapping(document)) withRepeats.add(document);
+  return documents;
 }
 
 function errorOf(text: string, { reason, mark }: YAMLException, shift: number): YamlError {

@@ -12,7 +12,7 @@ import type { Cluster } from '../../model/world.ts';
 import { listOf, mappingOf } from '../../model/write.ts';
 import { renderChart } from '../../render/helm/index.ts';
 import type { ChartRequest } from '../../render/helm/request.ts';
-import { kustomizeObjects } from '../../render/kustomize/index.ts';
+import { kustomizeObjects, repeatedKeyFailure } from '../../render/kustomize/index.ts';
 import type { Controller, DeployContext, Site } from '../deployer.ts';
 import { celGaps } from './cel-gaps.ts';
 import { configReference } from './config-data.ts';
@@ -166,6 +166,9 @@ async function postRender(context: DeployContext, plan: Plan, objects: readonly 
   const withHooks = postRendersHooks(spec, installationOf(home));
   const passes = (object: KubeObject) => !object.provenance.chartCrd && (withHooks || !hookOf(object));
   let result = rendered({ objects: objects.filter(passes) });
+  // Every release passes through kustomize, for the labels that name its HelmRelease.
+  const repeated = repeatedKeyFailure(result.objects);
+  if (repeated) return { ...result, failures: [repeated] };
   for (const renderer of spec.at('postRenderers').items()) {
     const kustomize = renderer.at('kustomize');
     const edits = mappingOf(

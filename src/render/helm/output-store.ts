@@ -5,6 +5,7 @@
 import { type Cache, digest } from '../../host/cache.ts';
 import { getOrMake } from '../../model/collections.ts';
 import { YamlError } from '../../yaml/parse.ts';
+import { repeatsIn } from '../../yaml/repeats.ts';
 import { type Document, type Output, type Printed, parseDocument } from './output.ts';
 
 /** A part with more JSON than this gets a cache entry of its own. */
@@ -35,7 +36,9 @@ export class OutputStore {
   parse(printed: Printed): Document {
     const { source, text } = this.keep(printed);
     const value = getOrMake(this.#values, text, () => parseDocument(text));
-    return value instanceof YamlError ? { source, value: null, fault: value.message } : { source, value };
+    if (value instanceof YamlError) return { source, value: null, fault: value.message };
+    const repeats = repeatsIn(text, [value]).map(({ path, loses }) => ({ path, loses }));
+    return repeats.length ? { source, value, repeats } : { source, value };
   }
 
   /** As JSON, which loads many times faster than YAML. */

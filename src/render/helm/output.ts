@@ -1,3 +1,4 @@
+import type { Repeat } from '../../model/repeat.ts';
 import { parseValues, YamlError } from '../../yaml/parse.ts';
 
 /** One document that Helm printed. */
@@ -7,6 +8,7 @@ export interface Document {
   readonly value: unknown;
   /** Why it has no value. Helm's parser accepts a little more than YAML allows. */
   readonly fault?: string;
+  readonly repeats?: readonly Repeat[];
 }
 
 export interface Printed {

@@ -43,6 +43,7 @@ export function fieldsOf(rendering: Rendering, derivation: Derivations): Field[]
     ...common,
     id,
     trace: async (document, path) => (await tracer()).traceField(rendering, document, path),
+    repeats: (document) => documents[document]?.repeats ?? [],
     async changedInput(next, document, path) {
       const after = renderings.get(next);
       return after && (await import('./changed-input.ts')).changedInput(rendering, after, document, path);

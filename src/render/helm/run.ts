@@ -11,7 +11,7 @@ import { integerAssignments } from './values.ts';
 import type { Variant } from './variant.ts';
 
 /** Change it when the shape of `Output`, or the way it is read, changes. */
-const CACHE_FORMAT = 'helm template 2';
+const CACHE_FORMAT = 'helm template 3';
 
 /** What the renders of one run share. */
 const stateOf = memoize(({ cache }: RenderContext) => ({

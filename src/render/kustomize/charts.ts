@@ -4,6 +4,7 @@ import { resolvePath } from '../../model/path.ts';
 import { buildFailure, type Rendered } from '../../model/rendered.ts';
 import type { ChartRequest, ChartSource, ValuesLayer } from '../helm/request.ts';
 import type { Step } from './build.ts';
+import { repeatedKeyFailure } from './keys.ts';
 import { entriesOf } from './kustomization.ts';
 import type { Loader } from './loader.ts';
 import { chartPath } from './references.ts';
@@ -38,6 +39,8 @@ export function* inflate({ build, loader }: Step, entry: Field, globals: Field, 
   for (const gap of gaps) build.gaps.add(gap);
   build.charts.push(...charts);
   const kept = objects.filter((object) => !isSkipped(object, entry));
+  const repeated = repeatedKeyFailure(kept);
+  if (repeated) throw repeated;
   build.resources.add(
     kept.map((object) => new Resource(object, { ...NO_HISTORY, inflated: true })),
     name,

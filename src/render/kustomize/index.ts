@@ -9,6 +9,7 @@ import { buildWithRealKustomize, unbuilt } from './real.ts';
 import { reusing } from './reuse.ts';
 
 export type { KustomizeRequest } from './in-process.ts';
+export { repeatedKeyFailure } from './keys.ts';
 export { kustomizationFileIn, readKustomization } from './kustomization.ts';
 export { targetMatches } from './selector.ts';
 

@@ -1,8 +1,11 @@
-/** kustomize prints objects by way of JSON, which has no key that YAML reads as a number or a boolean. */
+/** The keys that kustomize refuses. */
 
+import { repeatsInRender } from '../../model/chart.ts';
 import { cachePer, groupBy } from '../../model/collections.ts';
+import { dotted, startsWith } from '../../model/field-path.ts';
+import type { KubeObject } from '../../model/object.ts';
 import { fileOf, type Path } from '../../model/origin.ts';
-import { buildFailure } from '../../model/rendered.ts';
+import { buildFailure, type Failure } from '../../model/rendered.ts';
 import type { Repository } from '../../repository/repository.ts';
 import { asWritten } from './build.ts';
 import type { Loader } from './loader.ts';
@@ -13,6 +16,7 @@ const SUSPECT = /(?: {2}|- |[{,] ?|\n ?)(?:\d+|true|false):\s/;
 
 const suspects = cachePer<Repository, string, boolean>();
 
+/** kustomize prints objects by way of JSON, which has no key that YAML reads as a number or a boolean. */
 export function checkKeys(resources: readonly Resource[], loader: Loader): void {
   const { repository, inputs } = loader.view;
   const isSuspect = (file: string) => suspects(repository, file, () => SUSPECT.test(repository.textOf(file) ?? ''));
@@ -40,4 +44,11 @@ function numericKeysIn(value: unknown): Path[] {
     for (const path of numericKeysIn(child)) paths.push([key, ...path]);
   }
   return paths;
+}
+
+/** Helm lets a chart write a key twice. kustomize refuses that, except in the annotations, which it rewrites first. */
+export function repeatedKeyFailure(objects: readonly KubeObject[]): Failure | undefined {
+  const isAnnotation = (path: Path) => path.length <= 3 && startsWith(path, ['metadata', 'annotations']);
+  const repeat = objects.flatMap(repeatsInRender).find(({ path }) => !isAnnotation(path));
+  return repeat && buildFailure(`the chart writes ${dotted(repeat.path)} twice, which kustomize refuses`, repeat.at);
 }

@@ -1,0 +1,88 @@
+import { repeatsInRender } from '../../src/model/chart.ts';
+import { getOrMake } from '../../src/model/collections.ts';
+import type { Field } from '../../src/model/field.ts';
+import { dotted } from '../../src/model/field-path.ts';
+import { originId } from '../../src/model/origin.ts';
+import { isUnder, isYamlFile } from '../../src/model/path.ts';
+import type { PlacedRepeat } from '../../src/model/repeat.ts';
+import { defineRule } from '../../src/model/rule.ts';
+import type { Unit } from '../../src/model/world.ts';
+
+/** Templates are judged by what they render, and nobody edits a subchart or a generated CRD by hand. */
+const CHART_CONTENT = /\/(?:templates|charts|crds)\//;
+
+export default defineRule({
+  id: 'input/repeated-key',
+  level: 'warning',
+  messages: {
+    lost: {
+      problem: 'the key {{key}} is written twice{{#if parent}} in {{parent}}{{/if}}',
+      effect: 'only the last one counts, and what the earlier one says is lost',
+      fix: 'merge the two, or check the indentation and the dash that starts an item',
+    },
+    same: {
+      problem:
+        'the key {{key}} is written twice{{#if parent}} in {{parent}}{{/if}}, and the last says all that the first does',
+      effect: 'an edit to the first would do nothing, and a stricter reader refuses the document',
+      fix: 'remove the first',
+    },
+  },
+  *check(world) {
+    const { repository } = world;
+    const ofFile = new Map<string, readonly PlacedRepeat[]>();
+    for (const unit of world.units()) {
+      const repeats = [
+        ...unit.inputs
+          .filter((file) => isYamlFile(file) && !isChartContent(file, unit))
+          .flatMap((file) => getOrMake(ofFile, file, () => repository.repeatsIn(file))),
+        ...inlineValuesOf(unit).flatMap((values) =>
+          // A template that prints one set of values after another means the later to win.
+          repository.repeatsWithin(values).filter(({ path }) => path.length > 1 || values.origin.kind !== 'template'),
+        ),
+        ...(unit.charts.length ? unit.objects.flatMap(repeatsInRender) : []),
+      ];
+      for (const repeat of repeats) {
+        const { path, loses, at, earlier } = repeat;
+        if (unit.failures.some((failure) => originId(failure.at) === originId(at))) continue;
+        yield {
+          message: loses ? 'lost' : 'same',
+          data: { key: String(path.at(-1)), parent: dotted(path.slice(0, -1)) },
+          at,
+          level: loses && !isOverride(repeat) ? 'warning' : 'note',
+          unit,
+          related: [{ at: earlier, label: 'written here first' }],
+        };
+      }
+    }
+  },
+});
+
+/** Charts print a user's labels and annotations after their own, so that those win. */
+const isOverride = ({ path, at }: PlacedRepeat): boolean =>
+  at.kind === 'key' && at.host.kind === 'template' && /^(?:labels|annotations)$/.test(String(path.at(-2)));
+
+const isChartContent = (file: string, { charts }: Unit): boolean =>
+  charts.some(
+    ({ directory }) =>
+      directory &&
+      isUnder(file, directory) &&
+      CHART_CONTENT.test(directory === '.' ? `/${file}` : file.slice(directory.length)),
+  );
+
+/** Values that are written as a string. Those that a generator reads from a file are among the inputs. */
+function inlineValuesOf(unit: Unit): Field[] {
+  if (unit.deployer === 'argo')
+    return unit.sources.flatMap(({ field }) => field.at('helm', 'values').ifPresent() ?? []);
+  if (unit.deployer !== 'helm-controller') return [];
+  return unit.spec
+    .at('valuesFrom')
+    .items()
+    .flatMap((entry) => {
+      const [kind = '', name = '', key = 'values.yaml'] = ['kind', 'name', 'valuesKey'].map((part) =>
+        entry.at(part).string(),
+      );
+      const source = unit.home.find({ group: '', kind, name, namespace: unit.declaration?.namespace });
+      if (source.is !== 'found' || source.object.provenance.generated || entry.at('targetPath').present) return [];
+      return source.object.at(kind === 'Secret' ? 'stringData' : 'data', key).ifPresent() ?? [];
+    });
+}
