@@ -35,6 +35,33 @@ export class Failure extends Error {
 
 export const buildFailure = (cause: string, at: Field | Origin): Failure => new Failure('build', cause, at);
 
+/** What one build made of a patch's `target`, or of an entry of `images`. */
+export interface Selection {
+  readonly of: 'patch' | 'image';
+  /** The target, or the name of the image. */
+  readonly at: Field;
+  /** Absent if it matched something, or could have matched what was not seen. */
+  readonly missed?: Missed | undefined;
+}
+
+/** What a selection had to choose from. */
+export interface Missed {
+  readonly objects: readonly KubeObject[];
+  readonly images: readonly Field[];
+}
+
+/** What a lenient reading of a kustomization does not keep as it is written. */
+export type Loss =
+  | { readonly is: 'dropped'; readonly at: Field; readonly key: string; readonly meant: string | undefined }
+  /** A number or boolean where a string is wanted, which is spelt anew. */
+  | {
+      readonly is: 'respelt';
+      readonly at: Field;
+      readonly key: string;
+      readonly written: string;
+      readonly read: string;
+    };
+
 /** What rendering gives. */
 export interface Rendered {
   readonly objects: readonly KubeObject[];
@@ -43,6 +70,8 @@ export interface Rendered {
   readonly gaps: readonly Gap[];
   readonly failures: readonly Failure[];
   readonly charts: readonly RenderedChart[];
+  readonly selections?: readonly Selection[];
+  readonly losses?: readonly Loss[];
 }
 
 export const rendered = (parts: Partial<Rendered> = {}): Rendered => ({
@@ -60,6 +89,8 @@ export const concatRendered = (parts: readonly Rendered[]): Rendered => ({
   gaps: parts.flatMap((part) => part.gaps),
   failures: parts.flatMap((part) => part.failures),
   charts: parts.flatMap((part) => part.charts),
+  selections: parts.flatMap((part) => part.selections ?? []),
+  losses: parts.flatMap((part) => part.losses ?? []),
 });
 
 /** No object is hidden by a gap or a failed build. */

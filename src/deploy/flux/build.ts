@@ -1,7 +1,7 @@
 import { cachePer } from '../../model/collections.ts';
 import type { Field } from '../../model/field.ts';
 import { attempt, buildFailure, Failure, type Rendered, rendered } from '../../model/rendered.ts';
-import { buildKustomization, kustomizationFileIn } from '../../render/kustomize/index.ts';
+import { buildKustomization, kustomizationFileIn, lossesOf } from '../../render/kustomize/index.ts';
 import type { DeployContext } from '../deployer.ts';
 import { type Directory, hasEdits, hasKustomization, kustomizationFor } from './generate.ts';
 import type { Withheld } from './source-ignore.ts';
@@ -24,12 +24,12 @@ async function build(context: DeployContext, directory: Directory, spec: Field):
     return rendered({ failures: [buildFailure(`path ${directory.path} is a file, not a directory`, at)] });
   }
   const kustomization = attempt(() => kustomizationFor(repository, directory, spec));
+  const file = kustomizationFileIn(repository, directory.path);
   if (kustomization instanceof Failure) {
-    const file = kustomizationFileIn(repository, directory.path);
     return rendered({ inputs: file ? [file] : [], failures: [kustomization] });
   }
 
-  return buildKustomization(context, {
+  const built = await buildKustomization(context, {
     directory: directory.path,
     at: at.origin,
     kustomization,
@@ -37,4 +37,5 @@ async function build(context: DeployContext, directory: Directory, spec: Field):
     withheld: directory.withheld,
     decrypts: spec.at('decryption').present,
   });
+  return file && hasKustomization(repository, directory) ? { ...built, losses: lossesOf(repository, file) } : built;
 }

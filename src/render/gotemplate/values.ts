@@ -44,7 +44,7 @@ export function show(value: unknown): string {
 }
 
 /** Go reads every number of JSON as a float, so an unquoted account ID prints as `1.23456789012e+11`. */
-function showFloat(value: number): string {
+export function showFloat(value: number): string {
   const size = Math.abs(value);
   const isPlain = size === 0 || (size >= 1e-4 && size < 1e6);
   return isPlain ? String(value) : value.toExponential().replace(/(?<=e[-+])\d$/, '0$&');

@@ -1,6 +1,6 @@
 import type { RenderedChart } from '../../model/chart.ts';
 import type { Field } from '../../model/field.ts';
-import { anything, type Gap } from '../../model/rendered.ts';
+import { anything, type Gap, type Selection } from '../../model/rendered.ts';
 import { type AsWritten, asWrittenIn, THROUGH_JSON } from './as-written.ts';
 import { type Config, DEFAULT_CONFIG, mergeConfigs } from './config.ts';
 import type { Loader } from './loader.ts';
@@ -12,6 +12,7 @@ export class Build {
   readonly resources = new ResourceList();
   readonly gaps = new Set<Gap>();
   readonly charts: RenderedChart[] = [];
+  readonly selections = new Set<Selection>();
   #config: Config | undefined;
 
   get config(): Config {
@@ -36,7 +37,15 @@ export class Build {
     this.resources.add(base.resources.all, entry);
     this.configure(base.config, entry);
     for (const gap of base.gaps) this.gaps.add(gap);
+    for (const selection of base.selections) this.selections.add(selection);
     this.charts.push(...base.charts);
+  }
+
+  /** Records whether a target or an image's name matched. `images` are those that it was tried on. */
+  select(of: Selection['of'], at: Field, matched: boolean, images: readonly Field[] = []): void {
+    const isMiss = !matched && !this.gaps.size;
+    const missed = isMiss ? { objects: this.resources.all.map(({ object }) => object), images } : undefined;
+    this.selections.add({ of, at, missed });
   }
 
   /** Records a step that could not be seen. */

@@ -56,8 +56,14 @@ export async function buildInProcess(
   try {
     visit.build.resources.add(objects?.map((object) => new Resource(object)) ?? [], at);
     await withCharts(context, accumulate(visit, editedKustomization(request) ?? loadKustomization(loader, at)));
-    const { gaps, charts } = visit.build;
-    return rendered({ objects: finish(visit), inputs: [...inputs], gaps: [...gaps], charts });
+    const { gaps, charts, selections } = visit.build;
+    return rendered({
+      objects: finish(visit),
+      inputs: [...inputs],
+      gaps: [...gaps],
+      charts,
+      selections: [...selections],
+    });
   } catch (error) {
     if (error instanceof Failure) return rendered({ inputs: [...inputs], failures: [error] });
     if (error instanceof Declined) return { ...rendered({ inputs: [...inputs] }), declined: error };

@@ -10,7 +10,7 @@ import { reusing } from './reuse.ts';
 
 export type { KustomizeRequest } from './in-process.ts';
 export { repeatedKeyFailure } from './keys.ts';
-export { kustomizationFileIn, readKustomization } from './kustomization.ts';
+export { kustomizationFileIn, lossesOf, readKustomization } from './kustomization.ts';
 export { targetMatches } from './selector.ts';
 
 const sharedBases = memoize((_: RenderContext) => ({

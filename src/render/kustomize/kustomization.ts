@@ -2,8 +2,10 @@ import { KUSTOMIZATION_FILES } from '../../kube/kustomization-files.ts';
 import { Field } from '../../model/field.ts';
 import { startOf } from '../../model/origin.ts';
 import { childPath } from '../../model/path.ts';
-import { buildFailure } from '../../model/rendered.ts';
+import { buildFailure, type Loss } from '../../model/rendered.ts';
 import type { Repository } from '../../repository/repository.ts';
+import { asWrittenIn } from './as-written.ts';
+import { lossesIn } from './losses.ts';
 import { conform, type Shape, type Strictness, type Struct } from './shape.ts';
 
 const each = (shape: Shape, names: string): Struct => Object.fromEntries(names.split(' ').map((name) => [name, shape]));
@@ -89,6 +91,10 @@ export function readKustomization(repository: Repository, directory: string): Fi
   const file = kustomizationFileIn(repository, directory);
   return file === undefined ? undefined : conformKustomization(firstDocument(repository, file), 'lenient');
 }
+
+/** What `readKustomization` does not keep of a file that it can read. */
+export const lossesOf = (repository: Repository, file: string): Loss[] =>
+  lossesIn(firstDocument(repository, file), KUSTOMIZATION, asWrittenIn(repository).text);
 
 export const isComponent = (kustomization: Field): boolean => kustomization.at('kind').value === 'Component';
 

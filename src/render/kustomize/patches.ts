@@ -56,7 +56,13 @@ export function applyJson6902Patch(step: Step, entry: Field, inlineKey?: string)
 
 function updateSelected({ build }: Step, target: Field, change: (resource: Resource) => Resource | undefined): void {
   const selector = new Selector(target);
-  build.resources.update((resource) => (selector.matches(resource) ? change(resource) : resource), selector.name);
+  let matched = false;
+  build.resources.update((resource) => {
+    if (!selector.matches(resource)) return resource;
+    matched = true;
+    return change(resource);
+  }, selector.name);
+  build.select('patch', target, matched);
 }
 
 function mergeIntoNamesake(step: Step, patch: Resource, content: Field, options?: Field): void {

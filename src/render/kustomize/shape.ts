@@ -49,10 +49,10 @@ function conformScalar(field: Field, type: string, strictness: Strictness, name:
   throw buildFailure(`${name} must be a string, but YAML reads this as ${typeName(field.value)}; quote it`, field);
 }
 
-const usualName = (key: string, struct: Struct): string | undefined =>
+export const usualName = (key: string, struct: Struct): string | undefined =>
   Object.hasOwn(struct, key) ? key : Object.keys(struct).find((name) => name.toLowerCase() === key.toLowerCase());
 
-const isList = (shape: Shape): shape is readonly [Shape] => Array.isArray(shape);
+export const isList = (shape: Shape): shape is readonly [Shape] => Array.isArray(shape);
 
 const mismatch = (field: Field, name: string, wanted: string) =>
   buildFailure(`${name} must be ${wanted}, not ${typeName(field.value)}`, field);

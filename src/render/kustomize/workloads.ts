@@ -16,7 +16,14 @@ const TAG_AND_DIGEST = '(:[\\w.{}-]*)?(@sha256:[\\w.{}-]*)?';
 /** The entries of `images`, in order. */
 export function setImages(build: Build, entries: readonly Field[], specs: readonly FieldSpec[]): void {
   if (!entries.length) return;
-  const changes = entries.map(imageChange);
+  const matched = new Set<Field>();
+  const images: Field[] = [];
+  const changes = entries.map((entry, index) =>
+    imageChange(entry, (image, matches) => {
+      if (matches) matched.add(entry);
+      if (index === 0) images.push(image);
+    }),
+  );
   const existing = specs.map((spec) => ({ ...spec, create: false }));
   build.resources.update((resource) => {
     if (resource.kind === 'CustomResourceDefinition') return resource;
@@ -26,6 +33,7 @@ export function setImages(build: Build, entries: readonly Field[], specs: readon
       resource,
     );
   });
+  for (const entry of entries) build.select('image', entry.at('name'), matched.has(entry), images);
 }
 
 function changeAt(resource: Resource, paths: readonly Path[], change: Change): Resource {
@@ -52,7 +60,7 @@ function containerImages(value: unknown, path: (string | number)[] = [], found: 
   return found;
 }
 
-function imageChange(entry: Field): Change {
+function imageChange(entry: Field, onTry: (image: Field, matches: boolean) => void): Change {
   const pattern = entry.at('name');
   const matches = patternTest(pattern.text() ?? '', pattern, (name) => `^${name}${TAG_AND_DIGEST}$`);
   const fields = ['newTag', 'digest', 'tagSuffix', 'newName'].map((key) => entry.at(key));
@@ -60,7 +68,10 @@ function imageChange(entry: Field): Change {
   const cause = fields.find((field) => field.value);
   return (field) => {
     const image = scalar(field).text();
-    if (image === undefined || !cause || !matches(image)) return field;
+    if (image === undefined) return field;
+    const isMatch = matches(image);
+    onTry(field, isMatch);
+    if (!cause || !isMatch) return field;
     let { name, tag = '', digest = '' } = splitImage(image);
     if (newTag || newDigest) [tag, digest] = [newTag ?? '', newDigest ?? ''];
     else if (tagSuffix) [tag, digest] = [tag + tagSuffix, ''];

@@ -1,0 +1,37 @@
+import { isMapping } from '../../src/model/field.ts';
+import { defineRule } from '../../src/model/rule.ts';
+
+export default defineRule({
+  id: 'flux/kustomization-rewritten',
+  level: 'warning',
+  messages: {
+    dropped: {
+      problem: 'kustomize knows no field {{key}}, and Flux drops it',
+      effect: 'the build succeeds without it, though `kustomize build` fails',
+      fix: '{{#if meant}}did you mean {{meant}}?{{else}}move it to where it belongs, or remove it{{/if}}',
+    },
+    respelt: {
+      problem: 'Flux turns {{key}}: {{written}} into {{read}}',
+      effect: 'the objects get that value in place of the one that is written',
+      fix: 'write "{{written}}"',
+    },
+  },
+  *check(world) {
+    for (const unit of world.units('flux')) {
+      for (const loss of unit.losses ?? []) {
+        const { at, key } = loss;
+        const related = [{ at: unit.spec.at('path'), label: `the path of ${unit.label}` }];
+        if (loss.is === 'respelt') {
+          const data = { key, written: loss.written, read: loss.read };
+          yield { message: 'respelt', data, at, unit, related, fix: { safe: false, edits: [{ quote: at }] } };
+          continue;
+        }
+        // `x-` is the usual mark of a key that only holds anchors.
+        const isEmpty =
+          !at.present || ((isMapping(at.value) || Array.isArray(at.value)) && !Object.keys(at.value).length);
+        const level = isEmpty || /^(?:x-|[._$])/.test(key) ? 'note' : 'warning';
+        yield { message: 'dropped', data: { key, meant: loss.meant }, at: at.keyOrigin, level, unit, related };
+      }
+    }
+  },
+});
