@@ -2,11 +2,11 @@ import { repeatsInRender } from '../../src/model/chart.ts';
 import { getOrMake } from '../../src/model/collections.ts';
 import type { Field } from '../../src/model/field.ts';
 import { dotted } from '../../src/model/field-path.ts';
-import { originId } from '../../src/model/origin.ts';
+import { fileOf, originId } from '../../src/model/origin.ts';
 import { isUnder, isYamlFile } from '../../src/model/path.ts';
 import type { PlacedRepeat } from '../../src/model/repeat.ts';
 import { defineRule } from '../../src/model/rule.ts';
-import type { Unit } from '../../src/model/world.ts';
+import type { RepositoryView, Unit } from '../../src/model/world.ts';
 
 /** Templates are judged by what they render, and nobody edits a subchart or a generated CRD by hand. */
 const CHART_CONTENT = /\/(?:templates|charts|crds)\//;
@@ -48,7 +48,7 @@ export default defineRule({
           message: loses ? 'lost' : 'same',
           data: { key: String(path.at(-1)), parent: dotted(path.slice(0, -1)) },
           at,
-          level: loses && !isOverride(repeat) ? 'warning' : 'note',
+          level: loses && !isOverride(repeat, repository) ? 'warning' : 'note',
           unit,
           related: [{ at: earlier, label: 'written here first' }],
         };
@@ -57,9 +57,12 @@ export default defineRule({
   },
 });
 
-/** Charts print a user's labels and annotations after their own, so that those win. */
-const isOverride = ({ path, at }: PlacedRepeat): boolean =>
-  at.kind === 'key' && at.host.kind === 'template' && /^(?:labels|annotations)$/.test(String(path.at(-2)));
+/** The template writes the key once at most, so values or a helper bring the other, usually to override it. */
+function isOverride({ path, at }: PlacedRepeat, repository: RepositoryView): boolean {
+  if (at.kind !== 'key' || at.host.kind !== 'template') return false;
+  const lines = repository.textOf(fileOf(at))?.split('\n') ?? [];
+  return lines.filter((line) => line.replace(/^[\s-]*|["']/g, '').startsWith(`${path.at(-1)}:`)).length < 2;
+}
 
 const isChartContent = (file: string, { charts }: Unit): boolean =>
   charts.some(
