@@ -1,8 +1,8 @@
 import { beforeAll, describe, expect, inject, test } from 'vitest';
 import { keepsOldPods } from '../../src/analysis/rollout.ts';
-import { faultsOfJob } from '../../src/kube/job-faults.ts';
 import { knownScope } from '../../src/kube/kinds.ts';
 import { servedKinds } from '../../src/kube/served.ts';
+import { faultsOf } from '../../src/kube/validation/objects.ts';
 import type { KubeObject } from '../../src/model/object.ts';
 import { causedBy } from '../../src/model/write.ts';
 import { jobCases } from '../kube/job-cases.ts';
@@ -55,7 +55,7 @@ describe.concurrent('invalid Jobs', () => {
   for (const { title, object } of jobCases) {
     test(title, async () => {
       const refusal = await api.refusalOf(placed(object), { dryRun: true });
-      expect(refusal !== undefined, refusal).toBe(faultsOfJob(object).length > 0);
+      expect(refusal !== undefined, refusal).toBe(faultsOf(object, '1.34').length > 0);
     });
   }
 });

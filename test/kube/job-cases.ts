@@ -1,4 +1,4 @@
-import type { JobFaultKind } from '../../src/kube/job-faults.ts';
+import type { FaultKind } from '../../src/kube/validation/faults.ts';
 import { sample } from './manifests.ts';
 
 const named = (length: number) => `metadata.name: ${'a'.repeat(length)}`;
@@ -8,7 +8,7 @@ const POLICY = 'spec.podFailurePolicy: {rules: [{action: FailJob, onExitCodes: {
 const schedules = (...texts: string[]) => texts.map((text) => `spec.schedule: "${text}"`);
 const zones = (...names: string[]) => names.map((name) => `spec.timeZone: "${name}"`);
 
-type Rows = Partial<Record<JobFaultKind | 'valid', string[]>>;
+type Rows = Partial<Record<FaultKind | 'valid', string[]>>;
 
 /** Edits of the smallest Job and CronJob, by the fault that they bring. See `sample`. */
 const TABLE: Record<string, Rows> = {

@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
-import { faultsOfJob } from '../../src/kube/job-faults.ts';
+import { faultsOf } from '../../src/kube/validation/objects.ts';
 import { unknownValue } from '../../src/model/unknown.ts';
 import { jobCases } from './job-cases.ts';
 import { sample } from './manifests.ts';
 
 for (const { title, object, faults } of jobCases) {
-  test(title, () => expect(faultsOfJob(object).map(({ kind }) => kind)).toEqual(faults));
+  test(title, () => expect(faultsOf(object, '1.34').map(({ kind }) => kind)).toEqual(faults));
 }
 
 test.each([
@@ -16,5 +16,5 @@ test.each([
   ['Job', 'spec.completionMode: ?, spec.backoffLimitPerIndex: 1'],
   ['CronJob', 'spec.schedule: ?, spec.timeZone: ?'],
 ])('an unknown value is no fault: %s %s', (kind, edit) => {
-  expect(faultsOfJob(sample(kind, 'job', edit.replaceAll('?', unknownValue('${X}'))))).toEqual([]);
+  expect(faultsOf(sample(kind, 'job', edit.replaceAll('?', unknownValue('${X}'))), '1.34')).toEqual([]);
 });

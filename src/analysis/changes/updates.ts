@@ -4,15 +4,17 @@ import { isCrd } from '../../kube/crds.ts';
 import type { Difference } from '../../kube/differences.ts';
 import type { Refusal } from '../../kube/immutable/refusal.ts';
 import { hasImmutableFields, refusalsOf } from '../../kube/immutable/updates.ts';
-import { faultsOfJob } from '../../kube/job-faults.ts';
 import { isJob, isWorkload } from '../../kube/pods.ts';
 import { maySelect } from '../../kube/selector.ts';
+import type { FaultKind } from '../../kube/validation/faults.ts';
+import { faultsOf } from '../../kube/validation/objects.ts';
 import { memoize } from '../../model/collections.ts';
 import type { Field } from '../../model/field.ts';
 import type { KubeObject } from '../../model/object.ts';
 import type { Origin } from '../../model/origin.ts';
 import type { ArgoUnit } from '../../model/units/argo.ts';
 import type { FluxUnit } from '../../model/units/flux.ts';
+import { versionOf } from '../../model/version.ts';
 import type { Unit, World } from '../../model/world.ts';
 import { hookOf as argoHookOf, hasPolicy } from '../argo/hooks.ts';
 import { coverageOf } from '../argo/ignore-differences.ts';
@@ -75,10 +77,14 @@ async function explain(world: World, change: Pair<Applied>, refusal: Refusal): P
   return [{ ...change, ...refusal, difference, causes, force: refusal.growth ? undefined : forceOn(change) }];
 }
 
+/** A deployer or a value out of view may mend these before the Job is made. */
+const MAY_PASS: readonly FaultKind[] = ['notString', 'noImage', 'missing', 'format', 'pasted'];
+
 /** Whether the base's object is in the cluster: it was valid, was applied, and was not deleted as a finished hook. */
 function isLive({ unit, object }: Applied): boolean {
   if (object.provenance.skeleton || unit.treatment(object).role === 'skipped') return false;
-  if (isJob(object) && faultsOfJob(object).some(({ kind }) => kind !== 'notString' && kind !== 'noImage')) return false;
+  const { number } = versionOf('kube', unit.cluster.givenVersions);
+  if (isJob(object) && faultsOf(object, number).some(({ kind }) => !MAY_PASS.includes(kind))) return false;
   if (
     isWorkload(object) &&
     !maySelect(object.at('spec', 'selector'), object.at('spec', 'template', 'metadata', 'labels'))

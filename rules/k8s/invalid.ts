@@ -1,0 +1,37 @@
+import { COMMON_MESSAGES, refused } from '../../src/analysis/refusals/messages.ts';
+import { PASTED_MESSAGES, pastedVerdict } from '../../src/analysis/refusals/pasted.ts';
+import { refusalReport } from '../../src/analysis/refusals/reports.ts';
+import { isOfJob, refusalsIn } from '../../src/analysis/refusals/survey.ts';
+import type { CommonFaultKind, OtherFaultKind } from '../../src/kube/validation/faults.ts';
+import { defineRule, type Message } from '../../src/model/rule.ts';
+
+const messages = {
+  ...COMMON_MESSAGES,
+  podsNotSelected: refused(
+    "the selector of {{object}} {{#if detail}}asks for {{detail}}, which its pods do not have{{else}}does not match its pods' labels{{/if}}",
+    'give the pod template the labels that are selected: the selector of a {{kind}} that exists cannot change',
+  ),
+  tooLarge: refused(
+    '{{object}} holds {{detail}} bytes, and a {{kind}} may hold 1 MiB',
+    'split it, compress it, or keep the data in a volume',
+  ),
+  notJson: refused(
+    '{{key}} of {{object}} is not a JSON object, and {{detail}} needs one',
+    'give it the content of a Docker config.json, encoded once under data or not at all under stringData',
+  ),
+} satisfies Record<CommonFaultKind | OtherFaultKind, Message>;
+
+export default defineRule({
+  id: 'k8s/invalid',
+  level: 'error',
+  supersedes: ['k8s/schema'],
+  messages: { ...messages, ...PASTED_MESSAGES },
+  *check(world) {
+    for (const refusal of refusalsIn(world)) {
+      if (refusal.fault.kind === 'pasted') {
+        const verdict = pastedVerdict(refusal);
+        if (verdict) yield { ...refusalReport(world, refusal, verdict.level), ...verdict };
+      } else if (!isOfJob(refusal)) yield refusalReport<keyof typeof messages>(world, refusal);
+    }
+  },
+});

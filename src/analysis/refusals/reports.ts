@@ -1,0 +1,124 @@
+import type { Fault, FaultKind } from '../../kube/validation/faults.ts';
+import type { Part } from '../../kube/validation/part.ts';
+import type { Field } from '../../model/field.ts';
+import type { Level } from '../../model/level.ts';
+import { fileOf, type Path } from '../../model/origin.ts';
+import type { Fix, Report } from '../../model/rule.ts';
+import { versionOf } from '../../model/version.ts';
+import type { World } from '../../model/world.ts';
+import { blockedBy } from '../flux/order.ts';
+import { isOpenChart } from '../submitted.ts';
+import type { Refusal } from './survey.ts';
+
+const OTHER_END: Partial<Record<FaultKind, string>> = {
+  restartWithPolicy: 'the policy',
+  selectorMismatch: "the pod's labels",
+  podsNotSelected: "the pod's labels",
+  repeatedContainer: 'the first of that name',
+  repeated: 'the first',
+  twoValues: 'its other source',
+  requestAboveLimit: 'the limit',
+  noImage: 'the container that the patch may be meant for',
+};
+
+/** The report of a fault whose kind is one of `Kind`. */
+export function refusalReport<Kind extends FaultKind>(
+  world: World,
+  refusal: Refusal,
+  level = levelOf(world, refusal),
+): Report<Kind> {
+  const { unit, object, fault } = refusal;
+  const { kind, field, detail, limit, until, onCreate } = fault;
+  const value = field.text() ?? '';
+  const other = kind === 'noImage' ? containerMeantBy(field) : fault.other?.ifPresent();
+  const renames = field.path.join() === 'metadata,name' ? (object.provenance.renames ?? []) : [];
+  return {
+    message: kind as Kind,
+    data: {
+      object: object.shortTitle.trim(),
+      kind: object.kind,
+      name: nameOf(field.path),
+      holder: nameOf(field.path.slice(0, -1)),
+      key: String(field.key),
+      value,
+      type: typeof field.value,
+      empty: field.value !== undefined,
+      templated: field.origin.kind === 'template',
+      patched: other !== undefined,
+      other: other?.text(),
+      detail: detail ?? '',
+      advice: fault.advice,
+      limit,
+      length: value.length,
+      excess: value.length - (limit ?? 0),
+      octal: kind === 'fileMode' ? octalOf(field) : undefined,
+      until,
+      onCreate,
+      // Most releases check the pod template of a StatefulSet only when they make a pod from it.
+      ofPods: object.kind === 'StatefulSet' && /^spec,(template,spec|volumeClaimTemplates)/.test(field.path.join()),
+    },
+    at: placeOf(fault),
+    unit,
+    object,
+    subject: field,
+    level,
+    related: [
+      { at: other, label: OTHER_END[kind] ?? 'because of this' },
+      ...renames.map(({ at, by }) => ({ at, label: `adds a ${by}` })),
+    ],
+    blocks: level === 'error' ? blockedBy(unit, 'applied') : undefined,
+    fix: fixOf(fault),
+  };
+}
+
+/** The last two keys, such as `ports.nodePort`. Without indexes, one base gives one message under every overlay. */
+const nameOf = (path: Path): string =>
+  path
+    .filter((key) => typeof key === 'string')
+    .slice(-2)
+    .join('.');
+
+function placeOf({ kind, field }: Fault): Report['at'] {
+  const isBlock = typeof field.value === 'object' && field.value !== null;
+  return isBlock || kind === 'keyFormat' || kind === 'notJson' ? field.keyOrigin : field;
+}
+
+/** A patch that misnames a container adds another. Gives the name of the only container that it did not write. */
+function containerMeantBy(image: Part): Field | undefined {
+  const sourceOf = ({ origin }: Field) => `${fileOf(origin)} ${'document' in origin ? origin.document : ''}`;
+  const container = image.parent;
+  if (!container || container.origin.kind === 'template') return undefined;
+  const others = container.parent?.items().filter((each) => sourceOf(each) !== sourceOf(container)) ?? [];
+  return others.length === 1 ? others[0]?.as<{ name: string }>().at('name') : undefined;
+}
+
+const octalOf = ({ value }: Field): number | undefined =>
+  /^[0-7]{3}$/.test(String(value)) ? Number.parseInt(String(value), 8) : undefined;
+
+function fixOf({ kind, field }: Fault): Fix | undefined {
+  if (kind === 'notString') return { safe: true, edits: [{ quote: field }] };
+  if (kind === 'pasted') return { safe: true, edits: [{ remove: field }] };
+  // In decimal, because JSON and YAML 1.2 do not read a leading zero as octal.
+  const mode = kind === 'fileMode' ? octalOf(field) : undefined;
+  return mode ? { safe: true, edits: [{ set: field, to: mode }] } : undefined;
+}
+
+function levelOf(world: World, { unit, object, fault }: Refusal): Level {
+  if (isOpenChart(unit) && awaitsValue(world, fault)) return object.group === 'batch' ? 'warning' : 'note';
+  const mayPass = fault.onCreate || (fault.until && versionOf('kube', world.givenVersions).assumed);
+  return mayPass ? 'warning' : 'error';
+}
+
+const SETTING_OF: Partial<Record<FaultKind, RegExp>> = {
+  restartMissing: /Values[\w.]{0,200}restartPolicy/i,
+  noVolume: /Values[\w.]{0,200}volumes/i,
+};
+
+/** A value that a chart's user must give leaves a hole in a text when it is empty, or leaves a whole key out. */
+function awaitsValue({ repository }: World, { kind, field }: Fault): boolean {
+  const setting = SETTING_OF[kind];
+  if (setting?.test(repository.textOf(fileOf(field.origin)) ?? '')) return true;
+  if (!field.present) return field.value === null || !setting;
+  if (kind === 'missing' || kind === 'noChoice') return true;
+  return /^$|^[-._]|[-._]$|\.[-.]|-\./.test(field.string() ?? '?');
+}

@@ -1,0 +1,29 @@
+/** Numbers and booleans where a Job needs strings. The schema finds them too, but baselines hold them under the Job's rule. */
+import type { PodTemplateSpec } from 'kubernetes-types/core/v1.js';
+import type { ObjectMeta } from 'kubernetes-types/meta/v1.js';
+import { containersIn } from './containers.ts';
+import type { Faults } from './faults.ts';
+import type { Part } from './part.ts';
+
+export function validateMetadataTypes(faults: Faults, metadata: Part<ObjectMeta>): void {
+  for (const [key, field] of metadata.at('labels').entries()) requireString(faults, field, `label ${key}`);
+  for (const [key, field] of metadata.at('annotations').entries()) requireString(faults, field, `annotation ${key}`);
+}
+
+export function validatePodTypes(faults: Faults, template: Part<PodTemplateSpec>): void {
+  validateMetadataTypes(faults, template.at('metadata'));
+  for (const [key, field] of template.at('spec', 'nodeSelector').entries())
+    requireString(faults, field, `nodeSelector ${key}`);
+  for (const container of containersIn(template.at('spec'))) {
+    for (const list of ['command', 'args'] as const) {
+      for (const [index, item] of container.at(list).items().entries())
+        requireString(faults, item, `${list} item ${index + 1}`);
+    }
+    for (const variable of container.at('env').items())
+      requireString(faults, variable.at('value'), `variable ${variable.at('name').text() ?? ''}`);
+  }
+}
+
+function requireString(faults: Faults, field: Part, detail: string): void {
+  if (typeof field.value === 'number' || typeof field.value === 'boolean') faults.add('notString', field, { detail });
+}

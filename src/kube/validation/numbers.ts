@@ -1,0 +1,39 @@
+/** Fields that hold a port, or a number of pods, as either a number or a string. */
+import type { Faults } from './faults.ts';
+import { PERCENTAGE, PORT_NAME } from './formats.ts';
+import type { Part } from './part.ts';
+
+export const MAX_PORT = 65_535;
+
+/** After `ValidatePortNumOrName`. */
+export function validatePort(faults: Faults, port: Part): void {
+  faults.range(port, 1, MAX_PORT);
+  faults.filledAs(port, PORT_NAME);
+}
+
+/** For a port whose 0 stands for none. */
+export function validateOptionalPort(faults: Faults, port: Part): void {
+  if (port.value !== 0) faults.range(port, 1, MAX_PORT);
+}
+
+/** Equal for two port numbers that cannot both be bound. */
+export function socketOf(number: Part): string | undefined {
+  if (!number.number()) return undefined;
+  return [number.value, number.sibling('protocol').text() || 'TCP', number.sibling('hostIP').text()].join();
+}
+
+/** The number, or that of the percentage. */
+export const amountOf = (share: Part): number | undefined =>
+  share.number() ?? (PERCENTAGE.test(share.string() ?? '') ? Number.parseInt(share.string() ?? '', 10) : undefined);
+
+/** After `ValidatePositiveIntOrPercent`. */
+export function validateSurge(faults: Faults, share: Part): void {
+  if (share.number() !== undefined) faults.notNegative(share);
+  faults.filledAs(share, PERCENTAGE);
+}
+
+/** As `validateSurge`, and `IsNotMoreThan100Percent`. */
+export function validateShare(faults: Faults, share: Part): void {
+  validateSurge(faults, share);
+  if (share.string() && (amountOf(share) ?? 0) > 100) faults.mustBe(share, 'at most 100%');
+}
