@@ -19,19 +19,19 @@ const messages = {
     '{{key}} of {{object}} is not a JSON object, and {{detail}} needs one',
     'give it the content of a Docker config.json, encoded once under data or not at all under stringData',
   ),
-} satisfies Record<CommonFaultKind | OtherFaultKind, Message>;
+} satisfies Record<CommonFaultKind | OtherFaultKind | 'misnamed', Message>;
 
 export default defineRule({
   id: 'k8s/invalid',
   level: 'error',
-  supersedes: ['k8s/schema'],
+  supersedes: ['k8s/schema', 'k8s/unknown-field'],
   messages: { ...messages, ...PASTED_MESSAGES },
   *check(world) {
     for (const refusal of refusalsIn(world)) {
       if (refusal.fault.kind === 'pasted') {
         const verdict = pastedVerdict(refusal);
         if (verdict) yield { ...refusalReport(world, refusal, verdict.level), ...verdict };
-      } else if (!isOfJob(refusal)) yield refusalReport<keyof typeof messages>(world, refusal);
+      } else if (!isOfJob(refusal)) yield refusalReport<CommonFaultKind | OtherFaultKind>(world, refusal);
     }
   },
 });

@@ -1,6 +1,7 @@
+import { isOwn } from '../../src/analysis/refusals/excuses.ts';
 import { COMMON_MESSAGES, refused } from '../../src/analysis/refusals/messages.ts';
 import { refusalReport } from '../../src/analysis/refusals/reports.ts';
-import { isOfJob, isOwn, refusalsIn } from '../../src/analysis/refusals/survey.ts';
+import { isOfJob, refusalsIn } from '../../src/analysis/refusals/survey.ts';
 import { podOf } from '../../src/kube/pods.ts';
 import type { CommonFaultKind, JobFaultKind } from '../../src/kube/validation/faults.ts';
 import { defineRule, type Message } from '../../src/model/rule.ts';
@@ -65,12 +66,12 @@ const messages = {
     '{{object}} has the unknown time zone "{{value}}"',
     'use a name of the tz database in its exact case, such as Europe/Berlin or Etc/UTC',
   ),
-} satisfies Record<CommonFaultKind | JobFaultKind | 'labelsDropped', Message>;
+} satisfies Record<CommonFaultKind | JobFaultKind | 'misnamed' | 'labelsDropped', Message>;
 
 export default defineRule({
   id: 'k8s/job-invalid',
   level: 'error',
-  supersedes: ['helm/job-name-length', 'k8s/schema'],
+  supersedes: ['helm/job-name-length', 'k8s/schema', 'k8s/unknown-field'],
   messages,
   *check(world) {
     for (const refusal of refusalsIn(world).filter(isOfJob)) {

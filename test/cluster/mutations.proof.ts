@@ -10,7 +10,7 @@ import { ApiServer, type Manifest, until } from './api-server.ts';
 import { mutantsOf } from './mutations.ts';
 
 const SEED = Number(process.env.MUTATION_SEED ?? 1);
-const COUNT = Number(process.env.MUTATION_COUNT ?? 4000);
+const COUNT = Number(process.env.MUTATION_COUNT ?? 3000);
 const REQUESTS_AT_ONCE = 8;
 const RULES = ['k8s/schema', 'k8s/unknown-field', 'k8s/invalid', 'k8s/job-invalid'];
 

@@ -56,4 +56,9 @@ export const COMMON_MESSAGES = {
     'lower the request or raise the limit',
   ),
   negative: refused('{{detail}} of {{object}} is negative', 'use 0 or more, or leave it out'),
-} satisfies Record<CommonFaultKind, Message>;
+  misnamed: {
+    problem: '{{object}} has no field {{written}}',
+    effect: 'the field is dropped, and without {{meant}} the API server refuses the {{kind}}',
+    fix: 'write it as {{meant}}',
+  },
+} satisfies Record<CommonFaultKind | 'misnamed', Message>;

@@ -1,8 +1,9 @@
 /** What becomes of an object that was copied from a cluster with the metadata that the server gave it. */
 import type { Level } from '../../model/level.ts';
 import type { Report } from '../../model/rule.ts';
-import { applyMethodOf } from '../argo/sync-options.ts';
-import { isLoose, type Refusal } from './survey.ts';
+import { applierOf } from '../schema/applied.ts';
+import { isLoose } from './excuses.ts';
+import type { Refusal } from './survey.ts';
 
 const problem = '{{object}} has metadata.{{key}}, which is for the API server to set';
 const fix = 'remove it';
@@ -26,16 +27,16 @@ export function pastedVerdict(refusal: Refusal): Pick<Report<Key>, 'message' | '
   return level && { message, level };
 }
 
-function levelOf({ unit, object }: Refusal, key: Key): Level | undefined {
+function levelOf(refusal: Refusal, key: Key): Level | undefined {
+  const { unit, object } = refusal;
   // It may be a backup or a test's data, which nothing applies.
-  if (isLoose(unit)) return 'note';
-  if (key === 'managedFields') {
-    const isServerSide =
-      unit.deployer === 'flux' || (unit.deployer === 'argo' && applyMethodOf(unit, object) === 'server-side');
-    return isServerSide ? 'error' : undefined;
-  }
+  if (!unit || isLoose(refusal)) return 'note';
+  const { isServerSide } = applierOf(refusal);
+  if (key === 'managedFields') return isServerSide ? 'error' : undefined;
   const { role, recreated } = unit.treatment(object);
   // Only an update meets the other version or uid.
   if (role !== 'tracked') return undefined;
-  return key === 'uid' || recreated ? 'warning' : 'error';
+  // Helm's client-side apply may send only what differs from the last release.
+  const mayBeLeftOut = 'release' in unit && !isServerSide;
+  return key === 'uid' || recreated || mayBeLeftOut ? 'warning' : 'error';
 }

@@ -1,6 +1,7 @@
 import type { Fault, FaultKind } from '../../kube/validation/faults.ts';
 import type { Part } from '../../kube/validation/part.ts';
 import type { Field } from '../../model/field.ts';
+import { dotted } from '../../model/field-path.ts';
 import type { Level } from '../../model/level.ts';
 import { fileOf, type Path } from '../../model/origin.ts';
 import type { Fix, Report } from '../../model/rule.ts';
@@ -26,8 +27,27 @@ export function refusalReport<Kind extends FaultKind>(
   world: World,
   refusal: Refusal,
   level = levelOf(world, refusal),
-): Report<Kind> {
-  const { unit, object, fault } = refusal;
+): Report<Kind | 'misnamed'> {
+  const { unit, object, misnamed, isRoot } = refusal;
+  const verdict = {
+    unit,
+    object,
+    level,
+    blocks: unit && !isRoot && level === 'error' ? blockedBy(unit, 'applied') : undefined,
+  };
+  if (!misnamed?.meant) return { ...verdict, ...aboutFault<Kind>(refusal) };
+  // What is lacking because a field is misspelt or misplaced is reported at that field.
+  const subject = object.at(...misnamed.path);
+  const data = {
+    object: object.shortTitle,
+    kind: object.kind,
+    written: dotted(misnamed.path),
+    meant: dotted(misnamed.meant.path),
+  };
+  return { ...verdict, message: 'misnamed', data, at: subject.keyOrigin, subject };
+}
+
+function aboutFault<Kind extends FaultKind>({ object, fault }: Refusal): Report<Kind> {
   const { kind, field, detail, limit, until, onCreate } = fault;
   const value = field.text() ?? '';
   const other = kind === 'noImage' ? containerMeantBy(field) : fault.other?.ifPresent();
@@ -54,19 +74,15 @@ export function refusalReport<Kind extends FaultKind>(
       octal: kind === 'fileMode' ? octalOf(field) : undefined,
       until,
       onCreate,
-      // Most releases check the pod template of a StatefulSet only when they make a pod from it.
+      // Before 1.34 the pod template of a StatefulSet is checked only when a pod is made from it.
       ofPods: object.kind === 'StatefulSet' && /^spec,(template,spec|volumeClaimTemplates)/.test(field.path.join()),
     },
     at: placeOf(fault),
-    unit,
-    object,
     subject: field,
-    level,
     related: [
       { at: other, label: OTHER_END[kind] ?? 'because of this' },
       ...renames.map(({ at, by }) => ({ at, label: `adds a ${by}` })),
     ],
-    blocks: level === 'error' ? blockedBy(unit, 'applied') : undefined,
     fix: fixOf(fault),
   };
 }
@@ -104,7 +120,7 @@ function fixOf({ kind, field }: Fault): Fix | undefined {
 }
 
 function levelOf(world: World, { unit, object, fault }: Refusal): Level {
-  if (isOpenChart(unit) && awaitsValue(world, fault)) return object.group === 'batch' ? 'warning' : 'note';
+  if (unit && isOpenChart(unit) && awaitsValue(world, fault)) return object.group === 'batch' ? 'warning' : 'note';
   const mayPass = fault.onCreate || (fault.until && versionOf('kube', world.givenVersions).assumed);
   return mayPass ? 'warning' : 'error';
 }

@@ -43,6 +43,7 @@ export function validateAutoscaler(faults: Faults, spec: Part<HorizontalPodAutos
     faults.mustBe(most, `at least minReplicas, ${least.value}`, least);
   faults.range(spec.at('targetCPUUtilizationPercentage'), 1);
   validateReference(faults, spec.at('scaleTargetRef'));
+  if (faults.since('1.34')) validateTargetGroup(faults, spec.at('scaleTargetRef'));
   for (const metric of metrics) validateMetric(faults, metric);
   validateScaling(faults, spec.at('behavior', 'scaleUp'));
   validateScaling(faults, spec.at('behavior', 'scaleDown'));
@@ -51,6 +52,15 @@ export function validateAutoscaler(faults: Faults, spec: Part<HorizontalPodAutos
 function validateReference(faults: Faults, reference: Part<CrossVersionObjectReference>): void {
   faults.filledAs(reference.at('kind'), PATH_SEGMENT);
   faults.filledAs(reference.at('name'), PATH_SEGMENT);
+}
+
+/** After `ValidateAPIVersion`. Of the core kinds, only a ReplicationController can be scaled. */
+function validateTargetGroup(faults: Faults, target: Part<CrossVersionObjectReference>): void {
+  const [apiVersion, other] = [target.at('apiVersion'), target.at('kind')];
+  if (!other.string() || other.value === 'ReplicationController') return;
+  if (!apiVersion.isSet) faults.add('missing', apiVersion, { other, onCreate: true });
+  else if (apiVersion.string()?.includes('/') === false)
+    faults.add('mustBe', apiVersion, { detail: 'a group and a version, such as apps/v1', other, onCreate: true });
 }
 
 function validateMetric(faults: Faults, metric: Part<MetricSpec>): void {

@@ -28,7 +28,7 @@ export function validateContainers(faults: Faults, pod: Part<PodSpec>, volumes: 
     faults.filledAs(name, DNS_LABEL);
     if (!image.present || image.value === '') faults.add('noImage', image, { detail: name.text() });
     validateEnvironment(faults, container);
-    validateMounts(faults, container, volumes);
+    validateMounts(faults, container, pod.at('volumes'), volumes);
     validateResources(faults, container.at('resources'));
     validatePorts(faults, container, pod.at('hostNetwork'));
     validateProbes(faults, container);
@@ -55,11 +55,11 @@ function validateInitContainer(faults: Faults, container: Part<Container>): void
 }
 
 /** After `ValidateVolumeMounts` and `ValidateVolumeDevices`. */
-function validateMounts(faults: Faults, container: Part<Container>, volumes: readonly Part[]): void {
+function validateMounts(faults: Faults, container: Part<Container>, lacking: Part, volumes: readonly Part[]): void {
   const [mounts, devices] = [container.at('volumeMounts').items(), container.at('volumeDevices').items()];
   for (const name of [...mounts.map((mount) => mount.at('name')), ...devices.map((device) => device.at('name'))]) {
     const isAbsent = name.present && volumes.every((volume) => volume.text() !== name.text() && volume.isLegible);
-    if (isAbsent) faults.add('noVolume', name);
+    if (isAbsent) faults.add('noVolume', name, { lacking });
   }
   const paths = [...mounts.map((mount) => mount.at('mountPath')), ...devices.map((device) => device.at('devicePath'))];
   faults.filled(...paths);

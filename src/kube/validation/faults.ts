@@ -57,11 +57,27 @@ export interface Fault {
   readonly limit?: number | undefined;
   /** The field that makes this one wrong. It may be absent, when its default does. */
   readonly other?: Part | undefined;
+  /** The list that should hold what the field names. */
+  readonly lacking?: Part | undefined;
   /** The first release of Kubernetes that accepts it. */
   readonly until?: string | undefined;
   /** An update of an object that exists would pass. */
   readonly onCreate?: boolean;
 }
+
+/** Faults that a present field has for want of another. */
+const OMISSIONS: readonly FaultKind[] = [
+  'noChoice',
+  'noVolume',
+  'needsIndexed',
+  'needsCompletions',
+  'selectorMismatch',
+  'podsNotSelected',
+];
+
+/** Whether one more field could mend it. */
+export const isOmission = ({ kind, field, other }: Fault): boolean =>
+  !field.present || other?.present === false || OMISSIONS.includes(kind);
 
 type Details = Omit<Fault, 'kind' | 'field'>;
 
@@ -105,9 +121,11 @@ export class Faults {
   }
 
   /** The empty string passes, as an absent field does. */
-  format(field: Part, { test, noun, advice, until }: Format): void {
+  format(field: Part, { test, noun, advice, until, limit }: Format): void {
     const text = field.string();
-    if (text && !test(text)) this.add('format', field, { detail: noun, advice, until });
+    if (!text || test(text)) return;
+    const isTooLong = limit !== undefined && text.length > limit;
+    this.add('format', field, { detail: noun, advice, until, limit: isTooLong ? limit : undefined });
   }
 
   /** As `format`, where the empty string is refused too. */

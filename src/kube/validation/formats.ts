@@ -8,9 +8,12 @@ export interface Format {
   readonly advice: string;
   /** The first release of Kubernetes that no longer asks for it. */
   readonly until?: string;
+  /** The most characters that `test` allows. */
+  readonly limit?: number;
   test(text: string): boolean;
 }
 
+const MAX_PORT_NAME = 15;
 const ENDS = 'with a letter or digit at each end';
 
 export const DNS_SUBDOMAIN: Format = {
@@ -22,6 +25,7 @@ export const DNS_SUBDOMAIN: Format = {
 export const DNS_LABEL: Format = {
   noun: 'a DNS label',
   advice: `use at most ${MAX_LABEL} of a-z, 0-9 and "-", ${ENDS}`,
+  limit: MAX_LABEL,
   test: (text) => text.length <= MAX_LABEL && !text.includes('.') && isDnsSubdomain(text),
 };
 
@@ -50,6 +54,7 @@ export const PATH_SEGMENT: Format = {
 export const LABEL_VALUE: Format = {
   noun: "a label's value",
   advice: `use at most ${MAX_LABEL} letters, digits, "-", "_" and ".", ${ENDS}`,
+  limit: MAX_LABEL,
   test: (text) => text.length <= MAX_LABEL && isLabelValue(text),
 };
 
@@ -67,8 +72,9 @@ export const ANNOTATION_KEY: Format = { ...QUALIFIED_NAME, test: (text) => QUALI
 
 export const PORT_NAME: Format = {
   noun: "a port's name",
-  advice: 'use at most 15 of a-z, 0-9 and single "-", with a letter among them; write a number without quotes',
-  test: (text) => text.length <= 15 && DNS_LABEL.test(text) && /[a-z]/.test(text) && !text.includes('--'),
+  advice: `use at most ${MAX_PORT_NAME} of a-z, 0-9 and single "-", with a letter among them; write a number without quotes`,
+  limit: MAX_PORT_NAME,
+  test: (text) => text.length <= MAX_PORT_NAME && DNS_LABEL.test(text) && /[a-z]/.test(text) && !text.includes('--'),
 };
 
 export const DATA_KEY: Format = {

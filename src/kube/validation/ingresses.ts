@@ -54,6 +54,7 @@ function validatePath(faults: Faults, entry: Part<HTTPIngressPath>): void {
     faults.require(path, `pathType ${type.value}`, type);
     faults.format(path, CLEAN_PATH);
   } else faults.format(path, ABSOLUTE_PATH);
+  if (entry.present) faults.require(entry.at('backend'));
   validateBackend(faults, entry.at('backend'));
 }
 

@@ -1,5 +1,11 @@
 /** After the validation package of the `batch` group. */
-import type { CronJob, CronJobSpec, Job, JobSpec } from 'kubernetes-types/batch/v1.js';
+import type {
+  CronJob,
+  CronJobSpec,
+  Job,
+  JobSpec,
+  PodFailurePolicyOnExitCodesRequirement,
+} from 'kubernetes-types/batch/v1.js';
 import { isDnsSubdomain, MAX_LABEL } from '../names.ts';
 import { isTimeZone, scheduleFault } from '../schedule.ts';
 import { isEmptySelector, maySelect } from '../selector.ts';
@@ -105,7 +111,7 @@ function validateCounts(faults: Faults, spec: Part<JobSpec>): void {
   faults.notNegative(perIndex, failed);
   faults.filled(mode, spec.at('podReplacementPolicy'));
   if (failed.present) faults.require(perIndex, 'maxFailedIndexes', failed);
-  if ((failed.number() ?? 0) > (spec.at('completions').number() ?? Number.NaN))
+  if ((failed.number() ?? Number.NaN) > (spec.at('completions').number() ?? Number.NaN))
     faults.mustBe(failed, 'at most completions', spec.at('completions'));
   if (mode.value !== 'Indexed') {
     if (perIndex.present && !mode.unknown) faults.add('needsIndexed', perIndex);
@@ -120,8 +126,7 @@ function validateFailurePolicy(faults: Faults, spec: Part<JobSpec>): void {
   const names = containersIn(spec.at('template', 'spec')).map((container) => container.at('name'));
   for (const rule of policy.at('rules').items()) {
     const [action, exit] = [rule.at('action'), rule.at('onExitCodes')];
-    const codes = exit.at('values').items();
-    faults.filled(action, exit.at('operator'), exit.at('values'));
+    faults.filled(action, exit.at('operator'), exit.at('values'), exit.at('containerName'));
     faults.exactlyOne(rule, ['onExitCodes', 'onPodConditions']);
     if (action.value === 'FailIndex') faults.require(spec.at('backoffLimitPerIndex'), 'action FailIndex', action);
     if (names.length && names.every((name) => name.string() && !name.unknown))
@@ -129,15 +134,20 @@ function validateFailurePolicy(faults: Faults, spec: Part<JobSpec>): void {
         exit.at('containerName'),
         names.map((name) => name.string() ?? ''),
       );
-    for (const [index, code] of codes.entries()) {
-      const previous = codes[index - 1];
-      if (code.value === 0 && exit.at('operator').value === 'In') faults.mustBe(code, 'other than 0 with operator In');
-      if ((code.number() ?? Number.NaN) <= (previous?.number() ?? Number.NaN))
-        faults.mustBe(code, 'above the code before it', previous);
-    }
+    validateExitCodes(faults, exit);
     for (const condition of rule.at('onPodConditions').items()) {
       faults.filledAs(condition.at('type'), QUALIFIED_NAME);
       faults.among(condition.at('status'), ['True', 'False', 'Unknown']);
     }
+  }
+}
+
+function validateExitCodes(faults: Faults, exit: Part<PodFailurePolicyOnExitCodesRequirement>): void {
+  const codes = exit.at('values').items();
+  for (const [index, code] of codes.entries()) {
+    const previous = codes[index - 1];
+    if (code.value === 0 && exit.at('operator').value === 'In') faults.mustBe(code, 'other than 0 with operator In');
+    if ((code.number() ?? Number.NaN) <= (previous?.number() ?? Number.NaN))
+      faults.mustBe(code, 'above the code before it', previous);
   }
 }

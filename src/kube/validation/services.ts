@@ -7,6 +7,12 @@ import { MAX_PORT, socketOf, validateOptionalPort, validatePort } from './number
 import type { Part } from './part.ts';
 
 const TYPES = ['ClusterIP', 'NodePort', 'LoadBalancer', 'ExternalName'];
+const BALANCER_FIELDS = [
+  'loadBalancerSourceRanges',
+  'loadBalancerClass',
+  'allocateLoadBalancerNodePorts',
+  'healthCheckNodePort',
+] as const;
 const MAX_AFFINITY_SECONDS = 86_400;
 
 const EXTERNAL_NAME: Format = { ...DNS_SUBDOMAIN, test: (text) => DNS_SUBDOMAIN.test(text.replace(/\.$/, '')) };
@@ -31,7 +37,7 @@ export function validateService(faults: Faults, spec: Part<ServiceSpec>): void {
   for (const range of spec.at('loadBalancerSourceRanges').items()) faults.filledAs(range, SOURCE_RANGE);
   faults.filledAs(spec.at('loadBalancerClass'), QUALIFIED_NAME);
   faults.unique(spec.at('ipFamilies').items());
-  faults.filled(spec.at('ipFamilyPolicy'), ...spec.at('ipFamilies').items());
+  faults.filled(spec.at('internalTrafficPolicy'), spec.at('ipFamilyPolicy'), ...spec.at('ipFamilies').items());
   if (spec.at('sessionAffinity').value === 'ClientIP')
     faults.range(spec.at('sessionAffinityConfig', 'clientIP').at('timeoutSeconds'), 1, MAX_AFFINITY_SECONDS);
   const type = spec.at('type');
@@ -40,28 +46,35 @@ export function validateService(faults: Faults, spec: Part<ServiceSpec>): void {
 }
 
 function validateByType(faults: Faults, spec: Part<ServiceSpec>, name: string): void {
-  const [type, address, ports] = [spec.at('type'), spec.at('clusterIP'), spec.at('ports')];
-  const forbid = (field: Part) => faults.forbid(field, `when its type is ${name}`, type);
+  const [type, address] = [spec.at('type'), spec.at('clusterIP')];
   const isHeadless = address.value === 'None' || spec.at('clusterIPs').items()[0]?.value === 'None';
   if (name === 'ExternalName') {
     faults.require(spec.at('externalName'), 'type ExternalName', type);
     faults.format(spec.at('externalName'), EXTERNAL_NAME);
-    for (const key of ['clusterIP', 'ipFamilies', 'ipFamilyPolicy'] as const) forbid(spec.at(key));
-  } else if (!isHeadless && !address.unknown) faults.require(ports);
-  if (name === 'ClusterIP')
-    for (const port of ports.items()) if (port.at('nodePort').value) forbid(port.at('nodePort'));
-  if (name === 'NodePort' || name === 'LoadBalancer') {
-    if (address.value === 'None') faults.mustBe(address, `an address or absent when the type is ${name}`, type);
-  } else if (name === 'ExternalName' || !spec.at('externalIPs').isSet) forbid(spec.at('externalTrafficPolicy'));
-  if (name !== 'LoadBalancer') {
-    for (const key of ['loadBalancerSourceRanges', 'loadBalancerClass', 'allocateLoadBalancerNodePorts'] as const)
-      forbid(spec.at(key));
-  }
+  } else if (!isHeadless && !address.unknown) faults.require(spec.at('ports'));
+  if (address.value === 'None' && (name === 'NodePort' || name === 'LoadBalancer'))
+    faults.mustBe(address, `an address or absent when the type is ${name}`, type);
+  for (const field of ruledOutBy(spec, name))
+    if (field.value !== 0) faults.forbid(field, `when its type is ${name}`, type);
   const [healthPort, policy] = [spec.at('healthCheckNodePort'), spec.at('externalTrafficPolicy')];
-  if (!healthPort.value) return;
   validateOptionalPort(faults, healthPort);
-  if (name !== 'LoadBalancer') forbid(healthPort);
-  else if (policy.value !== 'Local') faults.forbid(healthPort, 'unless externalTrafficPolicy is Local', policy);
+  if (healthPort.value && name === 'LoadBalancer' && policy.value !== 'Local')
+    faults.forbid(healthPort, 'unless externalTrafficPolicy is Local', policy);
+}
+
+/** The fields that a Service of this type cannot have. */
+function ruledOutBy(spec: Part<ServiceSpec>, type: string): Part[] {
+  if (type === 'LoadBalancer') return [];
+  const balancing = BALANCER_FIELDS.map((key) => spec.at(key));
+  const policy = spec.at('externalTrafficPolicy');
+  if (type === 'NodePort') return balancing;
+  if (type === 'ExternalName')
+    return [...balancing, policy, spec.at('clusterIP'), spec.at('ipFamilies'), spec.at('ipFamilyPolicy')];
+  const nodePorts = spec
+    .at('ports')
+    .items()
+    .map((port) => port.at('nodePort'));
+  return [...balancing, ...nodePorts, ...(spec.at('externalIPs').isSet ? [] : [policy])];
 }
 
 /** After `validateServicePort`. */

@@ -103,7 +103,8 @@ function validateProjection(faults: Faults, projected: Part<ProjectedVolumeSourc
     const [fields, token] = [source.at('downwardAPI', 'items'), source.at('serviceAccountToken')];
     validateFieldFiles(faults, fields);
     for (const file of fields.items()) paths.push(file.at('path'));
-    faults.filledAs(token.at('path'), FILE_PATH);
+    if (token.present) faults.require(token.at('path'));
+    faults.format(token.at('path'), FILE_PATH);
     faults.range(token.at('expirationSeconds'), SHORTEST_TOKEN, LONGEST_TOKEN);
   }
   faults.unique(paths);

@@ -1,0 +1,72 @@
+/** Why an object that is invalid as it is shown may be valid when it is applied. */
+import { containersOf, isWorkload, podOf } from '../../kube/pods.ts';
+import { type Fault, isOmission } from '../../kube/validation/faults.ts';
+import { STAND_IN_RELEASE } from '../../model/chart.ts';
+import { optionInForce } from '../argo/sync-options.ts';
+import type { Applied } from '../schema/applied.ts';
+import { isAssertion, isOpenChart } from '../submitted.ts';
+
+export function isExcused(applied: Applied, fault: Fault): boolean {
+  if (isFragment(applied) || (isOmission(fault) && mayBeCompleted(applied, fault))) return true;
+  if (textsOf(fault).some((text) => isPlaceholder(applied, text))) return true;
+  // kustomize turns an object's own annotations into strings.
+  if (fault.kind === 'notString' && applied.object.provenance.kustomized && isOwn(fault, 'annotations')) return true;
+  return fitsWithShorterRelease(applied, fault);
+}
+
+/** A manifest that nothing in view deploys. */
+export const isLoose = ({ unit, isRoot }: Applied): boolean => isRoot || (unit?.open === true && !isOpenChart(unit));
+
+/** Whether a fault is in the labels or annotations of the object itself, not of a template. */
+export const isOwn = ({ field: { path } }: Fault, map: 'labels' | 'annotations'): boolean =>
+  path[0] === 'metadata' && path[1] === map;
+
+/** A patch that no kustomization names looks like a workload that lacks nearly everything. */
+function isFragment(applied: Applied): boolean {
+  if (!isLoose(applied) || !podOf(applied.object)) return false;
+  return containersOf(applied.object).every((container) => container.at('image').value === undefined);
+}
+
+/** Whether an overlay, or an object that is already in the cluster, may have what this one leaves out. */
+function mayBeCompleted(applied: Applied, { field, other, kind }: Fault): boolean {
+  const { unit, object } = applied;
+  if (unit && isAssertion(unit, object)) return true;
+  if (object.group === 'batch') return false;
+  if (unit?.gaps.some(({ alters }) => alters)) return true;
+  if (isWorkload(object) && !object.at('spec', 'selector').present) return true;
+  if (amendsLiveObject(applied) && podOf(object)) return true;
+  if (!(isLoose(applied) && !object.provenance.prerendered) && !amendsLiveObject(applied)) return false;
+  // A patch replaces most lists whole, so what an item lacks stays lacking. The ports of a Service are merged.
+  const lacking = kind === 'noChoice' || !field.present ? field : other;
+  return !podOf(object) && (object.is('', 'Service') || !lacking?.path.some((key) => typeof key === 'number'));
+}
+
+/** The ways that Argo CD and Flux document to apply only some fields of an object that another tool made. */
+function amendsLiveObject({ unit, object }: Applied): boolean {
+  if (unit?.deployer === 'argo') return optionInForce(unit, object, 'Validate=false') !== undefined;
+  return object.annotation('kustomize.toolkit.fluxcd.io/ssa').string()?.toLowerCase() === 'merge';
+}
+
+/** What a fault follows from. */
+function textsOf({ kind, field, other }: Fault): string[] {
+  if (kind === 'keyFormat') return [String(field.key)];
+  const compared =
+    kind === 'podsNotSelected' ? [...field.leaves(), ...(other?.leaves() ?? [])].map(([, leaf]) => leaf) : [field];
+  return [...compared, other].map((each) => each?.string() ?? '');
+}
+
+/** Text that is replaced before it is applied, or that another rule reports for not being replaced. */
+export function isPlaceholder(applied: Applied, text: string): boolean {
+  const { unit } = applied;
+  // A pipeline fills these in.
+  if (isLoose(applied) && /\$[{(A-Z]|\{\{|<[\w:/#-]+>|__\w+__/.test(text)) return true;
+  // `helm create` fills this in when it copies a starter chart.
+  if (unit?.open && text.includes('<CHARTNAME>')) return true;
+  return text.startsWith('ENC[') || (text.includes('${') && unit?.deployer === 'flux');
+}
+
+/** A chart that nothing deploys is rendered under a made-up release name, and the real one may be shorter. */
+function fitsWithShorterRelease({ unit }: Applied, { field, limit }: Fault): boolean {
+  if (limit === undefined || !unit?.charts.some((chart) => chart.standInRelease)) return false;
+  return (field.string() ?? '').replaceAll(STAND_IN_RELEASE, 'a').length <= limit;
+}
