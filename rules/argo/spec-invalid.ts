@@ -1,11 +1,12 @@
+import { windowFaults } from '../../src/analysis/argo/sync-windows.ts';
 import { isApplication, SOURCE_TOOLS } from '../../src/kube/argo-application.ts';
+import { parseDuration } from '../../src/kube/duration.ts';
+import { DNS_SUBDOMAIN } from '../../src/kube/validation/formats.ts';
 import { MAX_RELEASE_NAME } from '../../src/model/chart.ts';
-import type { Field } from '../../src/model/field.ts';
+import { type Field, isMapping } from '../../src/model/field.ts';
 import type { KubeObject } from '../../src/model/object.ts';
 import { defineRule, type Report } from '../../src/model/rule.ts';
 import type { ArgoSource, ArgoUnit } from '../../src/model/units/argo.ts';
-
-const DNS_LABEL = /^[a-z0-9](?:[-a-z0-9]*[a-z0-9])?$/;
 
 const effect = 'Argo CD shows an error and never syncs the Application';
 
@@ -33,6 +34,27 @@ const messages = {
     fix: 'put the ref on a source without chart',
   },
   twoDestinations: { problem: 'the destination has both name and server', effect, fix: 'remove one of the two' },
+  noDestination: {
+    problem: 'the destination has neither name nor server',
+    effect,
+    fix: 'add one; the cluster that Argo CD runs in is name: in-cluster',
+  },
+  noRepository: { problem: 'the repoURL of this source is empty', effect, fix: 'give it the URL of the repository' },
+  refSyntax: {
+    problem: 'ref "{{ref}}" has a character that a ref cannot have',
+    effect,
+    fix: 'use letters, digits, "-" and "_"',
+  },
+  backoff: {
+    problem: '{{key}} "{{value}}" of the retry backoff is not a duration',
+    effect: 'a sync that fails ends in an error, and is not retried',
+    fix: 'use a number of seconds, or units of s, m and h',
+  },
+  window: {
+    problem: 'the {{key}} "{{value}}" of this sync window {{reason}}',
+    effect: 'Argo CD refuses every sync of the Applications that the window covers',
+    fix: '{{#if schedule}}write minute, hour, day, month and weekday, as in "0 22 * * 0" for Sundays{{else}}use units of s, m and h, as in 48h{{/if}}',
+  },
   longRelease: {
     problem: `release name {{name}} has {{length}} characters, and Helm allows ${MAX_RELEASE_NAME}`,
     effect,
@@ -58,18 +80,22 @@ export default defineRule({
       if (!application || !isApplication(application)) continue;
       for (const fault of faultsOf(unit, application)) yield { ...fault, unit, object: application };
     }
+    for (const { key, field, reason, unit, object } of windowFaults(world)) {
+      const data = { key, value: field.string(), schedule: key === 'schedule', reason };
+      yield { message: 'window', data, at: field, subject: field, unit, object };
+    }
   },
 });
 
 function* faultsOf(unit: ArgoUnit, application: KubeObject): Generator<Fault> {
   const name = application.at('metadata', 'name');
-  const isSubdomain =
-    application.name.length <= 253 && application.name.split('.').every((part) => DNS_LABEL.test(part));
-  if (unit.set && !name.unknown && !isSubdomain)
+  if (unit.set && !name.unknown && !DNS_SUBDOMAIN.test(application.name))
     yield { message: 'invalidName', data: { name: application.name }, at: name, subject: name };
   const { field, name: cluster, server } = unit.destination;
   const [first, second] = field.entries().filter(([key, value]) => ['name', 'server'].includes(key) && !value.unknown);
   if (cluster && server && first && second) yield clash('twoDestinations', first, second);
+  if (isNamedNowhere(unit)) yield { message: 'noDestination', at: field.keyOrigin, subject: field };
+  yield* backoffFaults(unit.spec.at('syncPolicy', 'retry', 'backoff'));
   if (unit.spec.at('sourceHydrator').present) return;
   if (!unit.sources.length && !unit.failures.length)
     yield { message: 'noSource', at: unit.spec.keyOrigin, subject: unit.spec };
@@ -81,6 +107,22 @@ function* faultsOf(unit: ArgoUnit, application: KubeObject): Generator<Fault> {
     yield* releaseFaults(source, name);
   }
   if (several) yield* refFaults(unit.sources.map((source) => source.field));
+}
+
+/** Where no parent is in view, a patch may add the cluster. A chart that is short of values prints none. */
+function isNamedNowhere({ destination: { field }, parent, provisional }: ArgoUnit): boolean {
+  if (!parent || parent.open || provisional || !isMapping(field.value)) return false;
+  return field.entries().every(([key, { present, value }]) => key === 'namespace' || !present || value === '');
+}
+
+function* backoffFaults(backoff: Field): Generator<Fault> {
+  for (const key of ['duration', 'maxDuration']) {
+    const at = backoff.at(key);
+    const value = at.string();
+    // Other text may be a placeholder.
+    if (value && !at.unknown && /^\d.*\D/.test(value) && parseDuration(value) === undefined)
+      yield { message: 'backoff', data: { key, value }, at, subject: at, level: 'warning' };
+  }
 }
 
 function clash(message: Fault['message'], [first, earlier]: [string, Field], [second, later]: [string, Field]): Fault {
@@ -98,6 +140,7 @@ function* toolFaults(source: Field): Generator<Fault> {
 function* omissions(source: Field, several: boolean): Generator<Fault> {
   const has = (key: string) => Boolean(source.at(key).string());
   const url = source.at('repoURL');
+  if (url.value === '') yield { message: 'noRepository', at: url, subject: url };
   if (!has('path') && !has('chart') && !(several && has('ref'))) {
     const data = { several, oci: url.string()?.startsWith('oci://') };
     yield { message: 'nothingNamed', data, at: source.at('path').ifPresent() ?? url, subject: source };
@@ -127,7 +170,8 @@ function* refFaults(sources: readonly Field[]): Generator<Fault> {
     const about = { data: { ref }, at, subject: at };
     const earlier = seen.get(ref);
     const use = source.at('chart').string() && entries.find((entry) => entry.string()?.startsWith(`$${ref}/`));
-    if (earlier) yield { ...about, message: 'repeatedRef', related: [{ at: earlier, label: 'the other one' }] };
+    if (/[^\w-]/.test(ref) && !/[${]/.test(ref)) yield { ...about, message: 'refSyntax' };
+    else if (earlier) yield { ...about, message: 'repeatedRef', related: [{ at: earlier, label: 'the other one' }] };
     else if (use) yield { ...about, message: 'refToChart', related: [{ at: use, label: 'used here' }] };
     seen.set(ref, at);
   }

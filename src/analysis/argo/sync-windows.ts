@@ -1,0 +1,35 @@
+/** The sync windows of AppProjects that Argo CD cannot parse, after `SyncWindows.active`. */
+import { parseDuration } from '../../kube/duration.ts';
+import { scheduleFault } from '../../kube/schedule.ts';
+import type { Field } from '../../model/field.ts';
+import type { World } from '../../model/world.ts';
+import { isPlaceholder } from '../refusals/excuses.ts';
+import { type Applied, appliedIn } from '../schema/applied.ts';
+
+interface WindowFault extends Applied {
+  readonly key: string;
+  readonly field: Field;
+  /** A clause that follows "it". */
+  readonly reason: string;
+}
+
+const PARSERS: Record<string, (text: string) => string | undefined> = {
+  // Unlike a CronJob's, this parser takes a time zone first and knows no shorthand.
+  schedule: (text) =>
+    text.startsWith('@') ? 'is a shorthand, which Argo CD lacks' : scheduleFault(text.replace(/^(CRON_)?TZ=\S+ /, '')),
+  duration: (text) => (parseDuration(text) === undefined ? 'is not a duration' : undefined),
+};
+
+export function* windowFaults(world: World): Generator<WindowFault> {
+  for (const applied of appliedIn(world)) {
+    if (!applied.object.is('argoproj.io', 'AppProject')) continue;
+    for (const window of applied.object.at('spec', 'syncWindows').items()) {
+      for (const [key, faultOf] of Object.entries(PARSERS)) {
+        const field = window.at(key);
+        const text = field.string();
+        const reason = text && !field.unknown && !isPlaceholder(applied, text) && faultOf(text);
+        if (reason) yield { ...applied, key, field, reason };
+      }
+    }
+  }
+}
