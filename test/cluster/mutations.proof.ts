@@ -4,6 +4,7 @@ import { loadAll } from 'js-yaml';
 import { beforeAll, expect, inject, test } from 'vitest';
 import { knownScope } from '../../src/kube/kinds.ts';
 import { splitApiVersion } from '../../src/model/object.ts';
+import { atLeast } from '../../src/model/version.ts';
 import { ORIGIN } from '../support/repository.ts';
 import { lintFiles } from '../support/run.ts';
 import { ApiServer, type Manifest, until } from './api-server.ts';
@@ -18,6 +19,7 @@ const api = new ApiServer(inject('cluster'));
 const read = (file: string) => loadAll(readFileSync(new URL(file, import.meta.url), 'utf8')) as Manifest[];
 const [crd] = read('backup-crd.yaml');
 let valid: Manifest[];
+let release: string;
 
 /** Argo CD sends the files of a directory as they are, and with this option it applies them as `ApiServer` does. */
 const APPLICATION = {
@@ -34,7 +36,10 @@ const APPLICATION = {
 
 beforeAll(async () => {
   const namespace = await api.namespace();
-  valid = read('valid-objects.yaml').map((manifest) =>
+  release = (await api.send('GET', '/version')).body.gitVersion;
+  // An older server stores a StatefulSet without checking its templates, and then refuses its pods.
+  const judged = read('valid-objects.yaml').filter(({ kind }) => kind !== 'StatefulSet' || atLeast(release, '1.34'));
+  valid = judged.map((manifest) =>
     knownScope(splitApiVersion(manifest.apiVersion).group, manifest.kind) === 'cluster'
       ? manifest
       : { ...manifest, metadata: { ...manifest.metadata, namespace } },
@@ -57,13 +62,12 @@ async function serverVerdicts(manifests: readonly Manifest[]): Promise<(string |
 
 /** For each object, the first error that says that the server refuses it. */
 async function ownVerdicts(manifests: readonly Manifest[]): Promise<(string | undefined)[]> {
-  const { body: version } = await api.send('GET', '/version');
   const files = new Map([
     ['argocd/objects.yaml', JSON.stringify(APPLICATION)],
     ['objects/crd.yaml', JSON.stringify(crd)],
     ...manifests.map((manifest, index) => [`objects/${index}.yaml`, JSON.stringify(manifest)] as const),
   ]);
-  const { findings, internalErrors } = await lintFiles(files, { versions: { kube: version.gitVersion } });
+  const { findings, internalErrors } = await lintFiles(files, { versions: { kube: release } });
   expect(internalErrors).toEqual([]);
   const errors = findings.filter(({ rule, level }) => level === 'error' && RULES.includes(rule));
   const byFile = new Map(errors.toReversed().map(({ location, message }) => [location.file, message]));

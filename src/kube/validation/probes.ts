@@ -61,5 +61,8 @@ function validateActions(
   if (exec.present) faults.require(exec.at('command'));
   validatePort(faults, request.at('port'));
   validatePort(faults, handler.at('tcpSocket', 'port'));
-  for (const header of request.at('httpHeaders').items()) faults.filledAs(header.at('name'), HEADER_NAME);
+  for (const header of request.at('httpHeaders').items()) {
+    faults.require(header.at('name'));
+    faults.format(header.at('name'), HEADER_NAME);
+  }
 }

@@ -64,7 +64,8 @@ function validateMode(faults: Faults, mode: Part): void {
 }
 
 function validateFile(faults: Faults, file: Part<Pick<KeyToPath, 'path' | 'mode'>>): void {
-  faults.filledAs(file.at('path'), FILE_PATH);
+  faults.require(file.at('path'));
+  faults.format(file.at('path'), FILE_PATH);
   validateMode(faults, file.at('mode'));
 }
 
