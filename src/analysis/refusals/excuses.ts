@@ -2,9 +2,11 @@
 import { containersOf, isWorkload, podOf } from '../../kube/pods.ts';
 import { type Fault, isOmission } from '../../kube/validation/faults.ts';
 import { STAND_IN_RELEASE } from '../../model/chart.ts';
+import { startsWith } from '../../model/field-path.ts';
 import { optionInForce } from '../argo/sync-options.ts';
 import type { Applied } from '../schema/applied.ts';
 import { isAssertion, isOpenChart } from '../submitted.ts';
+import { awaitsValue, lacksValues } from './chart-values.ts';
 
 export function isExcused(applied: Applied, fault: Fault): boolean {
   if (isFragment(applied) || (isOmission(fault) && mayBeCompleted(applied, fault))) return true;
@@ -12,6 +14,21 @@ export function isExcused(applied: Applied, fault: Fault): boolean {
   // kustomize turns an object's own annotations into strings.
   if (fault.kind === 'notString' && applied.object.provenance.kustomized && isOwn(fault, 'annotations')) return true;
   return fitsWithShorterRelease(applied, fault);
+}
+
+/** It is wrong only for want of a chart's value, or of a variable that the rules on substitution ask for. */
+export function followsFromUnseen({ unit, object, cluster }: Applied, fault: Fault): boolean {
+  if (unit && lacksValues(unit) && awaitsValue(cluster.world, fault)) return true;
+  if (unit?.deployer !== 'flux') return false;
+  const { uses, variables } = unit.substitution;
+  const places = [fault.field, fault.other].flatMap((field) => (field ? [field.path] : []));
+  return uses.some(
+    (use) =>
+      use.object === object &&
+      !use.hasDefault &&
+      !variables.has(use.name) &&
+      places.some((path) => startsWith(use.path, path)),
+  );
 }
 
 /** A manifest that nothing in view deploys. */
@@ -32,6 +49,7 @@ function mayBeCompleted(applied: Applied, { field, other, kind }: Fault): boolea
   const { unit, object } = applied;
   if (unit && isAssertion(unit, object)) return true;
   if (object.group === 'batch') return false;
+  if (kind === 'noVolume' && mayGetVolumes(applied)) return true;
   if (unit?.gaps.some(({ alters }) => alters)) return true;
   if (isWorkload(object) && !object.at('spec', 'selector').present) return true;
   if (amendsLiveObject(applied) && podOf(object)) return true;
@@ -41,8 +59,12 @@ function mayBeCompleted(applied: Applied, { field, other, kind }: Fault): boolea
   return !podOf(object) && (object.is('', 'Service') || !lacking?.path.some((key) => typeof key === 'number'));
 }
 
+/** A webhook changes a Pod before it is validated. A template is validated as it is written. */
+const mayGetVolumes = ({ object, cluster }: Applied): boolean =>
+  object.is('', 'Pod') && cluster.all('admissionregistration.k8s.io', 'MutatingWebhookConfiguration').length > 0;
+
 /** The ways that Argo CD and Flux document to apply only some fields of an object that another tool made. */
-function amendsLiveObject({ unit, object }: Applied): boolean {
+export function amendsLiveObject({ unit, object }: Applied): boolean {
   if (unit?.deployer === 'argo') return optionInForce(unit, object, 'Validate=false') !== undefined;
   return object.annotation('kustomize.toolkit.fluxcd.io/ssa').string()?.toLowerCase() === 'merge';
 }
@@ -60,8 +82,8 @@ export function isPlaceholder(applied: Applied, text: string): boolean {
   const { unit } = applied;
   // A pipeline fills these in.
   if (isLoose(applied) && /\$[{(A-Z]|\{\{|<[\w:/#-]+>|__\w+__/.test(text)) return true;
-  // `helm create` fills this in when it copies a starter chart.
-  if (unit?.open && text.includes('<CHARTNAME>')) return true;
+  // A starter chart has words such as <CHARTNAME>, which are filled in when it is copied.
+  if (unit?.open && /<[A-Z_]+>/.test(text)) return true;
   return text.startsWith('ENC[') || (text.includes('${') && unit?.deployer === 'flux');
 }
 

@@ -9,7 +9,8 @@ import { versionOf } from '../../model/version.ts';
 import type { World } from '../../model/world.ts';
 import { blockedBy } from '../flux/order.ts';
 import { isOpenChart } from '../submitted.ts';
-import type { Refusal } from './survey.ts';
+import { awaitsValue, lacksValues } from './chart-values.ts';
+import { isInBaselines, type Refusal } from './survey.ts';
 
 const OTHER_END: Partial<Record<FaultKind, string>> = {
   restartWithPolicy: 'the policy',
@@ -119,22 +120,10 @@ function fixOf({ kind, field }: Fault): Fix | undefined {
   return mode ? { safe: true, edits: [{ set: field, to: mode }] } : undefined;
 }
 
-function levelOf(world: World, { unit, object, fault }: Refusal): Level {
-  if (unit && isOpenChart(unit) && awaitsValue(world, fault)) return object.group === 'batch' ? 'warning' : 'note';
+function levelOf(world: World, refusal: Refusal): Level {
+  const { unit, fault } = refusal;
+  if (unit && isOpenChart(unit) && awaitsValue(world, fault)) return isInBaselines(refusal) ? 'warning' : 'note';
+  if (unit && lacksValues(unit) && !isInBaselines(refusal)) return 'warning';
   const mayPass = fault.onCreate || (fault.until && versionOf('kube', world.givenVersions).assumed);
   return mayPass ? 'warning' : 'error';
-}
-
-const SETTING_OF: Partial<Record<FaultKind, RegExp>> = {
-  restartMissing: /Values[\w.]{0,200}restartPolicy/i,
-  noVolume: /Values[\w.]{0,200}volumes/i,
-};
-
-/** A value that a chart's user must give leaves a hole in a text when it is empty, or leaves a whole key out. */
-function awaitsValue({ repository }: World, { kind, field }: Fault): boolean {
-  const setting = SETTING_OF[kind];
-  if (setting?.test(repository.textOf(fileOf(field.origin)) ?? '')) return true;
-  if (!field.present) return field.value === null || !setting;
-  if (kind === 'missing' || kind === 'noChoice') return true;
-  return /^$|^[-._]|[-._]$|\.[-.]|-\./.test(field.string() ?? '?');
 }

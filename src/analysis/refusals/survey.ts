@@ -7,7 +7,7 @@ import type { World } from '../../model/world.ts';
 import { type Applied, appliedIn } from '../schema/applied.ts';
 import { examine, type UnknownField } from '../schema/survey.ts';
 import { followsFromSchema, misnamedFieldOf } from './causes.ts';
-import { isExcused, isLoose } from './excuses.ts';
+import { followsFromUnseen, isExcused, isLoose } from './excuses.ts';
 
 export interface Refusal extends Applied {
   readonly fault: Fault;
@@ -28,14 +28,16 @@ function refusalsOf(applied: Applied, version: string): Refusal[] {
   if (!examined && isLoose(applied)) return [];
   return faults.flatMap((fault): Refusal[] => {
     const refusal = { ...applied, fault };
-    if (!examined || isInBaselines(refusal)) return [refusal];
+    if (isInBaselines(refusal)) return [refusal];
+    if (followsFromUnseen(applied, fault)) return [];
+    if (!examined) return [refusal];
     const misnamed = misnamedFieldOf(examined, fault);
     return followsFromSchema(examined, fault, misnamed) ? [] : [{ ...refusal, misnamed }];
   });
 }
 
 /** Faults of Jobs that were reported before any schema was checked. They keep their rule and place. */
-const isInBaselines = (refusal: Refusal): boolean =>
+export const isInBaselines = (refusal: Refusal): boolean =>
   isOfJob(refusal) && !['missing', 'noChoice', 'forbidden', 'mustBe'].includes(refusal.fault.kind);
 
 /** It falls to `k8s/job-invalid`. */
