@@ -109,9 +109,9 @@ function* faultsOf(unit: ArgoUnit, application: KubeObject): Generator<Fault> {
   if (several) yield* refFaults(unit.sources.map((source) => source.field));
 }
 
-/** Where no parent is in view, a patch may add the cluster. A chart that is short of values prints none. */
+/** A chart that is short of values prints no cluster where Argo CD would get one. */
 function isNamedNowhere({ destination: { field }, parent, provisional }: ArgoUnit): boolean {
-  if (!parent || parent.open || provisional || !isMapping(field.value)) return false;
+  if (parent?.open || provisional || !isMapping(field.value)) return false;
   return field.entries().every(([key, { present, value }]) => key === 'namespace' || !present || value === '');
 }
 

@@ -9,6 +9,8 @@ import { isAssertion, isOpenChart } from '../submitted.ts';
 import { awaitsValue, lacksValues } from './chart-values.ts';
 
 export function isExcused(applied: Applied, fault: Fault): boolean {
+  // `argo/wrong-tool` says why a kustomization is applied as if it were an object.
+  if (applied.object.group === 'kustomize.config.k8s.io') return true;
   if (isFragment(applied) || (isOmission(fault) && mayBeCompleted(applied, fault))) return true;
   if (textsOf(fault).some((text) => isPlaceholder(applied, text))) return true;
   // kustomize turns an object's own annotations into strings.
