@@ -2,10 +2,9 @@
 export const MAX_LABEL = 63;
 export const MAX_NAME = 253;
 
-const isDnsLabel = (text: string): boolean => /^[a-z0-9-]+$/.test(text) && !text.startsWith('-') && !text.endsWith('-');
-
 /** By its characters. The greatest length depends on the kind. */
-export const isDnsSubdomain = (name: string): boolean => name.split('.').every(isDnsLabel);
+export const isDnsSubdomain = (name: string): boolean =>
+  /^[a-z0-9.-]+$/.test(name) && !/^[.-]|[.-]$|\.[.-]|-\./.test(name);
 
 /** By its characters, whatever its length. */
 export const isLabelValue = (text: string): boolean => /^[\w.-]*$/.test(text) && !/^[_.-]|[_.-]$/.test(text);
