@@ -1,7 +1,7 @@
 import { HELM_GROUP, IMAGE_GROUP, SOURCE_GROUP } from '../../src/analysis/flux/kinds.ts';
-import { isLoose, isPlaceholder } from '../../src/analysis/refusals/excuses.ts';
 import { type Applied, appliedIn } from '../../src/analysis/schema/applied.ts';
 import { examine } from '../../src/analysis/schema/survey.ts';
+import { isLoose, isPlaceholder } from '../../src/analysis/schema/unfinished.ts';
 import type { Field } from '../../src/model/field.ts';
 import { kindId } from '../../src/model/object.ts';
 import { defineRule, type Report } from '../../src/model/rule.ts';

@@ -45,6 +45,11 @@ it.each([
   ],
   ['a literal that repeats a key', 'input/build-failed', generating(`literals: [a=b, a=${VALUE}]`)],
   ['a literal without a key', 'input/build-failed', generating(`literals: [${VALUE}]`)],
+  [
+    'repeated literals in a build that fails',
+    'input/repeated-key',
+    generating(`literals: [a=${VALUE}]\n    literals: [b=${VALUE}]\npatches: [{ patch: "" }]`),
+  ],
   ['an env file', 'input/build-failed', generating('envs: [db.env]', { 'app/db.env': `a=b\na=${VALUE}\n` })],
   [
     'a patch to a Secret',

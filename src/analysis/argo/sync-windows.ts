@@ -3,8 +3,8 @@ import { parseDuration } from '../../kube/duration.ts';
 import { scheduleFault } from '../../kube/schedule.ts';
 import type { Field } from '../../model/field.ts';
 import type { World } from '../../model/world.ts';
-import { isPlaceholder } from '../refusals/excuses.ts';
 import { type Applied, appliedIn } from '../schema/applied.ts';
+import { isPlaceholder } from '../schema/unfinished.ts';
 
 interface WindowFault extends Applied {
   readonly key: string;

@@ -3,9 +3,9 @@ import { containersOf, isWorkload, podOf } from '../../kube/pods.ts';
 import { type Fault, isOmission } from '../../kube/validation/faults.ts';
 import { STAND_IN_RELEASE } from '../../model/chart.ts';
 import { startsWith } from '../../model/field-path.ts';
-import { optionInForce } from '../argo/sync-options.ts';
 import type { Applied } from '../schema/applied.ts';
-import { isAssertion, isOpenChart } from '../submitted.ts';
+import { amendsLiveObject, emptiedPathsOf, isLoose, isPlaceholder } from '../schema/unfinished.ts';
+import { isAssertion } from '../submitted.ts';
 import { awaitsValue, lacksValues } from './chart-values.ts';
 
 export function isExcused(applied: Applied, fault: Fault): boolean {
@@ -19,22 +19,12 @@ export function isExcused(applied: Applied, fault: Fault): boolean {
 }
 
 /** It is wrong only for want of a chart's value, or of a variable that the rules on substitution ask for. */
-export function followsFromUnseen({ unit, object, cluster }: Applied, fault: Fault): boolean {
+export function followsFromUnseen(applied: Applied, fault: Fault): boolean {
+  const { unit, cluster } = applied;
   if (unit && lacksValues(unit) && awaitsValue(cluster.world, fault)) return true;
-  if (unit?.deployer !== 'flux') return false;
-  const { uses, variables } = unit.substitution;
   const places = [fault.field, fault.other].flatMap((field) => (field ? [field.path] : []));
-  return uses.some(
-    (use) =>
-      use.object === object &&
-      !use.hasDefault &&
-      !variables.has(use.name) &&
-      places.some((path) => startsWith(use.path, path)),
-  );
+  return emptiedPathsOf(applied).some((emptied) => places.some((path) => startsWith(emptied, path)));
 }
-
-/** A manifest that nothing in view deploys. */
-export const isLoose = ({ unit, isRoot }: Applied): boolean => isRoot || (unit?.open === true && !isOpenChart(unit));
 
 /** Whether a fault is in the labels or annotations of the object itself, not of a template. */
 export const isOwn = ({ field: { path } }: Fault, map: 'labels' | 'annotations'): boolean =>
@@ -65,28 +55,12 @@ function mayBeCompleted(applied: Applied, { field, other, kind }: Fault): boolea
 const mayGetVolumes = ({ object, cluster }: Applied): boolean =>
   object.is('', 'Pod') && cluster.all('admissionregistration.k8s.io', 'MutatingWebhookConfiguration').length > 0;
 
-/** The ways that Argo CD and Flux document to apply only some fields of an object that another tool made. */
-export function amendsLiveObject({ unit, object }: Applied): boolean {
-  if (unit?.deployer === 'argo') return optionInForce(unit, object, 'Validate=false') !== undefined;
-  return object.annotation('kustomize.toolkit.fluxcd.io/ssa').string()?.toLowerCase() === 'merge';
-}
-
 /** What a fault follows from. */
 function textsOf({ kind, field, other }: Fault): string[] {
   if (kind === 'keyFormat') return [String(field.key)];
   const compared =
     kind === 'podsNotSelected' ? [...field.leaves(), ...(other?.leaves() ?? [])].map(([, leaf]) => leaf) : [field];
   return [...compared, other].map((each) => each?.string() ?? '');
-}
-
-/** Text that is replaced before it is applied, or that another rule reports for not being replaced. */
-export function isPlaceholder(applied: Applied, text: string): boolean {
-  const { unit } = applied;
-  // A pipeline fills these in.
-  if (isLoose(applied) && /\$[{(A-Z]|\{\{|<[\w:/#-]+>|__\w+__/.test(text)) return true;
-  // A starter chart has words such as <CHARTNAME>, which are filled in when it is copied.
-  if (unit?.open && /<[A-Z_]+>/.test(text)) return true;
-  return text.startsWith('ENC[') || (text.includes('${') && unit?.deployer === 'flux');
 }
 
 /** A chart that nothing deploys is rendered under a made-up release name, and the real one may be shorter. */

@@ -2,7 +2,7 @@
 import type { Level } from '../../model/level.ts';
 import type { Report } from '../../model/rule.ts';
 import { applierOf } from '../schema/applied.ts';
-import { isLoose } from './excuses.ts';
+import { isLoose } from '../schema/unfinished.ts';
 import type { Refusal } from './survey.ts';
 
 const problem = '{{object}} has metadata.{{key}}, which is for the API server to set';

@@ -6,8 +6,9 @@ import { versionOf } from '../../model/version.ts';
 import type { World } from '../../model/world.ts';
 import { type Applied, appliedIn } from '../schema/applied.ts';
 import { examine, type UnknownField } from '../schema/survey.ts';
+import { isLoose } from '../schema/unfinished.ts';
 import { followsFromSchema, misnamedFieldOf } from './causes.ts';
-import { followsFromUnseen, isExcused, isLoose } from './excuses.ts';
+import { followsFromUnseen, isExcused } from './excuses.ts';
 
 export interface Refusal extends Applied {
   readonly fault: Fault;

@@ -4,9 +4,10 @@ import type { SchemaFault } from '../../kube/schema/faults.ts';
 import { dotted } from '../../model/field-path.ts';
 import { originId } from '../../model/origin.ts';
 import { NOTIFICATION_GROUP, OPERATOR_GROUP } from '../flux/kinds.ts';
-import { isAssertion, isOpenChart } from '../submitted.ts';
+import { isAssertion } from '../submitted.ts';
 import type { Applied } from './applied.ts';
 import type { Definition } from './definitions.ts';
+import { amendsLiveObject, emptiedPathsOf, isLoose, isPlaceholder } from './unfinished.ts';
 
 export function isExcused(applied: Applied, definition: Definition, fault: SchemaFault): boolean {
   const { object } = applied;
@@ -22,12 +23,11 @@ export function isExcused(applied: Applied, definition: Definition, fault: Schem
 const isOperatorKind = (value: unknown): boolean =>
   fluxKinds.some(({ group, kind }) => group === OPERATOR_GROUP && kind === value);
 
-const isLoose = ({ unit, isRoot }: Applied): boolean => isRoot || (unit?.open === true && !isOpenChart(unit));
-
 /** Something out of view may add what it lacks. */
 function mayBeCompleted(applied: Applied, { isBuiltIn }: Definition): boolean {
   const { object, unit, cluster } = applied;
   if (unit && (isAssertion(unit, object) || unit.gaps.some(({ alters }) => alters))) return true;
+  if (amendsLiveObject(applied)) return true;
   // It may be a patch or a base, or get its defaults from a parent's patches.
   if (isLoose(applied) && !object.provenance.prerendered) return true;
   if (isBuiltIn) return false;
@@ -41,19 +41,11 @@ function mayBeCompleted(applied: Applied, { isBuiltIn }: Definition): boolean {
     );
 }
 
-const PLACEHOLDER = /\$[{(A-Z]|\{\{|<[\w:/#-]+>|__\w+__/;
-
-/** A pipeline fills placeholders in. Under Flux, the rules on substitution say why a variable was left or emptied. */
 function awaitsVariable(applied: Applied, { is, path, value }: SchemaFault): boolean {
-  const { unit, object } = applied;
   const text = is === 'unknown' ? String(path.at(-1)) : typeof value === 'string' ? value : '';
+  // A key such as `$patch` shows that a loose file is a patch.
   if (is === 'unknown' && text.startsWith('$') && isLoose(applied)) return true;
-  if (isLoose(applied) && PLACEHOLDER.test(text)) return true;
-  if (unit?.deployer !== 'flux') return false;
-  const { uses, variables } = unit.substitution;
-  const isUndefinedHere = (use: (typeof uses)[number]) =>
-    use.object === object && !use.hasDefault && !variables.has(use.name) && dotted(use.path) === dotted(path);
-  return text.includes('${') || uses.some(isUndefinedHere);
+  return isPlaceholder(applied, text) || emptiedPathsOf(applied).some((emptied) => dotted(emptied) === dotted(path));
 }
 
 /** A declaration that cannot be read is reported as a build that fails. */

@@ -1,4 +1,4 @@
-import { type Document, isMap, isSeq, visit } from 'yaml';
+import { type Document, isMap, isScalar, isSeq, visit, type YAMLMap } from 'yaml';
 import { isKustomizationFile } from '../../kube/kustomization-files.ts';
 import { getOrMake, memoize } from '../../model/collections.ts';
 import type { Path } from '../../model/origin.ts';
@@ -110,12 +110,12 @@ function secretSpans(document: Document, text: string): Span[] {
     literal && { ...literal, start: literal.start + text.slice(literal.start, literal.end).indexOf('=') + 1 };
   visit(document, {
     Map(_, map) {
-      const data = map.get('kind') === 'Secret' ? [map.get('data', true), map.get('stringData', true)] : [];
+      const data = map.get('kind') === 'Secret' ? valuesAt(map, 'data', 'stringData') : [];
       for (const node of data) {
         for (const value of isMap(node) ? node.items.map((pair) => pair.value) : [node]) spans.push(spanOf(value));
       }
-      for (const generator of itemsOf(map.get('secretGenerator')).filter(isMap)) {
-        for (const literal of itemsOf(generator.get('literals'))) spans.push(afterKey(spanOf(literal)));
+      for (const generator of valuesAt(map, 'secretGenerator').flatMap(itemsOf).filter(isMap)) {
+        for (const literal of valuesAt(generator, 'literals').flatMap(itemsOf)) spans.push(afterKey(spanOf(literal)));
       }
       const patch = String(map.get('patch'));
       const isOfSecret = map.getIn(['target', 'kind']) === 'Secret' || WRITES_SECRET.test(patch);
@@ -128,5 +128,9 @@ function secretSpans(document: Document, text: string): Span[] {
   });
   return spans.filter((span) => span !== undefined);
 }
+
+/** A key may be written twice, and `get` would give only one of its values. */
+const valuesAt = (map: YAMLMap, ...keys: unknown[]): unknown[] =>
+  map.items.filter(({ key }) => isScalar(key) && keys.includes(key.value)).map(({ value }) => value);
 
 const itemsOf = (node: unknown): unknown[] => (isSeq(node) ? node.items : []);
