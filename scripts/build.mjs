@@ -29,6 +29,16 @@ const { metafile } = await build({
   // Less text to parse at start-up. Names stay, so that a stack can be read.
   minifyWhitespace: true,
   minifySyntax: true,
+  plugins: [
+    {
+      // V8 reads a large table much faster as JSON than as an object literal.
+      name: 'json-parse',
+      setup: (bundler) =>
+        bundler.onLoad({ filter: /bundled\.json$/ }, ({ path }) => ({
+          contents: `export default JSON.parse(${JSON.stringify(readFileSync(path, 'utf8'))})`,
+        })),
+    },
+  ],
   metafile: true,
   logLevel: 'warning',
 });

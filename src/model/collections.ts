@@ -14,7 +14,8 @@ export function getOrMake<K, V>(
 /** Computes once for each object, and forgets when the object goes. */
 export function memoize<K extends object, V>(compute: (key: K) => V): (key: K) => V {
   const store = new WeakMap<K, V>();
-  return (key) => getOrMake(store, key, () => compute(key));
+  // Most calls find their answer, and then need no closure.
+  return (key) => store.get(key) ?? getOrMake(store, key, () => compute(key));
 }
 
 /** Keeps what is made for each key of an owner, such as a repository, and forgets when the owner goes. */

@@ -143,5 +143,8 @@ export const originOf = (place: Field | Origin): Origin => (place instanceof Fie
 
 function entryOf(container: unknown, key: Key): unknown {
   if (typeof key === 'number') return Array.isArray(container) ? container[key] : undefined;
-  return isMapping(container) && Object.hasOwn(container, key) ? container[key] : undefined;
+  if (typeof container !== 'object' || container === null || Array.isArray(container)) return undefined;
+  const entry = (container as Mapping)[key];
+  // Only a method or the prototype can be inherited, so any other entry needs no second look-up.
+  return (typeof entry === 'function' || key === '__proto__') && !Object.hasOwn(container, key) ? undefined : entry;
 }

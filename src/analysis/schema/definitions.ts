@@ -3,12 +3,12 @@ import { crdsIn, kindDefinedBy, schemaServedBy } from '../../kube/crds.ts';
 import { bundledKindOf, isDescribed, newestRelease, type Product } from '../../kube/schema/bundled.ts';
 import type { CheckOptions } from '../../kube/schema/check.ts';
 import { jsonSchemaDialect, Schema } from '../../kube/schema/schema.ts';
-import { groupBy, memoize, uniqueBy } from '../../model/collections.ts';
+import { cachePer, groupBy, memoize, uniqueBy } from '../../model/collections.ts';
 import type { Field } from '../../model/field.ts';
 import type { GivenSchema } from '../../model/given-schemas.ts';
 import { type GroupKind, type KubeObject, kindId } from '../../model/object.ts';
 import { type Version, versionOf } from '../../model/version.ts';
-import type { Cluster, World } from '../../model/world.ts';
+import type { Cluster, Unit, World } from '../../model/world.ts';
 import { mayShareTarget } from '../argo/destinations.ts';
 import { installationOf } from '../flux/installation.ts';
 import type { Applied } from './applied.ts';
@@ -28,7 +28,16 @@ export interface Definition extends CheckOptions {
 const PRODUCT_NAMES: Record<Product, string> = { kube: 'Kubernetes', flux: 'Flux', argo: 'Argo CD' };
 
 /** The best that there are. Several CRDs may define a kind, and then the cluster may have any of them. */
-export function definitionsOf(applied: Applied): Definition[] {
+export function definitionsOf(applied: Applied): readonly Definition[] {
+  const { object, cluster, unit } = applied;
+  // Under Argo CD, the CRDs that count are those with the same destination.
+  const owner = unit?.deployer === 'argo' && crdsOfCluster(cluster).has(kindId(object)) ? unit : cluster;
+  return perOwner(owner, `${kindId(object)}/${object.version}`, () => findDefinitions(applied));
+}
+
+const perOwner = cachePer<Cluster | Unit, string, Definition[]>();
+
+function findDefinitions(applied: Applied): Definition[] {
   const { object, cluster } = applied;
   const own = crdsFor(applied);
   if (own.length) return fromCrds(own, object, 'exact');

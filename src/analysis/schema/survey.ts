@@ -41,10 +41,14 @@ export function examine(applied: Applied): Examined | undefined {
   }
   if (!best) return undefined;
   const { definition } = best;
-  const faults = best.faults.filter((fault) => !isExcused(applied, definition, fault));
+  const { object, cluster, unit, isRoot } = applied;
   const pending = best.pending.filter((site) => !plainlyHolds(site));
-  return { ...applied, definition, pending, ...withUnknownFields(applied, definition, faults) };
+  const found = best.faults.filter((fault) => !isExcused(applied, definition, fault));
+  const { faults, unknownFields } = found.length ? withUnknownFields(applied, definition, found) : SOUND;
+  return { object, cluster, unit, isRoot, definition, pending, faults, unknownFields };
 }
+
+const SOUND = { faults: [], unknownFields: [] };
 
 /** The one field that is known to be copied from another kind: from an ApplicationSet to an Application. */
 export const isOfTheSet = (path: Path): boolean => path.at(-1) === 'preserveResourcesOnDeletion';

@@ -49,15 +49,17 @@ class Walk implements Checked {
 
   visit(value: unknown, schema: Schema, isResource = false): void {
     if (value === null || value === undefined) return;
-    if (isUnknown(value)) {
+    const type = Array.isArray(value) ? 'array' : Number.isInteger(value) ? 'integer' : (typeof value as JsonType);
+    const { types, isConstrained } = schema;
+    const fits = !types.length || types.includes(type) || (type === 'integer' && types.includes('number'));
+    if ((!fits || isConstrained) && isUnknown(value)) {
       this.#metUnknown = true;
-    } else if (schema.types.length && !schema.types.some((type) => hasType(value, type))) {
+    } else if (!fits) {
       this.faults.push({ is: 'type', ...this.#site(value, schema) });
     } else {
-      this.#checkKeywords(value, schema);
-      if (Array.isArray(value)) this.#visitList(value, schema);
-      else if (isMapping(value))
-        this.#visitMapping(value, schema, isResource || schema.keywords['x-kubernetes-embedded-resource'] === true);
+      if (isConstrained) this.#checkKeywords(value, schema);
+      if (type === 'array') this.#visitList(value as unknown[], schema);
+      else if (type === 'object') this.#visitMapping(value as Mapping, schema, isResource || schema.isResource);
     }
   }
 
@@ -109,12 +111,17 @@ class Walk implements Checked {
       else if (key === 'metadata') this.#descend(key, mapping[key], OBJECT_META);
     }
     this.#belowPreserved = outer;
+    if (schema.required.length) this.#checkRequired(mapping, schema, isResource);
+  }
+
+  #checkRequired(mapping: Mapping, schema: Schema, isResource: boolean): void {
     for (const key of schema.required) {
       const value = Object.hasOwn(mapping, key) ? mapping[key] : undefined;
+      if (value !== undefined && value !== null) continue;
       const { default: fallback, nullable } = schema.property(key)?.keywords ?? {};
-      const isSet = value === null ? nullable === true : value !== undefined;
-      if (isSet || fallback !== undefined || (isResource && RESOURCE_FIELDS.has(key))) continue;
-      if (!Object.keys(mapping).some(isUnknown)) this.faults.push({ is: 'missing', ...this.#site(value, schema, key) });
+      if ((value === null && nullable === true) || fallback !== undefined) continue;
+      if (!(isResource && RESOURCE_FIELDS.has(key)) && !Object.keys(mapping).some(isUnknown))
+        this.faults.push({ is: 'missing', ...this.#site(value, schema, key) });
     }
   }
 
@@ -151,11 +158,6 @@ class Walk implements Checked {
     }
     if (outcomesOf('not').some(({ isSure }) => isSure)) refuse('not have the form that its schema rules out');
   }
-}
-
-function hasType(value: unknown, type: JsonType): boolean {
-  if (type === 'integer') return Number.isInteger(value);
-  return type === 'array' ? Array.isArray(value) : type === 'object' ? isMapping(value) : typeof value === type;
 }
 
 const PLAIN_KEYWORDS = new Set(['type', 'required', 'enum', 'properties']);

@@ -1,4 +1,3 @@
-import { getOrMake } from '../../model/collections.ts';
 import { isMapping, type Mapping } from '../../model/field.ts';
 import { keysInPointer } from '../../model/field-path.ts';
 import type { Path } from '../../model/origin.ts';
@@ -34,6 +33,7 @@ export const jsonSchemaDialect = (root: unknown): Dialect => ({
 /** References let a schema combine itself with itself, without end. */
 const MAX_BRANCH_DEPTH = 4;
 const JSON_TYPES: readonly unknown[] = ['object', 'array', 'string', 'integer', 'number', 'boolean'];
+const CONSTRAINT = /^(?:enum|format|pattern|m(?:in|ax)\w+|multipleOf|(?:all|any|one)Of|not|x-kubernetes-validations)$/;
 const NOTHING: Mapping = {};
 
 const listIn = (value: unknown): readonly unknown[] => (Array.isArray(value) ? value : []);
@@ -55,6 +55,9 @@ export class Schema implements Lifetime {
   readonly preservesUnknown: boolean;
   /** It takes no field but its `properties`. */
   readonly isClosed: boolean;
+  /** It asks more of a value than a type, fields and items. Most schemas do not, and are passed quickly. */
+  readonly isConstrained: boolean;
+  readonly isResource: boolean;
   readonly validations: readonly Validation[];
   readonly since: string | undefined;
   readonly removed: string | undefined;
@@ -63,6 +66,7 @@ export class Schema implements Lifetime {
   readonly #dialect: Dialect;
   readonly #branchDepth: number;
   readonly #children = new Map<unknown, Schema>();
+  readonly #named = new Map<string, Schema | undefined>();
 
   constructor(written: unknown, dialect: Dialect = {}, branchDepth = 0) {
     const { $ref, since, removed } = mappingIn(written);
@@ -82,6 +86,8 @@ export class Schema implements Lifetime {
       ? keywords.additionalProperties === false && !keywords.patternProperties
       : this.names.length > 0 && !keywords.additionalProperties;
     this.isClosed = namesAll && !this.preservesUnknown;
+    this.isConstrained = Object.keys(keywords).some((keyword) => CONSTRAINT.test(keyword));
+    this.isResource = keywords['x-kubernetes-embedded-resource'] === true;
     this.validations = listIn(keywords['x-kubernetes-validations']).filter(isValidation);
   }
 
@@ -101,7 +107,9 @@ export class Schema implements Lifetime {
   }
 
   property(name: string): Schema | undefined {
-    return Object.hasOwn(this.#properties, name) ? this.#child(this.#properties[name]) : undefined;
+    const known = this.#named.get(name);
+    if (known || !Object.hasOwn(this.#properties, name)) return known;
+    return this.#named.set(name, this.#child(this.#properties[name])).get(name);
   }
 
   get items(): Schema | undefined {
@@ -128,7 +136,8 @@ export class Schema implements Lifetime {
 
   #child(written: unknown, branchDepth = 0): Schema | undefined {
     if (!isMapping(written)) return undefined;
-    return getOrMake(this.#children, written, () => new Schema(written, this.#dialect, branchDepth));
+    const known = this.#children.get(written);
+    return known ?? this.#children.set(written, new Schema(written, this.#dialect, branchDepth)).get(written);
   }
 }
 
