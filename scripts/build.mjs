@@ -4,6 +4,7 @@ import { chmodSync, cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writ
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { parsedJson, sharedCore } from './lib/bundle-plugins.mjs';
 import { readPage, ruleIds } from './lib/pages.mjs';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
@@ -29,16 +30,7 @@ const { metafile } = await build({
   // Less text to parse at start-up. Names stay, so that a stack can be read.
   minifyWhitespace: true,
   minifySyntax: true,
-  plugins: [
-    {
-      // V8 reads a large table much faster as JSON than as an object literal.
-      name: 'json-parse',
-      setup: (bundler) =>
-        bundler.onLoad({ filter: /bundled\.json$/ }, ({ path }) => ({
-          contents: `export default JSON.parse(${JSON.stringify(readFileSync(path, 'utf8'))})`,
-        })),
-    },
-  ],
+  plugins: [parsedJson(/bundled\.json$/), sharedCore(join(root, 'src/index.ts'))],
   metafile: true,
   logLevel: 'warning',
 });

@@ -1,12 +1,11 @@
 import { repeatsInRender } from '../../src/model/chart.ts';
-import { getOrMake } from '../../src/model/collections.ts';
 import type { Field } from '../../src/model/field.ts';
 import { dotted } from '../../src/model/field-path.ts';
 import { fileOf, originId } from '../../src/model/origin.ts';
 import { isUnder, isYamlFile } from '../../src/model/path.ts';
 import type { PlacedRepeat } from '../../src/model/repeat.ts';
 import { defineRule } from '../../src/model/rule.ts';
-import type { RepositoryView, Unit } from '../../src/model/world.ts';
+import type { RepositoryView, Unit, World } from '../../src/model/world.ts';
 
 /** Templates are judged by what they render, and nobody edits a subchart or a generated CRD by hand. */
 const CHART_CONTENT = /\/(?:templates|charts|crds)\//;
@@ -27,20 +26,9 @@ export default defineRule({
       fix: 'remove the first',
     },
   },
-  *check(world) {
-    const { repository } = world;
-    const ofFile = new Map<string, readonly PlacedRepeat[]>();
-    for (const unit of world.units()) {
-      const repeats = [
-        ...unit.inputs
-          .filter((file) => isYamlFile(file) && !isChartContent(file, unit))
-          .flatMap((file) => getOrMake(ofFile, file, () => repository.repeatsIn(file))),
-        ...inlineValuesOf(unit).flatMap((values) =>
-          // A template that prints one set of values after another means the later to win.
-          repository.repeatsWithin(values).filter(({ path }) => path.length > 1 || values.origin.kind !== 'template'),
-        ),
-        ...(unit.charts.length ? unit.objects.flatMap(repeatsInRender) : []),
-      ];
+  load: repeatsByUnit,
+  *check({ repository }, byUnit) {
+    for (const [unit, repeats] of byUnit) {
       for (const repeat of repeats) {
         const { path, loses, at, earlier } = repeat;
         if (unit.failures.some((failure) => originId(failure.at) === originId(at))) continue;
@@ -56,6 +44,27 @@ export default defineRule({
     }
   },
 });
+
+async function repeatsByUnit(world: World): Promise<Map<Unit, PlacedRepeat[]>> {
+  const { repository } = world;
+  const ofFile = new Map<string, readonly PlacedRepeat[]>();
+  const byUnit = new Map<Unit, PlacedRepeat[]>();
+  for (const unit of world.units()) {
+    const repeats: PlacedRepeat[] = [];
+    for (const file of unit.inputs) {
+      if (!isYamlFile(file) || isChartContent(file, unit)) continue;
+      if (!ofFile.has(file)) ofFile.set(file, await repository.repeatsIn(file));
+      repeats.push(...(ofFile.get(file) ?? []));
+    }
+    for (const values of inlineValuesOf(unit)) {
+      const within = await repository.repeatsWithin(values);
+      // A template that prints one set of values after another means the later to win.
+      repeats.push(...within.filter(({ path }) => path.length > 1 || values.origin.kind !== 'template'));
+    }
+    byUnit.set(unit, [...repeats, ...(unit.charts.length ? unit.objects.flatMap(repeatsInRender) : [])]);
+  }
+  return byUnit;
+}
 
 /** The template writes the key once at most, so values or a helper bring the other, usually to override it. */
 function isOverride({ path, at }: PlacedRepeat, repository: RepositoryView): boolean {

@@ -56,10 +56,10 @@ export interface RepositoryView {
   documentsOf(file: string): readonly Field[] | undefined;
   /** The objects of one kind in all readable files, whether or not a unit reads them. */
   written(group: string, kind: string): readonly KubeObject[];
-  /** The repeated keys of a file that its reader lets pass. */
-  repeatsIn(file: string): readonly PlacedRepeat[];
+  /** The repeated keys of a file that its reader lets pass. The parser that places them is loaded only if there are any. */
+  repeatsIn(file: string): Promise<readonly PlacedRepeat[]>;
   /** The same, for YAML inside a string. */
-  repeatsWithin(host: Field): readonly PlacedRepeat[];
+  repeatsWithin(host: Field): Promise<readonly PlacedRepeat[]>;
   /** The comments of a YAML file, each without its `#`. */
   comments(file: string): readonly Field[];
   /** Whether a Git remote has this URL. */

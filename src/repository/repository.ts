@@ -12,8 +12,7 @@ import type { RepositoryView } from '../model/world.ts';
 import { commentsIn } from '../yaml/comments.ts';
 import type { Dialect } from '../yaml/dialects.ts';
 import { refusalOf } from '../yaml/go-differences.ts';
-import { parseEmbedded, parseFile, unreadableAt } from '../yaml/parse.ts';
-import { placedRepeats } from '../yaml/repeats.ts';
+import { mayRepeatKey, parseEmbedded, parseFile, unreadableAt } from '../yaml/parse.ts';
 
 const LARGE_TEXT = 20_000;
 /** Past this many characters in all, a large text is read again when needed, so that data files cannot fill the heap. */
@@ -134,18 +133,22 @@ export class Repository implements RepositoryView {
     return !built || built instanceof Failure || objectsIn(built).some((object) => object.is(group, kind));
   }
 
-  repeatsIn(file: string): readonly PlacedRepeat[] {
+  async repeatsIn(file: string): Promise<readonly PlacedRepeat[]> {
     const built = this.#documents.get(`kustomize:${file}`);
     if (built instanceof Failure) return [];
     const documents = built ?? this.documentsOf(file) ?? [];
+    if (!documents.some(({ value }) => mayRepeatKey(value))) return [];
+    const { placedRepeats } = await import('../yaml/repeats.ts');
     const repeats = placedRepeats(this.textOf(file) ?? '', documents, (span) => ({ kind: 'text', file, ...span }));
     // kustomize merges the two mappings.
     return built ? repeats.filter(({ path }) => path.join() !== 'metadata,annotations') : repeats;
   }
 
-  repeatsWithin(host: Field): readonly PlacedRepeat[] {
+  async repeatsWithin(host: Field): Promise<readonly PlacedRepeat[]> {
     const text = host.string() ?? '';
     const documents = unlessFailing(() => parseEmbedded(host, 'kubectl')) ?? [];
+    if (!documents.some(({ value }) => mayRepeatKey(value))) return [];
+    const { placedRepeats } = await import('../yaml/repeats.ts');
     return placedRepeats(text, documents, ({ start, end }) => host.withinAt(text.slice(start, end), start));
   }
 

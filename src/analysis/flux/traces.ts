@@ -1,9 +1,9 @@
 /** What is left of a Kustomization or HelmRelease that a `dependsOn` names and nothing applies. */
 
 import { isKustomizationFile } from '../../kube/kustomization-files.ts';
-import { memoize } from '../../model/collections.ts';
+import { cachePer, memoize } from '../../model/collections.ts';
 import type { Field } from '../../model/field.ts';
-import { type KubeObject, mayShareNamespace } from '../../model/object.ts';
+import { type KubeObject, mayShareNamespace, objectsIn } from '../../model/object.ts';
 import { fileOf, type Origin, originId } from '../../model/origin.ts';
 import { dirname, isUnder, isYamlFile, resolvePath } from '../../model/path.ts';
 import type { RepositoryView, World } from '../../model/world.ts';
@@ -24,10 +24,24 @@ export interface Trace {
 export const traceOf = (dependency: Dependency, base: World | undefined): Trace | undefined =>
   commentedOut(dependency) ?? renamed(dependency) ?? unapplied(dependency) ?? removed(dependency, base);
 
-const manifestsOf = ({ dependent, group, kind, name, namespace }: Dependency): KubeObject[] =>
-  dependent.home.world.repository
-    .written(group, kind)
-    .filter((object) => object.name === name && mayShareNamespace(object.namespace, namespace));
+function manifestsOf({ dependent, group, kind, name, namespace }: Dependency): KubeObject[] {
+  const { repository } = dependent.home.world;
+  return perName(repository, name, () => objectsNamed(repository, name)).filter(
+    (object) => object.is(group, kind) && mayShareNamespace(object.namespace, namespace),
+  );
+}
+
+const perName = cachePer<RepositoryView, string, KubeObject[]>();
+
+/** Searching the text first saves parsing the files that only list the name under `dependsOn`. */
+function objectsNamed(repository: RepositoryView, name: string): KubeObject[] {
+  const declares = new RegExp(`(?<!- )name["']?: +(?:&\\S+ +)?["']?${name.replace(/\W/g, '.')}(?![\\w-])`);
+  const mayDeclare = (text = '') => text.includes(name) && declares.test(text);
+  return repository.files
+    .filter((file) => isYamlFile(file) && mayDeclare(repository.textOf(file)))
+    .flatMap((file) => objectsIn(repository.documentsOf(file) ?? []))
+    .filter((object) => object.name === name);
+}
 
 const COMMENTED_MANIFEST =
   /^# ?kind: (\w+)\r?\n# ?metadata:\r?\n(?:#.*\n){0,8}?# {2,5}name: (?:&\S+ )?["']?([\w.-]+)/gm;
