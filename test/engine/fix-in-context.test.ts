@@ -19,7 +19,7 @@ spec:
 const overlay = (name, resources, more = '') => ({
   [`argo/${name}.yaml`]: application({ name, path: name }).replace('namespace: default', `namespace: ${name}`),
   [`${name}/kustomization.yaml`]: `resources: [${resources}]\n${more}`,
-  [`${name}/hpa.yaml`]: AUTOSCALER,
+  ...(resources.includes('hpa.yaml') && { [`${name}/hpa.yaml`]: AUTOSCALER }),
 });
 const base = (replicas) => ({
   'base/kustomization.yaml': 'resources: [web.yaml]\n',

@@ -119,7 +119,11 @@ describe('what kustomize takes and stricter parsers do not', () => {
   it.each([`"it\\'s"`, '|#comment\n      text', '[-, a]'])('%j', async (value) => {
     const text = job({ metadata: `  finalizers:\n    - ${value}\n` });
     const { findings } = await lint({ cwd: makeDirectory(fluxApp({ 'app/job.yaml': text })) });
-    expect(findings).toMatchObject([{ rule: 'flux/job-ttl', location: positionOf(text, '60') }]);
+    // None of these is a valid finalizer, which draws a finding of its own.
+    expect(findings).toMatchObject([
+      { location: { line: 7 } },
+      { rule: 'flux/job-ttl', location: positionOf(text, '60') },
+    ]);
   });
 });
 

@@ -60,7 +60,7 @@ it('holds standard input to the same size', async () => {
 
 it('names a cycle of kustomizations', async () => {
   const cwd = makeDirectory(
-    fluxApp({ 'app/kustomization.yaml': 'resources: [../b]', 'b/kustomization.yaml': 'resources: [../app]' }),
+    fluxApp({ 'app/kustomization.yaml': 'resources: [job.yaml, ../b]', 'b/kustomization.yaml': 'resources: [../app]' }),
   );
   expect((await lint({ cwd })).findings).toMatchObject([{ message: expect.stringContaining('cycle: app → b → app') }]);
 });

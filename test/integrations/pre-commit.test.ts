@@ -5,8 +5,14 @@ import { job, kustomization } from '../support/samples.ts';
 import { describeWith, toolPath } from '../support/tools.ts';
 
 const COMMIT = 'git add -A && git -c user.name=test -c user.email=test@example.com commit -m test';
-const claim = (storageClass) =>
-  `apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata: {name: data, namespace: default}\nspec:\n  storageClassName: ${storageClass}\n`;
+const claim = (storageClass) => `apiVersion: v1
+kind: PersistentVolumeClaim
+metadata: {name: data, namespace: default}
+spec:
+  accessModes: [ReadWriteOnce]
+  resources: {requests: {storage: 1Gi}}
+  storageClassName: ${storageClass}
+`;
 
 // The two releases install a hook in different ways.
 for (const tool of ['pre-commit', 'pre-commit-4.3']) {

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { refusalsOf } from '../../src/kube/immutable/updates.ts';
-import { faultsOfJob } from '../../src/kube/job-faults.ts';
+import { faultsOf } from '../../src/kube/validation/objects.ts';
 import { unknownValue } from '../../src/model/unknown.ts';
 import { causedBy } from '../../src/model/write.ts';
 import { sample } from './manifests.ts';
@@ -49,7 +49,7 @@ test('whatever stands in a field, nothing throws, and a copy is no change', () =
     const copy = object.replaced(causedBy(object, structuredClone(object.value)));
     refusalsOf({ before, after: object, fixedSize: true });
     refusalsOf({ before: object, after: before, fixedSize: true });
-    faultsOfJob(object);
+    faultsOf(object, '1.34');
     expect(refusalsOf({ before: object, after: copy, fixedSize: true })).toEqual([]);
   });
   fc.assert(property, { seed: 1, numRuns: 1500 });
