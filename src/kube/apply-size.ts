@@ -1,4 +1,5 @@
 import { memoize } from '../model/collections.ts';
+import type { Mapping } from '../model/field.ts';
 import type { KubeObject } from '../model/object.ts';
 
 /** The bytes that the API server allows for all annotations of an object. */
@@ -12,7 +13,7 @@ function lengthOf(value: unknown): number {
   if (typeof value !== 'object' || value === null) return String(value).length + 1;
   let length = 1;
   if (Array.isArray(value)) for (const item of value) length += lengthOf(item);
-  else for (const [key, item] of Object.entries(value)) length += key.length + lengthOf(item);
+  else for (const key of Object.keys(value)) length += key.length + lengthOf((value as Mapping)[key]);
   return length;
 }
 

@@ -35,6 +35,7 @@ export class Repository implements RepositoryView {
   readonly #documents = new Map<string, readonly Field[] | Failure>();
   readonly #objects = new Map<string, readonly KubeObject[]>();
   readonly #written = new Map<string, readonly KubeObject[]>();
+  readonly #filesByKind = new Map<string, readonly string[]>();
   readonly #firstWithText = new Map<string, string>();
   #keptText = 0;
   #charts: readonly string[] | undefined;
@@ -118,19 +119,27 @@ export class Repository implements RepositoryView {
     return this.manifests.filter((file) => matches(this.textOf(file) ?? ''));
   }
 
-  written(group: string, kind: string): readonly KubeObject[] {
-    return getOrMake(this.#written, `${group}/${kind}`, () =>
-      this.mentioning(new RegExp(`kind["']?\\s*:\\s*(?:&\\S+\\s+)?["']?${kind.replace(/\W/g, '.')}\\b`))
-        .filter((file) => this.text(file).includes(group) && this.#mayHold(file, group, kind))
+  written(group: string, kind: string, name?: string): readonly KubeObject[] {
+    const isWanted = (object: KubeObject) => object.is(group, kind) && (name === undefined || object.name === name);
+    return getOrMake(this.#written, `${group}/${kind}/${name}`, () =>
+      this.#mentioningKind(kind)
+        .filter((file) => [group, name ?? ''].every((word) => this.text(file).includes(word)))
+        .filter((file) => this.#mayHold(file, isWanted))
         .flatMap((file) => this.objects(file))
-        .filter((object) => object.is(group, kind)),
+        .filter(isWanted),
+    );
+  }
+
+  #mentioningKind(kind: string): readonly string[] {
+    return getOrMake(this.#filesByKind, kind, () =>
+      this.mentioning(new RegExp(`kind["']?\\s*:\\s*(?:&\\S+\\s+)?["']?${kind.replace(/\W/g, '.')}\\b`)),
     );
   }
 
   /** Flux's components mention many kinds, and are too large to parse in a second dialect for nothing. */
-  #mayHold(file: string, group: string, kind: string): boolean {
+  #mayHold(file: string, isWanted: (object: KubeObject) => boolean): boolean {
     const built = this.#documents.get(`kustomize:${this.#firstWithText.get(this.text(file)) ?? file}`);
-    return !built || built instanceof Failure || objectsIn(built).some((object) => object.is(group, kind));
+    return !built || built instanceof Failure || objectsIn(built).some(isWanted);
   }
 
   async repeatsIn(file: string): Promise<readonly PlacedRepeat[]> {

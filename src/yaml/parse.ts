@@ -32,7 +32,8 @@ export function parseValues(written: string, dialect: Dialect): unknown[] {
   const counter = text.length > MAX_NODES ? nodeCounter() : undefined;
   const parts = (dialect === 'kubectl' && jsonStream(text)) || [{ start: 0, end: text.length }];
   const values = parts.flatMap(({ start, end }) => load(text.slice(start, end), dialect, start, counter));
-  if (counter || text.includes('*') || text.includes('{{')) measure(values, text);
+  const mayHoldAlias = text.includes('&') && text.includes('*');
+  if (counter || mayHoldAlias || text.includes('{{')) measure(values, text);
   return values;
 }
 

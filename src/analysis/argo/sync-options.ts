@@ -66,7 +66,7 @@ export function applicationOption(settings: SyncSettings, option: SyncOption): F
 /** The object's `sync-options` annotation, if that puts an option in force. */
 export function objectOption(settings: SyncSettings, object: KubeObject, option: SyncOption): Field | undefined {
   const annotation = object.annotation(SYNC_OPTIONS);
-  if (!annotation.present || !itemsOf(annotation).includes(option)) return undefined;
+  if (!annotation.text()?.includes(option) || !itemsOf(annotation).includes(option)) return undefined;
   return isRead(option, 'object', settings.version) ? annotation : undefined;
 }
 

@@ -1,3 +1,4 @@
+import { memoize } from '../../model/collections.ts';
 import type { Field } from '../../model/field.ts';
 import type { KubeObject } from '../../model/object.ts';
 
@@ -18,8 +19,16 @@ export const markerFields = (object: KubeObject, marker: Marker): [annotation: F
   object.label(KEYS[marker]),
 ];
 
+/** Rules ask often, and few objects have any. */
+const hasMarkers = memoize((object: KubeObject) =>
+  ['annotations', 'labels'].some((map) =>
+    Object.keys(object.at('metadata', map).value ?? {}).some((key) => key.startsWith('kustomize.toolkit.')),
+  ),
+);
+
 /** `value` is in lower case. Flux ignores case in every marker but `substitute`. */
 export const isMarked = (object: KubeObject, marker: Marker, value: string): boolean =>
+  hasMarkers(object) &&
   markerFields(object, marker).some(
     (field) => (marker === 'substitute' ? field.string() : field.string()?.toLowerCase()) === value,
   );

@@ -18,11 +18,19 @@ export interface Refusal extends Applied {
 
 export const refusalsIn = memoize((world: World): Refusal[] => {
   const { number } = versionOf('kube', world.givenVersions);
-  return appliedIn(world).flatMap((applied) => refusalsOf(applied, number));
+  // Clusters share most of their objects' values. One with a fault is judged each time, since its origins may differ.
+  const sound = new Set<unknown>();
+  return appliedIn(world).flatMap((applied) => {
+    const { object } = applied;
+    const faults = sound.has(object.value) ? [] : faultsOf(object, number);
+    if (faults.length) return refusalsOf(applied, faults);
+    sound.add(object.value);
+    return [];
+  });
 });
 
-function refusalsOf(applied: Applied, version: string): Refusal[] {
-  const faults = faultsOf(applied.object, version).filter((fault) => !isExcused(applied, fault));
+function refusalsOf(applied: Applied, found: readonly Fault[]): Refusal[] {
+  const faults = found.filter((fault) => !isExcused(applied, fault));
   if (!faults.length) return [];
   const examined = examine(applied);
   // Many tools borrow the form of a manifest for files that no API server ever sees.

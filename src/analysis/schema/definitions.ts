@@ -89,7 +89,7 @@ function fromBundle(object: KubeObject, cluster: Cluster): Definition[] {
   const { product, schema } = bundled;
   const version = releaseIn(cluster, product);
   const isExact = !version.assumed && isDescribed(product, version);
-  return [
+  return definitionsByRelease(schema, `${version.number}/${version.assumed}`, () => [
     {
       schema,
       product,
@@ -98,8 +98,10 @@ function fromBundle(object: KubeObject, cluster: Cluster): Definition[] {
       isBuiltIn: product === 'kube',
       release: version.assumed ? undefined : version.number,
     },
-  ];
+  ]);
 }
+
+const definitionsByRelease = cachePer<Schema, string, Definition[]>();
 
 const argoReleaseIn = memoize((cluster: Cluster) => cluster.units.find((unit) => unit.deployer === 'argo')?.version);
 

@@ -4,7 +4,7 @@ import { existsIn } from '../../kube/schema/bundled.ts';
 import { RESOURCE_FIELDS } from '../../kube/schema/check.ts';
 import type { SchemaFault, Site } from '../../kube/schema/faults.ts';
 import type { Schema, Validation } from '../../kube/schema/schema.ts';
-import { getOrMake } from '../../model/collections.ts';
+import { getOrMake, memoize } from '../../model/collections.ts';
 import { isMapping } from '../../model/field.ts';
 import { isUnknown } from '../../model/unknown.ts';
 import { compileCel, matches } from '../cel/program.ts';
@@ -14,9 +14,7 @@ const programs = new Map<string, ReturnType<typeof compileCel>>();
 /** As on the server, rules run only on an object that is otherwise sound, since they take its types for granted. */
 export function expressionFaults(site: Site, isSound: boolean, release: string | undefined): SchemaFault[] {
   const { value, schema } = site;
-  const { pattern } = schema.keywords;
-  if (typeof pattern === 'string' && typeof value === 'string' && !mayMatch(value, pattern))
-    return [{ is: 'pattern', demand: `match ${pattern}`, ...site }];
+  if (!fitsPattern(site)) return [{ is: 'pattern', demand: `match ${schema.keywords.pattern}`, ...site }];
   // A rule that names `oldSelf` is for updates.
   const rules = schema.validations.filter(
     (each) => !each.rule.includes('oldSelf') && (!release || existsIn(release, each)),
@@ -37,14 +35,15 @@ export function expressionFaults(site: Site, isSound: boolean, release: string |
 }
 
 /** The server would have refused a CRD with a pattern that does not compile, and a JSON Schema may have one. */
-function mayMatch(text: string, pattern: string): boolean {
+const fitsPattern = memoize(({ value, schema }: Site): boolean => {
+  const { pattern } = schema.keywords;
   try {
-    return matches(text, pattern);
+    return typeof pattern !== 'string' || typeof value !== 'string' || matches(value, pattern);
   } catch (error) {
     if (error instanceof RE2JSSyntaxException) return true;
     throw error;
   }
-}
+});
 
 /** CEL sees these as timestamps, durations and bytes. */
 const TYPED_FORMATS: readonly unknown[] = ['date', 'date-time', 'duration', 'byte'];

@@ -2,7 +2,7 @@
 import { type Checked, checkObject } from '../../kube/schema/check.ts';
 import type { SchemaFault } from '../../kube/schema/faults.ts';
 import { memoize } from '../../model/collections.ts';
-import { isMapping } from '../../model/field.ts';
+import { isMapping, type Mapping } from '../../model/field.ts';
 import { dotted } from '../../model/field-path.ts';
 import type { Path } from '../../model/origin.ts';
 import type { World } from '../../model/world.ts';
@@ -29,20 +29,27 @@ export const examinedIn = memoize((world: World): Examined[] =>
   appliedIn(world).flatMap((each) => examine(each) ?? []),
 );
 
+/** Clusters share most of their objects' values, so each is walked once. */
+const checkerFor = memoize((definition: Definition) =>
+  memoize((value: Mapping) => {
+    const { faults, pending } = checkObject(value, definition.schema, definition);
+    return { definition, faults, pending: pending.filter((site) => !plainlyHolds(site)) };
+  }),
+);
+
 export function examine(applied: Applied): Examined | undefined {
   const { value } = applied.object;
   // What SOPS left encrypted has text in every field.
   if (!isMapping(value) || value.sops) return undefined;
   let best: (Checked & { definition: Definition }) | undefined;
   for (const definition of definitionsOf(applied)) {
-    const { faults, pending } = checkObject(value, definition.schema, definition);
-    if (!best || faults.length < best.faults.length) best = { definition, faults, pending };
-    if (!faults.length) break;
+    const checked = checkerFor(definition)(value);
+    if (!best || checked.faults.length < best.faults.length) best = checked;
+    if (!best.faults.length) break;
   }
   if (!best) return undefined;
-  const { definition } = best;
+  const { definition, pending } = best;
   const { object, cluster, unit, isRoot } = applied;
-  const pending = best.pending.filter((site) => !plainlyHolds(site));
   const found = best.faults.filter((fault) => !isExcused(applied, definition, fault));
   const { faults, unknownFields } = found.length ? withUnknownFields(applied, definition, found) : SOUND;
   return { object, cluster, unit, isRoot, definition, pending, faults, unknownFields };

@@ -41,11 +41,14 @@ function masked({ text, actions }: ChartFile): string {
 export const marksIn = memoize((file: ChartFile): readonly Mark[] => {
   const marks: Mark[] = [];
   let [offset, inJson, next] = [0, false, 0];
-  for (const line of masked(file).split('\n')) {
-    const mark = inJson && /^\s*"/.test(line) ? undefined : markOn(file, line, offset);
-    while (mark && (file.actions[next]?.end ?? Number.POSITIVE_INFINITY) <= mark.start) next++;
+  const blocksAt = (start: number) => {
+    while ((file.actions[next]?.end ?? Number.POSITIVE_INFINITY) <= start) next++;
     const following = file.actions[next];
-    if (mark) marks.push({ ...mark, blocks: following ? enclosing(following) : [] });
+    return following ? enclosing(following) : [];
+  };
+  for (const line of masked(file).split('\n')) {
+    const mark = inJson && /^\s*"/.test(line) ? undefined : markOn(file, line, offset, blocksAt);
+    if (mark) marks.push(mark);
     const last = line.replaceAll(SILENT, '').trimEnd().at(-1);
     if (last) inJson = '{[,'.includes(last);
     offset += line.length + 1;
@@ -53,7 +56,12 @@ export const marksIn = memoize((file: ChartFile): readonly Mark[] => {
   return marks;
 });
 
-function markOn(file: ChartFile, line: string, offset: number): Omit<Mark, 'blocks'> | undefined {
+function markOn(
+  file: ChartFile,
+  line: string,
+  offset: number,
+  blocksAt: (start: number) => Mark['blocks'],
+): Mark | undefined {
   const lead = LEAD.exec(line)?.[0] ?? '';
   const rest = line.slice(lead.length).trimEnd();
   const [start, end] = [offset + lead.length, offset + lead.length + rest.length];
@@ -61,14 +69,24 @@ function markOn(file: ChartFile, line: string, offset: number): Omit<Mark, 'bloc
   const written = file.text.slice(start, end);
   // An action that trims, or that may start with a marked key of its own, would misplace the anchor.
   if (written.startsWith('{{-')) return undefined;
-  const place = { file, start, end, column: lead.replaceAll(SILENT, '').length, startsItem: lead.includes('-') };
+  const [column, startsItem] = [lead.replaceAll(SILENT, '').length, lead.includes('-')];
+  const mark = (name: string | undefined, valueStart: number): Mark => ({
+    file,
+    start,
+    end,
+    column,
+    startsItem,
+    key: name,
+    valueStart,
+    blocks: blocksAt(start),
+  });
   if (key === undefined) {
     const isItem =
-      place.startsItem && /^[^#&*!\uE002-]|^-\S/.test(rest) && !/^\{\{\s*(?:include|template|tpl)\b/.test(written);
-    return isItem ? { ...place, key, valueStart: start } : undefined;
+      startsItem && /^[^#&*!\uE002-]|^-\S/.test(rest) && !/^\{\{\s*(?:include|template|tpl)\b/.test(written);
+    return isItem ? mark(undefined, start) : undefined;
   }
   const valueStart = end - rest.slice(key.length + 1).trimStart().length;
-  return { ...place, key: key.includes(SCALAR) ? undefined : key.trim().replace(/^["']|["']$/g, ''), valueStart };
+  return mark(key.includes(SCALAR) ? undefined : key.trim().replace(/^["']|["']$/g, ''), valueStart);
 }
 
 /** What puts the anchors into each template of a chart. */
