@@ -75,14 +75,14 @@ function* inMissingNamespaces(
     const object = objects.find((each) => isTracked(each) && isNamespaced(unit, each));
     if (!object) continue;
     const idle = besideIdle(unit, object.at('metadata', 'namespace'), unit.objects);
-    if ((!idle && mayBeHidden(unit.cluster, namespace)) || isWritten(world, namespace)) continue;
+    if ((!idle && mayBeHidden(unit.cluster, namespace)) || writtenIn(world).has(namespace)) continue;
     yield idle ? { ...idle, object } : notMade(unit, object, byNamespace.has(unit.destination.namespace));
   }
   yield* chartNamespacesOf(world.repository, unit)
     .filter(({ at }) => !byNamespace.has(at.text()) && isMissing(at.text()))
     .flatMap(({ at, beside }) => {
       const idle = besideIdle(unit, at, beside);
-      return idle && !isWritten(world, at.text() ?? '') ? idle : [];
+      return idle && !writtenIn(world).has(at.text() ?? '') ? idle : [];
     });
 }
 
@@ -124,7 +124,7 @@ function namespacesOf(unit: Unit): (string | undefined)[] {
 
 const madeIn = memoize((world: World) => new Set(world.units().flatMap(namespacesOf)));
 
-const isWritten = (world: World, name: string): boolean => world.repository.written('', 'Namespace', name).length > 0;
+const writtenIn = memoize((world: World) => new Set(world.repository.written('', 'Namespace').map(({ name }) => name)));
 
 const makesUnknown = memoize((cluster: Cluster) => cluster.units.flatMap(namespacesOf).some(isUnknown));
 

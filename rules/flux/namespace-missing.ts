@@ -94,7 +94,7 @@ function besideIdleNamespace(objects: readonly KubeObject[], unit: FluxUnit, wor
   return uniqueBy(uses, ({ namespace }) => namespace).flatMap(({ object, at, namespace }) => {
     if (!namespace || mayExist(namespace, unit.cluster)) return [];
     const idle = idleNamespaceFor(namespace, unit.objects, unit.cluster);
-    if (!idle || world.repository.written('', 'Namespace', namespace).length) return [];
+    if (!idle || world.repository.written('', 'Namespace').some(({ name }) => name === namespace)) return [];
     const related = [{ at: idle.at('metadata', 'name'), label: 'this one is made' }];
     return {
       message: 'idle',

@@ -54,8 +54,10 @@ export interface RepositoryView {
   textOf(file: string): string | undefined;
   /** The documents of a file as kubectl reads them, or `undefined` if it is missing or not YAML. */
   documentsOf(file: string): readonly Field[] | undefined;
-  /** The objects of one kind, and of one name if it is given, in all readable files, whether or not a unit reads them. */
-  written(group: string, kind: string, name?: string): readonly KubeObject[];
+  /** The objects of one kind in all readable files, whether or not a unit reads them. */
+  written(group: string, kind: string): readonly KubeObject[];
+  /** The objects of one file. If kustomize has read it, that reading serves, which saves parsing it again. */
+  writtenIn(file: string): readonly KubeObject[];
   /** The repeated keys of a file that its reader lets pass. The parser that places them is loaded only if there are any. */
   repeatsIn(file: string): Promise<readonly PlacedRepeat[]>;
   /** The same, for YAML inside a string. */

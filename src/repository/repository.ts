@@ -35,7 +35,6 @@ export class Repository implements RepositoryView {
   readonly #documents = new Map<string, readonly Field[] | Failure>();
   readonly #objects = new Map<string, readonly KubeObject[]>();
   readonly #written = new Map<string, readonly KubeObject[]>();
-  readonly #filesByKind = new Map<string, readonly string[]>();
   readonly #firstWithText = new Map<string, string>();
   #keptText = 0;
   #charts: readonly string[] | undefined;
@@ -119,27 +118,19 @@ export class Repository implements RepositoryView {
     return this.manifests.filter((file) => matches(this.textOf(file) ?? ''));
   }
 
-  written(group: string, kind: string, name?: string): readonly KubeObject[] {
-    const isWanted = (object: KubeObject) => object.is(group, kind) && (name === undefined || object.name === name);
-    return getOrMake(this.#written, `${group}/${kind}/${name}`, () =>
-      this.#mentioningKind(kind)
-        .filter((file) => [group, name ?? ''].every((word) => this.text(file).includes(word)))
-        .filter((file) => this.#mayHold(file, isWanted))
-        .flatMap((file) => this.objects(file))
-        .filter(isWanted),
+  written(group: string, kind: string): readonly KubeObject[] {
+    return getOrMake(this.#written, `${group}/${kind}`, () =>
+      this.mentioning(new RegExp(`kind["']?\\s*:\\s*(?:&\\S+\\s+)?["']?${kind.replace(/\W/g, '.')}\\b`))
+        .filter((file) => this.text(file).includes(group))
+        .flatMap((file) => this.writtenIn(file))
+        .filter((object) => object.is(group, kind)),
     );
   }
 
-  #mentioningKind(kind: string): readonly string[] {
-    return getOrMake(this.#filesByKind, kind, () =>
-      this.mentioning(new RegExp(`kind["']?\\s*:\\s*(?:&\\S+\\s+)?["']?${kind.replace(/\W/g, '.')}\\b`)),
-    );
-  }
-
-  /** Flux's components mention many kinds, and are too large to parse in a second dialect for nothing. */
-  #mayHold(file: string, isWanted: (object: KubeObject) => boolean): boolean {
-    const built = this.#documents.get(`kustomize:${this.#firstWithText.get(this.text(file)) ?? file}`);
-    return !built || built instanceof Failure || objectsIn(built).some(isWanted);
+  writtenIn(file: string): readonly KubeObject[] {
+    const twin = this.#firstWithText.get(this.textOf(file) ?? '') ?? file;
+    const built = this.#documents.has(`kustomize:${twin}`) && unlessFailing(() => this.documents(file, 'kustomize'));
+    return built ? objectsIn(built) : this.objects(file);
   }
 
   async repeatsIn(file: string): Promise<readonly PlacedRepeat[]> {

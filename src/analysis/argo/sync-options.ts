@@ -1,3 +1,4 @@
+import { memoize } from '../../model/collections.ts';
 import type { Field } from '../../model/field.ts';
 import type { KubeObject } from '../../model/object.ts';
 import type { ArgoUnit } from '../../model/units/argo.ts';
@@ -65,10 +66,11 @@ export function applicationOption(settings: SyncSettings, option: SyncOption): F
 
 /** The object's `sync-options` annotation, if that puts an option in force. */
 export function objectOption(settings: SyncSettings, object: KubeObject, option: SyncOption): Field | undefined {
-  const annotation = object.annotation(SYNC_OPTIONS);
-  if (!annotation.text()?.includes(option) || !itemsOf(annotation).includes(option)) return undefined;
-  return isRead(option, 'object', settings.version) ? annotation : undefined;
+  const isInForce = optionsOn(object).includes(option) && isRead(option, 'object', settings.version);
+  return isInForce ? object.annotation(SYNC_OPTIONS) : undefined;
 }
+
+const optionsOn = memoize((object: KubeObject) => itemsOf(object.annotation(SYNC_OPTIONS)));
 
 /** What puts an option in force for an object: its own annotation, else the Application. */
 export const optionInForce = (settings: SyncSettings, object: KubeObject, option: SyncOption): Field | undefined =>

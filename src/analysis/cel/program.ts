@@ -9,9 +9,7 @@ export type Program = (variables: Mapping) => Outcome;
 
 const patterns = new Map<string, RE2JS>();
 export const matches = (text: string, pattern: string): boolean =>
-  getOrMake(patterns, pattern, () => RE2JS.compile(pattern))
-    .matcher(text)
-    .find();
+  getOrMake(patterns, pattern, () => RE2JS.compile(pattern)).test(text);
 
 /** As in Kubernetes, one evaluation has a budget, since comprehensions multiply when they nest. */
 const COST_LIMIT = 1_000_000;

@@ -1,6 +1,6 @@
 /** Finds the manifests and directories that lie among what a kustomization lists, and that nothing applies. */
 import { groupBy } from '../../model/collections.ts';
-import { type KubeObject, objectsIn } from '../../model/object.ts';
+import type { KubeObject } from '../../model/object.ts';
 import type { Listing } from '../../model/overlays.ts';
 import { basename, dirname, isUnder, isYamlFile } from '../../model/path.ts';
 import type { Unit, World } from '../../model/world.ts';
@@ -123,7 +123,7 @@ function isLikeNeighbours(path: string, { layout, neighbours }: Placement, usage
 /** Tools other than Kubernetes also write `apiVersion` and `kind`, but seldom a name under `metadata`. */
 export function manifestsIn({ repository }: World, file: string): KubeObject[] {
   if (!isYamlFile(file) || !repository.textOf(file)?.includes('apiVersion')) return [];
-  return objectsIn(repository.documentsOf(file) ?? []).filter(({ name, group }) => name && !OF_TOOLS.test(group));
+  return repository.writtenIn(file).filter(({ name, group }) => name && !OF_TOOLS.test(group));
 }
 
 /** The groups of files that configure a command, and that no cluster serves. */

@@ -1,4 +1,4 @@
-import { compareText, uniqueBy } from '../../model/collections.ts';
+import { cachePer, compareText, uniqueBy } from '../../model/collections.ts';
 import type { Field } from '../../model/field.ts';
 import { DEFAULT_NAME_REFERENCES, DEFAULT_SPECS, type NameReference } from './default-config.ts';
 import { type FieldSpec, fieldSpecsIn, mergeSpecs, type TypeFilter, typeFilterIn } from './field-specs.ts';
@@ -45,14 +45,17 @@ export function configIn(document: Field): Config {
 /** `at` is blamed if the two contradict each other. */
 export function mergeConfigs(config: Config | undefined, more: Config, at: Field): Config {
   if (more === (config ?? DEFAULT_CONFIG)) return more;
-  return {
+  return mergedConfigs(more, config, () => ({
     specs: perTransformer((name) => sorted(mergeSpecs(config?.specs[name] ?? [], more.specs[name], at))),
     nameReferences: uniqueBy(
       [...(config?.nameReferences ?? []), ...more.nameReferences],
       ({ target, field }) => `${sortKey(target)} ${sortKey(field)} ${field.path}`,
     ),
-  };
+  }));
 }
+
+/** Every overlay of a base with `configurations` merges the same two. */
+const mergedConfigs = cachePer<Config, Config | undefined, Config>();
 
 /** The order decides which specs count as repeats: narrow ones come before wide ones, but webhooks come last. */
 const sorted = (specs: readonly FieldSpec[]) => specs.toSorted((a, b) => compareText(sortKey(a), sortKey(b)));
