@@ -1,4 +1,4 @@
-import { memoize } from '../model/collections.ts';
+import { getOrMake, memoize } from '../model/collections.ts';
 import type { Mapping } from '../model/field.ts';
 import type { KubeObject } from '../model/object.ts';
 
@@ -21,7 +21,11 @@ function lengthOf(value: unknown): number {
 const sharedLengthOf = memoize<object, number>(lengthOf);
 
 /** The bytes of annotations that a client-side apply gives an object, if they pass the limit. */
-export const oversizeOnApply = memoize(measure);
+export const oversizeOnApply = (object: KubeObject): number | undefined =>
+  getOrMake(sizes, object.value as object, () => measure(object));
+
+// Clusters share most of their objects' values.
+const sizes = new WeakMap<object, number | undefined>();
 
 function measure(object: KubeObject): number | undefined {
   let length = 0;

@@ -3,7 +3,7 @@
 import { memoize } from '../../model/collections.ts';
 import { type Span, splice } from '../../model/span.ts';
 import type { ChartFile } from './chart-file.ts';
-import { type Action, enclosing, mentions, prints, type Token } from './lexer.ts';
+import { type Action, definedBy, enclosing, mentions, prints, type Token } from './lexer.ts';
 import { type Chart, templatesOf } from './load.ts';
 
 /** A key, or a scalar in a list. The span runs to the end of its line. */
@@ -89,10 +89,19 @@ function markOn(
   return mark(key.includes(SCALAR) ? undefined : key.trim().replace(/^["']|["']$/g, ''), valueStart);
 }
 
+const LARGE_TEMPLATE = 20_000;
+
+/** CRDs are most of a chart's text, and are plain enough for their keys to be followed by their indentation. */
+function isLargeCrd({ text, actions }: ChartFile): boolean {
+  const kinds = (text.length > LARGE_TEMPLATE && text.match(/^kind:.*/gm)) || [];
+  return kinds.length === 1 && kinds.join().includes('CustomResourceDefinition') && !actions.some(definedBy);
+}
+
 /** What puts the anchors into each template of a chart. */
 export const markerEdits = memoize((chart: Chart): ReadonlyMap<ChartFile, readonly Token[]> => {
   const edits = templatesOf(chart).map((file, number) => {
-    const anchors = marksIn(file).map(({ start }, index) => ({ start, end: start, text: `&m0x${number}x${index} ` }));
+    const marks = isLargeCrd(file) ? [] : marksIn(file);
+    const anchors = marks.map(({ start }, index) => ({ start, end: start, text: `&m0x${number}x${index} ` }));
     return [file, anchors] as const;
   });
   return new Map(edits);

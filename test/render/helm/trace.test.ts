@@ -56,6 +56,24 @@ spec:
     expect(await trace(objects[0].at(...path))).toEqual(places);
   });
 
+  it('follows a large CRD without anchors', async () => {
+    const crd = `{{- if true }}
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: backups.example.com
+spec:
+  versions:
+    - name: v1
+      deprecationWarning: ${'x'.repeat(30_000)}
+    - name: v2
+      served: true
+{{- end }}
+`;
+    const { objects, trace } = await render({ 'templates/crd.yaml': crd });
+    expect(await trace(objects[0].at('spec', 'versions', 1, 'served'))).toEqual(['app/templates/crd.yaml:11']);
+  });
+
   it('names the source that sets the value last', async () => {
     const ttlOf = async (request) => {
       const { objects, trace } = await render({ ...files, '../prod.yaml': 'keep: 5' }, request);
