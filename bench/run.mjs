@@ -99,11 +99,18 @@ function measure(name, cwd) {
   }
 }
 
-/** With a warm cache, since helm's CPU would hide the difference. The first run of each fills it. */
 function measureAgainst(name, cwd) {
-  const { ours, peer } = sideBySide({ ours: synclint(), peer: lintBy(other) }, { cwd, runs: runs + 1, env });
   const cost = (run) => `${seconds(run.cpu)}, ${megabytes(run)}`;
-  row(name, cost(ours), `the other build: ${cost(peer)}`, times(ours.cpu / peer.cpu));
+  const compare = (title, ...args) => {
+    const { ours, peer } = sideBySide({ ours: synclint(...args), peer: lintBy(other, ...args) }, { cwd, runs, env });
+    row(title, cost(ours), `the other build: ${cost(peer)}`, times(ours.cpu / peer.cpu));
+    return ours;
+  };
+  const { cpu, ownCpu } = compare(name, '--no-cache');
+  // Where helm takes much of the CPU, that hides the difference.
+  if (ownCpu > 0.8 * cpu) return;
+  sideBySide({ ours: synclint(), peer: lintBy(other) }, { cwd, runs: 1, env });
+  compare(`${name}, warm cache`);
 }
 
 /** In a clone, after a change to one file. */
