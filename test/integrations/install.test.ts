@@ -36,7 +36,7 @@ it("follows the README from a new clone to a user's own findings", options, () =
   const prefix = makeDirectory();
   expect(shell(clone, install, { npm_config_prefix: prefix })).toMatchObject({ status: 0 });
   const installed = { PATH: [join(prefix, 'bin'), process.env.PATH].join(delimiter) };
-  const cwd = makeRepository(fluxApp({ 'apps/web/.keep': '' }));
+  const cwd = makeRepository(fluxApp({ 'apps/web/.keep': '', 'crds/.keep': '' }));
   shell(cwd, 'git update-ref refs/remotes/origin/main HEAD');
   expect(shell(cwd, 'synclint', installed)).toMatchObject({
     status: 1,
