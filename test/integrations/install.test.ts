@@ -36,7 +36,8 @@ it("follows the README from a new clone to a user's own findings", options, () =
   const prefix = makeDirectory();
   expect(shell(clone, install, { npm_config_prefix: prefix })).toMatchObject({ status: 0 });
   const installed = { PATH: [join(prefix, 'bin'), process.env.PATH].join(delimiter) };
-  const cwd = makeRepository(fluxApp({ 'apps/web/.keep': '', 'crds/.keep': '' }));
+  const crd = projectFile('test/cluster/backup-crd.yaml');
+  const cwd = makeRepository(fluxApp({ 'apps/web/.keep': '', 'crds/backup.yaml': crd }));
   shell(cwd, 'git update-ref refs/remotes/origin/main HEAD');
   expect(shell(cwd, 'synclint', installed)).toMatchObject({
     status: 1,
