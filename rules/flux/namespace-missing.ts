@@ -8,6 +8,7 @@ import type { Field } from '../../src/model/field.ts';
 import type { KubeObject } from '../../src/model/object.ts';
 import { fileOf } from '../../src/model/origin.ts';
 import { dirname } from '../../src/model/path.ts';
+import { mayBeAltered } from '../../src/model/rendered.ts';
 import { defineRule, type Report } from '../../src/model/rule.ts';
 import type { FluxUnit } from '../../src/model/units/flux.ts';
 import { mayEqual } from '../../src/model/unknown.ts';
@@ -38,7 +39,7 @@ export default defineRule({
   },
   *check(world) {
     for (const unit of world.units('flux')) {
-      if (unit.open || unit.gaps.some(({ alters }) => alters)) continue;
+      if (unit.open || mayBeAltered(unit)) continue;
       const objects = appliedBy(unit).filter(({ group, kind }) => unit.cluster.scopeOf(group, kind) === 'namespaced');
       for (const fault of [withoutNamespace(objects), inUncreatedNamespace(objects, unit, world)]) {
         if (fault) yield { ...fault, unit, blocks: blockedBy(unit, 'applied') };

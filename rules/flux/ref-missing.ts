@@ -173,11 +173,10 @@ function lackingKey(link: Link | Input): Fault | undefined {
   if (!('keys' in link) || !at || at.unknown) return undefined;
   const valuesKey = at.text() ?? '';
   const lookup = link.cluster.find(link);
-  const holders = lookup.is === 'found' ? [lookup.object] : targetsOf(link).map(({ object }) => object);
+  const targets = lookup.is === 'found' ? [] : targetsOf(link);
+  const holders = lookup.is === 'found' ? [lookup.object] : targets.map(({ object }) => object);
   const keys =
-    lookup.is === 'found'
-      ? keysWithout(valuesKey, link, lookup.object)
-      : settledKeysOf(link, targetsOf(link), valuesKey);
+    lookup.is === 'found' ? keysWithout(valuesKey, link, lookup.object) : settledKeysOf(link, targets, valuesKey);
   const related = holders.map((holder) => ({ at: holder.at('metadata', 'name'), label: `the ${holder.kind}` }));
   const level = lookup.is === 'found' ? 'error' : 'warning';
   return keys && { message: 'noKey', level, data: { valuesKey, keys }, at, related };

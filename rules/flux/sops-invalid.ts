@@ -4,7 +4,7 @@ import { type SopsFault, sopsFaultsIn } from '../../src/analysis/flux/sops.ts';
 import { nearest } from '../../src/analysis/spelling.ts';
 import { cachePer } from '../../src/model/collections.ts';
 import type { Field } from '../../src/model/field.ts';
-import { type KubeObject, objectsIn } from '../../src/model/object.ts';
+import type { KubeObject } from '../../src/model/object.ts';
 import { originId } from '../../src/model/origin.ts';
 import { defineRule, type Message } from '../../src/model/rule.ts';
 import type { RepositoryView } from '../../src/model/world.ts';
@@ -37,7 +37,7 @@ const faultsByFile = cachePer<RepositoryView, string, (SopsFault & { written: Ku
 /** A unit's objects are already decrypted, so the metadata is read from the file. */
 const faultsIn = (repository: RepositoryView, file: string) =>
   faultsByFile(repository, file, () =>
-    objectsIn(repository.textOf(file)?.includes('ENC[') ? (repository.documentsOf(file) ?? []) : [])
+    (repository.textOf(file)?.includes('ENC[') ? repository.objects(file) : [])
       .filter((written) => !isMarked(written, 'decrypt', 'disabled'))
       .flatMap((written) => sopsFaultsIn(written).map((fault) => ({ ...fault, written }))),
   );

@@ -4,6 +4,7 @@ import { examine } from '../../src/analysis/schema/survey.ts';
 import { isLoose, isPlaceholder } from '../../src/analysis/schema/unfinished.ts';
 import type { Field } from '../../src/model/field.ts';
 import { kindId } from '../../src/model/object.ts';
+import { mayBeAltered } from '../../src/model/rendered.ts';
 import { defineRule, type Report } from '../../src/model/rule.ts';
 
 const effect = 'the {{kind}} never becomes Ready';
@@ -73,7 +74,7 @@ export default defineRule({
       const { unit, object } = applied;
       for (const { at, lacking, data, ...fault } of CHECKS.get(kindId(object))?.(object.at('spec')) ?? []) {
         if (at.unknown || isPlaceholder(applied, at.string() ?? '') || (lacking && isMisnamed(applied))) continue;
-        const mayBePatched = lacking && (isLoose(applied) || unit?.gaps.some(({ alters }) => alters));
+        const mayBePatched = lacking && (isLoose(applied) || (unit && mayBeAltered(unit)));
         if (mayBePatched && fault.message === 'noCredentials') continue;
         yield {
           ...fault,

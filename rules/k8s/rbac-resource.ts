@@ -1,5 +1,5 @@
 import { catalogueOf } from '../../src/analysis/rbac/catalogue.ts';
-import { deadEntriesIn, grants } from '../../src/analysis/rbac/rules.ts';
+import { deadEntriesIn, grants, isRole } from '../../src/analysis/rbac/rules.ts';
 import { isSubmitted } from '../../src/analysis/submitted.ts';
 import { uniqueBy } from '../../src/model/collections.ts';
 import { defineRule } from '../../src/model/rule.ts';
@@ -29,7 +29,7 @@ export default defineRule({
   *check(world) {
     for (const unit of world.units()) {
       for (const object of unit.objects) {
-        if (!object.is('rbac.authorization.k8s.io', 'Role', 'ClusterRole') || !isSubmitted(unit, object)) continue;
+        if (!isRole(object) || !isSubmitted(unit, object)) continue;
         const rules = object.at('rules').items();
         const dead = rules.flatMap((rule) =>
           uniqueBy(

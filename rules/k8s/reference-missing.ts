@@ -2,7 +2,7 @@ import { describeEvidence, describeUse, effect } from '../../src/analysis/needs/
 import { BUILT_IN_ROLES, isBuiltIn } from '../../src/analysis/needs/elsewhere.ts';
 import { type Evidence, evidenceAgainst } from '../../src/analysis/needs/evidence.ts';
 import { isMet, type Want, wantsOf } from '../../src/analysis/needs/wants.ts';
-import { isOpenChart } from '../../src/analysis/submitted.ts';
+import { isOpenManifests } from '../../src/analysis/submitted.ts';
 import { podOf } from '../../src/kube/pods.ts';
 import { uniqueBy } from '../../src/model/collections.ts';
 import { type KubeObject, referenceId } from '../../src/model/object.ts';
@@ -79,14 +79,13 @@ export default defineRule({
 });
 
 /** Loose manifests that nothing deploys are no whole, as a chart or a kustomization is. */
-const isInWhole = ({ unit, object }: Want): boolean =>
-  !unit.open || isOpenChart(unit) || object.provenance.kustomized === true;
+const isInWhole = ({ unit, object }: Want): boolean => !isOpenManifests(unit) || object.provenance.kustomized === true;
 
 const isMissing = (want: Want): boolean => isInWhole(want) && !isBuiltIn(want) && !isMet(want);
 
 /** Whatever deploys a kustomization may yet put all its objects in one namespace. */
 const mayBeMendedByDeployer = ({ unit }: Want, { is }: Evidence): boolean =>
-  unit.open && !isOpenChart(unit) && (is === 'namespace' || is === 'renamed');
+  isOpenManifests(unit) && (is === 'namespace' || is === 'renamed');
 
 /** A unit gets one finding for a missing object's pods, and one for whatever else names it. */
 const targetOf = (want: Want): string => `${referenceId(want)} ${podOf(want.object) !== undefined}`;

@@ -4,6 +4,7 @@ import type { Supply } from '../../src/analysis/needs/supplies.ts';
 import { targetsOf, type Want, wantsOf } from '../../src/analysis/needs/wants.ts';
 import type { Field } from '../../src/model/field.ts';
 import { mayShareNamespace } from '../../src/model/object.ts';
+import { mayBeAltered } from '../../src/model/rendered.ts';
 import { defineRule, type Report } from '../../src/model/rule.ts';
 import { mayEqual } from '../../src/model/unknown.ts';
 
@@ -44,7 +45,7 @@ export default defineRule({
       if (!judge) continue;
       const targets = targetsOf(want);
       const faults = targets.map((target) =>
-        target.unit?.gaps.some((gap) => gap.alters) ? undefined : judge(want, target),
+        target.unit && mayBeAltered(target.unit) ? undefined : judge(want, target),
       );
       const [fault] = faults;
       if (!fault || !faults.every(Boolean)) continue;

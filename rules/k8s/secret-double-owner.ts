@@ -1,7 +1,8 @@
 import { serverOf } from '../../src/analysis/changes/pairs.ts';
+import { creationPolicyOf, writesAllKeys } from '../../src/analysis/needs/keys.ts';
 import { SECRETS_GROUP } from '../../src/analysis/needs/references.ts';
 import { type Supply, supplyIndex } from '../../src/analysis/needs/supplies.ts';
-import { isOpenChart, isSubmitted } from '../../src/analysis/submitted.ts';
+import { isOpenManifests, isSubmitted } from '../../src/analysis/submitted.ts';
 import { groupBy, uniqueBy } from '../../src/model/collections.ts';
 import { defineRule, type Report } from '../../src/model/rule.ts';
 import { isUnknown } from '../../src/model/unknown.ts';
@@ -31,7 +32,7 @@ function conflictsAmong(rivals: readonly Supply[]): Report<'owned' | 'overwritte
   );
   if (!first) return [];
   return others.map(({ object, unit, name, at }) => {
-    const owners = [first.object, object].filter((writer) => policyOf(writer) === 'Owner').length;
+    const owners = [first.object, object].filter((writer) => creationPolicyOf(writer) === 'Owner').length;
     return {
       message: owners ? 'owned' : 'overwritten',
       level: owners === 2 && !unit?.open ? 'error' : 'warning',
@@ -44,14 +45,12 @@ function conflictsAmong(rivals: readonly Supply[]): Report<'owned' | 'overwritte
   });
 }
 
-const policyOf = (writer: Supply['object']): string => writer.at('spec', 'target', 'creationPolicy').text() ?? 'Owner';
-
-/** `Merge` adds keys to a Secret that is there, and `None` writes nothing. Loose manifests may be alternatives. */
+/** Loose manifests may be alternatives. */
 const writesWhole = ({ object, unit }: Supply): boolean =>
   object.is(SECRETS_GROUP, 'ExternalSecret') &&
-  ['Owner', 'Orphan'].includes(policyOf(object)) &&
+  writesAllKeys(object) &&
   unit !== undefined &&
-  (!unit.open || isOpenChart(unit) || object.provenance.kustomized === true || unit.inputs.length === 1) &&
+  (!isOpenManifests(unit) || object.provenance.kustomized === true || unit.inputs.length === 1) &&
   isSubmitted(unit, object);
 
 /** Where the namespace or the server is not known, only one unit's objects are sure to meet. */

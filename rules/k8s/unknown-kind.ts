@@ -1,8 +1,7 @@
-import { blockedBy } from '../../src/analysis/flux/order.ts';
-import { type Applied, appliedIn } from '../../src/analysis/schema/applied.ts';
+import { type Applied, appliedIn, blockedByRefusalOf } from '../../src/analysis/schema/applied.ts';
 import { crdsFor, releaseIn } from '../../src/analysis/schema/definitions.ts';
 import { editDistance, isSlip, nearest } from '../../src/analysis/spelling.ts';
-import { isOpenChart } from '../../src/analysis/submitted.ts';
+import { isOpenManifests } from '../../src/analysis/submitted.ts';
 import { crdsIn, kindDefinedBy, servedVersionsOf } from '../../src/kube/crds.ts';
 import { builtInKinds, isBuiltInGroup } from '../../src/kube/kinds.ts';
 import { bundledKinds, bundledVersionsOf, isDescribed } from '../../src/kube/schema/bundled.ts';
@@ -35,14 +34,14 @@ export default defineRule({
   },
   *check(world) {
     for (const applied of appliedIn(world)) {
-      const { object, unit, isRoot } = applied;
+      const { object, unit } = applied;
       const written = object.at('apiVersion').string() ?? '';
       const crds = crdsFor(applied);
       const fault = crds.length ? versionFault(object, crds) : kindFault(applied);
       // Other characters show a placeholder that some other tool fills in.
       if (!fault || !/^[\w./-]+$/.test(written + object.kind) || isUnknown(written + object.kind)) continue;
       const data = { ...fault.data, written, kind: object.kind, group: object.group || 'the core group' };
-      yield { ...fault, data, unit, object, blocks: unit && !isRoot ? blockedBy(unit, 'applied') : undefined };
+      yield { ...fault, data, unit, object, blocks: blockedByRefusalOf(applied) };
     }
   },
 });
@@ -82,7 +81,7 @@ function kindFault({ object, cluster, unit }: Applied): Fault | undefined {
   // A loose file may be some program's configuration, such as a kubeconfig. Only a group with a dot still gains kinds.
   const release = releaseIn(cluster, 'kube');
   const isComplete = !object.group.includes('.') || (!release.assumed && isDescribed('kube', release));
-  return isBuiltIn && isComplete && unit && (!unit.open || isOpenChart(unit)) ? { message: 'kind', at } : undefined;
+  return isBuiltIn && isComplete && unit && !isOpenManifests(unit) ? { message: 'kind', at } : undefined;
 }
 
 function kindMeantBy({ group, kind }: GroupKind, cluster: Cluster): GroupKind | undefined {

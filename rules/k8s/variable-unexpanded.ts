@@ -1,5 +1,5 @@
 import { isSlip, nearest } from '../../src/analysis/spelling.ts';
-import { isOpenChart } from '../../src/analysis/submitted.ts';
+import { isOpenManifests } from '../../src/analysis/submitted.ts';
 import { mayLackPartsOfPods } from '../../src/analysis/traffic/unseen-pods.ts';
 import { importsOf, mayComeFromCluster, type Unbound, unboundIn } from '../../src/analysis/traffic/variables.ts';
 import { finalWorkloadsOf } from '../../src/analysis/traffic/workloads.ts';
@@ -72,7 +72,7 @@ function judge(unit: Unit, object: KubeObject, container: Field, use: Unbound): 
   if (meant)
     return { message: 'misspelt', data: { ...data, meant }, at, related: [{ at: others.get(meant), label: meant }] };
   // A script may write a Makefile or a manifest, and a pipeline may fill in loose manifests.
-  const isForOthers = field.string()?.trim().includes('\n') || (unit.open && !isOpenChart(unit)) || /[a-z]/.test(name);
+  const isForOthers = field.string()?.trim().includes('\n') || isOpenManifests(unit) || /[a-z]/.test(name);
   return areAll && !isForOthers ? { message: 'undefined', data, at } : undefined;
 }
 

@@ -17,7 +17,7 @@ const ASSERTION_FILE = /(?:^|[^a-z])(?:assert(?:s|ions?)?|expected)[^a-z]|^(?:\d
 
 /** A loose manifest that a test matches against a live object, and so may leave out what it likes. */
 export function isAssertion(unit: Unit, object: KubeObject): boolean {
-  if (!unit.open || isOpenChart(unit) || object.provenance.kustomized || object.provenance.prerendered) return false;
+  if (!isOpenManifests(unit) || object.provenance.kustomized || object.provenance.prerendered) return false;
   // An export has a status too, but also the identity that the server gave it.
   const expectsStatus = object.at('status').entries().length > 0 && !object.at('metadata', 'uid').present;
   return expectsStatus || ASSERTION_FILE.test(basename(fileOf(object.origin)));
@@ -30,3 +30,6 @@ export function namespaceOf(unit: Unit, object: KubeObject): string | undefined 
 }
 
 export const isOpenChart = (unit: Unit): boolean => unit.open && unit.charts.length > 0;
+
+/** Open input that is no chart: loose files, a stream or a kustomization. */
+export const isOpenManifests = (unit: Unit): boolean => unit.open && !isOpenChart(unit);

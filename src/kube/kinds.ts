@@ -75,3 +75,5 @@ export const knownScope = (group: string, kind: string): Scope | undefined =>
 export const isBuiltInGroup = (group: string): boolean => !group.includes('.') || Object.hasOwn(BUILT_IN, group);
 
 export const isFluxGroup = (group: string): boolean => Object.hasOwn(FLUX, group);
+
+export const RBAC_GROUP = 'rbac.authorization.k8s.io';

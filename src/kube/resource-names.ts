@@ -3,7 +3,7 @@
 import { uniqueBy } from '../model/collections.ts';
 import { splitApiVersion } from '../model/object.ts';
 import { fluxKinds } from './kinds.ts';
-import { resourcesOf } from './schema/resources.ts';
+import { resourcesOf } from './schema/bundled.ts';
 import { SERVED_TABLE } from './served-table.ts';
 
 export interface Resource {
@@ -40,7 +40,7 @@ const KUBELET_PATHS = 'checkpoint configz healthz log metrics pods spec stats'.s
 
 /** What some release serves in a group. That includes reviews, which are never stored and so are in no table of kinds. */
 const servedIn = (group: string): Resource[] =>
-  [...(resourcesOf(group) ?? [])]
+  resourcesOf(group)
     .filter((name) => !name.includes('/'))
     .map((plural) => ({ group, plural, aliases: [plural.slice(0, -1)] }));
 
@@ -64,7 +64,7 @@ export function knownResources(): Resource[] {
 
 /** Of a built-in resource: `log` for `pods`. */
 export function subresourcesOf(group: string, plural: string): string[] {
-  const served = [...(resourcesOf(group) ?? [])].filter((name) => name.startsWith(`${plural}/`));
+  const served = resourcesOf(group).filter((name) => name.startsWith(`${plural}/`));
   const names = served.map((name) => name.slice(plural.length + 1));
   return names.length ? [...names, 'finalizers', ...(plural === 'nodes' ? KUBELET_PATHS : [])] : [];
 }

@@ -97,6 +97,9 @@ export const concatRendered = (parts: readonly Rendered[]): Rendered => ({
 export const isInFullView = ({ failures, gaps }: Rendered): boolean =>
   !failures.length && !gaps.some((gap) => gap.hides);
 
+/** Something that was not seen may change the objects that are in view. */
+export const mayBeAltered = ({ gaps }: Rendered): boolean => gaps.some((gap) => gap.alters);
+
 /** What `read` gives, or the `Failure` that it throws. */
 export function attempt<T>(read: () => T): T | Failure {
   try {

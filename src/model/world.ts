@@ -54,6 +54,8 @@ export interface RepositoryView {
   textOf(file: string): string | undefined;
   /** The documents of a file as kubectl reads them, or `undefined` if it is missing or not YAML. */
   documentsOf(file: string): readonly Field[] | undefined;
+  /** The objects written in a file, as kubectl would read them. None if it is not YAML. */
+  objects(file: string): readonly KubeObject[];
   /** The objects of one kind in all readable files, whether or not a unit reads them. */
   written(group: string, kind: string): readonly KubeObject[];
   /** The objects of one file. If kustomize has read it, that reading serves, which saves parsing it again. */

@@ -107,7 +107,6 @@ export class Repository implements RepositoryView {
     return unlessFailing(() => this.documents(file, 'kubectl'));
   }
 
-  /** The objects written in a file, as kubectl would read them. None if it is not YAML. */
   objects(file: string): readonly KubeObject[] {
     return getOrMake(this.#objects, file, () => objectsIn(this.documentsOf(file) ?? []));
   }

@@ -1,6 +1,7 @@
 /** Holds the checks of schemas and of validation to the API server, in both directions. */
 import { readFileSync } from 'node:fs';
 import { loadAll } from 'js-yaml';
+import pLimit from 'p-limit';
 import { beforeAll, expect, inject, test } from 'vitest';
 import { knownScope } from '../../src/kube/kinds.ts';
 import { splitApiVersion } from '../../src/model/object.ts';
@@ -50,15 +51,8 @@ beforeAll(async () => {
 });
 
 /** For each object, why the server refuses it, if it does. */
-async function serverVerdicts(manifests: readonly Manifest[]): Promise<(string | undefined)[]> {
-  const verdicts = [];
-  const queue = manifests.entries();
-  const work = async () => {
-    for (const [index, manifest] of queue) verdicts[index] = await api.refusalOf(manifest, { dryRun: true });
-  };
-  await Promise.all(Array.from({ length: REQUESTS_AT_ONCE }, work));
-  return verdicts;
-}
+const serverVerdicts = (manifests: readonly Manifest[]) =>
+  pLimit(REQUESTS_AT_ONCE).map(manifests, (manifest) => api.refusalOf(manifest, { dryRun: true }));
 
 /** For each object, the first error that says that the server refuses it. */
 async function ownVerdicts(manifests: readonly Manifest[]): Promise<(string | undefined)[]> {

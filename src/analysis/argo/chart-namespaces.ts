@@ -1,6 +1,6 @@
 import { KUSTOMIZATION_FILES } from '../../kube/kustomization-files.ts';
 import type { Field } from '../../model/field.ts';
-import { type KubeObject, objectsIn } from '../../model/object.ts';
+import type { KubeObject } from '../../model/object.ts';
 import { childPath, resolvePath } from '../../model/path.ts';
 import type { ArgoUnit } from '../../model/units/argo.ts';
 import type { RepositoryView } from '../../model/world.ts';
@@ -23,7 +23,7 @@ export function chartNamespacesOf(repository: RepositoryView, unit: ArgoUnit): C
       .at('resources')
       .items()
       .flatMap((entry) => resolvePath(directory, entry.text() ?? '') ?? [])
-      .flatMap((path) => (repository.kind(path) === 'file' ? objectsIn(repository.documentsOf(path) ?? []) : []));
+      .flatMap((path) => (repository.kind(path) === 'file' ? repository.objects(path) : []));
     return charts.map((chart) => ({ at: chart.at('namespace'), beside }));
   });
 }

@@ -3,7 +3,7 @@
 import { isKustomizationFile } from '../../kube/kustomization-files.ts';
 import { cachePer, memoize } from '../../model/collections.ts';
 import type { Field } from '../../model/field.ts';
-import { type KubeObject, mayShareNamespace, objectsIn } from '../../model/object.ts';
+import { type KubeObject, mayShareNamespace } from '../../model/object.ts';
 import { fileOf, type Origin, originId } from '../../model/origin.ts';
 import { dirname, isUnder, isYamlFile, resolvePath } from '../../model/path.ts';
 import type { RepositoryView, World } from '../../model/world.ts';
@@ -39,7 +39,7 @@ function objectsNamed(repository: RepositoryView, name: string): KubeObject[] {
   const mayDeclare = (text = '') => text.includes(name) && declares.test(text);
   return repository.files
     .filter((file) => isYamlFile(file) && mayDeclare(repository.textOf(file)))
-    .flatMap((file) => objectsIn(repository.documentsOf(file) ?? []))
+    .flatMap((file) => repository.objects(file))
     .filter((object) => object.name === name);
 }
 

@@ -1,4 +1,5 @@
 /** Whether a ConfigMap or Secret in the cluster may have keys that its manifest lacks. */
+import { mayBeAltered } from '../../model/rendered.ts';
 import { mayBeWritten } from './elsewhere.ts';
 import { keysOf } from './keys.ts';
 import { fieldsAt } from './mention.ts';
@@ -15,7 +16,7 @@ function mayBeFilled({ object, unit, kind, name }: Supply): boolean {
     role === 'create-only' ||
     role === 'skipped' ||
     ignored.some((entry) => entry.at('kind').value === kind && (entry.at('name').text() ?? name) === name) ||
-    (unit?.gaps.some((gap) => gap.alters) ?? false) ||
+    (unit !== undefined && mayBeAltered(unit)) ||
     isReplicated(object) ||
     markersOf(object).some((key) => FILLED.test(key))
   );

@@ -9,12 +9,17 @@ import { CERTIFICATE_GROUP, SECRETS_GROUP } from './references.ts';
 
 const keysIn = (...mappings: Field[]): string[] => mappings.flatMap((data) => data.entries().map(([key]) => key));
 
+export const creationPolicyOf = (externalSecret: KubeObject): string =>
+  externalSecret.at('spec', 'target', 'creationPolicy').text() ?? 'Owner';
+
+/** `Merge` adds keys to a Secret that is there, and `None` writes nothing. */
+export const writesAllKeys = (externalSecret: KubeObject): boolean =>
+  ['Owner', 'Orphan'].includes(creationPolicyOf(externalSecret));
+
 /** Follows `ApplyTemplate` of External Secrets: a template's keys replace those that were fetched. */
 function ofExternalSecret(spec: Field): string[] | undefined {
-  const target = spec.at('target');
-  const template = target.at('template');
-  const policy = target.at('creationPolicy').text() ?? 'Owner';
-  if (!['Owner', 'Orphan'].includes(policy) || template.at('templateFrom').items().length) return undefined;
+  const template = spec.at('target', 'template');
+  if (template.at('templateFrom').items().length) return undefined;
   const templated = keysIn(template.at('data'));
   if (templated.length && template.at('mergePolicy').value !== 'Merge') return templated;
   const fetched = fieldsAt(spec, 'data', '*', 'secretKey').flatMap((key) => key.text() ?? []);
@@ -23,7 +28,7 @@ function ofExternalSecret(spec: Field): string[] | undefined {
 
 function declaredBy(object: KubeObject): string[] | undefined {
   const spec = object.at('spec');
-  if (object.is(SECRETS_GROUP, 'ExternalSecret')) return ofExternalSecret(spec);
+  if (object.is(SECRETS_GROUP, 'ExternalSecret')) return writesAllKeys(object) ? ofExternalSecret(spec) : undefined;
   if (object.is('bitnami.com', 'SealedSecret')) return keysIn(spec.at('encryptedData'), spec.at('template', 'data'));
   if (object.is(CERTIFICATE_GROUP, 'Certificate')) {
     const hasMore = spec.at('keystores').present || spec.at('additionalOutputFormats').present;

@@ -1,11 +1,11 @@
 /** The table of references: for each kind, the fields in which it names another object. */
+import { RBAC_GROUP } from '../../kube/kinds.ts';
 import { memoize } from '../../model/collections.ts';
 import type { Field } from '../../model/field.ts';
 import { type GroupKind, type KubeObject, kindId, splitApiVersion } from '../../model/object.ts';
 import { fieldsAt, type Mention, mention, type Relation } from './mention.ts';
 import { podReferences, pullSecretsIn } from './pod-references.ts';
 
-export const RBAC_GROUP = 'rbac.authorization.k8s.io';
 export const GATEWAY_GROUP = 'gateway.networking.k8s.io';
 export const SECRETS_GROUP = 'external-secrets.io';
 export const CERTIFICATE_GROUP = 'cert-manager.io';

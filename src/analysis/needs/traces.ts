@@ -2,7 +2,7 @@
 import { isKustomizationFile } from '../../kube/kustomization-files.ts';
 import { cachePer, memoize } from '../../model/collections.ts';
 import type { Field } from '../../model/field.ts';
-import { type GroupKind, type KubeObject, mayShareNamespace, objectsIn, type Reference } from '../../model/object.ts';
+import { type GroupKind, type KubeObject, mayShareNamespace, type Reference } from '../../model/object.ts';
 import { fileOf } from '../../model/origin.ts';
 import { basename, dirname, isYamlFile } from '../../model/path.ts';
 import type { Cluster, World } from '../../model/world.ts';
@@ -47,9 +47,10 @@ const straysByKind = cachePer<Cluster, string, readonly string[]>();
 function straysFor(cluster: Cluster, wanted: GroupKind): readonly string[] {
   const { world } = cluster;
   const kindsIn = (file: string) => kindsByFile(world, file, () => kindsWrittenIn(world.repository.textOf(file) ?? ''));
-  return straysByKind(cluster, wanted.kind, () =>
-    straysIn(cluster).filter((file) => [wanted, ...writersOf(wanted)].some(({ kind }) => kindsIn(file).includes(kind))),
-  );
+  return straysByKind(cluster, wanted.kind, () => {
+    const suppliers = [wanted, ...writersOf(wanted)];
+    return straysIn(cluster).filter((file) => suppliers.some(({ kind }) => kindsIn(file).includes(kind)));
+  });
 }
 
 /** A Secret in plain text is left out of a kustomization on purpose, to be filled in and applied by hand. */
@@ -63,7 +64,7 @@ export function unappliedFor(cluster: Cluster, { group, kind, namespace, name }:
     (kind === 'Secret' && secretWrittenBy(object)?.text() === name);
   return straysFor(cluster, { group, kind })
     .filter((file) => repository.textOf(file)?.includes(name))
-    .flatMap((file) => objectsIn(repository.documentsOf(file) ?? []))
+    .flatMap((file) => repository.objects(file))
     .find((object) => supplies(object) && mayShareNamespace(object.namespace, namespace));
 }
 

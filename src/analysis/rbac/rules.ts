@@ -1,8 +1,10 @@
 /** The entries of an RBAC rule that grant nothing. The authorizer compares strings, and knows no aliases. */
 
+import { RBAC_GROUP } from '../../kube/kinds.ts';
 import { pluralOf } from '../../kube/resource-names.ts';
 import { memoize } from '../../model/collections.ts';
 import type { Field } from '../../model/field.ts';
+import type { KubeObject } from '../../model/object.ts';
 import { type Catalogue, subresourceMeantBy } from './catalogue.ts';
 
 export interface DeadEntry {
@@ -12,12 +14,6 @@ export interface DeadEntry {
   readonly group: string;
   readonly resource: string;
 }
-
-const textsIn = (rule: Field, list: string): string[] =>
-  rule
-    .at(list)
-    .items()
-    .map((item) => item.text() ?? '');
 
 const soundRules = memoize((_: Catalogue) => new Set<string>());
 
@@ -78,8 +74,15 @@ function judge(catalogue: Catalogue, groupEntries: readonly Field[], at: Field):
   return group === undefined ? undefined : { is: 'otherGroup', at, group, resource };
 }
 
+export const isRole = (object: KubeObject): boolean => object.is(RBAC_GROUP, 'Role', 'ClusterRole');
+
+/** Whether one of a rule's lists holds any of `names`, or the wildcard. */
+export const covers = (rule: Field, list: string, ...names: string[]): boolean =>
+  rule
+    .at(list)
+    .items()
+    .some((item) => ['*', ...names].includes(item.text() ?? ''));
+
 /** Whether a rule grants something on the pair that a dead entry stands for. */
-export function grants(rule: Field, { group, resource }: DeadEntry): boolean {
-  const lists = (list: string, name: string) => textsIn(rule, list).some((each) => each === name || each === '*');
-  return lists('apiGroups', group) && lists('resources', resource);
-}
+export const grants = (rule: Field, { group, resource }: DeadEntry): boolean =>
+  covers(rule, 'apiGroups', group) && covers(rule, 'resources', resource);

@@ -1,8 +1,10 @@
 /** Why an object that is invalid as it is shown may be valid when it is applied. */
+
 import { containersOf, isWorkload, podOf } from '../../kube/pods.ts';
 import { type Fault, isOmission } from '../../kube/validation/faults.ts';
 import { STAND_IN_RELEASE } from '../../model/chart.ts';
 import { startsWith } from '../../model/field-path.ts';
+import { mayBeAltered } from '../../model/rendered.ts';
 import type { Applied } from '../schema/applied.ts';
 import { amendsLiveObject, emptiedPathsOf, isLoose, isPlaceholder } from '../schema/unfinished.ts';
 import { isAssertion } from '../submitted.ts';
@@ -42,7 +44,7 @@ function mayBeCompleted(applied: Applied, { field, other, kind }: Fault): boolea
   if (unit && isAssertion(unit, object)) return true;
   if (object.group === 'batch') return false;
   if (kind === 'noVolume' && mayGetVolumes(applied)) return true;
-  if (unit?.gaps.some(({ alters }) => alters)) return true;
+  if (unit && mayBeAltered(unit)) return true;
   if (isWorkload(object) && !object.at('spec', 'selector').present) return true;
   if (amendsLiveObject(applied) && podOf(object)) return true;
   if (!(isLoose(applied) && !object.provenance.prerendered) && !amendsLiveObject(applied)) return false;

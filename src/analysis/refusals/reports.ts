@@ -7,7 +7,7 @@ import { fileOf, type Path } from '../../model/origin.ts';
 import type { Fix, Report } from '../../model/rule.ts';
 import { versionOf } from '../../model/version.ts';
 import type { World } from '../../model/world.ts';
-import { blockedBy } from '../flux/order.ts';
+import { blockedByRefusalOf } from '../schema/applied.ts';
 import { isOpenChart } from '../submitted.ts';
 import { awaitsValue, lacksValues } from './chart-values.ts';
 import { isInBaselines, type Refusal } from './survey.ts';
@@ -29,12 +29,12 @@ export function refusalReport<Kind extends FaultKind>(
   refusal: Refusal,
   level = levelOf(world, refusal),
 ): Report<Kind | 'misnamed'> {
-  const { unit, object, misnamed, isRoot } = refusal;
+  const { unit, object, misnamed } = refusal;
   const verdict = {
     unit,
     object,
     level,
-    blocks: unit && !isRoot && level === 'error' ? blockedBy(unit, 'applied') : undefined,
+    blocks: level === 'error' ? blockedByRefusalOf(refusal) : undefined,
   };
   if (!misnamed?.meant) return { ...verdict, ...aboutFault<Kind>(refusal) };
   // What is lacking because a field is misspelt or misplaced is reported at that field.

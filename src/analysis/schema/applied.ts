@@ -1,8 +1,10 @@
 /** The objects that reach an API server, and how each gets there. */
+
 import { memoize } from '../../model/collections.ts';
 import type { KubeObject } from '../../model/object.ts';
 import type { Cluster, Unit, World } from '../../model/world.ts';
 import { applyMethodOf } from '../argo/sync-options.ts';
+import { blockedBy } from '../flux/order.ts';
 import { isSubmitted } from '../submitted.ts';
 
 export interface Applied {
@@ -50,3 +52,7 @@ export function applierOf({ unit, object, isRoot }: Applied): Applier {
   if (!actions.some(({ serverSide }) => serverSide)) return { isServerSide: false, name: "Helm's client-side apply" };
   return { isServerSide: version.assumed ? undefined : true, name: 'Helm 4' };
 }
+
+/** What waits in vain if the object is refused. A root is not applied by the unit that it declares. */
+export const blockedByRefusalOf = ({ unit, isRoot }: Applied) =>
+  unit && !isRoot ? blockedBy(unit, 'applied') : undefined;

@@ -6,7 +6,7 @@ import { jsonSchemaDialect, Schema } from '../../kube/schema/schema.ts';
 import { cachePer, groupBy, memoize, uniqueBy } from '../../model/collections.ts';
 import type { Field } from '../../model/field.ts';
 import type { GivenSchema } from '../../model/given-schemas.ts';
-import { type GroupKind, type KubeObject, kindId } from '../../model/object.ts';
+import { type KubeObject, kindId } from '../../model/object.ts';
 import { type Version, versionOf } from '../../model/version.ts';
 import type { Cluster, Unit, World } from '../../model/world.ts';
 import { mayShareTarget } from '../argo/destinations.ts';
@@ -52,9 +52,9 @@ const byKind = (crds: readonly KubeObject[]) => groupBy(crds, (crd) => kindId(ki
 const crdsByKind = memoize((world: World) => byKind(world.clusters.flatMap(crdsIn)));
 const crdsOfCluster = memoize((cluster: Cluster) => byKind(crdsIn(cluster)));
 
-/** The CRDs of a kind that are applied where an object is. */
-export function crdsFor({ object, cluster, unit }: Applied, kind: GroupKind = object): KubeObject[] {
-  return (crdsOfCluster(cluster).get(kindId(kind)) ?? []).filter((crd) => {
+/** The CRDs of an object's kind that are applied where it is. */
+export function crdsFor({ object, cluster, unit }: Applied): KubeObject[] {
+  return (crdsOfCluster(cluster).get(kindId(object)) ?? []).filter((crd) => {
     const owner = cluster.ownerOf(crd);
     return unit?.deployer !== 'argo' || !owner || mayShareTarget(unit, owner);
   });

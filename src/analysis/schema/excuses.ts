@@ -1,8 +1,10 @@
 /** Why an object that breaks its schema as it is shown may still be accepted, or is another rule's to report. */
+
 import { fluxKinds } from '../../kube/kinds.ts';
 import type { SchemaFault } from '../../kube/schema/faults.ts';
 import { dotted } from '../../model/field-path.ts';
 import { originId } from '../../model/origin.ts';
+import { mayBeAltered } from '../../model/rendered.ts';
 import { NOTIFICATION_GROUP, OPERATOR_GROUP } from '../flux/kinds.ts';
 import { isAssertion } from '../submitted.ts';
 import type { Applied } from './applied.ts';
@@ -26,7 +28,7 @@ const isOperatorKind = (value: unknown): boolean =>
 /** Something out of view may add what it lacks. */
 function mayBeCompleted(applied: Applied, { isBuiltIn }: Definition): boolean {
   const { object, unit, cluster } = applied;
-  if (unit && (isAssertion(unit, object) || unit.gaps.some(({ alters }) => alters))) return true;
+  if (unit && (isAssertion(unit, object) || mayBeAltered(unit))) return true;
   if (amendsLiveObject(applied)) return true;
   // It may be a patch or a base, or get its defaults from a parent's patches.
   if (isLoose(applied) && !object.provenance.prerendered) return true;

@@ -1,22 +1,23 @@
 /** What the reports of the rules on schemas have in common. */
+
 import type { Field } from '../../model/field.ts';
 import { dotted } from '../../model/field-path.ts';
 import type { Level } from '../../model/level.ts';
 import type { Fix, Report } from '../../model/rule.ts';
-import { blockedBy } from '../flux/order.ts';
-import { applierOf } from './applied.ts';
+import { applierOf, blockedByRefusalOf } from './applied.ts';
 import type { Meant } from './meant.ts';
 import type { Examined, UnknownField } from './survey.ts';
 
 /** `isRefused` says whether the apply fails. A schema from another cluster proves less. */
-export function verdictOn({ unit, object, isRoot, definition }: Examined, isRefused: boolean) {
+export function verdictOn(examined: Examined, isRefused: boolean) {
+  const { unit, object, definition } = examined;
   const level: Level = isRefused && definition.standing !== 'foreign' ? 'error' : 'warning';
   return {
     unit,
     object,
     level,
     related: [{ at: definition.at, label: 'its CRD' }],
-    blocks: unit && !isRoot && level === 'error' ? blockedBy(unit, 'applied') : undefined,
+    blocks: level === 'error' ? blockedByRefusalOf(examined) : undefined,
   };
 }
 

@@ -1,11 +1,12 @@
 /** The ways in which an object as it is shown may not be the one that the API server judges. */
+
 import type { Path } from '../../model/origin.ts';
 import { optionInForce } from '../argo/sync-options.ts';
-import { isOpenChart } from '../submitted.ts';
+import { isOpenManifests } from '../submitted.ts';
 import type { Applied } from './applied.ts';
 
 /** A manifest that nothing in view deploys. */
-export const isLoose = ({ unit, isRoot }: Applied): boolean => isRoot || (unit?.open === true && !isOpenChart(unit));
+export const isLoose = ({ unit, isRoot }: Applied): boolean => isRoot || (unit !== undefined && isOpenManifests(unit));
 
 /** The ways that Argo CD and Flux document to apply only some fields of an object that another tool made. */
 export function amendsLiveObject({ unit, object }: Applied): boolean {

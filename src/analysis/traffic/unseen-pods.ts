@@ -1,12 +1,12 @@
 /** Pods, and labels on pods, that no manifest shows. */
 
 import { isBuiltInGroup, isFluxGroup } from '../../kube/kinds.ts';
-import type { Field } from '../../model/field.ts';
 import { type KubeObject, mayShareNamespace } from '../../model/object.ts';
 import { fileOf } from '../../model/origin.ts';
 import { type Gap, isInFullView } from '../../model/rendered.ts';
 import type { Unit } from '../../model/world.ts';
 import { destinationOf } from '../destination.ts';
+import { covers, isRole } from '../rbac/rules.ts';
 import { containsWords } from '../words.ts';
 import type { Service } from './services.ts';
 import { objectsAround, workloadsIn } from './workloads.ts';
@@ -83,18 +83,13 @@ const ELECTED = /role|leader|active|master|primary|standby|ready|status|state/i;
 
 /** Whether a label that the pod template lacks may be put on its pods while they run. */
 export function mayBeLabelledLater(unit: Unit, key: string): boolean {
-  const lists = (rule: Field, list: string, ...words: string[]) =>
-    rule
-      .at(list)
-      .items()
-      .some((item) => ['*', ...words].includes(item.text() ?? ''));
   if (key === 'app' || key.startsWith('app.kubernetes.io/')) return false;
   return (
     ELECTED.test(key) ||
     key.includes('/') ||
     unit.objects
-      .filter((object) => object.is('rbac.authorization.k8s.io', 'Role', 'ClusterRole'))
+      .filter(isRole)
       .flatMap((role) => role.at('rules').items())
-      .some((rule) => lists(rule, 'resources', 'pods') && lists(rule, 'verbs', 'patch', 'update'))
+      .some((rule) => covers(rule, 'resources', 'pods') && covers(rule, 'verbs', 'patch', 'update'))
   );
 }

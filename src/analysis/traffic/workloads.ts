@@ -4,8 +4,9 @@ import { containersOf, isWorkload, podOf } from '../../kube/pods.ts';
 import { memoize } from '../../model/collections.ts';
 import type { Field } from '../../model/field.ts';
 import type { KubeObject } from '../../model/object.ts';
+import { mayBeAltered } from '../../model/rendered.ts';
 import type { Unit } from '../../model/world.ts';
-import { isAssertion, isOpenChart, isSubmitted } from '../submitted.ts';
+import { isAssertion, isOpenManifests, isSubmitted } from '../submitted.ts';
 
 export interface Workload {
   readonly object: KubeObject;
@@ -33,8 +34,8 @@ export const isLongRunning = ({ object }: Workload): boolean => object.group !==
 
 /** Nothing unseen patches the object, and it is not itself a patch that no kustomization names. */
 export function isFinal(unit: Unit, object: KubeObject): boolean {
-  if (!isSubmitted(unit, object) || unit.gaps.some(({ alters }) => alters)) return false;
-  if (!unit.open || isOpenChart(unit)) return true;
+  if (!isSubmitted(unit, object) || mayBeAltered(unit)) return false;
+  if (!isOpenManifests(unit)) return true;
   const lacksSelector = isWorkload(object) && !object.at('spec', 'selector').present;
   return !lacksSelector && !isAssertion(unit, object) && containersOf(object).every((each) => each.at('image').present);
 }

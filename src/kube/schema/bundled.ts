@@ -61,3 +61,8 @@ export const isDescribed = (product: Product, { number }: Version): boolean =>
 
 export const existsIn = (release: Version | string, { since, removed }: Lifetime): boolean =>
   (!since || atLeast(release, since)) && !(removed && atLeast(release, removed));
+
+const RESOURCES = new Map<string, readonly string[]>(Object.entries(data.resources));
+
+/** The resources and subresources, such as `pods/log`, that some release serves by default in a built-in group. */
+export const resourcesOf = (group: string): readonly string[] => RESOURCES.get(group) ?? [];

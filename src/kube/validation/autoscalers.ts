@@ -7,7 +7,6 @@ import type {
   MetricSpec,
   MetricTarget,
 } from 'kubernetes-types/autoscaling/v2.js';
-import { parseQuantity } from '../quantity.ts';
 import type { Faults } from './faults.ts';
 import { DNS_LABEL, PATH_SEGMENT } from './formats.ts';
 import type { Part } from './part.ts';
@@ -86,8 +85,7 @@ function validateTarget(faults: Faults, target: Part<MetricTarget>, amounts: rea
   if (isExclusive) faults.atMostOne(target, amounts);
   if (!amounts.some((key) => target.at(key).present)) faults.noChoice(target, amounts);
   faults.range(target.at('averageUtilization'), 1);
-  for (const amount of [target.at('value'), target.at('averageValue')])
-    if ((parseQuantity(amount.text()) ?? 1) <= 0) faults.mustBe(amount, 'more than 0');
+  faults.positive(target.at('value'), target.at('averageValue'));
 }
 
 function validateScaling(faults: Faults, rules: Part<HPAScalingRules>): void {

@@ -1,6 +1,5 @@
 import type { PersistentVolumeClaimSpec, PersistentVolumeSpec } from 'kubernetes-types/core/v1.js';
 import type { StorageClass } from 'kubernetes-types/storage/v1.js';
-import { parseQuantity } from '../quantity.ts';
 import type { Faults } from './faults.ts';
 import { ANNOTATION_KEY, DNS_SUBDOMAIN, type Format, NO_BACKSTEPS } from './formats.ts';
 import { validateSelector } from './metadata.ts';
@@ -78,5 +77,5 @@ function validateAccess(
 
 function validateSize(faults: Faults, size: Part): void {
   if (!size.present) faults.require(size);
-  else if ((parseQuantity(size.text()) ?? 1) <= 0) faults.mustBe(size, 'more than 0');
+  else faults.positive(size);
 }

@@ -1,4 +1,5 @@
 import type { ConfigMap, Secret } from 'kubernetes-types/core/v1.js';
+import { fromBase64 } from '../../model/text.ts';
 import { isUnknown } from '../../model/unknown.ts';
 import type { Faults } from './faults.ts';
 import { DATA_KEY } from './formats.ts';
@@ -48,7 +49,7 @@ export function validateSecret(faults: Faults, secret: Part<Secret>): void {
 function mayBeJson(entry: Part, isEncoded: boolean): boolean {
   const written = entry.string();
   if (written === undefined || (isEncoded && /[^\w+/=\s]/.test(written))) return true;
-  const text = isEncoded ? Buffer.from(written, 'base64').toString() : written;
+  const text = isEncoded ? fromBase64(written) : written;
   // A generator may have encoded an unknown value, or a file that SOPS has yet to decrypt.
   if (isUnknown(text) || /ENC\[|\$\{/.test(text)) return true;
   try {

@@ -158,6 +158,11 @@ export class Faults {
     }
   }
 
+  positive(...quantities: Part[]): void {
+    for (const quantity of quantities)
+      if ((parseQuantity(quantity.text()) ?? 1) <= 0) this.mustBe(quantity, 'more than 0');
+  }
+
   /** Fields whose identity is `undefined` are not compared. */
   unique<P extends Part>(
     fields: readonly P[],

@@ -1,11 +1,11 @@
 /** After the validation package of the `rbac` group. */
+
 import type { ClusterRole, PolicyRule, RoleBinding, Subject } from 'kubernetes-types/rbac/v1.js';
+import { RBAC_GROUP } from '../kinds.ts';
 import type { Faults } from './faults.ts';
 import { DNS_SUBDOMAIN, PATH_SEGMENT } from './formats.ts';
 import { validateSelector } from './metadata.ts';
 import type { Part } from './part.ts';
-
-const GROUP = 'rbac.authorization.k8s.io';
 
 export function validateRole(faults: Faults, role: Part<ClusterRole>): void {
   const isNamespaced = role.at('kind').value === 'Role';
@@ -32,7 +32,7 @@ function validateRule(faults: Faults, rule: Part<PolicyRule>, isNamespaced: bool
 export function validateBinding(faults: Faults, binding: Part<RoleBinding>): void {
   const isNamespaced = binding.at('kind').value === 'RoleBinding';
   const role = binding.at('roleRef');
-  faults.among(role.at('apiGroup'), [GROUP]);
+  faults.among(role.at('apiGroup'), [RBAC_GROUP]);
   faults.filled(role.at('kind'));
   faults.among(role.at('kind'), isNamespaced ? ['Role', 'ClusterRole'] : ['ClusterRole']);
   faults.filledAs(role.at('name'), PATH_SEGMENT);
@@ -43,7 +43,7 @@ function validateSubject(faults: Faults, subject: Part<Subject>, isNamespaced: b
   const [kind, name, group] = [subject.at('kind'), subject.at('name'), subject.at('apiGroup')];
   faults.filled(kind, name);
   faults.among(kind, ['ServiceAccount', 'User', 'Group']);
-  if (kind.value === 'User' || kind.value === 'Group') faults.among(group, [GROUP], kind);
+  if (kind.value === 'User' || kind.value === 'Group') faults.among(group, [RBAC_GROUP], kind);
   if (kind.value !== 'ServiceAccount') return;
   faults.format(name, DNS_SUBDOMAIN);
   faults.forbid(group, 'for a ServiceAccount', kind);

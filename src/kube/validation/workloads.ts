@@ -92,10 +92,10 @@ function addMismatch(
   selector: Part,
   labels: Part<Record<string, string>>,
 ) {
+  if (labels.present && !isMapping(labels.value)) return;
   const lacking = wanted
     .entries()
     .find(([key, { value }]) => !maySelect(selector.withValue({ matchLabels: { [key]: value } }), labels));
-  if (labels.present && !isMapping(labels.value)) return;
   if (!lacking) faults.add('podsNotSelected', selector, { other: labels });
   else {
     const [key, field] = lacking;
