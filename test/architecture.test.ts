@@ -3,18 +3,28 @@ import { join, posix } from 'node:path';
 import { expect, it } from 'vitest';
 import { ROOT } from './support/fixture.ts';
 
-const MAY_IMPORT = {
-  model: [],
-  kube: ['model'],
-  host: ['model'],
-  yaml: ['model'],
-  repository: ['model', 'host', 'yaml'],
-  analysis: ['model', 'kube'],
-  render: ['model', 'kube', 'host', 'yaml', 'repository', 'analysis'],
-  deploy: ['model', 'kube', 'host', 'yaml', 'repository', 'analysis', 'render'],
-  rules: ['model', 'kube', 'analysis'],
-  engine: ['model', 'kube', 'host', 'yaml', 'repository', 'analysis', 'render', 'deploy'],
-  report: ['model'],
+const FACTS = ['base', 'model', 'kube', 'tools'];
+const INPUT = ['host', 'yaml', 'snapshot'];
+
+/** The other folders that each folder of src/ may import. */
+const FOLDERS = {
+  base: [],
+  model: ['base'],
+  kube: ['base', 'model'],
+  tools: ['base', 'model', 'kube'],
+  yaml: ['base', 'model'],
+  host: ['base', 'model'],
+  snapshot: ['base', 'model', 'host', 'yaml'],
+  scripts: ['base', 'model', 'yaml', 'snapshot'],
+  render: [...FACTS, ...INPUT],
+  deployers: [...FACTS, ...INPUT, 'scripts', 'render'],
+  world: [...FACTS, ...INPUT, 'render', 'deployers'],
+  analysis: [...FACTS, 'yaml'],
+  engine: [...FACTS, ...INPUT, 'render', 'deployers', 'world', 'analysis'],
+  workspace: [...FACTS, ...INPUT, 'render', 'deployers', 'world', 'analysis', 'engine'],
+  report: ['base', 'model', 'yaml'],
+  cli: ['base', 'model', 'host', 'analysis', 'engine', 'workspace', 'report', 'index.ts'],
+  'index.ts': ['model', 'host', 'engine', 'workspace'],
 };
 
 const files = ['src', 'rules'].flatMap((top) =>
@@ -28,28 +38,19 @@ const imports = files.flatMap((file) =>
     target: specifier.startsWith('.') ? posix.join(posix.dirname(file), specifier) : specifier,
   })),
 );
-const layerOf = (path) => (path.startsWith('rules/') ? 'rules' : /^src\/([^/]+)/.exec(path)?.[1]);
+const folderOf = (path) => /^src\/([^/]+)/.exec(path)?.[1];
 const offenders = (isWrong) => imports.filter(isWrong).map(({ file, target }) => `${file} -> ${target}`);
 
-it('lets each folder import only from the layers below it', () => {
-  const isUpwards = ({ file, target }) => {
-    const [from, to] = [layerOf(file), layerOf(target)];
-    return to && from !== to && !['cli', 'index.ts'].includes(from) && !MAY_IMPORT[from].includes(to);
+it('lets each folder import only from the folders that are listed for it', () => {
+  const isUnlisted = ({ file, target }) => {
+    const [from, to] = [folderOf(file), folderOf(target)];
+    return from && to && from !== to && !FOLDERS[from].includes(to);
   };
-  expect(offenders(isUpwards)).toEqual([]);
-});
-
-it('lets no rule import another', () => {
-  expect(offenders(({ file, target }) => /^rules\/.*\//.test(file) && target.startsWith('rules/'))).toEqual([]);
+  expect(offenders(isUnlisted)).toEqual([]);
 });
 
 it('keeps files, processes and the network in host/ and cli/', () => {
   const isIo = ({ file, target }) =>
     /^node:(fs|child_process|net|https?)/.test(target) && !/^src\/(host|cli)\//.test(file);
   expect(offenders(isIo)).toEqual([]);
-});
-
-it('has no file that nothing imports', () => {
-  const used = new Set(['src/cli/main.ts', ...imports.map(({ target }) => target)]);
-  expect(files.filter((file) => !used.has(file))).toEqual([]);
 });

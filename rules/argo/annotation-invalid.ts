@@ -1,25 +1,30 @@
-import { keyMeantBy, misplacedIn, ORDER_KEYS } from '../../src/analysis/argo/annotations.ts';
 import {
+  ARGO_DELETE_POLICIES,
+  ARGO_HOOK,
+  argoHookOf,
+  atLeast,
   DELETE_POLICY,
-  deletePolicies,
+  defineRule,
+  type Field,
+  type Fix,
   HELM_DELETE_POLICY,
   HELM_HOOK,
-  HOOK,
+  HELM_WEIGHT,
   hasPolicy,
   helmHookWords,
   helmMeaning,
-  hookOf,
   hookTypes,
+  isInteger,
   itemsOf,
-} from '../../src/analysis/argo/hooks.ts';
-import { HELM_WEIGHT, SYNC_WAVE, waveOf } from '../../src/analysis/argo/steps.ts';
-import { nearest } from '../../src/analysis/spelling.ts';
-import type { Field } from '../../src/model/field.ts';
-import type { Level } from '../../src/model/level.ts';
-import type { KubeObject } from '../../src/model/object.ts';
-import { defineRule, type Fix, type Report } from '../../src/model/rule.ts';
-import { isInteger } from '../../src/model/text.ts';
-import { atLeast, type Version } from '../../src/model/version.ts';
+  type KubeObject,
+  type Level,
+  nearest,
+  type Report,
+  SYNC_WAVE,
+  type Version,
+  waveOf,
+} from '../../src/analysis/index.ts';
+import { keyMeantBy, misplacedIn, ORDER_KEYS } from './annotation-invalid/annotations.ts';
 
 const SINCE = new Map([
   ['PostDelete', '2.10'],
@@ -84,7 +89,7 @@ function* faultsOf(object: KubeObject, version: Version): Generator<Fault> {
     else if (field.unknown) continue;
     else if (isRefused(object, key, field, version)) yield notString(key, field);
     else if (key === SYNC_WAVE) yield* wrongWave(object, field);
-    else if (key === HOOK || key === HELM_HOOK) yield* wrongHooks(object, key, field, version);
+    else if (key === ARGO_HOOK || key === HELM_HOOK) yield* wrongHooks(object, key, field, version);
     else if (key === DELETE_POLICY || key === HELM_DELETE_POLICY) yield* wrongPolicies(object, key, field);
   }
   for (const { key, field, place } of misplacedIn(object)) {
@@ -150,19 +155,20 @@ function strangers(field: Field, words: readonly string[]) {
 }
 
 function* wrongHooks(object: KubeObject, key: string, field: Field, version: Version): Generator<Fault> {
-  const hook = hookOf(object);
+  const hook = argoHookOf(object);
   // Helm's annotation is not read once Argo CD's own gives a phase.
   if (!hook || (key === HELM_HOOK && hook.annotation.value !== field.value)) return;
   const isKnown = (type: string) => atLeast(version, SINCE.get(type) ?? '0');
   const given: string[] = [...hook.types.keys()].filter(isKnown);
   const dropped = given.length === 0;
-  const words = key === HOOK ? hookTypes : helmHookWords.hooks;
+  const words = key === ARGO_HOOK ? hookTypes : helmHookWords.hooks;
   for (const { word, meant, meaning, ...where } of strangers(field, words)) {
     const level = levelOfHook({ word, meant, meaning }, given);
-    const choices = key === HOOK ? 'PreSync, Sync, PostSync, SyncFail or Skip' : 'a Helm event such as pre-upgrade';
+    const choices =
+      key === ARGO_HOOK ? 'PreSync, Sync, PostSync, SyncFail or Skip' : 'a Helm event such as pre-upgrade';
     yield { message: 'hook', data: { word, meant, choices, dropped }, level, ...where };
   }
-  for (const word of key === HOOK ? itemsOf(field).filter((item) => !isKnown(item)) : []) {
+  for (const word of key === ARGO_HOOK ? itemsOf(field).filter((item) => !isKnown(item)) : []) {
     const data = { word, since: SINCE.get(word), version: version.number, dropped };
     yield { message: 'tooNew', data, level: dropped ? 'error' : 'warning', at: field.within(word), subject: field };
   }
@@ -179,10 +185,10 @@ function levelOfHook(
 }
 
 function* wrongPolicies(object: KubeObject, key: string, field: Field): Generator<Fault> {
-  const hook = hookOf(object);
+  const hook = argoHookOf(object);
   if (key === HELM_DELETE_POLICY && !hook?.types.size) return;
-  const policies: string[] = deletePolicies.filter((policy) => hook && hasPolicy(hook, policy));
-  const words = key === DELETE_POLICY ? deletePolicies : helmHookWords.policies;
+  const policies: string[] = ARGO_DELETE_POLICIES.filter((policy) => hook && hasPolicy(hook, policy));
+  const words = key === DELETE_POLICY ? ARGO_DELETE_POLICIES : helmHookWords.policies;
   for (const { word, meant, meaning, ...where } of strangers(field, words)) {
     yield {
       message: 'policy',

@@ -1,11 +1,14 @@
-import { applicationsOf } from '../../src/analysis/argo/destinations.ts';
-import { isTracked } from '../../src/analysis/argo/hooks.ts';
-import { appliesTo, repositorySettings } from '../../src/analysis/argo/settings.ts';
-import { waveOf } from '../../src/analysis/argo/steps.ts';
-import { isApplication } from '../../src/kube/argo-application.ts';
-import { groupBy } from '../../src/model/collections.ts';
-import type { KubeObject } from '../../src/model/object.ts';
-import { defineRule } from '../../src/model/rule.ts';
+import {
+  applicationsOf,
+  appliesTo,
+  defineRule,
+  groupBy,
+  isApplication,
+  isTracked,
+  type KubeObject,
+  repositorySettings,
+  waveOf,
+} from '../../src/analysis/index.ts';
 
 export default defineRule({
   id: 'argo/app-waves-no-wait',

@@ -1,8 +1,12 @@
-import { applicationsOf } from '../../src/analysis/argo/destinations.ts';
-import { addItem } from '../../src/analysis/argo/edits.ts';
-import { applyMethodOf, SYNC_OPTIONS } from '../../src/analysis/argo/sync-options.ts';
-import { ANNOTATIONS_LIMIT, oversizeOnApply } from '../../src/kube/apply-size.ts';
-import { defineRule } from '../../src/model/rule.ts';
+import {
+  ANNOTATIONS_LIMIT,
+  addItem,
+  applicationsOf,
+  applyMethodOf,
+  defineRule,
+  oversizeOnApply,
+  SYNC_OPTIONS,
+} from '../../src/analysis/index.ts';
 
 export default defineRule({
   id: 'argo/apply-too-large',

@@ -1,9 +1,14 @@
-import { nearest } from '../../src/analysis/spelling.ts';
-import { sourcesIn } from '../../src/kube/argo-application.ts';
-import type { Field } from '../../src/model/field.ts';
-import { originId } from '../../src/model/origin.ts';
-import { defineRule, type Report } from '../../src/model/rule.ts';
-import type { ArgoUnit, Generation, TemplateFault } from '../../src/model/units/argo.ts';
+import {
+  type ArgoUnit,
+  defineRule,
+  type Field,
+  type Generation,
+  nearest,
+  originId,
+  type Report,
+  sourcesIn,
+  type TemplateFault,
+} from '../../src/analysis/index.ts';
 
 const LEFT_OVER = /\{\{[^{}]*\}\}|<no value>|<nil>|map\[/;
 

@@ -1,15 +1,22 @@
-import { definitionIn } from '../../src/analysis/argo/crds.ts';
-import { applicationsOf, mayShareTarget, targetId } from '../../src/analysis/argo/destinations.ts';
-import { addItem } from '../../src/analysis/argo/edits.ts';
-import { optionInForce, SYNC_OPTIONS } from '../../src/analysis/argo/sync-options.ts';
-import { isApplication, isApplicationSet } from '../../src/kube/argo-application.ts';
-import { CRD } from '../../src/kube/crds.ts';
-import { isBuiltInGroup } from '../../src/kube/kinds.ts';
-import { getOrMake } from '../../src/model/collections.ts';
-import type { KubeObject } from '../../src/model/object.ts';
-import { defineRule } from '../../src/model/rule.ts';
-import type { ArgoUnit } from '../../src/model/units/argo.ts';
-import type { Unit, World } from '../../src/model/world.ts';
+import {
+  type ArgoUnit,
+  addItem,
+  applicationsOf,
+  CRD,
+  defineRule,
+  getOrMake,
+  isApplication,
+  isApplicationSet,
+  isBuiltInGroup,
+  type KubeObject,
+  mayShareTarget,
+  optionInForce,
+  SYNC_OPTIONS,
+  targetId,
+  type Unit,
+  type World,
+} from '../../src/analysis/index.ts';
+import { definitionIn } from './crd-order/crds.ts';
 
 const OPTION = 'SkipDryRunOnMissingResource=true';
 

@@ -1,13 +1,19 @@
 import { isDeepStrictEqual } from 'node:util';
-import { targetId } from '../../src/analysis/argo/destinations.ts';
-import { IN_CLUSTER, isApplication } from '../../src/kube/argo-application.ts';
-import { compareText, groupBy } from '../../src/model/collections.ts';
-import type { KubeObject } from '../../src/model/object.ts';
-import { fileOf } from '../../src/model/origin.ts';
-import { defineRule, type Report } from '../../src/model/rule.ts';
-import type { ArgoUnit } from '../../src/model/units/argo.ts';
-import { isUnknown } from '../../src/model/unknown.ts';
-import type { Cluster, Unit } from '../../src/model/world.ts';
+import {
+  type ArgoUnit,
+  type Cluster,
+  compareText,
+  defineRule,
+  fileOf,
+  groupBy,
+  IN_CLUSTER,
+  isApplication,
+  isUnknown,
+  type KubeObject,
+  type Report,
+  targetId,
+  type Unit,
+} from '../../src/analysis/index.ts';
 
 /** One place that defines an Application. */
 interface Definition {

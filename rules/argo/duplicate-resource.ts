@@ -1,16 +1,22 @@
 import { isDeepStrictEqual } from 'node:util';
-import { applicationsOf, targetId } from '../../src/analysis/argo/destinations.ts';
-import { isKustomization } from '../../src/analysis/argo/directory-filter.ts';
-import { isTracked } from '../../src/analysis/argo/hooks.ts';
-import { applicationOption } from '../../src/analysis/argo/sync-options.ts';
-import { someTitles } from '../../src/analysis/argo/titles.ts';
-import { isCrd } from '../../src/kube/crds.ts';
-import { compareText, groupBy } from '../../src/model/collections.ts';
-import { type KubeObject, referenceId } from '../../src/model/object.ts';
-import { fileOf } from '../../src/model/origin.ts';
-import { defineRule, type Report } from '../../src/model/rule.ts';
-import type { ArgoUnit } from '../../src/model/units/argo.ts';
-import { isUnknown } from '../../src/model/unknown.ts';
+import {
+  type ArgoUnit,
+  applicationOption,
+  applicationsOf,
+  compareText,
+  defineRule,
+  fileOf,
+  groupBy,
+  isCrd,
+  isKustomization,
+  isTracked,
+  isUnknown,
+  type KubeObject,
+  type Report,
+  referenceId,
+  someTitles,
+  targetId,
+} from '../../src/analysis/index.ts';
 
 /** When more Applications share an object, each is paired with the first only: fifty would make 1,225 pairs. */
 const MOST_PAIRED = 5;

@@ -1,17 +1,23 @@
-import { applicationsOf } from '../../src/analysis/argo/destinations.ts';
-import { type EmptyField, emptyFieldsOf } from '../../src/analysis/argo/empty-fields.ts';
-import { isTracked } from '../../src/analysis/argo/hooks.ts';
-import { coverageOf } from '../../src/analysis/argo/ignore-differences.ts';
-import { isApplication, isEmptyValue } from '../../src/kube/argo-application.ts';
-import { groupBy } from '../../src/model/collections.ts';
-import type { Field } from '../../src/model/field.ts';
-import { dotted } from '../../src/model/field-path.ts';
-import type { Level } from '../../src/model/level.ts';
-import type { KubeObject } from '../../src/model/object.ts';
-import { originId, type Path } from '../../src/model/origin.ts';
-import { defineRule, type Edit, type Fix } from '../../src/model/rule.ts';
-import type { ArgoUnit } from '../../src/model/units/argo.ts';
-import { atLeast } from '../../src/model/version.ts';
+import {
+  type ArgoUnit,
+  applicationsOf,
+  atLeast,
+  coverageOf,
+  defineRule,
+  dotted,
+  type Edit,
+  type Field,
+  type Fix,
+  groupBy,
+  isApplication,
+  isEmptyValue,
+  isTracked,
+  type KubeObject,
+  type Level,
+  originId,
+  type Path,
+} from '../../src/analysis/index.ts';
+import { type EmptyField, emptyFieldsOf } from './empty-field/empty-fields.ts';
 
 export default defineRule({
   id: 'argo/empty-field',

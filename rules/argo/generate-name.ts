@@ -1,9 +1,12 @@
-import { hookOf } from '../../src/analysis/argo/hooks.ts';
-import { optionInForce } from '../../src/analysis/argo/sync-options.ts';
-import { isJob } from '../../src/kube/pods.ts';
-import type { KubeObject } from '../../src/model/object.ts';
-import { defineRule, type Report } from '../../src/model/rule.ts';
-import type { ArgoUnit } from '../../src/model/units/argo.ts';
+import {
+  type ArgoUnit,
+  argoHookOf,
+  defineRule,
+  isJob,
+  type KubeObject,
+  optionInForce,
+  type Report,
+} from '../../src/analysis/index.ts';
 
 const MAX_JOB_NAME = 63;
 const COMMIT = 7;
@@ -53,7 +56,7 @@ function judge(
   const prefix = at.text();
   if (!prefix) return undefined;
   const { kind } = object;
-  const hook = hookOf(object);
+  const hook = argoHookOf(object);
   if (!hook) {
     const replaced = optionInForce(unit, object, 'Replace=true') !== undefined;
     return {

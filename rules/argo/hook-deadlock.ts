@@ -1,14 +1,27 @@
-import { hookOf, isTracked } from '../../src/analysis/argo/hooks.ts';
-import { describeNeed, endsOf, firstStepOf, type LateNeed, lateNeedsOf } from '../../src/analysis/argo/order.ts';
-import { describeStep, isBefore, type Step } from '../../src/analysis/argo/steps.ts';
-import { commandOf, migrationWaitOf } from '../../src/analysis/needs/containers.ts';
-import { isRunningWorkload, needsOf } from '../../src/analysis/needs/needs.ts';
-import { containersOf, isJob } from '../../src/kube/pods.ts';
-import { groupBy } from '../../src/model/collections.ts';
-import type { Field } from '../../src/model/field.ts';
-import type { KubeObject } from '../../src/model/object.ts';
-import { defineRule, type Report } from '../../src/model/rule.ts';
-import type { ArgoUnit } from '../../src/model/units/argo.ts';
+import {
+  type ArgoUnit,
+  argoHookOf,
+  commandOf,
+  containersOf,
+  defineRule,
+  describeNeed,
+  describeStep,
+  endsOf,
+  type Field,
+  firstStepOf,
+  groupBy,
+  isBefore,
+  isJob,
+  isRunningWorkload,
+  isTracked,
+  type KubeObject,
+  type LateNeed,
+  lateNeedsOf,
+  migrationWaitOf,
+  needsOf,
+  type Report,
+  type Step,
+} from '../../src/analysis/index.ts';
 
 const WHEN =
   '{{#if always}}every sync stops there, since HookSucceeded deletes what is needed' +
@@ -74,7 +87,7 @@ function deadlock(
 const isDeletedAfterSync = ({ objects, suppliers }: LateNeed): boolean =>
   objects.length > 0 &&
   objects.length === suppliers.length &&
-  objects.every((object) => hookOf(object)?.policies.has('HookSucceeded'));
+  objects.every((object) => argoHookOf(object)?.policies.has('HookSucceeded'));
 
 /** The annotation that puts a hook on the wrong side of another step. */
 const settingOf = (hook: KubeObject, step: Step, other: Step): Field =>

@@ -1,13 +1,19 @@
-import { addItem } from '../../src/analysis/argo/edits.ts';
-import { DELETE_POLICY, hookOf, isTracked } from '../../src/analysis/argo/hooks.ts';
-import { keepsItsName } from '../../src/analysis/argo/job-names.ts';
-import { firstStepOf } from '../../src/analysis/argo/order.ts';
-import { applyMethodOf } from '../../src/analysis/argo/sync-options.ts';
-import { type Job, jobsOf } from '../../src/analysis/jobs.ts';
-import { runsOnce } from '../../src/analysis/needs/needs.ts';
-import { isInFullView } from '../../src/model/rendered.ts';
-import { defineRule, type Report } from '../../src/model/rule.ts';
-import type { ArgoUnit } from '../../src/model/units/argo.ts';
+import {
+  type ArgoUnit,
+  addItem,
+  applyMethodOf,
+  argoHookOf,
+  DELETE_POLICY,
+  defineRule,
+  firstStepOf,
+  isInFullView,
+  isTracked,
+  type Job,
+  jobsOf,
+  keepsNameOnSync,
+  type Report,
+  runsOnce,
+} from '../../src/analysis/index.ts';
 
 export default defineRule({
   id: 'argo/hook-not-rerun',
@@ -42,11 +48,11 @@ export default defineRule({
 
 /** The next sync meets the Job that this one leaves. */
 const staysUnderItsName = (unit: ArgoUnit, job: Job): boolean =>
-  keepsItsName(job) && !job.ttl && !(job.recreated && applyMethodOf(unit, job.object) === 'replace');
+  keepsNameOnSync(job) && !job.ttl && !(job.recreated && applyMethodOf(unit, job.object) === 'replace');
 
 function* leftBehind(unit: ArgoUnit): Generator<Report<'left'>> {
   for (const { object } of jobsOf(unit).filter((job) => staysUnderItsName(unit, job))) {
-    const hook = hookOf(object);
+    const hook = argoHookOf(object);
     const [only, another] = hook?.policies ?? [];
     if (!only || another || !(firstStepOf(object) || hook?.types.has('SyncFail'))) continue;
     const [policy, at] = only;

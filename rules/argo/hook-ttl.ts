@@ -1,7 +1,4 @@
-import { DELETE_POLICY, itemsOf } from '../../src/analysis/argo/hooks.ts';
-import { jobsOf } from '../../src/analysis/jobs.ts';
-import { defineRule } from '../../src/model/rule.ts';
-import { atLeast } from '../../src/model/version.ts';
+import { atLeast, DELETE_POLICY, defineRule, itemsOf, jobsOf } from '../../src/analysis/index.ts';
 
 const SAFE_SECONDS = 30;
 const RISKY_SECONDS = 10;

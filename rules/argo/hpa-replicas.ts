@@ -1,12 +1,16 @@
-import { applicationsOf } from '../../src/analysis/argo/destinations.ts';
-import { isTracked } from '../../src/analysis/argo/hooks.ts';
-import { coverageOf, entryCovers } from '../../src/analysis/argo/ignore-differences.ts';
-import { faultyEntriesOf } from '../../src/analysis/argo/ignore-faults.ts';
-import { autoscalersIn, contestedReplicas } from '../../src/analysis/autoscalers.ts';
-import { isRunningWorkload } from '../../src/analysis/needs/needs.ts';
-import type { KubeObject } from '../../src/model/object.ts';
-import { defineRule } from '../../src/model/rule.ts';
-import type { ArgoUnit } from '../../src/model/units/argo.ts';
+import {
+  type ArgoUnit,
+  applicationsOf,
+  autoscalersIn,
+  contestedReplicas,
+  coverageOf,
+  defineRule,
+  entryCovers,
+  faultyEntriesOf,
+  isRunningWorkload,
+  isTracked,
+  type KubeObject,
+} from '../../src/analysis/index.ts';
 
 const REPLICAS = ['spec', 'replicas'];
 

@@ -1,8 +1,13 @@
-import { applicationsOf } from '../../src/analysis/argo/destinations.ts';
-import { type FaultyEntry, faultyEntriesOf, type IgnoreFault } from '../../src/analysis/argo/ignore-faults.ts';
-import { fieldAtPointer } from '../../src/model/field-path.ts';
-import type { KubeObject } from '../../src/model/object.ts';
-import { defineRule, type Report } from '../../src/model/rule.ts';
+import {
+  applicationsOf,
+  defineRule,
+  type FaultyEntry,
+  faultyEntriesOf,
+  fieldAtPointer,
+  type IgnoreFault,
+  type KubeObject,
+  type Report,
+} from '../../src/analysis/index.ts';
 
 const EFFECT = 'Argo CD skips it without a message, so the field stays OutOfSync or is healed back';
 

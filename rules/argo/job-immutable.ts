@@ -1,8 +1,14 @@
-import { makeSyncHook } from '../../src/analysis/argo/edits.ts';
-import { isNamedByRevision, keepsItsName } from '../../src/analysis/argo/job-names.ts';
-import { applicationOption, objectOption, optionInForce } from '../../src/analysis/argo/sync-options.ts';
-import { type Job, jobsOf } from '../../src/analysis/jobs.ts';
-import { defineRule } from '../../src/model/rule.ts';
+import {
+  applicationOption,
+  defineRule,
+  isNamedByRevision,
+  type Job,
+  jobsOf,
+  keepsNameOnSync,
+  makeSyncHook,
+  objectOption,
+  optionInForce,
+} from '../../src/analysis/index.ts';
 
 const FIX = 'make it a hook with argocd.argoproj.io/hook: Sync, or give it the sync-options Force=true,Replace=true';
 
@@ -50,4 +56,4 @@ export default defineRule({
   },
 });
 
-const meetsOldJob = (job: Job): boolean => job.role === 'tracked' && !job.recreated && keepsItsName(job);
+const meetsOldJob = (job: Job): boolean => job.role === 'tracked' && !job.recreated && keepsNameOnSync(job);

@@ -1,6 +1,4 @@
-import { makeSyncHook } from '../../src/analysis/argo/edits.ts';
-import { jobsOf } from '../../src/analysis/jobs.ts';
-import { defineRule } from '../../src/model/rule.ts';
+import { defineRule, jobsOf, makeSyncHook } from '../../src/analysis/index.ts';
 
 const DAY = 86_400;
 const FIX = 'make it a hook: argocd.argoproj.io/hook: Sync, with hook-delete-policy: BeforeHookCreation';

@@ -1,8 +1,15 @@
-import { globMatcher, PATH_GLOB } from '../../src/analysis/glob.ts';
-import { compareText } from '../../src/model/collections.ts';
-import { startOf } from '../../src/model/origin.ts';
-import { ancestors, dirname, isUnder, relativePath, resolvePath } from '../../src/model/path.ts';
-import { defineRule } from '../../src/model/rule.ts';
+import {
+  ancestors,
+  compareText,
+  defineRule,
+  dirname,
+  globMatcher,
+  isUnder,
+  PATH_GLOB,
+  relativePath,
+  resolvePath,
+  startOf,
+} from '../../src/analysis/index.ts';
 
 const ANNOTATION = 'argocd.argoproj.io/manifest-generate-paths';
 

@@ -1,16 +1,22 @@
-import { chartNamespacesOf } from '../../src/analysis/argo/chart-namespaces.ts';
-import { applicationsOf } from '../../src/analysis/argo/destinations.ts';
-import { isTracked } from '../../src/analysis/argo/hooks.ts';
-import { applicationOption } from '../../src/analysis/argo/sync-options.ts';
-import { someTitles } from '../../src/analysis/argo/titles.ts';
-import { idleNamespaceFor } from '../../src/analysis/idle-namespace.ts';
-import { groupBy, memoize } from '../../src/model/collections.ts';
-import type { Field } from '../../src/model/field.ts';
-import type { KubeObject } from '../../src/model/object.ts';
-import { defineRule, type Report } from '../../src/model/rule.ts';
-import type { ArgoUnit } from '../../src/model/units/argo.ts';
-import { isUnknown } from '../../src/model/unknown.ts';
-import type { Cluster, Unit, World } from '../../src/model/world.ts';
+import {
+  type ArgoUnit,
+  applicationOption,
+  applicationsOf,
+  type Cluster,
+  defineRule,
+  type Field,
+  groupBy,
+  idleNamespaceFor,
+  isTracked,
+  isUnknown,
+  type KubeObject,
+  memoize,
+  type Report,
+  someTitles,
+  type Unit,
+  type World,
+} from '../../src/analysis/index.ts';
+import { chartNamespacesOf } from './namespace-missing/chart-namespaces.ts';
 
 const FAILS = 'unless it is made elsewhere, the dry run passes and the apply then fails';
 

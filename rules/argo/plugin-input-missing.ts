@@ -1,9 +1,12 @@
-import { mayWrite } from '../../src/analysis/argo/plugins.ts';
-import { nearestPath } from '../../src/analysis/nearest-path.ts';
-import type { Listing } from '../../src/model/overlays.ts';
-import { isYamlFile, relativePath } from '../../src/model/path.ts';
-import { defineRule } from '../../src/model/rule.ts';
-import type { World } from '../../src/model/world.ts';
+import {
+  defineRule,
+  isYamlFile,
+  type Listing,
+  mayWrite,
+  nearestPath,
+  relativePath,
+  type World,
+} from '../../src/analysis/index.ts';
 
 /** What a plugin may fill in before kustomize reads the entry. */
 const PLACEHOLDER = /[$<{]/;

@@ -1,4 +1,19 @@
-import { applicationsOf, targetOf } from '../../src/analysis/argo/destinations.ts';
+import {
+  type ArgoUnit,
+  applicationOption,
+  applicationsOf,
+  defineRule,
+  type Field,
+  getOrMake,
+  isUnknown,
+  type KubeObject,
+  originId,
+  type Reference,
+  type Report,
+  settingsOf,
+  targetOf,
+  uniqueBy,
+} from '../../src/analysis/index.ts';
 import {
   listAgainst,
   type Project,
@@ -6,16 +21,7 @@ import {
   permitsSource,
   projectsOf,
   projectsOfSecrets,
-} from '../../src/analysis/argo/projects.ts';
-import { settingsOf } from '../../src/analysis/argo/settings.ts';
-import { applicationOption } from '../../src/analysis/argo/sync-options.ts';
-import { getOrMake, uniqueBy } from '../../src/model/collections.ts';
-import type { Field } from '../../src/model/field.ts';
-import type { KubeObject, Reference } from '../../src/model/object.ts';
-import { originId } from '../../src/model/origin.ts';
-import { defineRule, type Report } from '../../src/model/rule.ts';
-import type { ArgoUnit } from '../../src/model/units/argo.ts';
-import { isUnknown } from '../../src/model/unknown.ts';
+} from './project-denied/projects.ts';
 
 const INVALID = 'the Application shows InvalidSpecError and never syncs';
 const REFUSED = 'Argo CD refuses the whole sync';

@@ -1,13 +1,19 @@
-import { applicationsOf } from '../../src/analysis/argo/destinations.ts';
-import { isTracked } from '../../src/analysis/argo/hooks.ts';
-import { coverageOf } from '../../src/analysis/argo/ignore-differences.ts';
-import { applicationOption, applyMethodOf, objectOption, optionInForce } from '../../src/analysis/argo/sync-options.ts';
-import { someTitles } from '../../src/analysis/argo/titles.ts';
-import { groupBy } from '../../src/model/collections.ts';
-import type { KubeObject } from '../../src/model/object.ts';
-import { defineRule, type Report } from '../../src/model/rule.ts';
-import type { ArgoUnit } from '../../src/model/units/argo.ts';
-import type { World } from '../../src/model/world.ts';
+import {
+  type ArgoUnit,
+  applicationOption,
+  applicationsOf,
+  applyMethodOf,
+  coverageOf,
+  defineRule,
+  groupBy,
+  isTracked,
+  type KubeObject,
+  objectOption,
+  optionInForce,
+  type Report,
+  someTitles,
+  type World,
+} from '../../src/analysis/index.ts';
 
 const VOLUME_NAME = ['spec', 'volumeName'];
 const FIX = 'put Replace=true only on the objects that need it; for large objects, use ServerSideApply=true';

@@ -1,13 +1,20 @@
 import { isDeepStrictEqual } from 'node:util';
 import { load, YAMLException } from 'js-yaml';
-import { applicationOption } from '../../src/analysis/argo/sync-options.ts';
-import { UNKNOWN_FIELD_MESSAGES, unknownFieldReport } from '../../src/analysis/schema/reports.ts';
-import { examine, isOfTheSet } from '../../src/analysis/schema/survey.ts';
-import { isApplication, isEmptyValue } from '../../src/kube/argo-application.ts';
-import { type Field, isMapping } from '../../src/model/field.ts';
-import type { KubeObject } from '../../src/model/object.ts';
-import { defineRule, type Report } from '../../src/model/rule.ts';
-import type { ArgoUnit } from '../../src/model/units/argo.ts';
+import {
+  type ArgoUnit,
+  applicationOption,
+  defineRule,
+  examine,
+  type Field,
+  isApplication,
+  isEmptyValue,
+  isMapping,
+  isOfTheSet,
+  type KubeObject,
+  type Report,
+  UNKNOWN_FIELD_MESSAGES,
+  unknownFieldReport,
+} from '../../src/analysis/index.ts';
 
 const messages = {
   source: {

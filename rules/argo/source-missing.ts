@@ -1,10 +1,13 @@
-import { nearestPath } from '../../src/analysis/nearest-path.ts';
-import { nearest } from '../../src/analysis/spelling.ts';
-import { originId } from '../../src/model/origin.ts';
-import { relativePath } from '../../src/model/path.ts';
-import { defineRule } from '../../src/model/rule.ts';
-import type { ArgoUnit, MissingInput } from '../../src/model/units/argo.ts';
-import type { RepositoryView } from '../../src/model/world.ts';
+import {
+  type ArgoUnit,
+  defineRule,
+  type MissingInput,
+  nearest,
+  nearestPath,
+  originId,
+  type RepositoryView,
+  relativePath,
+} from '../../src/analysis/index.ts';
 
 const effect = 'Argo CD shows a ComparisonError and syncs nothing';
 

@@ -1,12 +1,18 @@
-import { windowFaults } from '../../src/analysis/argo/sync-windows.ts';
-import { isApplication, SOURCE_TOOLS } from '../../src/kube/argo-application.ts';
-import { parseDuration } from '../../src/kube/duration.ts';
-import { DNS_SUBDOMAIN } from '../../src/kube/validation/formats.ts';
-import { MAX_RELEASE_NAME } from '../../src/model/chart.ts';
-import { type Field, isMapping } from '../../src/model/field.ts';
-import type { KubeObject } from '../../src/model/object.ts';
-import { defineRule, type Report } from '../../src/model/rule.ts';
-import type { ArgoSource, ArgoUnit } from '../../src/model/units/argo.ts';
+import {
+  type ArgoSource,
+  type ArgoUnit,
+  DNS_SUBDOMAIN,
+  defineRule,
+  type Field,
+  isApplication,
+  isMapping,
+  type KubeObject,
+  MAX_RELEASE_NAME,
+  parseDuration,
+  type Report,
+  SOURCE_TOOLS,
+} from '../../src/analysis/index.ts';
+import { windowFaults } from './spec-invalid/sync-windows.ts';
 
 const effect = 'Argo CD shows an error and never syncs the Application';
 

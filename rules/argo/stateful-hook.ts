@@ -1,12 +1,19 @@
-import { type Hook, hasPolicy, hookOf, isTracked } from '../../src/analysis/argo/hooks.ts';
-import { firstStepOf } from '../../src/analysis/argo/order.ts';
-import { someTitles } from '../../src/analysis/argo/titles.ts';
-import { isRunningWorkload, needsOf } from '../../src/analysis/needs/needs.ts';
-import { podReferences } from '../../src/analysis/needs/pod-references.ts';
-import { isCrd } from '../../src/kube/crds.ts';
-import type { KubeObject } from '../../src/model/object.ts';
-import { defineRule, type Report } from '../../src/model/rule.ts';
-import type { ArgoUnit } from '../../src/model/units/argo.ts';
+import {
+  type ArgoHook,
+  type ArgoUnit,
+  argoHookOf,
+  defineRule,
+  firstStepOf,
+  hasPolicy,
+  isCrd,
+  isRunningWorkload,
+  isTracked,
+  type KubeObject,
+  needsOf,
+  podReferences,
+  type Report,
+  someTitles,
+} from '../../src/analysis/index.ts';
 
 const FIX = 'remove the hook annotations, and give it an early sync-wave instead';
 
@@ -29,7 +36,7 @@ export default defineRule({
   *check(world) {
     for (const unit of world.units('argo')) {
       for (const object of unit.objects) {
-        const hook = hookOf(object);
+        const hook = argoHookOf(object);
         if (!hook || !firstStepOf(object)) continue;
         const report = lost(unit, object, hook) ?? missed(unit, object, hook);
         if (report) yield { ...report, unit, object };
@@ -38,7 +45,7 @@ export default defineRule({
   },
 });
 
-function lost(unit: ArgoUnit, object: KubeObject, hook: Hook): Report<'stateful'> | undefined {
+function lost(unit: ArgoUnit, object: KubeObject, hook: ArgoHook): Report<'stateful'> | undefined {
   const loss = lossOf(object);
   const policy = (['HookSucceeded', 'BeforeHookCreation'] as const).find((deleting) => hasPolicy(hook, deleting));
   if (!loss || !policy || servesOnlyHooks(unit, object)) return undefined;
@@ -50,7 +57,7 @@ function lost(unit: ArgoUnit, object: KubeObject, hook: Hook): Report<'stateful'
   };
 }
 
-function missed(unit: ArgoUnit, object: KubeObject, hook: Hook): Report<'needed'> | undefined {
+function missed(unit: ArgoUnit, object: KubeObject, hook: ArgoHook): Report<'needed'> | undefined {
   const at = hook.policies.get('HookSucceeded');
   const needs = at ? lastingNeedsOf(unit, object) : [];
   if (!at || !needs.length) return undefined;

@@ -1,20 +1,23 @@
-import { isTracked, itemsOf } from '../../src/analysis/argo/hooks.ts';
-import { type OptionFault, optionFault } from '../../src/analysis/argo/option-faults.ts';
 import {
+  type ArgoUnit,
   applicationOption,
   applyMethodOf,
+  defineRule,
+  type Edit,
+  type Field,
+  isJob,
+  isTracked,
+  isUnknown,
+  itemsOf,
+  type KubeObject,
   type OptionPlace,
   objectOption,
   optionInForce,
+  type Report,
   SYNC_OPTIONS,
   type SyncOption,
-} from '../../src/analysis/argo/sync-options.ts';
-import { isJob } from '../../src/kube/pods.ts';
-import type { Field } from '../../src/model/field.ts';
-import type { KubeObject } from '../../src/model/object.ts';
-import { defineRule, type Edit, type Report } from '../../src/model/rule.ts';
-import type { ArgoUnit } from '../../src/model/units/argo.ts';
-import { isUnknown } from '../../src/model/unknown.ts';
+} from '../../src/analysis/index.ts';
+import { type OptionFault, optionFault } from './sync-option-invalid/option-faults.ts';
 
 const DROPPED = 'Argo CD compares options as whole strings, and drops the rest without a message';
 const PLACES = { application: "an Application's syncOptions", object: "an object's sync-options annotation" };

@@ -1,15 +1,28 @@
-import { isTracked } from '../../src/analysis/argo/hooks.ts';
-import { describeNeed, endsOf, firstStepOf, isSuppliedElsewhere, lateNeedsOf } from '../../src/analysis/argo/order.ts';
-import { appliesTo, settingsOf } from '../../src/analysis/argo/settings.ts';
-import { describeStep, isBefore, waveOf } from '../../src/analysis/argo/steps.ts';
-import { autoscalersIn, isHorizontalPodAutoscaler, scales } from '../../src/analysis/autoscalers.ts';
-import { needsOf } from '../../src/analysis/needs/needs.ts';
-import { type Storage, storageOf } from '../../src/analysis/storage.ts';
-import { groupBy } from '../../src/model/collections.ts';
-import type { KubeObject } from '../../src/model/object.ts';
-import { defineRule, type Report } from '../../src/model/rule.ts';
-import type { ArgoUnit } from '../../src/model/units/argo.ts';
-import type { World } from '../../src/model/world.ts';
+import {
+  type ArgoUnit,
+  appliesTo,
+  autoscalersIn,
+  defineRule,
+  describeNeed,
+  describeStep,
+  endsOf,
+  firstStepOf,
+  groupBy,
+  isBefore,
+  isHorizontalPodAutoscaler,
+  isSuppliedElsewhere,
+  isTracked,
+  type KubeObject,
+  lateNeedsOf,
+  needsOf,
+  type Report,
+  type Storage,
+  scales,
+  settingsOf,
+  storageOf,
+  type World,
+  waveOf,
+} from '../../src/analysis/index.ts';
 
 export default defineRule({
   id: 'argo/wave-deadlock',

@@ -1,14 +1,27 @@
-import { directoryFilter, isKustomization, looksLikeManifest } from '../../src/analysis/argo/directory-filter.ts';
-import { hasDiscoveringPlugin } from '../../src/analysis/argo/plugins.ts';
-import { appliesTo, settingsOf } from '../../src/analysis/argo/settings.ts';
-import { sourcesIn } from '../../src/kube/argo-application.ts';
-import type { Field } from '../../src/model/field.ts';
-import type { KubeObject } from '../../src/model/object.ts';
-import { fileOf, type Origin, startOf } from '../../src/model/origin.ts';
-import { ancestors, basename, childPath, dirname, isUnder } from '../../src/model/path.ts';
-import { defineRule } from '../../src/model/rule.ts';
-import type { ArgoSource } from '../../src/model/units/argo.ts';
-import type { Cluster, RepositoryView, World } from '../../src/model/world.ts';
+import {
+  type ArgoSource,
+  ancestors,
+  appliesTo,
+  basename,
+  type Cluster,
+  childPath,
+  defineRule,
+  directoryFilter,
+  dirname,
+  type Field,
+  fileOf,
+  hasDiscoveringPlugin,
+  isKustomization,
+  isUnder,
+  type KubeObject,
+  looksLikeManifest,
+  type Origin,
+  type RepositoryView,
+  settingsOf,
+  sourcesIn,
+  startOf,
+  type World,
+} from '../../src/analysis/index.ts';
 
 export default defineRule({
   id: 'argo/wrong-tool',

@@ -1,16 +1,24 @@
-import type { Pattern } from '../../src/analysis/flux/alert-patterns.ts';
-import { type Alert, alertsIn, candidatesFor, mayWatchUnseen, watches } from '../../src/analysis/flux/alerts.ts';
-import { assessesHealth } from '../../src/analysis/flux/awaited.ts';
-import { unitNamed } from '../../src/analysis/flux/dependencies.ts';
-import { isEventReason } from '../../src/analysis/flux/event-reasons.ts';
-import { installationOf } from '../../src/analysis/flux/installation.ts';
-import { NOTIFICATION_GROUP } from '../../src/analysis/flux/kinds.ts';
-import { findAll } from '../../src/analysis/flux/lookup.ts';
-import { getOrMake } from '../../src/model/collections.ts';
-import type { Field } from '../../src/model/field.ts';
-import { defineRule, type Report } from '../../src/model/rule.ts';
-import type { FluxUnit } from '../../src/model/units/flux.ts';
-import { atLeast } from '../../src/model/version.ts';
+import {
+  type Alert,
+  alertsIn,
+  assessesHealth,
+  atLeast,
+  candidatesFor,
+  defineRule,
+  type Field,
+  type FluxUnit,
+  findAll,
+  getOrMake,
+  installationOf,
+  loadAlertPatterns,
+  mayWatchUnseen,
+  NOTIFICATION_GROUP,
+  type Pattern,
+  type Report,
+  unitNamed,
+  watches,
+} from '../../src/analysis/index.ts';
+import { isEventReason } from './alert-filter/event-reasons.ts';
 
 const PASSED = 'Health check passed';
 const FAILED = 'Health check failed';
@@ -75,7 +83,7 @@ export default defineRule({
     const hasPatterns = (alert: Alert) =>
       patternsOf(alert, 'inclusionList').length + patternsOf(alert, 'exclusionList').length > 0;
     if (!alertsIn(world).some(hasPatterns)) return undefined;
-    const { readPattern } = await import('../../src/analysis/flux/alert-patterns.ts');
+    const readPattern = await loadAlertPatterns();
     const patterns = new Map<string, Pattern>();
     return (source) => getOrMake(patterns, source, () => readPattern(source));
   },

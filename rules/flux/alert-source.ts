@@ -2,17 +2,22 @@ import {
   type Alert,
   alertsIn,
   candidatesFor,
+  correctionFor,
+  defineRule,
   type EventSource,
+  installationOf,
+  isGenerated,
+  linesOf,
+  mayResolve,
+  mayShareNamespace,
   mayWatchUnseen,
+  meantBy,
+  peersOf,
+  qualifiedName,
+  type Report,
+  unresolved,
   watches,
-} from '../../src/analysis/flux/alerts.ts';
-import { isGenerated } from '../../src/analysis/flux/generated.ts';
-import { installationOf } from '../../src/analysis/flux/installation.ts';
-import { mayResolve, peersOf, unresolved } from '../../src/analysis/flux/lookup.ts';
-import { correctionFor, meantBy } from '../../src/analysis/near-miss.ts';
-import { linesOf } from '../../src/analysis/shared-lines.ts';
-import { mayShareNamespace, qualifiedName } from '../../src/model/object.ts';
-import { defineRule, type Report } from '../../src/model/rule.ts';
+} from '../../src/analysis/index.ts';
 
 const effect = 'the events are discarded, and the Alert shows no error';
 

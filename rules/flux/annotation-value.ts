@@ -1,9 +1,13 @@
-import { appliedBy } from '../../src/analysis/flux/awaited.ts';
-import { type Marker, markerFields } from '../../src/analysis/flux/markers.ts';
-import { nearest } from '../../src/analysis/spelling.ts';
-import type { Field } from '../../src/model/field.ts';
-import type { KubeObject } from '../../src/model/object.ts';
-import { defineRule, type Report } from '../../src/model/rule.ts';
+import {
+  appliedBy,
+  defineRule,
+  type Field,
+  type KubeObject,
+  type Marker,
+  markerFields,
+  nearest,
+  type Report,
+} from '../../src/analysis/index.ts';
 
 interface Vocabulary {
   readonly marker: Marker;

@@ -1,15 +1,23 @@
-import { installationOf } from '../../src/analysis/flux/installation.ts';
-import { IMAGE_GROUP } from '../../src/analysis/flux/kinds.ts';
-import { hasEntryPoint } from '../../src/analysis/flux/lookup.ts';
-import { blockedBy } from '../../src/analysis/flux/order.ts';
-import { fieldsNewerThan, type Unserved, unserved } from '../../src/analysis/flux/served.ts';
-import { crdsIn, kindDefinedBy, servedVersionsOf } from '../../src/kube/crds.ts';
-import { isFluxGroup } from '../../src/kube/kinds.ts';
-import { memoize } from '../../src/model/collections.ts';
-import { type KubeObject, kindId } from '../../src/model/object.ts';
-import { defineRule, type Report } from '../../src/model/rule.ts';
-import { atLeast, type Version } from '../../src/model/version.ts';
-import type { Cluster, World } from '../../src/model/world.ts';
+import {
+  atLeast,
+  blockedBy,
+  type Cluster,
+  crdsIn,
+  defineRule,
+  hasEntryPoint,
+  IMAGE_GROUP,
+  installationOf,
+  isFluxGroup,
+  type KubeObject,
+  kindDefinedBy,
+  kindId,
+  memoize,
+  type Report,
+  servedVersionsOf,
+  type Version,
+  type World,
+} from '../../src/analysis/index.ts';
+import { fieldsNewerThan, type Unserved, unserved } from './api-version/served.ts';
 
 type Fault = Report<'removed' | 'tooNew' | 'neverServed' | 'field' | 'updated'>;
 

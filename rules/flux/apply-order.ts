@@ -1,15 +1,20 @@
-import { dependenciesOf } from '../../src/analysis/flux/dependencies.ts';
-import { isDeclared } from '../../src/analysis/flux/kinds.ts';
-import { peersOf } from '../../src/analysis/flux/lookup.ts';
-import { blockedBy, eventsBefore, eventsOf } from '../../src/analysis/flux/order.ts';
-import { type Prerequisite, prerequisitesOf } from '../../src/analysis/flux/prerequisites.ts';
-import { type Supply, suppliesOf } from '../../src/analysis/flux/supplies.ts';
-import { chartsDefining } from '../../src/kube/chart-crds.ts';
-import { memoize } from '../../src/model/collections.ts';
-import { isInFullView } from '../../src/model/rendered.ts';
-import { defineRule } from '../../src/model/rule.ts';
-import type { FluxUnit } from '../../src/model/units/flux.ts';
-import type { World } from '../../src/model/world.ts';
+import {
+  blockedBy,
+  chartsDefining,
+  defineRule,
+  dependenciesOf,
+  eventsBefore,
+  eventsOf,
+  type FluxUnit,
+  isDeclared,
+  isInFullView,
+  memoize,
+  type Prerequisite,
+  peersOf,
+  prerequisitesOf,
+  type World,
+} from '../../src/analysis/index.ts';
+import { type Supply, suppliesOf } from './apply-order/supplies.ts';
 
 const move =
   'bring {{need}} in a Kustomization with wait: true, and {{#if variables}}make this one depend{{else}}apply the {{kind}} in one that depends{{/if}} on that';

@@ -1,5 +1,4 @@
-import { isUnder } from '../../src/model/path.ts';
-import { defineRule } from '../../src/model/rule.ts';
+import { defineRule, isUnder } from '../../src/analysis/index.ts';
 
 const effect = 'Flux keeps the chart that it packaged before, and the HelmRelease stays Ready';
 

@@ -1,6 +1,5 @@
-import { cyclesAmong } from '../../src/analysis/flux/cycles.ts';
-import { blockedBy, type Wait } from '../../src/analysis/flux/order.ts';
-import { defineRule } from '../../src/model/rule.ts';
+import { blockedBy, defineRule, type Wait } from '../../src/analysis/index.ts';
+import { cyclesAmong } from './depends-on-cycle/cycles.ts';
 
 const fix =
   '{{#if waits}}drop one of these dependencies, or replace the wait of {{waits}} by healthChecks{{else}}drop one of these dependencies{{/if}}';

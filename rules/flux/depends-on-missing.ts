@@ -1,13 +1,21 @@
-import { howHidden } from '../../src/analysis/flux/blind-spots.ts';
-import { type Dependency, dependenciesOf } from '../../src/analysis/flux/dependencies.ts';
-import { findAll, hasEntryPoint, mayResolve, unresolved } from '../../src/analysis/flux/lookup.ts';
-import { blockedBy } from '../../src/analysis/flux/order.ts';
-import { commentedOut, type Trace, traceOf } from '../../src/analysis/flux/traces.ts';
-import { correctionFor, meantBy } from '../../src/analysis/near-miss.ts';
-import { linesOf } from '../../src/analysis/shared-lines.ts';
-import { qualifiedName } from '../../src/model/object.ts';
-import { defineRule, type Report } from '../../src/model/rule.ts';
-import type { World } from '../../src/model/world.ts';
+import {
+  blockedBy,
+  correctionFor,
+  type Dependency,
+  defineRule,
+  dependenciesOf,
+  findAll,
+  hasEntryPoint,
+  howHidden,
+  linesOf,
+  mayResolve,
+  meantBy,
+  qualifiedName,
+  type Report,
+  unresolved,
+  type World,
+} from '../../src/analysis/index.ts';
+import { commentedOut, type Trace, traceOf } from './depends-on-missing/traces.ts';
 
 const effect = 'Flux reports "dependency not found" every 30s, at the level info, and applies nothing';
 

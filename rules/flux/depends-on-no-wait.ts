@@ -1,15 +1,23 @@
-import { appliedBy, assessesHealth, healthChecksOf } from '../../src/analysis/flux/awaited.ts';
-import { meantKind } from '../../src/analysis/flux/check-kind.ts';
-import { dependentsOf } from '../../src/analysis/flux/dependencies.ts';
-import { HELM_GROUP, KUSTOMIZE_GROUP } from '../../src/analysis/flux/kinds.ts';
-import { waitWouldDeadlock } from '../../src/analysis/flux/order.ts';
-import { jobsOf } from '../../src/analysis/jobs.ts';
-import { nearMisses } from '../../src/analysis/near-miss.ts';
-import { type KubeObject, mayShareNamespace } from '../../src/model/object.ts';
-import { defineRule, type Report } from '../../src/model/rule.ts';
-import type { FluxUnit, HelmReleaseUnit } from '../../src/model/units/flux.ts';
-import { mayEqual } from '../../src/model/unknown.ts';
-import type { Unit } from '../../src/model/world.ts';
+import {
+  appliedBy,
+  assessesHealth,
+  defineRule,
+  dependentsOf,
+  type FluxUnit,
+  HELM_GROUP,
+  type HelmReleaseUnit,
+  healthChecksOf,
+  jobsOf,
+  KUSTOMIZE_GROUP,
+  type KubeObject,
+  mayEqual,
+  mayShareNamespace,
+  meantKind,
+  nearMisses,
+  type Report,
+  type Unit,
+  waitWouldDeadlock,
+} from '../../src/analysis/index.ts';
 
 const effect =
   'Flux starts {{list dependents}} before {{#if job}}the Job ends, and even if it fails{{else}}that is healthy{{/if}}';

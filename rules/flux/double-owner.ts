@@ -1,14 +1,23 @@
-import { isMarked } from '../../src/analysis/flux/markers.ts';
-import { compareText, groupBy, uniqueBy } from '../../src/model/collections.ts';
-import { dotted } from '../../src/model/field-path.ts';
-import { type Level, levels } from '../../src/model/level.ts';
-import { type KubeObject, referenceId } from '../../src/model/object.ts';
-import { fileOf, type Path } from '../../src/model/origin.ts';
-import { defineRule, type Report } from '../../src/model/rule.ts';
-import type { FluxUnit, HelmReleaseUnit } from '../../src/model/units/flux.ts';
-import { isUnknown } from '../../src/model/unknown.ts';
-import type { Cluster } from '../../src/model/world.ts';
-import { removeIn } from '../../src/model/write.ts';
+import {
+  type Cluster,
+  compareText,
+  defineRule,
+  dotted,
+  type FluxUnit,
+  fileOf,
+  groupBy,
+  type HelmReleaseUnit,
+  isMarked,
+  isUnknown,
+  type KubeObject,
+  type Level,
+  levels,
+  type Path,
+  type Report,
+  referenceId,
+  removeIn,
+  uniqueBy,
+} from '../../src/analysis/index.ts';
 
 type Fault = Report<'different' | 'equal' | 'unpruned' | 'release'>;
 

@@ -1,6 +1,4 @@
-import { isCrd } from '../../src/kube/crds.ts';
-import type { KubeObject } from '../../src/model/object.ts';
-import { defineRule } from '../../src/model/rule.ts';
+import { defineRule, isCrd, type KubeObject } from '../../src/analysis/index.ts';
 
 const MAX_RELATED = 5;
 

@@ -1,8 +1,15 @@
-import { activeChecksOf, type HealthCheck } from '../../src/analysis/flux/awaited.ts';
-import { cannotExist, type MeantKind, meantKind } from '../../src/analysis/flux/check-kind.ts';
-import { blockedBy } from '../../src/analysis/flux/order.ts';
-import { defineRule, type Edit, type Report } from '../../src/model/rule.ts';
-import type { FluxUnit } from '../../src/model/units/flux.ts';
+import {
+  activeChecksOf,
+  blockedBy,
+  cannotExist,
+  defineRule,
+  type Edit,
+  type FluxUnit,
+  type HealthCheck,
+  type MeantKind,
+  meantKind,
+  type Report,
+} from '../../src/analysis/index.ts';
 
 const effect =
   'the Kustomization looks for it until {{#if timeout}}its {{duration timeout}} timeout{{else}}its timeout{{/if}}, fails, and tries again for ever';

@@ -1,17 +1,29 @@
-import { activeChecksOf, appliedBy, type HealthCheck } from '../../src/analysis/flux/awaited.ts';
-import { installationOf } from '../../src/analysis/flux/installation.ts';
-import { mayResolve } from '../../src/analysis/flux/lookup.ts';
-import { blockedBy, childrenOf } from '../../src/analysis/flux/order.ts';
-import { correctionFor, meantBy, type NearMiss, nearMisses } from '../../src/analysis/near-miss.ts';
-import { linesOf } from '../../src/analysis/shared-lines.ts';
-import { isBuiltInGroup, isFluxGroup, knownScope } from '../../src/kube/kinds.ts';
-import { isNamespacedOperatorKind } from '../../src/kube/operator-kinds.ts';
-import { memoize } from '../../src/model/collections.ts';
-import { qualifiedName } from '../../src/model/object.ts';
-import { isInFullView } from '../../src/model/rendered.ts';
-import { defineRule, type Edit, type Report } from '../../src/model/rule.ts';
-import type { FluxUnit } from '../../src/model/units/flux.ts';
-import type { Cluster } from '../../src/model/world.ts';
+import {
+  activeChecksOf,
+  appliedBy,
+  blockedBy,
+  type Cluster,
+  childrenOf,
+  correctionFor,
+  defineRule,
+  type Edit,
+  type FluxUnit,
+  type HealthCheck,
+  installationOf,
+  isBuiltInGroup,
+  isFluxGroup,
+  isInFullView,
+  isNamespacedOperatorKind,
+  knownScope,
+  linesOf,
+  mayResolve,
+  meantBy,
+  memoize,
+  type NearMiss,
+  nearMisses,
+  qualifiedName,
+  type Report,
+} from '../../src/analysis/index.ts';
 
 const FLUX_ITSELF = /-controller$|^source-watcher$|^flux-operator$/;
 

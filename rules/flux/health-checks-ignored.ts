@@ -1,10 +1,15 @@
-import { appliedBy, type HealthCheck, healthChecksOf } from '../../src/analysis/flux/awaited.ts';
-import { childrenOf } from '../../src/analysis/flux/order.ts';
-import { mayShareNamespace, qualifiedName } from '../../src/model/object.ts';
-import { isInFullView } from '../../src/model/rendered.ts';
-import { defineRule } from '../../src/model/rule.ts';
-import type { FluxUnit } from '../../src/model/units/flux.ts';
-import { mayEqual } from '../../src/model/unknown.ts';
+import {
+  appliedBy,
+  childrenOf,
+  defineRule,
+  type FluxUnit,
+  type HealthCheck,
+  healthChecksOf,
+  isInFullView,
+  mayEqual,
+  mayShareNamespace,
+  qualifiedName,
+} from '../../src/analysis/index.ts';
 
 const MADE_BY_CHARTS = ['Deployment', 'StatefulSet', 'DaemonSet', 'ReplicaSet', 'CustomResourceDefinition'];
 

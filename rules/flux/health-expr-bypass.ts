@@ -1,9 +1,11 @@
-import { celReaderFor } from '../../src/analysis/cel/reader.ts';
-import { healthExpressionsOf } from '../../src/analysis/flux/health-expressions.ts';
-import { blockedBy } from '../../src/analysis/flux/order.ts';
-import { isFluxGroup } from '../../src/kube/kinds.ts';
-import { defineRule } from '../../src/model/rule.ts';
-import type { World } from '../../src/model/world.ts';
+import {
+  blockedBy,
+  celReaderFor,
+  defineRule,
+  healthExpressionsOf,
+  isFluxGroup,
+  type World,
+} from '../../src/analysis/index.ts';
 
 const fix = 'move those objects to a Kustomization that does not wait, or list only the others in healthChecks';
 

@@ -1,13 +1,17 @@
-import { type CelReader, celReaderFor } from '../../src/analysis/cel/reader.ts';
-import { dependenciesOf } from '../../src/analysis/flux/dependencies.ts';
-import { healthExpressionsOf } from '../../src/analysis/flux/health-expressions.ts';
-import { installationOf } from '../../src/analysis/flux/installation.ts';
-import type { Reconciled } from '../../src/analysis/flux/kinds.ts';
-import { blockedBy } from '../../src/analysis/flux/order.ts';
-import { groupBy } from '../../src/model/collections.ts';
-import type { Field } from '../../src/model/field.ts';
-import { defineRule, type Report } from '../../src/model/rule.ts';
-import { atLeast } from '../../src/model/version.ts';
+import {
+  atLeast,
+  blockedBy,
+  type CelReader,
+  celReaderFor,
+  defineRule,
+  dependenciesOf,
+  type Field,
+  groupBy,
+  healthExpressionsOf,
+  installationOf,
+  type Reconciled,
+  type Report,
+} from '../../src/analysis/index.ts';
 
 const STALLS = 'Flux stalls the object before it applies anything';
 const effect = `{{#if stalls}}${STALLS}{{else}}the health check never passes, and fails at every timeout{{/if}}`;

@@ -1,10 +1,17 @@
-import { type Disuse, type HealthExpression, healthExpressionsOf } from '../../src/analysis/flux/health-expressions.ts';
-import { installationOf } from '../../src/analysis/flux/installation.ts';
-import type { Reconciled } from '../../src/analysis/flux/kinds.ts';
-import { waitWouldDeadlock } from '../../src/analysis/flux/order.ts';
-import { linesOf } from '../../src/analysis/shared-lines.ts';
-import { descend, originId } from '../../src/model/origin.ts';
-import { defineRule, type Message, type Report } from '../../src/model/rule.ts';
+import {
+  type Disuse,
+  defineRule,
+  descend,
+  type HealthExpression,
+  healthExpressionsOf,
+  installationOf,
+  linesOf,
+  type Message,
+  originId,
+  type Reconciled,
+  type Report,
+  waitWouldDeadlock,
+} from '../../src/analysis/index.ts';
 
 const effect = 'Flux reports Ready without this test, and whatever depends on it starts early';
 

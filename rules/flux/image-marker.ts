@@ -1,19 +1,20 @@
 import {
-  type Automation,
-  automationsIn,
-  type ImageMarker,
-  imageMarkersIn,
-} from '../../src/analysis/flux/image-automation.ts';
-import { IMAGE_GROUP } from '../../src/analysis/flux/kinds.ts';
-import { hasEntryPoint, mayResolve } from '../../src/analysis/flux/lookup.ts';
-import { isRemoteGap } from '../../src/analysis/flux/remote-bases.ts';
-import { nearMissesIn } from '../../src/analysis/near-miss.ts';
-import { uniqueBy } from '../../src/model/collections.ts';
-import { mayShareNamespace, type Reference } from '../../src/model/object.ts';
-import { isYamlFile } from '../../src/model/path.ts';
-import { defineRule, type Report } from '../../src/model/rule.ts';
-import { mayEqual } from '../../src/model/unknown.ts';
-import type { Cluster, World } from '../../src/model/world.ts';
+  type Cluster,
+  defineRule,
+  hasEntryPoint,
+  IMAGE_GROUP,
+  isRemoteGap,
+  isYamlFile,
+  mayEqual,
+  mayResolve,
+  mayShareNamespace,
+  nearMissesIn,
+  type Reference,
+  type Report,
+  uniqueBy,
+  type World,
+} from '../../src/analysis/index.ts';
+import { type Automation, automationsIn, type ImageMarker, imageMarkersIn } from './image-marker/image-automation.ts';
 
 const effect = 'the image is never updated, and the automation stays Ready';
 

@@ -1,11 +1,14 @@
-import { awaitedBy } from '../../src/analysis/flux/awaited.ts';
-import { installationOf } from '../../src/analysis/flux/installation.ts';
-import { blockedBy } from '../../src/analysis/flux/order.ts';
-import { jobsOf } from '../../src/analysis/jobs.ts';
-import type { KubeObject } from '../../src/model/object.ts';
-import { defineRule, type Report } from '../../src/model/rule.ts';
-import type { FluxUnit } from '../../src/model/units/flux.ts';
-import { atLeast } from '../../src/model/version.ts';
+import {
+  atLeast,
+  awaitedBy,
+  blockedBy,
+  defineRule,
+  type FluxUnit,
+  installationOf,
+  jobsOf,
+  type KubeObject,
+  type Report,
+} from '../../src/analysis/index.ts';
 
 const fix = 'remove ttlSecondsAfterFinished; for work that should repeat, use a CronJob';
 

@@ -1,7 +1,4 @@
-import { markerFields } from '../../src/analysis/flux/markers.ts';
-import { type Job, jobsOf } from '../../src/analysis/jobs.ts';
-import { defineRule } from '../../src/model/rule.ts';
-import type { FluxUnit } from '../../src/model/units/flux.ts';
+import { defineRule, type FluxUnit, type Job, jobsOf, markerFields } from '../../src/analysis/index.ts';
 
 const effect =
   'the API server rejects the next change to its pod template, and Flux applies nothing else in that stage until someone deletes the Job';

@@ -1,5 +1,4 @@
-import { isMapping } from '../../src/model/field.ts';
-import { defineRule } from '../../src/model/rule.ts';
+import { defineRule, isMapping } from '../../src/analysis/index.ts';
 
 export default defineRule({
   id: 'flux/kustomization-rewritten',

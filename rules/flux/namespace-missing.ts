@@ -1,18 +1,24 @@
-import { appliedBy } from '../../src/analysis/flux/awaited.ts';
-import { installationOf } from '../../src/analysis/flux/installation.ts';
-import { HELM_GROUP } from '../../src/analysis/flux/kinds.ts';
-import { blockedBy } from '../../src/analysis/flux/order.ts';
-import { idleNamespaceFor } from '../../src/analysis/idle-namespace.ts';
-import { groupBy, memoize, uniqueBy } from '../../src/model/collections.ts';
-import type { Field } from '../../src/model/field.ts';
-import type { KubeObject } from '../../src/model/object.ts';
-import { fileOf } from '../../src/model/origin.ts';
-import { dirname } from '../../src/model/path.ts';
-import { mayBeAltered } from '../../src/model/rendered.ts';
-import { defineRule, type Report } from '../../src/model/rule.ts';
-import type { FluxUnit } from '../../src/model/units/flux.ts';
-import { mayEqual } from '../../src/model/unknown.ts';
-import type { Cluster, World } from '../../src/model/world.ts';
+import {
+  appliedBy,
+  blockedBy,
+  type Cluster,
+  defineRule,
+  dirname,
+  type Field,
+  type FluxUnit,
+  fileOf,
+  groupBy,
+  HELM_GROUP,
+  idleNamespaceFor,
+  installationOf,
+  type KubeObject,
+  mayBeAltered,
+  mayEqual,
+  memoize,
+  type Report,
+  uniqueBy,
+  type World,
+} from '../../src/analysis/index.ts';
 
 type Fault = Report<'unset' | 'notApplied' | 'idle'>;
 

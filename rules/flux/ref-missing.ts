@@ -1,21 +1,38 @@
-import { isGenerated, mayBeCloned } from '../../src/analysis/flux/generated.ts';
-import { installationOf } from '../../src/analysis/flux/installation.ts';
-import { SOURCE_GROUP } from '../../src/analysis/flux/kinds.ts';
-import { hasEntryPoint, mayResolve, unresolved } from '../../src/analysis/flux/lookup.ts';
-import { blockedBy } from '../../src/analysis/flux/order.ts';
-import { controllerOf, type Input, type Link, linksIn, requiredInputsOf } from '../../src/analysis/flux/references.ts';
-import { correctionFor, meantBy, type NearMiss } from '../../src/analysis/near-miss.ts';
-import { describeEvidence } from '../../src/analysis/needs/describe.ts';
-import { type Evidence, evidenceAgainst, traceOf } from '../../src/analysis/needs/evidence.ts';
-import { settledKeysOf } from '../../src/analysis/needs/filled.ts';
-import type { Supply } from '../../src/analysis/needs/supplies.ts';
-import { targetsOf } from '../../src/analysis/needs/wants.ts';
-import { isReplicated } from '../../src/analysis/needs/writers.ts';
-import type { Level } from '../../src/model/level.ts';
-import { type KubeObject, mayShareNamespace, qualifiedName } from '../../src/model/object.ts';
-import { defineRule, type MessageData, type Report } from '../../src/model/rule.ts';
-import { mayEqual } from '../../src/model/unknown.ts';
-import type { World } from '../../src/model/world.ts';
+import {
+  blockedBy,
+  controllerOf,
+  correctionFor,
+  defineRule,
+  describeEvidence,
+  type Evidence,
+  evidenceAgainst,
+  hasEntryPoint,
+  type Input,
+  installationOf,
+  isGenerated,
+  isReplicated,
+  type KubeObject,
+  type Level,
+  type Link,
+  linksIn,
+  type MessageData,
+  mayBeCloned,
+  mayEqual,
+  mayResolve,
+  mayShareNamespace,
+  meantBy,
+  type NearMiss,
+  qualifiedName,
+  type Report,
+  requiredInputsOf,
+  SOURCE_GROUP,
+  type Supply,
+  settledKeysOf,
+  targetsOf,
+  traceOf,
+  unresolved,
+  type World,
+} from '../../src/analysis/index.ts';
 
 const effect = '{{#if alert}}the Alert drops every event{{else}}the {{referrer}} never becomes Ready{{/if}}';
 

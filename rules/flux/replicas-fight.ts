@@ -1,8 +1,11 @@
-import { autoscalersIn, contestedReplicas } from '../../src/analysis/autoscalers.ts';
-import { isIgnoredByFlux } from '../../src/analysis/flux/ignore.ts';
-import { memoize } from '../../src/model/collections.ts';
-import { defineRule } from '../../src/model/rule.ts';
-import type { Cluster } from '../../src/model/world.ts';
+import {
+  autoscalersIn,
+  type Cluster,
+  contestedReplicas,
+  defineRule,
+  isIgnoredByFlux,
+  memoize,
+} from '../../src/analysis/index.ts';
 
 export default defineRule({
   id: 'flux/replicas-fight',

@@ -1,13 +1,16 @@
-import { isMarked } from '../../src/analysis/flux/markers.ts';
-import { blockedBy } from '../../src/analysis/flux/order.ts';
-import { type SopsFault, sopsFaultsIn } from '../../src/analysis/flux/sops.ts';
-import { nearest } from '../../src/analysis/spelling.ts';
-import { cachePer } from '../../src/model/collections.ts';
-import type { Field } from '../../src/model/field.ts';
-import type { KubeObject } from '../../src/model/object.ts';
-import { originId } from '../../src/model/origin.ts';
-import { defineRule, type Message } from '../../src/model/rule.ts';
-import type { RepositoryView } from '../../src/model/world.ts';
+import {
+  blockedBy,
+  cachePer,
+  defineRule,
+  type Field,
+  isMarked,
+  type KubeObject,
+  type Message,
+  nearest,
+  originId,
+  type RepositoryView,
+} from '../../src/analysis/index.ts';
+import { type SopsFault, sopsFaultsIn } from './sops-invalid/sops.ts';
 
 const effect = 'Flux cannot decrypt it, and nothing in the Kustomization is applied';
 const restore = 'restore the block from Git, or encrypt the file again';

@@ -1,7 +1,4 @@
-import { blockedBy } from '../../src/analysis/flux/order.ts';
-import type { KubeObject } from '../../src/model/object.ts';
-import { fileOf } from '../../src/model/origin.ts';
-import { defineRule } from '../../src/model/rule.ts';
+import { blockedBy, defineRule, fileOf, type KubeObject } from '../../src/analysis/index.ts';
 
 const fix = 'add decryption: {provider: sops, secretRef: {name: …}} to this Kustomization; it is not inherited';
 

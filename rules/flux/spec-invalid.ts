@@ -1,11 +1,18 @@
-import { HELM_GROUP, IMAGE_GROUP, SOURCE_GROUP } from '../../src/analysis/flux/kinds.ts';
-import { type Applied, appliedIn } from '../../src/analysis/schema/applied.ts';
-import { examine } from '../../src/analysis/schema/survey.ts';
-import { isLoose, isPlaceholder } from '../../src/analysis/schema/unfinished.ts';
-import type { Field } from '../../src/model/field.ts';
-import { kindId } from '../../src/model/object.ts';
-import { mayBeAltered } from '../../src/model/rendered.ts';
-import { defineRule, type Report } from '../../src/model/rule.ts';
+import {
+  type Applied,
+  appliedIn,
+  defineRule,
+  examine,
+  type Field,
+  HELM_GROUP,
+  IMAGE_GROUP,
+  isLoose,
+  isPlaceholder,
+  kindId,
+  mayBeAltered,
+  type Report,
+  SOURCE_GROUP,
+} from '../../src/analysis/index.ts';
 
 const effect = 'the {{kind}} never becomes Ready';
 

@@ -1,9 +1,16 @@
-import { KUSTOMIZE_GROUP } from '../../src/analysis/flux/kinds.ts';
-import { blockedBy } from '../../src/analysis/flux/order.ts';
-import { definitionAbove, isMeantForFlux, mayGetMoreVariables, placeOf } from '../../src/analysis/flux/variables.ts';
-import { podOf } from '../../src/kube/pods.ts';
-import { defineRule, type Report } from '../../src/model/rule.ts';
-import type { FluxUnit, VariableUse } from '../../src/model/units/flux.ts';
+import {
+  blockedBy,
+  defineRule,
+  definitionAbove,
+  type FluxUnit,
+  isMeantForFlux,
+  KUSTOMIZE_GROUP,
+  mayGetMoreVariables,
+  placeOf,
+  podOf,
+  type Report,
+  type VariableUse,
+} from '../../src/analysis/index.ts';
 
 const problem =
   '{{text}} is applied as it is written, because its Kustomization has {{#if postBuild}}no variable in its{{else}}no{{/if}} postBuild';

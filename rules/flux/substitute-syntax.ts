@@ -1,8 +1,4 @@
-import { isMarked } from '../../src/analysis/flux/markers.ts';
-import { blockedBy } from '../../src/analysis/flux/order.ts';
-import { placeOf } from '../../src/analysis/flux/variables.ts';
-import { defineRule } from '../../src/model/rule.ts';
-import type { FluxUnit } from '../../src/model/units/flux.ts';
+import { blockedBy, defineRule, type FluxUnit, isMarked, placeOf } from '../../src/analysis/index.ts';
 
 const VARIABLE_NAME = /^[_A-Za-z]\w*$/;
 const effect =

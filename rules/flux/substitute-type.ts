@@ -1,7 +1,4 @@
-import { blockedBy } from '../../src/analysis/flux/order.ts';
-import { placeOf } from '../../src/analysis/flux/variables.ts';
-import { defineRule, type Report } from '../../src/model/rule.ts';
-import type { FluxUnit, Mistyped } from '../../src/model/units/flux.ts';
+import { blockedBy, defineRule, type FluxUnit, type Mistyped, placeOf, type Report } from '../../src/analysis/index.ts';
 
 const problem = '{{text}} makes {{field}} a {{becomes}}, but it must be a string';
 const fix = `define the variable quote: '"' and write {{quoted}}; Flux drops the manifest's own quotes before it substitutes`;

@@ -1,12 +1,19 @@
-import { installationOf } from '../../src/analysis/flux/installation.ts';
-import { blockedBy } from '../../src/analysis/flux/order.ts';
-import { definitionAbove, mayGetMoreVariables, placeOf } from '../../src/analysis/flux/variables.ts';
-import { nearest } from '../../src/analysis/spelling.ts';
-import { isCrd } from '../../src/kube/crds.ts';
-import { groupBy, uniqueBy } from '../../src/model/collections.ts';
-import { defineRule, type Report } from '../../src/model/rule.ts';
-import type { FluxUnit, VariableUse } from '../../src/model/units/flux.ts';
-import { atLeast } from '../../src/model/version.ts';
+import {
+  atLeast,
+  blockedBy,
+  defineRule,
+  definitionAbove,
+  type FluxUnit,
+  groupBy,
+  installationOf,
+  isCrd,
+  mayGetMoreVariables,
+  nearest,
+  placeOf,
+  type Report,
+  uniqueBy,
+  type VariableUse,
+} from '../../src/analysis/index.ts';
 
 const problem = 'no variable defines {{name}}{{#if similar}}, though one defines {{similar}}{{/if}}';
 const fix =

@@ -1,13 +1,20 @@
-import { activeChecksOf, assessesHealth, awaitedBy } from '../../src/analysis/flux/awaited.ts';
-import { dependentsOf, unitNamed } from '../../src/analysis/flux/dependencies.ts';
-import { HELM_GROUP, KUSTOMIZE_GROUP } from '../../src/analysis/flux/kinds.ts';
-import { blockedBy } from '../../src/analysis/flux/order.ts';
-import { formatDuration, parseDuration } from '../../src/kube/duration.ts';
-import { isJob } from '../../src/kube/pods.ts';
-import type { Field } from '../../src/model/field.ts';
-import type { KubeObject } from '../../src/model/object.ts';
-import { defineRule } from '../../src/model/rule.ts';
-import type { FluxUnit } from '../../src/model/units/flux.ts';
+import {
+  activeChecksOf,
+  assessesHealth,
+  awaitedBy,
+  blockedBy,
+  defineRule,
+  dependentsOf,
+  type Field,
+  type FluxUnit,
+  formatDuration,
+  HELM_GROUP,
+  isJob,
+  KUSTOMIZE_GROUP,
+  type KubeObject,
+  parseDuration,
+  unitNamed,
+} from '../../src/analysis/index.ts';
 
 const SHORT = 120;
 const USUAL = 300;

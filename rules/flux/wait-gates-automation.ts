@@ -1,9 +1,12 @@
-import { awaitedBy } from '../../src/analysis/flux/awaited.ts';
-import { dependentsOf } from '../../src/analysis/flux/dependencies.ts';
-import { HELM_GROUP, IMAGE_GROUP } from '../../src/analysis/flux/kinds.ts';
-import { blockedBy } from '../../src/analysis/flux/order.ts';
-import { isWorkload } from '../../src/kube/pods.ts';
-import { defineRule } from '../../src/model/rule.ts';
+import {
+  awaitedBy,
+  blockedBy,
+  defineRule,
+  dependentsOf,
+  HELM_GROUP,
+  IMAGE_GROUP,
+  isWorkload,
+} from '../../src/analysis/index.ts';
 
 export default defineRule({
   id: 'flux/wait-gates-automation',

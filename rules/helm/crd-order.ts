@@ -1,17 +1,19 @@
-import { hookOf } from '../../src/analysis/helm/hooks.ts';
 import {
   actionOf,
+  defineRule,
+  fileOf,
+  groupBy,
+  helmHookOf,
+  isCrd,
   isRenderedBy,
+  type KubeObject,
+  kindDefinedBy,
+  kindId,
   plainObjectsOf,
   type ReleaseUnit,
   releasesIn,
-} from '../../src/analysis/helm/release.ts';
-import { isCrd, kindDefinedBy } from '../../src/kube/crds.ts';
-import { groupBy } from '../../src/model/collections.ts';
-import { type KubeObject, kindId } from '../../src/model/object.ts';
-import { fileOf } from '../../src/model/origin.ts';
-import { defineRule } from '../../src/model/rule.ts';
-import type { World } from '../../src/model/world.ts';
+  type World,
+} from '../../src/analysis/index.ts';
 
 export default defineRule({
   id: 'helm/crd-order',
@@ -56,7 +58,7 @@ const testsForItsApi = (world: World, object: KubeObject): boolean =>
     .some((line) => line.includes('.Capabilities.APIVersions') && line.includes(object.group));
 
 const isTemplated = (crd: KubeObject): boolean =>
-  crd.origin.kind === 'template' && !crd.provenance.chartCrd && !hookOf(crd)?.dropped;
+  crd.origin.kind === 'template' && !crd.provenance.chartCrd && !helmHookOf(crd)?.dropped;
 
 /** Another release of the same chart counts only if it leaves the resources out. A command names no cluster. */
 function comesFromElsewhere(world: World, unit: ReleaseUnit, crd: KubeObject): boolean {

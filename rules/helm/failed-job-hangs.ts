@@ -1,8 +1,15 @@
-import { awaiting, type ReleaseUnit, releasesIn, runningAsHook } from '../../src/analysis/helm/release.ts';
-import { type Job, jobsOf } from '../../src/analysis/jobs.ts';
-import type { Field } from '../../src/model/field.ts';
-import { defineRule, type Report } from '../../src/model/rule.ts';
-import { atLeast } from '../../src/model/version.ts';
+import {
+  atLeast,
+  awaiting,
+  defineRule,
+  type Field,
+  type Job,
+  jobsOf,
+  type ReleaseUnit,
+  type Report,
+  releasesIn,
+  runningAsHook,
+} from '../../src/analysis/index.ts';
 
 const effect = 'when it fails, Helm waits out the whole timeout and reports only that';
 

@@ -1,18 +1,20 @@
-import { isLiteral, majorWith } from '../../src/analysis/helm/flags.ts';
 import {
   actionOf,
+  atLeast,
+  defineRule,
+  type Flag,
   invocationOf,
-  keepsItsName,
+  isJob,
+  isLiteral,
+  type KubeObject,
+  keepsNameOnUpgrade,
+  majorWith,
+  parseDuration,
   plainObjectsOf,
   type ReleaseUnit,
+  type Report,
   releasesIn,
-} from '../../src/analysis/helm/release.ts';
-import { parseDuration } from '../../src/kube/duration.ts';
-import { isJob } from '../../src/kube/pods.ts';
-import type { KubeObject } from '../../src/model/object.ts';
-import { defineRule, type Report } from '../../src/model/rule.ts';
-import type { Flag } from '../../src/model/units/helm.ts';
-import { atLeast } from '../../src/model/version.ts';
+} from '../../src/analysis/index.ts';
 
 type Refusal = Omit<Report<'timeout' | 'name' | 'stray' | 'major' | 'postRenderer' | 'atomic'>, 'at'>;
 
@@ -131,8 +133,10 @@ function forced(unit: ReleaseUnit): Report<'forceServerSide' | 'forcePut'>[] {
 }
 
 function refusesPut(object: KubeObject): boolean {
-  if (isJob(object)) return keepsItsName(object) && object.at('spec', 'manualSelector').value !== true;
-  return object.is('', 'PersistentVolumeClaim') && keepsItsName(object) && !object.at('spec', 'volumeName').text();
+  if (isJob(object)) return keepsNameOnUpgrade(object) && object.at('spec', 'manualSelector').value !== true;
+  return (
+    object.is('', 'PersistentVolumeClaim') && keepsNameOnUpgrade(object) && !object.at('spec', 'volumeName').text()
+  );
 }
 
 /** A Job with a TTL may be gone by the next upgrade, and an unknown name may be another. */

@@ -1,24 +1,32 @@
 import {
+  actionOf,
   compareHooks,
+  defineRule,
   eventsUnder,
-  HOOK,
+  HELM_HOOK,
+  type HelmAction,
+  type HelmHook,
   HOOK_WEIGHT,
-  type Hook,
   type HookEvent,
-  hookOf,
-} from '../../src/analysis/helm/hooks.ts';
-import { actionOf, hooksOf, keepsItsName, type ReleaseUnit, releasesIn } from '../../src/analysis/helm/release.ts';
-import { plainWorkloadsOf } from '../../src/analysis/helm/waiters.ts';
-import { jobsOf } from '../../src/analysis/jobs.ts';
-import { migrationWaitOf } from '../../src/analysis/needs/containers.ts';
-import { isRunningWorkload, type Need, needsOf, runsOnce } from '../../src/analysis/needs/needs.ts';
-import { uniqueBy } from '../../src/model/collections.ts';
-import type { KubeObject } from '../../src/model/object.ts';
-import { defineRule, type Report } from '../../src/model/rule.ts';
-import type { HelmAction } from '../../src/model/units/helm.ts';
+  helmHookOf,
+  hooksOf,
+  isRunningWorkload,
+  jobsOf,
+  type KubeObject,
+  keepsNameOnUpgrade,
+  migrationWaitOf,
+  type Need,
+  needsOf,
+  plainWorkloadsOf,
+  type ReleaseUnit,
+  type Report,
+  releasesIn,
+  runsOnce,
+  uniqueBy,
+} from '../../src/analysis/index.ts';
 
 type Deadlock = Omit<Report<'notYet' | 'sortsLater' | 'connects' | 'afterWait' | 'migration'>, 'at'> & {
-  readonly hook: Hook;
+  readonly hook: HelmHook;
 };
 
 const STUCK = 'Helm waits for the hook until the timeout, and creates nothing else';
@@ -81,20 +89,20 @@ export default defineRule({
 
 const named = ({ kind, name }: { kind: string; name: string }): string => `${kind} ${name}`;
 
-const runsOn = (object: KubeObject, event: HookEvent): boolean => hookOf(object)?.events.includes(event) ?? false;
+const runsOn = (object: KubeObject, event: HookEvent): boolean => helmHookOf(object)?.events.includes(event) ?? false;
 
 /** What could meet a need, if it is known when. A hook that Helm drops is another rule's fault. */
 const suppliersOf = ({ suppliers }: Need): readonly KubeObject[] =>
-  suppliers.some((supplier) => hookOf(supplier)?.dropped || hasUnknownTurn(supplier)) ? [] : suppliers;
+  suppliers.some((supplier) => helmHookOf(supplier)?.dropped || hasUnknownTurn(supplier)) ? [] : suppliers;
 
 const hasUnknownTurn = (object: KubeObject): boolean =>
-  [HOOK, HOOK_WEIGHT].some((key) => object.annotation(key).unknown);
+  [HELM_HOOK, HOOK_WEIGHT].some((key) => object.annotation(key).unknown);
 
-function blockedHook(unit: ReleaseUnit, hook: Hook): Deadlock | undefined {
+function blockedHook(unit: ReleaseUnit, hook: HelmHook): Deadlock | undefined {
   const events = eventsUnder(unit.release, hook);
   const needs = needsOf(unit, hook.object);
   const order = (supplier: KubeObject, event: HookEvent) => {
-    const other = hookOf(supplier);
+    const other = helmHookOf(supplier);
     return other?.events.includes(event) ? Math.sign(compareHooks(other, hook)) : undefined;
   };
   const blocking = (event: HookEvent, isLate: (supplier: KubeObject) => boolean) =>
@@ -106,7 +114,7 @@ function blockedHook(unit: ReleaseUnit, hook: Hook): Deadlock | undefined {
   const onUpgrade = blocking(
     'pre-upgrade',
     (supplier) =>
-      order(supplier, 'pre-upgrade') === 1 && Boolean(hookOf(supplier)?.policies.includes('hook-succeeded')),
+      order(supplier, 'pre-upgrade') === 1 && Boolean(helmHookOf(supplier)?.policies.includes('hook-succeeded')),
   );
   const need = onInstall ?? onUpgrade;
   if (!need) return events.includes('pre-install') ? unreachableService(hook, needs) : undefined;
@@ -120,8 +128,8 @@ function blockedHook(unit: ReleaseUnit, hook: Hook): Deadlock | undefined {
   };
 }
 
-function unreachableService(hook: Hook, needs: readonly Need[]): Deadlock | undefined {
-  const isPlain = ({ objects }: Need) => objects.every((object) => !hookOf(object));
+function unreachableService(hook: HelmHook, needs: readonly Need[]): Deadlock | undefined {
+  const isPlain = ({ objects }: Need) => objects.every((object) => !helmHookOf(object));
   const need = needs.find((each) => each.how === 'connects to' && isPlain(each));
   return (
     need && { hook, message: 'connects', level: 'warning', data: { needed: named(need) }, related: relatedTo(need) }
@@ -135,7 +143,7 @@ const relatedTo = ({ at, suppliers, dependency }: Need): Report['related'] => [
 
 /** The first action that waits for the workloads before any of these hooks has run. Open input is taken to wait. */
 function waitingBefore(unit: ReleaseUnit, objects: readonly KubeObject[]): HelmAction | undefined {
-  if (objects.some((object) => !hookOf(object) || runsOn(object, 'pre-install'))) return undefined;
+  if (objects.some((object) => !helmHookOf(object) || runsOn(object, 'pre-install'))) return undefined;
   const any = (event: HookEvent) => objects.some((object) => runsOn(object, event));
   const comeLater = {
     install: any('post-install') || (any('post-upgrade') && !any('pre-upgrade')),
@@ -147,13 +155,15 @@ function waitingBefore(unit: ReleaseUnit, objects: readonly KubeObject[]): HelmA
 }
 
 /** Whether the next upgrade still finds the object of the last run. */
-const lingers = ({ object, policies }: Hook): boolean =>
-  keepsItsName(object) && !policies.includes('hook-succeeded') && !object.at('spec', 'ttlSecondsAfterFinished').present;
+const lingers = ({ object, policies }: HelmHook): boolean =>
+  keepsNameOnUpgrade(object) &&
+  !policies.includes('hook-succeeded') &&
+  !object.at('spec', 'ttlSecondsAfterFinished').present;
 
 function* blockedWorkload(unit: ReleaseUnit, workload: KubeObject): Generator<Deadlock> {
   for (const need of needsOf(unit, workload)) {
     const [supplier] = suppliersOf(need);
-    const hook = supplier && hookOf(supplier);
+    const hook = supplier && helmHookOf(supplier);
     const action = hook && waitingBefore(unit, need.suppliers);
     if (!hook || !action) continue;
     yield {
@@ -172,10 +182,10 @@ function* blockedWorkload(unit: ReleaseUnit, workload: KubeObject): Generator<De
 function awaitedMigration(unit: ReleaseUnit, workload: KubeObject): Deadlock | undefined {
   const container = migrationWaitOf(workload);
   const jobs = jobsOf(unit).map(({ object }) => object);
-  const isPostHook = (job: KubeObject) => hookOf(job)?.events.some((event) => event.startsWith('post-'));
+  const isPostHook = (job: KubeObject) => helmHookOf(job)?.events.some((event) => event.startsWith('post-'));
   const action = container && jobs.every(isPostHook) ? waitingBefore(unit, jobs) : undefined;
   const job = jobs.find(({ name }) => name.includes('migrat')) ?? jobs[0];
-  const hook = job && hookOf(job);
+  const hook = job && helmHookOf(job);
   if (!container || !action || !hook) return undefined;
   return {
     hook,

@@ -1,15 +1,20 @@
-import { eventsUnder, type Hook, hookOf } from '../../src/analysis/helm/hooks.ts';
 import {
+  defineRule,
+  eventsUnder,
+  type HelmHook,
+  helmHookOf,
   hooksOf,
-  keepsItsName,
+  isRunningWorkload,
+  isWorkload,
+  type KubeObject,
+  keepsNameOnUpgrade,
+  type Need,
+  needsOf,
   plainObjectsOf,
   type ReleaseUnit,
+  type Report,
   releasesIn,
-} from '../../src/analysis/helm/release.ts';
-import { isRunningWorkload, type Need, needsOf } from '../../src/analysis/needs/needs.ts';
-import { isWorkload } from '../../src/kube/pods.ts';
-import type { KubeObject } from '../../src/model/object.ts';
-import { defineRule, type Report } from '../../src/model/rule.ts';
+} from '../../src/analysis/index.ts';
 
 interface Use {
   readonly user: KubeObject;
@@ -53,7 +58,7 @@ const usesOf = (unit: ReleaseUnit, object: KubeObject): Use[] =>
     .filter((user) => unit.treatment(user).role !== 'skipped')
     .flatMap((user) => needsOf(unit, user).flatMap((need) => (need.objects.includes(object) ? [{ user, need }] : [])));
 
-function stillNeeded(unit: ReleaseUnit, hook: Hook, uses: readonly Use[]): Report<'needed'> | undefined {
+function stillNeeded(unit: ReleaseUnit, hook: HelmHook, uses: readonly Use[]): Report<'needed'> | undefined {
   const events = eventsUnder(unit.release, hook);
   const use = uses.find((each) => outlives(unit, each));
   if (!use || !hook.policy || !events.length) return undefined;
@@ -69,21 +74,21 @@ function stillNeeded(unit: ReleaseUnit, hook: Hook, uses: readonly Use[]): Repor
 
 /** Whether a user runs at a time when every copy of what it needs has been deleted. */
 function outlives(unit: ReleaseUnit, { user, need }: Use): boolean {
-  const copies = need.objects.flatMap((object) => hookOf(object) ?? []);
+  const copies = need.objects.flatMap((object) => helmHookOf(object) ?? []);
   if (!copies.every(({ policies }) => policies.includes('hook-succeeded'))) return false;
-  const own = hookOf(user);
+  const own = helmHookOf(user);
   if (!own) return !isWorkload(user) || isRunningWorkload(user);
   // Before pre-install there was nothing to delete: that is a deadlock.
   const events = eventsUnder(unit.release, own).filter((event) => event !== 'pre-install');
   return events.some((event) => !copies.some((copy) => copy.events.includes(event)));
 }
 
-function wiped(unit: ReleaseUnit, hook: Hook, uses: readonly Use[]): Report<'contents'> | undefined {
+function wiped(unit: ReleaseUnit, hook: HelmHook, uses: readonly Use[]): Report<'contents'> | undefined {
   const { object, policies } = hook;
   const isDeleted =
-    policies.includes('hook-succeeded') || (policies.includes('before-hook-creation') && keepsItsName(object));
+    policies.includes('hook-succeeded') || (policies.includes('before-hook-creation') && keepsNameOnUpgrade(object));
   if (!isDeleted || !eventsUnder(unit.release, hook).some((event) => event.endsWith('-upgrade'))) return undefined;
-  const plainUse = uses.find(({ user }) => !hookOf(user));
+  const plainUse = uses.find(({ user }) => !helmHookOf(user));
   if (uses.length && !plainUse) return undefined;
   return {
     message: 'contents',

@@ -1,28 +1,31 @@
 import {
-  deletePolicies,
+  defineRule,
   entriesOf,
-  HOOK,
+  type Field,
+  type Fix,
+  HELM_DELETE_POLICIES,
+  HELM_HOOK,
+  type HelmHook,
   HOOK_POLICY,
   HOOK_WEIGHT,
-  type Hook,
+  helmHookOf,
   hookEvents,
-  hookOf,
+  isInteger,
+  isJob,
   isOneOf,
+  type KubeObject,
+  nearest,
+  type ReleaseUnit,
+  type Report,
+  releasesIn,
   runsHooks,
-} from '../../src/analysis/helm/hooks.ts';
-import { type ReleaseUnit, releasesIn } from '../../src/analysis/helm/release.ts';
-import { nearest } from '../../src/analysis/spelling.ts';
-import { isJob } from '../../src/kube/pods.ts';
-import type { Field } from '../../src/model/field.ts';
-import type { KubeObject } from '../../src/model/object.ts';
-import { defineRule, type Fix, type Report } from '../../src/model/rule.ts';
-import { isInteger } from '../../src/model/text.ts';
+} from '../../src/analysis/index.ts';
 
 type Fault = Report<'event' | 'helm2' | 'weightType' | 'weight' | 'policy' | 'key' | 'podTemplate'> & {
   readonly subject: Field;
 };
 
-const KEYS = [HOOK, HOOK_WEIGHT, HOOK_POLICY];
+const KEYS = [HELM_HOOK, HOOK_WEIGHT, HOOK_POLICY];
 const HELM_2_EVENTS = ['crd-install', 'test-failure'];
 const DROPPED = 'Helm leaves {{object}} out of the release with only a log line, and exits 0';
 const ENTRY = '{{#if entry}}"{{entry}}"{{else}}an empty entry{{/if}}';
@@ -79,7 +82,7 @@ export default defineRule({
 });
 
 function faultsOf(unit: ReleaseUnit, object: KubeObject): Fault[] {
-  const hook = hookOf(object);
+  const hook = helmHookOf(object);
   if (hook?.dropped) return badEvent(unit, hook);
   return [...badKeys(object), ...(hook ? [...badWeight(object), ...badPolicy(hook)] : misplaced(object))];
 }
@@ -102,7 +105,7 @@ function misspelt(annotation: Field, words: readonly string[], ignored: readonly
   };
 }
 
-function badEvent(unit: ReleaseUnit, { annotation, object }: Hook): Fault[] {
+function badEvent(unit: ReleaseUnit, { annotation, object }: HelmHook): Fault[] {
   const unknown = misspelt(annotation, hookEvents, HELM_2_EVENTS);
   if (unknown) return [{ ...unknown, message: 'event' }];
   const entry = entriesOf(annotation)
@@ -124,8 +127,8 @@ function badWeight(object: KubeObject): Fault[] {
   return [{ message: 'weight', data: { weight }, level: 'warning', at, subject: at }];
 }
 
-function badPolicy({ policy, policies }: Hook): Fault[] {
-  const unknown = policy && !policy.unknown ? misspelt(policy, deletePolicies) : undefined;
+function badPolicy({ policy, policies }: HelmHook): Fault[] {
+  const unknown = policy && !policy.unknown ? misspelt(policy, HELM_DELETE_POLICIES) : undefined;
   if (!unknown) return [];
   const data = { ...unknown.data, recreated: policies.includes('before-hook-creation') };
   return [{ ...unknown, message: 'policy', data, level: policies.length ? 'warning' : 'error' }];
@@ -145,7 +148,7 @@ function badKeys(object: KubeObject): Fault[] {
 }
 
 function misplaced(object: KubeObject): Fault[] {
-  const subject = object.at('spec', 'template', 'metadata', 'annotations', HOOK);
+  const subject = object.at('spec', 'template', 'metadata', 'annotations', HELM_HOOK);
   return isJob(object) && subject.present
     ? [{ message: 'podTemplate', level: 'warning', at: subject.keyOrigin, subject }]
     : [];

@@ -1,9 +1,15 @@
-import { eventsUnder, type Hook } from '../../src/analysis/helm/hooks.ts';
-import { actionOf, hooksOf, keepsItsName, releasesIn } from '../../src/analysis/helm/release.ts';
-import { runsOnce } from '../../src/analysis/needs/needs.ts';
-import { isCrd } from '../../src/kube/crds.ts';
-import type { Level } from '../../src/model/level.ts';
-import { defineRule } from '../../src/model/rule.ts';
+import {
+  actionOf,
+  defineRule,
+  eventsUnder,
+  type HelmHook,
+  hooksOf,
+  isCrd,
+  keepsNameOnUpgrade,
+  type Level,
+  releasesIn,
+  runsOnce,
+} from '../../src/analysis/index.ts';
 
 const effect =
   'the next run meets it: Helm 3 fails with "already exists"{{#if runsOnce}}, and Helm 4 takes the old result without running it{{/if}}';
@@ -26,7 +32,8 @@ export default defineRule({
       if (!upgrade) continue;
       for (const hook of hooksOf(unit)) {
         const { object, policy, policies } = hook;
-        if (!policy || policies.includes('before-hook-creation') || !keepsItsName(object) || isCrd(object)) continue;
+        if (!policy || policies.includes('before-hook-creation') || !keepsNameOnUpgrade(object) || isCrd(object))
+          continue;
         // Server-side apply updates anything else in place.
         if (upgrade.serverSide && !runsOnce(object)) continue;
         if (!eventsUnder(unit.release, hook).some((event) => /upgrade|rollback/.test(event))) continue;
@@ -48,7 +55,7 @@ export default defineRule({
   },
 });
 
-function levelOf({ object, policies }: Hook): Level {
+function levelOf({ object, policies }: HelmHook): Level {
   if (object.at('spec', 'ttlSecondsAfterFinished').present) return 'note';
   if (!policies.includes('hook-succeeded')) return object.at('metadata', 'name').unknown ? 'warning' : 'error';
   return policies.includes('hook-failed') || !runsOnce(object) ? 'note' : 'warning';

@@ -1,7 +1,4 @@
-import { eventsUnder, hookOf } from '../../src/analysis/helm/hooks.ts';
-import { releasesIn } from '../../src/analysis/helm/release.ts';
-import { jobsOf } from '../../src/analysis/jobs.ts';
-import { defineRule } from '../../src/model/rule.ts';
+import { defineRule, eventsUnder, helmHookOf, jobsOf, releasesIn } from '../../src/analysis/index.ts';
 
 const SHORT = 30;
 const POLL = 10;
@@ -24,7 +21,7 @@ export default defineRule({
     for (const unit of releasesIn(world)) {
       const polled = unit.release.waiter === 'poller';
       for (const { object, ttl } of jobsOf(unit)) {
-        const hook = hookOf(object);
+        const hook = helmHookOf(object);
         if (!ttl || ttl.seconds >= SHORT || !hook || !eventsUnder(unit.release, hook).length) continue;
         const isLikely = ttl.seconds === 0 || (polled && ttl.seconds < POLL);
         yield {

@@ -1,7 +1,14 @@
-import { actionOf, keepsItsName, plainJobsOf, type ReleaseUnit, releasesIn } from '../../src/analysis/helm/release.ts';
-import type { Job } from '../../src/analysis/jobs.ts';
-import { defineRule, type Fix } from '../../src/model/rule.ts';
-import type { World } from '../../src/model/world.ts';
+import {
+  actionOf,
+  defineRule,
+  type Fix,
+  type Job,
+  keepsNameOnUpgrade,
+  plainJobsOf,
+  type ReleaseUnit,
+  releasesIn,
+  type World,
+} from '../../src/analysis/index.ts';
 
 const fix =
   'end the name with a hash of what feeds the pod, or with {{revision}} if only Helm deploys it; or make it a hook';
@@ -47,7 +54,7 @@ export default defineRule({
 
 /** In text that is rendered already, a last digit may be the revision. */
 const hasFixedName = ({ object, naming }: Job): boolean =>
-  naming === 'fixed' && keepsItsName(object) && !(object.provenance.prerendered && /\d$/.test(object.name));
+  naming === 'fixed' && keepsNameOnUpgrade(object) && !(object.provenance.prerendered && /\d$/.test(object.name));
 
 /** Whatever only prints the chart, as Argo CD does, always sees revision 1. */
 function appendRevision(world: World, unit: ReleaseUnit, { name, object }: Job): Fix | undefined {

@@ -1,6 +1,4 @@
-import { actionOf, releasesIn } from '../../src/analysis/helm/release.ts';
-import { jobsOf } from '../../src/analysis/jobs.ts';
-import { defineRule } from '../../src/model/rule.ts';
+import { actionOf, defineRule, jobsOf, releasesIn } from '../../src/analysis/index.ts';
 
 /** A Job's name becomes the value of a label on its pods. */
 const MAX_LENGTH = 63;

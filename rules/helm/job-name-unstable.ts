@@ -1,13 +1,20 @@
-import { HOOK } from '../../src/analysis/argo/hooks.ts';
-import { jobsOf } from '../../src/analysis/jobs.ts';
-import { timestampIn } from '../../src/analysis/timestamps.ts';
-import { audienceOf, isPlain, namingCalls } from '../../src/analysis/unstable.ts';
-import { placeOfCall } from '../../src/model/chart.ts';
-import { type Level, lower } from '../../src/model/level.ts';
-import type { KubeObject } from '../../src/model/object.ts';
-import type { Call } from '../../src/model/origin.ts';
-import { defineRule, type Report } from '../../src/model/rule.ts';
-import type { Unit, World } from '../../src/model/world.ts';
+import {
+  ARGO_HOOK,
+  audienceOf,
+  type Call,
+  defineRule,
+  isPlain,
+  jobsOf,
+  type KubeObject,
+  type Level,
+  lower,
+  namingCalls,
+  placeOfCall,
+  type Report,
+  type Unit,
+  type World,
+} from '../../src/analysis/index.ts';
+import { timestampIn } from './job-name-unstable/timestamps.ts';
 
 const problem = '`{{call}}` {{#if conditional}}may give{{else}}gives{{/if}} this Job a new name on every render';
 const fix = 'end the name with a hash of what feeds the pod, or use a fixed name and make the Job a hook';
@@ -62,7 +69,7 @@ function* fromCalls(unit: Unit): Generator<Finding> {
   for (const { job, call, calls } of namingCalls(unit)) {
     const { object } = job;
     const message = audience === 'helm' && calls.every(lacksMinutes) ? 'coarse' : audience;
-    const ifAnyone: Level = object.annotation(HOOK).present ? 'note' : 'warning';
+    const ifAnyone: Level = object.annotation(ARGO_HOOK).present ? 'note' : 'warning';
     const level = ({ argo: 'error', anyone: ifAnyone, helm: 'note', coarse: 'warning' } as const)[message];
     yield {
       message,

@@ -1,18 +1,20 @@
-import { standsAlone } from '../../src/analysis/helm/flags.ts';
 import {
   awaiting,
+  defineRule,
+  type Field,
+  type Fix,
+  type Invocation,
   invocationOf,
+  type Job,
   plainJobsOf,
   type ReleaseUnit,
+  type Report,
   releasesIn,
+  standsAlone,
+  type World,
   waitingOn,
-} from '../../src/analysis/helm/release.ts';
-import { workloadWaitingFor } from '../../src/analysis/helm/waiters.ts';
-import type { Job } from '../../src/analysis/jobs.ts';
-import type { Field } from '../../src/model/field.ts';
-import { defineRule, type Fix, type Report } from '../../src/model/rule.ts';
-import type { Invocation } from '../../src/model/units/helm.ts';
-import type { World } from '../../src/model/world.ts';
+  workloadWaitingFor,
+} from '../../src/analysis/index.ts';
 
 const KEYS = { wait: 'wait', 'wait-for-jobs': 'waitForJobs' } as const;
 const effect = 'Helm exits 0 while the Job runs, and a later failure is neither reported nor rolled back';

@@ -1,15 +1,17 @@
 import {
   awaiting,
+  defineRule,
+  type HelmAction,
   invocationOf,
+  type Job,
+  jobsOf,
+  originId,
   type ReleaseUnit,
+  type Report,
   releasesIn,
   runningAsHook,
-} from '../../src/analysis/helm/release.ts';
-import { type Job, jobsOf } from '../../src/analysis/jobs.ts';
-import { uniqueBy } from '../../src/model/collections.ts';
-import { originId } from '../../src/model/origin.ts';
-import { defineRule, type Report } from '../../src/model/rule.ts';
-import type { HelmAction } from '../../src/model/units/helm.ts';
+  uniqueBy,
+} from '../../src/analysis/index.ts';
 
 const DEFAULT_BACKOFF_LIMIT = 6;
 

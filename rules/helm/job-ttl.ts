@@ -1,9 +1,18 @@
-import { awaiting, plainJobsOf, type ReleaseUnit, releasesIn, waitingOn } from '../../src/analysis/helm/release.ts';
-import { plainWorkloadsOf, workloadWaitingFor } from '../../src/analysis/helm/waiters.ts';
-import type { Job } from '../../src/analysis/jobs.ts';
-import { type Level, reaches } from '../../src/model/level.ts';
-import { defineRule, type Report } from '../../src/model/rule.ts';
-import type { HelmAction } from '../../src/model/units/helm.ts';
+import {
+  awaiting,
+  defineRule,
+  type HelmAction,
+  type Job,
+  type Level,
+  plainJobsOf,
+  plainWorkloadsOf,
+  type ReleaseUnit,
+  type Report,
+  reaches,
+  releasesIn,
+  waitingOn,
+  workloadWaitingFor,
+} from '../../src/analysis/index.ts';
 
 type Row = Pick<
   Report<'open' | 'legacy' | 'watcher' | 'poller' | 'drift' | 'alert' | 'waiter'>,

@@ -1,9 +1,12 @@
-import { nearest } from '../../src/analysis/spelling.ts';
-import { differByOneWord } from '../../src/analysis/words.ts';
-import { qualifiedName } from '../../src/model/object.ts';
-import { defineRule, type Report } from '../../src/model/rule.ts';
-import type { UnmetNeed } from '../../src/model/units/helm.ts';
-import type { World } from '../../src/model/world.ts';
+import {
+  defineRule,
+  differByOneWord,
+  nearest,
+  qualifiedName,
+  type Report,
+  type UnmetNeed,
+  type World,
+} from '../../src/analysis/index.ts';
 
 const effect = 'helmfile stops with "depend(s) on an undefined release", and deploys nothing from this file';
 

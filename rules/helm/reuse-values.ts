@@ -1,8 +1,13 @@
-import { actionOf, invocationOf, type ReleaseUnit, releasesIn } from '../../src/analysis/helm/release.ts';
-import { childPath } from '../../src/model/path.ts';
-import { defineRule } from '../../src/model/rule.ts';
-import { atLeast } from '../../src/model/version.ts';
-import type { World } from '../../src/model/world.ts';
+import {
+  actionOf,
+  atLeast,
+  childPath,
+  defineRule,
+  invocationOf,
+  type ReleaseUnit,
+  releasesIn,
+  type World,
+} from '../../src/analysis/index.ts';
 
 const effect = 'a changed default is ignored without a word, and a new nested one fails with a nil pointer';
 const fix =

@@ -1,12 +1,14 @@
-import { isForced } from '../../src/analysis/argo/sync-options.ts';
-import { isPlain } from '../../src/analysis/unstable.ts';
-import { holdsVersion } from '../../src/analysis/version-words.ts';
-import { fixedPartsOf } from '../../src/kube/immutable/fixed-parts.ts';
-import { callerOf } from '../../src/model/chart.ts';
-import type { Field } from '../../src/model/field.ts';
-import type { KubeObject } from '../../src/model/object.ts';
-import { defineRule } from '../../src/model/rule.ts';
-import type { Unit } from '../../src/model/world.ts';
+import {
+  callerOf,
+  defineRule,
+  type Field,
+  fixedPartsOf,
+  holdsVersion,
+  isForced,
+  isPlain,
+  type KubeObject,
+  type Unit,
+} from '../../src/analysis/index.ts';
 
 const where = '{{part}} of {{kind}} {{name}} cannot be changed, but {{key}} in it';
 const fix = 'use only labels that never change there, such as the name and the instance';

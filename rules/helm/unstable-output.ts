@@ -1,17 +1,28 @@
-import { coverageOf } from '../../src/analysis/argo/ignore-differences.ts';
-import { hookOf } from '../../src/analysis/helm/hooks.ts';
-import { needsOf } from '../../src/analysis/needs/needs.ts';
-import { type Audience, audienceOf, isPlain, namingCalls } from '../../src/analysis/unstable.ts';
-import { fixedPartsOf } from '../../src/kube/immutable/fixed-parts.ts';
-import { isJob, isWorkload } from '../../src/kube/pods.ts';
-import { placeOfCall } from '../../src/model/chart.ts';
-import { groupBy } from '../../src/model/collections.ts';
-import type { Field } from '../../src/model/field.ts';
-import { type Level, levels } from '../../src/model/level.ts';
-import type { KubeObject } from '../../src/model/object.ts';
-import { type Call, originId, type Path } from '../../src/model/origin.ts';
-import { defineRule, type Report } from '../../src/model/rule.ts';
-import type { Unit, World } from '../../src/model/world.ts';
+import {
+  type Audience,
+  audienceOf,
+  type Call,
+  coverageOf,
+  defineRule,
+  type Field,
+  fixedPartsOf,
+  groupBy,
+  helmHookOf,
+  isJob,
+  isPlain,
+  isWorkload,
+  type KubeObject,
+  type Level,
+  levels,
+  namingCalls,
+  needsOf,
+  originId,
+  type Path,
+  placeOfCall,
+  type Report,
+  type Unit,
+  type World,
+} from '../../src/analysis/index.ts';
 
 const problem = '`{{call}}` gives {{field}} of {{object}} a new value on every render';
 const supply = 'name an existing Secret, or pass the value in';
@@ -113,7 +124,7 @@ const mayVary = ({ origin, derivation }: Field): boolean => origin.kind !== 'tem
 
 function isNeededHookSecret(unit: Unit, object: KubeObject): boolean {
   if (!object.is('', 'Secret') || unit.treatment(object).role !== 'hook') return false;
-  const runsAgain = unit.deployer === 'argo' || hookOf(object)?.events.some((event) => event.endsWith('-upgrade'));
+  const runsAgain = unit.deployer === 'argo' || helmHookOf(object)?.events.some((event) => event.endsWith('-upgrade'));
   const workloads = runsAgain ? unit.objects.filter((other) => isWorkload(other) && isPlain(unit, other)) : [];
   return workloads.some((workload) => needsOf(unit, workload).some((need) => need.objects.includes(object)));
 }

@@ -1,6 +1,4 @@
-import type { UnusedValue } from '../../src/model/chart.ts';
-import { defineRule } from '../../src/model/rule.ts';
-import type { Unit } from '../../src/model/world.ts';
+import { defineRule, type Unit, type UnusedValue } from '../../src/analysis/index.ts';
 
 export default defineRule({
   id: 'helm/values-unused',

@@ -1,12 +1,18 @@
-import { hookOf } from '../../src/analysis/helm/hooks.ts';
-import { plainObjectsOf, type ReleaseUnit, releasesIn, waitingOn } from '../../src/analysis/helm/release.ts';
-import { podReferences } from '../../src/analysis/needs/pod-references.ts';
-import { storageOf } from '../../src/analysis/storage.ts';
-import { isBuiltInGroup } from '../../src/kube/kinds.ts';
-import type { KubeObject } from '../../src/model/object.ts';
-import { defineRule, type Report } from '../../src/model/rule.ts';
-import { mayEqual } from '../../src/model/unknown.ts';
-import type { World } from '../../src/model/world.ts';
+import {
+  defineRule,
+  helmHookOf,
+  isBuiltInGroup,
+  type KubeObject,
+  mayEqual,
+  plainObjectsOf,
+  podReferences,
+  type ReleaseUnit,
+  type Report,
+  releasesIn,
+  storageOf,
+  type World,
+  waitingOn,
+} from '../../src/analysis/index.ts';
 
 const fix = 'mount the claim in a plain pod, or use a class that binds at once';
 
@@ -70,12 +76,14 @@ function staysPending(world: World, unit: ReleaseUnit, claim: KubeObject): Fault
   const users = unit.objects.filter((object) => mounts(object, claim) && unit.treatment(object).role !== 'skipped');
   if (users.some(startsInTime) || mayBeUsedElsewhere(unit, claim)) return undefined;
   if (!storageClass) return { message: 'unknownClass', level: 'note' };
-  const hook = users.map(hookOf).find((each) => each?.events.includes('post-install'));
+  const hook = users.map(helmHookOf).find((each) => each?.events.includes('post-install'));
   return {
     message: 'claim',
     data: { storageClass: storageClass.name },
     level:
-      hook && users.every(hookOf) && unit.release.actions.some(({ name, waits }) => name === 'install' && waits.value)
+      hook &&
+      users.every(helmHookOf) &&
+      unit.release.actions.some(({ name, waits }) => name === 'install' && waits.value)
         ? 'error'
         : 'warning',
     related: [
@@ -96,7 +104,7 @@ function mounts(object: KubeObject, claim: KubeObject): boolean {
 }
 
 function startsInTime(user: KubeObject): boolean {
-  const hook = hookOf(user);
+  const hook = helmHookOf(user);
   return hook
     ? hook.events.some((event) => event === 'pre-install' || event === 'pre-upgrade')
     : user.kind !== 'CronJob';

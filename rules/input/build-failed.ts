@@ -1,4 +1,4 @@
-import { defineRule } from '../../src/model/rule.ts';
+import { defineRule } from '../../src/analysis/index.ts';
 
 export default defineRule({
   id: 'input/build-failed',

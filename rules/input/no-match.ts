@@ -1,11 +1,5 @@
-import {
-  type IdleSelection,
-  idleSelections,
-  meantImage,
-  meantObject,
-} from '../../src/analysis/kustomize/selections.ts';
-import { splitImage } from '../../src/kube/pods.ts';
-import { defineRule, type Report } from '../../src/model/rule.ts';
+import { defineRule, type Report, splitImage } from '../../src/analysis/index.ts';
+import { type IdleSelection, idleSelections, meantImage, meantObject } from './no-match/selections.ts';
 
 export default defineRule({
   id: 'input/no-match',

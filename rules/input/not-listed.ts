@@ -1,10 +1,13 @@
-import { type Omission, omissionsIn } from '../../src/analysis/kustomize/omissions.ts';
-import { groupBy } from '../../src/model/collections.ts';
-import { startOf } from '../../src/model/origin.ts';
-import { relativePath } from '../../src/model/path.ts';
-import { isInFullView } from '../../src/model/rendered.ts';
-import { defineRule, type Report } from '../../src/model/rule.ts';
-import type { World } from '../../src/model/world.ts';
+import {
+  defineRule,
+  groupBy,
+  isInFullView,
+  type Report,
+  relativePath,
+  startOf,
+  type World,
+} from '../../src/analysis/index.ts';
+import { type Omission, omissionsIn } from './not-listed/omissions.ts';
 
 export default defineRule({
   id: 'input/not-listed',

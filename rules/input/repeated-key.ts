@@ -1,11 +1,17 @@
-import { repeatsInRender } from '../../src/model/chart.ts';
-import type { Field } from '../../src/model/field.ts';
-import { dotted } from '../../src/model/field-path.ts';
-import { fileOf, originId } from '../../src/model/origin.ts';
-import { isUnder, isYamlFile } from '../../src/model/path.ts';
-import type { PlacedRepeat } from '../../src/model/repeat.ts';
-import { defineRule } from '../../src/model/rule.ts';
-import type { RepositoryView, Unit, World } from '../../src/model/world.ts';
+import {
+  defineRule,
+  dotted,
+  type Field,
+  fileOf,
+  isUnder,
+  isYamlFile,
+  originId,
+  type PlacedRepeat,
+  type RepositoryView,
+  repeatsInRender,
+  type Unit,
+  type World,
+} from '../../src/analysis/index.ts';
 
 /** Templates are judged by what they render, and nobody edits a subchart or a generated CRD by hand. */
 const CHART_CONTENT = /\/(?:templates|charts|crds)\//;

@@ -1,10 +1,17 @@
-import { fileSourceOf, isKustomizationFile } from '../../src/kube/kustomization-files.ts';
-import { groupBy } from '../../src/model/collections.ts';
-import type { Field } from '../../src/model/field.ts';
-import { fileOf, startOf } from '../../src/model/origin.ts';
-import { dirname, isUnder, resolvePath } from '../../src/model/path.ts';
-import { defineRule } from '../../src/model/rule.ts';
-import type { RepositoryView, Unit } from '../../src/model/world.ts';
+import {
+  defineRule,
+  dirname,
+  type Field,
+  fileOf,
+  fileSourceOf,
+  groupBy,
+  isKustomizationFile,
+  isUnder,
+  type RepositoryView,
+  resolvePath,
+  startOf,
+  type Unit,
+} from '../../src/analysis/index.ts';
 
 export default defineRule({
   id: 'input/untracked',

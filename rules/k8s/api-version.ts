@@ -1,11 +1,16 @@
-import { blockedBy } from '../../src/analysis/flux/order.ts';
-import { isSubmitted } from '../../src/analysis/submitted.ts';
-import { isBuiltInGroup } from '../../src/kube/kinds.ts';
-import { type Unserved, unservedIn } from '../../src/kube/served.ts';
-import type { KubeObject } from '../../src/model/object.ts';
-import { defineRule, type Report } from '../../src/model/rule.ts';
-import { type Version, versionOf } from '../../src/model/version.ts';
-import type { Unit } from '../../src/model/world.ts';
+import {
+  blockedBy,
+  defineRule,
+  isBuiltInGroup,
+  isSubmitted,
+  type KubeObject,
+  type Report,
+  type Unit,
+  type Unserved,
+  unservedIn,
+  type Version,
+  versionOf,
+} from '../../src/analysis/index.ts';
 
 const effect = 'the apply fails with "no matches for kind"';
 

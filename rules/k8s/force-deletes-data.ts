@@ -1,7 +1,4 @@
-import { describeUpdate } from '../../src/analysis/changes/describe.ts';
-import { refusedUpdates } from '../../src/analysis/changes/updates.ts';
-import { retentionOf } from '../../src/analysis/storage.ts';
-import { defineRule } from '../../src/model/rule.ts';
+import { defineRule, describeUpdate, refusedUpdates, retentionOf } from '../../src/analysis/index.ts';
 
 const problem = 'force deletes {{object}}, since it cannot be updated: {{change}}';
 const fix = 'undo the change, and put force on the Jobs alone';

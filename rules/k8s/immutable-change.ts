@@ -1,10 +1,14 @@
-import { describeUpdate } from '../../src/analysis/changes/describe.ts';
-import { doubtAbout, type RefusedUpdate, refusedUpdates } from '../../src/analysis/changes/updates.ts';
-import { blockedBy } from '../../src/analysis/flux/order.ts';
-import { holdsData } from '../../src/analysis/storage.ts';
-import { isJob } from '../../src/kube/pods.ts';
-import { defineRule } from '../../src/model/rule.ts';
-import type { DeployerName } from '../../src/model/world.ts';
+import {
+  blockedBy,
+  type DeployerName,
+  defineRule,
+  describeUpdate,
+  doubtAbout,
+  holdsData,
+  isJob,
+  type RefusedUpdate,
+  refusedUpdates,
+} from '../../src/analysis/index.ts';
 
 /** A Job that lives no longer than this has most likely gone by the time of the next deployment. */
 const SHORT_TTL = 3600;

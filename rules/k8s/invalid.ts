@@ -1,9 +1,15 @@
-import { COMMON_MESSAGES, refused } from '../../src/analysis/refusals/messages.ts';
-import { PASTED_MESSAGES, pastedVerdict } from '../../src/analysis/refusals/pasted.ts';
-import { refusalReport } from '../../src/analysis/refusals/reports.ts';
-import { isOfJob, refusalsIn } from '../../src/analysis/refusals/survey.ts';
-import type { CommonFaultKind, OtherFaultKind } from '../../src/kube/validation/faults.ts';
-import { defineRule, type Message } from '../../src/model/rule.ts';
+import {
+  COMMON_MESSAGES,
+  type CommonFaultKind,
+  defineRule,
+  isOfJob,
+  type Message,
+  type OtherFaultKind,
+  refusalReport,
+  refusalsIn,
+  refused,
+} from '../../src/analysis/index.ts';
+import { PASTED_MESSAGES, pastedVerdict } from './invalid/pasted.ts';
 
 const messages = {
   ...COMMON_MESSAGES,

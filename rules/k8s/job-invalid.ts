@@ -1,10 +1,16 @@
-import { isOwn } from '../../src/analysis/refusals/excuses.ts';
-import { COMMON_MESSAGES, refused } from '../../src/analysis/refusals/messages.ts';
-import { refusalReport } from '../../src/analysis/refusals/reports.ts';
-import { isOfJob, refusalsIn } from '../../src/analysis/refusals/survey.ts';
-import { podOf } from '../../src/kube/pods.ts';
-import type { CommonFaultKind, JobFaultKind } from '../../src/kube/validation/faults.ts';
-import { defineRule, type Message } from '../../src/model/rule.ts';
+import {
+  COMMON_MESSAGES,
+  type CommonFaultKind,
+  defineRule,
+  isOfJob,
+  isOwn,
+  type JobFaultKind,
+  type Message,
+  podOf,
+  refusalReport,
+  refusalsIn,
+  refused,
+} from '../../src/analysis/index.ts';
 
 const messages = {
   ...COMMON_MESSAGES,

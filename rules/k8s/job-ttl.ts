@@ -1,6 +1,4 @@
-import { jobsOf } from '../../src/analysis/jobs.ts';
-import { isAssertion } from '../../src/analysis/submitted.ts';
-import { defineRule } from '../../src/model/rule.ts';
+import { defineRule, isAssertion, jobsOf } from '../../src/analysis/index.ts';
 
 export default defineRule({
   id: 'k8s/job-ttl',

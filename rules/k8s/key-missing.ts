@@ -1,14 +1,22 @@
-import { describeUse, effect } from '../../src/analysis/needs/describe.ts';
-import { settledKeysOf } from '../../src/analysis/needs/filled.ts';
-import { fieldsAt } from '../../src/analysis/needs/mention.ts';
-import { subPathsOf, volumesOf } from '../../src/analysis/needs/pod-references.ts';
-import { targetsOf, type Want, wantsOf } from '../../src/analysis/needs/wants.ts';
-import { nearest } from '../../src/analysis/spelling.ts';
-import type { Field } from '../../src/model/field.ts';
-import type { KubeObject } from '../../src/model/object.ts';
-import { isUnder, resolvePath } from '../../src/model/path.ts';
-import { defineRule, type Report } from '../../src/model/rule.ts';
-import type { Unit } from '../../src/model/world.ts';
+import {
+  defineRule,
+  describeUse,
+  effect,
+  type Field,
+  fieldsAt,
+  isUnder,
+  type KubeObject,
+  nearest,
+  type Report,
+  resolvePath,
+  settledKeysOf,
+  subPathsOf,
+  targetsOf,
+  type Unit,
+  volumesOf,
+  type Want,
+  wantsOf,
+} from '../../src/analysis/index.ts';
 
 const fix = '{{#if meant}}write {{meant}}{{else}}name a key that it has, or add the key{{/if}}';
 const emptyMount =

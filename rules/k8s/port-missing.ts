@@ -1,27 +1,30 @@
-import { nearest } from '../../src/analysis/spelling.ts';
 import {
+  backendsOf,
   callsTo,
+  defineRule,
+  type Field,
+  finalServicesOf,
+  finalWorkloadsOf,
   hasUnknownPorts,
+  isFinal,
+  isLongRunning,
   isTarget,
+  isWorkload,
+  mayLackPartsOfPods,
+  maySelect,
+  mayServeHiddenPods,
+  nearest,
   portNameIn,
   portsOf,
   protocolOf,
-  targetOf,
-} from '../../src/analysis/traffic/ports.ts';
-import {
-  backendsOf,
-  finalServicesOf,
-  maySelect,
+  type Report,
   type Service,
   servicesSelecting,
+  targetPortOf,
+  type Unit,
+  type Workload,
   workloadsNear,
-} from '../../src/analysis/traffic/services.ts';
-import { mayLackPartsOfPods, mayServeHiddenPods } from '../../src/analysis/traffic/unseen-pods.ts';
-import { finalWorkloadsOf, isFinal, isLongRunning, type Workload } from '../../src/analysis/traffic/workloads.ts';
-import { isWorkload } from '../../src/kube/pods.ts';
-import type { Field } from '../../src/model/field.ts';
-import { defineRule, type Report } from '../../src/model/rule.ts';
-import type { Unit } from '../../src/model/world.ts';
+} from '../../src/analysis/index.ts';
 
 const effect = 'the apply succeeds, and this port of the Service leads nowhere';
 const only = '{{#if names}}, only {{list names}}{{/if}}';
@@ -98,7 +101,7 @@ function* inHandlers(unit: Unit, { object, containers }: Workload): Generator<Fa
 }
 
 function byName(unit: Unit, service: Service, port: Field, backends: readonly Workload[]): Fault | undefined {
-  const target = targetOf(port);
+  const target = targetPortOf(port);
   const name = portNameIn(target);
   const first = backends.find(isLongRunning);
   const serves = ({ containers }: Workload) =>
@@ -114,7 +117,7 @@ function byName(unit: Unit, service: Service, port: Field, backends: readonly Wo
     const data = { ...names, port: name, protocol: protocolOf(port), other: protocolOf(namesake) };
     return { message: 'protocol', data, at: target, related: [{ at: namesake, label: "the container's port" }] };
   }
-  const unused = ports.filter((each) => !service.ports.some((other) => isTarget(each, targetOf(other))));
+  const unused = ports.filter((each) => !service.ports.some((other) => isTarget(each, targetPortOf(other))));
   if (!unused.length && mayGainSidecar(first)) return undefined;
   return {
     message: 'name',
@@ -139,7 +142,7 @@ const mayGainSidecar = ({ pod }: Workload): boolean =>
 
 /** A port need not be declared, so a number is wrong only if all that is written points to one other port. */
 function byNumber(unit: Unit, service: Service, port: Field, backends: readonly Workload[]): Fault | undefined {
-  const target = targetOf(port);
+  const target = targetPortOf(port);
   const [workload] = backends;
   if (!workload || backends.length > 1 || service.ports.length > 1 || !target.number()) return undefined;
   const [container, ...sidecars] = workload.pod.at('spec', 'containers').items();

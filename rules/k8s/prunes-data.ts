@@ -1,13 +1,19 @@
-import { deletionsBySets } from '../../src/analysis/changes/generated.ts';
-import { deletionsBy } from '../../src/analysis/changes/leaving.ts';
-import type { Deletion } from '../../src/analysis/changes/losses.ts';
-import { clusterChanges } from '../../src/analysis/changes/pairs.ts';
-import { stakeIn } from '../../src/analysis/changes/stakes.ts';
-import { groupBy, uniqueBy } from '../../src/model/collections.ts';
-import type { KubeObject } from '../../src/model/object.ts';
-import { fileOf, originId } from '../../src/model/origin.ts';
-import { defineRule, type Report } from '../../src/model/rule.ts';
-import type { Unit, World } from '../../src/model/world.ts';
+import {
+  clusterChanges,
+  type Deletion,
+  defineRule,
+  fileOf,
+  groupBy,
+  type KubeObject,
+  originId,
+  type Report,
+  type Unit,
+  uniqueBy,
+  type World,
+} from '../../src/analysis/index.ts';
+import { deletionsBySets } from './prunes-data/generated.ts';
+import { deletionsBy } from './prunes-data/leaving.ts';
+import { stakeIn } from './prunes-data/stakes.ts';
 
 const COSTS: Record<string, string> = {
   PersistentVolumeClaim: 'a claim takes its volume unless the reclaim policy is Retain',

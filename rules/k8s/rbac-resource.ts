@@ -1,8 +1,12 @@
-import { catalogueOf } from '../../src/analysis/rbac/catalogue.ts';
-import { deadEntriesIn, grants, isRole } from '../../src/analysis/rbac/rules.ts';
-import { isSubmitted } from '../../src/analysis/submitted.ts';
-import { uniqueBy } from '../../src/model/collections.ts';
-import { defineRule } from '../../src/model/rule.ts';
+import {
+  catalogueOf,
+  deadEntriesIn,
+  defineRule,
+  grants,
+  isRole,
+  isSubmitted,
+  uniqueBy,
+} from '../../src/analysis/index.ts';
 
 const effect = 'the API server accepts the {{kind}}, and this entry grants nothing';
 

@@ -1,13 +1,23 @@
-import { describeEvidence, describeUse, effect } from '../../src/analysis/needs/describe.ts';
-import { BUILT_IN_ROLES, isBuiltIn } from '../../src/analysis/needs/elsewhere.ts';
-import { type Evidence, evidenceAgainst } from '../../src/analysis/needs/evidence.ts';
-import { isMet, type Want, wantsOf } from '../../src/analysis/needs/wants.ts';
-import { isOpenManifests } from '../../src/analysis/submitted.ts';
-import { podOf } from '../../src/kube/pods.ts';
-import { uniqueBy } from '../../src/model/collections.ts';
-import { type KubeObject, referenceId } from '../../src/model/object.ts';
-import { fileOf } from '../../src/model/origin.ts';
-import { defineRule, type Report } from '../../src/model/rule.ts';
+import {
+  BUILT_IN_ROLES,
+  defineRule,
+  describeEvidence,
+  describeUse,
+  type Evidence,
+  effect,
+  evidenceAgainst,
+  fileOf,
+  isBuiltIn,
+  isMet,
+  isOpenManifests,
+  type KubeObject,
+  podOf,
+  type Report,
+  referenceId,
+  uniqueBy,
+  type Want,
+  wantsOf,
+} from '../../src/analysis/index.ts';
 
 const needs = '{{owner}} needs {{kind}} {{name}}';
 const problem = `${needs}, but the one that is rendered is named {{rendered}}`;

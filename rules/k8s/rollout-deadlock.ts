@@ -1,11 +1,18 @@
-import type { Mention } from '../../src/analysis/needs/mention.ts';
-import { podReferences } from '../../src/analysis/needs/pod-references.ts';
-import { keepsOldPods, replicasOf, staysOnOneNode } from '../../src/analysis/rollout.ts';
-import { isAttached, storageOf } from '../../src/analysis/storage.ts';
-import { isOpenChart, isSubmitted, namespaceOf } from '../../src/analysis/submitted.ts';
-import { type KubeObject, mayShareNamespace } from '../../src/model/object.ts';
-import { defineRule, type Report } from '../../src/model/rule.ts';
-import type { Unit } from '../../src/model/world.ts';
+import {
+  defineRule,
+  isAttached,
+  isOpenChart,
+  isSubmitted,
+  type KubeObject,
+  type Mention,
+  mayShareNamespace,
+  namespaceOf,
+  podReferences,
+  type Report,
+  storageOf,
+  type Unit,
+} from '../../src/analysis/index.ts';
+import { keepsOldPods, replicasOf, staysOnOneNode } from './rollout-deadlock/rollout.ts';
 
 const CLAIM = 'PersistentVolumeClaim';
 

@@ -1,12 +1,18 @@
-import { describeUse, effect } from '../../src/analysis/needs/describe.ts';
-import { fieldsAt } from '../../src/analysis/needs/mention.ts';
-import type { Supply } from '../../src/analysis/needs/supplies.ts';
-import { targetsOf, type Want, wantsOf } from '../../src/analysis/needs/wants.ts';
-import type { Field } from '../../src/model/field.ts';
-import { mayShareNamespace } from '../../src/model/object.ts';
-import { mayBeAltered } from '../../src/model/rendered.ts';
-import { defineRule, type Report } from '../../src/model/rule.ts';
-import { mayEqual } from '../../src/model/unknown.ts';
+import {
+  defineRule,
+  describeUse,
+  effect,
+  type Field,
+  fieldsAt,
+  mayBeAltered,
+  mayEqual,
+  mayShareNamespace,
+  type Report,
+  type Supply,
+  targetsOf,
+  type Want,
+  wantsOf,
+} from '../../src/analysis/index.ts';
 
 const messages = {
   port: {

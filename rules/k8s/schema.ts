@@ -1,13 +1,23 @@
-import { applierOf } from '../../src/analysis/schema/applied.ts';
-import { isExcused } from '../../src/analysis/schema/excuses.ts';
-import { verdictOn } from '../../src/analysis/schema/reports.ts';
-import { type Examined, examinedIn } from '../../src/analysis/schema/survey.ts';
-import { nearest } from '../../src/analysis/spelling.ts';
-import { isOpenChart } from '../../src/analysis/submitted.ts';
-import { choicesOf, demandOf, describeValue, type SchemaFault } from '../../src/kube/schema/faults.ts';
-import { type Field, isMapping } from '../../src/model/field.ts';
-import { dotted } from '../../src/model/field-path.ts';
-import { defineRule, type Fix, type Report } from '../../src/model/rule.ts';
+import {
+  applierOf,
+  choicesOf,
+  defineRule,
+  demandOf,
+  describeValue,
+  dotted,
+  type Examined,
+  examinedIn,
+  type Field,
+  type Fix,
+  isExcused,
+  isMapping,
+  isOpenChart,
+  loadExpressionFaults,
+  nearest,
+  type Report,
+  type SchemaFault,
+  verdictOn,
+} from '../../src/analysis/index.ts';
 
 const effect = 'the API server refuses the {{kind}}{{#if unsure}}, if it has the schema of {{source}}{{/if}}';
 const problem = '{{key}} of {{object}} must {{demand}}{{#if value}}, not {{value}}{{/if}}';
@@ -41,7 +51,7 @@ export default defineRule({
   messages,
   async load(world) {
     if (!examinedIn(world).some(({ pending }) => pending.length)) return () => [];
-    return (await import('../../src/analysis/schema/expressions.ts')).expressionFaults;
+    return loadExpressionFaults();
   },
   *check(world, expressionFaults) {
     for (const examined of examinedIn(world)) {

@@ -1,11 +1,18 @@
-import { serverOf } from '../../src/analysis/changes/pairs.ts';
-import { creationPolicyOf, writesAllKeys } from '../../src/analysis/needs/keys.ts';
-import { SECRETS_GROUP } from '../../src/analysis/needs/references.ts';
-import { type Supply, supplyIndex } from '../../src/analysis/needs/supplies.ts';
-import { isOpenManifests, isSubmitted } from '../../src/analysis/submitted.ts';
-import { groupBy, uniqueBy } from '../../src/model/collections.ts';
-import { defineRule, type Report } from '../../src/model/rule.ts';
-import { isUnknown } from '../../src/model/unknown.ts';
+import {
+  creationPolicyOf,
+  defineRule,
+  groupBy,
+  isOpenManifests,
+  isSubmitted,
+  isUnknown,
+  type Report,
+  SECRETS_GROUP,
+  type Supply,
+  serverOf,
+  supplyIndex,
+  uniqueBy,
+  writesAllKeys,
+} from '../../src/analysis/index.ts';
 
 const problem = '{{owner}} writes Secret {{name}}, and so does {{other}}';
 const fix = 'give each its own target.name, or move all keys into one ExternalSecret';

@@ -1,21 +1,29 @@
-import { isSlip } from '../../src/analysis/spelling.ts';
-import { isTarget, portsOf, targetOf } from '../../src/analysis/traffic/ports.ts';
 import {
   backendsOf,
+  containsWords,
+  defineRule,
   finalServicesOf,
+  isLongRunning,
+  isSlip,
+  isTarget,
+  mayBeLabelledLater,
   maySelect,
+  maySelectUnseenPods,
+  mayServeHiddenPods,
+  mayShareNamespace,
+  portsOf,
+  type Report,
   type Service,
+  STAND_IN_RELEASE,
   servicesSelecting,
+  targetPortOf,
+  type Unit,
   unmetBy,
+  type Workload,
+  type World,
+  workloadsIn,
   workloadsNear,
-} from '../../src/analysis/traffic/services.ts';
-import { mayBeLabelledLater, maySelectUnseenPods, mayServeHiddenPods } from '../../src/analysis/traffic/unseen-pods.ts';
-import { isLongRunning, type Workload, workloadsIn } from '../../src/analysis/traffic/workloads.ts';
-import { containsWords } from '../../src/analysis/words.ts';
-import { STAND_IN_RELEASE } from '../../src/model/chart.ts';
-import { mayShareNamespace } from '../../src/model/object.ts';
-import { defineRule, type Report } from '../../src/model/rule.ts';
-import type { Unit, World } from '../../src/model/world.ts';
+} from '../../src/analysis/index.ts';
 
 const effect = 'the apply succeeds, and the Service has no endpoints';
 
@@ -135,7 +143,7 @@ function likeness(service: Service, workload: Workload): number {
     ([key, wanted]) => [wanted.text() ?? '', labels.at(key).text()] as const,
   );
   const areAkin = (a: string, b: string) => containsWords(a, b) || containsWords(b, a);
-  const fitsPort = portsOf(containers).some((each) => service.ports.some((port) => isTarget(each, targetOf(port))));
+  const fitsPort = portsOf(containers).some((each) => service.ports.some((port) => isTarget(each, targetPortOf(port))));
   const isMisspelt = unmet.every(
     ([wanted, actual = '']) => isSlip(wanted, actual) || wanted.toLowerCase() === actual.toLowerCase(),
   );

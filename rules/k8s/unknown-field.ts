@@ -1,10 +1,15 @@
-import { UNKNOWN_FIELD_MESSAGES, unknownFieldReport } from '../../src/analysis/schema/reports.ts';
-import { type Examined, examinedIn } from '../../src/analysis/schema/survey.ts';
-import { isApplication, isApplicationSet } from '../../src/kube/argo-application.ts';
-import { startsWith } from '../../src/model/field-path.ts';
-import type { Path } from '../../src/model/origin.ts';
-import { defineRule } from '../../src/model/rule.ts';
-import { atLeast } from '../../src/model/version.ts';
+import {
+  atLeast,
+  defineRule,
+  type Examined,
+  examinedIn,
+  isApplication,
+  isApplicationSet,
+  type Path,
+  startsWith,
+  UNKNOWN_FIELD_MESSAGES,
+  unknownFieldReport,
+} from '../../src/analysis/index.ts';
 
 const { problem, effect } = UNKNOWN_FIELD_MESSAGES.unknown;
 

@@ -1,16 +1,33 @@
-import { type Applied, appliedIn, blockedByRefusalOf } from '../../src/analysis/schema/applied.ts';
-import { crdsFor, releaseIn } from '../../src/analysis/schema/definitions.ts';
-import { editDistance, isSlip, nearest } from '../../src/analysis/spelling.ts';
-import { isOpenManifests } from '../../src/analysis/submitted.ts';
-import { crdsIn, kindDefinedBy, servedVersionsOf } from '../../src/kube/crds.ts';
-import { builtInKinds, isBuiltInGroup } from '../../src/kube/kinds.ts';
-import { bundledKinds, bundledVersionsOf, isDescribed } from '../../src/kube/schema/bundled.ts';
-import { hasEverBeenBuiltIn } from '../../src/kube/served.ts';
-import { cachePer, uniqueBy } from '../../src/model/collections.ts';
-import { type GroupKind, type KubeObject, kindId } from '../../src/model/object.ts';
-import { defineRule, type Report } from '../../src/model/rule.ts';
-import { isUnknown, mayEqual } from '../../src/model/unknown.ts';
-import type { Cluster } from '../../src/model/world.ts';
+import {
+  type Applied,
+  appliedIn,
+  blockedByRefusalOf,
+  builtInKinds,
+  bundledKinds,
+  bundledVersionsOf,
+  type Cluster,
+  cachePer,
+  crdsFor,
+  crdsIn,
+  defineRule,
+  editDistance,
+  type GroupKind,
+  hasEverBeenBuiltIn,
+  isBuiltInGroup,
+  isDescribed,
+  isOpenManifests,
+  isSlip,
+  isUnknown,
+  type KubeObject,
+  kindDefinedBy,
+  kindId,
+  mayEqual,
+  nearest,
+  type Report,
+  releaseIn,
+  servedVersionsOf,
+  uniqueBy,
+} from '../../src/analysis/index.ts';
 
 type Fault = Report<'kind' | 'group' | 'version'>;
 

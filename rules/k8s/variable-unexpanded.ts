@@ -1,14 +1,18 @@
-import { isSlip, nearest } from '../../src/analysis/spelling.ts';
-import { isOpenManifests } from '../../src/analysis/submitted.ts';
-import { mayLackPartsOfPods } from '../../src/analysis/traffic/unseen-pods.ts';
-import { importsOf, mayComeFromCluster, type Unbound, unboundIn } from '../../src/analysis/traffic/variables.ts';
-import { finalWorkloadsOf } from '../../src/analysis/traffic/workloads.ts';
-import { differByOneWord } from '../../src/analysis/words.ts';
-import { uniqueBy } from '../../src/model/collections.ts';
-import type { Field } from '../../src/model/field.ts';
-import type { KubeObject } from '../../src/model/object.ts';
-import { defineRule, type Report } from '../../src/model/rule.ts';
-import type { Unit } from '../../src/model/world.ts';
+import {
+  defineRule,
+  differByOneWord,
+  type Field,
+  finalWorkloadsOf,
+  isOpenManifests,
+  isSlip,
+  type KubeObject,
+  mayLackPartsOfPods,
+  nearest,
+  type Report,
+  type Unit,
+  uniqueBy,
+} from '../../src/analysis/index.ts';
+import { importsOf, mayComeFromCluster, type Unbound, unboundIn } from './variable-unexpanded/variables.ts';
 
 const effect = 'the kubelet leaves $({{name}}) as it is, and the program gets that text';
 

@@ -8,7 +8,7 @@ const LANGUAGES = { '.yaml': 'yaml', '.yml': 'yaml', '.tpl': 'yaml', '.json': 'j
 export function ruleIds(root) {
   return readdirSync(join(root, 'rules'), { recursive: true })
     .map((file) => file.replaceAll('\\', '/'))
-    .filter((file) => file.includes('/') && file.endsWith('.ts'))
+    .filter((file) => /^[^/]+\/[^/]+\.ts$/.test(file))
     .map((file) => file.slice(0, -'.ts'.length))
     .sort();
 }

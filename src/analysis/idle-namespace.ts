@@ -1,9 +1,9 @@
-import { memoize } from '../model/collections.ts';
+import { memoize } from '../base/collections.ts';
+import { isSlip } from '../base/spelling.ts';
+import { containsWords } from '../base/words.ts';
 import type { KubeObject } from '../model/object.ts';
 import type { Cluster } from '../model/world.ts';
 import { destinationOf } from './destination.ts';
-import { isSlip } from './spelling.ts';
-import { containsWords } from './words.ts';
 
 const usedIn = memoize((cluster: Cluster) => {
   const contents = cluster.objects.filter((object) => !object.is('', 'Namespace'));

@@ -1,11 +1,11 @@
 import type { JobSpec } from 'kubernetes-types/batch/v1.js';
+import { memoize } from '../base/collections.ts';
+import { holdsVersion } from '../base/version-words.ts';
 import { containersOf, isJob, splitImage } from '../kube/pods.ts';
-import { memoize } from '../model/collections.ts';
 import type { Field } from '../model/field.ts';
 import type { KubeObject } from '../model/object.ts';
 import type { Treatment } from '../model/units/base.ts';
 import type { Unit } from '../model/world.ts';
-import { holdsVersion } from './version-words.ts';
 
 /** What decides a Job's name, and so whether the next deployment meets the old Job. */
 export type Naming =

@@ -1,8 +1,8 @@
+import { isSlip } from '../base/spelling.ts';
 import type { Field } from '../model/field.ts';
 import { type KubeObject, mayShareNamespace, type Reference } from '../model/object.ts';
 import type { Labelled } from '../model/origin.ts';
 import type { Cluster } from '../model/world.ts';
-import { isSlip } from './spelling.ts';
 
 /** An object that differs from a reference in one respect only, and so is probably the one that was meant. */
 export interface NearMiss {

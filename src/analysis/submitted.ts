@@ -1,14 +1,14 @@
+import { basename } from '../base/path.ts';
 import type { KubeObject } from '../model/object.ts';
 import { fileOf } from '../model/origin.ts';
-import { basename } from '../model/path.ts';
 import type { Unit } from '../model/world.ts';
-import { hookOf } from './helm/hooks.ts';
+import { helmHookOf } from '../tools/helm/hooks.ts';
 
 /** Whether the object, as it is shown, ever reaches the API server. A chart's tests do, under `helm test`. */
 export function isSubmitted(unit: Unit, object: KubeObject): boolean {
   if (object.provenance.skeleton) return false;
   if (unit.treatment(object).role !== 'skipped') return true;
-  const hook = 'release' in unit ? hookOf(object) : undefined;
+  const hook = 'release' in unit ? helmHookOf(object) : undefined;
   return hook !== undefined && !hook.dropped && hook.events.some((event) => event.startsWith('test'));
 }
 

@@ -2,7 +2,7 @@
 import type { KubeObject } from '../model/object.ts';
 import type { Call } from '../model/origin.ts';
 import type { Unit } from '../model/world.ts';
-import { hookOf } from './helm/hooks.ts';
+import { helmHookOf } from '../tools/helm/hooks.ts';
 import { type Job, jobsOf } from './jobs.ts';
 
 /** Who will render a chart: Argo CD again and again, Helm on each upgrade, or whoever installs it. */
@@ -15,7 +15,7 @@ export function audienceOf(unit: Unit): Audience {
 
 /** A hook to neither Helm nor its deployer, so someone compares it with the cluster. */
 export const isPlain = (unit: Unit, object: KubeObject): boolean =>
-  unit.treatment(object).role === 'tracked' && !hookOf(object);
+  unit.treatment(object).role === 'tracked' && !helmHookOf(object);
 
 /** Each call of the clock or chance that names a plain Job. A guard helps only where Helm runs the upgrade. */
 export function namingCalls(unit: Unit): { job: Job; call: Call; calls: readonly Call[] }[] {

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { unknownName } from '../analysis/spelling.ts';
+import { unknownName } from '../base/spelling.ts';
 import { UsageError } from '../host/errors.ts';
 import { writeUserFile } from '../host/user-files.ts';
 import { type Invocation, screenOf } from './flags.ts';

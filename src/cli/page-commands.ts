@@ -1,4 +1,4 @@
-import { unknownName } from '../analysis/spelling.ts';
+import { unknownName } from '../base/spelling.ts';
 import { UsageError } from '../host/errors.ts';
 import type { RulePage } from '../model/result.ts';
 import { toJson } from '../report/escape.ts';

@@ -1,5 +1,5 @@
 import { graphOf } from '../analysis/graph/graph.ts';
-import { unknownName } from '../analysis/spelling.ts';
+import { unknownName } from '../base/spelling.ts';
 import { inspect } from '../engine/inspect.ts';
 import { UsageError } from '../host/errors.ts';
 import { userFileExists } from '../host/user-files.ts';

@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
+import { compareText, uniqueBy } from '../base/collections.ts';
 import { writeAtomically } from '../host/atomic-write.ts';
 import { decode } from '../host/encoding.ts';
 import { UsageError } from '../host/errors.ts';
 import { onUserFile, readUserFile, userFileExists } from '../host/user-files.ts';
-import { compareText, uniqueBy } from '../model/collections.ts';
 import { isMapping } from '../model/field.ts';
 import type { BaselineEntry } from '../model/result.ts';
 

@@ -1,5 +1,5 @@
+import { ancestors, dirname } from '../base/path.ts';
 import { fileOf } from '../model/origin.ts';
-import { ancestors, dirname } from '../model/path.ts';
 import { isInFullView } from '../model/rendered.ts';
 import type { BaselineEntry } from '../model/result.ts';
 import { readBaseline, writeBaseline } from './baseline-file.ts';

@@ -1,8 +1,8 @@
-import type { ToolName } from '../deploy/deployers.ts';
-import type { ChartVariant } from '../deploy/open-charts.ts';
+import type { ToolName } from '../deployers/index.ts';
 import type { Level } from '../model/level.ts';
 import type { Origin } from '../model/origin.ts';
 import type { GivenVersions } from '../model/version.ts';
+import type { ChartVariant } from '../world/open/charts.ts';
 
 export const CONFIG_FILES = ['.synclint.yaml', '.synclint.yml'];
 

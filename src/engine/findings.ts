@@ -1,8 +1,9 @@
 /** Turns verdicts into findings: locates them, drops the ignored ones, and merges those that are one fault. */
+
+import { compareText, groupBy, memoize, uniqueBy } from '../base/collections.ts';
 import { digest } from '../host/cache.ts';
 import { causeOf, UsageError } from '../host/errors.ts';
 import { showStandIns } from '../model/chart.ts';
-import { compareText, groupBy, memoize, uniqueBy } from '../model/collections.ts';
 import { originOf } from '../model/field.ts';
 import { bySeverity } from '../model/level.ts';
 import { fileOf, type Labelled, type Origin, originId, startOf } from '../model/origin.ts';

@@ -1,5 +1,5 @@
 import { changeGaps } from '../analysis/changes/pairs.ts';
-import { compareText, uniqueBy } from '../model/collections.ts';
+import { compareText, uniqueBy } from '../base/collections.ts';
 import { fileOf, originId } from '../model/origin.ts';
 import type { Gap } from '../model/rendered.ts';
 import type { ReportedGap } from '../model/result.ts';

@@ -1,16 +1,17 @@
 /** Reads the directories of `--schemas`. A catalogue has thousands of files, so one is read only when a kind needs it. */
+
+import { getOrMake, groupBy } from '../base/collections.ts';
+import { basename, childPath, dirname, isYamlFile } from '../base/path.ts';
 import { diskTree } from '../host/disk-tree.ts';
 import { causeOf, UsageError } from '../host/errors.ts';
 import { walk } from '../host/tree.ts';
 import { onUserFile } from '../host/user-files.ts';
 import { isCrd, kindDefinedBy, schemaServedBy } from '../kube/crds.ts';
-import { getOrMake, groupBy } from '../model/collections.ts';
 import { isMapping } from '../model/field.ts';
 import type { FindGivenSchema, GivenSchema } from '../model/given-schemas.ts';
 import { kindId, objectsIn } from '../model/object.ts';
-import { basename, childPath, dirname, isYamlFile } from '../model/path.ts';
 import { attempt, Failure } from '../model/rendered.ts';
-import { Repository } from '../repository/repository.ts';
+import { Repository } from '../snapshot/repository.ts';
 import { positionAt } from '../yaml/lines.ts';
 
 export interface SchemaDirectory {

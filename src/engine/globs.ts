@@ -1,5 +1,5 @@
 import picomatch from 'picomatch';
-import { ancestors } from '../model/path.ts';
+import { ancestors } from '../base/path.ts';
 
 /** Whether a path, or a directory that holds it, matches one of the globs. */
 export function pathMatcher(globs: readonly string[]): (path: string) => boolean {

@@ -1,4 +1,4 @@
-import type { Span } from '../model/span.ts';
+import type { Span } from '../base/span.ts';
 import { lineAround } from '../yaml/lines.ts';
 import type { Ignore } from './ignores.ts';
 

@@ -1,11 +1,11 @@
 import picomatch from 'picomatch';
-import { nearest } from '../analysis/spelling.ts';
-import { getOrMake } from '../model/collections.ts';
+import { getOrMake } from '../base/collections.ts';
+import { nearest } from '../base/spelling.ts';
 import type { KubeObject } from '../model/object.ts';
 import { fileOf, type Origin, originId } from '../model/origin.ts';
 import { isInFullView } from '../model/rendered.ts';
 import type { Unit, UnusedIgnore, World } from '../model/world.ts';
-import type { Repository } from '../repository/repository.ts';
+import type { Repository } from '../snapshot/repository.ts';
 import type { Config } from './config.ts';
 import { pathMatcher } from './globs.ts';
 import { ignoreComments } from './ignore-comments.ts';

@@ -1,6 +1,7 @@
 /** Runs the rules, gives each report its level, and drops those that are only consequences of another. */
+
+import { groupBy, memoize } from '../base/collections.ts';
 import { causeOf, UsageError } from '../host/errors.ts';
-import { groupBy, memoize } from '../model/collections.ts';
 import { type Level, lower, reaches } from '../model/level.ts';
 import type { KubeObject } from '../model/object.ts';
 import { originId } from '../model/origin.ts';

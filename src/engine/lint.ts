@@ -1,10 +1,10 @@
 import { kindsWithoutSchema } from '../analysis/schema/coverage.ts';
+import { compareText } from '../base/collections.ts';
 import { UsageError } from '../host/errors.ts';
-import { compareText } from '../model/collections.ts';
 import type { FileChange, Finding, Result } from '../model/result.ts';
 import type { Rule } from '../model/rule.ts';
-import { withDownloadedCharts } from '../repository/downloaded-charts.ts';
-import { Repository } from '../repository/repository.ts';
+import { withDownloadedCharts } from '../snapshot/downloaded-charts.ts';
+import { Repository } from '../snapshot/repository.ts';
 import { Baseline } from './baseline.ts';
 import type { Settled } from './findings.ts';
 import { isWantedUnit, reportGaps } from './gaps.ts';

@@ -1,8 +1,8 @@
 import { isScalar, Scalar } from 'yaml';
-import { getOrMake } from '../model/collections.ts';
+import { getOrMake } from '../base/collections.ts';
+import type { Span } from '../base/span.ts';
 import { type Labelled, type Origin, originId, type Path } from '../model/origin.ts';
-import type { Span } from '../model/span.ts';
-import type { Repository } from '../repository/repository.ts';
+import type { Repository } from '../snapshot/repository.ts';
 import { lineAround } from '../yaml/lines.ts';
 import { type Spot, spanOf, YamlText } from '../yaml/locate.ts';
 

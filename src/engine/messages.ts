@@ -1,6 +1,6 @@
 import Handlebars from 'handlebars';
+import { getOrMake } from '../base/collections.ts';
 import { formatDuration } from '../kube/duration.ts';
-import { getOrMake } from '../model/collections.ts';
 
 const templates = Handlebars.create();
 templates.registerHelper('list', (items: unknown) => (Array.isArray(items) ? inWords(items) : items));

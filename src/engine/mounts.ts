@@ -1,6 +1,6 @@
+import { childPath } from '../base/path.ts';
 import { diskTree } from '../host/disk-tree.ts';
 import { type FileTree, memoryTree, mountedTree } from '../host/tree.ts';
-import { childPath } from '../model/path.ts';
 
 /** What the command line brings in from outside the repository. It gets a place in the file tree under a made-up name. */
 export class Mounts {

@@ -1,7 +1,7 @@
 /** Turns options into what a run works on: a file tree, a configuration, and the part that is reported. */
 import { dirname, join, relative, sep } from 'node:path';
-import { STANDARD_INPUT } from '../deploy/open-manifests.ts';
-import type { Survey } from '../deploy/world.ts';
+import { compareText } from '../base/collections.ts';
+import { ancestors, childPath, isUnder, relativePath } from '../base/path.ts';
 import { diskTree, pathWithin } from '../host/disk-tree.ts';
 import { decode } from '../host/encoding.ts';
 import { UsageError } from '../host/errors.ts';
@@ -9,13 +9,13 @@ import { gitRootOf, readGitFacts } from '../host/git.ts';
 import { searchFiles } from '../host/search.ts';
 import { type FileTree, memoryTree } from '../host/tree.ts';
 import { commonDirectory, findTarget, onUserFile, readUserFile, repositoryRootOf } from '../host/user-files.ts';
-import { compareText } from '../model/collections.ts';
 import { Field } from '../model/field.ts';
 import { startOf } from '../model/origin.ts';
-import { ancestors, childPath, isUnder, relativePath } from '../model/path.ts';
 import type { Gap } from '../model/rendered.ts';
 import type { GivenVersions } from '../model/version.ts';
-import type { Checkout } from '../repository/repository.ts';
+import type { Checkout } from '../snapshot/repository.ts';
+import type { WorldRequest } from '../world/index.ts';
+import { STANDARD_INPUT } from '../world/open/manifests.ts';
 import { CONFIG_FILES, type Config, noConfig } from './config.ts';
 import type { SchemaDirectory } from './given-schemas.ts';
 import { pathMatcher } from './globs.ts';
@@ -34,7 +34,7 @@ export interface Project {
   readonly config: Config;
   /** What could not be seen before anything was built. */
   readonly gaps: readonly Gap[];
-  readonly survey: Survey;
+  readonly worldRequest: WorldRequest;
   readonly sources: ReadonlyMap<string, string>;
   readonly versions: GivenVersions;
   /** Those of the command line come before those of the configuration. */
@@ -90,7 +90,7 @@ export async function openProject(options: LintOptions): Promise<Project> {
     allFiles: files,
     config,
     gaps: typeof facts === 'string' && paths.length ? [gitGap(facts)] : [],
-    survey: {
+    worldRequest: {
       repository: paths.length > 0,
       standardInput: hasStdin,
       deployer: options.deployer ?? config.deployer,

@@ -1,10 +1,10 @@
 import schema from '../../schemas/config.json' with { type: 'json' };
-import { unknownName } from '../analysis/spelling.ts';
-import type { ToolName } from '../deploy/deployers.ts';
+import { resolvePath } from '../base/path.ts';
+import { unknownName } from '../base/spelling.ts';
+import type { ToolName } from '../deployers/index.ts';
 import type { FileTree } from '../host/tree.ts';
 import { Field, isMapping } from '../model/field.ts';
 import { startOf } from '../model/origin.ts';
-import { resolvePath } from '../model/path.ts';
 import { withEntries } from '../model/write.ts';
 import type { Config } from './config.ts';
 import { SettingsFile } from './settings-file.ts';

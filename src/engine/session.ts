@@ -1,10 +1,10 @@
 import { join } from 'node:path';
-import type { DeployContext } from '../deploy/deployer.ts';
-import { buildWorld } from '../deploy/world.ts';
+import type { DeployContext } from '../deployers/deployer.ts';
 import { cacheDirectory, diskCache, noCache } from '../host/cache.ts';
 import { Scratch } from '../host/scratch.ts';
 import type { World } from '../model/world.ts';
-import { Repository } from '../repository/repository.ts';
+import { Repository } from '../snapshot/repository.ts';
+import { buildWorld } from '../world/index.ts';
 import type { LintOptions } from './options.ts';
 import { openProject, type Project } from './project.ts';
 
@@ -47,7 +47,7 @@ export async function withSession<T>(options: LintOptions, work: (session: Sessi
   } satisfies Omit<DeployContext, 'repository'>;
   const build = async (repository: Repository) => ({
     repository,
-    world: await buildWorld({ ...shared, repository }, project.survey),
+    world: await buildWorld({ ...shared, repository }, project.worldRequest),
   });
   try {
     return await work({ project, options, repository: new Repository(project.checkout), build });

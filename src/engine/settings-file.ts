@@ -1,7 +1,7 @@
 /** Files that tell synclint what to do. A fault in one ends the run with its line. */
 
 import { Ajv, type ErrorObject, type SchemaObject } from 'ajv';
-import { unknownName } from '../analysis/spelling.ts';
+import { unknownName } from '../base/spelling.ts';
 import { UsageError } from '../host/errors.ts';
 import type { Field } from '../model/field.ts';
 import { fieldAtPointer, keysInPointer } from '../model/field-path.ts';

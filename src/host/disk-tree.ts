@@ -9,8 +9,8 @@ import {
   statSync,
 } from 'node:fs';
 import { isAbsolute, join, relative, sep } from 'node:path';
-import { compareText, getOrMake } from '../model/collections.ts';
-import { childPath } from '../model/path.ts';
+import { compareText, getOrMake } from '../base/collections.ts';
+import { childPath } from '../base/path.ts';
 import { Failure } from '../model/rendered.ts';
 import { causeOf } from './errors.ts';
 import { type EntryKind, type FileTree, MAX_FILE_BYTES, tooLarge, unreadable } from './tree.ts';

@@ -1,5 +1,5 @@
-import { compareText, getOrMake } from '../model/collections.ts';
-import { basename, childPath, dirname, resolvePath } from '../model/path.ts';
+import { compareText, getOrMake } from '../base/collections.ts';
+import { basename, childPath, dirname, resolvePath } from '../base/path.ts';
 import { UsageError } from './errors.ts';
 import { firstLine, runGit } from './git.ts';
 import { blobReader } from './git-blobs.ts';

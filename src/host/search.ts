@@ -1,6 +1,6 @@
 import ignore, { type Ignore } from 'ignore';
-import { getOrMake } from '../model/collections.ts';
-import { ancestors, basename, childPath, relativePath } from '../model/path.ts';
+import { getOrMake } from '../base/collections.ts';
+import { ancestors, basename, childPath, relativePath } from '../base/path.ts';
 import { attempt, Failure } from '../model/rendered.ts';
 import { decode } from './encoding.ts';
 import { type FileTree, walk } from './tree.ts';

@@ -1,6 +1,6 @@
-import { compareText } from '../model/collections.ts';
+import { compareText } from '../base/collections.ts';
+import { ancestors, basename, childPath, dirname } from '../base/path.ts';
 import { startOf } from '../model/origin.ts';
-import { ancestors, basename, childPath, dirname } from '../model/path.ts';
 import { Failure } from '../model/rendered.ts';
 
 export const MAX_FILE_BYTES = 64 * 1024 * 1024;

@@ -1,4 +1,4 @@
-import { getOrMake, memoize } from '../model/collections.ts';
+import { getOrMake, memoize } from '../base/collections.ts';
 import type { Mapping } from '../model/field.ts';
 import type { KubeObject } from '../model/object.ts';
 

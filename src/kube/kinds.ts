@@ -1,4 +1,4 @@
-import { groupBy } from '../model/collections.ts';
+import { groupBy } from '../base/collections.ts';
 
 export type Scope = 'namespaced' | 'cluster';
 type Kinds = Readonly<Record<string, Partial<Record<Scope, string>>>>;

@@ -1,5 +1,5 @@
 /** How kustomize names files, for those that read a kustomization without building it. */
-import { basename } from '../model/path.ts';
+import { basename } from '../base/path.ts';
 
 export const KUSTOMIZATION_FILES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
 

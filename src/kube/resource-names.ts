@@ -1,6 +1,6 @@
 /** The names by which RBAC rules know resources. */
 
-import { uniqueBy } from '../model/collections.ts';
+import { uniqueBy } from '../base/collections.ts';
 import { splitApiVersion } from '../model/object.ts';
 import { fluxKinds } from './kinds.ts';
 import { resourcesOf } from './schema/bundled.ts';

@@ -1,4 +1,4 @@
-import { groupBy } from '../model/collections.ts';
+import { groupBy } from '../base/collections.ts';
 import { splitApiVersion } from '../model/object.ts';
 import { atLeast } from '../model/version.ts';
 import { builtInKinds } from './kinds.ts';

@@ -1,4 +1,4 @@
-import type { Span } from './span.ts';
+import type { Span } from '../base/span.ts';
 
 export type Key = string | number;
 export type Path = readonly Key[];

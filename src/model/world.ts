@@ -1,4 +1,4 @@
-import { getOrMake } from './collections.ts';
+import { getOrMake } from '../base/collections.ts';
 import type { Field } from './field.ts';
 import type { FindGivenSchema } from './given-schemas.ts';
 import type { KubeObject, Reference } from './object.ts';

@@ -1,7 +1,7 @@
 import type { Cache } from '../host/cache.ts';
 import type { Scratch } from '../host/scratch.ts';
 import type { GivenVersions } from '../model/version.ts';
-import type { Repository } from '../repository/repository.ts';
+import type { Repository } from '../snapshot/repository.ts';
 
 /** What a renderer may use. There is one for each revision, so it can key what is worked out once. */
 export interface RenderContext {

@@ -1,6 +1,6 @@
 /** The repository may be a stranger's, so its text must stay text in every report. */
 
-import { unicodeEscape } from '../model/text.ts';
+import { unicodeEscape } from '../base/text.ts';
 
 const UNPRINTABLE = /(?!\t)[\p{Control}\p{Surrogate}\u2028\u2029\u202a-\u202e\u2066-\u2069\ufffe\uffff]/gu;
 

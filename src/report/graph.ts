@@ -1,4 +1,4 @@
-import { groupBy } from '../model/collections.ts';
+import { groupBy } from '../base/collections.ts';
 import type { Graph, GraphCluster, GraphNode } from '../model/graph.ts';
 import { showUnknowns } from '../model/unknown.ts';
 import { inert, toJson } from './escape.ts';

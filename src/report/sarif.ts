@@ -1,4 +1,4 @@
-import { groupBy } from '../model/collections.ts';
+import { groupBy } from '../base/collections.ts';
 import { bySeverity } from '../model/level.ts';
 import type { Finding, Location, Replacement, ReportedGap, RulePage } from '../model/result.ts';
 import { inert, toJson } from './escape.ts';

@@ -1,4 +1,4 @@
-import { groupBy } from '../model/collections.ts';
+import { groupBy } from '../base/collections.ts';
 import type { Finding, ReportedGap, Result } from '../model/result.ts';
 import { inert } from './escape.ts';
 import { frameOf, type Style } from './frame.ts';

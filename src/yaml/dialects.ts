@@ -1,5 +1,5 @@
 import { FAILSAFE_SCHEMA, type Schema, Type } from 'js-yaml';
-import { fromBase64 } from '../model/text.ts';
+import { fromBase64 } from '../base/text.ts';
 
 /**
  * How plain scalars and repeated keys are read.

@@ -1,4 +1,4 @@
-import type { Span } from '../model/span.ts';
+import type { Span } from '../base/span.ts';
 
 /** Both count from 1. */
 export interface Position {

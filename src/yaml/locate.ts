@@ -13,9 +13,9 @@ import {
   type YAMLMap,
   type YAMLSeq,
 } from 'yaml';
-import { getOrMake } from '../model/collections.ts';
+import { getOrMake } from '../base/collections.ts';
+import type { Span } from '../base/span.ts';
 import type { Key, Path } from '../model/origin.ts';
-import type { Span } from '../model/span.ts';
 import { Outline } from './outline.ts';
 import { documentSpans, normalised } from './stream.ts';
 

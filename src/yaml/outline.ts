@@ -1,7 +1,7 @@
 import { type LoadOptions, loadAll, YAMLException } from 'js-yaml';
+import type { Span } from '../base/span.ts';
 import { isMapping } from '../model/field.ts';
 import type { Path } from '../model/origin.ts';
-import type { Span } from '../model/span.ts';
 import { schemas } from './dialects.ts';
 import { MAX_DEPTH } from './parse.ts';
 

@@ -1,10 +1,10 @@
 /** Finds repeated keys. The parser of values notes which texts have one, so only those are read for positions. */
 import { isMap, isNode, isScalar, isSeq, type Pair } from 'yaml';
-import { groupBy } from '../model/collections.ts';
+import { groupBy } from '../base/collections.ts';
+import type { Span } from '../base/span.ts';
 import { type Field, isMapping } from '../model/field.ts';
 import type { Origin, Path } from '../model/origin.ts';
 import type { PlacedRepeat, Repeat } from '../model/repeat.ts';
-import type { Span } from '../model/span.ts';
 import { spanOf, YamlText } from './locate.ts';
 import { mayRepeatKey } from './parse.ts';
 

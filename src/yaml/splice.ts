@@ -4,9 +4,9 @@
  */
 
 import { isCollection, isMap, isPair, isScalar, type Node, Scalar, type YAMLMap, type YAMLSeq } from 'yaml';
+import type { Span, TextEdit } from '../base/span.ts';
 import { isMapping } from '../model/field.ts';
 import type { Path } from '../model/origin.ts';
-import type { Span, TextEdit } from '../model/span.ts';
 import { lineAround } from './lines.ts';
 import { type Spot, spanOf } from './locate.ts';
 import { flowEntries, hasEntries, printBlock, printFlow, printScalar, type Quote } from './print.ts';

@@ -1,6 +1,6 @@
 /** Where the documents of a text lie. The parser of values and the parser of positions must agree on it. */
 
-import type { Span } from '../model/span.ts';
+import type { Span } from '../base/span.ts';
 
 const MARKER = /^(?:---|\.\.\.)(?=\s|$)/gm;
 const CONTENT = /^(?!%)[ \t]*[^\s#]/m;

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { matches } from '../../src/analysis/cel/program.ts';
 import { expressionFaults } from '../../src/analysis/schema/expressions.ts';
 import { plainlyHolds } from '../../src/analysis/schema/shortcuts.ts';
 import { bundledPatterns } from '../../src/kube/schema/bundled.ts';
 import { Schema } from '../../src/kube/schema/schema.ts';
+import { matches } from '../../src/tools/cel/program.ts';
 
 const properties = { a: { type: 'string' }, b: { type: 'string', default: 'x' }, c: { type: 'array', items: {} } };
 const siteOf = (rule, value) => ({

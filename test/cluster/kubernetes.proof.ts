@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, inject, test } from 'vitest';
-import { keepsOldPods } from '../../src/analysis/rollout.ts';
+import { keepsOldPods } from '../../rules/k8s/rollout-deadlock/rollout.ts';
 import { knownScope } from '../../src/kube/kinds.ts';
 import { servedKinds } from '../../src/kube/served.ts';
 import { faultsOf } from '../../src/kube/validation/objects.ts';

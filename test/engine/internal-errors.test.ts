@@ -1,6 +1,6 @@
 import { afterEach, expect, it, vi } from 'vitest';
 import * as rules from '../../rules/index.ts';
-import { kustomizeController } from '../../src/deploy/flux/kustomization.ts';
+import { kustomizeController } from '../../src/deployers/flux/kustomization.ts';
 import { lintWith } from '../../src/engine/lint.ts';
 import { makeDirectory } from '../support/repository.ts';
 import { briefly, synclint } from '../support/run.ts';

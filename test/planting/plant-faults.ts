@@ -3,9 +3,9 @@ import { createHash } from 'node:crypto';
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { compareText, groupBy } from '../../src/base/collections.ts';
 import { withSession } from '../../src/engine/session.ts';
 import { lint } from '../../src/index.ts';
-import { compareText, groupBy } from '../../src/model/collections.ts';
 import { FAULTS } from './faults.ts';
 
 /** Tries each fault in `sample` units of each deployer, in a copy of `directory`. */

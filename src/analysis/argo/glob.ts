@@ -1,5 +1,5 @@
-import { getOrMake } from '../../model/collections.ts';
-import { ARGO_GLOB, DOUBLESTAR, type GlobDialect, globMatcher } from '../glob.ts';
+import { getOrMake } from '../../base/collections.ts';
+import { ARGO_GLOB, DOUBLESTAR, type GlobDialect, globMatcher } from '../../base/glob.ts';
 
 /** The same few patterns meet every object, so each is compiled once. */
 function matcherFor(dialect: GlobDialect): (pattern: string, text: string) => boolean {

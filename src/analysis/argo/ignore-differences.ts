@@ -5,9 +5,9 @@ import type { Path } from '../../model/origin.ts';
 import type { ArgoUnit } from '../../model/units/argo.ts';
 import { isUnknown, mayEqual } from '../../model/unknown.ts';
 import type { World } from '../../model/world.ts';
+import { applicationOption } from '../../tools/argo/sync-options.ts';
 import { matchesGlob } from './glob.ts';
 import { settingsOf } from './settings.ts';
-import { applicationOption } from './sync-options.ts';
 
 /** One entry of `ignoreDifferences`. Group and kind are globs; name and namespace are literal, and empty for any. */
 export interface IgnoreEntry {

@@ -1,6 +1,7 @@
 /** Entries of `ignoreDifferences` that cannot match, and what they were meant to say. */
+
+import { memoize } from '../../base/collections.ts';
 import { builtInKinds, isBuiltInGroup } from '../../kube/kinds.ts';
-import { memoize } from '../../model/collections.ts';
 import type { Field } from '../../model/field.ts';
 import type { KubeObject } from '../../model/object.ts';
 import type { ArgoUnit } from '../../model/units/argo.ts';

@@ -3,7 +3,7 @@ import type { World } from '../../model/world.ts';
 import type { Job } from '../jobs.ts';
 
 /** Argo CD always renders revision 1, and its `lookup` finds nothing, so a random name changes even behind a guard. */
-export const keepsItsName = ({ naming, name }: Job): boolean =>
+export const keepsNameOnSync = ({ naming, name }: Job): boolean =>
   (naming === 'fixed' || naming === 'revision') && !name.derivation?.unstable;
 
 /** No second revision is rendered for Argo CD, so the template's text has to show it. This only chooses words. */

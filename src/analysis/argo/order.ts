@@ -1,15 +1,15 @@
 /** Where the order of a sync runs against what pods need. */
 
+import { groupBy, memoize } from '../../base/collections.ts';
 import { isJob } from '../../kube/pods.ts';
-import { groupBy, memoize } from '../../model/collections.ts';
 import type { Field } from '../../model/field.ts';
 import { type KubeObject, namespacesMatch } from '../../model/object.ts';
 import type { Labelled } from '../../model/origin.ts';
 import type { ArgoUnit } from '../../model/units/argo.ts';
 import type { Unit, World } from '../../model/world.ts';
+import { mayShareTarget } from '../../tools/argo/destinations.ts';
 import { isRunningWorkload, type Need, needsOf, runsOnce } from '../needs/needs.ts';
 import { secretWrittenBy } from '../needs/writers.ts';
-import { mayShareTarget } from './destinations.ts';
 import { compareSteps, DEFAULT_STEP, describeStep, isBefore, type Step, stepsOf } from './steps.ts';
 
 /** A need that the sync meets only after the step of what has it. */

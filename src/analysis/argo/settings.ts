@@ -3,12 +3,12 @@
  * here: a patch on a remote base, values for the Argo CD chart, an `ArgoCD` resource. So any file may give them.
  */
 import { loadAll } from 'js-yaml';
+import { memoize } from '../../base/collections.ts';
+import { dirname, resolvePath } from '../../base/path.ts';
 import { fileSourceOf } from '../../kube/kustomization-files.ts';
-import { memoize } from '../../model/collections.ts';
 import { Field } from '../../model/field.ts';
 import type { Reference } from '../../model/object.ts';
 import { startOf } from '../../model/origin.ts';
-import { dirname, resolvePath } from '../../model/path.ts';
 import type { Cluster, RepositoryView, World } from '../../model/world.ts';
 import { causedBy } from '../../model/write.ts';
 import { matchesGlob } from './glob.ts';

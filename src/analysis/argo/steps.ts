@@ -1,8 +1,8 @@
-import { memoize } from '../../model/collections.ts';
+import { memoize } from '../../base/collections.ts';
+import { isInteger } from '../../base/text.ts';
 import type { Field } from '../../model/field.ts';
 import type { KubeObject } from '../../model/object.ts';
-import { isInteger } from '../../model/text.ts';
-import { hookOf } from './hooks.ts';
+import { argoHookOf } from '../../tools/argo/hooks.ts';
 
 export const SYNC_WAVE = 'argocd.argoproj.io/sync-wave';
 export const HELM_WEIGHT = 'helm.sh/hook-weight';
@@ -38,7 +38,7 @@ export function waveOf(object: KubeObject): Wave {
 
 /** The steps in which a successful sync applies an object, earliest first. A hook may have several, or none. */
 export const stepsOf = memoize((object: KubeObject): readonly Step[] => {
-  const hook = hookOf(object);
+  const hook = argoHookOf(object);
   const wave = waveOf(object);
   if (!hook) return [{ phase: 'Sync', ...wave }];
   return PHASES.filter((phase) => hook.types.has(phase)).map((phase) => ({

@@ -7,8 +7,8 @@ import type { FluxUnit, HelmReleaseUnit } from '../../model/units/flux.ts';
 import { mayEqual } from '../../model/unknown.ts';
 import type { Unit } from '../../model/world.ts';
 import { causedBy } from '../../model/write.ts';
-import { applicationOption, objectOption, optionInForce } from '../argo/sync-options.ts';
-import { isMarked } from '../flux/markers.ts';
+import { applicationOption, objectOption, optionInForce } from '../../tools/argo/sync-options.ts';
+import { isMarked } from '../../tools/flux/markers.ts';
 import { invocationOf } from '../helm/release.ts';
 import type { Pair } from './pairs.ts';
 

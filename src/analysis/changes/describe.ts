@@ -1,4 +1,4 @@
-import { uniqueBy } from '../../model/collections.ts';
+import { uniqueBy } from '../../base/collections.ts';
 import type { Field } from '../../model/field.ts';
 import { dotted } from '../../model/field-path.ts';
 import { type Labelled, originId } from '../../model/origin.ts';

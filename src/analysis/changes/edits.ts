@@ -1,8 +1,8 @@
 /** What was edited in a file between two revisions, as small as it can be told. */
-import { cachePer } from '../../model/collections.ts';
+import { cachePer } from '../../base/collections.ts';
+import { isYamlFile } from '../../base/path.ts';
 import { Field, isMapping } from '../../model/field.ts';
 import { type Origin, originId } from '../../model/origin.ts';
-import { isYamlFile } from '../../model/path.ts';
 import type { World } from '../../model/world.ts';
 import { causedBy } from '../../model/write.ts';
 import { pairBy } from './pairs.ts';

@@ -1,9 +1,9 @@
 /** How well an edit explains a difference. */
 
+import { dirname, isUnder, isYamlFile, resolvePath } from '../../base/path.ts';
 import type { ChangedInput } from '../../model/chart.ts';
 import type { Field } from '../../model/field.ts';
 import { fileOf, type Origin, originId, rootOf } from '../../model/origin.ts';
-import { dirname, isUnder, isYamlFile, resolvePath } from '../../model/path.ts';
 import type { Unit } from '../../model/world.ts';
 import type { FileEdit } from './edits.ts';
 import type { Pair } from './pairs.ts';

@@ -1,6 +1,7 @@
 /** Pairs the clusters, units and objects of the base revision with those of the work tree. */
+
+import { groupBy, memoize } from '../../base/collections.ts';
 import { IN_CLUSTER } from '../../kube/argo-application.ts';
-import { groupBy, memoize } from '../../model/collections.ts';
 import { type KubeObject, referenceId } from '../../model/object.ts';
 import { fileOf } from '../../model/origin.ts';
 import type { Gap } from '../../model/rendered.ts';
@@ -20,7 +21,7 @@ export interface ClusterChange extends Pair<Cluster> {
 }
 
 /** An object with the unit that applies it. */
-export interface Applied {
+export interface OwnedObject {
   readonly unit: Unit;
   readonly object: KubeObject;
 }
@@ -85,7 +86,7 @@ export function serverOf(unit: Unit): string {
 }
 
 /** Equal for the same object of one server, whatever its file, unit or version. */
-export const identityOf = ({ unit, object }: Applied): string =>
+export const identityOf = ({ unit, object }: OwnedObject): string =>
   referenceId({ group: object.group, kind: object.kind, namespace: namespaceOf(unit, object), name: object.name });
 
 export const hasKnownName = ({ name, namespace }: KubeObject): boolean =>
@@ -97,12 +98,12 @@ export const isBuilt = (unit: Unit): boolean => !unit.failures.length;
 export function changedObjects(
   { before, after, units }: ClusterChange,
   wanted: (object: KubeObject) => boolean,
-): Pair<Applied>[] {
-  const appliedBy = (unit: Unit): Applied[] =>
+): Pair<OwnedObject>[] {
+  const appliedBy = (unit: Unit): OwnedObject[] =>
     isBuilt(unit)
       ? unit.objects.filter((object) => wanted(object) && hasKnownName(object)).map((object) => ({ unit, object }))
       : [];
-  const keyOf = (applied: Applied) => `${serverOf(applied.unit)}\0${identityOf(applied)}`;
+  const keyOf = (applied: OwnedObject) => `${serverOf(applied.unit)}\0${identityOf(applied)}`;
   const olds = groupBy(before.units.flatMap(appliedBy), keyOf);
   const predecessors = new Map(units.map((pair) => [pair.after, pair.before]));
   const incomparable = new Set(units.filter(lacksDependency).map((pair) => pair.after));

@@ -1,5 +1,6 @@
 /** The updates that the API server would refuse, and what the deployer then does. */
 
+import { memoize } from '../../base/collections.ts';
 import { isCrd } from '../../kube/crds.ts';
 import type { Difference } from '../../kube/differences.ts';
 import type { Refusal } from '../../kube/immutable/refusal.ts';
@@ -8,7 +9,6 @@ import { isJob, isWorkload } from '../../kube/pods.ts';
 import { maySelect } from '../../kube/selector.ts';
 import type { FaultKind } from '../../kube/validation/faults.ts';
 import { faultsOf } from '../../kube/validation/objects.ts';
-import { memoize } from '../../model/collections.ts';
 import type { Field } from '../../model/field.ts';
 import type { KubeObject } from '../../model/object.ts';
 import type { Origin } from '../../model/origin.ts';
@@ -16,24 +16,24 @@ import type { ArgoUnit } from '../../model/units/argo.ts';
 import type { FluxUnit } from '../../model/units/flux.ts';
 import { versionOf } from '../../model/version.ts';
 import type { Unit, World } from '../../model/world.ts';
-import { hookOf as argoHookOf, hasPolicy } from '../argo/hooks.ts';
+import { argoHookOf, hasPolicy } from '../../tools/argo/hooks.ts';
+import { applyMethodOf, objectOption } from '../../tools/argo/sync-options.ts';
+import { isMarked, markerFields } from '../../tools/flux/markers.ts';
+import { helmHookOf } from '../../tools/helm/hooks.ts';
 import { coverageOf } from '../argo/ignore-differences.ts';
-import { applyMethodOf, objectOption } from '../argo/sync-options.ts';
 import { isIgnoredByFlux } from '../flux/ignore.ts';
-import { isMarked, markerFields } from '../flux/markers.ts';
-import { hookOf as helmHookOf } from '../helm/hooks.ts';
-import { actionOf, invocationOf, keepsItsName, type ReleaseUnit, runningAsHook } from '../helm/release.ts';
+import { actionOf, invocationOf, keepsNameOnUpgrade, type ReleaseUnit, runningAsHook } from '../helm/release.ts';
 import { hasFixedSize, holdsData } from '../storage.ts';
 import { causeOf } from './cause.ts';
 import { reinstallCause } from './deletion.ts';
-import { type Applied, changedObjects, clusterChanges, type Pair } from './pairs.ts';
+import { changedObjects, clusterChanges, type OwnedObject, type Pair } from './pairs.ts';
 
 /** What makes the deployer delete the object and create it anew. It is absent from the work tree if only the base has it. */
 export interface Force {
   readonly at: Field | undefined;
 }
 
-export interface RefusedUpdate extends Pair<Applied>, Refusal {
+export interface RefusedUpdate extends Pair<OwnedObject>, Refusal {
   /** The first of `differences`. */
   readonly difference: Difference;
   /** The edited line that causes each of the first few differences. */
@@ -53,7 +53,7 @@ export const refusedUpdates = memoize(async (world: World): Promise<RefusedUpdat
   return (await Promise.all(refused)).flat();
 });
 
-function refusalsIn(world: World, change: Pair<Applied>): Refusal[] {
+function refusalsIn(world: World, change: Pair<OwnedObject>): Refusal[] {
   const { unit, object } = change.after;
   const fixedSize = object.kind === 'PersistentVolumeClaim' && hasFixedSize(object, unit.cluster);
   const refusals = refusalsOf({ before: change.before.object, after: object, fixedSize });
@@ -67,7 +67,7 @@ function refusalsIn(world: World, change: Pair<Applied>): Refusal[] {
   }));
 }
 
-async function explain(world: World, change: Pair<Applied>, refusal: Refusal): Promise<RefusedUpdate[]> {
+async function explain(world: World, change: Pair<OwnedObject>, refusal: Refusal): Promise<RefusedUpdate[]> {
   const units = { before: change.before.unit, after: change.after.unit };
   const [difference] = refusal.differences;
   if (!difference) return [];
@@ -81,7 +81,7 @@ async function explain(world: World, change: Pair<Applied>, refusal: Refusal): P
 const MAY_PASS: readonly FaultKind[] = ['notString', 'noImage', 'missing', 'format', 'pasted'];
 
 /** Whether the base's object is in the cluster: it was valid, was applied, and was not deleted as a finished hook. */
-function isLive({ unit, object }: Applied): boolean {
+function isLive({ unit, object }: OwnedObject): boolean {
   if (object.provenance.skeleton || unit.treatment(object).role === 'skipped') return false;
   const { number } = versionOf('kube', unit.cluster.givenVersions);
   if (isJob(object) && faultsOf(object, number).some(({ kind }) => !MAY_PASS.includes(kind))) return false;
@@ -98,7 +98,7 @@ function isLive({ unit, object }: Applied): boolean {
 }
 
 /** Whether the deployer sends the new object to where the old one is. */
-function isUpdated({ before, after: { unit, object } }: Pair<Applied>): boolean {
+function isUpdated({ before, after: { unit, object } }: Pair<OwnedObject>): boolean {
   const { role, recreated } = unit.treatment(object);
   if (role === 'skipped' || role === 'create-only' || (role === 'hook' && recreated)) return false;
   if (object.provenance.skeleton || object.at('metadata', 'name').derivation?.unstable?.guarded === false) return false;
@@ -110,7 +110,7 @@ function isUpdated({ before, after: { unit, object } }: Pair<Applied>): boolean 
 function isUpgraded(unit: ReleaseUnit, object: KubeObject): boolean {
   if (!actionOf(unit, 'upgrade') || invocationOf(unit)?.trial) return false;
   if (helmHookOf(object) && !runningAsHook(unit, object).some(({ name }) => name === 'upgrade')) return false;
-  return keepsItsName(object);
+  return keepsNameOnUpgrade(object);
 }
 
 /** What comes from the clock or chance is left to the rules on charts. */
@@ -118,12 +118,12 @@ const isStable = ({ before, after }: Difference): boolean =>
   !before.derivation?.unstable && !after.derivation?.unstable;
 
 /** A field that the deployer is told to ignore keeps its live value. */
-function isSent(world: World, { unit, object }: Applied, { path }: Difference): boolean {
+function isSent(world: World, { unit, object }: OwnedObject, { path }: Difference): boolean {
   if (unit.deployer === 'argo') return coverageOf(world, unit, object, path) !== 'respected';
   return unit.deployer !== 'flux' || !isIgnoredByFlux(unit, object, path);
 }
 
-function forceOn({ before, after: { unit, object } }: Pair<Applied>): Force | undefined {
+function forceOn({ before, after: { unit, object } }: Pair<OwnedObject>): Force | undefined {
   if (unit.deployer === 'flux') return fluxForce(unit, before.object, object);
   return unit.deployer === 'argo' ? argoForce(unit, before.object, object) : undefined;
 }

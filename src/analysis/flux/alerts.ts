@@ -1,12 +1,12 @@
 /** What each Alert watches. */
 
+import { memoize } from '../../base/collections.ts';
 import { fluxKinds } from '../../kube/kinds.ts';
-import { memoize } from '../../model/collections.ts';
 import type { Field } from '../../model/field.ts';
 import { type KubeObject, mayShareNamespace, type Reference } from '../../model/object.ts';
 import { mayEqual } from '../../model/unknown.ts';
 import type { World } from '../../model/world.ts';
-import { NOTIFICATION_GROUP } from './kinds.ts';
+import { NOTIFICATION_GROUP } from '../../tools/flux/kinds.ts';
 import { peersOf } from './lookup.ts';
 import { type Placed, placedObjects } from './objects.ts';
 

@@ -1,15 +1,15 @@
 /** What the parts of a cluster that are out of view could plausibly hold. */
 
+import { memoize } from '../../base/collections.ts';
+import { dirname, isUnder, resolvePath } from '../../base/path.ts';
+import { normalizeUrl } from '../../base/url.ts';
+import { containsWords } from '../../base/words.ts';
 import { isKustomizationFile } from '../../kube/kustomization-files.ts';
-import { memoize } from '../../model/collections.ts';
 import type { Reference } from '../../model/object.ts';
-import { dirname, isUnder, resolvePath } from '../../model/path.ts';
 import type { Gap } from '../../model/rendered.ts';
-import { normalizeUrl } from '../../model/url.ts';
 import type { Cluster, Unit } from '../../model/world.ts';
-import { containsWords } from '../words.ts';
-import { KUSTOMIZE_GROUP } from './kinds.ts';
-import { isRemoteGap } from './remote-bases.ts';
+import { KUSTOMIZE_GROUP } from '../../tools/flux/kinds.ts';
+import { isRemoteGap } from '../../tools/flux/remote-bases.ts';
 
 /** `likely`: something out of view bears the name. `possible`: some of it is the owner's, and could hold anything. */
 export type Hidden = 'likely' | 'possible' | 'no';

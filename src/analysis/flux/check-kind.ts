@@ -1,10 +1,10 @@
 /** Whether a health check's group and kind can be found, and what they should be if not. */
 
+import { isSlip } from '../../base/spelling.ts';
 import { builtInKinds, fluxKinds, isBuiltInGroup, knownScope } from '../../kube/kinds.ts';
 import { type KubeObject, mayShareNamespace } from '../../model/object.ts';
 import type { FluxUnit } from '../../model/units/flux.ts';
 import { isUnknown } from '../../model/unknown.ts';
-import { isSlip } from '../spelling.ts';
 import type { HealthCheck } from './awaited.ts';
 import { peersOf } from './lookup.ts';
 

@@ -1,9 +1,9 @@
-import { groupBy, memoize } from '../../model/collections.ts';
+import { groupBy, memoize } from '../../base/collections.ts';
 import type { Field } from '../../model/field.ts';
 import type { Reference } from '../../model/object.ts';
 import type { Cluster } from '../../model/world.ts';
-import { installationOf } from './installation.ts';
-import { HELM_GROUP, isReconciled, KUSTOMIZE_GROUP, type Reconciled } from './kinds.ts';
+import { installationOf } from '../../tools/flux/installation.ts';
+import { HELM_GROUP, isReconciled, KUSTOMIZE_GROUP, type Reconciled } from '../../tools/flux/kinds.ts';
 import { findAll, peersOf } from './lookup.ts';
 
 /** An entry of `dependsOn`. It names an object of the dependent's own kind, by default in its namespace. */

@@ -1,15 +1,15 @@
 /** The entries of `healthCheckExprs`, and whether the controller ever evaluates each. */
 
-import { memoize } from '../../model/collections.ts';
+import { memoize } from '../../base/collections.ts';
 import type { Field } from '../../model/field.ts';
 import { type Reference, splitApiVersion } from '../../model/object.ts';
 import { isInFullView } from '../../model/rendered.ts';
 import type { FluxUnit, HelmReleaseUnit } from '../../model/units/flux.ts';
 import { atLeast } from '../../model/version.ts';
+import { installationOf } from '../../tools/flux/installation.ts';
+import type { Reconciled } from '../../tools/flux/kinds.ts';
 import { activeChecksOf, assessesHealth, awaitedBy } from './awaited.ts';
 import { meantKind } from './check-kind.ts';
-import { installationOf } from './installation.ts';
-import type { Reconciled } from './kinds.ts';
 
 export interface HealthExpression {
   readonly entry: Field;

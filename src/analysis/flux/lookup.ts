@@ -1,11 +1,11 @@
+import { memoize, uniqueBy } from '../../base/collections.ts';
 import { isFluxGroup } from '../../kube/kinds.ts';
-import { memoize, uniqueBy } from '../../model/collections.ts';
 import { type KubeObject, mayShareNamespace, type Reference, referenceId } from '../../model/object.ts';
 import { fileOf } from '../../model/origin.ts';
 import { isUnknown, mayEqual } from '../../model/unknown.ts';
 import type { Cluster, World } from '../../model/world.ts';
+import { isDeclared } from '../../tools/flux/kinds.ts';
 import { type NearMiss, nearMissesIn } from '../near-miss.ts';
-import { isDeclared } from './kinds.ts';
 
 interface Found {
   readonly object: KubeObject;

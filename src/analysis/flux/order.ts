@@ -1,11 +1,11 @@
 /** The order in which Flux brings up a fresh cluster. Each unit is first applied, and later Ready. */
-import { groupBy, memoize } from '../../model/collections.ts';
+import { groupBy, memoize } from '../../base/collections.ts';
 import type { Field } from '../../model/field.ts';
 import type { FluxUnit } from '../../model/units/flux.ts';
 import type { Cluster, Unit } from '../../model/world.ts';
+import { HELM_GROUP, isReconciled, KUSTOMIZE_GROUP, type Reconciled } from '../../tools/flux/kinds.ts';
 import { awaitedBy, healthChecksOf } from './awaited.ts';
 import { dependenciesOf, unitNamed } from './dependencies.ts';
-import { HELM_GROUP, isReconciled, KUSTOMIZE_GROUP, type Reconciled } from './kinds.ts';
 import { peersOf } from './lookup.ts';
 
 export type Stage = 'applied' | 'ready';

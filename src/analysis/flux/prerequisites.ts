@@ -7,7 +7,7 @@ import { fileOf } from '../../model/origin.ts';
 import type { FluxUnit } from '../../model/units/flux.ts';
 import { isUnknown } from '../../model/unknown.ts';
 import type { Cluster, Unit } from '../../model/world.ts';
-import { installationOf } from './installation.ts';
+import { installationOf } from '../../tools/flux/installation.ts';
 import { requiredInputsOf } from './references.ts';
 
 export interface Prerequisite {

@@ -3,9 +3,9 @@ import type { Field } from '../../model/field.ts';
 import type { Reference } from '../../model/object.ts';
 import type { Path } from '../../model/origin.ts';
 import type { World } from '../../model/world.ts';
+import type { FluxController } from '../../tools/flux/installation.ts';
+import { IMAGE_GROUP, isDeclared, NOTIFICATION_GROUP, type Reconciled, SOURCE_GROUP } from '../../tools/flux/kinds.ts';
 import { type Use, usesOf } from '../needs/supplies.ts';
-import type { FluxController } from './installation.ts';
-import { IMAGE_GROUP, isDeclared, NOTIFICATION_GROUP, type Reconciled, SOURCE_GROUP } from './kinds.ts';
 import { type Placed, placedObjects } from './objects.ts';
 
 /** Its namespace defaults to the referrer's. */

@@ -1,13 +1,13 @@
-import { getOrMake, groupBy } from '../../model/collections.ts';
+import { getOrMake, groupBy } from '../../base/collections.ts';
 import type { Graph, GraphEdge, GraphNode } from '../../model/graph.ts';
 import { type KubeObject, qualifiedName } from '../../model/object.ts';
 import { fileOf } from '../../model/origin.ts';
 import type { FluxUnit } from '../../model/units/flux.ts';
 import type { Cluster, Unit, World } from '../../model/world.ts';
+import { isReconciled } from '../../tools/flux/kinds.ts';
 import { compareSteps, DEFAULT_STEP, stepsOf } from '../argo/steps.ts';
 import { activeChecksOf } from '../flux/awaited.ts';
 import { dependenciesOf } from '../flux/dependencies.ts';
-import { isReconciled } from '../flux/kinds.ts';
 import { eventsBefore, eventsOf, waitsOf } from '../flux/order.ts';
 import { stepsWithin } from './steps.ts';
 

@@ -1,11 +1,11 @@
 /** The order within one unit: Argo CD's phases and waves, and Helm's hooks. */
-import { groupBy } from '../../model/collections.ts';
+import { groupBy } from '../../base/collections.ts';
 import type { GraphStep } from '../../model/graph.ts';
 import type { KubeObject } from '../../model/object.ts';
 import type { Unit } from '../../model/world.ts';
+import { compareHooks, eventsUnder, type HookEvent } from '../../tools/helm/hooks.ts';
 import { compareSteps, describeStep, stepsOf } from '../argo/steps.ts';
 import { appliedBy } from '../flux/awaited.ts';
-import { compareHooks, eventsUnder, type HookEvent } from '../helm/hooks.ts';
 import { hooksOf, plainObjectsOf, type ReleaseUnit } from '../helm/release.ts';
 
 export function stepsWithin(unit: Unit): GraphStep[] {

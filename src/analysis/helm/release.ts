@@ -1,9 +1,9 @@
-import { memoize } from '../../model/collections.ts';
+import { memoize } from '../../base/collections.ts';
 import type { KubeObject } from '../../model/object.ts';
 import type { HelmAction, Invocation } from '../../model/units/helm.ts';
 import type { UnitOf, World } from '../../model/world.ts';
+import { type HelmHook, helmHookOf } from '../../tools/helm/hooks.ts';
 import { type Job, jobsOf } from '../jobs.ts';
-import { type Hook, hookOf } from './hooks.ts';
 
 /** A unit that Helm itself installs and upgrades. */
 export type ReleaseUnit = UnitOf<'helm' | 'helm-controller'>;
@@ -24,8 +24,8 @@ export const plainObjectsOf = memoize((unit: ReleaseUnit): readonly KubeObject[]
 export const plainJobsOf = (unit: ReleaseUnit): Job[] => jobsOf(unit).filter((job) => job.role === 'tracked');
 
 /** The hooks that Helm keeps, without tests. */
-export const hooksOf = memoize((unit: ReleaseUnit): readonly Hook[] =>
-  unit.objects.flatMap((object) => (unit.treatment(object).role === 'hook' ? (hookOf(object) ?? []) : [])),
+export const hooksOf = memoize((unit: ReleaseUnit): readonly HelmHook[] =>
+  unit.objects.flatMap((object) => (unit.treatment(object).role === 'hook' ? (helmHookOf(object) ?? []) : [])),
 );
 
 export const isRenderedBy = ({ name }: HelmAction, { provenance }: KubeObject): boolean =>
@@ -41,14 +41,14 @@ export const awaiting = (unit: ReleaseUnit, job: Job): HelmAction[] =>
 
 /** The installs and upgrades that run an object as a hook. */
 export function runningAsHook(unit: ReleaseUnit, object: KubeObject): HelmAction[] {
-  const events = hookOf(object)?.events ?? [];
+  const events = helmHookOf(object)?.events ?? [];
   return unit.release.actions.filter(
     (action) => action.runsHooks && isRenderedBy(action, object) && events.some((event) => event.endsWith(action.name)),
   );
 }
 
 /** Whether the next upgrade renders an object of the same name, and so meets this one. */
-export function keepsItsName(object: KubeObject): boolean {
+export function keepsNameOnUpgrade(object: KubeObject): boolean {
   if (!object.name || object.provenance.only === 'install') return false;
   const { unstable, revision } = object.at('metadata', 'name').derivation ?? {};
   return !revision && (unstable?.guarded ?? true);

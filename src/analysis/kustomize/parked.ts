@@ -1,7 +1,7 @@
 /** Recognises the unlisted files that are left out on purpose, or that something other than kustomize uses. */
 
+import { basename, dirname, isYamlFile, relativePath } from '../../base/path.ts';
 import { fileOf } from '../../model/origin.ts';
-import { basename, dirname, isYamlFile, relativePath } from '../../model/path.ts';
 import type { Unit, World } from '../../model/world.ts';
 import type { Unlisted } from './unlisted.ts';
 import { usageOf } from './usage.ts';

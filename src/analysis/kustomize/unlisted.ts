@@ -1,8 +1,8 @@
 /** Finds the manifests and directories that lie among what a kustomization lists, and that nothing applies. */
-import { groupBy } from '../../model/collections.ts';
+import { groupBy } from '../../base/collections.ts';
+import { basename, dirname, isUnder, isYamlFile } from '../../base/path.ts';
 import type { KubeObject } from '../../model/object.ts';
 import type { Listing } from '../../model/overlays.ts';
-import { basename, dirname, isUnder, isYamlFile } from '../../model/path.ts';
 import type { Unit, World } from '../../model/world.ts';
 import { type Usage, usageOf } from './usage.ts';
 

@@ -1,11 +1,12 @@
 /** Which kustomizations are in use, and which units build them. */
+
+import { getOrMake, memoize } from '../../base/collections.ts';
+import { globMatcher, PATHSPEC } from '../../base/glob.ts';
+import { dirname, resolvePath } from '../../base/path.ts';
 import { isKustomizationFile } from '../../kube/kustomization-files.ts';
-import { getOrMake, memoize } from '../../model/collections.ts';
 import type { OverlayView } from '../../model/overlays.ts';
-import { dirname, resolvePath } from '../../model/path.ts';
 import { replaceUnknowns } from '../../model/unknown.ts';
 import type { Unit, World } from '../../model/world.ts';
-import { globMatcher, PATHSPEC } from '../glob.ts';
 
 export class Usage {
   readonly overlays: OverlayView;

@@ -1,12 +1,12 @@
 /** What the parts of a cluster that are not in view could plausibly make or use. */
-import { memoize } from '../../model/collections.ts';
+import { memoize } from '../../base/collections.ts';
+import { containsWords } from '../../base/words.ts';
 import type { Field } from '../../model/field.ts';
 import type { Reference } from '../../model/object.ts';
 import { type Gap, isInFullView } from '../../model/rendered.ts';
 import { ifKnown, replaceUnknowns } from '../../model/unknown.ts';
 import type { Cluster, Unit } from '../../model/world.ts';
 import { destinationOf } from '../destination.ts';
-import { containsWords } from '../words.ts';
 import type { Use } from './supplies.ts';
 import { namesInValues } from './told.ts';
 import { writersOf } from './writers.ts';

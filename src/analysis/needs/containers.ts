@@ -1,9 +1,9 @@
 /** What the text of a container shows: the hosts that it calls and the Jobs that it waits for. */
 
+import { fromBase64 } from '../../base/text.ts';
 import { podOf } from '../../kube/pods.ts';
 import type { Field } from '../../model/field.ts';
 import type { KubeObject } from '../../model/object.ts';
-import { fromBase64 } from '../../model/text.ts';
 
 export interface Text {
   readonly text: string;

@@ -1,9 +1,10 @@
 /** Whether something that the table does not cover may make an object, or use it. */
+
+import { containsWords } from '../../base/words.ts';
 import { RBAC_GROUP } from '../../kube/kinds.ts';
 import { type KubeObject, mayShareNamespace } from '../../model/object.ts';
 import type { Cluster } from '../../model/world.ts';
 import { sameKind } from '../near-miss.ts';
-import { containsWords } from '../words.ts';
 import { blindSpotsIn, mayHold, mayUse } from './blind-spots.ts';
 import { isOftenMadeByHand, isShared } from './mention.ts';
 import { GATEWAY_GROUP } from './references.ts';

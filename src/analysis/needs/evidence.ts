@@ -1,10 +1,11 @@
 /** Absence alone proves little, since much is made by hand. This finds what shows that a name is wrong. */
+
+import { containsWords } from '../../base/words.ts';
 import type { Field } from '../../model/field.ts';
 import { type KubeObject, mayShareNamespace, type Reference } from '../../model/object.ts';
 import { fileOf } from '../../model/origin.ts';
 import type { Cluster, World } from '../../model/world.ts';
 import { mayBeCloned } from '../flux/generated.ts';
-import { containsWords } from '../words.ts';
 import { blindSpotsIn, mayUseUnnamed } from './blind-spots.ts';
 import { isBuiltIn, isFoundWithoutName, isNamed, isUnused, mayBeUnseen, mayBeWritten } from './elsewhere.ts';
 import { keysOf } from './keys.ts';

@@ -1,6 +1,6 @@
 /** Which keys a ConfigMap or Secret has, where the repository settles that. */
 
-import { memoize } from '../../model/collections.ts';
+import { memoize } from '../../base/collections.ts';
 import type { Field } from '../../model/field.ts';
 import type { KubeObject } from '../../model/object.ts';
 import { isUnknown } from '../../model/unknown.ts';

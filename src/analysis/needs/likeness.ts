@@ -1,11 +1,11 @@
 /** How an object that is there resembles one that is missing. */
-import { cachePer, groupBy, memoize } from '../../model/collections.ts';
+import { cachePer, groupBy, memoize } from '../../base/collections.ts';
+import { isSlip } from '../../base/spelling.ts';
 import { kindId, mayShareNamespace } from '../../model/object.ts';
 import { isUnknown } from '../../model/unknown.ts';
 import type { World } from '../../model/world.ts';
 import { hasEntryPoint } from '../flux/lookup.ts';
 import { familyOf, sameKind } from '../near-miss.ts';
-import { isSlip } from '../spelling.ts';
 import { fieldsAt } from './mention.ts';
 import { differByWord, differInWords } from './name-words.ts';
 import { type NameIndex, type Supply, suppliesIn, supplyIndex, type Use } from './supplies.ts';

@@ -1,5 +1,5 @@
 /** Names that differ in whole words. */
-import { wordsOf } from '../words.ts';
+import { wordsOf } from '../../base/words.ts';
 
 /** One name has a word or a number more than the other, or they have the same words in another order. */
 export function differByWord(a: string, b: string): boolean {

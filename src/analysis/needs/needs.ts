@@ -1,7 +1,8 @@
 /** What a pod must have before it can start or do its work, whoever deploys it. */
+
+import { getOrMake, groupBy, memoize, uniqueBy } from '../../base/collections.ts';
 import { containersOf, isJob, isWorkload, podOf } from '../../kube/pods.ts';
 import type { MissingDependency } from '../../model/chart.ts';
-import { getOrMake, groupBy, memoize, uniqueBy } from '../../model/collections.ts';
 import type { Field } from '../../model/field.ts';
 import type { KubeObject } from '../../model/object.ts';
 import type { Unit } from '../../model/world.ts';

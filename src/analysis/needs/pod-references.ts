@@ -1,5 +1,5 @@
+import { memoize } from '../../base/collections.ts';
 import { containersOf, podOf } from '../../kube/pods.ts';
-import { memoize } from '../../model/collections.ts';
 import type { Field } from '../../model/field.ts';
 import type { KubeObject } from '../../model/object.ts';
 import { fieldsAt, type Mention, mention } from './mention.ts';

@@ -1,6 +1,7 @@
 /** The table of references: for each kind, the fields in which it names another object. */
+
+import { memoize } from '../../base/collections.ts';
 import { RBAC_GROUP } from '../../kube/kinds.ts';
-import { memoize } from '../../model/collections.ts';
 import type { Field } from '../../model/field.ts';
 import { type GroupKind, type KubeObject, kindId, splitApiVersion } from '../../model/object.ts';
 import { fieldsAt, type Mention, mention, type Relation } from './mention.ts';

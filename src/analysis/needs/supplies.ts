@@ -1,5 +1,5 @@
 /** The index of names: what supplies each, and what uses it. */
-import { cachePer, groupBy, memoize } from '../../model/collections.ts';
+import { cachePer, groupBy, memoize } from '../../base/collections.ts';
 import type { Field } from '../../model/field.ts';
 import { type GroupKind, type KubeObject, kindId, mayShareNamespace, type Reference } from '../../model/object.ts';
 import { isUnknown, replaceUnknowns } from '../../model/unknown.ts';

@@ -1,10 +1,11 @@
 /** Names that are handed to something whose doings are not in view: an operator, a script or a remote chart. */
+
+import { memoize } from '../../base/collections.ts';
+import { isYamlFile } from '../../base/path.ts';
 import { isBuiltInGroup } from '../../kube/kinds.ts';
 import { containersOf, isJob } from '../../kube/pods.ts';
-import { memoize } from '../../model/collections.ts';
 import type { Field } from '../../model/field.ts';
 import { isObject, type KubeObject } from '../../model/object.ts';
-import { isYamlFile } from '../../model/path.ts';
 import type { Cluster, Unit } from '../../model/world.ts';
 import { commandOf, initContainersOf } from './containers.ts';
 import { fieldsAt } from './mention.ts';

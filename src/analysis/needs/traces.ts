@@ -1,10 +1,11 @@
 /** Signs that a missing object was meant to be there: it is written but not applied, or it was there before. */
+
+import { cachePer, memoize } from '../../base/collections.ts';
+import { basename, dirname, isYamlFile } from '../../base/path.ts';
 import { isKustomizationFile } from '../../kube/kustomization-files.ts';
-import { cachePer, memoize } from '../../model/collections.ts';
 import type { Field } from '../../model/field.ts';
 import { type GroupKind, type KubeObject, mayShareNamespace, type Reference } from '../../model/object.ts';
 import { fileOf } from '../../model/origin.ts';
-import { basename, dirname, isYamlFile } from '../../model/path.ts';
 import type { Cluster, World } from '../../model/world.ts';
 import { clusterChanges, isBuilt } from '../changes/pairs.ts';
 import { type Supply, suppliesOf } from './supplies.ts';

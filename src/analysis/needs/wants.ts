@@ -1,5 +1,5 @@
 /** The uses that must be met, and the clusters that may meet them. */
-import { memoize } from '../../model/collections.ts';
+import { memoize } from '../../base/collections.ts';
 import { isUnknown } from '../../model/unknown.ts';
 import type { Cluster, Unit, World } from '../../model/world.ts';
 import { serverOf } from '../changes/pairs.ts';

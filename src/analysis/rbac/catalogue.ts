@@ -1,3 +1,5 @@
+import { groupBy, memoize } from '../../base/collections.ts';
+import { isSlip } from '../../base/spelling.ts';
 import { isCrd, kindDefinedBy } from '../../kube/crds.ts';
 import { isBuiltInGroup } from '../../kube/kinds.ts';
 import {
@@ -7,10 +9,8 @@ import {
   SHORT_NAMES,
   subresourcesOf,
 } from '../../kube/resource-names.ts';
-import { groupBy, memoize } from '../../model/collections.ts';
 import type { KubeObject } from '../../model/object.ts';
 import type { World } from '../../model/world.ts';
-import { isSlip } from '../spelling.ts';
 
 /** The resources that are known to exist, and what a name that is none of them stands for. */
 export class Catalogue {

@@ -1,8 +1,8 @@
 /** The entries of an RBAC rule that grant nothing. The authorizer compares strings, and knows no aliases. */
 
+import { memoize } from '../../base/collections.ts';
 import { RBAC_GROUP } from '../../kube/kinds.ts';
 import { pluralOf } from '../../kube/resource-names.ts';
-import { memoize } from '../../model/collections.ts';
 import type { Field } from '../../model/field.ts';
 import type { KubeObject } from '../../model/object.ts';
 import { type Catalogue, subresourceMeantBy } from './catalogue.ts';

@@ -3,7 +3,7 @@ import { type Fault, isOmission } from '../../kube/validation/faults.ts';
 import { touches } from '../../model/field-path.ts';
 import type { Path } from '../../model/origin.ts';
 import { applierOf } from '../schema/applied.ts';
-import type { Examined, UnknownField } from '../schema/survey.ts';
+import type { Examined, UnknownField } from '../schema/examine.ts';
 
 /** Whether the field at `path` could give what the fault says is lacking. */
 function maySupply(path: Path, fault: Fault): boolean {

@@ -10,7 +10,7 @@ import type { World } from '../../model/world.ts';
 import { blockedByRefusalOf } from '../schema/applied.ts';
 import { isOpenChart } from '../submitted.ts';
 import { awaitsValue, lacksValues } from './chart-values.ts';
-import { isInBaselines, type Refusal } from './survey.ts';
+import { isInBaselines, type Refusal } from './refusals.ts';
 
 const OTHER_END: Partial<Record<FaultKind, string>> = {
   restartWithPolicy: 'the policy',

@@ -1,9 +1,9 @@
 /** The objects that reach an API server, and how each gets there. */
 
-import { memoize } from '../../model/collections.ts';
+import { memoize } from '../../base/collections.ts';
 import type { KubeObject } from '../../model/object.ts';
 import type { Cluster, Unit, World } from '../../model/world.ts';
-import { applyMethodOf } from '../argo/sync-options.ts';
+import { applyMethodOf } from '../../tools/argo/sync-options.ts';
 import { blockedBy } from '../flux/order.ts';
 import { isSubmitted } from '../submitted.ts';
 

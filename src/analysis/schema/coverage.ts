@@ -1,4 +1,4 @@
-import { compareText, groupBy } from '../../model/collections.ts';
+import { compareText, groupBy } from '../../base/collections.ts';
 import type { KindWithoutSchema } from '../../model/result.ts';
 import { showUnknowns } from '../../model/unknown.ts';
 import type { Unit, World } from '../../model/world.ts';

@@ -1,16 +1,17 @@
 /** Finds the schemas that an object may be held to. */
+
+import { cachePer, groupBy, memoize, uniqueBy } from '../../base/collections.ts';
 import { crdsIn, kindDefinedBy, schemaServedBy } from '../../kube/crds.ts';
 import { bundledKindOf, isDescribed, newestRelease, type Product } from '../../kube/schema/bundled.ts';
 import type { CheckOptions } from '../../kube/schema/check.ts';
 import { jsonSchemaDialect, Schema } from '../../kube/schema/schema.ts';
-import { cachePer, groupBy, memoize, uniqueBy } from '../../model/collections.ts';
 import type { Field } from '../../model/field.ts';
 import type { GivenSchema } from '../../model/given-schemas.ts';
 import { type KubeObject, kindId } from '../../model/object.ts';
 import { type Version, versionOf } from '../../model/version.ts';
 import type { Cluster, Unit, World } from '../../model/world.ts';
-import { mayShareTarget } from '../argo/destinations.ts';
-import { installationOf } from '../flux/installation.ts';
+import { mayShareTarget } from '../../tools/argo/destinations.ts';
+import { installationOf } from '../../tools/flux/installation.ts';
 import type { Applied } from './applied.ts';
 
 /** A schema of one version of a kind, and how far it can be trusted. */

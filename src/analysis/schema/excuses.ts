@@ -5,7 +5,7 @@ import type { SchemaFault } from '../../kube/schema/faults.ts';
 import { dotted } from '../../model/field-path.ts';
 import { originId } from '../../model/origin.ts';
 import { mayBeAltered } from '../../model/rendered.ts';
-import { NOTIFICATION_GROUP, OPERATOR_GROUP } from '../flux/kinds.ts';
+import { NOTIFICATION_GROUP, OPERATOR_GROUP } from '../../tools/flux/kinds.ts';
 import { isAssertion } from '../submitted.ts';
 import type { Applied } from './applied.ts';
 import type { Definition } from './definitions.ts';

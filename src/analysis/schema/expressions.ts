@@ -1,13 +1,13 @@
 /** Runs the patterns and CEL rules of a schema. Their engines are heavy, so import this module lazily. */
 import { RE2JSSyntaxException } from 're2js';
+import { getOrMake, memoize } from '../../base/collections.ts';
 import { existsIn } from '../../kube/schema/bundled.ts';
 import { RESOURCE_FIELDS } from '../../kube/schema/check.ts';
 import type { SchemaFault, Site } from '../../kube/schema/faults.ts';
 import type { Schema, Validation } from '../../kube/schema/schema.ts';
-import { getOrMake, memoize } from '../../model/collections.ts';
 import { isMapping } from '../../model/field.ts';
 import { isUnknown } from '../../model/unknown.ts';
-import { compileCel, matches } from '../cel/program.ts';
+import { compileCel, matches } from '../../tools/cel/program.ts';
 
 const programs = new Map<string, ReturnType<typeof compileCel>>();
 

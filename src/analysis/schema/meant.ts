@@ -1,11 +1,12 @@
 /** Works out which field an unknown one was meant to be. */
+
+import { editDistance, nearest } from '../../base/spelling.ts';
 import { OBJECT_META } from '../../kube/schema/bundled.ts';
 import { checkValue } from '../../kube/schema/check.ts';
 import type { Site } from '../../kube/schema/faults.ts';
 import type { Schema } from '../../kube/schema/schema.ts';
 import { type Field, isMapping } from '../../model/field.ts';
 import type { Path } from '../../model/origin.ts';
-import { editDistance, nearest } from '../spelling.ts';
 
 export interface Meant {
   readonly path: Path;

@@ -5,8 +5,8 @@ import { dotted } from '../../model/field-path.ts';
 import type { Level } from '../../model/level.ts';
 import type { Fix, Report } from '../../model/rule.ts';
 import { applierOf, blockedByRefusalOf } from './applied.ts';
+import type { Examined, UnknownField } from './examine.ts';
 import type { Meant } from './meant.ts';
-import type { Examined, UnknownField } from './survey.ts';
 
 /** `isRefused` says whether the apply fails. A schema from another cluster proves less. */
 export function verdictOn(examined: Examined, isRefused: boolean) {

@@ -2,10 +2,11 @@
  * Passes the patterns and CEL rules that every Flux object has, without their engines: loading those would add a tenth
  * to a small run. What does not pass here goes to the engines, which alone report a fault.
  */
+
+import { getOrMake } from '../../base/collections.ts';
 import { bundledPatterns } from '../../kube/schema/bundled.ts';
 import type { Site } from '../../kube/schema/faults.ts';
 import type { Schema } from '../../kube/schema/schema.ts';
-import { getOrMake } from '../../model/collections.ts';
 import { isMapping } from '../../model/field.ts';
 
 export function plainlyHolds({ value, schema }: Site): boolean {

@@ -1,7 +1,7 @@
 /** The ways in which an object as it is shown may not be the one that the API server judges. */
 
 import type { Path } from '../../model/origin.ts';
-import { optionInForce } from '../argo/sync-options.ts';
+import { optionInForce } from '../../tools/argo/sync-options.ts';
 import { isOpenManifests } from '../submitted.ts';
 import type { Applied } from './applied.ts';
 

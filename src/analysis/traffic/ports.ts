@@ -7,7 +7,8 @@ export const portsOf = (containers: readonly Field[]): Field[] =>
 export const protocolOf = (port: Field): string => port.at('protocol').text() || 'TCP';
 
 /** What a Service's port asks of the pod: a name or a number. */
-export const targetOf = (port: Field): Field => (port.at('targetPort').value ? port.at('targetPort') : port.at('port'));
+export const targetPortOf = (port: Field): Field =>
+  port.at('targetPort').value ? port.at('targetPort') : port.at('port');
 
 export const isTarget = (containerPort: Field, target: Field): boolean =>
   containerPort.at(typeof target.value === 'number' ? 'containerPort' : 'name').value === target.value;

@@ -1,6 +1,6 @@
 /** Which pods each Service selects. */
 
-import { groupBy, memoize } from '../../model/collections.ts';
+import { groupBy, memoize } from '../../base/collections.ts';
 import type { Field } from '../../model/field.ts';
 import { type KubeObject, mayShareNamespace } from '../../model/object.ts';
 import { isUnknown, mayEqual } from '../../model/unknown.ts';

@@ -1,5 +1,6 @@
 /** Pods, and labels on pods, that no manifest shows. */
 
+import { containsWords } from '../../base/words.ts';
 import { isBuiltInGroup, isFluxGroup } from '../../kube/kinds.ts';
 import { type KubeObject, mayShareNamespace } from '../../model/object.ts';
 import { fileOf } from '../../model/origin.ts';
@@ -7,7 +8,6 @@ import { type Gap, isInFullView } from '../../model/rendered.ts';
 import type { Unit } from '../../model/world.ts';
 import { destinationOf } from '../destination.ts';
 import { covers, isRole } from '../rbac/rules.ts';
-import { containsWords } from '../words.ts';
 import type { Service } from './services.ts';
 import { objectsAround, workloadsIn } from './workloads.ts';
 

@@ -1,7 +1,7 @@
 /** The objects whose pods are in view. */
 
+import { memoize } from '../../base/collections.ts';
 import { containersOf, isWorkload, podOf } from '../../kube/pods.ts';
-import { memoize } from '../../model/collections.ts';
 import type { Field } from '../../model/field.ts';
 import type { KubeObject } from '../../model/object.ts';
 import { mayBeAltered } from '../../model/rendered.ts';

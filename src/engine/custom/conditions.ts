@@ -2,12 +2,12 @@
 
 import { Ajv, type ErrorObject, type SchemaObject } from 'ajv';
 import { RE2JS } from 're2js';
-import { compileCel } from '../../analysis/cel/program.ts';
-import { uniqueBy } from '../../model/collections.ts';
+import { uniqueBy } from '../../base/collections.ts';
 import type { Field } from '../../model/field.ts';
 import { fieldAtPointer } from '../../model/field-path.ts';
 import type { KubeObject } from '../../model/object.ts';
 import type { Path } from '../../model/origin.ts';
+import { compileCel } from '../../tools/cel/program.ts';
 
 export interface Breach {
   readonly field: Field;

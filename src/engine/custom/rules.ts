@@ -1,17 +1,17 @@
 /** Compiles the user's YAML rules to the shape that built-in rules have. */
 import picomatch from 'picomatch';
 import schema from '../../../schemas/rule.json' with { type: 'json' };
+import { isYamlFile } from '../../base/path.ts';
 import { causeOf, UsageError } from '../../host/errors.ts';
 import { withinTime } from '../../host/time-limit.ts';
 import { onUserFile } from '../../host/user-files.ts';
 import { type Field, isMapping } from '../../model/field.ts';
 import { levels } from '../../model/level.ts';
 import type { KubeObject } from '../../model/object.ts';
-import { isYamlFile } from '../../model/path.ts';
 import type { RulePage } from '../../model/result.ts';
 import { defineRule, type Report, type Rule } from '../../model/rule.ts';
 import type { DeployerName, Unit, World } from '../../model/world.ts';
-import type { Repository } from '../../repository/repository.ts';
+import type { Repository } from '../../snapshot/repository.ts';
 import { pathMatcher } from '../globs.ts';
 import { checkMessage, fillMessage } from '../messages.ts';
 import type { Project } from '../project.ts';

@@ -1,15 +1,15 @@
 /** Applies fixes to a tree in memory, keeps those that work, and writes each file once. */
 
 import { join } from 'node:path';
+import { compareText, groupBy } from '../../base/collections.ts';
+import { splice } from '../../base/span.ts';
 import { writeAtomically } from '../../host/atomic-write.ts';
 import { decode, encodeLike } from '../../host/encoding.ts';
 import { UsageError } from '../../host/errors.ts';
 import { memoryTree } from '../../host/tree.ts';
 import { onUserFile } from '../../host/user-files.ts';
-import { compareText, groupBy } from '../../model/collections.ts';
 import type { FileChange } from '../../model/result.ts';
-import { splice } from '../../model/span.ts';
-import { Repository } from '../../repository/repository.ts';
+import { Repository } from '../../snapshot/repository.ts';
 import type { Settled } from '../findings.ts';
 import type { Project } from '../project.ts';
 import type { Review } from '../review.ts';

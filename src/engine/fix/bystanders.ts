@@ -1,4 +1,4 @@
-import { groupBy } from '../../model/collections.ts';
+import { groupBy } from '../../base/collections.ts';
 import type { KubeObject } from '../../model/object.ts';
 import { fileOf, originId } from '../../model/origin.ts';
 import type { Unit, World } from '../../model/world.ts';

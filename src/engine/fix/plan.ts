@@ -2,11 +2,11 @@
 
 import { isDeepStrictEqual } from 'node:util';
 import { isCollection, isMap, isPair, isScalar } from 'yaml';
-import { groupBy, memoize } from '../../model/collections.ts';
+import { groupBy, memoize } from '../../base/collections.ts';
+import { byPosition, overlaps, type TextEdit } from '../../base/span.ts';
 import type { Field } from '../../model/field.ts';
 import type { Origin } from '../../model/origin.ts';
 import type { Edit, Fix } from '../../model/rule.ts';
-import { byPosition, overlaps, type TextEdit } from '../../model/span.ts';
 import { lineAround } from '../../yaml/lines.ts';
 import { type Spot, spanOf, type YamlText } from '../../yaml/locate.ts';
 import { addEntries, innerSpan, isNull, isShared, removeEntries, replaceValue } from '../../yaml/splice.ts';

@@ -1,6 +1,6 @@
 import { isCollection, isPair, isScalar } from 'yaml';
+import type { TextEdit } from '../../base/span.ts';
 import type { Key, Path } from '../../model/origin.ts';
-import type { TextEdit } from '../../model/span.ts';
 import { lineAround } from '../../yaml/lines.ts';
 import { type Spot, spanOf, YamlText } from '../../yaml/locate.ts';
 import { isNull } from '../../yaml/splice.ts';

@@ -1,11 +1,11 @@
 import { type Document, isMap, isScalar, isSeq, visit, type YAMLMap } from 'yaml';
+import { getOrMake, memoize } from '../../base/collections.ts';
+import { dirname, resolvePath } from '../../base/path.ts';
+import type { Span } from '../../base/span.ts';
 import { isKustomizationFile } from '../../kube/kustomization-files.ts';
-import { getOrMake, memoize } from '../../model/collections.ts';
 import type { Path } from '../../model/origin.ts';
-import { dirname, resolvePath } from '../../model/path.ts';
-import type { Span } from '../../model/span.ts';
 import { generatorInputs } from '../../render/kustomize/generator-data.ts';
-import type { Repository } from '../../repository/repository.ts';
+import type { Repository } from '../../snapshot/repository.ts';
 import { spanOf, type YamlText } from '../../yaml/locate.ts';
 import type { Place } from '../locator.ts';
 import { CREDENTIAL, stars } from './values.ts';

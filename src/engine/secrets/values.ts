@@ -1,6 +1,6 @@
-import { getOrMake, memoize } from '../../model/collections.ts';
+import { getOrMake, memoize } from '../../base/collections.ts';
+import { fromBase64 } from '../../base/text.ts';
 import type { KubeObject } from '../../model/object.ts';
-import { fromBase64 } from '../../model/text.ts';
 import type { World } from '../../model/world.ts';
 
 /** Shorter values, such as `admin` or `5432`, are masked only where a Secret is written. */

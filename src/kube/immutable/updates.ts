@@ -1,7 +1,8 @@
 /** Which updates the API server refuses. `npm run test:cluster` proves each against a real one. */
+
+import { toBase64 } from '../../base/text.ts';
 import type { Field } from '../../model/field.ts';
 import { type KubeObject, kindId } from '../../model/object.ts';
-import { toBase64 } from '../../model/text.ts';
 import { causedBy, mappingOf } from '../../model/write.ts';
 import { CRD } from '../crds.ts';
 import { isUnreadable } from '../differences.ts';

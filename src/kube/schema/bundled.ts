@@ -1,5 +1,5 @@
 /** The schemas of Kubernetes, Flux and Argo CD, which scripts/schemas/write.mjs generates. */
-import { compareText, getOrMake, groupBy } from '../../model/collections.ts';
+import { compareText, getOrMake, groupBy } from '../../base/collections.ts';
 import type { Mapping } from '../../model/field.ts';
 import { type GroupKind, kindId, splitApiVersion } from '../../model/object.ts';
 import { atLeast, type Version } from '../../model/version.ts';

@@ -1,5 +1,5 @@
 import type { ConfigMap, Secret } from 'kubernetes-types/core/v1.js';
-import { fromBase64 } from '../../model/text.ts';
+import { fromBase64 } from '../../base/text.ts';
 import { isUnknown } from '../../model/unknown.ts';
 import type { Faults } from './faults.ts';
 import { DATA_KEY } from './formats.ts';

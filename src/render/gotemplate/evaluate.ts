@@ -1,5 +1,5 @@
+import type { Span } from '../../base/span.ts';
 import { isMapping } from '../../model/field.ts';
-import type { Span } from '../../model/span.ts';
 import { isOpaque, unknownValue } from '../../model/unknown.ts';
 import type { Functions } from './functions.ts';
 import { type Command, type Operand, type Pipeline, TemplateError } from './syntax.ts';

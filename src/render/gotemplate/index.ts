@@ -1,8 +1,8 @@
 /** The part of Go's `text/template` and Sprig that ApplicationSets and helmfiles need, with unknown values. */
 
-import { cachePer } from '../../model/collections.ts';
+import { cachePer } from '../../base/collections.ts';
+import type { Span } from '../../base/span.ts';
 import { isMapping } from '../../model/field.ts';
-import type { Span } from '../../model/span.ts';
 import { isOpaque, unknownValue } from '../../model/unknown.ts';
 import { Evaluator, type Options, type Remark } from './evaluate.ts';
 import type { Functions } from './functions.ts';

@@ -1,5 +1,5 @@
-import type { Span } from '../../model/span.ts';
-import { matchAt } from '../../model/text.ts';
+import type { Span } from '../../base/span.ts';
+import { matchAt } from '../../base/text.ts';
 import { TemplateError } from './syntax.ts';
 
 export interface Token {

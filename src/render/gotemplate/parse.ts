@@ -1,4 +1,4 @@
-import type { Span } from '../../model/span.ts';
+import type { Span } from '../../base/span.ts';
 import { lex, type Piece, type Token } from './lex.ts';
 import { MAX_NESTING, type Names, PipelineParser } from './pipeline.ts';
 import { type Block, type Node, TemplateError } from './syntax.ts';

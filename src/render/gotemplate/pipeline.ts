@@ -1,4 +1,4 @@
-import type { Span } from '../../model/span.ts';
+import type { Span } from '../../base/span.ts';
 import { unknownValue } from '../../model/unknown.ts';
 import type { Token } from './lex.ts';
 import { type Command, type Operand, type Pipeline, TemplateError } from './syntax.ts';

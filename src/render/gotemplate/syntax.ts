@@ -1,4 +1,4 @@
-import type { Span } from '../../model/span.ts';
+import type { Span } from '../../base/span.ts';
 
 export type Operand =
   | { readonly is: 'literal'; readonly value: unknown }

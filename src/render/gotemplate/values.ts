@@ -1,5 +1,5 @@
 /** Template data is plain JSON. A missing value is `undefined`, and one that is not known holds an unknown word. */
-import { compareText } from '../../model/collections.ts';
+import { compareText } from '../../base/collections.ts';
 import { isMapping, type Mapping } from '../../model/field.ts';
 import { isUnknown, unknownValue } from '../../model/unknown.ts';
 

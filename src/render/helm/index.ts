@@ -1,6 +1,6 @@
 import { Failure, type Rendered, rendered } from '../../model/rendered.ts';
 import type { RenderContext } from '../context.ts';
-import { loadChart } from './load.ts';
+import { loadChart } from './chart/load.ts';
 import type { ChartRequest } from './request.ts';
 
 /** Renders a chart with the real `helm`. Bad input gives `failures` or `gaps`; it never rejects. */

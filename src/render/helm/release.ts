@@ -1,21 +1,21 @@
+import { memoize, uniqueBy } from '../../base/collections.ts';
 import { findHelm } from '../../host/helm.ts';
 import type { MissingDependency, RenderedChart } from '../../model/chart.ts';
-import { memoize, uniqueBy } from '../../model/collections.ts';
 import { anything, attempt, buildFailure, Failure, type Gap, type Rendered } from '../../model/rendered.ts';
 import type { RenderContext } from '../context.ts';
-import { crdsOf } from './crds.ts';
-import { examine } from './examine.ts';
-import { install } from './install.ts';
-import { type Chart, familyOf } from './load.ts';
-import { isEnabled, keyOfDependency } from './members.ts';
-import { Plan } from './plan.ts';
-import { Prober } from './probes.ts';
-import type { Rendering } from './render.ts';
+import { type Chart, familyOf } from './chart/load.ts';
+import { isEnabled, keyOfDependency } from './chart/members.ts';
+import { isSchema, isSelfContained } from './chart/schema.ts';
+import { skeletonJobs } from './fallback/skeleton.ts';
+import { examine } from './probes/examine.ts';
+import { Prober } from './probes/prober.ts';
+import { withUnseenHooks } from './probes/unseen-hooks.ts';
 import type { ChartRequest } from './request.ts';
-import { isSchema, isSelfContained } from './schema.ts';
-import { skeletonJobs } from './skeleton.ts';
-import { withUnseenHooks } from './unseen-hooks.ts';
-import { findUnusedValues, readerOf } from './unused-values.ts';
+import { crdsOf } from './run/crds.ts';
+import { install } from './run/install.ts';
+import type { Rendering } from './run/rendering.ts';
+import { Plan } from './run/setup.ts';
+import { findUnusedValues, readerOf } from './values/unused.ts';
 
 const RELEASE_NAME = /^(?=.{1,53}$)[a-z\d](?:[-a-z\d]*[a-z\d])?(?:\.[a-z\d](?:[-a-z\d]*[a-z\d])?)*$/;
 

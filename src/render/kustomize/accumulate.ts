@@ -1,9 +1,9 @@
+import { getOrMake, memoize } from '../../base/collections.ts';
+import { childPath, isUnder } from '../../base/path.ts';
 import { KUSTOMIZATION_FILES } from '../../kube/kustomization-files.ts';
-import { getOrMake, memoize } from '../../model/collections.ts';
 import type { Field } from '../../model/field.ts';
 import type { KubeObject } from '../../model/object.ts';
 import { startOf } from '../../model/origin.ts';
-import { childPath, isUnder } from '../../model/path.ts';
 import { buildFailure } from '../../model/rendered.ts';
 import { withEntries } from '../../model/write.ts';
 import { parseEmbedded } from '../../yaml/parse.ts';

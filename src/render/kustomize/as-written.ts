@@ -1,9 +1,9 @@
 /** kustomize works on YAML's syntax tree, so in a few rare cases the way a scalar was typed decides the result. */
 import { FAILSAFE_SCHEMA, loadAll, Type } from 'js-yaml';
-import { getOrMake, memoize } from '../../model/collections.ts';
+import { getOrMake, memoize } from '../../base/collections.ts';
 import { type Field, isMapping } from '../../model/field.ts';
 import type { Key, Origin } from '../../model/origin.ts';
-import type { Repository } from '../../repository/repository.ts';
+import type { Repository } from '../../snapshot/repository.ts';
 
 export interface AsWritten {
   /** A scalar's text: `1.10` for the number 1.1, and nothing for a null that was left blank. */

@@ -1,6 +1,6 @@
+import { resolvePath } from '../../base/path.ts';
 import type { Field } from '../../model/field.ts';
 import type { KubeObject } from '../../model/object.ts';
-import { resolvePath } from '../../model/path.ts';
 import { buildFailure, type Rendered } from '../../model/rendered.ts';
 import type { ChartRequest, ChartSource, ValuesLayer } from '../helm/request.ts';
 import type { Step } from './build.ts';

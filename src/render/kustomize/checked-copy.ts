@@ -1,8 +1,8 @@
+import { childPath, resolvePath } from '../../base/path.ts';
 import { fileSourceOf } from '../../kube/kustomization-files.ts';
 import type { Field } from '../../model/field.ts';
-import { childPath, resolvePath } from '../../model/path.ts';
 import { attempt, Failure } from '../../model/rendered.ts';
-import type { Repository } from '../../repository/repository.ts';
+import type { Repository } from '../../snapshot/repository.ts';
 import { parseEmbedded } from '../../yaml/parse.ts';
 import { entriesOf, kustomizationFileIn, readKustomization } from './kustomization.ts';
 import { auxiliaryPaths, isInline, isRemote } from './references.ts';

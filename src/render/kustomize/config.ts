@@ -1,4 +1,4 @@
-import { cachePer, compareText, uniqueBy } from '../../model/collections.ts';
+import { cachePer, compareText, uniqueBy } from '../../base/collections.ts';
 import type { Field } from '../../model/field.ts';
 import { DEFAULT_NAME_REFERENCES, DEFAULT_SPECS, type NameReference } from './default-config.ts';
 import { type FieldSpec, fieldSpecsIn, mergeSpecs, type TypeFilter, typeFilterIn } from './field-specs.ts';

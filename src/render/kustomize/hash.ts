@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
-import { compareText } from '../../model/collections.ts';
+import { compareText } from '../../base/collections.ts';
+import { unicodeEscape } from '../../base/text.ts';
 import { type Field, isMapping } from '../../model/field.ts';
-import { unicodeEscape } from '../../model/text.ts';
 import { causedBy } from '../../model/write.ts';
 import { Declined } from './declined.ts';
 import { renamed } from './metadata.ts';

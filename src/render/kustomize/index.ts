@@ -1,4 +1,4 @@
-import { memoize } from '../../model/collections.ts';
+import { memoize } from '../../base/collections.ts';
 import type { Field } from '../../model/field.ts';
 import type { KubeObject } from '../../model/object.ts';
 import type { Rendered } from '../../model/rendered.ts';

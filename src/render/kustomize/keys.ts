@@ -1,12 +1,12 @@
 /** The keys that kustomize refuses. */
 
+import { cachePer, groupBy } from '../../base/collections.ts';
 import { repeatsInRender } from '../../model/chart.ts';
-import { cachePer, groupBy } from '../../model/collections.ts';
 import { dotted, startsWith } from '../../model/field-path.ts';
 import type { KubeObject } from '../../model/object.ts';
 import { fileOf, type Path } from '../../model/origin.ts';
 import { buildFailure, type Failure } from '../../model/rendered.ts';
-import type { Repository } from '../../repository/repository.ts';
+import type { Repository } from '../../snapshot/repository.ts';
 import { asWritten } from './build.ts';
 import type { Loader } from './loader.ts';
 import type { Resource } from './resource.ts';

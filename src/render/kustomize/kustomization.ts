@@ -1,9 +1,9 @@
+import { childPath } from '../../base/path.ts';
 import { KUSTOMIZATION_FILES } from '../../kube/kustomization-files.ts';
 import { Field } from '../../model/field.ts';
 import { startOf } from '../../model/origin.ts';
-import { childPath } from '../../model/path.ts';
 import { buildFailure, type Loss } from '../../model/rendered.ts';
-import type { Repository } from '../../repository/repository.ts';
+import type { Repository } from '../../snapshot/repository.ts';
 import { asWrittenIn } from './as-written.ts';
 import { lossesIn } from './losses.ts';
 import { conform, type Shape, type Strictness, type Struct } from './shape.ts';

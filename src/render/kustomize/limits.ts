@@ -1,6 +1,6 @@
 /** A few copies of a part into itself, or one very long path, would outgrow any memory or stack. */
 
-import { memoize } from '../../model/collections.ts';
+import { memoize } from '../../base/collections.ts';
 import type { Field } from '../../model/field.ts';
 import { buildFailure } from '../../model/rendered.ts';
 import { MAX_DEPTH, MAX_NODES } from '../../yaml/parse.ts';

@@ -1,11 +1,11 @@
-import type { RemoteGap } from '../../analysis/flux/remote-bases.ts';
-import { nearest } from '../../analysis/spelling.ts';
-import { getOrMake } from '../../model/collections.ts';
+import { getOrMake } from '../../base/collections.ts';
+import { ancestors, basename, childPath, dirname, isUnder, relativePath, resolvePath } from '../../base/path.ts';
+import { nearest } from '../../base/spelling.ts';
+import { withoutLogin } from '../../base/url.ts';
 import type { Field } from '../../model/field.ts';
-import { ancestors, basename, childPath, dirname, isUnder, relativePath, resolvePath } from '../../model/path.ts';
 import { buildFailure, type Gap } from '../../model/rendered.ts';
-import { withoutLogin } from '../../model/url.ts';
-import type { Repository } from '../../repository/repository.ts';
+import type { Repository } from '../../snapshot/repository.ts';
+import type { RemoteGap } from '../../tools/flux/remote-bases.ts';
 import { isRemote } from './references.ts';
 
 const MAX_NESTING = 200;

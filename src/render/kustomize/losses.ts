@@ -1,5 +1,5 @@
 /** What Flux's lenient reading of a kustomization does not keep. It follows `Unmarshal` of sigs.k8s.io/yaml. */
-import { nearest } from '../../analysis/spelling.ts';
+import { nearest } from '../../base/spelling.ts';
 import type { Field } from '../../model/field.ts';
 import type { Loss } from '../../model/rendered.ts';
 import { showFloat } from '../gotemplate/values.ts';

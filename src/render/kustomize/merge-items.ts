@@ -1,4 +1,4 @@
-import { groupBy, uniqueBy } from '../../model/collections.ts';
+import { groupBy, uniqueBy } from '../../base/collections.ts';
 import type { Field } from '../../model/field.ts';
 import { removeIn } from '../../model/write.ts';
 import { Declined } from './declined.ts';

@@ -1,4 +1,4 @@
-import { cachePer, getOrMake } from '../../model/collections.ts';
+import { cachePer, getOrMake } from '../../base/collections.ts';
 import { type Field, isMapping } from '../../model/field.ts';
 import { buildFailure } from '../../model/rendered.ts';
 import { causedBy, withEntries } from '../../model/write.ts';

@@ -1,8 +1,8 @@
-import { cachePer, getOrMake } from '../../model/collections.ts';
+import { cachePer, getOrMake } from '../../base/collections.ts';
 import { type Field, isMapping } from '../../model/field.ts';
 import { attempt, buildFailure, Failure } from '../../model/rendered.ts';
 import { causedBy } from '../../model/write.ts';
-import type { Repository } from '../../repository/repository.ts';
+import type { Repository } from '../../snapshot/repository.ts';
 import type { Dialect } from '../../yaml/dialects.ts';
 import { parseEmbedded } from '../../yaml/parse.ts';
 import { inputFile, type Step } from './build.ts';

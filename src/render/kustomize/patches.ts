@@ -1,5 +1,5 @@
-import { nearest } from '../../analysis/spelling.ts';
-import { getOrMake, memoize } from '../../model/collections.ts';
+import { getOrMake, memoize } from '../../base/collections.ts';
+import { nearest } from '../../base/spelling.ts';
 import { type Field, isMapping } from '../../model/field.ts';
 import { attempt, buildFailure, Failure } from '../../model/rendered.ts';
 import { isUnknown } from '../../model/unknown.ts';

@@ -1,13 +1,13 @@
 /** Hands what the in-process build declined to a real `kustomize` or `kubectl`. */
 
+import { childPath, resolvePath } from '../../base/path.ts';
 import { findProgram, type Outcome, runProgram } from '../../host/programs.ts';
 import type { Field } from '../../model/field.ts';
 import { type KubeObject, objectsIn } from '../../model/object.ts';
 import { type Origin, startOf } from '../../model/origin.ts';
-import { childPath, resolvePath } from '../../model/path.ts';
 import { anything, attempt, buildFailure, Failure, type Rendered, rendered } from '../../model/rendered.ts';
 import { causedBy, removeIn, setIn } from '../../model/write.ts';
-import type { Repository } from '../../repository/repository.ts';
+import type { Repository } from '../../snapshot/repository.ts';
 import { parseEmbedded, parseFile } from '../../yaml/parse.ts';
 import type { RenderContext } from '../context.ts';
 import { type CheckedCopy, checkedCopy } from './checked-copy.ts';

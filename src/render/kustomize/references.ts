@@ -1,9 +1,9 @@
+import { resolvePath } from '../../base/path.ts';
 import { fileSourceOf } from '../../kube/kustomization-files.ts';
 import type { Field } from '../../model/field.ts';
 import type { Listing } from '../../model/overlays.ts';
-import { resolvePath } from '../../model/path.ts';
 import { unlessFailing } from '../../model/rendered.ts';
-import type { Repository } from '../../repository/repository.ts';
+import type { Repository } from '../../snapshot/repository.ts';
 import { entriesOf, readKustomization } from './kustomization.ts';
 
 const REMOTE = /^(?:[a-z][a-z+]*:\/\/|git::|[\w.-]+@[\w.-]+[:/]|github\.com[:/])/i;

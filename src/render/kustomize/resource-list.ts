@@ -1,4 +1,4 @@
-import { getOrMake } from '../../model/collections.ts';
+import { getOrMake } from '../../base/collections.ts';
 import type { Field } from '../../model/field.ts';
 import { fileOf } from '../../model/origin.ts';
 import { buildFailure } from '../../model/rendered.ts';

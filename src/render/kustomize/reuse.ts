@@ -1,11 +1,12 @@
 /** A run may build several revisions: the base, the work tree, and that again after fixes. They share what is the same. */
+
+import { cachePer, getOrMake, memoize } from '../../base/collections.ts';
+import { childPath, dirname, resolvePath } from '../../base/path.ts';
 import { isKustomizationFile, KUSTOMIZATION_FILES } from '../../kube/kustomization-files.ts';
-import { cachePer, getOrMake, memoize } from '../../model/collections.ts';
 import { type Field, isMapping } from '../../model/field.ts';
 import { originId } from '../../model/origin.ts';
-import { childPath, dirname, resolvePath } from '../../model/path.ts';
 import type { Rendered } from '../../model/rendered.ts';
-import type { Repository } from '../../repository/repository.ts';
+import type { Repository } from '../../snapshot/repository.ts';
 import type { RenderContext } from '../context.ts';
 import type { KustomizeRequest } from './in-process.ts';
 

@@ -1,4 +1,4 @@
-import { nearest } from '../../analysis/spelling.ts';
+import { nearest } from '../../base/spelling.ts';
 import { type Field, isMapping, typeName } from '../../model/field.ts';
 import { buildFailure } from '../../model/rendered.ts';
 import { causedBy, listOf, withEntries } from '../../model/write.ts';

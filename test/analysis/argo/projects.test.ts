@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { listAgainst, permitsDestination, permitsSource } from '../../../src/analysis/argo/projects.ts';
+import { listAgainst, permitsDestination, permitsSource } from '../../../rules/argo/project-denied/projects.ts';
 import { objectOf } from './objects.ts';
 
 const project = (spec: object) => objectOf('argoproj.io/v1alpha1', 'AppProject', 'retail', { spec });

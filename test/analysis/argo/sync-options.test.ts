@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { applyMethodOf, treatment } from '../../../src/analysis/argo/sync-options.ts';
+import { applyMethodOf, treatment } from '../../../src/tools/argo/sync-options.ts';
 import { annotated, fieldOf } from './objects.ts';
 
 const settings = (options: string[], number = '3.5') => ({

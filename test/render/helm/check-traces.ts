@@ -1,13 +1,13 @@
 /** Checks traces against an oracle of their own: renaming the key on the blamed line must rename the rendered field. */
 import { isDeepStrictEqual } from 'node:util';
+import { compareText } from '../../../src/base/collections.ts';
 import { digest } from '../../../src/host/cache.ts';
 import { diskTree } from '../../../src/host/disk-tree.ts';
 import { Scratch } from '../../../src/host/scratch.ts';
 import { memoryTree, walk } from '../../../src/host/tree.ts';
-import { compareText } from '../../../src/model/collections.ts';
 import { startOf } from '../../../src/model/origin.ts';
 import { renderChart } from '../../../src/render/helm/index.ts';
-import { Repository } from '../../../src/repository/repository.ts';
+import { Repository } from '../../../src/snapshot/repository.ts';
 import { renderContext } from '../../support/render-context.ts';
 
 const RENAMED = 'zz';

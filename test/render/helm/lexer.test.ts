@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { splice } from '../../../src/model/span.ts';
-import { callsIn } from '../../../src/render/helm/calls.ts';
-import { ChartFile } from '../../../src/render/helm/chart-file.ts';
-import { enclosing, keywordOf, lex } from '../../../src/render/helm/lexer.ts';
-import { marksIn } from '../../../src/render/helm/markers.ts';
+import { splice } from '../../../src/base/span.ts';
+import { ChartFile } from '../../../src/render/helm/chart/file.ts';
+import { callsIn } from '../../../src/render/helm/templates/calls.ts';
+import { enclosing, keywordOf, lex } from '../../../src/render/helm/templates/lexer.ts';
+import { marksIn } from '../../../src/render/helm/trace/insert-markers.ts';
 
 const words = (text) => lex(text).map(({ tokens }) => tokens.map((token) => token.text));
 const seeded = { seed: 1, numRuns: 1000 };

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { unknownValue } from '../../../src/model/unknown.ts';
-import { pullOf } from '../../../src/render/helm/pull.ts';
+import { pullOf } from '../../../src/render/helm/remote/pull.ts';
 
 const pull = (chart) =>
   pullOf({ kind: 'remote', repository: 'https://charts.example.com', name: 'shop', version: '1.0.0', ...chart });

@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { Field } from '../../../src/model/field.ts';
 import { startOf } from '../../../src/model/origin.ts';
 import { attempt, Failure } from '../../../src/model/rendered.ts';
-import { mergeLayers } from '../../../src/render/helm/values.ts';
+import { mergeLayers } from '../../../src/render/helm/values/merge.ts';
 import { configMap, describeHelms, setFlag } from './support.ts';
 
 const merged = (...layers) => mergeLayers(layers, startOf('deploy.sh'));

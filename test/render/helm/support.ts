@@ -7,7 +7,7 @@ import { memoryTree } from '../../../src/host/tree.ts';
 import { Field, originOf } from '../../../src/model/field.ts';
 import { startOf } from '../../../src/model/origin.ts';
 import { renderChart } from '../../../src/render/helm/index.ts';
-import { Repository } from '../../../src/repository/repository.ts';
+import { Repository } from '../../../src/snapshot/repository.ts';
 import { renderContext } from '../../support/render-context.ts';
 import { describeWith, toolPath, withPath } from '../../support/tools.ts';
 

@@ -1,6 +1,7 @@
 /** Compares the in-process build with the real kustomize. Tests and scripts/compare-kustomize.mjs share it. */
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import { dirname, resolvePath } from '../../../src/base/path.ts';
 import { diskTree } from '../../../src/host/disk-tree.ts';
 import { Scratch } from '../../../src/host/scratch.ts';
 import { type FileTree, walk } from '../../../src/host/tree.ts';
@@ -8,13 +9,12 @@ import { isKustomizationFile } from '../../../src/kube/kustomization-files.ts';
 import type { Field } from '../../../src/model/field.ts';
 import { KubeObject } from '../../../src/model/object.ts';
 import { startOf } from '../../../src/model/origin.ts';
-import { dirname, resolvePath } from '../../../src/model/path.ts';
 import type { RenderContext } from '../../../src/render/context.ts';
 import type { SharedBase } from '../../../src/render/kustomize/accumulate.ts';
 import { checkedCopy } from '../../../src/render/kustomize/checked-copy.ts';
 import { buildInProcess } from '../../../src/render/kustomize/in-process.ts';
 import { runKustomize } from '../../../src/render/kustomize/real.ts';
-import { Repository } from '../../../src/repository/repository.ts';
+import { Repository } from '../../../src/snapshot/repository.ts';
 import { parseFile } from '../../../src/yaml/parse.ts';
 import { renderContext } from '../../support/render-context.ts';
 

@@ -6,7 +6,7 @@ import { diskTree } from '../../../src/host/disk-tree.ts';
 import { Scratch } from '../../../src/host/scratch.ts';
 import { startOf } from '../../../src/model/origin.ts';
 import { buildKustomization } from '../../../src/render/kustomize/index.ts';
-import { Repository } from '../../../src/repository/repository.ts';
+import { Repository } from '../../../src/snapshot/repository.ts';
 import { renderContext } from '../../support/render-context.ts';
 
 const configMap = (name: string) => `{apiVersion: v1, kind: ConfigMap, metadata: {name: ${name}}}`;

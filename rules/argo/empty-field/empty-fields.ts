@@ -1,0 +1,59 @@
+/** Finds what Argo CD leaves out when it writes an Application back. */
+import {
+  APPLICATION,
+  type Field,
+  isEmptyBlock,
+  isEmptyValue,
+  isKept,
+  type KubeObject,
+  type Path,
+  type Schema,
+} from '../../../src/analysis/index.ts';
+
+/** A mapping whose keys Argo CD defines. */
+interface Struct {
+  readonly field: Field;
+  readonly path: Path;
+  readonly schema: Schema | undefined;
+  /** It stays when it is emptied. */
+  readonly kept: boolean;
+}
+
+export interface EmptyField {
+  readonly field: Field;
+  readonly path: Path;
+  readonly holder: Struct;
+  /** It is a whole tool block or `syncPolicy`, which every refresh removes. */
+  readonly isBlock: boolean;
+}
+
+const BLOCKS = new Set(['helm', 'kustomize', 'directory', 'syncPolicy']);
+
+export const emptyFieldsOf = (application: KubeObject): EmptyField[] =>
+  emptyFieldsIn({ field: application.at('spec'), path: ['spec'], schema: APPLICATION.property('spec'), kept: true });
+
+/** The struct's own come first. */
+function emptyFieldsIn(holder: Struct): EmptyField[] {
+  const own: EmptyField[] = [];
+  const inner: Struct[] = [];
+  for (const [key, field] of holder.field.entries()) {
+    const schema = holder.schema?.property(key);
+    if (!holder.schema || !schema) continue;
+    const path = [...holder.path, key];
+    const kept = isKept(holder.schema, key);
+    const isBlock = BLOCKS.has(key) && isEmptyBlock(field, key, holder.schema);
+    if (!kept && (isBlock ? !isOnlyNull(field) : isEmptyValue(field))) own.push({ field, path, holder, isBlock });
+    // A plugin's parameters and a hydrator have encoders of their own.
+    if (isBlock || key === 'sourceHydrator' || (kept && schema.items)) continue;
+    inner.push({ field, path, schema, kept });
+    for (const [index, item] of field.items().entries())
+      inner.push({ field: item, path: [...path, index], schema: schema.items, kept: true });
+  }
+  return [...own, ...inner.flatMap(emptyFieldsIn)];
+}
+
+/** Null is how a template says nothing. */
+function isOnlyNull(field: Field): boolean {
+  const entries = field.entries();
+  return !field.present || (entries.length > 0 && entries.every(([, child]) => isOnlyNull(child)));
+}

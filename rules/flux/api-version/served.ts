@@ -1,0 +1,53 @@
+/** Which API versions and fields each Flux release has. */
+import {
+  atLeast,
+  bundledKindOf,
+  bundledVersionsOf,
+  checkObject,
+  dotted,
+  existsIn,
+  type Field,
+  isDescribed,
+  isMapping,
+  type KubeObject,
+  newestRelease,
+  type Version,
+} from '../../../src/analysis/index.ts';
+
+export interface Unserved {
+  readonly because: 'removed' | 'tooNew' | 'neverServed';
+  /** The one that removed the version, or that added it. */
+  readonly release?: string | undefined;
+  /** The newest version that the release does serve, if it has the kind at all. */
+  readonly served: string | undefined;
+}
+
+/** Why a release does not serve the `apiVersion` of a Flux object. `undefined` if it does, or may. */
+export function unserved(object: KubeObject, flux: Version): Unserved | undefined {
+  const versions = bundledVersionsOf(object);
+  const written = bundledKindOf(object)?.schema;
+  if (!versions.length || (written ? existsIn(flux, written) : !isDescribed('flux', flux))) return undefined;
+  const served = versions.find(({ schema }) => existsIn(flux, schema))?.version;
+  if (!written) return { because: 'neverServed', served };
+  return written.removed && atLeast(flux, written.removed)
+    ? { because: 'removed', release: written.removed, served }
+    : { because: 'tooNew', release: written.since, served };
+}
+
+interface NewField {
+  readonly field: Field;
+  readonly name: string;
+  readonly added: string;
+}
+
+/** The fields of an object that came after a release. */
+export function fieldsNewerThan(object: KubeObject, flux: Version): NewField[] {
+  const schema = bundledKindOf(object)?.schema;
+  if (!schema || !isMapping(object.value) || atLeast(flux, newestRelease('flux'))) return [];
+  return checkObject(object.value, schema, { release: flux.number }).faults.flatMap(
+    ({ is, path, schema: { since } }) =>
+      is === 'otherRelease' && since && !atLeast(flux, since)
+        ? [{ field: object.at(...path), name: dotted(path).replace(/\[\d+]/g, '[]'), added: since }]
+        : [],
+  );
+}

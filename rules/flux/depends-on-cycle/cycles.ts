@@ -1,0 +1,53 @@
+import {
+  compareText,
+  type Event,
+  eventsBefore,
+  eventsOf,
+  type Origin,
+  type Reconciled,
+  type Wait,
+  waitsOf,
+} from '../../../src/analysis/index.ts';
+
+/** Each wait's `after` is the next one's `event`, and the last leads back to the first. */
+type Cycle = readonly [Wait, ...Wait[]];
+
+/** A cycle for each entry that closes one, told from the first `dependsOn` entry that no earlier cycle has shown. */
+export function cyclesAmong(units: readonly Reconciled[]): Cycle[] {
+  const closing = units
+    .flatMap((unit) => Object.values(eventsOf(unit)).flatMap(waitsOf))
+    .filter(({ because }) => because === 'dependsOn' || because === 'healthChecks')
+    .filter(({ event, after }) => eventsBefore(after).has(event))
+    .sort((a, b) => compareText(a.because, b.because) || compareText(placeOf(a.at?.origin), placeOf(b.at?.origin)));
+
+  const shown = new Set<Wait>();
+  const cycles: Cycle[] = [];
+  for (const first of closing) {
+    if (shown.has(first)) continue;
+    // One that needs no parent to be applied stalls a running cluster too, so it is the one to tell.
+    const rest = shortestWay(first.after, first.event, ({ because }) => because !== 'parent');
+    const cycle: Cycle = [first, ...(rest ?? shortestWay(first.after, first.event, () => true) ?? [])];
+    for (const wait of cycle) shown.add(wait);
+    cycles.push(cycle);
+  }
+  return cycles;
+}
+
+function shortestWay(from: Event, to: Event, allows: (wait: Wait) => boolean): Wait[] | undefined {
+  const reachedBy = new Map<Event, Wait | undefined>([[from, undefined]]);
+  for (const event of reachedBy.keys()) {
+    for (const wait of waitsOf(event)) if (allows(wait) && !reachedBy.has(wait.after)) reachedBy.set(wait.after, wait);
+  }
+  const way: Wait[] = [];
+  for (let wait = reachedBy.get(to); wait; wait = reachedBy.get(wait.event)) way.push(wait);
+  return way.length ? way.reverse() : undefined;
+}
+
+/** Text that sorts by file, and within a file from top to bottom. */
+function placeOf(origin: Origin | undefined): string {
+  if (!origin) return '';
+  const file =
+    'host' in origin ? placeOf(origin.host) : 'file' in origin ? origin.file : origin.render.fileOf(origin.document);
+  const steps = 'path' in origin ? [origin.document, ...origin.path] : [];
+  return [file, ...steps.map((step) => String(step).padStart(8))].join('\0');
+}

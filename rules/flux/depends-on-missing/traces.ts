@@ -1,0 +1,134 @@
+/** What is left of a Kustomization or HelmRelease that a `dependsOn` names and nothing applies. */
+
+import {
+  cachePer,
+  type Dependency,
+  dependenciesOf,
+  dependentsOf,
+  differByOneWord,
+  dirname,
+  type Field,
+  fileOf,
+  findAll,
+  hasEntryPoint,
+  isKustomizationFile,
+  isReconciled,
+  isUnder,
+  isYamlFile,
+  type KubeObject,
+  mayHideOwnFiles,
+  mayShareNamespace,
+  memoize,
+  type Origin,
+  originId,
+  peersOf,
+  type Reconciled,
+  type RepositoryView,
+  resolvePath,
+  type World,
+} from '../../../src/analysis/index.ts';
+
+export interface Trace {
+  readonly is: 'commented' | 'removed' | 'unapplied' | 'renamed';
+  readonly at: Field | Origin | undefined;
+  /** The object that it is now called. */
+  readonly meant?: KubeObject;
+}
+
+/** `base` is the world before the change, if there is one. */
+export const traceOf = (dependency: Dependency, base: World | undefined): Trace | undefined =>
+  commentedOut(dependency) ?? renamed(dependency) ?? unapplied(dependency) ?? removed(dependency, base);
+
+function manifestsOf({ dependent, group, kind, name, namespace }: Dependency): KubeObject[] {
+  const { repository } = dependent.home.world;
+  return perName(repository, name, () => objectsNamed(repository, name)).filter(
+    (object) => object.is(group, kind) && mayShareNamespace(object.namespace, namespace),
+  );
+}
+
+const perName = cachePer<RepositoryView, string, KubeObject[]>();
+
+/** Searching the text first saves parsing the files that only list the name under `dependsOn`. */
+function objectsNamed(repository: RepositoryView, name: string): KubeObject[] {
+  const declares = new RegExp(`(?<!- )name["']?: +(?:&\\S+ +)?["']?${name.replace(/\W/g, '.')}(?![\\w-])`);
+  const mayDeclare = (text = '') => text.includes(name) && declares.test(text);
+  return repository.files
+    .filter((file) => isYamlFile(file) && mayDeclare(repository.textOf(file)))
+    .flatMap((file) => repository.objects(file))
+    .filter((object) => object.name === name);
+}
+
+const COMMENTED_MANIFEST =
+  /^# ?kind: (\w+)\r?\n# ?metadata:\r?\n(?:#.*\n){0,8}?# {2,5}name: (?:&\S+ )?["']?([\w.-]+)/gm;
+
+const commentedManifestsIn = memoize((repository: RepositoryView) =>
+  repository.files.filter(isYamlFile).flatMap((file) =>
+    [...(repository.textOf(file) ?? '').matchAll(COMMENTED_MANIFEST)].map(
+      ({ 0: text, 1: kind, 2: name = '', index }) => {
+        const end = index + text.length;
+        return { kind, name, at: { kind: 'text', file, start: end - name.length, end } satisfies Origin };
+      },
+    ),
+  ),
+);
+
+const commentedResourcesIn = memoize((repository: RepositoryView) =>
+  repository.files
+    .filter((file) => isKustomizationFile(file) && repository.textOf(file)?.includes('#'))
+    .flatMap((file) =>
+      repository.comments(file).flatMap((at) => {
+        const entry = /^[#\s]*-\s+["']?([^\s"']+)/.exec(at.string() ?? '')?.[1];
+        const path = entry && resolvePath(dirname(file), entry);
+        return path && !isUnder(file, path) ? { path, at } : [];
+      }),
+    ),
+);
+
+/** The manifest is in a comment, or its file is listed only in one. */
+export function commentedOut(dependency: Dependency): Trace | undefined {
+  const { home } = dependency.dependent;
+  const { repository } = home.world;
+  const files = manifestsOf(dependency).map(({ origin }) => fileOf(origin));
+  const found = files.length
+    ? commentedResourcesIn(repository).find(({ path }) => files.some((file) => isUnder(file, path)))
+    : commentedManifestsIn(repository).find(({ kind, name }) => kind === dependency.kind && name === dependency.name);
+  return found && { is: 'commented', at: found.at };
+}
+
+/** Without an entry point, nothing shows which files are applied. */
+function unapplied(dependency: Dependency): Trace | undefined {
+  const { home } = dependency.dependent;
+  if (!hasEntryPoint(home) || mayHideOwnFiles(home, dependency)) return undefined;
+  const isRead = ({ origin }: KubeObject) => home.units.some(({ inputs }) => inputs.includes(fileOf(origin)));
+  const manifest = manifestsOf(dependency).find((each) => !isRead(each));
+  return manifest && { is: 'unapplied', at: manifest.at('metadata', 'name') };
+}
+
+function removed(dependency: Dependency, base: World | undefined): Trace | undefined {
+  const { home } = dependency.dependent;
+  const before = base?.clusters.find(({ name }) => name === home.name);
+  return before && findAll(before, dependency).length ? { is: 'removed', at: undefined } : undefined;
+}
+
+/** A name with a word more or less, which could take the place of the missing one. */
+function renamed(dependency: Dependency): Trace | undefined {
+  const { dependent, group, kind, name, namespace } = dependency;
+  if (manifestsOf(dependency).length) return undefined;
+  const taken = [dependent, ...dependenciesOf(dependent).map(({ unit }) => unit)];
+  const units = peersOf(dependent.home).flatMap((cluster) => cluster.units.filter(isReconciled));
+  const isAkin = ({ declaration: other }: Reconciled) =>
+    other?.is(group, kind) && mayShareNamespace(other.namespace, namespace) && differByOneWord(other.name, name);
+  const comesLater = (unit: Reconciled) =>
+    dependenciesOf(unit).some((each) => each.name === name || each.unit === dependent);
+  const candidates = units.filter((unit) => isAkin(unit) && !taken.includes(unit) && !comesLater(unit));
+  // Roots may rely on a cluster that is not in the repository. There, either the other name is unused, as after a
+  // rename, or no other entry has this one, as after a slip.
+  const isLone = () =>
+    units
+      .flatMap(dependenciesOf)
+      .every((each) => each.name !== name || originId(each.entry.origin) === originId(dependency.entry.origin));
+  const meant = candidates.find(
+    (unit) => hasEntryPoint(dependent.home) || !dependentsOf(unit).length || isLone(),
+  )?.declaration;
+  return meant && { is: 'renamed', at: meant.at('metadata', 'name'), meant };
+}

@@ -1,0 +1,143 @@
+/** Tells an unlisted file that was probably forgotten from one that is only left over. */
+
+import {
+  basename,
+  dirname,
+  type Field,
+  groupBy,
+  type KubeObject,
+  manifestsIn,
+  type Unit,
+  type Unlisted,
+  unlistedIn,
+  usageOf,
+  type World,
+  withoutParked,
+} from '../../../src/analysis/index.ts';
+
+export interface Omission extends Unlisted {
+  /** The units that build its owner. */
+  readonly units: readonly Unit[];
+  /** What it would be to them: new objects, a change to one of theirs, or another copy. */
+  readonly role: 'resource' | 'patch' | 'copy';
+  readonly isForgotten: boolean;
+}
+
+/** With more unlisted files than this, a directory is a place to keep them. */
+const MAX_IN_DIRECTORY = 2;
+/** With more than this, taking an entry out is how the repository switches things off. */
+const MAX_IN_REPOSITORY = 10;
+/** People run these by hand. */
+const ONE_OFF_KINDS = new Set(['Job', 'Pod', 'Workflow', 'PipelineRun', 'TaskRun', 'Backup', 'Restore']);
+/** The first of these in a cluster is applied by hand. */
+const ROOT_KINDS = new Set(['Application', 'ApplicationSet', 'Kustomization', 'FluxInstance']);
+
+export function omissionsIn(world: World): Omission[] {
+  const all = withoutParked(world, unlistedIn(world))
+    .map((unlisted) => {
+      const units = usageOf(world).buildersOf(unlisted.owner);
+      return { ...unlisted, units, role: roleOf(unlisted, units) };
+    })
+    .map((each) => ({ ...each, change: world.base && changeOf(world, world.base, each) }))
+    // The patch for an environment waits there for as long as its app is switched off.
+    .filter(({ layout, role, change }) => layout !== 'environment' || role !== 'resource' || change === 'added');
+  const byDirectory = groupBy(all, ({ among }) => among);
+  const isHabit = all.filter(({ layout, role }) => layout === 'own' && role === 'resource').length > MAX_IN_REPOSITORY;
+
+  function looksForgotten(omission: Omit<Omission, 'isForgotten'>): boolean {
+    const { layout, role, among, neighbours, deadEntry } = omission;
+    if (layout === 'environment') return role === 'patch' && !hasOtherPatch(omission);
+    if (layout === 'shared' && !deadEntry) return false;
+    const count = byDirectory.get(among)?.length ?? 1;
+    if (count > MAX_IN_DIRECTORY || count > Math.max(1, neighbours.length)) return false;
+    return role === 'patch' || (role === 'resource' && !isHabit && wouldAct(world, omission));
+  }
+
+  return all.map(({ change, ...each }) => ({
+    ...each,
+    isForgotten: change ? change === 'added' : looksForgotten(each),
+  }));
+}
+
+/** Whether the change under review adds the file, or takes its entry out and keeps it. */
+function changeOf(
+  { repository }: World,
+  base: World,
+  { path, file, deadEntry }: Unlisted,
+): 'added' | 'delisted' | undefined {
+  if (base.repository.kind(file)) return !deadEntry && base.overlays().listingsOf(path).length ? 'delisted' : undefined;
+  const wasMoved = base.repository.files.some(
+    (old) => basename(old) === basename(file) && !repository.kind(old) && !base.isReached(old),
+  );
+  return wasMoved ? undefined : 'added';
+}
+
+function roleOf({ objects, layout }: Unlisted, units: readonly Unit[]): Omission['role'] {
+  const deployed = units.flatMap((unit) => unit.objects);
+  const roles = objects.map((object) => {
+    const namesakes = deployed.filter((other) => isNamesake(object, other));
+    if (!namesakes.length) return units.some((unit) => isAppliedBeside(unit, object)) ? 'copy' : 'resource';
+    const isPatchOf = (other: KubeObject) =>
+      changes(object, other) && (layout === 'environment' || isPart(object, other));
+    return namesakes.every(isPatchOf) ? 'patch' : 'copy';
+  });
+  return roles.includes('copy') ? 'copy' : roles.includes('patch') ? 'patch' : 'resource';
+}
+
+/** Another unit applies it to the same cluster. One Argo CD serves many clusters, so there this shows nothing. */
+const isAppliedBeside = ({ deployer, cluster }: Unit, { group, kind, name, namespace }: KubeObject): boolean =>
+  deployer === 'flux' &&
+  cluster
+    .all(group, kind)
+    .some((other) => other.name === name && other.namespace === namespace && cluster.ownerOf(other));
+
+const hasVariable = ({ value }: Field): boolean => typeof value === 'string' && value.includes('${');
+
+const isNamesake = (written: KubeObject, deployed: KubeObject): boolean =>
+  deployed.is(written.group, written.kind) &&
+  (written.name === (deployed.provenance.renames?.[0]?.from ?? deployed.name) ||
+    hasVariable(written.at('metadata', 'name')));
+
+const IDENTITY = /^(?:apiVersion|kind|metadata\.name(?:space)?)$/;
+
+const contentOf = (object: KubeObject) => [...object.leaves()].filter(([path]) => !IDENTITY.test(path.join('.')));
+
+const changes = (written: KubeObject, deployed: KubeObject): boolean =>
+  contentOf(written).some(([path, leaf]) => !hasVariable(leaf) && leaf.value !== deployed.at(...path).value);
+
+/** It says at most half as much, which another version of the whole object would not. */
+const isPart = (written: KubeObject, deployed: KubeObject): boolean =>
+  contentOf(written).length <= Math.ceil(contentOf(deployed).length / 2);
+
+/** The overlay takes the patch of another environment from that directory, which may be what is wanted. */
+const hasOtherPatch = ({ neighbours, owner }: Unlisted): boolean =>
+  neighbours.some(({ by, role }) => by === owner && role === 'patch');
+
+/** Whether listing it would set something to work that is meant to stay. */
+function wouldAct(world: World, omission: Omit<Omission, 'isForgotten'>): boolean {
+  const { objects, neighbours, units } = omission;
+  if (objects.some(({ kind }) => ONE_OFF_KINDS.has(kind))) return false;
+  const root = objects.find(({ kind }) => ROOT_KINDS.has(kind));
+  if (root) {
+    const files = neighbours.flatMap(({ path }) => [...world.overlays().closureOf(path), path]);
+    return files.some((file) => manifestsIn(world, file).some((other) => other.is(root.group, root.kind)));
+  }
+  const isNamed = ({ name }: KubeObject) =>
+    units.some((unit) => unit.objects.some(({ value }) => JSON.stringify(value).includes(`"${name}"`)));
+  return objects.some((object) => !isInert(object) || isNamed(object)) || isListedElsewhere(world, omission);
+}
+
+/** It does nothing until something names it. Sidecars find a ConfigMap by its labels. */
+const isInert = (object: KubeObject): boolean =>
+  object.is('', 'Secret', 'PersistentVolumeClaim', 'PersistentVolume') ||
+  (object.is('', 'ConfigMap') && !object.at('metadata', 'labels').present);
+
+/** Every overlay beside its owner that has a file of this name lists it, and there are several. */
+function isListedElsewhere(world: World, { path, owner }: Unlisted): boolean {
+  const overlays = world.overlays();
+  const twins = overlays.directories
+    .filter((directory) => directory !== owner && dirname(directory) === dirname(owner))
+    .map((directory) => `${directory}/${basename(path)}`)
+    .filter((twin) => world.repository.kind(twin));
+  return twins.length > 1 && twins.every((twin) => overlays.listingsOf(twin).length);
+}

@@ -1,0 +1,79 @@
+/** The Applications that a set, which is still there, no longer generates. */
+
+import {
+  type ArgoUnit,
+  type Cluster,
+  type ClusterChange,
+  causeOf,
+  type Deletion,
+  declaredChildrenOf,
+  deletesApplications,
+  editsIn,
+  Field,
+  fileOf,
+  hasKnownName,
+  isUnknown,
+  type KubeObject,
+  lostWith,
+  type Origin,
+  originId,
+  type Pair,
+  pairBy,
+  referenceId,
+  takenBy,
+  type Unit,
+  type World,
+} from '../../../src/analysis/index.ts';
+
+type Generated = ArgoUnit & { readonly set: KubeObject; readonly declaration: KubeObject };
+
+const isGenerated = (unit: Unit): unit is Generated =>
+  unit.deployer === 'argo' && unit.set !== undefined && unit.declaration !== undefined && !unit.generation?.placeholder;
+
+export async function deletionsBySets(world: World, cluster: ClusterChange): Promise<Deletion[]> {
+  const kept = new Set(cluster.units.flatMap(({ before, after }) => [before, after]));
+  const unpaired = ({ units }: Cluster) => units.filter(isGenerated).filter((unit) => !kept.has(unit));
+  const gone = unpaired(cluster.before);
+  const renames = pairBy({ before: gone, after: unpaired(cluster.after) }, [({ set }) => referenceId(set)]);
+  const deletions: Deletion[] = [];
+  for (const unit of gone.filter(({ declaration }) => hasKnownName(declaration))) {
+    const lookup = cluster.after.find(unit.set);
+    const lost = lostWith(cluster.before, unit, takenBy(unit));
+    if (lookup.is !== 'found' || !lost.length) continue;
+    const set = lookup.object;
+    if (!deletesApplications(set) || !isFullyGenerated(world, cluster.after, set)) continue;
+    const rename = renames.find(({ before }) => before === unit);
+    const at = rename ? await renameCause(world, rename) : removedElement(world, unit, set);
+    deletions.push({
+      how: 'ungenerated',
+      subject: unit.declaration,
+      at,
+      unit: cluster.after.ownerOf(set),
+      cluster,
+      lost,
+    });
+  }
+  return deletions;
+}
+
+/** No generator of the set failed, or had to be guessed. */
+function isFullyGenerated(world: World, cluster: Cluster, set: KubeObject): boolean {
+  const isInSet = ({ at }: { at: Origin }) => originId(at).startsWith(`${originId(set.origin)}\0`);
+  const isCertain = (unit: Unit) => isGenerated(unit) && unit.declaration.kind !== set.kind && !isUnknown(unit.name);
+  return !world.gaps.some(isInSet) && declaredChildrenOf(cluster, set).every(isCertain);
+}
+
+async function renameCause(world: World, { before, after }: Pair<Unit>): Promise<Origin> {
+  const nameOf = (unit: Unit) => new Field(unit.name, unit.declaredAt);
+  return (
+    (await causeOf(world, { before, after }, { before: nameOf(before), after: nameOf(after) })) ?? after.declaredAt
+  );
+}
+
+/** The list that held the Application's element, else the set's generators. */
+function removedElement(world: World, unit: ArgoUnit, set: KubeObject): Origin {
+  const elements = unit.generation?.elements.map(({ at }) => at) ?? [];
+  const isElement = (origin: Origin) => elements.some((element) => originId(element) === originId(origin));
+  const edits = elements.flatMap((element) => editsIn(world, fileOf(element)));
+  return edits.find(({ before }) => before && isElement(before.origin))?.at ?? set.at('spec', 'generators').keyOrigin;
+}

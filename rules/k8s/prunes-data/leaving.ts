@@ -1,0 +1,128 @@
+/** The objects that leave a unit which is there at both revisions, and the edit behind each. */
+
+import {
+  type Cluster,
+  type ClusterChange,
+  causeOf,
+  causeOfRemoval,
+  type Deletion,
+  declaredChildrenOf,
+  fileOf,
+  hasKnownName,
+  identityOf,
+  isBuilt,
+  isData,
+  isOpenChart,
+  isPruned,
+  type KubeObject,
+  lostWith,
+  type Origin,
+  type OwnedObject,
+  type Pair,
+  pairBy,
+  reinstallCause,
+  serverOf,
+  type Unit,
+  uninstalledBy,
+  type World,
+} from '../../../src/analysis/index.ts';
+
+export async function deletionsBy(world: World, cluster: ClusterChange, units: Pair<Unit>): Promise<Deletion[]> {
+  const { before, after } = units;
+  if (!isBuilt(before) || serverOf(before) !== serverOf(after)) return [];
+  const common = { unit: after, cluster };
+  const reinstall = reinstallCause(units);
+  if (reinstall && before.declaration) {
+    const lost = lostWith(cluster.before, before, uninstalledBy(before));
+    if (!lost.length) return [];
+    const at = (await causeOf(world, units, reinstall)) ?? reinstall.after.origin;
+    return [{ ...common, how: 'reinstalled', subject: before.declaration, setting: reinstall.setting, at, lost }];
+  }
+  const deletions: Deletion[] = [];
+  for (const subject of prunedBy(cluster.before, units)) {
+    const lost = lostWith(cluster.before, before, [subject]);
+    const successor = successorOf(units, subject);
+    // A chart that is open input shows only some of its renderings, so only a rename says enough.
+    if (!lost.length || (after.open && !successor)) continue;
+    deletions.push({ ...common, ...(await explain(world, cluster, units, subject, successor)), subject, lost });
+  }
+  return deletions;
+}
+
+/** The data and the declarations that leave and are deleted. */
+function prunedBy(home: Cluster, units: Pair<Unit>): KubeObject[] {
+  const { before, after } = units;
+  if (before.objects === after.objects || !isBuilt(after) || (after.open && !isOpenChart(after))) return [];
+  const matters = (object: KubeObject) =>
+    (isData(object) || declaredChildrenOf(home, object).length > 0) && object.provenance.only !== 'install';
+  return missingFrom(after, before, before.objects.filter(matters)).filter(
+    (object) => isPruned(units, object) && !mayHide(units, object),
+  );
+}
+
+/** Those of `objects`, which are `owner`'s, that `unit` lacks. */
+function missingFrom(unit: Unit, owner: Unit, objects: readonly KubeObject[]): KubeObject[] {
+  const kinds = new Set(objects.map(({ kind }) => kind));
+  const present = new Set(
+    unit.objects.filter(({ kind }) => kinds.has(kind)).map((object) => identityOf({ unit, object })),
+  );
+  return objects.filter((object) => !present.has(identityOf({ unit: owner, object })));
+}
+
+/** A gap that the base had as well did not hide the object then. */
+const mayHide = ({ before, after }: Pair<Unit>, object: KubeObject): boolean =>
+  after.gaps.some((gap) => gap.hides?.(object) && !before.gaps.some((old) => old.hides && old.reason === gap.reason)) ||
+  after.objects.some((other) => other.kind === object.kind && !hasKnownName(other));
+
+/** The object of its kind that comes as it goes: under the same name, or in the same file. */
+function successorOf({ before, after }: Pair<Unit>, object: KubeObject): KubeObject | undefined {
+  const ofKind = (unit: Unit) => unit.objects.filter((other) => other.is(object.group, object.kind));
+  const candidates = {
+    before: missingFrom(after, before, ofKind(before)),
+    after: missingFrom(before, after, ofKind(after)),
+  };
+  return pairBy(candidates, [({ name }) => name, ({ origin }) => fileOf(origin)]).find((pair) => pair.before === object)
+    ?.after;
+}
+
+async function explain(
+  world: World,
+  cluster: ClusterChange,
+  units: Pair<Unit>,
+  object: KubeObject,
+  successor: KubeObject | undefined,
+): Promise<Pick<Deletion, 'how' | 'at' | 'successor'>> {
+  if (!successor) {
+    const heir = heirOf(cluster.after, { unit: units.before, object });
+    return {
+      how: heir ? 'moved' : 'removed',
+      successor: heir,
+      at: (await causeOfRemoval(world, units, object)) ?? pathOf(units.after),
+    };
+  }
+  const key = successor.name === object.name ? 'namespace' : 'name';
+  const after = successor.at('metadata', key);
+  const at = (await causeOf(world, units, { before: object.at('metadata', key), after })) ?? after.origin;
+  return { how: 'renamed', successor: { unit: units.after, object: successor }, at };
+}
+
+/** The other unit that now applies the object. */
+function heirOf(cluster: Cluster, old: OwnedObject): OwnedObject | undefined {
+  return cluster.units
+    .filter((unit) => serverOf(unit) === serverOf(old.unit))
+    .flatMap((unit) => unit.objects.filter(({ name }) => name === old.object.name).map((object) => ({ unit, object })))
+    .find((applied) => identityOf(applied) === identityOf(old));
+}
+
+/** The line that says what a unit reads. */
+function pathOf(unit: Unit): Origin {
+  if (!('spec' in unit) || !unit.declaration) return unit.declaredAt;
+  const places = [
+    ['path'],
+    ['source', 'path'],
+    ['source', 'chart'],
+    ['sources', 0, 'path'],
+    ['chart', 'spec', 'chart'],
+  ];
+  return places.map((path) => unit.spec.at(...path)).find((field) => field.present)?.origin ?? unit.declaredAt;
+}

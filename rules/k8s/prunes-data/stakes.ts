@@ -1,0 +1,46 @@
+/** What the deletion of a claim, Namespace or CRD costs. */
+
+import {
+  type Cluster,
+  type KubeObject,
+  kindDefinedBy,
+  namespaceOf,
+  type OwnedObject,
+  type Pair,
+  retentionOf,
+  serverOf,
+  type Unit,
+} from '../../../src/analysis/index.ts';
+
+/** `little` is a volume that is retained, or a CRD that nothing uses. */
+export type Stake = 'data' | 'little' | 'nothing';
+
+/** `lost` is of the base. */
+export function stakeIn(cluster: Pair<Cluster>, lost: OwnedObject): Stake {
+  const { unit, object } = lost;
+  if (object.kind === 'Namespace') return namespaceStake(cluster, lost);
+  if (object.kind === 'PersistentVolumeClaim') return retentionOf(object, unit.cluster) ? 'little' : 'data';
+  const { group, kind } = kindDefinedBy(object);
+  return cluster.after.find(object).is === 'found' || cluster.after.all(group, kind).length ? 'data' : 'little';
+}
+
+function namespaceStake({ before, after }: Pair<Cluster>, { unit: owner, object: { name } }: OwnedObject): Stake {
+  const unitsOf = (cluster: Cluster) => cluster.units.filter((unit) => serverOf(unit) === serverOf(owner));
+  const contents = (cluster: Cluster) =>
+    unitsOf(cluster).flatMap((unit) => unit.objects.filter((object) => namespaceOf(unit, object) === name));
+  const hidesContents = (cluster: Cluster) =>
+    unitsOf(cluster).some((unit) => targetOf(unit) === name && unit.gaps.some((gap) => gap.hides));
+  const hasTemplates = (object: KubeObject) => object.at('spec', 'volumeClaimTemplates').items().length > 0;
+  const held = contents(before);
+  const claims = held.filter((object) => object.is('', 'PersistentVolumeClaim'));
+  if (contents(after).length || hidesContents(before) || hidesContents(after) || held.some(hasTemplates)) return 'data';
+  if (claims.some((claim) => !retentionOf(claim, owner.cluster))) return 'data';
+  return claims.length ? 'little' : 'nothing';
+}
+
+/** Where a unit's objects go, as far as its own settings say. */
+function targetOf(unit: Unit): string | undefined {
+  if ('release' in unit) return unit.release.namespace;
+  if (unit.deployer === 'argo') return unit.destination.namespace;
+  return unit.deployer === 'flux' ? (unit.spec.at('targetNamespace').text() ?? unit.declaration?.namespace) : undefined;
+}

@@ -1,0 +1,55 @@
+/** The faults of every applied object, found once for the rules that report them. */
+
+import { memoize } from '../../base/collections.ts';
+import type { Fault } from '../../kube/validation/faults.ts';
+import { faultsOf } from '../../kube/validation/objects.ts';
+import { versionOf } from '../../model/version.ts';
+import type { World } from '../../model/world.ts';
+import { type Applied, appliedIn } from '../schema/applied.ts';
+import { examine, type UnknownField } from '../schema/examine.ts';
+import { isLoose } from '../schema/unfinished.ts';
+import { followsFromSchema, misnamedFieldOf } from './causes.ts';
+import { followsFromUnseen, isExcused } from './excuses.ts';
+
+export interface Refusal extends Applied {
+  readonly fault: Fault;
+  /** The misspelt or misplaced field that was meant to be what the object lacks. */
+  readonly misnamed?: UnknownField | undefined;
+}
+
+export const refusalsIn = memoize((world: World): Refusal[] => {
+  const { number } = versionOf('kube', world.givenVersions);
+  // Clusters share most of their objects' values. One with a fault is judged each time, since its origins may differ.
+  const sound = new Set<unknown>();
+  return appliedIn(world).flatMap((applied) => {
+    const { object } = applied;
+    const faults = sound.has(object.value) ? [] : faultsOf(object, number);
+    if (faults.length) return refusalsOf(applied, faults);
+    sound.add(object.value);
+    return [];
+  });
+});
+
+function refusalsOf(applied: Applied, found: readonly Fault[]): Refusal[] {
+  const faults = found.filter((fault) => !isExcused(applied, fault));
+  if (!faults.length) return [];
+  const examined = examine(applied);
+  // Many tools borrow the form of a manifest for files that no API server ever sees.
+  if (!examined && isLoose(applied)) return [];
+  return faults.flatMap((fault): Refusal[] => {
+    const refusal = { ...applied, fault };
+    if (isInBaselines(refusal)) return [refusal];
+    if (followsFromUnseen(applied, fault)) return [];
+    if (!examined) return [refusal];
+    const misnamed = misnamedFieldOf(examined, fault);
+    return followsFromSchema(examined, fault, misnamed) ? [] : [{ ...refusal, misnamed }];
+  });
+}
+
+/** Faults of Jobs that were reported before any schema was checked. They keep their rule and place. */
+export const isInBaselines = (refusal: Refusal): boolean =>
+  isOfJob(refusal) && !['missing', 'noChoice', 'forbidden', 'mustBe'].includes(refusal.fault.kind);
+
+/** It falls to `k8s/job-invalid`. */
+export const isOfJob = ({ object, fault }: Refusal): boolean =>
+  object.is('batch', 'Job', 'CronJob') && fault.kind !== 'pasted';

@@ -1,0 +1,141 @@
+import { type Field, isMapping } from '../../model/field.ts';
+import type { Origin } from '../../model/origin.ts';
+import { attempt, buildFailure, concatRendered, Failure, type Rendered, rendered } from '../../model/rendered.ts';
+import type { MissingInput } from '../../model/units/argo.ts';
+import { causedBy } from '../../model/write.ts';
+import type { ChartFile } from '../../render/helm/chart/file.ts';
+import { type PackedFiles, packedFiles } from '../../render/helm/chart/packed-files.ts';
+import { renderChart } from '../../render/helm/index.ts';
+import type { ChartSource, ValuesLayer } from '../../render/helm/request.ts';
+import { parseEmbedded } from '../../yaml/parse.ts';
+import { expandEnvironment } from './environment.ts';
+import type { Place, SourceBuild } from './source-build.ts';
+import { type Resolved, resolveValueFile } from './value-files.ts';
+
+export interface HelmOutcome extends Rendered {
+  readonly missing: readonly MissingInput[];
+  readonly assumed: boolean;
+}
+
+interface Files {
+  readonly values: readonly Resolved[];
+  readonly parameters: readonly { readonly name: Field; readonly file: Resolved }[];
+}
+
+/** Runs `helm template` as Argo CD does. Without a `chart` in view, only the value files are looked for. */
+export async function renderHelmSource(build: SourceBuild, chart?: ChartSource, place?: Place): Promise<HelmOutcome> {
+  const packed = await packedFiles(build.context, chart, chartLine(build));
+  const files = resolveFiles(build, place ?? packed);
+  const all = [...files.values, ...files.parameters.map(({ file }) => file)];
+  const missing = all.flatMap((file) => (file.is === 'missing' ? [file.input] : []));
+  const assumed = all.some((file) => 'assumed' in file && file.assumed);
+  const found = rendered({
+    inputs: all.flatMap((file) => (file.is === 'found' ? file.files : [])),
+    gaps: all.flatMap((file) => (file.is === 'unseen' && file.gap ? [file.gap] : [])),
+  });
+  const values = attempt(() => layersOf(build, files));
+  if (values instanceof Failure) return { ...found, failures: [values], missing, assumed };
+  if (!chart || missing.length) return { ...found, missing, assumed };
+  const valuesUnseen = all.some((file) => file.is === 'unseen');
+  return { ...concatRendered([await template(build, chart, values, valuesUnseen), found]), missing, assumed };
+}
+
+const chartLine = ({ source }: SourceBuild): Origin => (source.at('chart').ifPresent() ?? source.at('path')).origin;
+
+function template(build: SourceBuild, chart: ChartSource, values: ValuesLayer[], valuesUnseen: boolean) {
+  const { context, application, source } = build;
+  const block = source.at('helm');
+  const apiVersions = block
+    .at('apiVersions')
+    .items()
+    .flatMap((item) => item.string() ?? []);
+  return renderChart(context, {
+    chart,
+    at: chartLine(build),
+    release: block.at('releaseName').string() || application.name || undefined,
+    namespace:
+      block.at('namespace').string() || application.at('spec', 'destination', 'namespace').string() || undefined,
+    values,
+    valuesUnseen,
+    mode: 'template',
+    skipCrds: block.at('skipCrds').boolean(),
+    skipSchema: block.at('skipSchemaValidation').boolean(),
+    kubeVersion: block.at('kubeVersion').string() || undefined,
+    apiVersions: apiVersions.length ? apiVersions : undefined,
+  });
+}
+
+function resolveFiles(build: SourceBuild, place: Place | PackedFiles | undefined): Files {
+  const block = build.source.at('helm');
+  const isExcused = (file: Resolved) =>
+    block.at('ignoreMissingValueFiles').value === true &&
+    file.is === 'missing' &&
+    file.input.is === 'file' &&
+    file.input.path !== undefined;
+  const entries = block
+    .at('valueFiles')
+    .items()
+    .filter((entry) => entry.string());
+  const parameters = block.at('fileParameters').items();
+  return {
+    values: entries.map((entry) => resolveValueFile(build, entry, place)).filter((file) => !isExcused(file)),
+    parameters: parameters.map((item) => ({
+      name: item.at('name'),
+      file: resolveValueFile(build, item.at('path'), place),
+    })),
+  };
+}
+
+/** Weakest first. Throws a `Failure` if a file cannot be read. */
+function layersOf(build: SourceBuild, files: Files): ValuesLayer[] {
+  const { repository } = build.context;
+  const block = build.source.at('helm');
+  const object = block.at('valuesObject');
+  const documents = [
+    ...inOrder(files.values).flatMap((file) =>
+      typeof file === 'string' ? repository.documents(file, 'kubectl') : file.documents(),
+    ),
+    ...(object.present ? [object] : parseEmbedded(block.at('values'), 'kubectl')),
+  ];
+  const literals = files.parameters.flatMap(({ name, file }) =>
+    inOrder([file]).map((each) =>
+      causedBy(name, `${name.string()}=${typeof each === 'string' ? repository.text(each) : each.text}`),
+    ),
+  );
+  return [
+    ...documents.filter((document) => document.present).map(valuesLayer),
+    ...parameterLayers(build),
+    ...literals.map((assignment) => ({ kind: 'set-literal', assignment }) as const),
+  ];
+}
+
+/** Each file counts once, and one that is named outright keeps its own place though a glob matches it too. */
+function inOrder(resolved: readonly Resolved[]): (string | ChartFile)[] {
+  const found = resolved.filter((file) => file.is === 'found');
+  const named = new Set(found.flatMap(({ files, glob }) => (glob ? [] : files)));
+  const filesOf = (each: Resolved): readonly (string | ChartFile)[] => {
+    if (each.is === 'packed') return [each.file];
+    return each.is === 'found' ? each.files.filter((file) => !(each.glob && named.has(file))) : [];
+  };
+  return [...new Set(resolved.flatMap(filesOf))];
+}
+
+function valuesLayer(values: Field): ValuesLayer {
+  if (!isMapping(values.value)) throw buildFailure('Helm values must be a mapping', values);
+  return { kind: 'values', values };
+}
+
+/** Helm applies every `--set` before any `--set-string`. */
+function parameterLayers({ application, source }: SourceBuild): ValuesLayer[] {
+  const layers = source
+    .at('helm', 'parameters')
+    .items()
+    .map((parameter) => {
+      const value = expandEnvironment(parameter.at('value').text() ?? '', application, source);
+      const isList = value.startsWith('{') && value.endsWith('}');
+      const text = `${parameter.at('name').text() ?? ''}=${isList ? value : value.replace(/(?<!\\),/g, '\\,')}`;
+      const kind = parameter.at('forceString').value === true ? 'set-string' : 'set';
+      return { kind, assignment: causedBy(parameter.at('value'), text) } as const;
+    });
+  return [...layers.filter(({ kind }) => kind === 'set'), ...layers.filter(({ kind }) => kind !== 'set')];
+}

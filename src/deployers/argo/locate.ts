@@ -1,0 +1,77 @@
+import { fixedPartOf, globMatcher, isGlob, PATHSPEC } from '../../base/glob.ts';
+import { ancestors, basename, isUnder, relativePath, resolvePath } from '../../base/path.ts';
+import { withoutLogin } from '../../base/url.ts';
+import { walk } from '../../host/tree.ts';
+import type { Field } from '../../model/field.ts';
+import { anything, type Gap } from '../../model/rendered.ts';
+import type { MissingInput } from '../../model/units/argo.ts';
+import { isUnknown, replaceUnknowns } from '../../model/unknown.ts';
+import type { Repository } from '../../snapshot/repository.ts';
+import type { DeployContext } from '../deployer.ts';
+import { type Located, locateSource } from '../sources.ts';
+import type { Place } from './source-build.ts';
+
+/** A Git repository at some revision, as a source or a `git` generator names it. */
+export interface Remote {
+  readonly url: Field;
+  readonly revision: Field;
+}
+
+export const remoteOf = (source: Field): Remote => ({
+  url: source.at('repoURL'),
+  revision: source.at('targetRevision'),
+});
+
+export function locate(context: DeployContext, { url, revision }: Remote, path: string): Located {
+  if (isUnknown(path)) return { is: 'elsewhere' };
+  const branch = (revision.text() ?? '').replace(/^refs\/heads\//, '');
+  const onDeployedBranch = ['', 'HEAD', ...(context.repository.git?.branches ?? [])].includes(branch);
+  return locateSource(context, { url: url.string(), path, onDeployedBranch });
+}
+
+/** The root of a repository that is certainly in view. */
+export function rootOf(context: DeployContext, remote: Remote): Omit<Place, 'assumed'> | undefined {
+  const located = locate(context, remote, '.');
+  return located.is === 'certain' ? { root: located.root, directory: located.root } : undefined;
+}
+
+/** For a path with unknown parts: its absence, if the repository has nothing that they could make of it. */
+export function missingForAnyValue(
+  context: DeployContext,
+  { root, directory: base }: Omit<Place, 'assumed'>,
+  written: string,
+  { is, at }: { readonly is: 'directory' | 'file'; readonly at: Field },
+): MissingInput | undefined {
+  const pattern = resolvePath(base, replaceUnknowns(written, '*'));
+  if (pattern === undefined || !isUnder(pattern, root) || written.includes('..') || isGlob(written)) return undefined;
+  // An unknown part may be empty, or hold slashes.
+  const matches = globMatcher(
+    (is === 'directory' ? `${pattern}/*` : pattern).replace(/\/?\*\//g, '*/').replace(/^\*\//, '*'),
+    PATHSPEC,
+  );
+  const start = fixedPartOf(pattern) || '.';
+  const { tree } = context.repository;
+  // A submodule that is not checked out could hold anything.
+  if ([start, ...ancestors(start)].some((path) => tree.kind(path) && !tree.list(path).length)) return undefined;
+  for (const file of walk(tree, start)) if (matches(file)) return undefined;
+  return { is, at, path: resolvePath(base, written), base };
+}
+
+/** The files of the repository at `root`, relative to it. */
+export const filesUnder = (repository: Repository, root: string): readonly string[] =>
+  root === '.'
+    ? repository.files
+    : [...walk(repository.tree, root, (path) => basename(path) !== '.git')].map((file) => relativePath(root, file));
+
+/** The gap for a `path` that `locate` finds elsewhere. */
+export function elsewhere(context: DeployContext, { url, revision }: Remote, path: string, at: Field): Gap {
+  const gap = (reason: string, remedy: string): Gap => ({ reason, remedy, at: at.origin, hides: anything });
+  if (isUnknown(path) || url.unknown) {
+    return gap(`the source of ${path} depends on a value that is not in the repository`, 'commit what gives the value');
+  }
+  if (context.repository.isOwnUrl(url.string())) {
+    return gap(`${path} is read at revision ${revision.text()}`, 'check that revision out and name it with --source');
+  }
+  const shown = withoutLogin(url.string() ?? '');
+  return gap(`${path} is in ${shown}`, `check it out and run with --source ${shown}=PATH`);
+}

@@ -1,0 +1,131 @@
+import { cachePer } from '../../base/collections.ts';
+import { basename, childPath, dirname } from '../../base/path.ts';
+import { isEmptyTool, SOURCE_TOOLS } from '../../kube/argo-application.ts';
+import type { Field } from '../../model/field.ts';
+import { originId } from '../../model/origin.ts';
+import { anything, attempt, buildFailure, Failure, type Gap, type Rendered, rendered } from '../../model/rendered.ts';
+import type { ArgoSource, SourceTool } from '../../model/units/argo.ts';
+import { mergePatch, removeIn } from '../../model/write.ts';
+import type { ChartSource } from '../../render/helm/request.ts';
+import { kustomizationFileIn } from '../../render/kustomize/index.ts';
+import type { Repository } from '../../snapshot/repository.ts';
+import type { DeployContext } from '../deployer.ts';
+import { readDirectory } from './directory.ts';
+import { renderHelmSource } from './helm.ts';
+import { buildKustomizeSource } from './kustomize.ts';
+import { elsewhere, locate, missingForAnyValue, remoteOf, rootOf } from './locate.ts';
+import type { Place, SourceBuild } from './source-build.ts';
+
+const builds = cachePer<DeployContext, string, Promise<Rendered>>();
+
+/** Renders one source. What is missing is in `missing`, and not yet a failure or a gap. */
+export async function renderSource(written: SourceBuild): Promise<ArgoSource> {
+  const build = { ...written, source: withoutEmptyBlocks(written.source) };
+  const { context, source } = build;
+  const chart = remoteChart(source);
+  if (chart) return { field: source, tool: 'helm', ...(await renderHelmSource(build, chart)) };
+  const at = source.at('path');
+  const path = at.string();
+  if (!path) return bare(source);
+  const top = at.unknown && rootOf(context, remoteOf(source));
+  const missing = top && missingForAnyValue(context, top, path, { is: 'directory', at });
+  if (missing) return { ...bare(source), missing: [missing] };
+  const located = locate(context, remoteOf(source), path);
+  if (located.is === 'elsewhere') return outOfView(build, elsewhere(context, remoteOf(source), path, at));
+  const { root, path: directory } = located;
+  const assumed = located.is === 'assumed';
+  if (path.startsWith('/') || directory === undefined || context.repository.kind(directory) !== 'directory') {
+    return { ...bare(source), assumed, missing: [{ is: 'directory', at, path: directory, base: root }] };
+  }
+  return renderLocal(build, { root, directory, assumed });
+}
+
+const bare = (field: Field, parts?: Partial<Rendered>): ArgoSource => ({
+  ...rendered(parts),
+  field,
+  assumed: false,
+  missing: [],
+});
+
+const withoutEmptyBlocks = (source: Field): Field =>
+  SOURCE_TOOLS.reduce((rest, tool) => (isEmptyTool(source, tool) ? removeIn(rest, [tool]) : rest), source);
+
+const blocksOf = (source: Field): SourceTool[] => SOURCE_TOOLS.filter((tool) => source.at(tool).present);
+
+function remoteChart(source: Field): ChartSource | undefined {
+  const url = source.at('repoURL').string() ?? '';
+  const version = source.at('targetRevision').text();
+  const name = source.at('chart').string();
+  if (url.startsWith('oci://') && source.at('helm').present && source.at('path').value === '.') {
+    return { kind: 'remote', repository: dirname(url), name: basename(url), version };
+  }
+  const repository = source.at('repoURL').unknown ? undefined : url.includes('://') ? url : `oci://${url}`;
+  return name ? { kind: 'remote', repository, name, version } : undefined;
+}
+
+/** The value files of a chart in another repository may still be in this one. */
+async function outOfView(build: SourceBuild, gap: Gap): Promise<ArgoSource> {
+  const [tool] = blocksOf(build.source);
+  if (tool !== 'helm') return { ...bare(build.source, { gaps: [gap] }), tool };
+  const outcome = await renderHelmSource(build);
+  return { ...outcome, field: build.source, tool, gaps: [gap, ...outcome.gaps] };
+}
+
+async function renderLocal(written: SourceBuild, place: Place): Promise<ArgoSource> {
+  const { repository } = written.context;
+  const overrides = ['.argocd-source.yaml', `.argocd-source-${written.application.name}.yaml`]
+    .map((name) => childPath(place.directory, name))
+    .filter((file) => repository.kind(file) === 'file');
+  const source = attempt(() => overrides.reduce((base, file) => overridden(repository, base, file), written.source));
+  if (source instanceof Failure)
+    return { ...bare(written.source, { inputs: overrides, failures: [source] }), ...place };
+  const [block, second] = blocksOf(source);
+  if (second) {
+    const failure = buildFailure(`a source cannot have both ${block} and ${second}`, source.at(second).keyOrigin);
+    return { ...bare(source, { inputs: overrides, failures: [failure] }), ...place };
+  }
+  const tool = block ?? detectTool(repository, place.directory);
+  const outcome = { ...bare(source), ...(await renderWith(tool, { ...written, source }, place)) };
+  const inputs = overrides.length ? [...outcome.inputs, ...overrides] : outcome.inputs;
+  return { ...outcome, ...place, tool, inputs, assumed: place.assumed || outcome.assumed };
+}
+
+function overridden(repository: Repository, source: Field, file: string): Field {
+  const [patch] = repository.documents(file, 'kubectl');
+  if (!patch?.present) return source;
+  const fixed = ['repoURL', 'path', 'chart', 'targetRevision'];
+  return mergePatch(
+    source,
+    fixed.reduce((rest, key) => removeIn(rest, [key]), patch),
+  );
+}
+
+function detectTool(repository: Repository, directory: string): SourceTool {
+  if (kustomizationFileIn(repository, directory)) return 'kustomize';
+  return repository.kind(childPath(directory, 'Chart.yaml')) === 'file' ? 'helm' : 'directory';
+}
+
+async function renderWith(tool: SourceTool, build: SourceBuild, place: Place): Promise<Rendered> {
+  const { context, source } = build;
+  const { directory } = place;
+  switch (tool) {
+    case 'helm':
+      return renderHelmSource(build, { kind: 'local', path: directory }, place);
+    case 'kustomize':
+      return once(build, tool, directory, () => buildKustomizeSource(build, directory));
+    case 'directory':
+      return once(build, tool, directory, async () => readDirectory(context, place, source.at('directory')));
+    case 'plugin': {
+      const reason = `a plugin renders ${directory}, and plugins are never run`;
+      const remedy = 'pipe what it prints to synclint --deployer argo -';
+      return rendered({ gaps: [{ reason, remedy, at: source.at('plugin').keyOrigin, hides: anything }] });
+    }
+  }
+}
+
+/** Sets and overlays give many Applications the same source. Its settings are equal if they are the same lines. */
+function once(build: SourceBuild, tool: SourceTool, directory: string, render: () => Promise<Rendered>) {
+  const settings = [...build.source.at(tool).leaves()].map(([path, leaf]) => [path, leaf.value, originId(leaf.origin)]);
+  const key = JSON.stringify([tool, directory, settings]);
+  return key.includes('ARGOCD_APP_') ? render() : builds(build.context, key, render);
+}

@@ -1,0 +1,89 @@
+import { DOUBLESTAR, fixedPartOf, globMatcher, isGlob } from '../../base/glob.ts';
+import { childPath, relativePath, resolvePath } from '../../base/path.ts';
+import type { Field } from '../../model/field.ts';
+import type { Gap } from '../../model/rendered.ts';
+import type { MissingInput } from '../../model/units/argo.ts';
+import { isUnknown, replaceUnknowns } from '../../model/unknown.ts';
+import { atLeast } from '../../model/version.ts';
+import type { ChartFile } from '../../render/helm/chart/file.ts';
+import type { PackedFiles } from '../../render/helm/chart/packed-files.ts';
+import { expandEnvironment } from './environment.ts';
+import { argoVersion } from './installation.ts';
+import { elsewhere, filesUnder, locate, missingForAnyValue, remoteOf, rootOf } from './locate.ts';
+import type { Place, SourceBuild } from './source-build.ts';
+
+/** What an entry of `valueFiles` or `fileParameters` names. */
+export type Resolved =
+  | { readonly is: 'found'; readonly files: readonly string[]; readonly assumed: boolean; readonly glob: boolean }
+  /** A file inside a remote chart. */
+  | { readonly is: 'packed'; readonly file: ChartFile }
+  | { readonly is: 'missing'; readonly input: MissingInput; readonly assumed: boolean }
+  /** Without a gap when it lies in a chart that is a gap itself. */
+  | { readonly is: 'unseen'; readonly gap?: Gap };
+
+/** `chart` is where the chart lies or the files that it was downloaded with, if it is in view. */
+export function resolveValueFile(build: SourceBuild, entry: Field, chart: Place | PackedFiles | undefined): Resolved {
+  const { application, source } = build;
+  const written = entry.string() ?? '';
+  const sources = application.at('spec', 'sources').items();
+  const ref = sources.length ? /^\$([\w-]+)\//.exec(written)?.[1] : undefined;
+  const path = expandEnvironment(ref ? written.slice(ref.length + 2) : written, application, source);
+  if (ref) return resolveInRef(build, entry, ref, path);
+  if (isUnknown(path)) {
+    // What starts with an unknown part may be a URL or a `$ref`.
+    const isBesideChart = /^[\w.]/.test(replaceUnknowns(path, '*')) && !path.includes(':');
+    const place = isBesideChart && chart && 'root' in chart && !chart.assumed ? chart : undefined;
+    return resolveUnknown(build, entry, path, place);
+  }
+  if (/^[a-z][\w+.-]*:\/\//i.test(path)) {
+    return unseen(`a value file comes from a ${path.split(':')[0]}:// URL`, 'commit its plain values', entry);
+  }
+  if (!chart) return { is: 'unseen' };
+  if ('root' in chart) return resolveIn(build, entry, path, chart);
+  const file = chart(path);
+  if (file) return { is: 'packed', file };
+  return unseen(`the remote chart has no value file ${path}`, 'commit the file and name it with $ref', entry);
+}
+
+function resolveInRef(build: SourceBuild, entry: Field, ref: string, path: string): Resolved {
+  const sources = build.application.at('spec', 'sources').items();
+  const target = sources.find((source) => source.at('ref').value === ref);
+  if (!target) {
+    if (sources.some((source) => source.at('ref').unknown) || isUnknown(ref)) return { is: 'unseen' };
+    return { is: 'missing', input: { is: 'ref', at: entry, ref }, assumed: false };
+  }
+  if (isUnknown(path)) return resolveUnknown(build, entry, path, rootOf(build.context, remoteOf(target)));
+  const located = locate(build.context, remoteOf(target), fixedPartOf(path));
+  if (located.is === 'elsewhere') {
+    const { reason, remedy } = elsewhere(build.context, remoteOf(target), path, entry);
+    return unseen(reason, remedy, entry);
+  }
+  const { root } = located;
+  return resolveIn(build, entry, path, { root, directory: root, assumed: located.is === 'assumed' });
+}
+
+function resolveUnknown({ context }: SourceBuild, at: Field, path: string, place?: Omit<Place, 'assumed'>): Resolved {
+  const input = place && missingForAnyValue(context, place, path, { is: 'file', at });
+  if (input) return { is: 'missing', input, assumed: false };
+  return unseen(`the name of value file ${path} is not known`, 'commit what gives it', at);
+}
+
+function resolveIn({ context }: SourceBuild, entry: Field, written: string, place: Place): Resolved {
+  const { repository } = context;
+  const { root, assumed } = place;
+  const base = written.startsWith('/') ? root : place.directory;
+  const inside = resolvePath(relativePath(root, base), written);
+  const path = inside && childPath(root, inside);
+  const glob = isGlob(written) && atLeast(argoVersion(context), '3.4');
+  const candidates = inside && glob ? filesUnder(repository, root).filter(globMatcher(inside, DOUBLESTAR)) : [inside];
+  const files = candidates
+    .flatMap((file) => (file ? childPath(root, file) : []))
+    .filter((file) => repository.kind(file) === 'file');
+  if (files.length) return { is: 'found', files, assumed, glob };
+  return { is: 'missing', input: { is: 'file', at: entry, path, base }, assumed };
+}
+
+const unseen = (reason: string, remedy: string, entry: Field): Resolved => ({
+  is: 'unseen',
+  gap: { reason, remedy, at: entry.origin },
+});

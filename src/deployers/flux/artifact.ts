@@ -1,0 +1,165 @@
+import { isUnder, resolvePath } from '../../base/path.ts';
+import type { Field } from '../../model/field.ts';
+import { onlyRootOf } from '../../model/nearest-path.ts';
+import { anything, buildFailure, type Failure, type Gap } from '../../model/rendered.ts';
+import type { FluxSource } from '../../model/units/flux.ts';
+import { isUnknown } from '../../model/unknown.ts';
+import type { DeployContext, Placement } from '../deployer.ts';
+import { locateSource } from '../sources.ts';
+import { type Copy, copiesInto, keepsLayout, placeOf } from './external-artifact.ts';
+import { artifactPath, copyRootOf, identify, resolveSource, revisionOf, urlOf } from './source.ts';
+import { sourceFilter, type Withheld } from './source-ignore.ts';
+
+/** A path of a source's artifact, as it lies in the file tree. */
+export interface Found {
+  readonly is: 'found';
+  readonly path: string;
+  /** The source's root. */
+  readonly root: string;
+  readonly withheld: Withheld;
+  /** Why the artifact may hold files that are not here, so that a missing one is no fault. */
+  readonly incomplete?: string | undefined;
+}
+
+export type Located =
+  Found | { readonly is: 'missing'; readonly failure: Failure } | { readonly is: 'unseen'; readonly gap: Gap };
+
+/** Finds the path that `at` holds. */
+export function locate(context: DeployContext, placement: Placement, source: FluxSource, at: Field): Located {
+  const path = artifactPath(at.string());
+  if (isUnknown(path) || isUnknown(source.reference.name)) {
+    const reason = `path ${path} of ${titleOf(source)} depends on a variable that is not in view`;
+    return unseen(reason, 'give its value under `variables` in .synclint.yaml', at);
+  }
+  return source.reference.kind === 'ExternalArtifact'
+    ? locateInGenerated(context, placement, source, path, at)
+    : locateInSource(context, placement, source, path, at);
+}
+
+function locateInSource(
+  context: DeployContext,
+  placement: Placement,
+  source: FluxSource,
+  path: string,
+  at: Field,
+): Located {
+  const located = locateSource(context, {
+    ...identify(context, placement, source),
+    path,
+    copyRoot: copyRootOf(placement, path),
+  });
+  const isNamesake =
+    located.is === 'assumed' &&
+    !source.bootstrap &&
+    (isBuiltAbove(placement, located.path, source) || includesThisRepository(context, placement, source));
+  if (located.is === 'elsewhere' || isNamesake) return elsewhere(context, source, path, at);
+
+  const spec = source.object?.at('spec');
+  const incomplete = joinedWith(spec);
+  const withheld = filterOf(context, located.root, spec);
+  const found = located.path && context.repository.kind(located.path) ? located.path : undefined;
+  const cause = found && withheld(found);
+  if (found && !cause) return { is: 'found', path: found, root: located.root, withheld, incomplete };
+  if (incomplete || (located.is === 'assumed' && !source.bootstrap)) return elsewhere(context, source, path, at);
+  const message = `path ${path} is not in ${titleOf(source)}${cause ? `: ${cause}` : ''}`;
+  return { is: 'missing', failure: buildFailure(message, at) };
+}
+
+/** Repositories of one fleet often share a layout, and no unit is meant to apply its own parent's directory again. */
+function isBuiltAbove({ parent }: Placement, directory: string, { reference }: FluxSource): boolean {
+  for (let unit = parent; unit; unit = unit.parent) {
+    if (unit.deployer === 'flux' && unit.directory === directory) return unit.source?.reference.name !== reference.name;
+  }
+  return false;
+}
+
+/** A private repository may lay its own overlays, at the same paths, over a public one. */
+const includesThisRepository = (
+  context: DeployContext,
+  placement: Placement,
+  { object, reference }: FluxSource,
+): boolean =>
+  (object?.at('spec', 'include').items() ?? []).some((entry) => {
+    const included = resolveSource(context, placement, {
+      ...reference,
+      name: entry.at('repository', 'name').string() ?? '',
+    });
+    return context.repository.isOwnUrl(urlOf(included.object));
+  });
+
+function joinedWith(spec: Field | undefined): string | undefined {
+  if (spec?.at('include').items().length) return 'the source includes other repositories';
+  return spec?.at('recurseSubmodules').value === true ? 'the source has submodules' : undefined;
+}
+
+function filterOf({ repository }: DeployContext, root: string, spec: Field | undefined): Withheld {
+  const patterns = spec?.at('ignore').string();
+  const ignored = sourceFilter(repository, root, patterns);
+  const sparse = (spec?.at('sparseCheckout').items() ?? []).flatMap(
+    (directory) => resolvePath(root, artifactPath(directory.string())) ?? [],
+  );
+  if (!sparse.length) return ignored;
+  return (path) => (sparse.some((kept) => overlap(path, kept)) ? ignored(path) : 'sparseCheckout leaves it out');
+}
+
+const overlap = (a: string, b: string): boolean => isUnder(a, b) || isUnder(b, a);
+
+function locateInGenerated(
+  context: DeployContext,
+  placement: Placement,
+  source: FluxSource,
+  path: string,
+  at: Field,
+): Located {
+  const copies = copiesInto(context, placement, source.reference);
+  const serving = copies.filter((copy) => overlap(path, copy.to));
+  const places = serving.flatMap((copy) => {
+    const place = placeOf(copy, path);
+    const from = resolveSource(context, placement, copy.source);
+    const located = place === undefined ? undefined : locateInSource(context, placement, from, place, at);
+    return located?.is === 'missing' ? [] : [located];
+  });
+  const [first] = places;
+  if (copies.length && !places.length) {
+    return { is: 'missing', failure: buildFailure(`path ${path} is not in ${titleOf(source)}`, at) };
+  }
+  if (first?.is === 'unseen') return first;
+  if (!first || places.some((place) => place?.is !== 'found' || place.path !== first.path)) {
+    const reason = copies.length
+      ? `path ${path} of ${titleOf(source)} is put together from several places`
+      : `nothing in view says what ${titleOf(source)} holds`;
+    return unseen(reason, 'make it with an ArtifactGenerator that only copies files that are in view', at);
+  }
+  return narrowed(first, copies, titleOf(source));
+}
+
+function narrowed(found: Found, copies: readonly Copy[], title: string): Found {
+  const copied = (path: string) =>
+    copies.some((copy) => copy.takes(found.root === '.' ? path : path.slice(found.root.length + 1)));
+  return {
+    ...found,
+    withheld: (path) => found.withheld(path) ?? (copied(path) ? undefined : `it is not copied into ${title}`),
+    incomplete: keepsLayout(copies) ? found.incomplete : `${title} rearranges the files`,
+  };
+}
+
+function elsewhere(context: DeployContext, source: FluxSource, path: string, at: Field): Located {
+  const url = urlOf(source.object);
+  if (!source.object || !url) {
+    const reason = `path ${path} comes from ${titleOf(source)}, which is not in view`;
+    return unseen(reason, 'declare that source in the repository', at);
+  }
+  const revision = context.repository.isOwnUrl(url) ? ` at ${revisionOf(source.object)}` : '';
+  const root = source.reference.kind === 'GitRepository' ? undefined : onlyRootOf(context.repository, path);
+  const remedy = root
+    ? `if that is made from ${root}, add \`${url}: ${root}\` under \`sources\` in .synclint.yaml`
+    : `check it out and run with --source ${url}=PATH`;
+  return unseen(`path ${path} comes from ${url}${revision}`, remedy, at);
+}
+
+const unseen = (reason: string, remedy: string, at: Field): Located => ({
+  is: 'unseen',
+  gap: { reason, remedy, at: at.origin, hides: anything },
+});
+
+const titleOf = ({ reference }: FluxSource): string => `${reference.kind} ${reference.name}`;

@@ -1,0 +1,65 @@
+/** What Kustomizations and HelmReleases have in common. */
+
+import { parseDuration } from '../../kube/duration.ts';
+import { type Field, isMapping } from '../../model/field.ts';
+import type { KubeObject } from '../../model/object.ts';
+import { buildFailure, type Failure } from '../../model/rendered.ts';
+import type { Setting } from '../../model/units/base.ts';
+import { withEntries } from '../../model/write.ts';
+import { isMeantForFlux } from '../../tools/flux/variables.ts';
+import type { Placement } from '../deployer.ts';
+import { malformed } from '../malformed.ts';
+import { withVariablesUnknown } from './substitution/substitute.ts';
+
+/**
+ * A declaration's `spec`. Variables that are left in it are unknown when a parent out of view may fill them in, and
+ * when the parent in view is reported for not doing so. Those in `patches` may be for the unit's own objects.
+ */
+export function specOf(declaration: KubeObject, { parent, entryPoint }: Placement): Field {
+  const spec = declaration.at('spec');
+  if (!parent && !entryPoint) return withVariablesUnknown(spec, (_, path) => path[0] !== 'patches');
+  if (parent?.deployer !== 'flux' || parent.substitution.runs) return spec;
+  return withVariablesUnknown(spec, (name, path) => path[0] !== 'patches' && isMeantForFlux(parent, name));
+}
+
+export const faultsIn = (declaration: KubeObject, spec: Field): Failure[] =>
+  spec.present ? malformed(declaration, spec) : [buildFailure('the object has no spec', spec)];
+
+/** A HelmRelease names its chart in one way or the other. */
+export function chartChoiceFaults(spec: Field): Failure[] | undefined {
+  const chartRef = spec.at('chartRef');
+  if (!isMapping(spec.value) || spec.at('chart').present !== chartRef.present) return undefined;
+  return [buildFailure('spec must have exactly one of chart and chartRef', chartRef)];
+}
+
+/** Who a unit is, and where its objects go. */
+export function identityOf(declaration: KubeObject, placement: Placement) {
+  const kubeConfig = declaration.at('spec', 'kubeConfig');
+  const access = kubeConfig.at('secretRef').ifPresent() ?? kubeConfig.at('configMapRef');
+  const key = [declaration.namespace, access.at('name').text(), access.at('key').text()].filter(Boolean).join('/');
+  return {
+    label: declaration.title,
+    name: declaration.name,
+    cluster: kubeConfig.present ? placement.remote(key) : placement.cluster,
+    home: placement.cluster,
+    parent: placement.parent,
+    declaration,
+    declaredAt: declaration.at('metadata', 'name').origin,
+    open: false,
+  };
+}
+
+export const switchAt = (field: Field): Setting<boolean> => ({ value: field.value === true, at: field.ifPresent() });
+
+export const durationAt = (field: Field): Setting<number | undefined> | undefined =>
+  field.present ? { value: parseDuration(field.string()), at: field } : undefined;
+
+/** Sets `commonMetadata` on the object's own metadata only. */
+export function withCommonMetadata(object: KubeObject, spec: Field): KubeObject {
+  return ['labels', 'annotations'].reduce((result, section) => {
+    const entries = spec.at('commonMetadata', section).entries();
+    return entries.length
+      ? result.with(['metadata', section], withEntries(result.at('metadata', section), entries))
+      : result;
+  }, object);
+}

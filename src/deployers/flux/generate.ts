@@ -1,0 +1,131 @@
+/** The kustomization that kustomize-controller builds: the directory's own file or a generated one, then edited. */
+
+import { isYamlFile, relativePath, resolvePath } from '../../base/path.ts';
+import { walk } from '../../host/tree.ts';
+import type { Field } from '../../model/field.ts';
+import { buildFailure } from '../../model/rendered.ts';
+import { causedBy, listOf, mappingOf, withEntries } from '../../model/write.ts';
+import { kustomizationFileIn, readKustomization } from '../../render/kustomize/index.ts';
+import type { Repository } from '../../snapshot/repository.ts';
+import type { Withheld } from './source-ignore.ts';
+
+export interface Directory {
+  readonly path: string;
+  readonly withheld: Withheld;
+}
+
+type Entry = readonly [string, Field];
+
+const EDITS = [
+  'targetNamespace',
+  'namePrefix',
+  'nameSuffix',
+  'patches',
+  'patchesStrategicMerge',
+  'patchesJson6902',
+  'components',
+  'images',
+];
+
+export const hasEdits = (spec: Field): boolean => EDITS.some((key) => spec.at(key).present);
+
+/** Throws a `Failure`. */
+export function kustomizationFor(repository: Repository, directory: Directory, spec: Field): Field {
+  const own = hasKustomization(repository, directory) ? readKustomization(repository, directory.path) : undefined;
+  const base = own ?? generated(repository, directory, spec.at('path'));
+  return withEntries(base, [
+    // Flux builds an empty kustomization, which kustomize would refuse without this key.
+    ['resources', base.at('resources').ifPresent() ?? causedBy(base, [])],
+    ...replaced(spec),
+    ...appended(base, 'patches', patchesOf(spec)),
+    ...appended(base, 'components', componentsOf(repository, directory, spec)),
+    ...mergedImages(base, spec),
+  ]);
+}
+
+export function hasKustomization(repository: Repository, { path, withheld }: Directory): boolean {
+  const file = kustomizationFileIn(repository, path);
+  return file !== undefined && !withheld(file);
+}
+
+/** Every YAML file below a directory. A subdirectory that has a kustomization is taken whole. */
+export function manifestsBelow(repository: Repository, { path, withheld }: Directory): string[] {
+  const found: string[] = [];
+  const enters = (directory: string) => {
+    if (directory === '.git' || withheld(directory)) return false;
+    const whole = hasKustomization(repository, { path: directory, withheld });
+    if (whole) found.push(directory);
+    return !whole;
+  };
+  for (const file of walk(repository.tree, path, enters)) if (isYamlFile(file) && !withheld(file)) found.push(file);
+  return found;
+}
+
+function generated(repository: Repository, directory: Directory, at: Field): Field {
+  const resources = manifestsBelow(repository, directory).map((path) =>
+    causedBy(at, `./${relativePath(directory.path, path)}`),
+  );
+  return mappingOf([['resources', listOf(resources, at)]], at);
+}
+
+function replaced(spec: Field): Entry[] {
+  const entries: Entry[] = [
+    ['namespace', spec.at('targetNamespace')],
+    ['namePrefix', spec.at('namePrefix')],
+    ['nameSuffix', spec.at('nameSuffix')],
+  ];
+  return entries.filter(([, field]) => field.text());
+}
+
+const appended = (base: Field, key: string, items: readonly Field[]): Entry[] =>
+  items.length ? [[key, listOf([...base.at(key).items(), ...items], base.at(key))]] : [];
+
+/** `patches`, then the two lists of the older APIs, which hold data where `patches` holds text. */
+export function patchesOf(holder: Field): Field[] {
+  const text = (patch: Field): Entry => ['patch', causedBy(patch, JSON.stringify(patch.value))];
+  return [
+    ...holder.at('patches').items(),
+    ...holder
+      .at('patchesStrategicMerge')
+      .items()
+      .map((patch) => mappingOf([text(patch)], patch)),
+    ...holder
+      .at('patchesJson6902')
+      .items()
+      .map((entry) => withEntries(entry, [text(entry.at('patch'))])),
+  ];
+}
+
+function componentsOf(repository: Repository, directory: Directory, spec: Field): Field[] {
+  const optional = spec.at('ignoreMissingComponents').value === true;
+  return spec
+    .at('components')
+    .items()
+    .filter((component) => {
+      const written = component.string() ?? '';
+      if (/^(\/|git::|gh:|git@|github\.com[:/]|(ssh|https?):\/\/)/i.test(written)) {
+        throw buildFailure(`component ${written} must be a local, relative path`, component);
+      }
+      const path = resolvePath(directory.path, written);
+      return !optional || (path !== undefined && repository.kind(path) && !directory.withheld(path));
+    });
+}
+
+function mergedImages(base: Field, spec: Field): Entry[] {
+  const overrides = spec.at('images').items();
+  if (!overrides.length) return [];
+  const images = base.at('images').items();
+  for (const override of overrides) {
+    const index = images.findIndex((image) => image.at('name').value === override.at('name').value);
+    const old = images[index];
+    const repins = override.at('newTag').text() || override.at('digest').text();
+    const keys = [...(override.at('newName').text() ? ['newName'] : []), ...(repins ? ['newTag', 'digest'] : [])];
+    if (old)
+      images[index] = withEntries(
+        old,
+        keys.map((key) => [key, override.at(key)]),
+      );
+    else images.push(override);
+  }
+  return [['images', listOf(images, spec.at('images'))]];
+}

@@ -1,0 +1,198 @@
+import { memoize } from '../../base/collections.ts';
+import { isFluxGroup } from '../../kube/kinds.ts';
+import type { Field } from '../../model/field.ts';
+import type { KubeObject, Reference } from '../../model/object.ts';
+import { concatRendered, type Gap, type Rendered, rendered } from '../../model/rendered.ts';
+import type { HelmReleaseUnit } from '../../model/units/flux.ts';
+import type { ChartPlace, Release } from '../../model/units/helm.ts';
+import type { Cluster } from '../../model/world.ts';
+import { listOf, mappingOf } from '../../model/write.ts';
+import { renderChart } from '../../render/helm/index.ts';
+import type { ChartRequest } from '../../render/helm/request.ts';
+import { kustomizeObjects, repeatedKeyFailure } from '../../render/kustomize/index.ts';
+import { installationOf } from '../../tools/flux/installation.ts';
+import { HELM_GROUP } from '../../tools/flux/kinds.ts';
+import { helmHookOf, treatmentUnder } from '../../tools/helm/hooks.ts';
+import type { Controller, DeployContext, Placement } from '../deployer.ts';
+import { celGaps } from './cel-gaps.ts';
+import { configReference } from './config-data.ts';
+import { chartChoiceFaults, faultsIn, identityOf, specOf, withCommonMetadata } from './declaration.ts';
+import { excusing } from './excuse.ts';
+import { sourceNeeds } from './external-artifact.ts';
+import { patchesOf } from './generate.ts';
+import { type PackedValues, packedValuesOf } from './packed-values.ts';
+import { chartOf, type ReleaseChart } from './release-chart.ts';
+import { driftSettings, postRendersHooks, releaseName, releaseSettings } from './release-settings.ts';
+import { type ReleaseValues, valuesOf } from './release-values.ts';
+import { artifactPath, sourceReference } from './source.ts';
+
+export const helmController: Controller = {
+  mark: /helm\.toolkit\.fluxcd\.io\/v\d/,
+  rootsShareCluster: true,
+  declares: (object) =>
+    object.is(HELM_GROUP, 'HelmRelease') && (hasChart(object) || object.provenance.kustomized === true),
+  pathsOf(_context, declaration) {
+    const chartSpec = declaration.at('spec', 'chart', 'spec');
+    const path = chartSpec.at('chart').string();
+    return path && chartSpec.at('sourceRef', 'kind').value !== 'HelmRepository' ? [artifactPath(path)] : [];
+  },
+  needs,
+  // What lacks a chart is a fragment, unless a parent applies it as it is.
+  build: async (context, declaration, placement) =>
+    placement.parent || hasChart(declaration) ? [await reconcile(context, declaration, placement)] : [],
+};
+
+const sourceRefOf = (spec: Field): Field => spec.at('chartRef').ifPresent() ?? spec.at('chart', 'spec', 'sourceRef');
+
+function hasChart(declaration: KubeObject): boolean {
+  const spec = declaration.at('spec');
+  return spec.at('chartRef').present || (spec.at('chart', 'spec', 'chart').present && sourceRefOf(spec).present);
+}
+
+function needs(declaration: KubeObject, cluster: Cluster): Partial<Reference>[] {
+  const spec = declaration.at('spec');
+  return [
+    ...sourceNeeds(sourceReference(sourceRefOf(spec), declaration), cluster),
+    ...spec
+      .at('valuesFrom')
+      .items()
+      .map((entry) => configReference(entry, declaration)),
+  ];
+}
+
+/** What a build is made from. */
+interface Plan {
+  readonly spec: Field;
+  readonly name: string;
+  readonly namespace: Field;
+  readonly chart: ReleaseChart;
+  readonly values: ReleaseValues;
+  readonly home: Cluster;
+  readonly cluster: Cluster;
+}
+
+/** Stands in for the commit that `reconcileStrategy: Revision` adds to a chart's version. */
+const REVISION = '0123456789ab';
+
+async function reconcile(
+  context: DeployContext,
+  declaration: KubeObject,
+  placement: Placement,
+): Promise<HelmReleaseUnit> {
+  const spec = specOf(declaration, placement);
+  const identity = identityOf(declaration, placement);
+  const chart = chartOf(context, placement, declaration, spec);
+  const values = valuesOf(declaration, spec, placement.cluster);
+  const name = releaseName(declaration.name, spec);
+  const target = spec.at('targetNamespace');
+  const namespace = target.text() ? target : declaration.at('metadata', 'namespace');
+  const failures = chartChoiceFaults(spec) ?? faultsIn(declaration, spec);
+  const plan = { spec, name, namespace, chart, values, home: identity.home, cluster: identity.cluster };
+  const built = failures.length ? rendered({ failures }) : await build(context, plan);
+
+  return {
+    ...built,
+    ...identity,
+    deployer: 'helm-controller',
+    inputs: [...built.inputs, ...chart.valuesFiles.map(({ path }) => path)],
+    gaps: [...built.gaps, ...(await celGaps(spec))],
+    spec,
+    source: chart.source,
+    chartName: chart.chartName,
+    chartSpec: chart.chartSpec,
+    valuesFiles: chart.valuesFiles,
+    values: values.merged,
+    valuesUnseen: values.gaps.length > 0,
+    ceiling: values.gaps.length ? { level: 'warning', on: 'objects' } : undefined,
+    ...driftSettings(spec.at('driftDetection')),
+    get release() {
+      return releaseOf(plan);
+    },
+    treatment: (object) => treatmentUnder(releaseOf(plan))(object),
+  };
+}
+
+/** Worked out on first use, since the unit that shows Flux's version may be built after the release. */
+const releaseOf = memoize(
+  ({ spec, name, namespace, chart, home }: Plan): Release => ({
+    ...releaseSettings(spec, installationOf(home)),
+    name,
+    namespace: namespace.text() ?? 'default',
+    chart: placeOf(chart),
+  }),
+);
+
+function placeOf({ chart, pinned = false }: ReleaseChart): ChartPlace {
+  if (!chart) return { is: 'unknown' };
+  return chart.kind === 'local' ? { is: 'local', path: chart.path } : { is: 'remote', pinned };
+}
+
+async function build(context: DeployContext, plan: Plan): Promise<Rendered> {
+  const { chart, gap, failure } = plan.chart;
+  const failures = [...(failure ? [failure] : []), ...plan.values.failures];
+  if (failures.length || !chart) return rendered({ failures, gaps: gap ? [withoutFluxObjects(gap)] : [] });
+
+  const packed = await packedValuesOf(context, plan.chart);
+  const output = await renderChart(context, { ...requestOf(plan, packed), chart });
+  if (!output.objects.length) return { ...output, gaps: [...output.gaps, ...packed.gaps].map(withoutFluxObjects) };
+  const gaps = [...output.gaps, ...packed.gaps, ...plan.values.gaps];
+  const finished = excusing(await postRender(context, plan, output.objects), gaps[0]?.reason, gaps[0]?.remedy ?? '');
+  const all = concatRendered([{ ...output, objects: [], gaps }, finished]);
+  return { ...all, gaps: all.gaps.map(withoutFluxObjects) };
+}
+
+function requestOf({ spec, name, namespace, chart, values }: Plan, packed: PackedValues): Omit<ChartRequest, 'chart'> {
+  const install = spec.at('install');
+  const local = chart.chart?.kind === 'local';
+  return {
+    at: chart.at.origin,
+    release: name,
+    namespace: namespace.text(),
+    values: values.layers,
+    defaults: chart.defaults ?? packed.defaults,
+    valuesUnseen: values.gaps.length > 0 || packed.gaps.length > 0,
+    mode: 'release',
+    skipCrds: install.at('crds').value === 'Skip' || install.at('skipCRDs').value === true,
+    skipSchema: install.at('disableSchemaValidation').value === true,
+    versionSuffix: local && chart.chartSpec.at('reconcileStrategy').value === 'Revision' ? REVISION : undefined,
+  };
+}
+
+/** Charts that are out of view are assumed to hold no Flux objects. */
+function withoutFluxObjects(gap: Gap): Gap {
+  const { hides } = gap;
+  return hides ? { ...gap, hides: (reference) => !isFluxGroup(reference.group ?? '') && hides(reference) } : gap;
+}
+
+/** Each post-renderer, then `commonMetadata`, then the namespace that Helm gives what has none. */
+async function postRender(context: DeployContext, plan: Plan, objects: readonly KubeObject[]): Promise<Rendered> {
+  const { spec, namespace, home, cluster } = plan;
+  const withHooks = postRendersHooks(spec, installationOf(home));
+  const passes = (object: KubeObject) => !object.provenance.chartCrd && (withHooks || !helmHookOf(object));
+  let result = rendered({ objects: objects.filter(passes) });
+  // Every release passes through kustomize, for the labels that name its HelmRelease.
+  const repeated = repeatedKeyFailure(result.objects);
+  if (repeated) return { ...result, failures: [repeated] };
+  for (const renderer of spec.at('postRenderers').items()) {
+    const kustomize = renderer.at('kustomize');
+    const edits = mappingOf(
+      [
+        ['patches', listOf(patchesOf(kustomize), kustomize)],
+        ['images', kustomize.at('images')],
+      ],
+      kustomize,
+    );
+    const next = await kustomizeObjects(context, result.objects, edits);
+    result = concatRendered([{ ...result, objects: [] }, next]);
+    if (next.failures.length) return result;
+  }
+  const placed = (object: KubeObject) =>
+    object.namespace || !namespace.text() || cluster.scopeOf(object.group, object.kind) === 'cluster'
+      ? object
+      : object.with(['metadata', 'namespace'], namespace);
+  const all = [
+    ...result.objects.map((object) => withCommonMetadata(object, spec)),
+    ...objects.filter((object) => !passes(object)),
+  ];
+  return { ...result, objects: all.map(placed) };
+}

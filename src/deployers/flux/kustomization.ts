@@ -1,0 +1,173 @@
+import { basename } from '../../base/path.ts';
+import type { Field } from '../../model/field.ts';
+import type { KubeObject, Reference } from '../../model/object.ts';
+import { originId } from '../../model/origin.ts';
+import { buildFailure, type Rendered, rendered } from '../../model/rendered.ts';
+import type { Treatment } from '../../model/units/base.ts';
+import type { FluxSource, FluxUnit } from '../../model/units/flux.ts';
+import type { Cluster } from '../../model/world.ts';
+import { causedBy } from '../../model/write.ts';
+import { installationOf } from '../../tools/flux/installation.ts';
+import { KUSTOMIZE_GROUP } from '../../tools/flux/kinds.ts';
+import { isMarked } from '../../tools/flux/markers.ts';
+import { isCloned, isRemoteGap } from '../../tools/flux/remote-bases.ts';
+import type { Controller, DeployContext, OpenInput, Placement } from '../deployer.ts';
+import { locate } from './artifact.ts';
+import { assemble, buildAssembly } from './assembly.ts';
+import { buildDirectory } from './build.ts';
+import { celGaps } from './cel-gaps.ts';
+import { configReference, findIn } from './config-data.ts';
+import { durationAt, faultsIn, identityOf, specOf, switchAt, withCommonMetadata } from './declaration.ts';
+import { excusing } from './excuse.ts';
+import { sourceNeeds } from './external-artifact.ts';
+import { ignoredPaths } from './ignore-rules.ts';
+import { decrypt, encryptedIn } from './sops.ts';
+import { artifactPath, bootstrapFilesIn, mayBe, resolveSource, sourceReference } from './source.ts';
+import { injectorIn } from './substitution/injector.ts';
+import { NO_VARIABLES, substitute } from './substitution/substitute.ts';
+import { givenVariables, scopeOf, variableGaps } from './substitution/variables.ts';
+
+export const kustomizeController: Controller = {
+  mark: /kustomize\.toolkit\.fluxcd\.io\/v\d/,
+  rootsShareCluster: true,
+  declares: (object) =>
+    object.is(KUSTOMIZE_GROUP, 'Kustomization') && (hasSource(object) || object.provenance.kustomized === true),
+  pathsOf(_context, declaration) {
+    const path = declaration.at('spec', 'path').string();
+    return path === undefined ? [] : [artifactPath(path)];
+  },
+  needs,
+  // What lacks a source is a fragment, unless a parent applies it as it is.
+  build: async (context, declaration, placement) =>
+    placement.parent || hasSource(declaration) ? [await reconcile(context, declaration, placement)] : [],
+};
+
+const hasSource = (declaration: KubeObject): boolean => declaration.at('spec', 'sourceRef').present;
+
+function needs(declaration: KubeObject, cluster: Cluster): Partial<Reference>[] {
+  const spec = declaration.at('spec');
+  const variableSources = spec.at('postBuild', 'substituteFrom').items();
+  return [
+    ...sourceNeeds(sourceReference(spec.at('sourceRef'), declaration), cluster),
+    ...variableSources.map((entry) => configReference(entry, declaration)),
+  ];
+}
+
+async function reconcile(context: DeployContext, declaration: KubeObject, placement: Placement): Promise<FluxUnit> {
+  const spec = specOf(declaration, placement);
+  const source = resolveSource(context, placement, sourceReference(spec.at('sourceRef'), declaration));
+  const { built, directory } = await build(context, placement, source, declaration, spec);
+
+  const decrypts = spec.at('decryption').present;
+  const plain = decrypts ? built.objects.map(decrypt) : built.objects;
+  const scope = scopeOf(declaration, spec, {
+    // Variables that a unit applies itself are there once someone has seeded them.
+    find: (reference) => findIn(placement.cluster, reference) ?? plain.find((object) => mayBe(object, reference)),
+    given: givenVariables(context, placement.cluster.name),
+    injector: injectorIn(context.repository),
+  });
+  const { objects, substitution } = substitute(plain, scope, (object) => withCommonMetadata(object, spec));
+
+  return {
+    ...built,
+    ...identityOf(declaration, placement),
+    ...settingsOf(spec),
+    objects,
+    gaps: [...built.gaps, ...variableGaps(substitution), ...(await celGaps(spec))],
+    source: hasSource(declaration) ? source : undefined,
+    entryPoint: placement.entryPoint,
+    ceiling: placement.parent || placement.entryPoint ? undefined : ceilingOfRoot(context, declaration, built),
+    directory,
+    substitution,
+    encrypted: decrypts ? [] : objects.flatMap(encryptedIn),
+    installs: versionHeaderIn(context, built.inputs),
+  };
+}
+
+/** A root whose path is gone, in a repository whose entry points do not lead to it, is probably a leftover. */
+function ceilingOfRoot({ repository }: DeployContext, declaration: KubeObject, built: Rendered): FluxUnit['ceiling'] {
+  const path = originId(declaration.at('spec', 'path').origin);
+  const lacksPath = !built.inputs.length && built.failures.some(({ at }) => originId(at) === path);
+  return lacksPath && bootstrapFilesIn(repository).length ? { level: 'warning', on: 'everything' } : undefined;
+}
+
+async function build(
+  context: DeployContext,
+  placement: Placement,
+  source: FluxSource,
+  declaration: KubeObject,
+  spec: Field,
+): Promise<{ built: Rendered; directory?: string }> {
+  const failures = faultsIn(declaration, spec);
+  if (failures.length) return { built: rendered({ failures }) };
+  const located = locate(context, placement, source, spec.at('path'));
+  const assembly = spec.at('path').unknown ? undefined : assemble(context, placement, source);
+  if (assembly) {
+    const built = await buildAssembly(context, assembly, spec);
+    return { built: withoutRemoteBases(built, placement), ...(located.is === 'found' && { directory: located.path }) };
+  }
+  if (located.is === 'missing') return { built: rendered({ failures: [located.failure] }) };
+  if (located.is === 'unseen') return { built: rendered({ gaps: [located.gap] }) };
+  const built = await buildDirectory(context, located, spec);
+  const remedy = 'keep what one path needs in one source, in the layout of the repository';
+  return { built: withoutRemoteBases(excusing(built, located.incomplete, remedy), placement), directory: located.path };
+}
+
+/** Under `--no-remote-bases` a clone fails the build. A file is still downloaded. */
+function withoutRemoteBases(built: Rendered, { cluster }: Placement): Rendered {
+  const base = built.gaps.filter(isRemoteGap).find(isCloned);
+  if (!base || !installationOf(cluster).flag('kustomize-controller', 'no-remote-bases')) return built;
+  const message = `${base.url} is a remote base, and kustomize-controller runs with --no-remote-bases`;
+  return rendered({ inputs: built.inputs, failures: [buildFailure(message, base.at)] });
+}
+
+/** Open input as a Kustomization with default settings would apply it. */
+export function adopt(context: DeployContext, input: OpenInput): FluxUnit {
+  return {
+    ...input,
+    ...settingsOf(causedBy(input.declaredAt, undefined)),
+    ...substitute(input.objects, NO_VARIABLES),
+    home: input.cluster,
+    source: undefined,
+    entryPoint: false,
+    directory: undefined,
+    encrypted: [],
+    installs: versionHeaderIn(context, input.inputs),
+  };
+}
+
+const MIN_TIMEOUT = 30;
+
+function settingsOf(spec: Field) {
+  const force = switchAt(spec.at('force'));
+  const interval = durationAt(spec.at('interval')) ?? { value: undefined };
+  const timeout = durationAt(spec.at('timeout')) ?? { value: interval.value && interval.value - 30 };
+  return {
+    deployer: 'flux',
+    spec,
+    wait: switchAt(spec.at('wait')),
+    force,
+    prune: switchAt(spec.at('prune')),
+    interval,
+    retryInterval: durationAt(spec.at('retryInterval')) ?? { value: interval.value },
+    timeout: { ...timeout, value: timeout.value === undefined ? undefined : Math.max(timeout.value, MIN_TIMEOUT) },
+    ignoredPaths: (object: KubeObject) => ignoredPaths(spec.at('ignore'), object),
+    treatment: (object: KubeObject): Treatment => ({
+      role: roleOf(object),
+      recreated: force.value || isMarked(object, 'force', 'enabled'),
+    }),
+  } as const;
+}
+
+function roleOf(object: KubeObject): Treatment['role'] {
+  if (isMarked(object, 'ssa', 'ignore') || isMarked(object, 'reconcile', 'disabled')) return 'skipped';
+  return isMarked(object, 'ssa', 'ifnotpresent') ? 'create-only' : 'tracked';
+}
+
+function versionHeaderIn({ repository }: DeployContext, inputs: readonly string[]): FluxUnit['installs'] {
+  const file = inputs.find((input) => input.includes('gotk-') && /^gotk-components\.ya?ml$/.test(basename(input)));
+  const header = file && /^# Flux Version: v?(\d+\.\d+\.\d+)/m.exec(repository.textOf(file)?.slice(0, 1000) ?? '');
+  if (!file || !header) return undefined;
+  const [line, number = ''] = header;
+  return { number, at: { kind: 'text', file, start: header.index, end: header.index + line.length } };
+}

@@ -1,0 +1,94 @@
+import { type Field, isMapping } from '../../model/field.ts';
+import type { KubeObject } from '../../model/object.ts';
+import { attempt, buildFailure, Failure, type Gap } from '../../model/rendered.ts';
+import { unknownValue } from '../../model/unknown.ts';
+import type { Cluster } from '../../model/world.ts';
+import { causedBy } from '../../model/write.ts';
+import type { ValuesLayer } from '../../render/helm/request.ts';
+import { mergeLayers } from '../../render/helm/values/merge.ts';
+import { parseAssignments } from '../../render/helm/values/set-flag.ts';
+import { parseEmbedded } from '../../yaml/parse.ts';
+import { configReference, configTitle, dataOf, findIn, mayHoldMore } from './config-data.ts';
+
+export interface ReleaseValues {
+  /** Weakest first. */
+  readonly layers: readonly ValuesLayer[];
+  readonly merged: Field;
+  /** One for each source that may set any key, and is not in view. */
+  readonly gaps: readonly Gap[];
+  readonly failures: readonly Failure[];
+}
+
+/** `valuesFrom` in order, then `values`. */
+export function valuesOf(declaration: KubeObject, spec: Field, cluster: Cluster): ReleaseValues {
+  const inline = spec.at('values');
+  const below: ValuesLayer[] = [];
+  const above: ValuesLayer[] = [];
+  const gaps: Gap[] = [];
+  const failures: Failure[] = [];
+
+  for (const entry of spec.at('valuesFrom').items()) {
+    const content = contentOf(entry, findIn(cluster, configReference(entry, declaration)));
+    const failure = attempt(() => {
+      if (!content) return;
+      if (!entry.at('targetPath').text()) {
+        if (isWhollyUnknown(content)) gaps.push(gapFor(entry));
+        else below.push(...parsed(content));
+      } else if (isContested(entry, inline)) above.push(assignment(entry, unknownAt(entry)));
+      else below.push(assignment(entry, content));
+    });
+    if (failure) failures.push(failure);
+  }
+  const layers = [...below, ...layerOf(inline), ...above];
+  return { layers, merged: below.length || above.length ? mergeLayers(layers, inline.origin) : inline, gaps, failures };
+}
+
+/** Unknown if the source is out of view, and `undefined` if it is known to add nothing. */
+function contentOf(entry: Field, source: KubeObject | undefined): Field | undefined {
+  const content = source && dataOf(source).get(entry.at('valuesKey').string() ?? 'values.yaml');
+  const isSkipped = source && !mayHoldMore(source) && entry.at('optional').value === true;
+  return content ?? (isSkipped ? undefined : unknownAt(entry));
+}
+
+const isWhollyUnknown = (content: Field): boolean => content.unknown && !content.string()?.includes(':');
+
+const layerOf = (values: Field | undefined): ValuesLayer[] =>
+  values && isMapping(values.value) ? [{ kind: 'values', values }] : [];
+
+function parsed(content: Field): ValuesLayer[] {
+  const [document] = parseEmbedded(content, 'kubectl');
+  if (document?.present && !isMapping(document.value)) throw buildFailure('values must be a mapping', content);
+  return layerOf(document);
+}
+
+/** When `values` sets the same path, which wins depends on whether Flux's merge shared the mapping that holds it. */
+function isContested(entry: Field, inline: Field): boolean {
+  const { assignment: probe } = assignment(entry, unknownAt(entry));
+  return parseAssignments('set', probe).some(({ path }) => inline.at(...path).present);
+}
+
+/** As by `--set`, or `--set-string` if the value is quoted. Throws a `Failure` where Helm would refuse it. */
+function assignment(entry: Field, content: Field): Extract<ValuesLayer, { assignment: Field }> {
+  const at = entry.at('targetPath');
+  const text = content.string() ?? '';
+  const literal = entry.at('literal').value === true;
+  const quoted = /^(['"]).*\1$/s.test(text);
+  const value = literal ? text.replace(/[\\,[\]{}]/g, '\\$&') : quoted ? text.slice(1, -1) : text;
+  const layer = {
+    kind: literal || quoted ? 'set-string' : 'set',
+    assignment: causedBy(at, `${at.text()}=${value}`),
+  } as const;
+  if (attempt(() => parseAssignments(layer.kind, layer.assignment)) instanceof Failure) {
+    const message = `Helm cannot read targetPath and the value in ${configTitle(entry)} as one --set; write a comma as \\,`;
+    throw buildFailure(message, at);
+  }
+  return layer;
+}
+
+const unknownAt = (entry: Field): Field => causedBy(entry.at('name'), unknownValue(`<from ${configTitle(entry)}>`));
+
+const gapFor = (entry: Field): Gap => ({
+  reason: `the values in ${configTitle(entry)} are not in view`,
+  remedy: 'keep the values that are not secret in the repository, and take each secret one with targetPath',
+  at: entry.at('name').origin,
+});

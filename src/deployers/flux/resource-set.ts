@@ -1,0 +1,81 @@
+import { uniqueBy } from '../../base/collections.ts';
+import type { Field } from '../../model/field.ts';
+import { type KubeObject, objectsIn, referenceId } from '../../model/object.ts';
+import { anything, attempt, buildFailure, Failure, rendered } from '../../model/rendered.ts';
+import type { PlainUnit } from '../../model/units/base.ts';
+import { causedBy } from '../../model/write.ts';
+import { OPERATOR_GROUP } from '../../tools/flux/kinds.ts';
+import { parseEmbedded } from '../../yaml/parse.ts';
+import type { Controller, Placement } from '../deployer.ts';
+import { identityOf, withCommonMetadata } from './declaration.ts';
+import { rewriterOf } from './rewrite.ts';
+import { NOT_YAML, reprint } from './substitution/reprint.ts';
+
+/** The Flux Operator applies these objects itself, so they get no rule that is about kustomize-controller. */
+export const resourceSetController: Controller = {
+  mark: /kind["']?:\s*["']?ResourceSet\b/,
+  rootsShareCluster: true,
+  declares: (object) =>
+    object.is(OPERATOR_GROUP, 'ResourceSet') &&
+    ['resources', 'resourcesTemplate', 'steps'].some((key) => object.at('spec', key).present),
+  pathsOf: () => [],
+  needs: () => [],
+  async build(_context, declaration, placement) {
+    const objects = attempt(() => expand(declaration.at('spec')));
+    if (!(objects instanceof Failure)) return [unitOf(declaration, placement, objects)];
+    placement.addGap({
+      reason: `${declaration.title} ${objects.message}`,
+      remedy:
+        'use only literal inputs and plain << inputs.name >> templates, or lint the output of `flux-operator build`',
+      at: objects.at,
+      hides: anything,
+    });
+    return [];
+  },
+};
+
+const unitOf = (declaration: KubeObject, placement: Placement, objects: readonly KubeObject[]): PlainUnit => ({
+  ...rendered({ objects }),
+  ...identityOf(declaration, placement),
+  deployer: 'none',
+  treatment: (object) => ({ role: 'tracked', recreated: setting(object, 'force') === 'enabled' }),
+});
+
+const setting = (object: KubeObject, key: string) => object.annotation(`${OPERATOR_GROUP}/${key}`).string();
+
+const rewrite = rewriterOf('<<');
+
+/** Throws a `Failure` that says what only the operator can work out. */
+function expand(spec: Field): KubeObject[] {
+  const beyond = ['inputsFrom', 'steps'].find((key) => spec.at(key).present);
+  if (beyond) throw buildFailure(`has ${beyond}`, spec.at(beyond).keyOrigin);
+  const strategy = spec.at('inputStrategy', 'name');
+  if (strategy.value === 'Permute') throw buildFailure('permutes its inputs', strategy);
+
+  const inputs = spec.at('inputs').items();
+  const template = spec.at('resourcesTemplate');
+  const documents = (inputs.length ? inputs : [spec.at('inputs')]).flatMap((input) => [
+    ...spec
+      .at('resources')
+      .items()
+      .map((resource) => fillResource(resource, input)),
+    ...parseEmbedded(causedBy(template, fill(template.string() ?? '', template, input)), 'kubectl'),
+  ]);
+  const enabled = objectsIn(documents).filter((object) => setting(object, 'reconcile') !== 'disabled');
+  return uniqueBy(enabled, referenceId).map((object) => withCommonMetadata(object, spec));
+}
+
+const fillResource = (resource: Field, input: Field): Field =>
+  rewrite(resource, (text, field) => {
+    const value = reprint(text, (printed) => fill(printed, field, input));
+    if (value === NOT_YAML) throw buildFailure('has a template that does not give YAML', field);
+    return value;
+  });
+
+function fill(template: string, at: Field, input: Field): string {
+  return template.replace(/<<(?: ?inputs\.([\w.]+) ?>>)?/g, (_, name: string | undefined) => {
+    const value = name === undefined ? undefined : input.at(...name.split('.')).text();
+    if (value === undefined) throw buildFailure('has a template that is more than a literal input', at);
+    return value;
+  });
+}

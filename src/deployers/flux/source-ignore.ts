@@ -1,0 +1,73 @@
+import ignore from 'ignore';
+import { cachePer, getOrMake } from '../../base/collections.ts';
+import { basename, dirname, isUnder, relativePath } from '../../base/path.ts';
+import { walk } from '../../host/tree.ts';
+import type { Repository } from '../../snapshot/repository.ts';
+
+/** Why an artifact lacks a file or directory that the repository has. */
+export type Withheld = (path: string) => string | undefined;
+
+interface Pattern {
+  readonly excludes: boolean;
+  /** Where it is written, for messages. */
+  readonly source: string;
+  matches(path: string, isDirectory: boolean): boolean;
+}
+
+const DEFAULTS =
+  /(^|\/)(\.github|\.circleci|\.(travis|gitlab-ci|drone|goreleaser)\.yml|(appveyor|codeship-services|codeship-steps)\.yml|(cloudbuild|\.sops|\.flux)\.yaml)(\/|$)|\.(jpe?g|gif|png|wmv|flv|tar\.gz|zip)$/;
+
+const filters = cachePer<Repository, string, Withheld>();
+
+/** What source-controller leaves out of the artifact of the source whose root is `root`. */
+export const sourceFilter = (repository: Repository, root: string, specIgnore = ''): Withheld =>
+  filters(repository, `${root}\0${specIgnore}`, () => {
+    const patterns = [
+      ...ignoreFiles(repository, root).flatMap((file) =>
+        patternsIn(repository.textOf(file) ?? '', dirname(file), file),
+      ),
+      ...patternsIn(specIgnore, root, "the source's spec.ignore"),
+    ];
+    const known = new Map<string, string | undefined>();
+    return (path) => {
+      if (!isUnder(path, root)) return 'it lies outside the source';
+      if (patterns.length) return getOrMake(known, path, () => exclusion(repository, patterns, path));
+      return DEFAULTS.test(root === '.' ? path : path.slice(root.length)) ? 'Flux leaves it out by default' : undefined;
+    };
+  });
+
+/** Outermost first, since a later pattern wins. */
+const ignoreFiles = (repository: Repository, root: string): string[] =>
+  repository.files
+    .filter((file) => file.endsWith('.sourceignore') && basename(file) === '.sourceignore' && isUnder(file, root))
+    .sort((a, b) => a.length - b.length);
+
+/** Unlike Git, Flux judges each file by the last pattern that matches, even inside an excluded directory. */
+function exclusion(repository: Repository, patterns: readonly Pattern[], path: string): string | undefined {
+  const excluder = (candidate: string, isDirectory: boolean) => {
+    const last = patterns.findLast((pattern) => pattern.matches(candidate, isDirectory));
+    return last?.excludes ? last : undefined;
+  };
+  const isDirectory = repository.kind(path) === 'directory';
+  const pattern = excluder(path, isDirectory);
+  if (!pattern) return undefined;
+  for (const file of isDirectory ? walk(repository.tree, path) : []) if (!excluder(file, false)) return undefined;
+  return `${pattern.source} excludes it`;
+}
+
+function patternsIn(text: string, directory: string, source: string): Pattern[] {
+  return text
+    .split(/\r?\n/)
+    .filter((line) => line.trim() && !line.startsWith('#'))
+    .map((line) => {
+      const matcher = ignore({ ignorecase: false, allowRelativePaths: true }).add(line.replace(/^!/, ''));
+      return {
+        excludes: !line.startsWith('!'),
+        source,
+        matches: (path, isDirectory) =>
+          path !== directory &&
+          isUnder(path, directory) &&
+          matcher.ignores(relativePath(directory, path) + (isDirectory ? '/' : '')),
+      };
+    });
+}

@@ -1,0 +1,47 @@
+/** An admission webhook or policy can give each Kustomization variables that none of them declares. */
+
+import { memoize } from '../../../base/collections.ts';
+import type { KubeObject } from '../../../model/object.ts';
+import type { Repository } from '../../../snapshot/repository.ts';
+import { KUSTOMIZE_GROUP } from '../../../tools/flux/kinds.ts';
+
+const CHART = 'kustomize-mutating-webhook';
+const MENTION = new RegExp(`${CHART}|MutatingWebhookConfiguration|Mutating(?:Admission)?Policy|\\bmutate\\b`);
+
+/** Any file may hold it, since the unit that deploys it may be built after those that it changes. */
+export const injectorIn = memoize((repository: Repository): KubeObject | undefined =>
+  repository
+    .mentioning(MENTION)
+    .filter((file) => [CHART, KUSTOMIZE_GROUP, 'postBuild'].some((word) => repository.text(file).includes(word)))
+    .flatMap((file) => repository.objects(file))
+    .find(injects),
+);
+
+function injects(object: KubeObject): boolean {
+  const spec = object.at('spec');
+  switch (object.kind) {
+    case 'HelmRelease':
+      return [spec.at('chart', 'spec', 'chart'), spec.at('chartRef', 'name')].some((name) =>
+        name.string()?.endsWith(CHART),
+      );
+    case 'MutatingWebhookConfiguration':
+      return object
+        .at('webhooks')
+        .items()
+        .flatMap((webhook) => webhook.at('rules').items())
+        .some((rule) => mentions(rule.at('apiGroups').value, KUSTOMIZE_GROUP));
+    case 'MutatingAdmissionPolicy':
+    case 'MutatingPolicy':
+      return mentions(spec.at('mutations').value, 'postBuild');
+    case 'ClusterPolicy':
+    case 'Policy':
+      return spec
+        .at('rules')
+        .items()
+        .some((rule) => mentions(rule.at('mutate').value, 'postBuild'));
+    default:
+      return false;
+  }
+}
+
+const mentions = (value: unknown, word: string): boolean => JSON.stringify(value ?? '').includes(word);

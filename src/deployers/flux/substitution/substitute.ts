@@ -1,0 +1,142 @@
+import { getOrMake } from '../../../base/collections.ts';
+import { isFluxGroup } from '../../../kube/kinds.ts';
+import { bundledKindOf, OBJECT_META } from '../../../kube/schema/bundled.ts';
+import type { Field } from '../../../model/field.ts';
+import type { KubeObject } from '../../../model/object.ts';
+import type { Path } from '../../../model/origin.ts';
+import type { Mistyped, Occurrence, Substitution, VariableUse } from '../../../model/units/flux.ts';
+import { unknownValue } from '../../../model/unknown.ts';
+import { isMarked } from '../../../tools/flux/markers.ts';
+import { rewriterOf } from '../rewrite.ts';
+import { expand, type LookUp } from './expand.ts';
+import { type Expression, expressionsIn, givesDefault, parseTemplate } from './parse.ts';
+import { NOT_YAML, reprint } from './reprint.ts';
+
+/** The variables of one Kustomization. */
+export type Scope = Pick<Substitution, 'runs' | 'variables' | 'unseen' | 'injector'>;
+
+export const NO_VARIABLES: Scope = { runs: false, variables: new Map(), unseen: [] };
+
+const rewrite = rewriterOf('$');
+
+/** Substitutes if it runs, and records the variables either way. `finish` takes each object to its final form. */
+export function substitute(
+  built: readonly KubeObject[],
+  scope: Scope,
+  finish: (object: KubeObject) => KubeObject = (object) => object,
+): { objects: KubeObject[]; substitution: Substitution } {
+  const read = readerOf(scope);
+  const lists: Lists = { uses: [], unparsed: [], mistyped: [] };
+  const objects = built.map((before) => {
+    if (isMarked(before, 'substitute', 'disabled')) return finish(before);
+    const strings: MetString[] = [];
+    const content = rewrite(before, (text, field, path) => {
+      const reading = read(text, before, path);
+      const type = typeOf(reading.value);
+      const becomes = type && (type === 'invalid' || mustBeString(before, path)) ? type : undefined;
+      strings.push({ field, path, reading, becomes });
+      // Rules go on with the string that was meant, so that a wrong type is reported once.
+      return becomes ? reading.meant() : reading.value;
+    });
+    const object = finish(content === before ? before : before.replaced(content));
+    for (const string of strings) record(string, object, scope, lists);
+    return object;
+  });
+  return { objects, substitution: { ...scope, ...lists } };
+}
+
+/** `field` with an unknown value for each variable that `matters`, for text that someone out of view substitutes. */
+export const withVariablesUnknown = (field: Field, matters: (name: string, path: Path) => boolean): Field =>
+  rewrite(field, (text, _, path) => {
+    const { parts } = parseTemplate(text);
+    return expressionsIn(parts).some(({ name }) => matters(name, path)) ? expand(parts, unknownFor) : text;
+  });
+
+const unknownFor: LookUp = ({ name }) => unknownValue(`\${${name}}`);
+
+/** What substitution makes of one string. */
+interface Reading {
+  readonly expressions: readonly Expression[];
+  readonly faults: readonly number[];
+  readonly value: unknown;
+  /** The new text, before it is parsed again. */
+  meant(): string;
+}
+
+/** A parent's patch gives many objects the same text, so each is read once. */
+function readerOf(scope: Scope): (text: string, object: KubeObject, path: Path) => Reading {
+  const readings = new Map<string, Map<string, Reading>>();
+  const mayRun = scope.runs || scope.injector !== undefined;
+  return (text, object, path) => {
+    const inList = typeof path.at(-1) === 'number';
+    const identifies = isFluxGroup(object.group) || (path[0] === 'metadata' && path.length === 2);
+    const alike = getOrMake(readings, `${inList} ${identifies}`, () => new Map<string, Reading>());
+    return getOrMake(alike, text, () => readingOf(text, mayRun ? lookUpIn(scope, identifies) : undefined, inList));
+  };
+}
+
+/**
+ * Flux puts in nothing for a variable that is not defined. Where a value identifies something, as in a name or a Flux
+ * object, that would only cause more findings, so it is unknown there.
+ */
+const lookUpIn =
+  ({ variables, unseen, injector }: Scope, identifies: boolean): LookUp =>
+  (expression) =>
+    variables.get(expression.name)?.value ??
+    (unseen.length || injector || (identifies && !givesDefault(expression)) ? unknownFor(expression) : '');
+
+function readingOf(text: string, lookUp: LookUp | undefined, inList: boolean): Reading {
+  const { parts, faults } = parseTemplate(text);
+  const expressions = expressionsIn(parts);
+  const changes = lookUp && !faults.length && (expressions.length > 0 || text.includes('$$'));
+  if (!changes) return { expressions, faults, value: text, meant: () => text };
+  const change = (printed: string) => expand(printed === text ? parts : parseTemplate(printed).parts, lookUp);
+  return { expressions, faults, value: reprint(text, change, inList), meant: () => change(text) };
+}
+
+/** `k8s/schema` judges the fields of other custom kinds, once all CRDs are in view. */
+function mustBeString(object: KubeObject, path: Path): boolean {
+  const schema = path[0] === 'metadata' ? OBJECT_META.at(...path.slice(1)) : bundledKindOf(object)?.schema.at(...path);
+  return schema?.types.join() === 'string';
+}
+
+function typeOf(value: unknown): Mistyped['becomes'] | undefined {
+  if (value === NOT_YAML) return 'invalid';
+  if (typeof value === 'number') return 'number';
+  if (typeof value === 'boolean') return 'boolean';
+  if (typeof value !== 'object' || value === null) return undefined;
+  return Array.isArray(value) ? 'list' : 'mapping';
+}
+
+interface MetString extends Pick<Occurrence, 'field' | 'path'> {
+  readonly reading: Reading;
+  readonly becomes: Mistyped['becomes'] | undefined;
+}
+
+interface Lists {
+  readonly uses: VariableUse[];
+  readonly unparsed: Occurrence[];
+  readonly mistyped: Mistyped[];
+}
+
+function record({ field, path, reading, becomes }: MetString, object: KubeObject, scope: Scope, lists: Lists): void {
+  const uses = reading.expressions.map((expression) => {
+    const { text, offset, name } = expression;
+    return { object, field, path, text, offset, name, hasDefault: givesDefault(expression) };
+  });
+  for (const use of uses) lists.uses.push(use);
+  for (const offset of reading.faults)
+    lists.unparsed.push({ object, field, path, offset, text: excerpt(field, offset) });
+  const blamed = becomes && culprit(uses, scope);
+  if (blamed) lists.mistyped.push({ ...blamed, becomes });
+}
+
+/** The variable that most likely changed the type. None if one is missing, which is the real fault. */
+function culprit(uses: readonly VariableUse[], { variables }: Scope): VariableUse | undefined {
+  if (uses.some(({ name, hasDefault }) => !hasDefault && !variables.has(name))) return undefined;
+  return uses.find(({ name }) => /^[^\w./]|: |:$|['"]/.test(variables.get(name)?.value ?? '')) ?? uses[0];
+}
+
+/** From a `${` to its closing braces, or as much of its line as a message can show. */
+const excerpt = (field: Field, offset: number): string =>
+  /^\$\{[^}\n]{0,60}\}*/.exec(field.string()?.slice(offset, offset + 64) ?? '')?.[0].trimEnd() ?? '${';

@@ -1,0 +1,96 @@
+import { uniqueBy } from '../../../base/collections.ts';
+import { originId } from '../../../model/origin.ts';
+import { anything, type Gap } from '../../../model/rendered.ts';
+import { isUnknown } from '../../../model/unknown.ts';
+import type { Pipeline } from '../../../scripts/pipeline.ts';
+import type { Repository } from '../../../snapshot/repository.ts';
+import type { DeployContext } from '../../deployer.ts';
+import type { Plan, Plans } from '../plan.ts';
+import { planOf } from './plan.ts';
+import { releasesOf } from './release.ts';
+import { type Run, runsIn, selects } from './runs.ts';
+import { type Environment, State } from './state.ts';
+
+const MAX_ENVIRONMENTS = 16;
+const NO_VALUES = { overrides: [], partial: false };
+
+/** The releases of each helmfile that no other lists, as the repository's `helmfile` commands would deploy them. */
+export function helmfilePlans(
+  context: DeployContext,
+  files: readonly string[],
+  pipelines: readonly Pipeline[],
+): Plans[] {
+  const { repository } = context;
+  const runs = pipelines.flatMap((pipeline) => runsIn(repository, pipeline));
+  const run = new Set(runs.flatMap((each) => each.files));
+  const candidates = [...new Set([...files, ...run])].map((file) => ({
+    file,
+    states: statesFrom(repository, file, { name: 'default', ...NO_VALUES }),
+  }));
+  const listed = new Set(
+    candidates.flatMap(({ file, states }) =>
+      states.flatMap((state) => [...state.files].filter((other) => other !== file)),
+    ),
+  );
+  return candidates
+    .filter(({ file }) => run.has(file) || !listed.has(file))
+    .map(({ file, states }) => {
+      const declared = [...new Set(states.flatMap((state) => state.environmentNames))].slice(0, MAX_ENVIRONMENTS);
+      const own = runs.filter((each) => each.files.includes(file));
+      return plansOf(context, file, own, declared.length ? declared : ['default']);
+    });
+}
+
+/** A helmfile, then those that it lists. */
+function statesFrom(repository: Repository, file: string, environment: Environment, seen = new Set<string>()): State[] {
+  if (seen.has(file)) return [];
+  seen.add(file);
+  const state = new State(repository, file, environment);
+  const listed = state.list('helmfiles').flatMap((entry) => {
+    const path = entry.at('path').ifPresent() ?? entry;
+    const files = state.filesNamedBy(path);
+    const remedy = 'copy it into the repository';
+    if (!files.length)
+      state.gaps.push({ reason: `helmfile ${path.text()} is not in view`, remedy, at: path.origin, hides: anything });
+    const { layers, partial } = state.readValues(entry.at('values'));
+    const inner = {
+      name: environment.name,
+      overrides: [...environment.overrides, ...layers],
+      partial: partial || environment.partial,
+    };
+    return files.flatMap((other) => statesFrom(repository, other, inner, seen));
+  });
+  return [state, ...listed];
+}
+
+/** What no command selects is judged as a bare `helmfile sync` would deploy it, in each environment. */
+function plansOf(context: DeployContext, file: string, runs: readonly Run[], environments: readonly string[]): Plans {
+  const gaps: Gap[] = [];
+  const plansUnder = (run: Run | undefined): Plan[] => {
+    const named = run?.args.value('environment');
+    return (named && !isUnknown(named) ? [named] : environments).flatMap((name) =>
+      statesFrom(context.repository, file, { name, ...(run?.stateValues ?? NO_VALUES) }).flatMap((state) => {
+        gaps.push(...state.gaps);
+        return releasesOf(state)
+          .filter((release) => !run || selects(run, release))
+          .map((release) => planOf(context, state, release, run, environments.length > 1 ? name : undefined));
+      }),
+    );
+  };
+  const commanded = runs.flatMap(plansUnder);
+  const covered = new Set(commanded.map(({ declaredAt }) => originId(declaredAt)));
+  const coversAll = runs.some(({ args }) => !args.last('selector'));
+  const others = coversAll ? [] : plansUnder(undefined).filter(({ declaredAt }) => !covered.has(originId(declaredAt)));
+  return {
+    name: file,
+    plans: uniqueBy([...commanded, ...others], signature),
+    gaps: uniqueBy(gaps, ({ reason }) => reason),
+  };
+}
+
+/** Equal for two environments or commands that deploy a release alike. */
+const signature = ({ declaredAt, name, namespace, chart, actions, version, inputs, invocation }: Plan): string =>
+  JSON.stringify([
+    [originId(declaredAt), name, namespace, chart.source, version.number, actions, inputs.layers],
+    [invocation.flagsUnknown, invocation.trial, invocation.jobAwaitedLater, invocation.unmetNeeds?.length],
+  ]);

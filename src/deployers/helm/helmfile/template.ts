@@ -1,0 +1,137 @@
+import { dirname } from '../../../base/path.ts';
+import { Field, isMapping, type Mapping } from '../../../model/field.ts';
+import { buildFailure } from '../../../model/rendered.ts';
+import { isOpaque, unknownValue } from '../../../model/unknown.ts';
+import { causedBy, listOf, mappingOf, mapStrings } from '../../../model/write.ts';
+import { type Functions, functionsWith, strict } from '../../../render/gotemplate/functions.ts';
+import { type Output, renderTemplate } from '../../../render/gotemplate/index.ts';
+import { TemplateError } from '../../../render/gotemplate/syntax.ts';
+import { asString, CallError, entry } from '../../../render/gotemplate/values.ts';
+import { pathsFor } from '../../../scripts/shell/directories.ts';
+import type { Excerpt } from '../../../scripts/shell/excerpt.ts';
+import { YamlNode } from '../../../scripts/yaml-node.ts';
+import type { Repository } from '../../../snapshot/repository.ts';
+import { parseValues, YamlError } from '../../../yaml/parse.ts';
+
+const UNEVALUATED = `exec envExec fetchSecretValue expandSecretRefs readDir readDirEntries isFile isDir tpl include
+  setValueAtPath sprigGet expandenv`.split(/\s+/);
+
+const MAX_LINE = 200;
+
+const fromEnvironment = (name: unknown) => unknownValue(`$${String(name)}`);
+
+/** helmfile's own `get` takes a dotted path, perhaps a default, and then the map. */
+function get(path: unknown, ...rest: unknown[]): unknown {
+  let value = rest.at(-1);
+  for (const key of String(path).split('.')) {
+    if (isOpaque(value)) return value;
+    value = isMapping(value) ? entry(value, key) : undefined;
+  }
+  if (value === undefined && rest.length < 2) throw new CallError(`there is no value at ${String(path)}`);
+  return value === undefined ? rest[0] : value;
+}
+
+const OWN_FUNCTIONS = {
+  ...Object.fromEntries(UNEVALUATED.map((name) => [name, 'unevaluated' as const])),
+  env: fromEnvironment,
+  requiredEnv: fromEnvironment,
+  required: (_message, value) => value,
+  get,
+  getOrNil: (path, mapping) => get(path, undefined, mapping),
+  fromYaml: strict(fromYaml),
+  readFile: 'unevaluated',
+} satisfies Parameters<typeof functionsWith>[0];
+
+const WITHOUT_FILES = functionsWith(OWN_FUNCTIONS);
+
+function fromYaml(text: unknown): unknown {
+  try {
+    return parseValues(asString(text), 'kubectl')[0] ?? {};
+  } catch (error) {
+    throw error instanceof YamlError ? new CallError(error.message) : error;
+  }
+}
+
+/** `readFile` starts at the template. A file that is not in the repository is unknown. */
+function functionsFor(repository: Repository, template: Excerpt): Functions {
+  if (!template.text.includes('readFile')) return WITHOUT_FILES;
+  const readFile = (path: unknown) => {
+    const [file] = pathsFor(asString(path), [dirname(template.origin.file)]);
+    return (file && repository.textOf(file)) ?? unknownValue('{{readFile …}}');
+  };
+  return functionsWith({ ...OWN_FUNCTIONS, readFile });
+}
+
+/** The YAML that a template gives, each value with its place in the template. Throws a `Failure`. */
+export function renderYaml(repository: Repository, template: Excerpt, data: Mapping): Field {
+  const text = template.text.includes('{{')
+    ? renderExcerpt(template, data, functionsFor(repository, template))
+    : template;
+  try {
+    return withPlaces(parseValues(text.text, 'kubectl').at(-1), YamlNode.parse(text));
+  } catch (error) {
+    if (!(error instanceof YamlError)) throw error;
+    throw buildFailure(`does not give YAML: ${error.message}`, text.slice(error.offset, error.offset + 1).origin);
+  }
+}
+
+function renderExcerpt(template: Excerpt, data: Mapping, functions: Functions): Excerpt {
+  const output = run(template.text, data, functions);
+  if (output instanceof TemplateError) {
+    const { origin } = template.slice(output.span.start, output.span.end);
+    throw buildFailure(`cannot be rendered: ${output.message}`, origin);
+  }
+  let lastLine = '';
+  const parts = output.pieces.map(({ text, span }) => {
+    const written = template.slice(span.start, span.end);
+    const lineStart = () => template.text.slice(template.text.lastIndexOf('\n', span.start) + 1, span.start);
+    const printed = isOpaque(text.trim()) && !lineStart().trim() ? asValueOf(lastLine, text.trim(), written) : text;
+    if (printed.trim()) lastLine = (lastLine + printed).trimEnd().slice(-MAX_LINE).split('\n').at(-1) ?? '';
+    return written.text === printed ? written : written.becomes(printed);
+  });
+  return template.slice(0, 0).concat(parts);
+}
+
+/** An unknown that has a line of its own can only be placed if it is the whole value of the key before it. */
+function asValueOf(lastLine: string, word: string, written: Excerpt): string {
+  if (/:( [|>][-+]?)?$/.test(lastLine)) return `\n${' '.repeat(lastLine.length)}${word}`;
+  throw buildFailure('has a structure that depends on what is only known when it runs', written.origin);
+}
+
+function run(template: string, data: Mapping, functions: Functions): Output | TemplateError {
+  try {
+    return renderTemplate(template, data, { functions, strictKeys: true });
+  } catch (error) {
+    if (error instanceof TemplateError) return error;
+    throw error;
+  }
+}
+
+function withPlaces(value: unknown, node: YamlNode): Field {
+  if (Array.isArray(value)) {
+    const items = node.items();
+    return listOf(
+      value.map((item, index) => withPlaces(item, items[index] ?? node)),
+      node.origin,
+    );
+  }
+  if (!isMapping(value)) return new Field(value, node.origin);
+  const entries = Object.entries(value).map(
+    ([key, item]) => [key, withPlaces(item, node.entries().get(key) ?? node)] as const,
+  );
+  return mappingOf(entries, node.origin);
+}
+
+/** A string of a release, which is a template too. One that fails is unknown. */
+export function renderString(field: Field, data: Mapping): Field {
+  const text = field.string();
+  if (!text?.includes('{{')) return field;
+  const output = run(text, data, WITHOUT_FILES);
+  return causedBy(field, output instanceof TemplateError ? unknownValue('{{…}}') : output.text);
+}
+
+/** helmfile fetches `ref+vault://…` and the like before Helm sees them. */
+export const withoutSecrets = (values: Field): Field =>
+  mapStrings(values, (text, field) =>
+    /\b(secret)?ref\+\w+:\/\//.test(text) ? causedBy(field, unknownValue('ref+…')) : undefined,
+  );

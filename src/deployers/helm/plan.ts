@@ -1,0 +1,94 @@
+import { childPath } from '../../base/path.ts';
+import { knownScope } from '../../kube/kinds.ts';
+import { STAND_IN_RELEASE } from '../../model/chart.ts';
+import type { KubeObject } from '../../model/object.ts';
+import { fileOf, type Origin } from '../../model/origin.ts';
+import { concatRendered, type Gap, type Rendered, rendered } from '../../model/rendered.ts';
+import type { HelmAction, HelmUnit, Invocation, Release } from '../../model/units/helm.ts';
+import { ifKnown } from '../../model/unknown.ts';
+import { causedBy } from '../../model/write.ts';
+import { renderChart } from '../../render/helm/index.ts';
+import { treatmentUnder } from '../../tools/helm/hooks.ts';
+import type { DeployContext, Placement } from '../deployer.ts';
+import type { ChartChoice } from './chart.ts';
+import type { Inputs } from './inputs.ts';
+
+/** A release as a command or a helmfile describes it, before its chart is rendered. */
+export interface Plan extends Pick<Release, 'waiter' | 'version'> {
+  readonly label: string;
+  readonly declaredAt: Origin;
+  /** Either may be absent or unknown. */
+  readonly name: string | undefined;
+  readonly namespace: string | undefined;
+  readonly chart: ChartChoice;
+  readonly actions: readonly HelmAction[];
+  readonly inputs: Inputs;
+  readonly invocation: Omit<Invocation, 'valueFiles'>;
+  readonly skipCrds: boolean;
+  readonly skipSchema: boolean;
+}
+
+/** The releases of one file, and what could not be read of it. */
+export interface Plans {
+  readonly name: string;
+  readonly plans: readonly Plan[];
+  readonly gaps: readonly Gap[];
+}
+
+export async function unitOf(context: DeployContext, plan: Plan, placement: Placement): Promise<HelmUnit> {
+  const { label, declaredAt, chart, actions, waiter, version, inputs, invocation } = plan;
+  const name = ifKnown(plan.name) ?? STAND_IN_RELEASE;
+  const namespace = ifKnown(plan.namespace) ?? 'default';
+  const release: Release = { name, namespace, chart: chart.place, actions, waiter, version };
+  const own = rendered({
+    inputs: [fileOf(declaredAt), ...inputs.files],
+    gaps: [...(chart.gap ? [chart.gap] : []), ...inputs.gaps],
+    failures: inputs.failures,
+  });
+  const all = concatRendered([own, await render(context, plan, own.inputs)]);
+  const inNamespace = (object: KubeObject) =>
+    object.namespace || knownScope(object.group, object.kind) === 'cluster'
+      ? object
+      : object.with(['metadata', 'namespace'], causedBy(declaredAt, namespace));
+  return {
+    ...all,
+    objects: all.objects.map(inNamespace),
+    deployer: 'helm',
+    label,
+    name,
+    cluster: placement.cluster,
+    declaredAt,
+    open: false,
+    ceiling: inputs.valuesUnseen || inputs.postRendered ? { level: 'warning', on: 'objects' } : undefined,
+    release,
+    invocation: { ...invocation, valueFiles: inputs.valueFiles },
+    leavesChartOpen: invocation.trial || inputs.valuesUnseen,
+    treatment: treatmentUnder(release),
+  };
+}
+
+async function render(context: DeployContext, plan: Plan, files: readonly string[]): Promise<Rendered> {
+  const { chart, inputs } = plan;
+  if (!chart.source || inputs.failures.length || !mayBeReported(context, plan, files)) return rendered();
+  return renderChart(context, {
+    chart: chart.source,
+    at: chart.at,
+    release: ifKnown(plan.name),
+    namespace: ifKnown(plan.namespace),
+    values: inputs.layers,
+    // Old values are unseen too, but they are no gap: keeping them is the point.
+    valuesUnseen: inputs.valuesUnseen || plan.actions.some((action) => action.reusesValues.value),
+    mode: 'release',
+    skipCrds: plan.skipCrds,
+    skipSchema: plan.skipSchema,
+  });
+}
+
+/** Whether a finding about the chart's objects could point into what is reported on. */
+function mayBeReported(context: DeployContext, { chart, version }: Plan, files: readonly string[]): boolean {
+  const pinned = version.shownAt ? [fileOf(version.shownAt)] : [];
+  if ([...files, ...pinned, fileOf(chart.at)].some((file) => context.overlaps(file))) return true;
+  if (chart.place.is !== 'local') return false;
+  const { path } = chart.place;
+  return context.overlaps(path) || (context.repository.textOf(childPath(path, 'Chart.yaml')) ?? '').includes('file://');
+}

@@ -1,0 +1,69 @@
+import type { Span } from '../../../base/span.ts';
+import { decode } from '../../../host/encoding.ts';
+import { Field, isMapping } from '../../../model/field.ts';
+import type { Origin } from '../../../model/origin.ts';
+import { buildFailure } from '../../../model/rendered.ts';
+import { parseFile, parseValues, YamlError } from '../../../yaml/parse.ts';
+import { type Action, lex } from '../templates/lexer.ts';
+
+/** A file of a chart. It is either in the repository, or packed in an archive that some line asks for. */
+export class ChartFile {
+  /** Its path in its own chart. */
+  readonly name: string;
+  readonly bytes: Buffer;
+  readonly place: string | Origin;
+  #text: string | undefined;
+  #actions: readonly Action[] | undefined;
+
+  constructor(name: string, bytes: Buffer, place: string | Origin) {
+    this.name = name;
+    this.bytes = bytes;
+    this.place = place;
+  }
+
+  get text(): string {
+    this.#text ??= decode(this.bytes);
+    return this.#text;
+  }
+
+  get actions(): readonly Action[] {
+    this.#actions ??= lex(this.text);
+    return this.#actions;
+  }
+
+  get isPacked(): boolean {
+    return typeof this.place !== 'string';
+  }
+
+  get isTemplate(): boolean {
+    return this.name.startsWith('templates/');
+  }
+
+  /** Nobody can edit a packed file, so the line that asks for its archive stands for all of it. */
+  at({ start, end }: Span = { start: 0, end: 0 }): Origin {
+    return typeof this.place === 'string' ? { kind: 'text', file: this.place, start, end } : this.place;
+  }
+
+  /** Throws a `Failure` if it is not YAML. */
+  documents(): Field[] {
+    const { place } = this;
+    if (typeof place === 'string') return parseFile(this.text, place, 'kubectl');
+    try {
+      const origin: Origin = { kind: 'within', host: place, text: '' };
+      return parseValues(this.text, 'kubectl').map((value) => new Field(value, origin));
+    } catch (error) {
+      if (!(error instanceof YamlError)) throw error;
+      throw buildFailure(`${this.name} of this packaged chart is not YAML: ${error.message}`, place);
+    }
+  }
+
+  /** The mapping that it holds, which may be empty. Throws a `Failure` if it holds anything else. */
+  mapping(): Field {
+    const content = this.documents().find((document) => document.present) ?? new Field({}, this.at());
+    if (!isMapping(content.value)) throw buildFailure(`${this.name} must hold a mapping`, content);
+    return content;
+  }
+}
+
+/** Whether a field comes from the `documents` of a packed file. */
+export const isPacked = ({ origin }: Field): boolean => origin.kind === 'within' && origin.text === '';

@@ -1,0 +1,201 @@
+import { cachePer, compareText, getOrMake, groupBy, memoize } from '../../../base/collections.ts';
+import { childPath, resolvePath } from '../../../base/path.ts';
+import { walk } from '../../../host/tree.ts';
+import { isFluxGroup } from '../../../kube/kinds.ts';
+import { Field } from '../../../model/field.ts';
+import type { Reference } from '../../../model/object.ts';
+import { type Origin, startOf } from '../../../model/origin.ts';
+import { buildFailure, Failure, type Gap } from '../../../model/rendered.ts';
+import type { RenderContext } from '../../context.ts';
+import { remoteArchive } from '../remote/archive.ts';
+import type { ChartSource, RemoteChart } from '../request.ts';
+import { ChartFile } from './file.ts';
+import { ignoreTest } from './helmignore.ts';
+import { SizeBudget } from './size-budget.ts';
+
+const MAX_SUBCHART_DEPTH = 20;
+const MAX_SUBCHARTS = 1000;
+
+export interface Chart {
+  readonly name: string;
+  /** The content of `Chart.yaml`. */
+  readonly metadata: Field;
+  readonly defaults: Field;
+  /** Without those of its subcharts. */
+  readonly files: readonly ChartFile[];
+  /** Those of `requirements.yaml`, if it has one. */
+  readonly dependencies: readonly Field[];
+  readonly subcharts: readonly Chart[];
+  /** The subchart of each dependency that is not vendored. Two aliases may ask for two versions. */
+  readonly resolved: ReadonlyMap<Field, Chart>;
+  /** The dependencies that could not be found. */
+  readonly missing: ReadonlyMap<Field, Gap>;
+}
+
+interface Dependency {
+  readonly name: string;
+  readonly repository: string;
+  readonly version: string | undefined;
+}
+
+export interface Loaded {
+  readonly chart: Chart | Failure | Gap;
+  readonly inputs: readonly string[];
+}
+
+/** Someone else's chart is taken to hold no Flux objects. */
+export const inRemoteChart = ({ group }: Partial<Reference>): boolean => group === undefined || !isFluxGroup(group);
+
+const directories = cachePer<RenderContext, string, Promise<Loaded>>();
+
+/** Reads a chart with its subcharts. A directory is read once in a run. */
+export function loadChart(context: RenderContext, source: ChartSource, at: Origin): Promise<Loaded> {
+  const load = async (): Promise<Loaded> => {
+    const loader = new Loader(context);
+    const chart = await loader.load(source, at).catch((error: unknown) => {
+      if (error instanceof Failure) return error;
+      throw error;
+    });
+    return { chart, inputs: [...loader.inputs] };
+  };
+  const isShared = source.kind === 'local' && isChartDirectory(context, source.path);
+  return isShared ? directories(context, source.path, load) : load();
+}
+
+const isChartDirectory = ({ repository }: RenderContext, path: string): boolean =>
+  repository.kind(childPath(path, 'Chart.yaml')) === 'file';
+
+class Loader {
+  readonly inputs = new Set<string>();
+  readonly #context: RenderContext;
+  readonly #budget = new SizeBudget();
+  #count = 0;
+
+  constructor(context: RenderContext) {
+    this.#context = context;
+  }
+
+  async load(source: ChartSource, at: Origin): Promise<Chart | Gap> {
+    if (source.kind === 'remote') return this.#remote(source, at, 0);
+    const { path } = source;
+    const kind = this.#context.repository.kind(path);
+    if (kind === 'file') return this.#archive(this.#read(path), at, 0);
+    if (isChartDirectory(this.#context, path)) return this.#directory(path, 0);
+    throw buildFailure(kind ? `${path} has no Chart.yaml` : `there is no chart at ${path}`, at);
+  }
+
+  #read(file: string): Buffer {
+    this.inputs.add(file);
+    const bytes = this.#context.repository.tree.bytes(file);
+    this.#budget.spend(bytes.length, startOf(file));
+    return bytes;
+  }
+
+  #directory(directory: string, depth: number): Promise<Chart> {
+    const { tree } = this.#context.repository;
+    const nameOf = (path: string) => (directory === '.' ? path : path.slice(directory.length + 1));
+    const read = (path: string) => new ChartFile(nameOf(path), this.#read(path), path);
+    const rules = childPath(directory, '.helmignore');
+    const ignores = ignoreTest(tree.kind(rules) === 'file' ? read(rules) : undefined);
+    const paths = [...walk(tree, directory, (path) => !ignores(nameOf(path), true))];
+    const files = paths.filter((path) => !ignores(nameOf(path), false)).map(read);
+    return this.#assemble(files, startOf(childPath(directory, 'Chart.yaml')), depth);
+  }
+
+  async #archive(bytes: Buffer, at: Origin, depth: number): Promise<Chart> {
+    const { unpack } = await import('./archive.ts');
+    const files = [...unpack(bytes, this.#budget, at)].map(([name, content]) => new ChartFile(name, content, at));
+    return this.#assemble(
+      files.sort((a, b) => compareText(a.name, b.name)),
+      at,
+      depth,
+    );
+  }
+
+  async #remote(chart: RemoteChart, at: Origin, depth: number): Promise<Chart | Gap> {
+    const archive = await remoteArchive(this.#context, chart, at);
+    return Buffer.isBuffer(archive) ? this.#archive(archive, at, depth) : { ...archive, hides: inRemoteChart };
+  }
+
+  async #assemble(all: readonly ChartFile[], at: Origin, depth: number): Promise<Chart> {
+    if (depth > MAX_SUBCHART_DEPTH || ++this.#count > MAX_SUBCHARTS)
+      throw buildFailure('the dependencies of this chart form a cycle, or are nested without end', at);
+    const files = all.filter(({ name }) => !name.startsWith('charts/'));
+    const named = (name: string) => files.find((file) => file.name === name);
+    const chartFile = named('Chart.yaml');
+    if (!chartFile) throw buildFailure('this chart has no Chart.yaml', at);
+    const metadata = chartFile.mapping();
+    const listed = named('requirements.yaml')?.mapping().at('dependencies').ifPresent() ?? metadata.at('dependencies');
+    const dependencies = listed.items();
+    const vendored = await this.#vendored(all, dependencies, depth + 1);
+    const absent = dependencies.filter((entry) => !vendored.some(({ name }) => name === entry.at('name').text()));
+    const lock = named('Chart.lock') ?? named('requirements.lock');
+    const { resolved, missing } = await this.#resolve(absent, chartFile, lock, depth + 1);
+    const subcharts = [...vendored, ...new Set(resolved.values())];
+    const defaults = named('values.yaml')?.mapping() ?? new Field({}, chartFile.at());
+    const name = metadata.at('name').text() ?? '';
+    return { name, metadata, defaults, files, dependencies, subcharts, resolved, missing };
+  }
+
+  /** Does what `helm dependency build` would. */
+  async #resolve(entries: readonly Field[], chartFile: ChartFile, lock: ChartFile | undefined, depth: number) {
+    const [resolved, missing] = [new Map<Field, Chart>(), new Map<Field, Gap>()];
+    const loads = new Map<string, Promise<Chart | Gap>>();
+    for (const entry of entries) {
+      const locked = lock && (await import('./lock.ts')).lockedEntry(lock, entry);
+      const [name = '', repository = '', version] = ['name', 'repository', 'version'].map((key) =>
+        (locked ?? entry).at(key).text(),
+      );
+      const at = entry.at('name').origin;
+      const load = () => this.#dependency({ name, repository, version }, at, chartFile, depth);
+      const found = await getOrMake(loads, JSON.stringify([name, repository, version]), load);
+      if ('reason' in found) missing.set(entry, { ...found, at });
+      else resolved.set(entry, found);
+    }
+    return { resolved, missing };
+  }
+
+  async #vendored(all: readonly ChartFile[], dependencies: readonly Field[], depth: number): Promise<Chart[]> {
+    const below = all.filter(({ name }) => /^charts\/[^_.]/.test(name));
+    const subcharts: Chart[] = [];
+    for (const [entry = '', group] of groupBy(below, ({ name }) => name.split('/')[1])) {
+      const [first] = group;
+      const prefix = `charts/${entry}/`;
+      if (group.some(({ name }) => name === `${prefix}Chart.yaml`)) {
+        const files = group.map(({ name, bytes, place }) => new ChartFile(name.slice(prefix.length), bytes, place));
+        subcharts.push(await this.#assemble(files, first.at(), depth));
+      } else if (entry.endsWith('.tgz') && !isLfsPointer(first)) {
+        subcharts.push(await this.#archive(first.bytes, entryFor(entry, dependencies) ?? first.at(), depth));
+      }
+    }
+    return subcharts;
+  }
+
+  async #dependency(wanted: Dependency, at: Origin, { place }: ChartFile, depth: number): Promise<Chart | Gap> {
+    const { name, repository, version } = wanted;
+    if (/^(?:https?|oci):\/\//.test(repository))
+      return this.#remote({ kind: 'remote', repository, name, version }, at, depth);
+    const isLocal = typeof place === 'string' && /^file:\/\/(?!\/)/.test(repository);
+    const path = isLocal ? resolvePath(place, '..', repository.slice('file://'.length)) : undefined;
+    const chart = path && isChartDirectory(this.#context, path) ? await this.#directory(path, depth) : undefined;
+    if (chart && chart.name === name) return chart;
+    const remedy = 'run `helm dependency build` in the chart';
+    return { reason: `dependency ${name} is not vendored`, remedy, at, hides: inRemoteChart };
+  }
+}
+
+const isLfsPointer = ({ bytes }: ChartFile): boolean => bytes.toString('latin1', 0, 23) === 'version https://git-lfs';
+
+/** The dependency that `NAME-VERSION.tgz` was downloaded for. */
+function entryFor(archive: string, dependencies: readonly Field[]): Origin | undefined {
+  const stem = archive.replace(/(?:-v?\d+\.\d.*)?\.tgz$/, '');
+  return dependencies.map((entry) => entry.at('name')).find((name) => name.text() === stem)?.origin;
+}
+
+/** A chart and every chart below it. */
+export const familyOf = (chart: Chart): Chart[] => [chart, ...chart.subcharts.flatMap(familyOf)];
+
+/** The templates of a chart and of every chart below it. */
+export const templatesOf = memoize((chart: Chart): readonly ChartFile[] =>
+  familyOf(chart).flatMap(({ files }) => files.filter((file) => file.isTemplate)),
+);

@@ -1,0 +1,21 @@
+import { isWorkload } from '../../../kube/pods.ts';
+import type { KubeObject } from '../../../model/object.ts';
+import { unknownValue } from '../../../model/unknown.ts';
+import { causedBy, mappingOf } from '../../../model/write.ts';
+import { HELM_HOOK } from '../../../tools/helm/hooks.ts';
+import { templatesOf } from '../chart/load.ts';
+import type { Rendering } from '../run/rendering.ts';
+
+/** Where a missing helper should have written the annotations, and the chart knows of hooks, an object may be one. */
+export function withUnseenHooks(objects: readonly KubeObject[], { task, variant }: Rendering): readonly KubeObject[] {
+  const { chart, effective } = task.plan;
+  if (!variant.stubs?.size) return objects;
+  const texts = [JSON.stringify(effective.value), ...templatesOf(chart).map(({ text }) => text)];
+  if (!texts.some((text) => text.includes(HELM_HOOK))) return objects;
+  return objects.map((object) => {
+    const annotations = object.at('metadata', 'annotations');
+    if (annotations.value !== null || isWorkload(object)) return object;
+    const unknown = mappingOf([[HELM_HOOK, causedBy(annotations, unknownValue('…'))]], annotations);
+    return object.with(['metadata', 'annotations'], unknown);
+  });
+}

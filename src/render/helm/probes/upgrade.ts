@@ -1,0 +1,65 @@
+import { toBase64 } from '../../../base/text.ts';
+import { isJob } from '../../../kube/pods.ts';
+import type { KubeObject } from '../../../model/object.ts';
+import { HELM_HOOK } from '../../../tools/helm/hooks.ts';
+import { plainObjects, type Rendering } from '../run/rendering.ts';
+import { findInstability, hasAny, type Instability, unstableCalls } from './derive.ts';
+import type { Probe, Prober } from './prober.ts';
+
+const RELEASE_STATE = /\.(?:Revision|IsInstall|IsUpgrade)\b/;
+const AS_UPGRADE = 'as an upgrade';
+
+/** The release at revision 100, if that could differ from the install. */
+export async function renderUpgrade(
+  install: Rendering,
+  { changes }: Instability,
+  prober: Prober,
+): Promise<Probe | undefined> {
+  const { plan } = install.task;
+  const looksUp = plan.calls.some(({ source }) => source === 'lookup');
+  const objects = looksUp ? plainObjects(install) : [];
+  const mayBeGuarded = looksUp && (hasAny(changes) || objects.some(mayBeMadeOnce));
+  if (plan.request.mode !== 'release' || !(plan.uses(RELEASE_STATE) || mayBeGuarded)) return undefined;
+  const upgrade = { revision: 100, installed: asInstalled(objects) };
+  return prober.vary(install, { upgrade, flipped: unstableCalls(install).map(({ id }) => id) }, AS_UPGRADE);
+}
+
+/** For the objects that only an upgrade has: the first upgrade, and how it differs from the one at revision 100. */
+export async function renderFirstUpgrade(install: Rendering, late: Probe, prober: Prober) {
+  const { upgrade, flipped } = late.variant;
+  const first = await prober.vary(
+    install,
+    { upgrade: { revision: 2, installed: upgrade?.installed ?? {} } },
+    AS_UPGRADE,
+  );
+  if (!first) return undefined;
+  const [instability, later] = await Promise.all([
+    findInstability(first, prober),
+    prober.vary(first, { upgrade, flipped }, AS_UPGRADE),
+  ]);
+  return { first, instability, later };
+}
+
+/** What charts leave out once `lookup` finds it, since an upgrade would wipe it or be refused. */
+const mayBeMadeOnce = (object: KubeObject): boolean =>
+  object.annotation(HELM_HOOK).present ? object.is('', 'PersistentVolumeClaim', 'Namespace') : isJob(object);
+
+/** What `lookup` finds on an upgrade, as the API server would return it. */
+function asInstalled(objects: readonly KubeObject[]): Record<string, unknown> {
+  const entries = objects
+    .filter((object) => object.is('', 'Secret', 'ConfigMap') || mayBeMadeOnce(object))
+    .map((object) => {
+      const plain = object
+        .at('data')
+        .entries()
+        .map(([key, { value }]) => [key, value]);
+      const encoded = object
+        .at('stringData')
+        .entries()
+        .map(([key, field]) => [key, toBase64(field.text() ?? '')]);
+      const written = ['apiVersion', 'kind', 'metadata', 'type', 'spec'].map((key) => [key, object.at(key).value]);
+      const data = Object.fromEntries([...plain, ...encoded]);
+      return [`${object.kind}/${object.name}`, { ...Object.fromEntries(written), data, status: {} }];
+    });
+  return Object.fromEntries(entries);
+}

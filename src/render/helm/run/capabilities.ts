@@ -1,0 +1,53 @@
+/** Without a cluster, Helm's `.Capabilities` has no kinds, and has API versions that were removed long ago. */
+
+import { getOrMake, memoize } from '../../../base/collections.ts';
+import { isBuiltInGroup } from '../../../kube/kinds.ts';
+import { servedKinds } from '../../../kube/served.ts';
+import { isUnknown } from '../../../model/unknown.ts';
+import { versionOf } from '../../../model/version.ts';
+import type { ChartFile } from '../chart/file.ts';
+import { templatesOf } from '../chart/load.ts';
+import { stringOf, type Token } from '../templates/lexer.ts';
+import type { Plan } from './setup.ts';
+
+const servedByVersion = new Map<string, ReadonlySet<string>>();
+
+export function kubeVersionOf({ request, context }: Plan): { number: string; assumed: boolean } {
+  const asked = request.kubeVersion;
+  const isUsable = asked !== undefined && /^v?\d+\.\d+[\w.+-]*$/.test(asked) && !isUnknown(asked);
+  return isUsable ? { number: asked.replace(/^v/, ''), assumed: false } : versionOf('kube', context.versions);
+}
+
+/** Each `group/version` and `group/version/Kind` that the target has. */
+export const apisOf = memoize((plan: Plan): ReadonlySet<string> => {
+  const { number } = kubeVersionOf(plan);
+  const builtIn = getOrMake(servedByVersion, number, () => {
+    return new Set(servedKinds(number).flatMap(({ apiVersion, kind }) => [apiVersion, `${apiVersion}/${kind}`]));
+  });
+  const added = plan.request.apiVersions?.filter((api) => /^[\w./-]+$/.test(api));
+  return added?.length ? new Set([...builtIn, ...added]) : builtIn;
+});
+
+/** The arguments of `APIVersions.Has`. */
+const testsIn = memoize((file: ChartFile): readonly Token[] =>
+  file.isTemplate && file.bytes.includes('APIVersions')
+    ? file.actions.flatMap(({ tokens }) =>
+        tokens.filter((_, index) => tokens[index - 1]?.text.endsWith('APIVersions.Has')),
+      )
+    : [],
+);
+
+const isBuiltIn = (api: string | undefined): api is string =>
+  api !== undefined && isBuiltInGroup(api.split('/')[0] ?? '');
+
+export const unservedEdits = (file: ChartFile, plan: Plan): Token[] =>
+  testsIn(file).flatMap((token) => {
+    const api = stringOf(token);
+    return isBuiltIn(api) && !apisOf(plan).has(api) ? [{ ...token, text: '"unserved"' }] : [];
+  });
+
+/** Whether the chart asks for an API that only the cluster could have. */
+export const testsForAddOns = ({ chart }: Plan): boolean =>
+  templatesOf(chart)
+    .flatMap(testsIn)
+    .some((token) => !isBuiltIn(stringOf(token)));

@@ -1,0 +1,106 @@
+import { getOrMake, memoize } from '../../../base/collections.ts';
+import { digest } from '../../../host/cache.ts';
+import { RENDER_TIMEOUT_MS } from '../../../host/programs.ts';
+import type { RenderContext } from '../../context.ts';
+import { integerAssignments } from '../values/merge.ts';
+import { apisOf, kubeVersionOf } from './capabilities.ts';
+import { type Copy, copyOf, HIDDEN_HOOK_KEY, hideHooks, toYaml } from './copy.ts';
+import { type Document, type Output, splitOutput } from './output.ts';
+import { OutputStore } from './output-store.ts';
+import type { Plan, Task } from './setup.ts';
+import type { Variant } from './variant.ts';
+
+/** Change it when the shape of `Output`, or the way it is read, changes. */
+const CACHE_FORMAT = 'helm template 3';
+
+/** What the renders of one run share. */
+const stateOf = memoize(({ cache }: RenderContext) => ({
+  outputs: new Map<string, Promise<Output>>(),
+  copies: new Map<string, string>(),
+  store: new OutputStore(cache),
+}));
+
+/** Runs `helm template` on a copy of the chart, unless this run or an earlier one has the answer. */
+export function runHelm(task: Task, variant: Variant): Promise<Output> {
+  const { plan, helm } = task;
+  const { context } = plan;
+  const copy = copyOf(plan, variant);
+  const { args, input } = commandLine(plan, variant);
+  const id = digest([CACHE_FORMAT, helm.version, copy.id, input, ...args]);
+  // `--set` is how a pipeline passes its secrets.
+  const isKept = plan.request.values.every(({ kind }) => kind === 'values');
+  const { outputs, store } = stateOf(context);
+  return getOrMake(outputs, id, async () => {
+    const known = isKept ? store.load(id) : undefined;
+    if (known) return known;
+    const directory = directoryOf(context, copy);
+    if (!directory)
+      return { id, documents: [], printed: [], error: 'the chart could not be copied to a temporary directory' };
+    const { ok, stdout, stderr, exceeded } = await context.track(helm.run(args, directory, input));
+    const printed = splitOutput(restore(stdout, plan, variant));
+    const output: Output = {
+      id,
+      printed: variant.marked ? printed.map((each) => store.keep(each)) : [],
+      ...(variant.marked ? { documents: [] } : withinLimits(printed.map((each) => store.parse(each)))),
+      ...(stderr.includes('skipping unknown hook') && { droppedHooks: true }),
+      ...(!ok && { error: exceeded ? LIMITS[exceeded] : messageIn(stderr).replaceAll(directory, '.') }),
+    };
+    // A crash or a limit may not happen again.
+    if (isKept && (ok || /^Error: /m.test(stderr))) store.save(output);
+    return output;
+  });
+}
+
+const LIMITS = {
+  time: `rendering took longer than the limit of ${RENDER_TIMEOUT_MS / 1000} s`,
+  output: 'rendering wrote more than the limit of 64 MiB',
+};
+
+function commandLine(plan: Plan, variant: Variant): { args: string[]; input: string } {
+  const given = variant.values ?? plan.values;
+
+  const args = [
+    'template',
+    `--namespace=${plan.namespace.replaceAll('\0', '')}`,
+    `--kube-version=${kubeVersionOf(plan).number}`,
+    `--api-versions=${[...apisOf(plan)].join(',')}`,
+    '--values=-',
+    ...integerAssignments(plan.request.values, given).map((assignment) => `--set=${assignment.replaceAll('\0', '')}`),
+    ...(variant.upgrade ? ['--is-upgrade'] : []),
+    ...(variant.debug ? ['--debug'] : []),
+    '--',
+    variant.release ?? plan.release,
+    '.',
+  ];
+  return { args, input: hideHooks(toYaml(plan.pinned(given)), variant) };
+}
+
+function directoryOf(context: RenderContext, copy: Copy): string | undefined {
+  try {
+    return getOrMake(stateOf(context).copies, copy.id, () => context.scratch.write(copy.files()));
+  } catch {
+    return undefined;
+  }
+}
+
+/** Undoes the edits that can reach the output: the hook key, and pinned values that no `tpl` ran. */
+function restore(stdout: string, { pinnedValues }: Plan, { unhooked }: Variant): string {
+  const text = unhooked ? stdout.replaceAll(HIDDEN_HOOK_KEY, 'helm.sh/hook') : stdout;
+  return pinnedValues.reduce((result, value) => result.replaceAll(value.text, () => value.written), text);
+}
+
+function withinLimits(documents: readonly Document[]): Pick<Output, 'documents' | 'error'> {
+  const tooLarge = documents.find(({ fault }) => fault?.includes('the limit of'));
+  return tooLarge
+    ? { documents: [], error: `what ${tooLarge.source} writes cannot be read: ${tooLarge.fault}` }
+    : { documents };
+}
+
+function messageIn(stderr: string): string {
+  const start = stderr.search(/^Error: /m);
+  if (start < 0) return `helm ended early: ${stderr.trim().split('\n')[0] || 'it gave no reason'}`;
+  return stderr
+    .slice(start + 'Error: '.length)
+    .replace('Use --debug flag to render out invalid YAML', '')
+    .trim();
+}

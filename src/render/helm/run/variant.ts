@@ -1,0 +1,26 @@
+import type { Field } from '../../../model/field.ts';
+import type { ChartFile } from '../chart/file.ts';
+
+/** How one render differs from a plain install with every call pinned. */
+export interface Variant {
+  /** The calls that give their other answer. */
+  readonly flipped?: readonly number[];
+  /** An upgrade to this revision. `lookup` finds the objects that are `installed`, by kind and name. */
+  readonly upgrade?: { readonly revision: number; readonly installed: Readonly<Record<string, unknown>> };
+  /** `lookup` stops the render, and names itself. */
+  readonly lookupFails?: boolean;
+  readonly nextVersion?: boolean;
+  /** Helm sees no hooks, so it drops none. */
+  readonly unhooked?: boolean;
+  readonly marked?: boolean;
+  /** Output that is not YAML is printed all the same. */
+  readonly debug?: boolean;
+  readonly release?: string;
+  /** In place of the request's. */
+  readonly values?: Field;
+  readonly withoutSchemas?: boolean;
+  /** The bodies of helpers that are missing or cannot run. */
+  readonly stubs?: ReadonlyMap<string, string>;
+  /** Templates that write nothing. Their helpers stay. */
+  readonly dropped?: readonly ChartFile[];
+}

@@ -1,0 +1,88 @@
+/** Finds the marks on the way to a rendered field. Markers can change values, so only positions are taken from them. */
+import { isMap, isScalar, isSeq, parseDocument } from 'yaml';
+import { groupBy, memoize } from '../../../base/collections.ts';
+import type { Path } from '../../../model/origin.ts';
+import type { ChartFile } from '../chart/file.ts';
+import type { Member } from '../chart/members.ts';
+import { kindOf } from '../probes/compare.ts';
+import { runHelm } from '../run/helm.ts';
+import type { Printed } from '../run/output.ts';
+import type { Rendering } from '../run/rendering.ts';
+import { entriesAt, outlineOf, valueText } from '../templates/outline.ts';
+import { type Mark, markFor } from './insert-markers.ts';
+
+export interface Step {
+  readonly mark: Mark;
+  /** How many keys of the path it accounts for. */
+  readonly depth: number;
+}
+
+export interface Trail {
+  /** The template that wrote the document. */
+  readonly file: ChartFile;
+  readonly member: Member;
+  /** Outermost first. */
+  readonly steps: readonly Step[];
+}
+
+export async function trailOf(rendering: Rendering, document: number, path: Path): Promise<Trail | undefined> {
+  const { plan } = rendering.task;
+  const { documents } = rendering.output;
+  const own = documents[document];
+  const found = own && plan.find(own.source);
+  if (!found) return undefined;
+  if (found.file.isPacked && !found.file.actions.length) return { ...found, steps: [] };
+  const siblings = documents.filter(({ source }) => source === own.source);
+  const marked = (await markedBySource(rendering)).get(own.source);
+  const twin = marked?.length === siblings.length ? marked[siblings.indexOf(own)] : undefined;
+  const steps = twin ? follow(rendering, parsed(twin), path) : [];
+  const ordinal = siblings.filter((other) => kindOf(other) === kindOf(own)).indexOf(own);
+  return { ...found, steps: steps.length ? steps : guess(found.file, String(kindOf(own)), ordinal, path) };
+}
+
+const markedBySource = memoize(async ({ task, variant }: Rendering) => {
+  const { printed } = await runHelm(task, { ...variant, marked: true });
+  return groupBy(printed, ({ source }) => source);
+});
+
+const parsed = memoize(
+  ({ text }: Printed): unknown => parseDocument(text, { schema: 'failsafe', uniqueKeys: false }).contents,
+);
+
+function follow({ task }: Rendering, root: unknown, path: Path): Step[] {
+  const anchorOf = (node: unknown) => (isScalar(node) || isMap(node) || isSeq(node) ? node.anchor : undefined);
+  const firstKey = (node: unknown) => (isMap(node) ? node.items[0]?.key : undefined);
+  const steps: Step[] = [];
+  const add = (anchor: string | undefined, depth: number) => {
+    const mark = markFor(task.plan.chart, anchor);
+    if (mark) steps.push({ mark, depth });
+  };
+  let node = root;
+  if (!path.length) add(anchorOf(firstKey(root)), 0);
+  for (const [index, key] of path.entries()) {
+    if (isSeq(node) && typeof key === 'number') {
+      node = node.items[key];
+      add(anchorOf(node) ?? anchorOf(firstKey(node)), index + 1);
+    } else if (isMap(node)) {
+      const pair = node.items.findLast((item) => isScalar(item.key) && item.key.value === key);
+      add(anchorOf(pair?.key), index + 1);
+      node = pair?.value;
+    } else break;
+  }
+  return steps;
+}
+
+/** Where markers broke the render or took it down another branch, follows the keys by their indentation alone. */
+function guess(file: ChartFile, kind: string, ordinal: number, path: Path): Step[] {
+  const all = outlineOf(file);
+  const ofKind = all.filter((marks) => entriesAt(marks, 'kind').some(({ mark }) => valueText(mark).includes(kind)));
+  let marks = ofKind[ordinal] ?? ofKind.at(-1) ?? all[0] ?? [];
+  const steps: Step[] = [];
+  for (const [index, key] of (path.length ? path : ['apiVersion']).entries()) {
+    const [entry] = entriesAt(marks, key);
+    if (!entry) break;
+    steps.push({ mark: entry.mark, depth: Math.min(index + 1, path.length) });
+    marks = entry.below;
+  }
+  return steps;
+}

@@ -1,0 +1,54 @@
+import { type Field, isMapping } from '../../../model/field.ts';
+import type { Origin, Path } from '../../../model/origin.ts';
+import { causedBy, setIn, withEntries } from '../../../model/write.ts';
+import type { ValuesLayer } from '../request.ts';
+import { applyAssignments, parseAssignments } from './set-flag.ts';
+
+/** As Helm merges two values files: mappings merge, and anything else replaces, null too. */
+export function mergeValues(base: Field, over: Field): Field {
+  if (!isMapping(base.value) || !isMapping(over.value)) return over;
+  return withEntries(
+    base,
+    over.entries().map(([key, field]) => [key, mergeValues(base.at(key), field)]),
+  );
+}
+
+/** One mapping in which each value keeps its origin. Throws a `Failure` for an assignment that Helm refuses. */
+export function mergeLayers(layers: readonly ValuesLayer[], at: Origin): Field {
+  return layers.reduce(
+    (merged, layer) => {
+      if (layer.kind !== 'values') return applyAssignments(merged, parseAssignments(layer.kind, layer.assignment));
+      return isMapping(layer.values.value) ? mergeValues(merged, layer.values) : merged;
+    },
+    causedBy(at, {}),
+  );
+}
+
+/** A unit's `values`, changed so that these paths of the `effective` values hold something else. */
+export function overriding(values: Field, effective: Field, changes: Iterable<readonly [Path, unknown]>): Field {
+  let [result, changed] = [values, effective];
+  for (const [path, value] of changes) {
+    changed = setIn(changed, path, causedBy(effective.at(...path), value));
+    // Lists do not merge, so one is given whole.
+    const firstIndex = path.findIndex((key) => typeof key === 'number');
+    const whole = firstIndex < 0 ? path : path.slice(0, firstIndex);
+    result = setIn(result, whole, changed.at(...whole));
+  }
+  return result;
+}
+
+/** A path as `--set` spells it: `a.b[0].c`. */
+export const spellPath = (path: Path): string =>
+  path
+    .map((key) => (typeof key === 'number' ? `[${key}]` : `.${key.replace(/[\\.,=[]/g, '\\$&')}`))
+    .join('')
+    .slice(1);
+
+/** A values file gives floats, which print as `1e+06`. These assignments restore the integers that `--set` gave. */
+export function integerAssignments(layers: readonly ValuesLayer[], values: Field): string[] {
+  return layers
+    .flatMap((layer) => (layer.kind === 'set' ? parseAssignments(layer.kind, layer.assignment) : []))
+    .flatMap(({ path, value }) => [...value.leaves(path)])
+    .filter(([path, leaf]) => leaf.number() !== undefined && values.at(...path).value === leaf.value)
+    .map(([path, leaf]) => `${spellPath(path)}=${leaf.value}`);
+}

@@ -1,0 +1,93 @@
+/** Finds the keys that change nothing where they are, and would at a path nearby. Only a near miss costs renders. */
+
+import { isDeepStrictEqual } from 'node:util';
+import { memoize } from '../../../base/collections.ts';
+import type { UnusedValue } from '../../../model/chart.ts';
+import type { Field } from '../../../model/field.ts';
+import { touches } from '../../../model/field-path.ts';
+import { fileOf, type Origin, originId } from '../../../model/origin.ts';
+import { isUnknown } from '../../../model/unknown.ts';
+import { causedBy, removeIn, setIn } from '../../../model/write.ts';
+import { runHelm } from '../run/helm.ts';
+import type { Rendering } from '../run/rendering.ts';
+import type { Plan } from '../run/setup.ts';
+import { valuePathsIn } from '../templates/references.ts';
+import { type Keys, knownValuesOf } from './known.ts';
+import { mergeLayers, mergeValues, spellPath } from './merge.ts';
+
+const MAX_PATHS = 5;
+
+interface GivenKey {
+  readonly keys: Keys;
+  readonly field: Field;
+  readonly isKnown: boolean;
+}
+
+/** The keys of each source of values, down to the outermost that the chart does not know. */
+const givenKeys = memoize((plan: Plan): readonly GivenKey[] => {
+  const { request, chart, members } = plan;
+  const sources = [
+    ...(request.defaults ? [request.defaults] : []),
+    ...request.values.map((layer) => mergeLayers([layer], request.at)),
+  ];
+  const inValues = plan.valueActions
+    .flatMap(valuePathsIn)
+    .flatMap(({ path }) => members.map(({ scope }) => [...scope, ...path]));
+  const below = (parent: Field, path: Keys): GivenKey[] =>
+    parent.entries().flatMap(([key, field]) => {
+      const keys = [...path, key];
+      const isKnown =
+        isUnknown(key) || knownValuesOf(chart).knows(keys) || inValues.some((other) => touches(other, keys));
+      return [{ keys, field, isKnown }, ...(isKnown ? below(field, keys) : [])];
+    });
+  return sources.flatMap((source) => below(source, []));
+});
+
+const isTemplated = (origin: Origin): boolean =>
+  'host' in origin ? isTemplated(origin.host) : origin.kind === 'template';
+
+/** A parent chart writes one line of values into many documents, so there the file, key and value stand for the line. */
+const lineOf = (path: string, { origin, value }: Field): string =>
+  isTemplated(origin) ? JSON.stringify([fileOf(origin), path, typeof value === 'object' || value]) : originId(origin);
+
+const knownLines = memoize((plan: Plan) => {
+  return new Set(
+    givenKeys(plan).flatMap(({ keys, field, isKnown }) => (isKnown ? [lineOf(spellPath(keys), field)] : [])),
+  );
+});
+
+export const readerOf =
+  (plan: Plan) =>
+  ({ path, field }: UnusedValue): boolean =>
+    knownLines(plan).has(lineOf(path, field));
+
+export async function findUnusedValues(install: Rendering): Promise<UnusedValue[]> {
+  const { plan } = install.task;
+  if (plan.request.open || plan.request.valuesUnseen) return [];
+  const ownFile = fileOf(plan.chart.defaults.origin);
+  const unknown = givenKeys(plan).filter(({ field, isKnown }) => !isKnown && fileOf(field.origin) !== ownFile);
+  return (await Promise.all(unknown.map((key) => verify(install, key)))).flat();
+}
+
+async function verify({ task, variant, output }: Rendering, { keys, field }: GivenKey): Promise<UnusedValue[]> {
+  const { chart, values, request, context } = task.plan;
+  const candidates = knownValuesOf(chart).near(keys, field).slice(0, MAX_PATHS);
+  if (!candidates.length) return [];
+  const { holdsAnchor } = await import('./anchors.ts');
+  if (holdsAnchor(context.repository, field.origin)) return [];
+  const outcomeWith = async (changed: Field) => {
+    const { error, documents } = await runHelm(task, { ...variant, values: changed });
+    return error !== undefined ? 'fails' : isDeepStrictEqual(documents, output.documents) ? 'same' : 'differs';
+  };
+  // Only a null takes a key out of the defaults.
+  const without = request.defaults?.at(...keys).present
+    ? setIn(values, keys, causedBy(field, null))
+    : removeIn(values, keys);
+  if ((await outcomeWith(without)) !== 'same') return [];
+  const moved = (to: Keys) => mergeValues(setIn(causedBy(field, {}), to, field), without);
+  const outcomes = await Promise.all(candidates.map((candidate) => outcomeWith(moved(candidate.keys))));
+  const meant = candidates
+    .filter((_, index) => outcomes[index] === 'differs')
+    .map(({ keys, at }) => ({ path: spellPath(keys), at }));
+  return meant.length ? [{ path: spellPath(keys), field, meant }] : [];
+}

@@ -1,0 +1,34 @@
+import { memoize } from '../../base/collections.ts';
+import type { Field } from '../../model/field.ts';
+import type { KubeObject } from '../../model/object.ts';
+
+const KEYS = {
+  force: 'kustomize.toolkit.fluxcd.io/force',
+  ssa: 'kustomize.toolkit.fluxcd.io/ssa',
+  reconcile: 'kustomize.toolkit.fluxcd.io/reconcile',
+  prune: 'kustomize.toolkit.fluxcd.io/prune',
+  decrypt: 'kustomize.toolkit.fluxcd.io/decrypt',
+  substitute: 'kustomize.toolkit.fluxcd.io/substitute',
+};
+
+export type Marker = keyof typeof KEYS;
+
+/** The label and the annotation by which an object can steer kustomize-controller. Either may be absent. */
+export const markerFields = (object: KubeObject, marker: Marker): [annotation: Field, label: Field] => [
+  object.annotation(KEYS[marker]),
+  object.label(KEYS[marker]),
+];
+
+/** Rules ask often, and few objects have any. */
+const hasMarkers = memoize((object: KubeObject) =>
+  ['annotations', 'labels'].some((map) =>
+    Object.keys(object.at('metadata', map).value ?? {}).some((key) => key.startsWith('kustomize.toolkit.')),
+  ),
+);
+
+/** `value` is in lower case. Flux ignores case in every marker but `substitute`. */
+export const isMarked = (object: KubeObject, marker: Marker, value: string): boolean =>
+  hasMarkers(object) &&
+  markerFields(object, marker).some(
+    (field) => (marker === 'substitute' ? field.string() : field.string()?.toLowerCase()) === value,
+  );

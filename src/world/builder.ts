@@ -1,0 +1,77 @@
+import type { DeployContext } from '../deployers/deployer.ts';
+import type { KubeObject } from '../model/object.ts';
+import { fileOf } from '../model/origin.ts';
+import type { Gap } from '../model/rendered.ts';
+import type { Unit } from '../model/world.ts';
+import { type ClusterTraits, GrowingCluster } from './cluster.ts';
+import { WorkList } from './work-list.ts';
+
+/** All clusters found so far, and what their units have read. */
+export class WorldBuilder {
+  readonly context: DeployContext;
+  readonly gaps: Gap[] = [];
+  readonly #lists: WorkList[] = [];
+  readonly #counted = new Set<Unit>();
+  readonly #reached = new Set<string>();
+  readonly #deployed = new Set<string>();
+
+  constructor(context: DeployContext) {
+    this.context = context;
+  }
+
+  get clusters(): GrowingCluster[] {
+    const withRemotes = (cluster: GrowingCluster): GrowingCluster[] => [
+      cluster,
+      ...[...cluster.remotes.values()].flatMap(withRemotes),
+    ];
+    return this.#lists.flatMap((list) => withRemotes(list.cluster));
+  }
+
+  get hasUnits(): boolean {
+    return [...this.#counted].some((unit) => !unit.open);
+  }
+
+  found(name: string, traits?: ClusterTraits): WorkList {
+    const list = new WorkList(this.context, new GrowingCluster(name, this.context.versions, traits));
+    this.#lists.push(list);
+    return list;
+  }
+
+  /** Builds all that is on the work lists. */
+  async grow(): Promise<void> {
+    await Promise.all(this.#lists.map((list) => list.run()));
+    for (const unit of this.clusters.flatMap((cluster) => cluster.units)) {
+      if (this.#counted.has(unit)) continue;
+      this.#counted.add(unit);
+      if (unit.open) continue;
+      const staysOpen = unit.deployer === 'helm' && unit.leavesChartOpen;
+      for (const input of unit.inputs) {
+        const file = this.#real(input);
+        this.#reached.add(file);
+        if (!staysOpen) this.#deployed.add(file);
+      }
+    }
+  }
+
+  isReached(file: string): boolean {
+    return this.#reached.has(this.#real(file));
+  }
+
+  /** Reached by more than a trial install. */
+  isDeployed(file: string): boolean {
+    return this.#deployed.has(this.#real(file));
+  }
+
+  /** Whether some cluster has this very declaration already. */
+  hasBuilt(declaration: KubeObject): boolean {
+    return this.#lists.some((list) => list.has(declaration));
+  }
+
+  fileOf(object: KubeObject): string {
+    return this.#real(fileOf(object.origin));
+  }
+
+  #real(file: string): string {
+    return this.context.repository.tree.realPath(file);
+  }
+}

@@ -1,0 +1,88 @@
+import { childPath } from '../base/path.ts';
+import type { DeployContext, Deployer } from '../deployers/deployer.ts';
+import { deployers } from '../deployers/index.ts';
+import { startOf } from '../model/origin.ts';
+import { type World, worldOfUnits } from '../model/world.ts';
+import { WorldBuilder } from './builder.ts';
+import { isolateAll } from './isolate.ts';
+import { type OpenInputs, renderOpenChart, variantsOf } from './open/charts.ts';
+import { renderOpenManifests, renderStandardInput } from './open/manifests.ts';
+import { addOpenUnit } from './open/unit.ts';
+import { overlaysOf } from './overlays.ts';
+import { buildRoots } from './roots.ts';
+import { placementIn } from './work-list.ts';
+
+export interface WorldRequest extends OpenInputs {
+  /** Whether the repository is linted, and not only standard input. */
+  readonly repository: boolean;
+  readonly standardInput: boolean;
+}
+
+/** Works out who deploys what, from the surest start to the least: entry points, commands, other roots, open input. */
+export async function buildWorld(context: DeployContext, request: WorldRequest): Promise<World> {
+  const builder = new WorldBuilder(context);
+  if (request.repository) {
+    for (const deployer of Object.values(deployers)) await start(builder, deployer);
+    await builder.grow();
+    const opened = await buildRoots(builder, request);
+    const charts = openCharts(builder, request).filter((chart) => !opened.has(chart));
+    const renders = await Promise.all([
+      ...charts.map((chart) => renderOpenChart(context, chart, request)),
+      renderOpenManifests(builder, request),
+    ]);
+    for (const render of renders.flat()) addOpenUnit(builder, render);
+  }
+  if (request.standardInput) addOpenUnit(builder, renderStandardInput(context.repository, request));
+  await builder.grow();
+  return worldOf(builder);
+}
+
+async function start(builder: WorldBuilder, deployer: Deployer): Promise<void> {
+  const search = <T>(find: () => Promise<T[]> | undefined) =>
+    isolateAll('the list of units', startOf('.'), builder.gaps, async () => (await find()) ?? []);
+  for (const { name, declaration, seeds } of await search(() => deployer.entryPoints?.(builder.context))) {
+    const list = builder.found(name, { hasEntryPoint: true, seeds: new Set([...seeds, declaration]) });
+    list.addRoot(declaration, true);
+  }
+  const standalones = await search(() => deployer.standalones?.(builder.context));
+  await Promise.all(
+    standalones.map(async (standalone) => {
+      const list = builder.found(standalone.name);
+      const { name } = standalone;
+      const build = () => standalone.build(placementIn(list.cluster));
+      for (const unit of await isolateAll(name, startOf(name), list.cluster.gaps, build)) list.addUnit(unit);
+    }),
+  );
+}
+
+/** The charts that no unit deploys, as far as they can affect what is reported. */
+function openCharts(builder: WorldBuilder, inputs: OpenInputs): string[] {
+  const { context } = builder;
+  const isWanted = (chart: string) =>
+    context.overlaps(chart) || variantsOf(context, chart, inputs).some(({ values }) => values.some(context.overlaps));
+  return [
+    ...context.repository.charts.filter(
+      (chart) => !builder.isDeployed(childPath(chart, 'Chart.yaml')) && isWanted(chart),
+    ),
+    ...inputs.named.filter((file) => file.endsWith('.tgz') && !builder.isDeployed(file)),
+  ];
+}
+
+function worldOf(builder: WorldBuilder): World {
+  const { clusters, context } = builder;
+  const facts = {
+    repository: context.repository,
+    givenVersions: context.versions,
+    findGivenSchema: context.findGivenSchema,
+    gaps: [...builder.gaps, ...clusters.flatMap((cluster) => cluster.gaps)],
+    isReached: (file: string) => builder.isReached(file),
+    overlays: () => overlaysOf(context.repository),
+  };
+  const world = worldOfUnits(
+    facts,
+    clusters.flatMap((cluster) => cluster.units),
+    clusters,
+  );
+  for (const cluster of clusters) cluster.world = world;
+  return world;
+}

@@ -1,0 +1,82 @@
+import { basename, childPath } from '../../base/path.ts';
+import type { DeployContext } from '../../deployers/deployer.ts';
+import type { ToolName } from '../../deployers/index.ts';
+import { Field } from '../../model/field.ts';
+import { startOf } from '../../model/origin.ts';
+import { attempt, concatRendered, Failure, type Rendered, rendered } from '../../model/rendered.ts';
+import { renderChart } from '../../render/helm/index.ts';
+import type { ValuesLayer } from '../../render/helm/request.ts';
+import { isolateRender } from '../isolate.ts';
+import { excusingPlaceholders } from '../placeholders.ts';
+import type { OpenRender } from './unit.ts';
+
+/** One way to render a chart. */
+export interface ChartVariant {
+  readonly path: string;
+  readonly values: readonly string[];
+  readonly deployer?: ToolName | undefined;
+}
+
+/** What the user says about open input. */
+export interface OpenInputs {
+  readonly deployer: ToolName | undefined;
+  /** The files that a PATH names. */
+  readonly named: readonly string[];
+  /** Values files and `--set` assignments for every open chart. */
+  readonly values: readonly string[];
+  readonly assignments: readonly Field[];
+  readonly charts: readonly ChartVariant[];
+}
+
+/** With its defaults, with each `ci/*-values.yaml`, and in each way that the configuration lists. */
+export function variantsOf({ repository }: DeployContext, path: string, inputs: OpenInputs): ChartVariant[] {
+  const ci = childPath(path, 'ci');
+  const files = repository.tree.list(ci).filter((name) => name.endsWith('-values.yaml'));
+  return [
+    { path, values: [] },
+    ...files.map((name) => ({ path, values: [childPath(ci, name)] })),
+    ...inputs.charts.filter((chart) => chart.path === path),
+  ];
+}
+
+export async function renderOpenChart(context: DeployContext, path: string, inputs: OpenInputs): Promise<OpenRender[]> {
+  const isArchive = context.repository.kind(path) === 'file';
+  const file = isArchive ? path : childPath(path, 'Chart.yaml');
+  if (!isArchive && /^type:\s*["']?library\b/m.test(context.repository.textOf(file) ?? '')) return [];
+
+  const render = async (variant: ChartVariant): Promise<OpenRender> => {
+    const given = variant.deployer ?? inputs.deployer;
+    // Flux hands a chart to helm-controller, so Helm's rules apply.
+    const name = given === 'argo' ? 'argo' : 'helm';
+    const files = [...variant.values, ...inputs.values];
+    const suffix = variant.values.length ? ` with ${variant.values.map((values) => basename(values)).join(', ')}` : '';
+    const content = await isolateRender(`chart ${path}`, startOf(file), () => renderWith(files, name));
+    return {
+      name: path,
+      label: `chart ${path}${suffix}`,
+      at: startOf(file),
+      onDefaults: !files.length && !inputs.assignments.length,
+      deployer: { name, given: given !== undefined },
+      content: concatRendered([rendered({ inputs: files }), excusingPlaceholders(context.repository, file, content)]),
+    };
+  };
+
+  const renderWith = async (files: readonly string[], deployer: ToolName): Promise<Rendered> => {
+    const layers = attempt(() => files.map((values) => valuesLayer(context, values)));
+    if (layers instanceof Failure) return rendered({ failures: [layers] });
+    return renderChart(context, {
+      chart: { kind: 'local', path },
+      at: startOf(file),
+      values: [...layers, ...inputs.assignments.map((assignment) => ({ kind: 'set', assignment }) as const)],
+      mode: deployer === 'argo' ? 'template' : 'release',
+      open: true,
+    });
+  };
+
+  return Promise.all(variantsOf(context, path, inputs).map(render));
+}
+
+function valuesLayer({ repository }: DeployContext, file: string): ValuesLayer {
+  const values = repository.documents(file, 'kubectl').find((document) => document.present);
+  return { kind: 'values', values: values ?? new Field({}, startOf(file)) };
+}

@@ -1,0 +1,120 @@
+import { groupBy } from '../../base/collections.ts';
+import { dirname, isYamlFile } from '../../base/path.ts';
+import { controllerOf, mayDeclare, type ToolName } from '../../deployers/index.ts';
+import { isKustomizationFile } from '../../kube/kustomization-files.ts';
+import { type KubeObject, objectsIn } from '../../model/object.ts';
+import { startOf } from '../../model/origin.ts';
+import { attempt, concatRendered, Failure, type Rendered, rendered } from '../../model/rendered.ts';
+import { kustomizationFileIn } from '../../render/kustomize/index.ts';
+import type { Repository } from '../../snapshot/repository.ts';
+import type { WorldBuilder } from '../builder.ts';
+import { buildOverlay, overlaysOf } from '../overlays.ts';
+import type { OpenInputs } from './charts.ts';
+import type { OpenRender } from './unit.ts';
+
+export const STANDARD_INPUT = '-';
+
+const HELM_SOURCE_COMMENT = /^# Source: \S+\/(templates|crds)\//m;
+
+/** The kustomizations and loose manifests that no unit reaches. Where there are units, only those that a PATH names. */
+export async function renderOpenManifests(builder: WorldBuilder, inputs: OpenInputs): Promise<OpenRender[]> {
+  const { context } = builder;
+  const { repository } = context;
+  const named = new Set(inputs.named);
+  const searched = builder.hasUnits ? [] : repository.manifests;
+  const files = [...new Set([...searched, ...inputs.named])].filter(
+    (file) => !builder.isReached(file) && !repository.isChartContent(file) && !file.endsWith('.tgz'),
+  );
+  const broken = brokenRoots(builder).filter((file) => !files.includes(file));
+  const overlays = files.length ? overlaysOf(repository) : undefined;
+  const partOf = (file: string) => (isKustomizationFile(file) ? dirname(file) : file);
+  const tops = new Set(files.filter(context.overlaps).flatMap((file) => overlays?.outermost(partOf(file)) ?? []));
+  const loose = files
+    .filter((file) => !overlays?.isIncluded(file) && !overlays?.directories.includes(partOf(file)))
+    .filter((file) => named.has(file) || !overlays?.isCommentedOut(file));
+
+  const built = [...tops].sort().map(async (directory) => {
+    const at = startOf(kustomizationFileIn(repository, directory) ?? directory);
+    return {
+      name: directory,
+      label: `kustomization ${directory}`,
+      at,
+      content: await buildOverlay(context, directory),
+    };
+  });
+  const read = [...groupBy([...loose, ...broken], dirname)].flatMap(([directory, members]) => {
+    if (!members.some(context.overlaps)) return [];
+    const parts = members.map((file) => readManifest(repository, file, named.has(file)));
+    // One unreadable file does not make its neighbours unreadable.
+    const failed = parts.filter((part) => part.failures.length);
+    const contents = [concatRendered(parts.filter((part) => part.objects.length)), ...failed];
+    return contents.flatMap((content) => {
+      const [first, ...others] = content.inputs;
+      const name = others.length ? directory : first;
+      return first && name ? [{ name, label: `manifests ${name}`, at: startOf(first), content }] : [];
+    });
+  });
+
+  return [...(await Promise.all(built)), ...read].map((render) => {
+    // The declarations here are roots already.
+    const content = { ...render.content, objects: render.content.objects.filter((object) => !controllerOf(object)) };
+    return { ...render, content, deployer: deployerOf(content.objects, inputs, repository) };
+  });
+}
+
+export function renderStandardInput(repository: Repository, inputs: OpenInputs): OpenRender {
+  const content = readManifest(repository, STANDARD_INPUT, true);
+  const deployer = deployerOf(content.objects, inputs, repository);
+  return { name: STANDARD_INPUT, label: 'standard input', at: startOf(STANDARD_INPUT), content, deployer };
+}
+
+/** A root that does not parse would vanish in silence, with all that it deploys. */
+function brokenRoots(builder: WorldBuilder): string[] {
+  const { repository } = builder.context;
+  return repository.manifests.filter((file) => {
+    if (builder.isReached(file) || !mayDeclare(repository.textOf(file) ?? '')) return false;
+    return readManifest(repository, file, false).failures.length > 0;
+  });
+}
+
+function readManifest(repository: Repository, file: string, isNamed: boolean): Rendered {
+  const text = repository.textOf(file) ?? '';
+  const mustParse = isNamed && (isYamlFile(file) || file.endsWith('.json') || file === STANDARD_INPUT);
+  if (!mustParse && !text.includes('apiVersion')) return rendered();
+  const documents = attempt(() => repository.documents(file, 'kubectl'));
+  if (documents instanceof Failure) {
+    const isBroken = mustParse || (isYamlFile(file) && looksLikeManifest(text));
+    return rendered(isBroken ? { inputs: [file], failures: [documents] } : {});
+  }
+  const prerendered = file === STANDARD_INPUT || HELM_SOURCE_COMMENT.test(text);
+  return rendered({ inputs: [file], objects: objectsIn(documents, { prerendered }) });
+}
+
+/** It has a manifest's keys, and nothing that a template engine would fill in first. */
+const looksLikeManifest = (text: string): boolean =>
+  /^apiVersion:/m.test(text) &&
+  /^kind:/m.test(text) &&
+  !/\{\{|\{%|<%|%\{|\$[{(A-Z]|#@|<<\s*\w|@\w+@|^\.\.\./m.test(text);
+
+function deployerOf(
+  objects: readonly KubeObject[],
+  inputs: OpenInputs,
+  repository: Repository,
+): OpenRender['deployer'] {
+  if (inputs.deployer) return { name: inputs.deployer, given: true };
+  const keys = objects.flatMap((object) =>
+    object
+      .at('metadata', 'annotations')
+      .entries()
+      .map(([key]) => key),
+  );
+  const isFromHelm = ({ origin }: KubeObject) =>
+    'file' in origin && HELM_SOURCE_COMMENT.test(repository.textOf(origin.file) ?? '');
+  const shown: [ToolName, () => boolean][] = [
+    ['argo', () => keys.some((key) => key.startsWith('argocd.argoproj.io/'))],
+    ['flux', () => keys.some((key) => key.startsWith('kustomize.toolkit.fluxcd.io/'))],
+    ['helm', () => keys.includes('helm.sh/hook') || objects.some(isFromHelm)],
+  ];
+  const name = shown.find(([, isShown]) => isShown())?.[0];
+  return name && { name, given: false };
+}

@@ -1,0 +1,197 @@
+/** Finds the declarations that nothing else reaches, and builds a cluster from each. */
+
+import { getOrMake, groupBy } from '../base/collections.ts';
+import { childPath, dirname } from '../base/path.ts';
+import { controllerOf, mayDeclare } from '../deployers/index.ts';
+import type { KubeObject } from '../model/object.ts';
+import { startOf } from '../model/origin.ts';
+import { anything, type Rendered, rendered } from '../model/rendered.ts';
+import { kustomizationFileIn } from '../render/kustomize/index.ts';
+import type { WorldBuilder } from './builder.ts';
+import { type OpenInputs, renderOpenChart } from './open/charts.ts';
+import { addOpenUnit } from './open/unit.ts';
+import { buildOverlay, overlaysOf } from './overlays.ts';
+import { isRetiredRoot } from './retired.ts';
+import type { WorkList } from './work-list.ts';
+
+/** Something that is a root unless another turns out to reach it. */
+interface Candidate {
+  /** The overlay, chart or file that it stands in. */
+  readonly home: string;
+  /** The file that writes it. */
+  readonly file: string;
+  /** The directories that it probably reads. */
+  readonly targets: readonly string[];
+  isReached(): boolean;
+  start(): void;
+}
+
+/** The objects of one overlay or of one directory's loose files. */
+interface Group {
+  readonly name: string;
+  readonly objects: readonly KubeObject[];
+  /** The overlay's kustomization. */
+  readonly overlayFile?: string | undefined;
+}
+
+/** Returns the charts that it has opened as roots. */
+export async function buildRoots(builder: WorldBuilder, inputs: OpenInputs): Promise<ReadonlySet<string>> {
+  const opened = new Set<string>();
+  const [{ groups, builds }, charts] = await Promise.all([
+    findGroups(builder),
+    chartCandidates(builder, inputs, opened),
+  ]);
+  const all = [...groups.flatMap((group) => groupCandidates(builder, group)), ...charts];
+  let candidates = all.filter((candidate) => !candidate.isReached());
+  // Likely parents go first, so that a child is built once, as its parent renders it.
+  while (candidates.length) {
+    const wave = outermostOf(builder, candidates);
+    for (const candidate of wave) candidate.start();
+    await builder.grow();
+    candidates = candidates.filter((candidate) => !wave.has(candidate) && !candidate.isReached());
+  }
+  for (const [overlay, build] of builds) recordUnseen(builder, overlay, build);
+  return opened;
+}
+
+function outermostOf(builder: WorldBuilder, candidates: readonly Candidate[]): ReadonlySet<Candidate> {
+  const overlays = overlaysOf(builder.context.repository);
+  const pairs = candidates.flatMap((candidate) => candidate.targets.map((target) => ({ target, candidate })));
+  const byTarget = [...groupBy(pairs, ({ target }) => target)];
+  const isBelowAnother = (child: Candidate) => {
+    const paths = managesItself(builder, child) ? [child.home] : [child.home, child.file];
+    return byTarget.some(
+      ([target, parents]) =>
+        paths.some((path) => overlays.reaches(target, path)) && parents.some(({ candidate }) => candidate !== child),
+    );
+  };
+  const outermost = candidates.filter((candidate) => !isBelowAnother(candidate));
+  if (outermost.length) return new Set(outermost);
+  return new Set(
+    [candidates.find((candidate) => managesItself(builder, candidate)) ?? candidates[0]].filter((c) => !!c),
+  );
+}
+
+const managesItself = (builder: WorldBuilder, { targets, home }: Pick<Candidate, 'targets' | 'home'>): boolean =>
+  targets.some((target) => overlaysOf(builder.context.repository).reaches(target, home));
+
+async function findGroups(builder: WorldBuilder): Promise<{ groups: Group[]; builds: ReadonlyMap<string, Rendered> }> {
+  const { repository } = builder.context;
+  const files = repository.manifests.filter(
+    (file) =>
+      !builder.isReached(file) &&
+      repository.tree.realPath(file) === file &&
+      mayDeclare(repository.textOf(file) ?? '') &&
+      repository.objects(file).some(controllerOf),
+  );
+  if (!files.length) return { groups: [], builds: new Map() };
+  const overlays = overlaysOf(repository);
+  const whole = files.filter((file) => !overlays.isFragment(file));
+  const tops = [...new Set(whole.flatMap((file) => overlays.outermost(file)))].sort();
+  const builds = await Promise.all(tops.map(async (top) => [top, await buildOverlay(builder.context, top)] as const));
+  const built = new Map(builds.filter(([, build]) => !build.failures.length));
+
+  const loose = whole.filter((file) => !overlays.outermost(file).some((top) => built.has(top)));
+  const isBeside = (file: string) =>
+    !builder.isReached(file) && !overlays.isIncluded(file) && !overlays.isCommentedOut(file);
+  const siblings = groupBy(repository.manifests, dirname);
+  const groups = [
+    ...[...built].map(([name, { objects }]) => ({ name, objects, overlayFile: kustomizationFileIn(repository, name) })),
+    ...[...groupBy(loose, dirname)].map(([name, declaring]) => {
+      const beside = (siblings.get(name) ?? []).filter((file) => declaring.includes(file) || isBeside(file));
+      return { name, objects: beside.flatMap((file) => repository.objects(file)) };
+    }),
+  ];
+  return { groups, builds: new Map(builds) };
+}
+
+/** An overlay of roots is applied by hand or by a script, so whether its failure matters is not known. */
+function recordUnseen(builder: WorldBuilder, overlay: string, { gaps, failures }: Rendered): void {
+  const file = kustomizationFileIn(builder.context.repository, overlay) ?? overlay;
+  if (builder.isReached(file)) return;
+  builder.gaps.push(...gaps);
+  if (!failures.length) return;
+  if (builder.clusters.some((cluster) => cluster.hasEntryPoint)) {
+    const remedy = 'mend it or delete it; until then its roots are judged as they are written';
+    const reasonOf = (cause: string) => `kustomization ${overlay}, which no unit reaches, does not build: ${cause}`;
+    builder.gaps.push(
+      ...failures.map(({ message, at }) => ({ reason: reasonOf(message), remedy, at, hides: anything })),
+    );
+  } else {
+    const input = { name: overlay, label: `kustomization ${overlay}`, at: startOf(file), ceiling: 'warning' } as const;
+    addOpenUnit(builder, { ...input, content: rendered({ failures }) });
+  }
+}
+
+function groupCandidates(builder: WorldBuilder, { name, objects, overlayFile }: Group): Candidate[] {
+  const { context } = builder;
+  const declarations = objects.filter(controllerOf);
+  const surroundings = objects.filter((object) => !controllerOf(object));
+  const lists = new Map<unknown, WorkList>();
+  const hasOwnRoot = () => declarations.some((declaration) => !builder.isReached(builder.fileOf(declaration)));
+
+  return declarations.map((declaration) => {
+    const controller = controllerOf(declaration);
+    const file = builder.fileOf(declaration);
+    const home = overlayFile ? name : file;
+    const targets = controller?.pathsOf(context, declaration) ?? [];
+    const shares = controller?.rootsShareCluster;
+    return {
+      home,
+      file,
+      targets,
+      isReached() {
+        if (builder.isReached(overlayFile ?? file)) return true;
+        if (!builder.isReached(file) || managesItself(builder, { targets, home })) return false;
+        // Its base is shared with an overlay that is reached. It is still a root where this overlay differs.
+        return shares ? !hasOwnRoot() : builder.hasBuilt(declaration);
+      },
+      start() {
+        const retired = isRetiredRoot(builder, declaration, home);
+        const traits = { retired, seeds: surroundings };
+        const list = getOrMake(lists, shares ? retired : declaration, () =>
+          builder.found(
+            shares ? name : overlayFile ? `${name}#${declaration.name}` : `${file}#${declaration.name}`,
+            traits,
+          ),
+        );
+        if (list.cluster.declaredBy(declaration).some((unit) => unit.parent)) return;
+        list.cluster.seed(declaration);
+        list.addRoot(declaration);
+      },
+    };
+  });
+}
+
+/** Charts whose templates hold declarations, such as an app of apps. */
+async function chartCandidates(builder: WorldBuilder, inputs: OpenInputs, opened: Set<string>): Promise<Candidate[]> {
+  const { context } = builder;
+  const { repository } = context;
+  const templates = repository.files.filter((file) => /(^|\/)templates\//.test(file));
+  const declares = (chart: string) =>
+    templates.some(
+      (file) => file.startsWith(childPath(chart, 'templates/')) && mayDeclare(repository.textOf(file) ?? ''),
+    );
+  const charts = repository.charts.filter(
+    (chart) => !builder.isDeployed(childPath(chart, 'Chart.yaml')) && declares(chart),
+  );
+
+  return Promise.all(
+    charts.map(async (chart) => {
+      const file = childPath(chart, 'Chart.yaml');
+      const renders = await renderOpenChart(context, chart, inputs);
+      const objects = renders.flatMap(({ content }) => content.objects);
+      const targets = objects.flatMap((object) => controllerOf(object)?.pathsOf(context, object) ?? []);
+      return {
+        home: chart,
+        file,
+        targets: [...new Set(targets)],
+        isReached: () => builder.isDeployed(file),
+        start() {
+          opened.add(chart);
+          for (const render of renders) addOpenUnit(builder, render);
+        },
+      };
+    }),
+  );
+}

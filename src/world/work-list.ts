@@ -1,0 +1,151 @@
+import { isDeepStrictEqual } from 'node:util';
+import { cachePer, getOrMake, groupBy } from '../base/collections.ts';
+import type { Controller, DeployContext, Placement } from '../deployers/deployer.ts';
+import { controllerOf } from '../deployers/index.ts';
+import { type KubeObject, type Reference, referenceId } from '../model/object.ts';
+import { anything } from '../model/rendered.ts';
+import type { Unit } from '../model/world.ts';
+import type { Repository } from '../snapshot/repository.ts';
+import { GrowingCluster, isCopyOf } from './cluster.ts';
+import { isolateAll } from './isolate.ts';
+
+/** A chart can declare an Application that renders the chart again under a new name. */
+const MAX_DEPTH = 32;
+const MAX_DECLARATIONS = 20_000;
+
+interface Task {
+  readonly declaration: KubeObject;
+  readonly controller: Controller;
+  readonly cluster: GrowingCluster;
+  readonly parent: Unit | undefined;
+  /** The declarations that led here, the root first. */
+  readonly lineage: readonly KubeObject[];
+  readonly entryPoint: boolean;
+}
+
+const keyOf = (cluster: GrowingCluster, declaration: KubeObject): string =>
+  `${cluster.name}\0${referenceId(declaration)}`;
+
+export function placementIn(cluster: GrowingCluster, parent?: Unit, entryPoint = false): Placement {
+  return { cluster, parent, entryPoint, remote: (key) => cluster.remote(key), addGap: (gap) => cluster.gaps.push(gap) };
+}
+
+/** Grows one cluster: a declaration becomes units, and the declarations among their objects go back on the list. */
+export class WorkList {
+  readonly cluster: GrowingCluster;
+  readonly #context: DeployContext;
+  readonly #seen = new Map<string, KubeObject[]>();
+  readonly #abandoned = new Set<string>();
+  #tasks: Task[] = [];
+
+  constructor(context: DeployContext, cluster: GrowingCluster) {
+    this.#context = context;
+    this.cluster = cluster;
+  }
+
+  addRoot(declaration: KubeObject, entryPoint = false): void {
+    this.#enqueue(declaration, { cluster: this.cluster, parent: undefined, lineage: [], entryPoint });
+  }
+
+  /** Adds a unit that no object declares. */
+  addUnit(unit: Unit): void {
+    this.#admit(unit, this.cluster, []);
+  }
+
+  has(declaration: KubeObject, cluster = this.cluster): boolean {
+    const twins = this.#seen.get(keyOf(cluster, declaration)) ?? [];
+    return twins.some((twin) => isDeepStrictEqual(twin.at('spec').value, declaration.at('spec').value));
+  }
+
+  async run(): Promise<void> {
+    while (this.#tasks.length) {
+      const tasks = groupBy(this.#tasks, (task) => this.#unmetNeeds(task).length === 0);
+      const ready = tasks.get(true) ?? [];
+      this.#tasks = tasks.get(false) ?? [];
+      if (!ready.length) this.#abandonNeeds();
+      const built = await Promise.all(ready.map(async (task) => ({ task, units: await this.#build(task) })));
+      for (const { task, units } of built) {
+        for (const unit of units) this.#admit(unit, task.cluster, [...task.lineage, task.declaration]);
+      }
+    }
+  }
+
+  #build({ controller, declaration, cluster, parent, entryPoint }: Task): Promise<Unit[]> {
+    return isolateAll(declaration.title, declaration.origin, cluster.gaps, () =>
+      controller.build(this.#context, declaration, placementIn(cluster, parent, entryPoint)),
+    );
+  }
+
+  #admit(unit: Unit, home: GrowingCluster, lineage: readonly KubeObject[]): void {
+    const cluster = unit.cluster instanceof GrowingCluster ? unit.cluster : home;
+    home.declare(unit, lineage.at(-1));
+    cluster.receive(unit);
+    for (const object of unit.objects) {
+      if (!controllerOf(object) || unit.treatment(object).role === 'skipped') continue;
+      this.#enqueue(object, { cluster, parent: unit, lineage, entryPoint: false });
+    }
+  }
+
+  #enqueue(declaration: KubeObject, place: Omit<Task, 'declaration' | 'controller'>): void {
+    const { cluster, lineage } = place;
+    const controller = controllerOf(declaration);
+    if (!controller || (lineage.length && this.#isOwnAncestor(declaration, place))) return;
+    // Two different definitions of one name are both built, so that a rule can compare them.
+    if (this.has(declaration, cluster)) return;
+    getOrMake(this.#seen, keyOf(cluster, declaration), () => []).push(declaration);
+    if (lineage.length < MAX_DEPTH && this.#seen.size < MAX_DECLARATIONS) {
+      this.#tasks.push({ ...place, declaration, controller });
+    } else {
+      cluster.gaps.push({
+        reason: `units are nested past the limit of ${MAX_DEPTH} levels or 20,000 declarations`,
+        remedy: 'look for a unit that declares itself under a new name',
+        at: declaration.origin,
+        hides: anything,
+      });
+    }
+  }
+
+  /** A root that manages itself, or a cycle. In a remote cluster the same name is another object. */
+  #isOwnAncestor(declaration: KubeObject, { cluster, lineage }: Pick<Task, 'cluster' | 'lineage'>): boolean {
+    const isSame = (ancestor: KubeObject) =>
+      ancestor.is(declaration.group, declaration.kind) && isCopyOf(ancestor, declaration);
+    return lineage.some(isSame) && cluster.declaredBy(declaration).length > 0;
+  }
+
+  #unmetNeeds({ controller, declaration, cluster }: Task): Partial<Reference>[] {
+    return controller.needs(declaration, cluster).filter((need) => {
+      if (this.#abandoned.has(referenceId(need))) return false;
+      const { group = '', kind = '', name } = need;
+      return name === undefined || cluster.find({ ...need, group, kind, name }).is !== 'found';
+    });
+  }
+
+  /**
+   * Every task waits. Stop waiting for what the repository never spells out; failing that, for what most tasks want;
+   * and only then for what has asked to go last.
+   */
+  #abandonNeeds(): void {
+    const needs = [
+      ...groupBy(
+        this.#tasks.flatMap((task) => this.#unmetNeeds(task)),
+        referenceId,
+      ).values(),
+    ];
+    const named = needs.filter(([need]) => need.name !== undefined).sort((a, b) => b.length - a.length);
+    const hopeless = named.filter(([need]) => !isSpeltOut(this.#context.repository, need));
+    const chosen = hopeless.length ? hopeless : named.length ? named.slice(0, 1) : needs;
+    for (const [need] of chosen) this.#abandoned.add(referenceId(need));
+  }
+}
+
+/** Whether some file writes or generates an object of that kind and holds its name. */
+function isSpeltOut(repository: Repository, { kind = '', name = '' }: Partial<Reference>): boolean {
+  const makers = makersByKind(repository, kind, () =>
+    repository.mentioning(
+      new RegExp(`^kind:\\s*["']?${kind.replace(/\W/g, '.')}\\b|^(configMap|secret)Generator:`, 'm'),
+    ),
+  );
+  return makers.some((file) => repository.text(file).includes(name));
+}
+
+const makersByKind = cachePer<Repository, string, readonly string[]>();
