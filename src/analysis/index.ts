@@ -78,12 +78,21 @@ export type { Listing } from '../model/overlays.ts';
 export { isInFullView, type Missed, mayBeAltered, type Selection } from '../model/rendered.ts';
 export type { PlacedRepeat } from '../model/repeat.ts';
 export * from '../model/rule.ts';
-export type { ArgoSource, ArgoUnit, Generation, MissingInput, TemplateFault } from '../model/units/argo.ts';
-export type { FluxUnit, HelmReleaseUnit, Mistyped, VariableUse } from '../model/units/flux.ts';
+export type { ArgoSource, Generation, MissingInput, TemplateFault } from '../model/units/argo.ts';
+export type { Mistyped, VariableUse } from '../model/units/flux.ts';
 export type { Flag, HelmAction, Invocation, UnmetNeed } from '../model/units/helm.ts';
 export { isUnknown, mayEqual } from '../model/unknown.ts';
 export { atLeast, type Version, versionOf } from '../model/version.ts';
-export type { Cluster, DeployerName, RepositoryView, Unit, World } from '../model/world.ts';
+export type {
+  ArgoUnit,
+  Cluster,
+  DeployerName,
+  FluxUnit,
+  HelmReleaseUnit,
+  RepositoryView,
+  Unit,
+  World,
+} from '../model/world.ts';
 export { removeIn, setIn } from '../model/write.ts';
 export {
   applicationsOf,

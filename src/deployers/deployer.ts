@@ -1,8 +1,7 @@
 import type { FindGivenSchema } from '../model/given-schemas.ts';
 import type { KubeObject, Reference } from '../model/object.ts';
 import type { Gap } from '../model/rendered.ts';
-import type { UnitBase } from '../model/units/base.ts';
-import type { Cluster, Unit } from '../model/world.ts';
+import type { Cluster, Unit, UnitBase } from '../model/world.ts';
 import type { RenderContext } from '../render/context.ts';
 
 export interface DeployContext extends RenderContext {

@@ -1,16 +1,74 @@
+/** Units, clusters and the world. They refer to each other, so they share a file. Each deployer's settings are in units/. */
+
 import { getOrMake } from '../base/collections.ts';
 import type { Field } from './field.ts';
 import type { FindGivenSchema } from './given-schemas.ts';
+import type { Level } from './level.ts';
 import type { KubeObject, Reference } from './object.ts';
 import type { Origin } from './origin.ts';
 import type { OverlayView } from './overlays.ts';
-import type { Gap } from './rendered.ts';
+import type { Gap, Rendered } from './rendered.ts';
 import type { PlacedRepeat } from './repeat.ts';
-import type { ArgoUnit } from './units/argo.ts';
-import type { PlainUnit } from './units/base.ts';
-import type { FluxUnit, HelmReleaseUnit } from './units/flux.ts';
-import type { HelmUnit } from './units/helm.ts';
+import type { ApplicationSettings } from './units/argo.ts';
+import type { Treatment } from './units/base.ts';
+import type { HelmReleaseSettings, KustomizationSettings } from './units/flux.ts';
+import type { HelmSettings } from './units/helm.ts';
 import type { GivenVersions } from './version.ts';
+
+/** The objects that are applied together. */
+export interface UnitBase extends Rendered {
+  /** For messages: `Kustomization flux-system/apps`. */
+  readonly label: string;
+  readonly name: string;
+  /** Where its objects go. */
+  readonly cluster: Cluster;
+  readonly parent?: Unit | undefined;
+  /** The Kustomization, HelmRelease or Application. Absent for commands and open input. */
+  readonly declaration?: KubeObject | undefined;
+  readonly declaredAt: Origin;
+  /** No unit of the repository reaches these objects, so nothing follows from what they lack. */
+  readonly open: boolean;
+  /** On open input: an option or the configuration names the deployer. */
+  readonly deployerGiven?: boolean;
+  /** It is an open chart, rendered with nothing but its own values. */
+  readonly onDefaults?: boolean | undefined;
+  /** The highest level for its findings when part of its input is assumed. It binds all findings of its children. */
+  readonly ceiling?: { readonly level: Level; readonly on: 'objects' | 'everything' } | undefined;
+  treatment(object: KubeObject): Treatment;
+}
+
+interface ReconciledUnit extends UnitBase {
+  /** The cluster whose controller reconciles it. It differs from `cluster` only under `kubeConfig`. */
+  readonly home: Cluster;
+}
+
+/** What kustomize-controller applies. On open input there is no declaration, and every setting is its default. */
+export interface FluxUnit extends ReconciledUnit, KustomizationSettings {
+  readonly deployer: 'flux';
+}
+
+/** What helm-controller installs. */
+export interface HelmReleaseUnit extends ReconciledUnit, HelmReleaseSettings {
+  readonly deployer: 'helm-controller';
+}
+
+/**
+ * One Application. On open input there is no declaration, and every setting is its default. An ApplicationSet whose
+ * generator or template fails is a unit too: it is its own declaration, and has neither `spec` nor objects.
+ */
+export interface ArgoUnit extends UnitBase, ApplicationSettings {
+  readonly deployer: 'argo';
+}
+
+/** A `helm` command, a helmfile release, or open input that Helm would deploy. */
+export interface HelmUnit extends UnitBase, HelmSettings {
+  readonly deployer: 'helm';
+}
+
+/** Open input whose deployer nothing shows, or a ResourceSet of the Flux Operator. */
+export interface PlainUnit extends UnitBase {
+  readonly deployer: 'none';
+}
 
 export type Unit = FluxUnit | HelmReleaseUnit | ArgoUnit | HelmUnit | PlainUnit;
 export type DeployerName = Unit['deployer'];

@@ -2,10 +2,8 @@
 import { isCrd } from '../../kube/crds.ts';
 import type { Field } from '../../model/field.ts';
 import type { KubeObject } from '../../model/object.ts';
-import type { ArgoUnit } from '../../model/units/argo.ts';
-import type { FluxUnit, HelmReleaseUnit } from '../../model/units/flux.ts';
 import { mayEqual } from '../../model/unknown.ts';
-import type { Unit } from '../../model/world.ts';
+import type { ArgoUnit, FluxUnit, HelmReleaseUnit, Unit } from '../../model/world.ts';
 import { causedBy } from '../../model/write.ts';
 import { applicationOption, objectOption, optionInForce } from '../../tools/argo/sync-options.ts';
 import { isMarked } from '../../tools/flux/markers.ts';

@@ -1,8 +1,7 @@
 import { memoize } from '../../base/collections.ts';
 import type { Field } from '../../model/field.ts';
 import { type KubeObject, type Reference, referenceId, splitApiVersion } from '../../model/object.ts';
-import type { FluxUnit } from '../../model/units/flux.ts';
-import type { Unit } from '../../model/world.ts';
+import type { FluxUnit, Unit } from '../../model/world.ts';
 
 /** An entry of `healthChecks`, as the controller looks it up: without its version, and with no default namespace. */
 export interface HealthCheck extends Reference {

@@ -3,8 +3,8 @@
 import { isSlip } from '../../base/spelling.ts';
 import { builtInKinds, fluxKinds, isBuiltInGroup, knownScope } from '../../kube/kinds.ts';
 import { type KubeObject, mayShareNamespace } from '../../model/object.ts';
-import type { FluxUnit } from '../../model/units/flux.ts';
 import { isUnknown } from '../../model/unknown.ts';
+import type { FluxUnit } from '../../model/world.ts';
 import type { HealthCheck } from './awaited.ts';
 import { peersOf } from './lookup.ts';
 

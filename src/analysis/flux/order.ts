@@ -1,8 +1,7 @@
 /** The order in which Flux brings up a fresh cluster. Each unit is first applied, and later Ready. */
 import { groupBy, memoize } from '../../base/collections.ts';
 import type { Field } from '../../model/field.ts';
-import type { FluxUnit } from '../../model/units/flux.ts';
-import type { Cluster, Unit } from '../../model/world.ts';
+import type { Cluster, FluxUnit, Unit } from '../../model/world.ts';
 import { HELM_GROUP, isReconciled, KUSTOMIZE_GROUP, type Reconciled } from '../../tools/flux/kinds.ts';
 import { awaitedBy, healthChecksOf } from './awaited.ts';
 import { dependenciesOf, unitNamed } from './dependencies.ts';

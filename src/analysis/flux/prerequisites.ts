@@ -4,9 +4,8 @@ import { isBuiltInGroup, isFluxGroup } from '../../kube/kinds.ts';
 import type { Field } from '../../model/field.ts';
 import { type KubeObject, qualifiedName } from '../../model/object.ts';
 import { fileOf } from '../../model/origin.ts';
-import type { FluxUnit } from '../../model/units/flux.ts';
 import { isUnknown } from '../../model/unknown.ts';
-import type { Cluster, Unit } from '../../model/world.ts';
+import type { Cluster, FluxUnit, Unit } from '../../model/world.ts';
 import { installationOf } from '../../tools/flux/installation.ts';
 import { requiredInputsOf } from './references.ts';
 

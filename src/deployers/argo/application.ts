@@ -1,7 +1,8 @@
 import { sourcesIn } from '../../kube/argo-application.ts';
 import type { KubeObject } from '../../model/object.ts';
 import { anything, concatRendered, type Gap, rendered } from '../../model/rendered.ts';
-import type { ArgoUnit, Generation } from '../../model/units/argo.ts';
+import type { Generation } from '../../model/units/argo.ts';
+import type { ArgoUnit } from '../../model/world.ts';
 import type { DeployContext, Placement } from '../deployer.ts';
 import { malformed } from '../malformed.ts';
 import { targetObjects } from './objects.ts';

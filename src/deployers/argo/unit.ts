@@ -1,5 +1,5 @@
 import type { Field } from '../../model/field.ts';
-import type { ArgoUnit } from '../../model/units/argo.ts';
+import type { ArgoUnit } from '../../model/world.ts';
 import { treatment } from '../../tools/argo/sync-options.ts';
 import type { DeployContext, OpenInput } from '../deployer.ts';
 import { argoVersion } from './installation.ts';

@@ -2,7 +2,7 @@ import { uniqueBy } from '../../base/collections.ts';
 import type { Field } from '../../model/field.ts';
 import { type KubeObject, objectsIn, referenceId } from '../../model/object.ts';
 import { anything, attempt, buildFailure, Failure, rendered } from '../../model/rendered.ts';
-import type { PlainUnit } from '../../model/units/base.ts';
+import type { PlainUnit } from '../../model/world.ts';
 import { causedBy } from '../../model/write.ts';
 import { OPERATOR_GROUP } from '../../tools/flux/kinds.ts';
 import { parseEmbedded } from '../../yaml/parse.ts';

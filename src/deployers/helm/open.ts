@@ -1,6 +1,7 @@
 import { STAND_IN_RELEASE } from '../../model/chart.ts';
-import { DEFAULT_TIMEOUT, type HelmAction, type HelmUnit, type Release } from '../../model/units/helm.ts';
+import { DEFAULT_TIMEOUT, type HelmAction, type Release } from '../../model/units/helm.ts';
 import { atLeast, versionOf } from '../../model/version.ts';
+import type { HelmUnit } from '../../model/world.ts';
 import { treatmentUnder } from '../../tools/helm/hooks.ts';
 import type { DeployContext, OpenInput } from '../deployer.ts';
 

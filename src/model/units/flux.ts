@@ -2,8 +2,7 @@ import type { Field } from '../field.ts';
 import type { KubeObject, Reference } from '../object.ts';
 import type { Path } from '../origin.ts';
 import type { ShownVersion } from '../version.ts';
-import type { Cluster } from '../world.ts';
-import type { Setting, UnitBase } from './base.ts';
+import type { Setting } from './base.ts';
 import type { Release } from './helm.ts';
 
 /** What a `sourceRef` names. */
@@ -16,11 +15,10 @@ export interface FluxSource {
   readonly bootstrap: boolean;
 }
 
-interface ReconciledUnit extends UnitBase {
+/** What the settings of a Kustomization and a HelmRelease have in common. */
+interface SharedSettings {
   /** The final `spec`, after overlays and the parent's patches and substitution. */
   readonly spec: Field;
-  /** The cluster whose controller reconciles it. It differs from `cluster` only under `kubeConfig`. */
-  readonly home: Cluster;
   /** For a HelmRelease, where its chart comes from. */
   readonly source: FluxSource | undefined;
 }
@@ -76,9 +74,8 @@ export interface Encrypted {
   readonly generatorInput: boolean;
 }
 
-/** What kustomize-controller applies. On open input there is no declaration, and every setting is its default. */
-export interface FluxUnit extends ReconciledUnit {
-  readonly deployer: 'flux';
+/** The settings of one Kustomization, after defaults. */
+export interface KustomizationSettings extends SharedSettings {
   /** It is where Flux starts in its cluster. */
   readonly entryPoint: boolean;
   /** Where its `path` lies in the repository, if it does. */
@@ -99,8 +96,8 @@ export interface FluxUnit extends ReconciledUnit {
   ignoredPaths(object: KubeObject): readonly Field[];
 }
 
-export interface HelmReleaseUnit extends ReconciledUnit {
-  readonly deployer: 'helm-controller';
+/** The settings of one HelmRelease, after defaults. */
+export interface HelmReleaseSettings extends SharedSettings {
   readonly release: Release;
   /** The chart's name, also when it is remote. For an OCIRepository, the last segment of its URL. */
   readonly chartName: string | undefined;

@@ -1,6 +1,6 @@
 import type { Field } from '../field.ts';
 import type { Version } from '../version.ts';
-import type { Setting, UnitBase } from './base.ts';
+import type { Setting } from './base.ts';
 
 /** Helm's `--timeout`, in seconds. */
 export const DEFAULT_TIMEOUT = 300;
@@ -81,9 +81,8 @@ export interface Invocation {
   readonly jobAwaitedLater: boolean;
 }
 
-/** A `helm` command, a helmfile release, or open input that Helm would deploy. */
-export interface HelmUnit extends UnitBase {
-  readonly deployer: 'helm';
+/** The settings of one `helm` command or helmfile release. */
+export interface HelmSettings {
   readonly release: Release;
   /** Absent for open input. */
   readonly invocation?: Invocation | undefined;

@@ -2,9 +2,8 @@ import { memoize } from '../../base/collections.ts';
 import { fromBase64 } from '../../base/text.ts';
 import { IN_CLUSTER } from '../../kube/argo-application.ts';
 import type { KubeObject } from '../../model/object.ts';
-import type { ArgoUnit } from '../../model/units/argo.ts';
 import { isUnknown } from '../../model/unknown.ts';
-import type { Cluster, Unit, World } from '../../model/world.ts';
+import type { ArgoUnit, Cluster, Unit, World } from '../../model/world.ts';
 
 export const SECRET_TYPE = 'argocd.argoproj.io/secret-type';
 

@@ -1,5 +1,4 @@
-import type { FluxUnit, HelmReleaseUnit } from '../../model/units/flux.ts';
-import type { Unit } from '../../model/world.ts';
+import type { FluxUnit, HelmReleaseUnit, Unit } from '../../model/world.ts';
 
 export const KUSTOMIZE_GROUP = 'kustomize.toolkit.fluxcd.io';
 export const HELM_GROUP = 'helm.toolkit.fluxcd.io';

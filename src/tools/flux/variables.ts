@@ -1,5 +1,6 @@
 import type { Origin } from '../../model/origin.ts';
-import type { FluxUnit, Occurrence, Variable } from '../../model/units/flux.ts';
+import type { Occurrence, Variable } from '../../model/units/flux.ts';
+import type { FluxUnit } from '../../model/world.ts';
 
 export const placeOf = ({ field, text, offset }: Occurrence): Origin => field.withinAt(text, offset);
 
