@@ -7,12 +7,16 @@ import { describe, expect, it, vi } from 'vitest';
 import { CLI } from '../support/built.ts';
 import { makeDirectory } from '../support/repository.ts';
 import { chart, fluxApp, job } from '../support/samples.ts';
-import { describeWith } from '../support/tools.ts';
+import { describeWith, PROGRAM_TIMEOUT } from '../support/tools.ts';
 
 const CHART = chart('app', { 'templates/job.yaml': job() });
 
 function start(cwd, env = {}, args = []) {
-  const child = spawn(process.execPath, [CLI, ...args], { cwd, env: { ...process.env, ...env } });
+  const child = spawn(process.execPath, [CLI, ...args], {
+    cwd,
+    env: { ...process.env, ...env },
+    timeout: PROGRAM_TIMEOUT,
+  });
   const outcome = async () => {
     const [[status, signal], stdout, stderr] = await Promise.all([
       once(child, 'close'),
@@ -24,7 +28,7 @@ function start(cwd, env = {}, args = []) {
   return { child, outcome };
 }
 
-describe.skipIf(process.platform === 'win32')('an interrupted run', () => {
+describe.skipIf(process.platform === 'win32')('an interrupted run (needs POSIX signals)', () => {
   it.each(['SIGINT', 'SIGTERM'])('leaves no child and no temporary folder after %s', async (signal) => {
     const [cache, temporary, notes] = [makeDirectory(), makeDirectory(), makeDirectory()];
     const script = `#!/bin/sh\n[ "$1" = version ] && echo v4.0.0 && exit\necho $$ >${notes}/pid\nexec sleep 60\n`;
@@ -79,6 +83,7 @@ describeWith('helm', 'the cache', () => {
     ).toEqual([]);
   });
 
+  // Root may write to any directory, but nobody can make a directory where a file is.
   it.each(['.', 'file'])('may be unwritable: %s', async (name) => {
     const cache = makeDirectory({ file: '' });
     chmodSync(cache, 0o500);

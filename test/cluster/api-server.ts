@@ -54,8 +54,9 @@ export class ApiServer {
     type = 'application/json',
   ): Promise<{ ok: boolean; body: ReturnType<typeof JSON.parse> }> {
     const headers = { authorization: `Bearer ${this.#access.token}`, 'content-type': type };
+    const options = { method, headers, agent: this.#agent, signal: AbortSignal.timeout(PATIENCE_MS) };
     return new Promise((resolve, reject) => {
-      request(this.#access.server + path, { method, headers, agent: this.#agent }, (response) => {
+      request(this.#access.server + path, options, (response) => {
         const isJson = response.headers['content-type']?.includes('json');
         const ok = (response.statusCode ?? 500) < 300;
         text(response).then((body) => resolve({ ok, body: isJson ? JSON.parse(body) : body }), reject);

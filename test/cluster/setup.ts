@@ -11,7 +11,8 @@ declare module 'vitest' {
 
 function pathOf(program: Program): string {
   const path = toolPath(program);
-  if (!path) throw new Error(`${program} is not on PATH, and neither micromamba nor conda could install it`);
+  if (!path)
+    throw new Error(`${program} is not installed; \`npm run test:cluster\` installs it with micromamba or conda`);
   return path;
 }
 

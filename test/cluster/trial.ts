@@ -18,6 +18,7 @@ const API_VERSIONS = { Job: 'batch/v1', Deployment: 'apps/v1' };
 /** How long Helm must have gone on waiting for it to count: its slowest waiter looks every 2 s. */
 const IDLE_MS = 3000;
 const TIMEOUTS = [6, 18, 54, 162];
+const PROOF_TIMEOUT = 400_000;
 
 const root = mkdtempSync(join(tmpdir(), 'synclint-proof-'));
 const children = new Set();
@@ -29,7 +30,7 @@ afterAll(() => {
 
 /** The proofs of one rule. `open('wrong', 3)` lays out that fixture of the rule, for Helm 3. */
 export const prove = (rule, body) =>
-  describe.concurrent(rule, { timeout: 400_000 }, () =>
+  describe.concurrent(rule, { timeout: PROOF_TIMEOUT }, () =>
     body(async (fixture, helm = 4) => new Trial(readFixture(`${rule}/${fixture}`).files, helm, await api.namespace())),
   );
 
@@ -187,7 +188,8 @@ class Trial {
     const program = toolPath(tool);
     if (!program) throw new Error(`${tool} is not installed`);
     const env = { HOME: this.#directory, KUBECONFIG: this.#kubeconfig };
-    const child = spawn(program, [`--namespace=${this.namespace}`, ...args], { cwd: this.#directory, env });
+    const options = { cwd: this.#directory, env, timeout: PROOF_TIMEOUT };
+    const child = spawn(program, [`--namespace=${this.namespace}`, ...args], options);
     children.add(child);
     const run = { output: '', outcome: undefined, stop: () => child.kill('SIGKILL') };
     for (const stream of [child.stdout, child.stderr]) {

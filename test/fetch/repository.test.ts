@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { expect, it, vi } from 'vitest';
 import { git, makeDirectory, ORIGIN } from '../support/repository.ts';
 import { briefly } from '../support/run.ts';
+import { PROGRAM_TIMEOUT } from '../support/tools.ts';
 import { startRepository } from './servers.ts';
 import {
   application,
@@ -118,7 +119,7 @@ withEachHelm(['openssl'], () => {
     const cwd = makeDirectory();
     const request =
       'req -x509 -newkey rsa:2048 -nodes -keyout key -out cert -subj /CN=test -addext subjectAltName=IP:127.0.0.1';
-    execFileSync('openssl', request.split(' '), { cwd, stdio: 'ignore' });
+    execFileSync('openssl', request.split(' '), { cwd, stdio: 'ignore', timeout: PROGRAM_TIMEOUT });
     const [key, cert] = ['key', 'cert'].map((name) => readFileSync(join(cwd, name)));
     const { rendered, lint } = open(command((await startRepository([shop('1.0.0')], { key, cert })).url, '1.0.0'));
     expect(reasons(await lint('--fetch'))).toEqual([expect.stringContaining('certificate')]);

@@ -8,7 +8,7 @@ import { promisify } from 'node:util';
 import { create as createArchive } from 'tar';
 import { onTestFinished, vi } from 'vitest';
 import { makeDirectory } from '../support/repository.ts';
-import { toolPath } from '../support/tools.ts';
+import { PROGRAM_TIMEOUT, toolPath } from '../support/tools.ts';
 
 const LOOPBACK = '127.0.0.1';
 
@@ -83,7 +83,7 @@ export async function startRegistry(login = undefined) {
   const push = async ({ path }) => {
     const env = { HOME: home, HELM_REGISTRY_CONFIG: registryConfig };
     const args = ['push', '--plain-http', path, `oci://${host}/charts`];
-    const { stdout, stderr } = await promisify(execFile)(toolPath('helm'), args, { env });
+    const { stdout, stderr } = await promisify(execFile)(toolPath('helm'), args, { env, timeout: PROGRAM_TIMEOUT });
     return /sha256:\w+/.exec(stdout + stderr)?.[0];
   };
   return { host, url: `oci://${host}/charts`, registryConfig, push, stop };

@@ -7,6 +7,7 @@ import { afterEach, beforeEach, expect, test } from 'vitest';
 import { diskTree } from '../../src/host/disk-tree.ts';
 import { UsageError } from '../../src/host/errors.ts';
 import { openRevision } from '../../src/host/git-revision.ts';
+import { PROGRAM_TIMEOUT } from '../support/tools.ts';
 
 let scratch: string;
 let root: string;
@@ -15,6 +16,7 @@ const git = (...args: string[]) =>
   execFileSync('git', ['-c', 'user.name=a', '-c', 'user.email=a@example.com', '-c', 'commit.gpgSign=false', ...args], {
     cwd: root,
     stdio: 'pipe',
+    timeout: PROGRAM_TIMEOUT,
   });
 
 function write(files: Record<string, string>): void {

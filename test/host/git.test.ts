@@ -1,6 +1,6 @@
 import { chmodSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterEach, expect, it, vi } from 'vitest';
+import { expect, it, vi } from 'vitest';
 import { lint } from '../../src/index.ts';
 import { CLI } from '../support/built.ts';
 import { commitAll, git, makeDirectory, makeRepository, writeFiles } from '../support/repository.ts';
@@ -9,8 +9,6 @@ import { application, fluxApp, job } from '../support/samples.ts';
 import { withPath } from '../support/tools.ts';
 
 const USUAL = ['warning flux/job-ttl app/job.yaml:7'];
-
-afterEach(() => vi.unstubAllEnvs());
 
 it('lints without git on PATH, and says what that costs', async () => {
   const cwd = makeRepository(fluxApp());

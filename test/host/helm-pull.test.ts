@@ -1,11 +1,9 @@
 import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterEach, expect, it, onTestFinished, vi } from 'vitest';
+import { expect, it, onTestFinished, vi } from 'vitest';
 import { pullChart } from '../../src/host/helm-pull.ts';
 import { Scratch } from '../../src/host/scratch.ts';
 import { makeDirectory } from '../support/repository.ts';
-
-afterEach(() => vi.unstubAllEnvs());
 
 /** What `pullChart` gives when `helm` is this shell script. */
 function pullWith(script) {

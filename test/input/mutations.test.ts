@@ -58,7 +58,7 @@ function documentsIn(files) {
   });
 }
 
-it('survives a wrong value in any field of any fixture', { timeout: 0 }, async () => {
+it('survives a wrong value in any field of any fixture', { timeout: MUTATIONS * 1000 }, async () => {
   const mutations = fc.array(fc.tuple(fc.noBias(fc.nat()), fc.constantFrom(...ODD_VALUES)), {
     minLength: 1,
     maxLength: 3,

@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { ROOT } from './fixture.ts';
+import { PROGRAM_TIMEOUT } from './tools.ts';
 
 export const CLI = join(ROOT, 'dist/cli.js');
 
@@ -12,6 +13,7 @@ export function runBuilt(cwd, args = [], { env = {}, input = '', nodeOptions = [
     env: environment,
     input,
     encoding: 'utf8',
+    timeout: PROGRAM_TIMEOUT,
     maxBuffer: 2 ** 28,
   });
 }

@@ -38,6 +38,7 @@ export function shell(cwd, script, env = {}) {
     cwd,
     env: environment,
     encoding: 'utf8',
+    timeout: INSTALL_TIMEOUT,
   });
   return { status, stdout, output: stdout + stderr };
 }

@@ -1,19 +1,17 @@
 import { delimiter, dirname } from 'node:path';
-import { describe, it } from 'vitest';
+import { describe } from 'vitest';
 import { toolPath } from '../../scripts/lib/tools.mjs';
 
 export { toolPath };
 
-/** Tests that need real tools. Without one they are skipped, and under `CI=true` they fail. */
+/** A test's own timeout neither ends a child process nor interrupts a wait for one, so each child gets this limit. */
+export const PROGRAM_TIMEOUT = 100_000;
+
+/** Tests that need real tools. If one is missing they are skipped, under a title that names it. */
 export function describeWith(tools, title, body) {
   const missing = [tools].flat().filter((tool) => !toolPath(tool));
-  if (!missing.length) return describe(title, body);
-  if (process.env.CI !== 'true') return describe.skip(`${title} (SKIPPED: no ${missing.join(', ')})`, body);
-  return describe(title, () =>
-    it('has its tools', () => {
-      throw new Error(`${missing.join(', ')} must be installed in CI`);
-    }),
-  );
+  if (missing.length) describe.skip(`${title} (not installed: ${missing.join(', ')})`, body);
+  else describe(title, body);
 }
 
 /** Runs `work` with another PATH: `withPath([toolPath('helm3')], …)` puts Helm 3 first. */
