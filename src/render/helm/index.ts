@@ -8,6 +8,6 @@ export async function renderChart(context: RenderContext, request: ChartRequest)
   const { chart, inputs } = await loadChart(context, request.chart, request.at);
   if (chart instanceof Failure) return rendered({ inputs, failures: [chart] });
   if ('reason' in chart) return rendered({ inputs, gaps: [chart] });
-  const { renderLoaded } = await import('./release.ts');
+  const { renderLoaded } = await import('./render.ts');
   return rendered({ ...(await renderLoaded(context, request, chart)), inputs });
 }

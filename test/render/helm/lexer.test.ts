@@ -4,7 +4,7 @@ import { splice } from '../../../src/base/span.ts';
 import { ChartFile } from '../../../src/render/helm/chart/file.ts';
 import { callsIn } from '../../../src/render/helm/templates/calls.ts';
 import { enclosing, keywordOf, lex } from '../../../src/render/helm/templates/lexer.ts';
-import { marksIn } from '../../../src/render/helm/trace/insert-markers.ts';
+import { marksIn } from '../../../src/render/helm/templates/marks.ts';
 
 const words = (text) => lex(text).map(({ tokens }) => tokens.map((token) => token.text));
 const seeded = { seed: 1, numRuns: 1000 };

@@ -22,6 +22,14 @@ describeHelms('the files of a chart', (render) => {
     expect(chart.inputs.toSorted()).toEqual(['app/.helmignore', 'app/Chart.yaml', 'app/templates/a.yaml']);
   });
 
+  it('reads a values.yaml in UTF-16 with a byte-order mark', async () => {
+    const chart = await render({
+      'values.yaml': Buffer.from('\uFEFFcity: Köln\n', 'utf16le'),
+      'templates/a.yaml': configMap('city: {{ .Values.city }}'),
+    });
+    expect(chart.data.value).toEqual({ city: 'Köln' });
+  });
+
   it('copies in a file:// dependency, and traces into it', async () => {
     const chart = await render({
       'Chart.yaml': metadata(

@@ -193,9 +193,9 @@ function entryFor(archive: string, dependencies: readonly Field[]): Origin | und
 }
 
 /** A chart and every chart below it. */
-export const familyOf = (chart: Chart): Chart[] => [chart, ...chart.subcharts.flatMap(familyOf)];
+export const withSubcharts = (chart: Chart): Chart[] => [chart, ...chart.subcharts.flatMap(withSubcharts)];
 
 /** The templates of a chart and of every chart below it. */
 export const templatesOf = memoize((chart: Chart): readonly ChartFile[] =>
-  familyOf(chart).flatMap(({ files }) => files.filter((file) => file.isTemplate)),
+  withSubcharts(chart).flatMap(({ files }) => files.filter((file) => file.isTemplate)),
 );

@@ -8,10 +8,10 @@ import { YamlError } from '../../../yaml/parse.ts';
 import type { ChartFile } from '../chart/file.ts';
 import { keyOfDependency } from '../chart/members.ts';
 import { runHelm } from '../run/helm.ts';
+import { lastMarkIn } from '../run/mark-anchors.ts';
 import { parseDocument } from '../run/output.ts';
-import type { Plan, Task } from '../run/setup.ts';
+import type { Release, Setup } from '../run/release.ts';
 import type { Variant } from '../run/variant.ts';
-import { lastMarkIn } from '../trace/insert-markers.ts';
 import { againstSchema } from './schema-errors.ts';
 
 export interface HelmError {
@@ -29,16 +29,18 @@ export interface HelmError {
 
 const MAX_CAUSE_LENGTH = 300;
 
-export async function explain(task: Task, variant: Variant, message: string): Promise<HelmError> {
+export async function explain(setup: Setup, variant: Variant, message: string): Promise<HelmError> {
   const error =
-    inTemplate(task.plan, message) ?? (await inOutput(task, variant, message)) ?? inChart(task.plan, message);
-  const told = /^kind:\s*["']?Secret\b/m.test(error.file?.text ?? '') ? withoutSecrets(error, task.plan) : error.cause;
+    inTemplate(setup.release, message) ?? (await inOutput(setup, variant, message)) ?? inChart(setup.release, message);
+  const told = /^kind:\s*["']?Secret\b/m.test(error.file?.text ?? '')
+    ? withoutSecrets(error, setup.release)
+    : error.cause;
   const cause = told.replace(/\s+/g, ' ').trim().replace(/\.$/, '');
   return { ...error, cause: cause.length > MAX_CAUSE_LENGTH ? `${cause.slice(0, MAX_CAUSE_LENGTH)}…` : cause };
 }
 
 /** Go's errors quote what they stumble on. In a Secret's template, that may be a value or a part of one. */
-function withoutSecrets({ kind, cause }: HelmError, { effective }: Plan): string {
+function withoutSecrets({ kind, cause }: HelmError, { effective }: Release): string {
   if (kind === 'demand' || kind === 'undefined' || kind === 'syntax') return cause;
   const values = [...effective.leaves()].flatMap(([, field]) => field.string() ?? []);
   const isPart = (quoted: string) => values.some((value) => value.includes(quoted.slice(1, -1)));
@@ -47,12 +49,12 @@ function withoutSecrets({ kind, cause }: HelmError, { effective }: Plan): string
     .replace(/"[^"]+"|\B'[^']+'|`[^`]+`/g, (quoted) => (isPart(quoted) ? '***' : quoted));
 }
 
-function inTemplate(plan: Plan, message: string): HelmError | undefined {
+function inTemplate(release: Release, message: string): HelmError | undefined {
   const [heading, stage, source = '', line] =
     /^(parse|execution) error (?:at|in) \((.+?)(?::(\d+))?(?::\d+)?\): /.exec(message) ?? [];
   if (heading) {
-    const file = plan.find(source)?.file;
-    const at = file ? placeOf(file, Number(line ?? 1), /required|fail|include|template|tpl/) : plan.request.at;
+    const file = release.find(source)?.file;
+    const at = file ? placeOf(file, Number(line ?? 1), /required|fail|include|template|tpl/) : release.request.at;
     // Helm cuts Go's words off before a bad character.
     const cause = message.slice(heading.length).replace(/^U\+[\dA-F]{4}/, 'an action cannot hold the character $&');
     return { kind: stage === 'parse' ? 'syntax' : 'demand', cause, at, file };
@@ -61,7 +63,7 @@ function inTemplate(plan: Plan, message: string): HelmError | undefined {
     ...message.matchAll(/(?:^|template: )([^:\n]+):(\d+):\d+:?\s+executing "([^"\n]*)" at <([^\n]*?)>:\s/gm),
   ];
   const known = frames.flatMap(({ 1: name = '', 2: number, 3: template, 4: expression = '' }) => {
-    const file = plan.find(name.trim())?.file;
+    const file = release.find(name.trim())?.file;
     return file
       ? [{ file, line: Number(number), expression, helper: template === name.trim() ? undefined : template }]
       : [];
@@ -97,11 +99,11 @@ function placeOf(file: ChartFile, number: number, hint: string | RegExp): Origin
 }
 
 /** Helm counts lines in its output. A marked render shows which template line wrote the bad one. */
-async function inOutput(task: Task, variant: Variant, message: string): Promise<HelmError | undefined> {
+async function inOutput(setup: Setup, variant: Variant, message: string): Promise<HelmError | undefined> {
   const [heading, source = ''] = /^YAML parse error on (.+?): /.exec(message) ?? [];
-  const file = heading && task.plan.find(source)?.file;
+  const file = heading && setup.release.find(source)?.file;
   if (!file) return undefined;
-  const { printed } = await runHelm(task, { ...variant, marked: true, debug: true });
+  const { printed } = await runHelm(setup, { ...variant, marked: true, debug: true });
   const text = printed.find((document) => document.source === source)?.text ?? '';
   const parsed = parseDocument(text);
   const helmLine = Number(/yaml: line (\d+)/.exec(message)?.[1] ?? 1);
@@ -112,7 +114,7 @@ async function inOutput(task: Task, variant: Variant, message: string): Promise<
   const reason = message
     .slice(heading.length)
     .replace(/^error [\w ]+: (?:yaml: (?:line \d+: )?|while decoding JSON: json: )?/, '');
-  const mark = lastMarkIn(task.plan.chart, upToFault);
+  const mark = lastMarkIn(setup.release.chart, upToFault);
   const cause = `the template does not write a valid manifest: ${reason.replace(/: map\[.*/s, '')}`;
   return { kind: 'yaml', cause, at: mark ? mark.file.at(mark) : file.at(lineAt(file.text, 0)), file };
 }
@@ -125,10 +127,10 @@ function refusedDependency(entries: readonly Field[], message: string): Field | 
   return entries.find((entry) => /[^\w-]/.test(entry.at('alias').text() ?? ''));
 }
 
-function inChart(plan: Plan, message: string): HelmError {
-  const { chart, request } = plan;
+function inChart(release: Release, message: string): HelmError {
+  const { chart, request } = release;
   if (message.startsWith("values don't meet the specifications"))
-    return { kind: 'schema', ...againstSchema(plan, message) };
+    return { kind: 'schema', ...againstSchema(release, message) };
   if (message.startsWith('chart requires kubeVersion'))
     return { kind: 'kubeVersion', cause: message, at: chart.metadata.at('kubeVersion').origin };
   const key = /chart\.metadata\.(\w+)/.exec(message)?.[1];

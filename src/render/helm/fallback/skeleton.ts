@@ -8,11 +8,11 @@ import { type Call, fileOf, type Labelled, type Origin, originId, type Render } 
 import { unknownValue } from '../../../model/unknown.ts';
 import { templatesOf } from '../chart/load.ts';
 import { isEnabled, type Member } from '../chart/members.ts';
-import type { Plan } from '../run/setup.ts';
+import type { Release } from '../run/release.ts';
 import { callsIn } from '../templates/calls.ts';
 import { type Action, definedBy, enclosing, includedBy, keywordOf, prints } from '../templates/lexer.ts';
+import { type Mark, marksIn } from '../templates/marks.ts';
 import { actionsUnder, type Entry, entriesAt, outlineOf, valueText } from '../templates/outline.ts';
-import { type Mark, marksIn } from '../trace/insert-markers.ts';
 import { StaticTrace } from './static-trace.ts';
 
 const HOOK_KEYS = ['helm.sh/hook', 'argocd.argoproj.io/hook'];
@@ -25,13 +25,13 @@ interface Written<T> {
   readonly related: readonly Labelled[];
 }
 
-export function skeletonJobs(plan: Plan): KubeObject[] {
-  const members = plan.members.filter(({ entry, parent }) => isEnabled(entry, parent, plan.effective));
+export function skeletonJobs(release: Release): KubeObject[] {
+  const members = release.members.filter(({ entry, parent }) => isEnabled(entry, parent, release.effective));
   return members.flatMap((member) =>
     member.chart.files
       .filter((file) => file.isTemplate && /\.ya?ml$/.test(file.name) && file.bytes.includes('Job'))
       .flatMap(outlineOf)
-      .flatMap((marks) => jobIn(marks, plan, member) ?? []),
+      .flatMap((marks) => jobIn(marks, release, member) ?? []),
   );
 }
 
@@ -42,8 +42,8 @@ const literal = (text: string): string =>
     ?.trim()
     .replace(/^["']|["']$/g, '') ?? '';
 
-function jobIn(marks: readonly Mark[], plan: Plan, member: Member): KubeObject | undefined {
-  const trace = new StaticTrace(plan, member);
+function jobIn(marks: readonly Mark[], release: Release, member: Member): KubeObject | undefined {
+  const trace = new StaticTrace(release, member);
   const live = (entries: Entry[]) => entries.filter(({ mark }) => trace.runs(mark.blocks) !== false);
   const under = (outer: string, key: string) =>
     live(entriesAt(marks, outer).flatMap(({ below }) => entriesAt(below, key)));
@@ -58,12 +58,12 @@ function jobIn(marks: readonly Mark[], plan: Plan, member: Member): KubeObject |
     .map((call) => ({ ...call, conditional: call.conditional || !isCertain }));
   const [ttl] = under('spec', 'ttlSecondsAfterFinished').flatMap(({ mark }) => ttlAt(mark, trace) ?? []);
   const annotations = Object.fromEntries(
-    under('metadata', 'annotations').flatMap((entry) => hooksIn(entry, trace, plan)),
+    under('metadata', 'annotations').flatMap((entry) => hooksIn(entry, trace, release)),
   );
   const value = {
     apiVersion: 'batch/v1',
     kind: 'Job',
-    metadata: { name: textAt(name, plan), annotations },
+    metadata: { name: textAt(name, release), annotations },
     spec: ttl ? { ttlSecondsAfterFinished: ttl.value } : {},
   };
   const render = renderOf(kind, name, calls, ttl);
@@ -85,9 +85,9 @@ function renderOf(kind: Mark, name: Mark, calls: readonly Call[], ttl: Written<n
 }
 
 /** A mark's value, in which what an action writes is unknown unless it is just the release's name. */
-function textAt(mark: Mark, { release }: Plan): string {
+function textAt(mark: Mark, { name }: Release): string {
   const isRelease = (action: Action) => action.tokens.length === 1 && /^\$?\.Release\.Name$/.test(keywordOf(action));
-  const written = (action: Action) => (isRelease(action) ? release : unknownValue('…'));
+  const written = (action: Action) => (isRelease(action) ? name : unknownValue('…'));
   const actions = actionsUnder(mark).filter(({ start, end }) => start >= mark.valueStart && end <= mark.end);
   const edits = actions.map((action) => ({
     start: action.start - mark.valueStart,
@@ -124,10 +124,10 @@ function ttlAt(mark: Mark, trace: StaticTrace): Written<number> | undefined {
 }
 
 /** The hook annotations that are written in place, by a helper, or in the values. */
-function hooksIn({ mark, below }: Entry, trace: StaticTrace, plan: Plan): [string, string][] {
+function hooksIn({ mark, below }: Entry, trace: StaticTrace, release: Release): [string, string][] {
   const actions = actionsUnder(mark).filter((action) => trace.runs(enclosing(action)) !== false);
   const helpers = new Set(trace.reach(mark.file, actions, mark.blocks).flatMap(({ action }) => includedBy(action)));
-  const inHelpers = templatesOf(plan.chart)
+  const inHelpers = templatesOf(release.chart)
     .filter(({ bytes }) => helpers.size && bytes.includes('/hook'))
     .flatMap(marksIn)
     .filter(({ blocks }) => blocks.some((block) => helpers.has(definedBy(block) ?? '')));
@@ -135,7 +135,7 @@ function hooksIn({ mark, below }: Entry, trace: StaticTrace, plan: Plan): [strin
   return HOOK_KEYS.flatMap((key): [string, string][] => {
     const written = marks.find((other) => other.key === key);
     const text = written
-      ? textAt(written, plan)
+      ? textAt(written, release)
       : actions.map((action) => trace.soleValue(action)?.at(key).text()).find(Boolean);
     return text ? [[key, text]] : [];
   });

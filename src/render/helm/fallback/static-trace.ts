@@ -4,7 +4,7 @@ import { type Field, isMapping } from '../../../model/field.ts';
 import type { ChartFile } from '../chart/file.ts';
 import { type Chart, templatesOf } from '../chart/load.ts';
 import type { Member } from '../chart/members.ts';
-import type { Plan } from '../run/setup.ts';
+import type { Release } from '../run/release.ts';
 import {
   type Action,
   assignedBy,
@@ -33,18 +33,18 @@ const definesOf = memoize((chart: Chart) => {
 });
 
 export class StaticTrace {
-  readonly #plan: Plan;
+  readonly #release: Release;
   readonly #member: Member;
 
-  constructor(plan: Plan, member: Member) {
-    this.#plan = plan;
+  constructor(release: Release, member: Member) {
+    this.#release = release;
     this.#member = member;
   }
 
   /** The value that an action reads, if it reads one and no other input. */
   soleValue(action: Action): Field | undefined {
     const [reference, ...others] = valuePathsIn(action);
-    return reference && !others.length ? this.#plan.valueAt(reference.path, this.#member.scope) : undefined;
+    return reference && !others.length ? this.#release.valueAt(reference.path, this.#member.scope) : undefined;
   }
 
   /** Whether what stands under these blocks runs. It is known only where each tests one value. */
@@ -77,7 +77,7 @@ export class StaticTrace {
 
   #sourcesOf({ file, action }: Reached): Reached[] {
     const helpers = includedBy(action)
-      .flatMap((name) => definesOf(this.#plan.chart).get(name) ?? [])
+      .flatMap((name) => definesOf(this.#release.chart).get(name) ?? [])
       .filter((inner) => prints(inner.action))
       .map((inner) => ({ ...inner, conditional: false }));
     const variables = action.tokens
@@ -103,7 +103,9 @@ export class StaticTrace {
     if (!words.length || definedBy(block)) return true;
     const negated = words[0] === 'not';
     const field = words.length === 1 + Number(negated) ? this.soleValue(block) : undefined;
-    return field && !field.unknown && !this.#plan.request.valuesUnseen ? isTruthy(field.value) !== negated : undefined;
+    return field && !field.unknown && !this.#release.request.valuesUnseen
+      ? isTruthy(field.value) !== negated
+      : undefined;
   }
 }
 

@@ -8,23 +8,23 @@ import { versionOf } from '../../../model/version.ts';
 import type { ChartFile } from '../chart/file.ts';
 import { templatesOf } from '../chart/load.ts';
 import { stringOf, type Token } from '../templates/lexer.ts';
-import type { Plan } from './setup.ts';
+import type { Release } from './release.ts';
 
 const servedByVersion = new Map<string, ReadonlySet<string>>();
 
-export function kubeVersionOf({ request, context }: Plan): { number: string; assumed: boolean } {
+export function kubeVersionOf({ request, context }: Release): { number: string; assumed: boolean } {
   const asked = request.kubeVersion;
   const isUsable = asked !== undefined && /^v?\d+\.\d+[\w.+-]*$/.test(asked) && !isUnknown(asked);
   return isUsable ? { number: asked.replace(/^v/, ''), assumed: false } : versionOf('kube', context.versions);
 }
 
 /** Each `group/version` and `group/version/Kind` that the target has. */
-export const apisOf = memoize((plan: Plan): ReadonlySet<string> => {
-  const { number } = kubeVersionOf(plan);
+export const apisOf = memoize((release: Release): ReadonlySet<string> => {
+  const { number } = kubeVersionOf(release);
   const builtIn = getOrMake(servedByVersion, number, () => {
     return new Set(servedKinds(number).flatMap(({ apiVersion, kind }) => [apiVersion, `${apiVersion}/${kind}`]));
   });
-  const added = plan.request.apiVersions?.filter((api) => /^[\w./-]+$/.test(api));
+  const added = release.request.apiVersions?.filter((api) => /^[\w./-]+$/.test(api));
   return added?.length ? new Set([...builtIn, ...added]) : builtIn;
 });
 
@@ -40,14 +40,14 @@ const testsIn = memoize((file: ChartFile): readonly Token[] =>
 const isBuiltIn = (api: string | undefined): api is string =>
   api !== undefined && isBuiltInGroup(api.split('/')[0] ?? '');
 
-export const unservedEdits = (file: ChartFile, plan: Plan): Token[] =>
+export const unservedEdits = (file: ChartFile, release: Release): Token[] =>
   testsIn(file).flatMap((token) => {
     const api = stringOf(token);
-    return isBuiltIn(api) && !apisOf(plan).has(api) ? [{ ...token, text: '"unserved"' }] : [];
+    return isBuiltIn(api) && !apisOf(release).has(api) ? [{ ...token, text: '"unserved"' }] : [];
   });
 
 /** Whether the chart asks for an API that only the cluster could have. */
-export const testsForAddOns = ({ chart }: Plan): boolean =>
+export const testsForAddOns = ({ chart }: Release): boolean =>
   templatesOf(chart)
     .flatMap(testsIn)
     .some((token) => !isBuiltIn(stringOf(token)));

@@ -1,5 +1,6 @@
 /** Helm never sees the repository, only a copy of the chart that is made here from the checked file tree. */
 
+import { isUtf8 } from 'node:buffer';
 import { cachePer, memoize } from '../../../base/collections.ts';
 import { splice } from '../../../base/span.ts';
 import { toBase64, unicodeEscape } from '../../../base/text.ts';
@@ -11,9 +12,9 @@ import type { Chart } from '../chart/load.ts';
 import { isSchema, isSelfContained } from '../chart/schema.ts';
 import { define, standIns } from '../templates/calls.ts';
 import { definedBy, enclosing, lex } from '../templates/lexer.ts';
-import { markerEdits } from '../trace/insert-markers.ts';
 import { unservedEdits } from './capabilities.ts';
-import type { Plan } from './setup.ts';
+import { anchorEdits } from './mark-anchors.ts';
+import type { Release } from './release.ts';
 import type { Variant } from './variant.ts';
 
 const HOOK_KEY = /helm\.sh\/hook(?![-\w])/g;
@@ -49,16 +50,16 @@ const editedTexts = cachePer<Entry, string, string>();
 const digests = cachePer<Chart, string, string>();
 const digestOf = (chart: Chart, text: string): string => digests(chart, text, () => digest([text]));
 
-export function copyOf(plan: Plan, variant: Variant): Copy {
-  const { entries, id } = layoutOf(plan.chart);
+export function copyOf(release: Release, variant: Variant): Copy {
+  const { entries, id } = layoutOf(release.chart);
   const changes = new Map<string, string | null>();
   for (const entry of entries) {
-    const content = changed(entry, plan, variant);
+    const content = changed(entry, release, variant);
     if (content !== undefined) changes.set(entry.path, content);
   }
-  if (plan.request.defaults) changes.set('values.yaml', hideHooks(toYaml(plan.request.defaults), variant));
+  if (release.request.defaults) changes.set('values.yaml', hideHooks(toYaml(release.request.defaults), variant));
   // Of two definitions, Helm takes the one in the file that sorts first.
-  changes.set('templates/_-synclint.tpl', helpers(plan, variant));
+  changes.set('templates/_-synclint.tpl', helpers(release, variant));
   if (variant.upgrade) {
     // `.Release` is one map for all charts, and the deepest file is rendered first.
     const depth = entries.reduce((deepest, { path }) => Math.max(deepest, path.split('/').length), 0);
@@ -68,7 +69,7 @@ export function copyOf(plan: Plan, variant: Variant): Copy {
   return {
     id: digest([
       id,
-      ...[...changes].flatMap(([path, content]) => [path, content ? digestOf(plan.chart, content) : `${content}`]),
+      ...[...changes].flatMap(([path, content]) => [path, content ? digestOf(release.chart, content) : `${content}`]),
     ]),
     files() {
       const files = new Map<string, string | Buffer>(entries.map(({ path, file }) => [path, file.bytes]));
@@ -82,22 +83,27 @@ export function copyOf(plan: Plan, variant: Variant): Copy {
 }
 
 /** A file's new text, `null` to leave it out, or `undefined` to copy it. */
-function changed(entry: Entry, plan: Plan, variant: Variant): string | null | undefined {
+function changed(entry: Entry, release: Release, variant: Variant): string | null | undefined {
   const { file, chart } = entry;
   if (isSchema(file)) return variant.withoutSchemas || !isSelfContained(file) ? null : undefined;
-  if (file.name === 'Chart.yaml' || file.name === 'requirements.yaml') return metadata(file, chart, plan, variant);
-  const marks = variant.marked ? (markerEdits(plan.chart).get(file) ?? []) : [];
-  const edits = [...(plan.pins.get(file) ?? []), ...unservedEdits(file, plan)];
+  if (file.name === 'Chart.yaml' || file.name === 'requirements.yaml') return metadata(file, chart, release, variant);
+  const marks = variant.marked ? (anchorEdits(release.chart).get(file) ?? []) : [];
+  const edits = [...(release.pins.get(file) ?? []), ...unservedEdits(file, release)];
   const isDropped = variant.dropped?.includes(file);
   const hidesHooks = variant.unhooked && (file.isTemplate || file.name === 'values.yaml');
-  // Helm 3 reads values in UTF-16, and Helm 4 does not, so the verdict would depend on the helm that is installed.
-  const isUtf16 = file.name === 'values.yaml' && file.bytes.subarray(0, 4).includes(0);
-  if (!marks.length && !edits.length && !isDropped && !hidesHooks && !isUtf16) return undefined;
+  if (!marks.length && !edits.length && !isDropped && !hidesHooks && !needsRecoding(file)) return undefined;
   return editedTexts(entry, JSON.stringify([variant.marked, variant.unhooked, isDropped, edits]), () => {
     const text = hideHooks(splice(file.text, [...marks, ...edits]), variant);
     return isDropped ? onlyDefines(text) : text;
   });
 }
+
+/**
+ * Helm 3 reads values in UTF-16 and Helm 4 does not, so both get UTF-8, or the result would depend on which is
+ * installed. Bytes that are not UTF-8 decode without a replacement character only after a byte-order mark.
+ */
+const needsRecoding = (file: ChartFile): boolean =>
+  file.name === 'values.yaml' && !isUtf8(file.bytes) && !file.text.includes('\uFFFD');
 
 export const hideHooks = (text: string, { unhooked }: Variant): string =>
   unhooked ? text.replace(HOOK_KEY, HIDDEN_HOOK_KEY) : text;
@@ -106,8 +112,8 @@ export const hideHooks = (text: string, { unhooked }: Variant): string =>
 export const toYaml = (field: Field): string =>
   JSON.stringify(field.value ?? {}).replace(/[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g, unicodeEscape);
 
-function metadata(file: ChartFile, chart: Chart, plan: Plan, { nextVersion }: Variant): string | undefined {
-  const suffix = chart === plan.chart ? plan.request.versionSuffix?.replace(/^\+/, '') : undefined;
+function metadata(file: ChartFile, chart: Chart, release: Release, { nextVersion }: Variant): string | undefined {
+  const suffix = chart === release.chart ? release.request.versionSuffix?.replace(/^\+/, '') : undefined;
   if (!chart.missing.size && !nextVersion && !suffix) return undefined;
   const set = (field: Field, key: string, value: unknown) => withEntries(field, [[key, causedBy(field, value)]]);
   // A subchart whose version leaves the range would lose its alias.
@@ -147,7 +153,7 @@ function onlyDefines(text: string): string {
   return result;
 }
 
-function helpers({ calls }: Plan, { flipped = [], upgrade, lookupFails, stubs }: Variant): string {
+function helpers({ calls }: Release, { flipped = [], upgrade, lookupFails, stubs }: Variant): string {
   const installed = toBase64(JSON.stringify(upgrade?.installed ?? {}));
   const answer = lookupFails
     ? `{{ fail (print "${LOOKUP_REACHED}" (first .)) }}`

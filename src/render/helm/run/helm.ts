@@ -7,7 +7,7 @@ import { apisOf, kubeVersionOf } from './capabilities.ts';
 import { type Copy, copyOf, HIDDEN_HOOK_KEY, hideHooks, toYaml } from './copy.ts';
 import { type Document, type Output, splitOutput } from './output.ts';
 import { OutputStore } from './output-store.ts';
-import type { Plan, Task } from './setup.ts';
+import type { Release, Setup } from './release.ts';
 import type { Variant } from './variant.ts';
 
 /** Change it when the shape of `Output`, or the way it is read, changes. */
@@ -21,14 +21,14 @@ const stateOf = memoize(({ cache }: RenderContext) => ({
 }));
 
 /** Runs `helm template` on a copy of the chart, unless this run or an earlier one has the answer. */
-export function runHelm(task: Task, variant: Variant): Promise<Output> {
-  const { plan, helm } = task;
-  const { context } = plan;
-  const copy = copyOf(plan, variant);
-  const { args, input } = commandLine(plan, variant);
+export function runHelm(setup: Setup, variant: Variant): Promise<Output> {
+  const { release, helm } = setup;
+  const { context } = release;
+  const copy = copyOf(release, variant);
+  const { args, input } = commandLine(release, variant);
   const id = digest([CACHE_FORMAT, helm.version, copy.id, input, ...args]);
   // `--set` is how a pipeline passes its secrets.
-  const isKept = plan.request.values.every(({ kind }) => kind === 'values');
+  const isKept = release.request.values.every(({ kind }) => kind === 'values');
   const { outputs, store } = stateOf(context);
   return getOrMake(outputs, id, async () => {
     const known = isKept ? store.load(id) : undefined;
@@ -37,7 +37,7 @@ export function runHelm(task: Task, variant: Variant): Promise<Output> {
     if (!directory)
       return { id, documents: [], printed: [], error: 'the chart could not be copied to a temporary directory' };
     const { ok, stdout, stderr, exceeded } = await context.track(helm.run(args, directory, input));
-    const printed = splitOutput(restore(stdout, plan, variant));
+    const printed = splitOutput(restore(stdout, release, variant));
     const output: Output = {
       id,
       printed: variant.marked ? printed.map((each) => store.keep(each)) : [],
@@ -56,23 +56,25 @@ const LIMITS = {
   output: 'rendering wrote more than the limit of 64 MiB',
 };
 
-function commandLine(plan: Plan, variant: Variant): { args: string[]; input: string } {
-  const given = variant.values ?? plan.values;
+function commandLine(release: Release, variant: Variant): { args: string[]; input: string } {
+  const given = variant.values ?? release.values;
 
   const args = [
     'template',
-    `--namespace=${plan.namespace.replaceAll('\0', '')}`,
-    `--kube-version=${kubeVersionOf(plan).number}`,
-    `--api-versions=${[...apisOf(plan)].join(',')}`,
+    `--namespace=${release.namespace.replaceAll('\0', '')}`,
+    `--kube-version=${kubeVersionOf(release).number}`,
+    `--api-versions=${[...apisOf(release)].join(',')}`,
     '--values=-',
-    ...integerAssignments(plan.request.values, given).map((assignment) => `--set=${assignment.replaceAll('\0', '')}`),
+    ...integerAssignments(release.request.values, given).map(
+      (assignment) => `--set=${assignment.replaceAll('\0', '')}`,
+    ),
     ...(variant.upgrade ? ['--is-upgrade'] : []),
     ...(variant.debug ? ['--debug'] : []),
     '--',
-    variant.release ?? plan.release,
+    variant.releaseName ?? release.name,
     '.',
   ];
-  return { args, input: hideHooks(toYaml(plan.pinned(given)), variant) };
+  return { args, input: hideHooks(toYaml(release.pinned(given)), variant) };
 }
 
 function directoryOf(context: RenderContext, copy: Copy): string | undefined {
@@ -84,7 +86,7 @@ function directoryOf(context: RenderContext, copy: Copy): string | undefined {
 }
 
 /** Undoes the edits that can reach the output: the hook key, and pinned values that no `tpl` ran. */
-function restore(stdout: string, { pinnedValues }: Plan, { unhooked }: Variant): string {
+function restore(stdout: string, { pinnedValues }: Release, { unhooked }: Variant): string {
   const text = unhooked ? stdout.replaceAll(HIDDEN_HOOK_KEY, 'helm.sh/hook') : stdout;
   return pinnedValues.reduce((result, value) => result.replaceAll(value.text, () => value.written), text);
 }

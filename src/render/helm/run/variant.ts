@@ -15,7 +15,7 @@ export interface Variant {
   readonly marked?: boolean;
   /** Output that is not YAML is printed all the same. */
   readonly debug?: boolean;
-  readonly release?: string;
+  readonly releaseName?: string;
   /** In place of the request's. */
   readonly values?: Field;
   readonly withoutSchemas?: boolean;

@@ -4,11 +4,11 @@
  */
 import { type Action, commandEnd, lex, stringOf, type Token } from './lexer.ts';
 
-export type Source = 'clock' | 'chance' | 'lookup';
+export type CallSource = 'clock' | 'chance' | 'lookup';
 
 interface StandIn {
   /** Absent for a function that only has to accept what other stand-ins give. */
-  readonly source?: Source;
+  readonly source?: CallSource;
   /** A template that sees `$a`, `$b` and `$c` for the arguments, `$side` (0, or 1 if flipped) and `$letter`. */
   readonly body: string;
   /** What turns its text back into the function's type. */
@@ -79,7 +79,7 @@ export const MAY_CALL = new RegExp(`[\\s({|](?:${[...STAND_INS.keys()].join('|')
 
 export interface CallSite {
   readonly name: string;
-  readonly source: Source | undefined;
+  readonly source: CallSource | undefined;
   /** What a finding points at. */
   readonly token: Token;
   readonly action: Action;

@@ -2,8 +2,8 @@
 import { groupBy, memoize } from '../../../base/collections.ts';
 import type { Key } from '../../../model/origin.ts';
 import type { ChartFile } from '../chart/file.ts';
-import { type Mark, marksIn } from '../trace/insert-markers.ts';
 import { type Action, definedBy } from './lexer.ts';
+import { type Mark, marksIn } from './marks.ts';
 
 export interface Entry {
   readonly mark: Mark;

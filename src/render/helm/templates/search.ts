@@ -2,7 +2,7 @@
 import { cachePer, memoize } from '../../../base/collections.ts';
 import type { Path } from '../../../model/origin.ts';
 import type { ChartFile } from '../chart/file.ts';
-import { type Chart, familyOf } from '../chart/load.ts';
+import { type Chart, withSubcharts } from '../chart/load.ts';
 import { type CallSite, callsIn, layoutIn, MAY_CALL } from './calls.ts';
 import { type Action, assignedBy, mentions } from './lexer.ts';
 
@@ -37,7 +37,7 @@ const usesByChart = cachePer<Chart, RegExp, boolean>();
 
 export const chartUses = (chart: Chart, word: RegExp): boolean =>
   usesByChart(chart, word, () =>
-    familyOf(chart)
+    withSubcharts(chart)
       .flatMap(runnableFiles)
       .some((file) => word.test(file.text) && hasWord(file.actions, word)),
   );

@@ -5,41 +5,41 @@ import type { ChangedInput } from '../../../model/chart.ts';
 import type { Path } from '../../../model/origin.ts';
 import { attempt, Failure } from '../../../model/rendered.ts';
 import type { Chart } from '../chart/load.ts';
-import { counterparts, differences, valueAt } from '../probes/compare.ts';
+import { counterparts, differences, valueAt } from '../run/documents.ts';
 import { runHelm } from '../run/helm.ts';
+import { Release } from '../run/release.ts';
 import type { Rendering } from '../run/rendering.ts';
-import { Plan } from '../run/setup.ts';
 import { overriding } from '../values/merge.ts';
 
-/** The way from the old render to the new one, one input at a time. */
-interface Step extends ChangedInput {
+/** One input that differs between the old render and the new one, and how to apply it to the old one. */
+interface InputEdit extends ChangedInput {
   readonly value?: readonly [Path, unknown];
   readonly change?: (chart: Chart) => Chart;
 }
 
-/** Takes ever more steps from `before` towards `after`, and finds by halving the one at which the field of `before` changes. */
+/** Applies more and more of the edits to `before`, and bisects for the first one that changes the field. */
 export async function changedInput(
   before: Rendering,
   after: Rendering,
   document: number,
   path: Path,
 ): Promise<ChangedInput | undefined> {
-  const steps = [
-    ...valueSteps(before.task.plan, after.task.plan),
-    ...fileSteps(before.task.plan.chart, after.task.plan.chart),
+  const edits = [
+    ...valueEdits(before.setup.release, after.setup.release),
+    ...fileEdits(before.setup.release.chart, after.setup.release.chart),
   ];
-  const changesField = (count: number) => isChangedBy(steps.slice(0, count), before, document, path);
-  if (!steps.length || !(await changesField(steps.length))) return undefined;
-  let [harmless, enough] = [0, steps.length];
+  const changesField = (count: number) => isChangedBy(edits.slice(0, count), before, document, path);
+  if (!edits.length || !(await changesField(edits.length))) return undefined;
+  let [harmless, enough] = [0, edits.length];
   while (enough - harmless > 1) {
     const middle = (harmless + enough) >> 1;
     if (await changesField(middle)) enough = middle;
     else harmless = middle;
   }
-  return steps[harmless];
+  return edits[harmless];
 }
 
-function valueSteps(before: Plan, after: Plan): Step[] {
+function valueEdits(before: Release, after: Release): InputEdit[] {
   // A list is one value, since its items cannot be set apart.
   const upToList = (path: Path) =>
     path.slice(
@@ -54,12 +54,12 @@ function valueSteps(before: Plan, after: Plan): Step[] {
   });
 }
 
-function fileSteps(before: Chart, after: Chart): Step[] {
+function fileEdits(before: Chart, after: Chart): InputEdit[] {
   const olds = new Map(before.files.map((file) => [file.name, file]));
   const edited = after.files.filter(
     ({ name, bytes }) => name !== 'values.yaml' && !olds.get(name)?.bytes.equals(bytes),
   );
-  return edited.map((file): Step => {
+  return edited.map((file): InputEdit => {
     const rest = file.name === 'Chart.yaml' ? { metadata: after.metadata } : {};
     const change = (chart: Chart) => ({
       ...chart,
@@ -70,26 +70,26 @@ function fileSteps(before: Chart, after: Chart): Step[] {
   });
 }
 
-/** A mixture that does not render changes nothing. */
+/** If the chart does not render with only these edits, they count as changing nothing. */
 async function isChangedBy(
-  steps: readonly Step[],
-  { task, variant, output }: Rendering,
+  edits: readonly InputEdit[],
+  { setup, variant, output }: Rendering,
   document: number,
   path: Path,
 ): Promise<boolean> {
-  const { context, request, chart, values, effective } = task.plan;
-  const plan = attempt(
+  const { context, request, chart, values, effective } = setup.release;
+  const release = attempt(
     () =>
-      new Plan(
+      new Release(
         context,
         request,
-        steps.reduce((mixed, { change }) => change?.(mixed) ?? mixed, chart),
+        edits.reduce((mixed, { change }) => change?.(mixed) ?? mixed, chart),
       ),
   );
-  if (plan instanceof Failure) return false;
-  const changes = steps.flatMap(({ value }) => (value ? [value] : []));
+  if (release instanceof Failure) return false;
+  const changes = edits.flatMap(({ value }) => (value ? [value] : []));
   const { documents, error } = await runHelm(
-    { ...task, plan },
+    { ...setup, release },
     { ...variant, values: overriding(values, effective, changes), withoutSchemas: true },
   );
   const [old, mixed] = [output.documents[document], counterparts(output.documents, documents)[document]];

@@ -4,44 +4,45 @@ import { groupBy, memoize } from '../../../base/collections.ts';
 import type { Path } from '../../../model/origin.ts';
 import type { ChartFile } from '../chart/file.ts';
 import type { Member } from '../chart/members.ts';
-import { kindOf } from '../probes/compare.ts';
+import { kindOf } from '../run/documents.ts';
 import { runHelm } from '../run/helm.ts';
+import { markFor } from '../run/mark-anchors.ts';
 import type { Printed } from '../run/output.ts';
 import type { Rendering } from '../run/rendering.ts';
+import type { Mark } from '../templates/marks.ts';
 import { entriesAt, outlineOf, valueText } from '../templates/outline.ts';
-import { type Mark, markFor } from './insert-markers.ts';
 
-export interface Step {
+export interface MarkOnPath {
   readonly mark: Mark;
   /** How many keys of the path it accounts for. */
   readonly depth: number;
 }
 
-export interface Trail {
+export interface FieldSource {
   /** The template that wrote the document. */
   readonly file: ChartFile;
   readonly member: Member;
   /** Outermost first. */
-  readonly steps: readonly Step[];
+  readonly marks: readonly MarkOnPath[];
 }
 
-export async function trailOf(rendering: Rendering, document: number, path: Path): Promise<Trail | undefined> {
-  const { plan } = rendering.task;
+export async function sourceOf(rendering: Rendering, document: number, path: Path): Promise<FieldSource | undefined> {
+  const { release } = rendering.setup;
   const { documents } = rendering.output;
   const own = documents[document];
-  const found = own && plan.find(own.source);
+  const found = own && release.find(own.source);
   if (!found) return undefined;
-  if (found.file.isPacked && !found.file.actions.length) return { ...found, steps: [] };
+  if (found.file.isPacked && !found.file.actions.length) return { ...found, marks: [] };
   const siblings = documents.filter(({ source }) => source === own.source);
   const marked = (await markedBySource(rendering)).get(own.source);
-  const twin = marked?.length === siblings.length ? marked[siblings.indexOf(own)] : undefined;
-  const steps = twin ? follow(rendering, parsed(twin), path) : [];
+  const counterpart = marked?.length === siblings.length ? marked[siblings.indexOf(own)] : undefined;
+  const marks = counterpart ? follow(rendering, parsed(counterpart), path) : [];
   const ordinal = siblings.filter((other) => kindOf(other) === kindOf(own)).indexOf(own);
-  return { ...found, steps: steps.length ? steps : guess(found.file, String(kindOf(own)), ordinal, path) };
+  return { ...found, marks: marks.length ? marks : guess(found.file, String(kindOf(own)), ordinal, path) };
 }
 
-const markedBySource = memoize(async ({ task, variant }: Rendering) => {
-  const { printed } = await runHelm(task, { ...variant, marked: true });
+const markedBySource = memoize(async ({ setup, variant }: Rendering) => {
+  const { printed } = await runHelm(setup, { ...variant, marked: true });
   return groupBy(printed, ({ source }) => source);
 });
 
@@ -49,13 +50,13 @@ const parsed = memoize(
   ({ text }: Printed): unknown => parseDocument(text, { schema: 'failsafe', uniqueKeys: false }).contents,
 );
 
-function follow({ task }: Rendering, root: unknown, path: Path): Step[] {
+function follow({ setup }: Rendering, root: unknown, path: Path): MarkOnPath[] {
   const anchorOf = (node: unknown) => (isScalar(node) || isMap(node) || isSeq(node) ? node.anchor : undefined);
   const firstKey = (node: unknown) => (isMap(node) ? node.items[0]?.key : undefined);
-  const steps: Step[] = [];
+  const marks: MarkOnPath[] = [];
   const add = (anchor: string | undefined, depth: number) => {
-    const mark = markFor(task.plan.chart, anchor);
-    if (mark) steps.push({ mark, depth });
+    const mark = markFor(setup.release.chart, anchor);
+    if (mark) marks.push({ mark, depth });
   };
   let node = root;
   if (!path.length) add(anchorOf(firstKey(root)), 0);
@@ -69,20 +70,20 @@ function follow({ task }: Rendering, root: unknown, path: Path): Step[] {
       node = pair?.value;
     } else break;
   }
-  return steps;
+  return marks;
 }
 
 /** Where markers broke the render or took it down another branch, follows the keys by their indentation alone. */
-function guess(file: ChartFile, kind: string, ordinal: number, path: Path): Step[] {
+function guess(file: ChartFile, kind: string, ordinal: number, path: Path): MarkOnPath[] {
   const all = outlineOf(file);
   const ofKind = all.filter((marks) => entriesAt(marks, 'kind').some(({ mark }) => valueText(mark).includes(kind)));
-  let marks = ofKind[ordinal] ?? ofKind.at(-1) ?? all[0] ?? [];
-  const steps: Step[] = [];
+  let candidates = ofKind[ordinal] ?? ofKind.at(-1) ?? all[0] ?? [];
+  const marks: MarkOnPath[] = [];
   for (const [index, key] of (path.length ? path : ['apiVersion']).entries()) {
-    const [entry] = entriesAt(marks, key);
+    const [entry] = entriesAt(candidates, key);
     if (!entry) break;
-    steps.push({ mark: entry.mark, depth: Math.min(index + 1, path.length) });
-    marks = entry.below;
+    marks.push({ mark: entry.mark, depth: Math.min(index + 1, path.length) });
+    candidates = entry.below;
   }
-  return steps;
+  return marks;
 }

@@ -9,8 +9,8 @@ import { fileOf, type Origin, originId } from '../../../model/origin.ts';
 import { isUnknown } from '../../../model/unknown.ts';
 import { causedBy, removeIn, setIn } from '../../../model/write.ts';
 import { runHelm } from '../run/helm.ts';
+import type { Release } from '../run/release.ts';
 import type { Rendering } from '../run/rendering.ts';
-import type { Plan } from '../run/setup.ts';
 import { valuePathsIn } from '../templates/references.ts';
 import { type Keys, knownValuesOf } from './known.ts';
 import { mergeLayers, mergeValues, spellPath } from './merge.ts';
@@ -24,13 +24,13 @@ interface GivenKey {
 }
 
 /** The keys of each source of values, down to the outermost that the chart does not know. */
-const givenKeys = memoize((plan: Plan): readonly GivenKey[] => {
-  const { request, chart, members } = plan;
+const givenKeys = memoize((release: Release): readonly GivenKey[] => {
+  const { request, chart, members } = release;
   const sources = [
     ...(request.defaults ? [request.defaults] : []),
     ...request.values.map((layer) => mergeLayers([layer], request.at)),
   ];
-  const inValues = plan.valueActions
+  const inValues = release.valueActions
     .flatMap(valuePathsIn)
     .flatMap(({ path }) => members.map(({ scope }) => [...scope, ...path]));
   const below = (parent: Field, path: Keys): GivenKey[] =>
@@ -50,33 +50,33 @@ const isTemplated = (origin: Origin): boolean =>
 const lineOf = (path: string, { origin, value }: Field): string =>
   isTemplated(origin) ? JSON.stringify([fileOf(origin), path, typeof value === 'object' || value]) : originId(origin);
 
-const knownLines = memoize((plan: Plan) => {
+const knownLines = memoize((release: Release) => {
   return new Set(
-    givenKeys(plan).flatMap(({ keys, field, isKnown }) => (isKnown ? [lineOf(spellPath(keys), field)] : [])),
+    givenKeys(release).flatMap(({ keys, field, isKnown }) => (isKnown ? [lineOf(spellPath(keys), field)] : [])),
   );
 });
 
 export const readerOf =
-  (plan: Plan) =>
+  (release: Release) =>
   ({ path, field }: UnusedValue): boolean =>
-    knownLines(plan).has(lineOf(path, field));
+    knownLines(release).has(lineOf(path, field));
 
 export async function findUnusedValues(install: Rendering): Promise<UnusedValue[]> {
-  const { plan } = install.task;
-  if (plan.request.open || plan.request.valuesUnseen) return [];
-  const ownFile = fileOf(plan.chart.defaults.origin);
-  const unknown = givenKeys(plan).filter(({ field, isKnown }) => !isKnown && fileOf(field.origin) !== ownFile);
+  const { release } = install.setup;
+  if (release.request.open || release.request.valuesUnseen) return [];
+  const ownFile = fileOf(release.chart.defaults.origin);
+  const unknown = givenKeys(release).filter(({ field, isKnown }) => !isKnown && fileOf(field.origin) !== ownFile);
   return (await Promise.all(unknown.map((key) => verify(install, key)))).flat();
 }
 
-async function verify({ task, variant, output }: Rendering, { keys, field }: GivenKey): Promise<UnusedValue[]> {
-  const { chart, values, request, context } = task.plan;
+async function verify({ setup, variant, output }: Rendering, { keys, field }: GivenKey): Promise<UnusedValue[]> {
+  const { chart, values, request, context } = setup.release;
   const candidates = knownValuesOf(chart).near(keys, field).slice(0, MAX_PATHS);
   if (!candidates.length) return [];
   const { holdsAnchor } = await import('./anchors.ts');
   if (holdsAnchor(context.repository, field.origin)) return [];
   const outcomeWith = async (changed: Field) => {
-    const { error, documents } = await runHelm(task, { ...variant, values: changed });
+    const { error, documents } = await runHelm(setup, { ...variant, values: changed });
     return error !== undefined ? 'fails' : isDeepStrictEqual(documents, output.documents) ? 'same' : 'differs';
   };
   // Only a null takes a key out of the defaults.

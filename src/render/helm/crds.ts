@@ -1,11 +1,11 @@
-import { getOrMake } from '../../../base/collections.ts';
-import { digest } from '../../../host/cache.ts';
-import { Field } from '../../../model/field.ts';
-import { type KubeObject, objectsIn } from '../../../model/object.ts';
-import type { RenderContext } from '../../context.ts';
-import type { ChartFile } from '../chart/file.ts';
-import { isEnabled } from '../chart/members.ts';
-import type { Plan } from './setup.ts';
+import { getOrMake } from '../../base/collections.ts';
+import { digest } from '../../host/cache.ts';
+import { Field } from '../../model/field.ts';
+import { type KubeObject, objectsIn } from '../../model/object.ts';
+import type { RenderContext } from '../context.ts';
+import type { ChartFile } from './chart/file.ts';
+import { isEnabled } from './chart/members.ts';
+import type { Release } from './run/release.ts';
 
 /** Parsing a larger file costs more than loading its cached JSON. */
 const CACHED_FROM_BYTES = 32 * 1024;
@@ -13,7 +13,7 @@ const CACHED_FROM_BYTES = 32 * 1024;
 const parsed = new WeakMap<ChartFile, readonly KubeObject[]>();
 
 /** What is in `crds/` is no template, so it is read as it stands. Throws a `Failure` if it is not YAML. */
-export function crdsOf({ context, members, effective }: Plan): KubeObject[] {
+export function crdsOf({ context, members, effective }: Release): KubeObject[] {
   const charts = members
     .filter(({ entry, parent }) => isEnabled(entry, parent, effective))
     .map(({ chart }) => chart.files);

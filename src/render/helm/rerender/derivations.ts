@@ -2,39 +2,43 @@
 
 import { touches } from '../../../model/field-path.ts';
 import type { Derivation, Path } from '../../../model/origin.ts';
-import type { Derivations, Rendering } from '../run/rendering.ts';
-import type { NumberedCall } from '../run/setup.ts';
-import { differences, valueAt } from './compare.ts';
-import type { Probe, Prober } from './prober.ts';
+import { differences, valueAt } from '../run/documents.ts';
+import type { NumberedCall } from '../run/release.ts';
+import type { Rendering } from '../run/rendering.ts';
+import type { Derivations } from '../trace/index.ts';
+import type { Rerender, Rerenderer } from './rerenderer.ts';
 
 /** For each document, the paths that differ. */
 export type Changes = readonly (readonly Path[])[];
 
 export interface Instability {
   /** With every call flipped. Absent if there are none. */
-  readonly flipped?: Probe | undefined;
+  readonly flipped?: Rerender | undefined;
   readonly changes: Changes;
   readonly blame: readonly { readonly call: NumberedCall; readonly changes: Changes }[];
 }
 
-/** Flipping it changes nothing, but makes Helm run again. */
+/** No call has this number. Flipping it changes no stand-in, but gives a new cache key, so Helm runs a second time. */
 const NO_CALL = -1;
 
-const changesIn = ({ output }: Rendering, probe: Probe | undefined): Changes =>
+const changesIn = ({ output }: Rendering, rerender: Rerender | undefined): Changes =>
   output.documents.map(({ value }, index) => {
-    const twin = probe?.twins[index];
-    return twin ? differences(value, twin.value) : [];
+    const counterpart = rerender?.counterparts[index];
+    return counterpart ? differences(value, counterpart.value) : [];
   });
 
 export const hasAny = (changes: Changes): boolean => changes.some((paths) => paths.length);
 
-export const unstableCalls = ({ task }: Rendering): NumberedCall[] =>
-  task.plan.calls.filter(({ source }) => source === 'clock' || source === 'chance');
+export const unstableCalls = ({ setup }: Rendering): NumberedCall[] =>
+  setup.release.calls.filter(({ source }) => source === 'clock' || source === 'chance');
 
-/** Flips all calls, then halves of them, until each change has its calls. A call in a dead branch changes nothing. */
-export async function findInstability(base: Rendering, prober: Prober): Promise<Instability> {
+/**
+ * Finds the fields that depend on the clock or on chance. It flips all such calls, so that each gives its other answer,
+ * and then bisects them to find the calls behind each change.
+ */
+export async function findInstability(base: Rendering, rerenderer: Rerenderer): Promise<Instability> {
   const flip = (calls: readonly Pick<NumberedCall, 'id'>[]) =>
-    prober.vary(base, { flipped: calls.map(({ id }) => id) }, 'with another time and other random values');
+    rerenderer.vary(base, { flipped: calls.map(({ id }) => id) }, 'with another time and other random values');
   async function blame(calls: readonly NumberedCall[], changes: Changes): Promise<Instability['blame']> {
     if (!hasAny(changes)) return [];
     if (calls.length === 1) return calls.map((call) => ({ call, changes }));
@@ -48,7 +52,8 @@ export async function findInstability(base: Rendering, prober: Prober): Promise<
   const changes = changesIn(base, flipped);
   const blamed = await blame(calls, changes);
   if (calls.length < 2 || blamed.length < calls.length) return { flipped, changes, blame: blamed };
-  // What changes by itself, as the order of `values` does, seems to follow every call.
+  // Some output differs between any two runs, such as the order of Sprig's `values`, and so seems to depend on every
+  // call. A run in which nothing is flipped shows which fields those are.
   const noise = changesIn(base, await flip([{ id: NO_CALL }]));
   return { flipped, changes, blame: blamed.map((each) => ({ ...each, changes: without(each.changes, noise) })) };
 }
@@ -58,18 +63,18 @@ const without = (changes: Changes, others: Changes): Changes =>
 
 export interface Evidence {
   readonly instability: Instability;
-  /** With every call flipped too, so a value that is still the same was kept on purpose. */
-  readonly upgrade: Probe | undefined;
-  readonly nextVersion: Probe | undefined;
+  /** This render also flips every call, so a random value that stays the same was kept on purpose, with `lookup`. */
+  readonly upgrade: Rerender | undefined;
+  readonly nextVersion: Rerender | undefined;
 }
 
 export function derivationsOf(base: Rendering, { instability, upgrade, nextVersion }: Evidence): Derivations {
   const upgraded = changesIn(base, upgrade);
   const versioned = changesIn(base, nextVersion);
   const revised = upgraded.map((paths, document) => {
-    const [flipped, twin] = [instability.flipped?.twins[document], upgrade?.twins[document]];
+    const [flipped, counterpart] = [instability.flipped?.counterparts[document], upgrade?.counterparts[document]];
     return flipped
-      ? paths.filter((path) => differences(valueAt(flipped.value, path), valueAt(twin?.value, path)).length)
+      ? paths.filter((path) => differences(valueAt(flipped.value, path), valueAt(counterpart?.value, path)).length)
       : paths;
   });
   return (document, path) => {
@@ -77,9 +82,9 @@ export function derivationsOf(base: Rendering, { instability, upgrade, nextVersi
     const unstable = near(instability.changes);
     const [revision, version] = [near(revised).length > 0, near(versioned).length > 0];
     if (!unstable.length) return revision || version ? { revision, version } : undefined;
-    const twin = upgrade?.twins[document];
+    const counterpart = upgrade?.counterparts[document];
     const isKept = (at: Path) =>
-      valueAt(twin?.value, at) === undefined || !upgraded[document]?.some((other) => touches(other, at));
+      valueAt(counterpart?.value, at) === undefined || !upgraded[document]?.some((other) => touches(other, at));
     const calls = instability.blame.filter(({ changes }) => near(changes).length).map(({ call }) => call);
     return { revision, version, unstable: describe(calls, upgrade !== undefined && unstable.every(isKept)) };
   };

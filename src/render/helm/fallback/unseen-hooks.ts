@@ -7,8 +7,8 @@ import { templatesOf } from '../chart/load.ts';
 import type { Rendering } from '../run/rendering.ts';
 
 /** Where a missing helper should have written the annotations, and the chart knows of hooks, an object may be one. */
-export function withUnseenHooks(objects: readonly KubeObject[], { task, variant }: Rendering): readonly KubeObject[] {
-  const { chart, effective } = task.plan;
+export function withUnseenHooks(objects: readonly KubeObject[], { setup, variant }: Rendering): readonly KubeObject[] {
+  const { chart, effective } = setup.release;
   if (!variant.stubs?.size) return objects;
   const texts = [JSON.stringify(effective.value), ...templatesOf(chart).map(({ text }) => text)];
   if (!texts.some((text) => text.includes(HELM_HOOK))) return objects;

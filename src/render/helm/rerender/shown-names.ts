@@ -1,14 +1,14 @@
 import { touches } from '../../../model/field-path.ts';
+import { nameOf } from '../run/documents.ts';
 import type { Rendering } from '../run/rendering.ts';
-import { nameOf } from './compare.ts';
-import type { Instability } from './derive.ts';
+import type { Instability } from './derivations.ts';
 
 const NAME = ['metadata', 'name'];
 
 /** Each name that holds a stand-in for the clock or chance, with that part spelt as `<time>` or `<random>`. */
 export function shownNames({ output }: Rendering, { flipped, blame }: Instability): [string, string][] {
   return output.documents.flatMap((document, index): [string, string][] => {
-    const [name, other] = [nameOf(document), nameOf(flipped?.twins[index])];
+    const [name, other] = [nameOf(document), nameOf(flipped?.counterparts[index])];
     if (!name || !other || name === other) return [];
     const causes = blame.filter(({ changes }) => changes[index]?.some((path) => touches(path, NAME)));
     const isClock = causes.length > 0 && causes.every(({ call }) => call.source === 'clock');

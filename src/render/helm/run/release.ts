@@ -10,7 +10,7 @@ import { type ChartFile, isPacked } from '../chart/file.ts';
 import type { Chart } from '../chart/load.ts';
 import { effectiveValues, type Member, membersOf } from '../chart/members.ts';
 import type { ChartRequest } from '../request.ts';
-import { type CallSite, callsIn, type Source } from '../templates/calls.ts';
+import { type CallSite, type CallSource, callsIn } from '../templates/calls.ts';
 import { type Action, enclosing, lex, type Token } from '../templates/lexer.ts';
 import { valuePathsIn } from '../templates/references.ts';
 import { callsByFile, chartUses, hasWord, layoutVia, templatesIn } from '../templates/search.ts';
@@ -19,16 +19,16 @@ import { mergeLayers, overriding } from '../values/merge.ts';
 export interface NumberedCall extends ChartCall {
   readonly id: number;
   readonly standIn: string;
-  readonly source: Source | undefined;
+  readonly source: CallSource | undefined;
 }
 
-/** What all renders for one request have in common. */
-export class Plan {
+/** A chart with its name, namespace and values: what all renders for one request have in common. */
+export class Release {
   readonly context: RenderContext;
   readonly request: ChartRequest;
   readonly chart: Chart;
   readonly members: readonly Member[];
-  readonly release: string;
+  readonly name: string;
   readonly namespace: string;
   /** Those of the request, merged. */
   readonly values: Field;
@@ -47,7 +47,7 @@ export class Plan {
     this.request = request;
     this.chart = chart;
     this.members = membersOf(request.defaults ? { ...chart, defaults: request.defaults } : chart);
-    this.release = ifKnown(request.release) ?? STAND_IN_RELEASE;
+    this.name = ifKnown(request.release) ?? STAND_IN_RELEASE;
     this.namespace = ifKnown(request.namespace) ?? 'default';
     this.values = mergeLayers(request.values, request.at);
     this.effective = effectiveValues(this.members, this.values);
@@ -139,9 +139,9 @@ export class Plan {
   }
 }
 
-/** A plan, and the program that carries it out. */
-export interface Task {
-  readonly plan: Plan;
+/** What every run of Helm starts from: the release, and the program that renders it. */
+export interface Setup {
+  readonly release: Release;
   readonly helm: Helm;
 }
 

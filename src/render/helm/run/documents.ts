@@ -1,7 +1,7 @@
 import { groupBy } from '../../../base/collections.ts';
 import { isMapping } from '../../../model/field.ts';
 import type { Path } from '../../../model/origin.ts';
-import type { Document } from '../run/output.ts';
+import type { Document } from './output.ts';
 
 export const kindOf = ({ value }: Document): unknown => (isMapping(value) ? value.kind : undefined);
 

@@ -4,9 +4,9 @@ import { anything, type Gap } from '../../../model/rendered.ts';
 import { unknownValue } from '../../../model/unknown.ts';
 import { lineAt } from '../../../yaml/lines.ts';
 import { type Chart, inRemoteChart, templatesOf } from '../chart/load.ts';
-import type { HelmError } from '../errors/explain.ts';
+import type { Variant } from '../run/variant.ts';
 import { definedBy, enclosing, includedBy, keywordOf, mentions, prints } from '../templates/lexer.ts';
-import type { Variant } from './variant.ts';
+import type { HelmError } from './explain.ts';
 
 const DEFINE = /\{\{-?\s*(?:define|block)\s+["`]([^"`\n]*)/g;
 const INCLUDE = /\b(?:include|template)\s+["`]([^"`\\\n]*)["`]/g;

@@ -3,8 +3,8 @@ import { isJob } from '../../../kube/pods.ts';
 import type { KubeObject } from '../../../model/object.ts';
 import { HELM_HOOK } from '../../../tools/helm/hooks.ts';
 import { plainObjects, type Rendering } from '../run/rendering.ts';
-import { findInstability, hasAny, type Instability, unstableCalls } from './derive.ts';
-import type { Probe, Prober } from './prober.ts';
+import { findInstability, hasAny, type Instability, unstableCalls } from './derivations.ts';
+import type { Rerender, Rerenderer } from './rerenderer.ts';
 
 const RELEASE_STATE = /\.(?:Revision|IsInstall|IsUpgrade)\b/;
 const AS_UPGRADE = 'as an upgrade';
@@ -13,29 +13,29 @@ const AS_UPGRADE = 'as an upgrade';
 export async function renderUpgrade(
   install: Rendering,
   { changes }: Instability,
-  prober: Prober,
-): Promise<Probe | undefined> {
-  const { plan } = install.task;
-  const looksUp = plan.calls.some(({ source }) => source === 'lookup');
+  rerenderer: Rerenderer,
+): Promise<Rerender | undefined> {
+  const { release } = install.setup;
+  const looksUp = release.calls.some(({ source }) => source === 'lookup');
   const objects = looksUp ? plainObjects(install) : [];
   const mayBeGuarded = looksUp && (hasAny(changes) || objects.some(mayBeMadeOnce));
-  if (plan.request.mode !== 'release' || !(plan.uses(RELEASE_STATE) || mayBeGuarded)) return undefined;
+  if (release.request.mode !== 'release' || !(release.uses(RELEASE_STATE) || mayBeGuarded)) return undefined;
   const upgrade = { revision: 100, installed: asInstalled(objects) };
-  return prober.vary(install, { upgrade, flipped: unstableCalls(install).map(({ id }) => id) }, AS_UPGRADE);
+  return rerenderer.vary(install, { upgrade, flipped: unstableCalls(install).map(({ id }) => id) }, AS_UPGRADE);
 }
 
 /** For the objects that only an upgrade has: the first upgrade, and how it differs from the one at revision 100. */
-export async function renderFirstUpgrade(install: Rendering, late: Probe, prober: Prober) {
+export async function renderFirstUpgrade(install: Rendering, late: Rerender, rerenderer: Rerenderer) {
   const { upgrade, flipped } = late.variant;
-  const first = await prober.vary(
+  const first = await rerenderer.vary(
     install,
     { upgrade: { revision: 2, installed: upgrade?.installed ?? {} } },
     AS_UPGRADE,
   );
   if (!first) return undefined;
   const [instability, later] = await Promise.all([
-    findInstability(first, prober),
-    prober.vary(first, { upgrade, flipped }, AS_UPGRADE),
+    findInstability(first, rerenderer),
+    rerenderer.vary(first, { upgrade, flipped }, AS_UPGRADE),
   ]);
   return { first, instability, later };
 }

@@ -3,10 +3,10 @@ import { fixedPartsOf } from '../../../kube/immutable/fixed-parts.ts';
 import { containersOf, isJob, splitImage } from '../../../kube/pods.ts';
 import type { KubeObject } from '../../../model/object.ts';
 import { successor } from '../run/copy.ts';
+import type { Release } from '../run/release.ts';
 import type { Rendering } from '../run/rendering.ts';
-import type { Plan } from '../run/setup.ts';
 import { overriding } from '../values/merge.ts';
-import type { Probe, Prober } from './prober.ts';
+import type { Rerender, Rerenderer } from './rerenderer.ts';
 
 const imagesOf = (objects: readonly KubeObject[]): string[] =>
   objects.flatMap(containersOf).flatMap((container) => container.at('image').string() ?? []);
@@ -14,7 +14,7 @@ const imagesOf = (objects: readonly KubeObject[]): string[] =>
 const tagsOf = (images: readonly string[]): string[] => images.flatMap((image) => splitImage(image).tag ?? []);
 
 /** The chart and app versions, and the tags of the rendered images. */
-export function versionsOf({ members }: Plan, objects: readonly KubeObject[]): string[] {
+export function versionsOf({ members }: Release, objects: readonly KubeObject[]): string[] {
   const declared = members.flatMap(({ chart }) =>
     ['version', 'appVersion'].flatMap((key) => chart.metadata.at(key).text() || []),
   );
@@ -25,21 +25,21 @@ export function versionsOf({ members }: Plan, objects: readonly KubeObject[]): s
 export async function renderNextVersion(
   base: Rendering,
   objects: readonly KubeObject[],
-  prober: Prober,
-): Promise<Probe | undefined> {
-  const { plan } = base.task;
-  const versions = versionsOf(plan, objects);
+  rerenderer: Rerenderer,
+): Promise<Rerender | undefined> {
+  const { release } = base.setup;
+  const versions = versionsOf(release, objects);
   const showsVersion = (object: KubeObject) =>
     fixedPartsOf(object)
       .flatMap((part) => [...part.leaves()])
       .some(([, leaf]) => versions.some((version) => holdsVersion(leaf.text() ?? '', version)));
   const isPlainJob = (object: KubeObject) => isJob(object) && !object.annotation('helm.sh/hook').present;
   if (!objects.some((object) => isPlainJob(object) || showsVersion(object))) return undefined;
-  const change = { nextVersion: true, values: withNextImages(plan, imagesOf(objects)), withoutSchemas: true };
-  return prober.vary(base, change, 'at its next version');
+  const change = { nextVersion: true, values: withNextImages(release, imagesOf(objects)), withoutSchemas: true };
+  return rerenderer.vary(base, change, 'at its next version');
 }
 
-function withNextImages({ values, effective }: Plan, images: readonly string[]) {
+function withNextImages({ values, effective }: Release, images: readonly string[]) {
   const tags = tagsOf(images);
   const known = new Set([
     ...tags,

@@ -1,10 +1,9 @@
-/** A numbered YAML anchor before a key passes through `include`, `range` and `nindent`, and Helm prints it as it is. */
+/** Finds the YAML keys and list items in a template's text. A rendered field is traced back to one of these marks. */
 
 import { memoize } from '../../../base/collections.ts';
 import { type Span, splice } from '../../../base/span.ts';
 import type { ChartFile } from '../chart/file.ts';
-import { type Chart, templatesOf } from '../chart/load.ts';
-import { type Action, definedBy, enclosing, mentions, prints, type Token } from '../templates/lexer.ts';
+import { type Action, enclosing, mentions, prints } from './lexer.ts';
 
 /** A key, or a scalar in a list. The span runs to the end of its line. */
 export interface Mark extends Span {
@@ -25,7 +24,6 @@ const [SILENT, SCALAR, LINES] = ['\uE000', '\uE001', '\uE002'];
 const LEAD = /^[ \t\uE000]*(?:-[ \t][ \t\uE000]*)*/;
 const KEY = /^(?:"[^"]*"|'[^']*'|[^\s"'#&*!|>%@`[\]{},?\uE002][^#"'\uE002]*?):(?=[ \t\r\uE000\uE002]|$)/;
 const MAX_KEY_LENGTH = 400;
-const ANCHOR = /^m0x(\d+)x(\d+)$/;
 
 function masked({ text, actions }: ChartFile): string {
   const filler = (action: Action) => {
@@ -88,31 +86,3 @@ function markOn(
   const valueStart = end - rest.slice(key.length + 1).trimStart().length;
   return mark(key.includes(SCALAR) ? undefined : key.trim().replace(/^["']|["']$/g, ''), valueStart);
 }
-
-const LARGE_TEMPLATE = 20_000;
-
-/** CRDs are most of a chart's text, and are plain enough for their keys to be followed by their indentation. */
-function isLargeCrd({ text, actions }: ChartFile): boolean {
-  const kinds = (text.length > LARGE_TEMPLATE && text.match(/^kind:.*/gm)) || [];
-  return kinds.length === 1 && kinds.join().includes('CustomResourceDefinition') && !actions.some(definedBy);
-}
-
-/** What puts the anchors into each template of a chart. */
-export const markerEdits = memoize((chart: Chart): ReadonlyMap<ChartFile, readonly Token[]> => {
-  const edits = templatesOf(chart).map((file, number) => {
-    const marks = isLargeCrd(file) ? [] : marksIn(file);
-    const anchors = marks.map(({ start }, index) => ({ start, end: start, text: `&m0x${number}x${index} ` }));
-    return [file, anchors] as const;
-  });
-  return new Map(edits);
-});
-
-export function markFor(chart: Chart, anchor: string | undefined): Mark | undefined {
-  const [, number, index] = ANCHOR.exec(anchor ?? '') ?? [];
-  const file = templatesOf(chart)[Number(number)];
-  return file && marksIn(file)[Number(index)];
-}
-
-/** The mark of the last anchor in some marked output. */
-export const lastMarkIn = (chart: Chart, text: string): Mark | undefined =>
-  markFor(chart, text.match(/(?<=&)m0x\d+x\d+/g)?.at(-1));
