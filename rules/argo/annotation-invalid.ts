@@ -19,8 +19,10 @@ import {
   type KubeObject,
   type Level,
   nearest,
+  objectsOf,
   type Report,
   SYNC_WAVE,
+  unitsOf,
   type Version,
   waveOf,
 } from '../../src/analysis/index.ts';
@@ -70,13 +72,10 @@ export default defineRule({
       fix: "move it to the object's own metadata.annotations",
     },
   },
-  *check(world) {
-    for (const unit of world.units('argo')) {
-      for (const object of unit.objects) {
-        for (const report of faultsOf(object, unit.version))
-          yield { ...report, data: { ...report.data, object: object.shortTitle }, unit, object };
-      }
-    }
+  objects: objectsOf(unitsOf('argo')),
+  *checkObject({ object, unit }) {
+    for (const report of faultsOf(object, unit.version))
+      yield { ...report, data: { ...report.data, object: object.shortTitle }, unit, object };
   },
 });
 

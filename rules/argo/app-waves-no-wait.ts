@@ -25,14 +25,15 @@ export default defineRule({
       fix: "order them with the set's RollingSync strategy",
     },
   },
+  units: applicationsOf,
+  *checkUnit(unit, world) {
+    const span = spanOf(unit.objects.filter(isApplication).filter(isTracked));
+    if (!span || appliesTo(repositorySettings(world).health, span.last)) return;
+    const { first, last, at } = span;
+    const related = [{ at: first.at('metadata', 'name'), label: 'it is not waited for' }];
+    yield { message: 'noHealth', data: { first: first.name, last: last.name }, at, unit, object: last, related };
+  },
   *check(world) {
-    for (const unit of applicationsOf(world)) {
-      const span = spanOf(unit.objects.filter(isApplication).filter(isTracked));
-      if (!span || appliesTo(repositorySettings(world).health, span.last)) continue;
-      const { first, last, at } = span;
-      const related = [{ at: first.at('metadata', 'name'), label: 'it is not waited for' }];
-      yield { message: 'noHealth', data: { first: first.name, last: last.name }, at, unit, object: last, related };
-    }
     for (const [set, units] of groupBy(applicationsOf(world), (unit) => unit.set)) {
       if (!set || set.at('spec', 'strategy', 'type').value === 'RollingSync') continue;
       const span = spanOf(units.flatMap((unit) => unit.declaration ?? []));

@@ -18,26 +18,25 @@ export default defineRule({
       fix: 'add the sync option ServerSideApply=true to the object or the Application',
     },
   },
-  *check(world) {
-    for (const unit of applicationsOf(world)) {
-      if (unit.syncOptions.some((option) => option.unknown)) continue;
-      for (const object of unit.objects) {
-        if (applyMethodOf(unit, object) !== 'client-side') continue;
-        const size = oversizeOnApply(object);
-        const options = object.annotation(SYNC_OPTIONS);
-        if (!size || options.unknown || unit.treatment(object).role === 'skipped') continue;
-        yield {
-          message: 'tooLarge',
-          data: { object: object.shortTitle, size, limit: ANNOTATIONS_LIMIT },
-          at: object.at('metadata', 'name'),
-          unit,
-          object,
-          related: [{ at: unit.declaredAt, label: 'applied client-side by this Application' }],
-          fix: object.provenance.generated
-            ? undefined
-            : { safe: false, edits: [addItem(options, 'ServerSideApply=true')] },
-        };
-      }
+  units: applicationsOf,
+  *checkUnit(unit) {
+    if (unit.syncOptions.some((option) => option.unknown)) return;
+    for (const object of unit.objects) {
+      if (applyMethodOf(unit, object) !== 'client-side') continue;
+      const size = oversizeOnApply(object);
+      const options = object.annotation(SYNC_OPTIONS);
+      if (!size || options.unknown || unit.treatment(object).role === 'skipped') continue;
+      yield {
+        message: 'tooLarge',
+        data: { object: object.shortTitle, size, limit: ANNOTATIONS_LIMIT },
+        at: object.at('metadata', 'name'),
+        unit,
+        object,
+        related: [{ at: unit.declaredAt, label: 'applied client-side by this Application' }],
+        fix: object.provenance.generated
+          ? undefined
+          : { safe: false, edits: [addItem(options, 'ServerSideApply=true')] },
+      };
     }
   },
 });

@@ -8,6 +8,7 @@ import {
   type Report,
   sourcesIn,
   type TemplateFault,
+  unitsOf,
 } from '../../src/analysis/index.ts';
 
 const LEFT_OVER = /\{\{[^{}]*\}\}|<no value>|<nil>|map\[/;
@@ -53,17 +54,16 @@ export default defineRule({
   level: 'error',
   supersedes: ['argo/*', 'helm/*', 'k8s/*', 'input/build-failed'],
   messages,
-  *check(world) {
-    for (const unit of world.units('argo')) {
-      const { generation } = unit;
-      if (!generation) continue;
-      for (const fault of [...failures(generation), ...leftOvers(unit, generation)]) {
-        const isOfTheSet = ['syntax', 'function', 'goSyntax'].includes(fault.message);
-        if (generation.placeholder && !isOfTheSet) continue;
-        yield { ...fault, unit, related: isOfTheSet ? [] : generation.elements };
-        // Wrong syntax is certain whatever the parameters are. This twin escapes the placeholder's ceiling.
-        if (generation.placeholder && unit.ceiling?.level === 'warning' && !unit.cluster.retired) yield fault;
-      }
+  units: unitsOf('argo'),
+  *checkUnit(unit) {
+    const { generation } = unit;
+    if (!generation) return;
+    for (const fault of [...failures(generation), ...leftOvers(unit, generation)]) {
+      const isOfTheSet = ['syntax', 'function', 'goSyntax'].includes(fault.message);
+      if (generation.placeholder && !isOfTheSet) continue;
+      yield { ...fault, unit, related: isOfTheSet ? [] : generation.elements };
+      // Wrong syntax is certain whatever the parameters are. This twin escapes the placeholder's ceiling.
+      if (generation.placeholder && unit.ceiling?.level === 'warning' && !unit.cluster.retired) yield fault;
     }
   },
 });

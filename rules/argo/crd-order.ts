@@ -10,6 +10,7 @@ import {
   isBuiltInGroup,
   type KubeObject,
   mayShareTarget,
+  memoize,
   optionInForce,
   SYNC_OPTIONS,
   targetId,
@@ -30,24 +31,24 @@ export default defineRule({
       fix: `give it the sync option ${OPTION} and a later wave, or an Application of its own`,
     },
   },
-  *check(world) {
-    for (const [unit, descendants] of descendantsIn(world)) {
-      if (unit.provisional || unit.gaps.some((gap) => gap.hides?.(CRD))) continue;
-      const near = descendants.filter((child) => targetId(unit) !== undefined && targetId(child) === targetId(unit));
-      for (const object of unit.objects.filter(isCustom)) {
-        if (optionInForce(unit, object, OPTION) || unit.treatment(object).role === 'skipped') continue;
-        const child = near.find((candidate) => !candidate.provisional && definitionIn(candidate, object));
-        if (!child || isDefinedAhead(world, unit, object)) continue;
-        yield {
-          message: 'fromChild',
-          data: { object: object.shortTitle, child: child.label },
-          at: object.at('kind'),
-          unit,
-          object,
-          related: [{ at: definitionIn(child, object), label: 'the CRD comes from here' }],
-          fix: { safe: true, edits: [addItem(object.annotation(SYNC_OPTIONS), OPTION)] },
-        };
-      }
+  units: (world) => [...descendantsIn(world).keys()],
+  *checkUnit(unit, world) {
+    if (unit.provisional || unit.gaps.some((gap) => gap.hides?.(CRD))) return;
+    const descendants = descendantsIn(world).get(unit) ?? [];
+    const near = descendants.filter((child) => targetId(unit) !== undefined && targetId(child) === targetId(unit));
+    for (const object of unit.objects.filter(isCustom)) {
+      if (optionInForce(unit, object, OPTION) || unit.treatment(object).role === 'skipped') continue;
+      const child = near.find((candidate) => !candidate.provisional && definitionIn(candidate, object));
+      if (!child || isDefinedAhead(world, unit, object)) continue;
+      yield {
+        message: 'fromChild',
+        data: { object: object.shortTitle, child: child.label },
+        at: object.at('kind'),
+        unit,
+        object,
+        related: [{ at: definitionIn(child, object), label: 'the CRD comes from here' }],
+        fix: { safe: true, edits: [addItem(object.annotation(SYNC_OPTIONS), OPTION)] },
+      };
     }
   },
 });
@@ -58,14 +59,14 @@ const isCustom = (object: KubeObject): boolean =>
 
 const ancestorsOf = ({ parent }: Unit): Unit[] => (parent ? [parent, ...ancestorsOf(parent)] : []);
 
-function descendantsIn(world: World): Map<ArgoUnit, ArgoUnit[]> {
+const descendantsIn = memoize((world: World): Map<ArgoUnit, ArgoUnit[]> => {
   const descendants = new Map<ArgoUnit, ArgoUnit[]>();
   for (const unit of applicationsOf(world)) {
     for (const ancestor of ancestorsOf(unit))
       if (ancestor.deployer === 'argo') getOrMake(descendants, ancestor, () => []).push(unit);
   }
   return descendants;
-}
+});
 
 /** Some unit has the CRD without waiting for a parent that needs it: not `unit`, nor its like in another installation. */
 function isDefinedAhead(world: World, unit: ArgoUnit, object: KubeObject): boolean {

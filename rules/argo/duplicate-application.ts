@@ -42,14 +42,12 @@ export default defineRule({
       fix: 'remove or rename one; renaming deletes the old Application',
     },
   },
-  *check(world) {
-    for (const cluster of world.clusters) {
-      for (const namesakes of groupBy(definitionsIn(cluster), identityOf).values()) {
-        if (namesakes.length < 2) continue;
-        const groups = [...groupBy(namesakes, ({ unit, application }) => unit?.set ?? application).values()];
-        for (const group of groups) yield* withinSet(group);
-        yield* betweenDefinitions(groups.map(([first]) => first));
-      }
+  *checkCluster(cluster) {
+    for (const namesakes of groupBy(definitionsIn(cluster), identityOf).values()) {
+      if (namesakes.length < 2) continue;
+      const groups = [...groupBy(namesakes, ({ unit, application }) => unit?.set ?? application).values()];
+      for (const group of groups) yield* withinSet(group);
+      yield* betweenDefinitions(groups.map(([first]) => first));
     }
   },
 });

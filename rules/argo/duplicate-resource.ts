@@ -38,8 +38,11 @@ export default defineRule({
       fix: 'remove or rename one of them',
     },
   },
+  units: applicationsOf,
+  *checkUnit(unit) {
+    yield* repeated(unit);
+  },
   *check(world) {
-    for (const unit of applicationsOf(world)) yield* repeated(unit);
     const compared = applicationsOf(world).filter((unit) => !unit.provisional && targetId(unit));
     for (const installation of groupBy(compared, (unit) => unit.cluster).values()) {
       for (const units of groupBy(installation, targetId).values()) if (units.length > 1) yield* shared(units);

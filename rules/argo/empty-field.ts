@@ -14,6 +14,7 @@ import {
   isTracked,
   type KubeObject,
   type Level,
+  objectsOf,
   originId,
   type Path,
 } from '../../src/analysis/index.ts';
@@ -35,38 +36,35 @@ export default defineRule({
       fix: 'remove {{#if several}}them{{else}}it{{/if}} from the manifest{{#if automated}}; an emptied automated must stay as {}{{/if}}',
     },
   },
-  *check(world) {
-    for (const parent of applicationsOf(world)) {
-      for (const object of parent.objects) {
-        if (!isApplication(object) || !isTracked(object) || isCopyOf(parent, object)) continue;
-        const isCovered = (path: Path) => coverageOf(world, parent, object, path) !== 'none';
-        const fields = emptyFieldsOf(object).filter(
-          (empty) => !isKept(empty, parent) && !valuesIn(empty.field, empty.path).every(({ path }) => isCovered(path)),
-        );
-        const worst =
-          fields.find(({ isBlock }) => isBlock) ??
-          fields.find((empty) => levelOf(empty, parent) === 'warning') ??
-          fields[0];
-        if (!worst) continue;
-        yield {
-          message: worst.isBlock ? 'block' : 'value',
-          data: {
-            name: object.name,
-            fields: fields.map(({ path }) => dotted(path.slice(1))),
-            several: fields.length > 1,
-            selfHeal: parent.automated?.selfHeal,
-            automated: fields.some(isInAutomated),
-            mayBeKept: fields.every(isInAutomated),
-          },
-          at: (valuesIn(worst.field, worst.path)[0] ?? worst).field.keyOrigin,
-          level: levelOf(worst, parent),
-          unit: parent,
-          object,
-          related: [{ at: parent.declaredAt, label: 'its parent' }],
-          fix: fixFor(object, fields),
-        };
-      }
-    }
+  objects: objectsOf(applicationsOf),
+  *checkObject({ object, unit: parent }, world) {
+    if (!isApplication(object) || !isTracked(object) || isCopyOf(parent, object)) return;
+    const isCovered = (path: Path) => coverageOf(world, parent, object, path) !== 'none';
+    const fields = emptyFieldsOf(object).filter(
+      (empty) => !isKept(empty, parent) && !valuesIn(empty.field, empty.path).every(({ path }) => isCovered(path)),
+    );
+    const worst =
+      fields.find(({ isBlock }) => isBlock) ??
+      fields.find((empty) => levelOf(empty, parent) === 'warning') ??
+      fields[0];
+    if (!worst) return;
+    yield {
+      message: worst.isBlock ? 'block' : 'value',
+      data: {
+        name: object.name,
+        fields: fields.map(({ path }) => dotted(path.slice(1))),
+        several: fields.length > 1,
+        selfHeal: parent.automated?.selfHeal,
+        automated: fields.some(isInAutomated),
+        mayBeKept: fields.every(isInAutomated),
+      },
+      at: (valuesIn(worst.field, worst.path)[0] ?? worst).field.keyOrigin,
+      level: levelOf(worst, parent),
+      unit: parent,
+      object,
+      related: [{ at: parent.declaredAt, label: 'its parent' }],
+      fix: fixFor(object, fields),
+    };
   },
 });
 

@@ -6,6 +6,7 @@ import {
   type KubeObject,
   optionInForce,
   type Report,
+  unitsOf,
 } from '../../src/analysis/index.ts';
 
 const MAX_JOB_NAME = 63;
@@ -35,14 +36,13 @@ export default defineRule({
       fix: 'give each hook its own prefix',
     },
   },
-  *check(world) {
-    for (const unit of world.units('argo')) {
-      const taken = new Map<string, KubeObject>();
-      for (const object of unit.objects) {
-        if (object.name || object.provenance.kustomized) continue;
-        const report = judge(unit, object, taken);
-        if (report) yield { ...report, unit, object };
-      }
+  units: unitsOf('argo'),
+  *checkUnit(unit) {
+    const taken = new Map<string, KubeObject>();
+    for (const object of unit.objects) {
+      if (object.name || object.provenance.kustomized) continue;
+      const report = judge(unit, object, taken);
+      if (report) yield { ...report, unit, object };
     }
   },
 });

@@ -21,6 +21,7 @@ import {
   needsOf,
   type Report,
   type Step,
+  unitsOf,
 } from '../../src/analysis/index.ts';
 
 const WHEN =
@@ -47,13 +48,12 @@ export default defineRule({
       fix: 'make the migration argocd.argoproj.io/hook: Sync, in a wave no later than the workload',
     },
   },
-  *check(world) {
-    for (const unit of world.units('argo')) {
-      if (unit.objects.every(isTracked)) continue;
-      const byHook = groupBy(lateNeedsOf(world, unit), (need) => (isTracked(need.user) ? need.supplier : need.user));
-      for (const [hook, needs] of byHook) if (hook && !isTracked(hook)) yield deadlock(unit, hook, needs);
-      for (const report of unnamedMigration(unit)) if (!byHook.has(report.object)) yield report;
-    }
+  units: unitsOf('argo'),
+  *checkUnit(unit, world) {
+    if (unit.objects.every(isTracked)) return;
+    const byHook = groupBy(lateNeedsOf(world, unit), (need) => (isTracked(need.user) ? need.supplier : need.user));
+    for (const [hook, needs] of byHook) if (hook && !isTracked(hook)) yield deadlock(unit, hook, needs);
+    for (const report of unnamedMigration(unit)) if (!byHook.has(report.object)) yield report;
   },
 });
 

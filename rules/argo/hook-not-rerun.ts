@@ -13,6 +13,7 @@ import {
   keepsNameOnSync,
   type Report,
   runsOnce,
+  unitsOf,
 } from '../../src/analysis/index.ts';
 
 export default defineRule({
@@ -31,18 +32,17 @@ export default defineRule({
       fix: 'add a tracked object that changes with the hook, such as a ConfigMap that holds its image tag',
     },
   },
-  *check(world) {
-    for (const unit of world.units('argo')) {
-      yield* leftBehind(unit);
-      if (!unit.automated || unit.objects.some(isTracked)) continue;
-      if (!isInFullView(unit)) continue;
-      const hooks = unit.objects.filter(firstStepOf);
-      const object = hooks.find(runsOnce) ?? hooks[0];
-      const at = object && firstStepOf(object)?.phaseAt;
-      const related = [{ at: unit.spec.at('syncPolicy', 'automated').keyOrigin, label: 'automated sync' }];
-      if (object && at)
-        yield { message: 'onlyHooks', data: { hook: object.shortTitle }, at, subject: at, unit, object, related };
-    }
+  units: unitsOf('argo'),
+  *checkUnit(unit) {
+    yield* leftBehind(unit);
+    if (!unit.automated || unit.objects.some(isTracked)) return;
+    if (!isInFullView(unit)) return;
+    const hooks = unit.objects.filter(firstStepOf);
+    const object = hooks.find(runsOnce) ?? hooks[0];
+    const at = object && firstStepOf(object)?.phaseAt;
+    const related = [{ at: unit.spec.at('syncPolicy', 'automated').keyOrigin, label: 'automated sync' }];
+    if (object && at)
+      yield { message: 'onlyHooks', data: { hook: object.shortTitle }, at, subject: at, unit, object, related };
   },
 });
 

@@ -1,4 +1,4 @@
-import { atLeast, DELETE_POLICY, defineRule, itemsOf, jobsOf } from '../../src/analysis/index.ts';
+import { atLeast, DELETE_POLICY, defineRule, itemsOf, jobsOf, unitsOf } from '../../src/analysis/index.ts';
 
 const SAFE_SECONDS = 30;
 const RISKY_SECONDS = 10;
@@ -14,25 +14,24 @@ export default defineRule({
       fix: 'remove the TTL, and set hook-delete-policy: BeforeHookCreation,HookSucceeded',
     },
   },
-  *check(world) {
-    for (const unit of world.units('argo')) {
-      const { version } = unit;
-      if (!version.assumed && atLeast(version, '3.0')) continue;
-      for (const { object, role, ttl } of jobsOf(unit)) {
-        if (role !== 'hook' || !ttl || ttl.seconds >= SAFE_SECONDS) continue;
-        const policy = object.annotation(DELETE_POLICY);
-        const policies = new Set([...itemsOf(policy), 'BeforeHookCreation', 'HookSucceeded']);
-        yield {
-          message: 'race',
-          data: { job: object.shortTitle, seconds: ttl.seconds },
-          level: ttl.seconds < RISKY_SECONDS && !version.assumed ? 'warning' : 'note',
-          at: ttl.field,
-          unit,
-          object,
-          related: [{ at: version.shownAt, label: `Argo CD ${version.number}` }],
-          fix: { safe: false, edits: [{ remove: ttl.field }, { set: policy, to: [...policies].join(',') }] },
-        };
-      }
+  units: unitsOf('argo'),
+  *checkUnit(unit) {
+    const { version } = unit;
+    if (!version.assumed && atLeast(version, '3.0')) return;
+    for (const { object, role, ttl } of jobsOf(unit)) {
+      if (role !== 'hook' || !ttl || ttl.seconds >= SAFE_SECONDS) continue;
+      const policy = object.annotation(DELETE_POLICY);
+      const policies = new Set([...itemsOf(policy), 'BeforeHookCreation', 'HookSucceeded']);
+      yield {
+        message: 'race',
+        data: { job: object.shortTitle, seconds: ttl.seconds },
+        level: ttl.seconds < RISKY_SECONDS && !version.assumed ? 'warning' : 'note',
+        at: ttl.field,
+        unit,
+        object,
+        related: [{ at: version.shownAt, label: `Argo CD ${version.number}` }],
+        fix: { safe: false, edits: [{ remove: ttl.field }, { set: policy, to: [...policies].join(',') }] },
+      };
     }
   },
 });

@@ -30,30 +30,29 @@ export default defineRule({
       fix: 'remove replicas, or add the sync option RespectIgnoreDifferences=true',
     },
   },
-  *check(world) {
-    for (const unit of applicationsOf(world)) {
-      const autoscalers = autoscalersIn(unit.objects);
-      if (!autoscalers.length) continue;
-      for (const object of unit.objects.filter(isRunningWorkload).filter(isTracked)) {
-        const contest = contestedReplicas(object, autoscalers);
-        const coverage = contest && coverageOf(world, unit, object, REPLICAS);
-        if (!contest || coverage === 'respected' || hasFaultyEntry(unit, object)) continue;
-        const { replicas, autoscaler } = contest;
-        yield {
-          message: coverage === 'ignored' ? 'reset' : 'fight',
-          data: {
-            workload: object.shortTitle,
-            autoscaler: autoscaler.object.shortTitle,
-            heals: unit.automated?.selfHeal,
-          },
-          level: coverage === 'ignored' ? 'note' : 'warning',
-          at: replicas,
-          unit,
-          object,
-          related: [{ at: autoscaler.target.at('name'), label: 'the autoscaler targets it' }],
-          fix: { safe: false, edits: [{ remove: replicas }] },
-        };
-      }
+  units: applicationsOf,
+  *checkUnit(unit, world) {
+    const autoscalers = autoscalersIn(unit.objects);
+    if (!autoscalers.length) return;
+    for (const object of unit.objects.filter(isRunningWorkload).filter(isTracked)) {
+      const contest = contestedReplicas(object, autoscalers);
+      const coverage = contest && coverageOf(world, unit, object, REPLICAS);
+      if (!contest || coverage === 'respected' || hasFaultyEntry(unit, object)) continue;
+      const { replicas, autoscaler } = contest;
+      yield {
+        message: coverage === 'ignored' ? 'reset' : 'fight',
+        data: {
+          workload: object.shortTitle,
+          autoscaler: autoscaler.object.shortTitle,
+          heals: unit.automated?.selfHeal,
+        },
+        level: coverage === 'ignored' ? 'note' : 'warning',
+        at: replicas,
+        unit,
+        object,
+        related: [{ at: autoscaler.target.at('name'), label: 'the autoscaler targets it' }],
+        fix: { safe: false, edits: [{ remove: replicas }] },
+      };
     }
   },
 });

@@ -33,20 +33,19 @@ export default defineRule({
       fix: 'write {{meant}}',
     },
   },
-  *check(world) {
-    for (const unit of applicationsOf(world)) {
-      for (const entry of faultyEntriesOf(unit)) {
-        for (const fault of entry.faults) {
-          const object = entry.objects.find((candidate) => wouldMatch(entry, fault, candidate));
-          yield {
-            ...describe(entry, fault),
-            level: object ? 'warning' : 'note',
-            subject: fault.field,
-            unit,
-            object: unit.declaration,
-            related: [{ at: object?.at('metadata', 'name'), label: 'it was meant for this' }],
-          };
-        }
+  units: applicationsOf,
+  *checkUnit(unit) {
+    for (const entry of faultyEntriesOf(unit)) {
+      for (const fault of entry.faults) {
+        const object = entry.objects.find((candidate) => wouldMatch(entry, fault, candidate));
+        yield {
+          ...describe(entry, fault),
+          level: object ? 'warning' : 'note',
+          subject: fault.field,
+          unit,
+          object: unit.declaration,
+          related: [{ at: object?.at('metadata', 'name'), label: 'it was meant for this' }],
+        };
       }
     }
   },

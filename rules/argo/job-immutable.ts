@@ -8,6 +8,7 @@ import {
   makeSyncHook,
   objectOption,
   optionInForce,
+  unitsOf,
 } from '../../src/analysis/index.ts';
 
 const FIX = 'make it a hook with argocd.argoproj.io/hook: Sync, or give it the sync-options Force=true,Replace=true';
@@ -32,26 +33,25 @@ export default defineRule({
       fix: FIX,
     },
   },
-  *check(world) {
-    for (const unit of world.units('argo')) {
-      for (const job of jobsOf(unit).filter(meetsOldJob)) {
-        const { object, name } = job;
-        const replace = optionInForce(unit, object, 'Replace=true');
-        const own = objectOption(unit, object, 'Replace=true');
-        const failsEverySync = replace && !unit.open && !applicationOption(unit, 'ApplyOutOfSyncOnly=true');
-        const usual = isNamedByRevision(world, job) ? 'revision' : 'fixed';
-        yield {
-          message: replace ? 'replaced' : usual,
-          data: { job: object.name },
-          level: failsEverySync ? 'error' : 'warning',
-          at: own?.within('Replace=true') ?? name,
-          unit,
-          object,
-          related: [{ at: own ? undefined : replace, label: 'this applies to every object' }],
-          // A hook is created on each sync, which `Replace=true` allows.
-          fix: { safe: false, edits: makeSyncHook(object) },
-        };
-      }
+  units: unitsOf('argo'),
+  *checkUnit(unit, world) {
+    for (const job of jobsOf(unit).filter(meetsOldJob)) {
+      const { object, name } = job;
+      const replace = optionInForce(unit, object, 'Replace=true');
+      const own = objectOption(unit, object, 'Replace=true');
+      const failsEverySync = replace && !unit.open && !applicationOption(unit, 'ApplyOutOfSyncOnly=true');
+      const usual = isNamedByRevision(world, job) ? 'revision' : 'fixed';
+      yield {
+        message: replace ? 'replaced' : usual,
+        data: { job: object.name },
+        level: failsEverySync ? 'error' : 'warning',
+        at: own?.within('Replace=true') ?? name,
+        unit,
+        object,
+        related: [{ at: own ? undefined : replace, label: 'this applies to every object' }],
+        // A hook is created on each sync, which `Replace=true` allows.
+        fix: { safe: false, edits: makeSyncHook(object) },
+      };
     }
   },
 });

@@ -1,4 +1,4 @@
-import { defineRule, jobsOf, makeSyncHook } from '../../src/analysis/index.ts';
+import { defineRule, jobsOf, makeSyncHook, unitsOf } from '../../src/analysis/index.ts';
 
 const DAY = 86_400;
 const FIX = 'make it a hook: argocd.argoproj.io/hook: Sync, with hook-delete-policy: BeforeHookCreation';
@@ -20,25 +20,24 @@ export default defineRule({
       fix: FIX,
     },
   },
-  *check(world) {
-    for (const unit of world.units('argo')) {
-      for (const { object, role, ttl, suspended } of jobsOf(unit)) {
-        if (!ttl || suspended || role !== 'tracked') continue;
-        const heals = unit.automated?.selfHeal;
-        const level = heals && ttl.seconds < DAY ? 'error' : 'warning';
-        yield {
-          message: heals ? 'loop' : 'outOfSync',
-          data: { job: object.shortTitle, seconds: ttl.seconds },
-          level: object.provenance.skeleton ? 'note' : level,
-          at: ttl.field,
-          unit,
-          object,
-          related: [
-            { at: heals ? unit.spec.at('syncPolicy', 'automated', 'selfHeal') : undefined, label: 'selfHeal is on' },
-          ],
-          fix: { safe: false, edits: makeSyncHook(object) },
-        };
-      }
+  units: unitsOf('argo'),
+  *checkUnit(unit) {
+    for (const { object, role, ttl, suspended } of jobsOf(unit)) {
+      if (!ttl || suspended || role !== 'tracked') continue;
+      const heals = unit.automated?.selfHeal;
+      const level = heals && ttl.seconds < DAY ? 'error' : 'warning';
+      yield {
+        message: heals ? 'loop' : 'outOfSync',
+        data: { job: object.shortTitle, seconds: ttl.seconds },
+        level: object.provenance.skeleton ? 'note' : level,
+        at: ttl.field,
+        unit,
+        object,
+        related: [
+          { at: heals ? unit.spec.at('syncPolicy', 'automated', 'selfHeal') : undefined, label: 'selfHeal is on' },
+        ],
+        fix: { safe: false, edits: makeSyncHook(object) },
+      };
     }
   },
 });

@@ -9,6 +9,7 @@ import {
   relativePath,
   resolvePath,
   startOf,
+  unitsOf,
 } from '../../src/analysis/index.ts';
 
 const ANNOTATION = 'argocd.argoproj.io/manifest-generate-paths';
@@ -24,34 +25,33 @@ export default defineRule({
       fix: '{{#if unrooted}}an entry without a leading / starts at path, not at the root; {{/if}}write {{mended}}',
     },
   },
-  *check(world) {
-    for (const unit of world.units('argo')) {
-      const annotation = unit.declaration?.annotation(ANNOTATION);
-      const entries = (annotation?.string() ?? '')
-        .split(';')
-        .map((entry) => entry.trim())
-        .filter(Boolean);
-      const [source, another] = unit.sources;
-      if (!annotation || !entries.length || annotation.unknown || unit.provisional || another || !source?.directory)
-        continue;
-      const { root = '.' } = source;
-      const directory = relativePath(root, source.directory);
-      const inputs = source.inputs.map((file) => relativePath(root, file)).sort(compareText);
-      const [file, ...more] = leftOut(inputs, entries, directory);
-      if (!file) continue;
-      const { mended, unrooted } = mend(inputs, entries, directory);
-      // A template's annotation serves other Applications too.
-      const isOwn = !unit.set && annotation.origin.kind === 'yaml';
-      yield {
-        message: 'uncovered',
-        data: { file, more: more.length, mended, unrooted },
-        at: annotation,
-        unit,
-        object: unit.declaration,
-        related: [{ at: startOf(resolvePath(root, file) ?? file), label: 'left out' }],
-        fix: isOwn ? { safe: false, edits: [{ set: annotation, to: mended }] } : undefined,
-      };
-    }
+  units: unitsOf('argo'),
+  *checkUnit(unit) {
+    const annotation = unit.declaration?.annotation(ANNOTATION);
+    const entries = (annotation?.string() ?? '')
+      .split(';')
+      .map((entry) => entry.trim())
+      .filter(Boolean);
+    const [source, another] = unit.sources;
+    if (!annotation || !entries.length || annotation.unknown || unit.provisional || another || !source?.directory)
+      return;
+    const { root = '.' } = source;
+    const directory = relativePath(root, source.directory);
+    const inputs = source.inputs.map((file) => relativePath(root, file)).sort(compareText);
+    const [file, ...more] = leftOut(inputs, entries, directory);
+    if (!file) return;
+    const { mended, unrooted } = mend(inputs, entries, directory);
+    // A template's annotation serves other Applications too.
+    const isOwn = !unit.set && annotation.origin.kind === 'yaml';
+    yield {
+      message: 'uncovered',
+      data: { file, more: more.length, mended, unrooted },
+      at: annotation,
+      unit,
+      object: unit.declaration,
+      related: [{ at: startOf(resolvePath(root, file) ?? file), label: 'left out' }],
+      fix: isOwn ? { safe: false, edits: [{ set: annotation, to: mended }] } : undefined,
+    };
   },
 });
 

@@ -45,25 +45,24 @@ export default defineRule({
       fix: 'give the objects and destination.namespace the same namespace',
     },
   },
-  *check(world) {
-    for (const unit of applicationsOf(world)) {
-      const byNamespace = groupBy(unit.objects, (object) => object.namespace);
-      const homeless = byNamespace.get(undefined)?.filter((object) => isTracked(object) && isNamespaced(unit, object));
-      if (homeless?.length && !unit.destination.namespace && unit.destination.field.present) {
-        const related = [{ at: homeless[0]?.at('metadata', 'name'), label: 'it has no namespace' }];
-        const at = unit.destination.field.keyOrigin;
-        yield {
-          message: 'none',
-          data: { objects: someTitles(homeless) },
-          level: 'error',
-          at,
-          unit,
-          object: unit.declaration,
-          related,
-        };
-      }
-      yield* inMissingNamespaces(world, unit, byNamespace);
+  units: applicationsOf,
+  *checkUnit(unit, world) {
+    const byNamespace = groupBy(unit.objects, (object) => object.namespace);
+    const homeless = byNamespace.get(undefined)?.filter((object) => isTracked(object) && isNamespaced(unit, object));
+    if (homeless?.length && !unit.destination.namespace && unit.destination.field.present) {
+      const related = [{ at: homeless[0]?.at('metadata', 'name'), label: 'it has no namespace' }];
+      const at = unit.destination.field.keyOrigin;
+      yield {
+        message: 'none',
+        data: { objects: someTitles(homeless) },
+        level: 'error',
+        at,
+        unit,
+        object: unit.declaration,
+        related,
+      };
     }
+    yield* inMissingNamespaces(world, unit, byNamespace);
   },
 });
 

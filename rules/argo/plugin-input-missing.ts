@@ -5,6 +5,7 @@ import {
   mayWrite,
   nearestPath,
   relativePath,
+  unitsOf,
   type World,
 } from '../../src/analysis/index.ts';
 
@@ -21,18 +22,17 @@ export default defineRule({
       fix: '{{#if meant}}did you mean {{meant}}?{{else}}add it, or remove the entry{{/if}}',
     },
   },
-  *check(world) {
+  units: unitsOf('argo'),
+  *checkUnit(unit, world) {
     const { repository } = world;
-    for (const unit of world.units('argo')) {
-      for (const source of unit.sources) {
-        if (source.tool !== 'plugin' || source.assumed || source.root !== '.' || !source.directory) continue;
-        for (const { at, path, by } of missingUnder(world, source.directory)) {
-          if (mayWrite(repository, source, path)) continue;
-          const found = nearestPath(repository, path, isYamlFile(path) ? 'file' : 'directory');
-          const data = { written: at.text(), meant: found && relativePath(by, found) };
-          const related = [{ at: source.field.at('plugin').keyOrigin, label: `the plugin of ${unit.label}` }];
-          yield { message: 'missing', data, at, unit, related };
-        }
+    for (const source of unit.sources) {
+      if (source.tool !== 'plugin' || source.assumed || source.root !== '.' || !source.directory) continue;
+      for (const { at, path, by } of missingUnder(world, source.directory)) {
+        if (mayWrite(repository, source, path)) continue;
+        const found = nearestPath(repository, path, isYamlFile(path) ? 'file' : 'directory');
+        const data = { written: at.text(), meant: found && relativePath(by, found) };
+        const related = [{ at: source.field.at('plugin').keyOrigin, label: `the plugin of ${unit.label}` }];
+        yield { message: 'missing', data, at, unit, related };
       }
     }
   },

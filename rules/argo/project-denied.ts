@@ -62,16 +62,15 @@ export default defineRule({
       fix: "add Namespace to the project's clusterResourceWhitelist, or make the namespace elsewhere",
     },
   },
-  *check(world) {
-    for (const unit of applicationsOf(world)) {
-      const project = unit.spec.present ? projectsOf(world).get(unit.project) : undefined;
-      if (!project) continue;
-      const places = [...deniedSources(unit, project), ...deniedDestinations(unit, project)];
-      const scoped = places.length > 0 && projectsOfSecrets(world).has(unit.project);
-      const denials = [...(scoped ? [] : places), ...deniedKinds(unit, project)];
-      if (denials.length && settingsOf(world, unit.cluster).globalProjects) continue;
-      for (const denial of denials) yield toReport(unit, project, denial);
-    }
+  units: applicationsOf,
+  *checkUnit(unit, world) {
+    const project = unit.spec.present ? projectsOf(world).get(unit.project) : undefined;
+    if (!project) return;
+    const places = [...deniedSources(unit, project), ...deniedDestinations(unit, project)];
+    const scoped = places.length > 0 && projectsOfSecrets(world).has(unit.project);
+    const denials = [...(scoped ? [] : places), ...deniedKinds(unit, project)];
+    if (denials.length && settingsOf(world, unit.cluster).globalProjects) return;
+    for (const denial of denials) yield toReport(unit, project, denial);
   },
 });
 

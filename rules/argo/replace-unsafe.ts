@@ -33,12 +33,11 @@ export default defineRule({
       fix: 'remove Force=true from the claim, and keep Replace=true away from it',
     },
   },
-  *check(world) {
-    for (const unit of applicationsOf(world)) {
-      const claims = unit.objects.filter((object) => object.is('', 'PersistentVolumeClaim') && isTracked(object));
-      for (const [message, harmed] of groupBy(claims, (claim) => harmTo(world, unit, claim))) {
-        if (message) yield* reports(unit, message, harmed);
-      }
+  units: applicationsOf,
+  *checkUnit(unit, world) {
+    const claims = unit.objects.filter((object) => object.is('', 'PersistentVolumeClaim') && isTracked(object));
+    for (const [message, harmed] of groupBy(claims, (claim) => harmTo(world, unit, claim))) {
+      if (message) yield* reports(unit, message, harmed);
     }
   },
 });

@@ -13,6 +13,7 @@ import {
   type KubeObject,
   type Report,
   UNKNOWN_FIELD_MESSAGES,
+  unitsOf,
   unknownFieldReport,
 } from '../../src/analysis/index.ts';
 
@@ -47,14 +48,13 @@ export default defineRule({
   id: 'argo/setting-ignored',
   level: 'warning',
   messages,
-  *check(world) {
-    for (const unit of world.units('argo')) {
-      const object = unit.declaration;
-      if (!object || !isApplication(object)) continue;
-      const unread = [...outranked(unit)].filter(({ field }) => !isBlank(field));
-      for (const { field, ...words } of [...unread, ...unknownKeys(unit, object)])
-        yield { ...words, at: field.keyOrigin, subject: field, unit, object };
-    }
+  units: unitsOf('argo'),
+  *checkUnit(unit) {
+    const object = unit.declaration;
+    if (!object || !isApplication(object)) return;
+    const unread = [...outranked(unit)].filter(({ field }) => !isBlank(field));
+    for (const { field, ...words } of [...unread, ...unknownKeys(unit, object)])
+      yield { ...words, at: field.keyOrigin, subject: field, unit, object };
   },
 });
 

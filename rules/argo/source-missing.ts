@@ -7,6 +7,7 @@ import {
   originId,
   type RepositoryView,
   relativePath,
+  unitsOf,
 } from '../../src/analysis/index.ts';
 
 const effect = 'Argo CD shows a ComparisonError and syncs nothing';
@@ -39,14 +40,13 @@ export default defineRule({
       fix: '{{#if meant}}write ${{meant}}, or rename that ref{{else}}add a source with ref: {{ref}}{{/if}}',
     },
   },
-  *check(world) {
-    for (const unit of world.units('argo')) {
-      for (const input of unit.sources.flatMap((source) => source.missing)) {
-        const { at } = input;
-        // One that some parameter or revision could mend is only a gap.
-        if (!unit.failures.some((failure) => originId(failure.at) === originId(at.origin))) continue;
-        yield { ...describe(input, unit, world.repository), at, unit, object: unit.declaration, subject: at };
-      }
+  units: unitsOf('argo'),
+  *checkUnit(unit, world) {
+    for (const input of unit.sources.flatMap((source) => source.missing)) {
+      const { at } = input;
+      // One that some parameter or revision could mend is only a gap.
+      if (!unit.failures.some((failure) => originId(failure.at) === originId(at.origin))) continue;
+      yield { ...describe(input, unit, world.repository), at, unit, object: unit.declaration, subject: at };
     }
   },
 });

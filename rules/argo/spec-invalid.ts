@@ -1,6 +1,7 @@
 import {
   type ArgoSource,
   type ArgoUnit,
+  appliedIn,
   DNS_SUBDOMAIN,
   defineRule,
   type Field,
@@ -11,6 +12,7 @@ import {
   parseDuration,
   type Report,
   SOURCE_TOOLS,
+  unitsOf,
 } from '../../src/analysis/index.ts';
 import { windowFaults } from './spec-invalid/sync-windows.ts';
 
@@ -80,13 +82,17 @@ export default defineRule({
   level: 'error',
   supersedes: ['input/build-failed'],
   messages,
-  *check(world) {
-    for (const unit of world.units('argo')) {
-      const application = unit.declaration;
-      if (!application || !isApplication(application)) continue;
-      for (const fault of faultsOf(unit, application)) yield { ...fault, unit, object: application };
-    }
-    for (const { key, field, reason, unit, object } of windowFaults(world)) {
+  units: unitsOf('argo'),
+  *checkUnit(unit) {
+    const application = unit.declaration;
+    if (!application || !isApplication(application)) return;
+    for (const fault of faultsOf(unit, application)) yield { ...fault, unit, object: application };
+  },
+  objects: appliedIn,
+  *checkObject(applied) {
+    const { unit, object } = applied;
+    if (!object.is('argoproj.io', 'AppProject')) return;
+    for (const { key, field, reason } of windowFaults(applied)) {
       const data = { key, value: field.string(), schedule: key === 'schedule', reason };
       yield { message: 'window', data, at: field, subject: field, unit, object };
     }

@@ -10,9 +10,11 @@ import {
   isTracked,
   type KubeObject,
   needsOf,
+  objectsOf,
   podReferences,
   type Report,
   someTitles,
+  unitsOf,
 } from '../../src/analysis/index.ts';
 
 const FIX = 'remove the hook annotations, and give it an early sync-wave instead';
@@ -33,15 +35,12 @@ export default defineRule({
       fix: FIX,
     },
   },
-  *check(world) {
-    for (const unit of world.units('argo')) {
-      for (const object of unit.objects) {
-        const hook = argoHookOf(object);
-        if (!hook || !firstStepOf(object)) continue;
-        const report = lost(unit, object, hook) ?? missed(unit, object, hook);
-        if (report) yield { ...report, unit, object };
-      }
-    }
+  objects: objectsOf(unitsOf('argo')),
+  *checkObject({ object, unit }) {
+    const hook = argoHookOf(object);
+    if (!hook || !firstStepOf(object)) return;
+    const report = lost(unit, object, hook) ?? missed(unit, object, hook);
+    if (report) yield { ...report, unit, object };
   },
 });
 

@@ -16,6 +16,7 @@ import {
   type Report,
   SYNC_OPTIONS,
   type SyncOption,
+  unitsOf,
 } from '../../src/analysis/index.ts';
 import { type OptionFault, optionFault } from './sync-option-invalid/option-faults.ts';
 
@@ -44,13 +45,12 @@ export default defineRule({
       fix: 'add Replace=true beside it, or ServerSideApply=false',
     },
   },
-  *check(world) {
-    for (const unit of world.units('argo')) {
-      for (const field of unit.syncOptions) yield* inApplication(unit, field);
-      for (const object of unit.objects) {
-        const annotation = object.annotation(SYNC_OPTIONS);
-        if (annotation.present) yield* inAnnotation(unit, object, annotation);
-      }
+  units: unitsOf('argo'),
+  *checkUnit(unit) {
+    for (const field of unit.syncOptions) yield* inApplication(unit, field);
+    for (const object of unit.objects) {
+      const annotation = object.annotation(SYNC_OPTIONS);
+      if (annotation.present) yield* inAnnotation(unit, object, annotation);
     }
   },
 });

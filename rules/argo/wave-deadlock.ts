@@ -20,6 +20,7 @@ import {
   scales,
   settingsOf,
   storageOf,
+  unitsOf,
   type World,
   waveOf,
 } from '../../src/analysis/index.ts';
@@ -44,12 +45,11 @@ export default defineRule({
       fix: 'put the claim in the step of the first pod that mounts it',
     },
   },
-  *check(world) {
-    for (const unit of world.units('argo')) {
-      if (unit.objects.every((object) => isTracked(object) && waveOf(object).wave === 0)) continue;
-      for (const report of [...earlyPods(world, unit), ...earlyAutoscalers(world, unit), ...earlyClaims(world, unit)])
-        if (report.object && !appliesTo(settingsOf(world, unit.cluster).health, report.object)) yield report;
-    }
+  units: unitsOf('argo'),
+  *checkUnit(unit, world) {
+    if (unit.objects.every((object) => isTracked(object) && waveOf(object).wave === 0)) return;
+    for (const report of [...earlyPods(world, unit), ...earlyAutoscalers(world, unit), ...earlyClaims(world, unit)])
+      if (report.object && !appliesTo(settingsOf(world, unit.cluster).health, report.object)) yield report;
   },
 });
 

@@ -20,6 +20,7 @@ import {
   settingsOf,
   sourcesIn,
   startOf,
+  unitsOf,
   type World,
 } from '../../src/analysis/index.ts';
 
@@ -44,23 +45,22 @@ export default defineRule({
       fix: 'set directory.recurse: true, or point path at the kustomization, chart or directory that is meant',
     },
   },
-  *check(world) {
-    for (const unit of world.units('argo')) {
-      if (unit.provisional) continue;
-      for (const [index, source] of unit.sources.entries()) {
-        const fault = source.tool === 'directory' ? misreading(world, unit.cluster, source) : undefined;
-        if (!fault || hasDiscoveringPlugin(world.repository)) continue;
-        const { message, directory, place } = fault;
-        yield {
-          message,
-          data: { directory, file: fileOf(place), below: directory !== source.directory },
-          at: deciderOf(source.field, sourcesIn(unit.spec)[index]),
-          level: message === 'empty' ? 'warning' : 'error',
-          unit,
-          object: unit.declaration,
-          related: [{ at: place, label: message === 'empty' ? 'never read' : 'read as a plain manifest' }],
-        };
-      }
+  units: unitsOf('argo'),
+  *checkUnit(unit, world) {
+    if (unit.provisional) return;
+    for (const [index, source] of unit.sources.entries()) {
+      const fault = source.tool === 'directory' ? misreading(world, unit.cluster, source) : undefined;
+      if (!fault || hasDiscoveringPlugin(world.repository)) continue;
+      const { message, directory, place } = fault;
+      yield {
+        message,
+        data: { directory, file: fileOf(place), below: directory !== source.directory },
+        at: deciderOf(source.field, sourcesIn(unit.spec)[index]),
+        level: message === 'empty' ? 'warning' : 'error',
+        unit,
+        object: unit.declaration,
+        related: [{ at: place, label: message === 'empty' ? 'never read' : 'read as a plain manifest' }],
+      };
     }
   },
 });

@@ -87,13 +87,12 @@ export default defineRule({
     const patterns = new Map<string, Pattern>();
     return (source) => getOrMake(patterns, source, () => readPattern(source));
   },
-  *check(world, read) {
+  objects: alertsIn,
+  *checkObject(alert, _world, read) {
     if (!read) return;
-    for (const alert of alertsIn(world)) {
-      const common = (at: Field) => ({ at, subject: at, unit: alert.unit, object: alert.object });
-      for (const report of [...inclusionFaults(alert, read), ...exclusionFaults(alert, read)])
-        yield { ...report, ...common(report.at) };
-    }
+    const common = (at: Field) => ({ at, subject: at, unit: alert.unit, object: alert.object });
+    for (const report of [...inclusionFaults(alert, read), ...exclusionFaults(alert, read)])
+      yield { ...report, ...common(report.at) };
   },
 });
 

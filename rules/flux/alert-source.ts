@@ -12,10 +12,12 @@ import {
   mayShareNamespace,
   mayWatchUnseen,
   meantBy,
+  memoize,
   peersOf,
   qualifiedName,
   type Report,
   unresolved,
+  type World,
   watches,
 } from '../../src/analysis/index.ts';
 
@@ -61,18 +63,28 @@ export default defineRule({
   id: 'flux/alert-source',
   level: 'error',
   messages,
-  *check(world) {
-    const judged = alertsIn(world).flatMap((alert) =>
-      alert.sources.map((source) => ({ alert, source, dead: refused(alert, source) ?? unmatched(alert, source) })),
-    );
-    const live = linesOf(judged.filter(({ dead }) => !dead).map(({ source }) => source.entry));
-    for (const { alert, source, dead } of judged) {
-      if (!dead || live.has(source.entry)) continue;
+  objects: alertsIn,
+  *checkObject(alert, world) {
+    for (const { source, dead } of checkedSourcesOf(alert)) {
+      if (!dead || liveLines(world).has(source.entry)) continue;
       const fault = dead === 'empty' ? overlooking(alert, source) : dead;
       if (fault) yield { ...fault, unit: alert.unit, object: alert.object, subject: source.entry };
     }
   },
 });
+
+const checkedSourcesOf = memoize((alert: Alert) =>
+  alert.sources.map((source) => ({ source, dead: refused(alert, source) ?? unmatched(alert, source) })),
+);
+
+/** An entry that several clusters share is sound if it matches something in one of them. */
+const liveLines = memoize((world: World) =>
+  linesOf(
+    alertsIn(world)
+      .flatMap(checkedSourcesOf)
+      .flatMap(({ source, dead }) => (dead ? [] : source.entry)),
+  ),
+);
 
 /** It can match no event, whatever the cluster holds. */
 function refused({ object, cluster }: Alert, { entry, namespace, name }: EventSource): Fault | undefined {

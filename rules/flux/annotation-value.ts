@@ -7,6 +7,7 @@ import {
   markerFields,
   nearest,
   type Report,
+  unitsOf,
 } from '../../src/analysis/index.ts';
 
 interface Vocabulary {
@@ -46,12 +47,11 @@ export default defineRule({
       fix: 'write {{wanted}}',
     },
   },
-  *check(world) {
-    for (const unit of world.units('flux')) {
-      for (const object of appliedBy(unit).filter(hasMarker)) {
-        for (const report of VOCABULARIES.flatMap((vocabulary) => ignoredValues(object, vocabulary)))
-          yield { ...report, unit };
-      }
+  units: unitsOf('flux'),
+  *checkUnit(unit) {
+    for (const object of appliedBy(unit).filter(hasMarker)) {
+      for (const report of VOCABULARIES.flatMap((vocabulary) => ignoredValues(object, vocabulary)))
+        yield { ...report, unit };
     }
   },
 });

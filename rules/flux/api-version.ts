@@ -45,14 +45,12 @@ export default defineRule({
       fix: 'use .Changed, whose fields differ',
     },
   },
-  *check(world) {
-    for (const cluster of world.clusters) {
-      const objects = cluster.objects.filter(({ group }) => isFluxGroup(group));
-      if (!objects.length) continue;
-      const flux = likelyVersion(cluster);
-      for (const object of objects) {
-        for (const fault of faultsOf(object, flux, cluster)) yield* placed(fault, object, flux, cluster);
-      }
+  *checkCluster(cluster) {
+    const objects = cluster.objects.filter(({ group }) => isFluxGroup(group));
+    if (!objects.length) return;
+    const flux = likelyVersion(cluster);
+    for (const object of objects) {
+      for (const fault of faultsOf(object, flux, cluster)) yield* placed(fault, object, flux, cluster);
     }
   },
 });

@@ -12,6 +12,7 @@ import {
   type Prerequisite,
   peersOf,
   prerequisitesOf,
+  unitsOf,
   type World,
 } from '../../src/analysis/index.ts';
 import { type Supply, suppliesOf } from './apply-order/supplies.ts';
@@ -47,29 +48,28 @@ export default defineRule({
       fix: 'add dependsOn for a Kustomization that brings it and waits',
     },
   },
-  *check(world) {
-    for (const unit of world.units('flux')) {
-      if (!unit.declaration) continue;
-      for (const need of prerequisitesOf(unit)) {
-        const supply = bestSupply(unit, need);
-        if (!supply) continue;
-        const { consumer, at } = need;
-        const message = messageFor(unit, need, supply);
-        const stalls = message === 'late' || message === 'together';
-        const variables = need.is === 'variables';
-        const named = variables ? 'substituteFrom' : `${consumer.kind} ${consumer.name}`;
-        yield {
-          message,
-          level: stalls ? 'warning' : 'note',
-          data: { consumer: named, kind: consumer.kind, need: need.title, supplier: supply.unit?.label, variables },
-          at,
-          unit,
-          object: consumer,
-          subject: at,
-          related: [{ at: supply.at, label: `this brings ${need.title}` }],
-          blocks: stalls ? blockedBy(unit, 'applied') : undefined,
-        };
-      }
+  units: unitsOf('flux'),
+  *checkUnit(unit) {
+    if (!unit.declaration) return;
+    for (const need of prerequisitesOf(unit)) {
+      const supply = bestSupply(unit, need);
+      if (!supply) continue;
+      const { consumer, at } = need;
+      const message = messageFor(unit, need, supply);
+      const stalls = message === 'late' || message === 'together';
+      const variables = need.is === 'variables';
+      const named = variables ? 'substituteFrom' : `${consumer.kind} ${consumer.name}`;
+      yield {
+        message,
+        level: stalls ? 'warning' : 'note',
+        data: { consumer: named, kind: consumer.kind, need: need.title, supplier: supply.unit?.label, variables },
+        at,
+        unit,
+        object: consumer,
+        subject: at,
+        related: [{ at: supply.at, label: `this brings ${need.title}` }],
+        blocks: stalls ? blockedBy(unit, 'applied') : undefined,
+      };
     }
   },
 });

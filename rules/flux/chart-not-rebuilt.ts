@@ -1,4 +1,4 @@
-import { defineRule, isUnder } from '../../src/analysis/index.ts';
+import { defineRule, isUnder, unitsOf } from '../../src/analysis/index.ts';
 
 const effect = 'Flux keeps the chart that it packaged before, and the HelmRelease stays Ready';
 
@@ -17,20 +17,19 @@ export default defineRule({
       fix: 'raise the version with every edit, or set reconcileStrategy: Revision, which upgrades on every commit',
     },
   },
-  *check(world) {
-    for (const unit of world.units('helm-controller')) {
-      const { chartSpec, source, valuesFiles, declaration: object } = unit;
-      const strategy = chartSpec.at('reconcileStrategy');
-      if (source?.reference.kind !== 'GitRepository' || strategy.value === 'Revision' || strategy.unknown) continue;
-      const { chart } = unit.release;
-      if (chart.is !== 'local') continue;
+  units: unitsOf('helm-controller'),
+  *checkUnit(unit, world) {
+    const { chartSpec, source, valuesFiles, declaration: object } = unit;
+    const strategy = chartSpec.at('reconcileStrategy');
+    if (source?.reference.kind !== 'GitRepository' || strategy.value === 'Revision' || strategy.unknown) return;
+    const { chart } = unit.release;
+    if (chart.is !== 'local') return;
 
-      const outside = valuesFiles.find(({ path }) => !isUnder(path, chart.path));
-      if (outside) {
-        yield { message: 'values', data: { file: outside.path, chart: chart.path }, at: outside.at, unit, object };
-      } else if (world.repository.kind(chart.path) === 'directory') {
-        yield { message: 'chart', data: { chart: chart.path }, level: 'note', at: chartSpec.at('chart'), unit, object };
-      }
+    const outside = valuesFiles.find(({ path }) => !isUnder(path, chart.path));
+    if (outside) {
+      yield { message: 'values', data: { file: outside.path, chart: chart.path }, at: outside.at, unit, object };
+    } else if (world.repository.kind(chart.path) === 'directory') {
+      yield { message: 'chart', data: { chart: chart.path }, level: 'note', at: chartSpec.at('chart'), unit, object };
     }
   },
 });

@@ -10,8 +10,10 @@ import {
   linesOf,
   mayResolve,
   meantBy,
+  memoize,
   qualifiedName,
   type Report,
+  unitsOf,
   unresolved,
   type World,
 } from '../../src/analysis/index.ts';
@@ -63,22 +65,30 @@ export default defineRule({
   id: 'flux/depends-on-missing',
   level: 'error',
   messages,
-  *check(world) {
-    const judged = world
-      .units('flux', 'helm-controller')
-      .flatMap(dependenciesOf)
-      .map((dependency) => ({
-        ...dependency,
-        fault: dependency.name.includes('/') ? slashed(dependency) : missing(dependency, world),
-      }));
-    const sound = linesOf(judged.filter(({ fault }) => !fault).map(({ entry }) => entry));
-    for (const { dependent: unit, entry, fault } of judged) {
+  units: unitsOf('flux', 'helm-controller'),
+  *checkUnit(unit, world) {
+    for (const dependency of dependenciesOf(unit)) {
+      const fault = faultOf(dependency, world);
       if (!fault) continue;
-      const fix = sound.has(entry) ? undefined : fault.fix;
+      const { entry } = dependency;
+      const fix = fault.fix && soundLines(world).has(entry) ? undefined : fault.fix;
       yield { ...fault, fix, unit, object: unit.declaration, subject: entry, blocks: blockedBy(unit, 'applied') };
     }
   },
 });
+
+const faultOf = (dependency: Dependency, world: World): Fault | undefined =>
+  dependency.name.includes('/') ? slashed(dependency) : missing(dependency, world);
+
+/** A fix must leave alone an entry that is right for another unit which shares its line. */
+const soundLines = memoize((world: World) =>
+  linesOf(
+    world
+      .units('flux', 'helm-controller')
+      .flatMap(dependenciesOf)
+      .flatMap((dependency) => (faultOf(dependency, world) ? [] : dependency.entry)),
+  ),
+);
 
 function slashed(dependency: Dependency): Fault {
   const { entry, kind, name, dependent } = dependency;

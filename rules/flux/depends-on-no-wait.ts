@@ -16,6 +16,7 @@ import {
   nearMisses,
   type Report,
   type Unit,
+  unitsOf,
   waitWouldDeadlock,
 } from '../../src/analysis/index.ts';
 
@@ -48,29 +49,28 @@ export default defineRule({
   id: 'flux/depends-on-no-wait',
   level: 'warning',
   messages,
-  *check(world) {
-    for (const unit of world.units('flux', 'helm-controller')) {
-      const entries = dependentsOf(unit).filter(({ custom, dependent }) => !custom && !isWithin(dependent, unit));
-      const fault = entries.length > 0 && (unit.deployer === 'flux' ? ofKustomization(unit) : ofRelease(unit));
-      if (!fault) continue;
-      const { work, data, ...report } = fault;
-      const job = work?.kind === 'Job';
-      const dependents = [...new Set(entries.map(({ dependent }) => dependent.name))];
-      yield {
-        ...report,
-        level: job ? 'warning' : 'note',
-        data: { ...data, dependents, job, work: work?.title ?? 'what its chart deploys' },
-        unit,
-        object: unit.declaration,
-        related: [
-          { at: work?.at('kind'), label: 'nothing waits for this' },
-          ...entries.map(({ entry, dependent }) => ({
-            at: entry.at('name'),
-            label: `${dependent.name} depends on it`,
-          })),
-        ],
-      };
-    }
+  units: unitsOf('flux', 'helm-controller'),
+  *checkUnit(unit) {
+    const entries = dependentsOf(unit).filter(({ custom, dependent }) => !custom && !isWithin(dependent, unit));
+    const fault = entries.length > 0 && (unit.deployer === 'flux' ? ofKustomization(unit) : ofRelease(unit));
+    if (!fault) return;
+    const { work, data, ...report } = fault;
+    const job = work?.kind === 'Job';
+    const dependents = [...new Set(entries.map(({ dependent }) => dependent.name))];
+    yield {
+      ...report,
+      level: job ? 'warning' : 'note',
+      data: { ...data, dependents, job, work: work?.title ?? 'what its chart deploys' },
+      unit,
+      object: unit.declaration,
+      related: [
+        { at: work?.at('kind'), label: 'nothing waits for this' },
+        ...entries.map(({ entry, dependent }) => ({
+          at: entry.at('name'),
+          label: `${dependent.name} depends on it`,
+        })),
+      ],
+    };
   },
 });
 

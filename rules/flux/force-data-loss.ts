@@ -1,4 +1,4 @@
-import { defineRule, isCrd, type KubeObject } from '../../src/analysis/index.ts';
+import { defineRule, isCrd, type KubeObject, unitsOf } from '../../src/analysis/index.ts';
 
 const MAX_RELATED = 5;
 
@@ -24,23 +24,22 @@ export default defineRule({
       fix,
     },
   },
-  *check(world) {
-    for (const unit of world.units('flux')) {
-      if (!unit.force.value || !unit.force.at) continue;
-      const updated = unit.objects.filter((object) => unit.treatment(object).role === 'tracked');
-      const exposed = [...updated.filter(isClaim), ...updated.filter(isCrd)];
-      const [first] = exposed;
-      if (!first) continue;
-      yield {
-        message: isClaim(first) ? 'claim' : 'definition',
-        data: { object: first.title, more: exposed.length - 1 },
-        at: unit.force.at,
-        unit,
-        object: exposed.length === 1 ? first : unit.declaration,
-        related: exposed
-          .slice(0, MAX_RELATED)
-          .map((object) => ({ at: object.at('kind'), label: `${object.name} can be deleted` })),
-      };
-    }
+  units: unitsOf('flux'),
+  *checkUnit(unit) {
+    if (!unit.force.value || !unit.force.at) return;
+    const updated = unit.objects.filter((object) => unit.treatment(object).role === 'tracked');
+    const exposed = [...updated.filter(isClaim), ...updated.filter(isCrd)];
+    const [first] = exposed;
+    if (!first) return;
+    yield {
+      message: isClaim(first) ? 'claim' : 'definition',
+      data: { object: first.title, more: exposed.length - 1 },
+      at: unit.force.at,
+      unit,
+      object: exposed.length === 1 ? first : unit.declaration,
+      related: exposed
+        .slice(0, MAX_RELATED)
+        .map((object) => ({ at: object.at('kind'), label: `${object.name} can be deleted` })),
+    };
   },
 });

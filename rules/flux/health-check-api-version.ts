@@ -9,6 +9,7 @@ import {
   type MeantKind,
   meantKind,
   type Report,
+  unitsOf,
 } from '../../src/analysis/index.ts';
 
 const effect =
@@ -46,21 +47,20 @@ export default defineRule({
   level: 'error',
   supersedes: ['flux/health-check-target'],
   messages,
-  *check(world) {
-    for (const unit of world.units('flux')) {
-      for (const check of activeChecksOf(unit)) {
-        const meant = meantKind(unit, check);
-        const fault = meant ? mistaken(unit, check, meant) : impossible(check);
-        if (!fault) continue;
-        yield {
-          ...fault,
-          data: { ...fault.data, timeout: unit.timeout.value },
-          unit,
-          object: unit.declaration,
-          subject: check.entry,
-          blocks: fault.message === 'lowerCase' ? undefined : blockedBy(unit),
-        };
-      }
+  units: unitsOf('flux'),
+  *checkUnit(unit) {
+    for (const check of activeChecksOf(unit)) {
+      const meant = meantKind(unit, check);
+      const fault = meant ? mistaken(unit, check, meant) : impossible(check);
+      if (!fault) continue;
+      yield {
+        ...fault,
+        data: { ...fault.data, timeout: unit.timeout.value },
+        unit,
+        object: unit.declaration,
+        subject: check.entry,
+        blocks: fault.message === 'lowerCase' ? undefined : blockedBy(unit),
+      };
     }
   },
 });

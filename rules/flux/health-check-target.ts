@@ -23,6 +23,8 @@ import {
   nearMisses,
   qualifiedName,
   type Report,
+  unitsOf,
+  type World,
 } from '../../src/analysis/index.ts';
 
 const FLUX_ITSELF = /-controller$|^source-watcher$|^flux-operator$/;
@@ -53,20 +55,25 @@ export default defineRule({
   id: 'flux/health-check-target',
   level: 'error',
   messages,
-  *check(world) {
-    const judged = world
-      .units('flux')
-      .flatMap((unit) =>
-        activeChecksOf(unit).map((check) => ({ unit, entry: check.entry, fault: faultOf(unit, check) })),
-      );
-    const sound = linesOf(judged.filter(({ fault }) => !fault).map(({ entry }) => entry));
-    for (const { unit, entry, fault } of judged) {
+  units: unitsOf('flux'),
+  *checkUnit(unit, world) {
+    for (const check of activeChecksOf(unit)) {
+      const fault = faultOf(unit, check);
       if (!fault) continue;
-      const fix = sound.has(entry) ? undefined : fault.fix;
-      yield { ...fault, fix, unit, object: unit.declaration, subject: entry, blocks: blockedBy(unit) };
+      const fix = fault.fix && soundLines(world).has(check.entry) ? undefined : fault.fix;
+      yield { ...fault, fix, unit, object: unit.declaration, subject: check.entry, blocks: blockedBy(unit) };
     }
   },
 });
+
+/** A fix must leave alone an entry that is right for another unit which shares its line. */
+const soundLines = memoize((world: World) =>
+  linesOf(
+    world
+      .units('flux')
+      .flatMap((unit) => activeChecksOf(unit).flatMap((check) => (faultOf(unit, check) ? [] : check.entry))),
+  ),
+);
 
 function faultOf(unit: FluxUnit, check: HealthCheck): Fault | undefined {
   const scope = unit.cluster.scopeOf(check.group, check.kind);

@@ -9,6 +9,7 @@ import {
   mayEqual,
   mayShareNamespace,
   qualifiedName,
+  unitsOf,
 } from '../../src/analysis/index.ts';
 
 const MADE_BY_CHARTS = ['Deployment', 'StatefulSet', 'DaemonSet', 'ReplicaSet', 'CustomResourceDefinition'];
@@ -28,22 +29,21 @@ export default defineRule({
       fix: 'remove healthChecks; or remove wait, and list all that must be healthy',
     },
   },
-  *check(world) {
-    for (const unit of world.units('flux')) {
-      if (!unit.wait.value || !isInFullView(unit)) continue;
-      const foreign = healthChecksOf(unit).filter((check) => !appliesItself(unit, check));
-      if (!foreign.length) continue;
-      const covered = foreign.every(({ kind }) => MADE_BY_CHARTS.includes(kind)) && appliesWaitingRelease(unit);
-      yield {
-        message: covered ? 'viaRelease' : 'ignored',
-        level: covered ? 'note' : 'warning',
-        data: { objects: foreign.map((check) => `${check.kind} ${qualifiedName(check)}`) },
-        at: unit.spec.at('healthChecks').keyOrigin,
-        unit,
-        object: unit.declaration,
-        related: [{ at: unit.wait.at, label: 'this turns the list off' }],
-      };
-    }
+  units: unitsOf('flux'),
+  *checkUnit(unit) {
+    if (!unit.wait.value || !isInFullView(unit)) return;
+    const foreign = healthChecksOf(unit).filter((check) => !appliesItself(unit, check));
+    if (!foreign.length) return;
+    const covered = foreign.every(({ kind }) => MADE_BY_CHARTS.includes(kind)) && appliesWaitingRelease(unit);
+    yield {
+      message: covered ? 'viaRelease' : 'ignored',
+      level: covered ? 'note' : 'warning',
+      data: { objects: foreign.map((check) => `${check.kind} ${qualifiedName(check)}`) },
+      at: unit.spec.at('healthChecks').keyOrigin,
+      unit,
+      object: unit.declaration,
+      related: [{ at: unit.wait.at, label: 'this turns the list off' }],
+    };
   },
 });
 

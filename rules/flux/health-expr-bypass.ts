@@ -4,7 +4,8 @@ import {
   defineRule,
   healthExpressionsOf,
   isFluxGroup,
-  type World,
+  type Reconciled,
+  unitsOf,
 } from '../../src/analysis/index.ts';
 
 const fix = 'move those objects to a Kustomization that does not wait, or list only the others in healthChecks';
@@ -26,9 +27,16 @@ export default defineRule({
       fix,
     },
   },
-  load: (world) => celReaderFor(soleTests(world).map(({ current }) => current)),
-  *check(world, read) {
-    for (const { unit, entry, group, kind, current } of soleTests(world)) {
+  load: (world) =>
+    celReaderFor(
+      world
+        .units('flux', 'helm-controller')
+        .flatMap(soleTests)
+        .map(({ current }) => current),
+    ),
+  units: unitsOf('flux', 'helm-controller'),
+  *checkUnit(unit, _world, read) {
+    for (const { entry, group, kind, current } of soleTests(unit)) {
       const reading = read(current);
       if (reading?.is !== 'parsed' || reading.constant !== true) continue;
       const lags = isFluxGroup(group) || group === 'apps';
@@ -47,9 +55,7 @@ export default defineRule({
 });
 
 /** The entries that are evaluated and have only `current`. Beside a real test, `true` is a sound fallback. */
-const soleTests = (world: World) =>
-  world.units('flux', 'helm-controller').flatMap((unit) =>
-    healthExpressionsOf(unit)
-      .filter(({ entry, unused }) => !unused && !entry.at('failed').text() && !entry.at('inProgress').text())
-      .map((expression) => ({ ...expression, unit, current: expression.entry.at('current') })),
-  );
+const soleTests = (unit: Reconciled) =>
+  healthExpressionsOf(unit)
+    .filter(({ entry, unused }) => !unused && !entry.at('failed').text() && !entry.at('inProgress').text())
+    .map((expression) => ({ ...expression, current: expression.entry.at('current') }));

@@ -11,6 +11,7 @@ import {
   installationOf,
   type Reconciled,
   type Report,
+  unitsOf,
 } from '../../src/analysis/index.ts';
 
 const STALLS = 'Flux stalls the object before it applies anything';
@@ -69,16 +70,15 @@ export default defineRule({
         .flatMap(expressionsOf)
         .map(({ entry, key }) => entry.at(key)),
     ),
-  *check(world, read) {
-    for (const unit of world.units('flux', 'helm-controller')) {
-      const faults = [
-        ...duplicatesIn(unit),
-        ...expressionsOf(unit).flatMap((expression) => faultOf(expression, read) ?? []),
-      ];
-      for (const { stalls, data, ...report } of faults) {
-        const blocks = blockedBy(unit, stalls ? 'applied' : 'ready');
-        yield { ...report, data: { ...data, stalls }, unit, object: unit.declaration, blocks };
-      }
+  units: unitsOf('flux', 'helm-controller'),
+  *checkUnit(unit, _world, read) {
+    const faults = [
+      ...duplicatesIn(unit),
+      ...expressionsOf(unit).flatMap((expression) => faultOf(expression, read) ?? []),
+    ];
+    for (const { stalls, data, ...report } of faults) {
+      const blocks = blockedBy(unit, stalls ? 'applied' : 'ready');
+      yield { ...report, data: { ...data, stalls }, unit, object: unit.declaration, blocks };
     }
   },
 });

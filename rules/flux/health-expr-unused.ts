@@ -7,9 +7,12 @@ import {
   installationOf,
   linesOf,
   type Message,
+  memoize,
   originId,
   type Reconciled,
   type Report,
+  unitsOf,
+  type World,
   waitWouldDeadlock,
 } from '../../src/analysis/index.ts';
 
@@ -60,24 +63,32 @@ export default defineRule({
   id: 'flux/health-expr-unused',
   level: 'error',
   messages,
-  *check(world) {
-    const units = world.units('flux', 'helm-controller');
-    const evaluated = linesOf(units.flatMap(healthExpressionsOf).flatMap(({ entry, unused }) => (unused ? [] : entry)));
-    for (const unit of units) {
-      for (const expression of healthExpressionsOf(unit)) {
-        const { unused, entry } = expression;
-        if (!unused) continue;
-        const common = { unit, object: unit.declaration };
-        if ('at' in unused) {
-          yield { ...ofWholeList(unit, unused), ...common };
-          break;
-        }
-        const isShared = (unused.because === 'notAwaited' || unused.because === 'otherGroup') && evaluated.has(entry);
-        if (!isShared) yield { ...ofEntry(unit, expression, unused), ...common, subject: entry };
+  units: unitsOf('flux', 'helm-controller'),
+  *checkUnit(unit, world) {
+    for (const expression of healthExpressionsOf(unit)) {
+      const { unused, entry } = expression;
+      if (!unused) continue;
+      const common = { unit, object: unit.declaration };
+      if ('at' in unused) {
+        yield { ...ofWholeList(unit, unused), ...common };
+        break;
       }
+      const isShared =
+        (unused.because === 'notAwaited' || unused.because === 'otherGroup') && evaluatedLines(world).has(entry);
+      if (!isShared) yield { ...ofEntry(unit, expression, unused), ...common, subject: entry };
     }
   },
 });
+
+/** An entry that several units share is sound if one of them evaluates it. */
+const evaluatedLines = memoize((world: World) =>
+  linesOf(
+    world
+      .units('flux', 'helm-controller')
+      .flatMap(healthExpressionsOf)
+      .flatMap(({ entry, unused }) => (unused ? [] : entry)),
+  ),
+);
 
 function ofWholeList(unit: Reconciled, { because, at }: Extract<Disuse, { at: unknown }>): Fault {
   // A patch that removed the setting has left its origin behind.

@@ -8,6 +8,7 @@ import {
   jobsOf,
   type KubeObject,
   type Report,
+  unitsOf,
 } from '../../src/analysis/index.ts';
 
 const fix = 'remove ttlSecondsAfterFinished; for work that should repeat, use a CronJob';
@@ -29,22 +30,21 @@ export default defineRule({
       fix,
     },
   },
-  *check(world) {
-    for (const unit of world.units('flux')) {
-      for (const { object, ttl, suspended } of jobsOf(unit)) {
-        if (!ttl || suspended) continue;
-        const { version } = installationOf(unit.home);
-        const waiter = ttl.seconds === 0 && !atLeast(version, '2.8') ? waiterOf(object, unit) : undefined;
-        yield {
-          message: 'rerun',
-          data: { job: object.name, seconds: ttl.seconds, version: version.number },
-          at: ttl.field,
-          unit,
-          object,
-          fix: { safe: false, edits: [{ remove: ttl.field }] },
-          ...(waiter && neverSeenBy(waiter)),
-        };
-      }
+  units: unitsOf('flux'),
+  *checkUnit(unit) {
+    for (const { object, ttl, suspended } of jobsOf(unit)) {
+      if (!ttl || suspended) continue;
+      const { version } = installationOf(unit.home);
+      const waiter = ttl.seconds === 0 && !atLeast(version, '2.8') ? waiterOf(object, unit) : undefined;
+      yield {
+        message: 'rerun',
+        data: { job: object.name, seconds: ttl.seconds, version: version.number },
+        at: ttl.field,
+        unit,
+        object,
+        fix: { safe: false, edits: [{ remove: ttl.field }] },
+        ...(waiter && neverSeenBy(waiter)),
+      };
     }
   },
 });

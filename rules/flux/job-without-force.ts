@@ -1,4 +1,4 @@
-import { defineRule, type FluxUnit, type Job, jobsOf, markerFields } from '../../src/analysis/index.ts';
+import { defineRule, type FluxUnit, type Job, jobsOf, markerFields, unitsOf } from '../../src/analysis/index.ts';
 
 const effect =
   'the API server rejects the next change to its pod template, and Flux applies nothing else in that stage until someone deletes the Job';
@@ -27,26 +27,25 @@ export default defineRule({
       fix: 'rename it with every change, or annotate it kustomize.toolkit.fluxcd.io/force: enabled',
     },
   },
-  *check(world) {
-    for (const unit of world.units('flux')) {
-      for (const job of jobsOf(unit)) {
-        if (job.recreated || job.role === 'create-only' || isNamedAfterImage(job, unit)) continue;
-        const { object, naming } = job;
-        const [annotation, label] = markerFields(object, 'force');
-        const misplaced = job.spec('template').at('metadata', 'annotations', 'kustomize.toolkit.fluxcd.io/force');
-        const mayBeRenamed = naming === 'suffixed' || naming === 'unknown' || ENDS_IN_DATE.test(object.name);
-        yield {
-          message: misplaced.present ? 'onTemplate' : mayBeRenamed ? 'renamed' : 'fixed',
-          data: { job: object.name },
-          level: mayBeRenamed ? 'note' : undefined,
-          at: object.at('kind'),
-          unit,
-          object,
-          subject: annotation.ifPresent() ?? label.ifPresent() ?? annotation,
-          related: [{ at: misplaced.ifPresent(), label: 'this marks the pods, not the Job' }],
-          fix: { safe: false, edits: [{ set: annotation, to: 'enabled' }] },
-        };
-      }
+  units: unitsOf('flux'),
+  *checkUnit(unit) {
+    for (const job of jobsOf(unit)) {
+      if (job.recreated || job.role === 'create-only' || isNamedAfterImage(job, unit)) continue;
+      const { object, naming } = job;
+      const [annotation, label] = markerFields(object, 'force');
+      const misplaced = job.spec('template').at('metadata', 'annotations', 'kustomize.toolkit.fluxcd.io/force');
+      const mayBeRenamed = naming === 'suffixed' || naming === 'unknown' || ENDS_IN_DATE.test(object.name);
+      yield {
+        message: misplaced.present ? 'onTemplate' : mayBeRenamed ? 'renamed' : 'fixed',
+        data: { job: object.name },
+        level: mayBeRenamed ? 'note' : undefined,
+        at: object.at('kind'),
+        unit,
+        object,
+        subject: annotation.ifPresent() ?? label.ifPresent() ?? annotation,
+        related: [{ at: misplaced.ifPresent(), label: 'this marks the pods, not the Job' }],
+        fix: { safe: false, edits: [{ set: annotation, to: 'enabled' }] },
+      };
     }
   },
 });

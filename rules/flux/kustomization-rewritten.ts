@@ -1,4 +1,4 @@
-import { defineRule, isMapping } from '../../src/analysis/index.ts';
+import { defineRule, isMapping, unitsOf } from '../../src/analysis/index.ts';
 
 export default defineRule({
   id: 'flux/kustomization-rewritten',
@@ -15,22 +15,21 @@ export default defineRule({
       fix: 'write "{{written}}"',
     },
   },
-  *check(world) {
-    for (const unit of world.units('flux')) {
-      for (const loss of unit.losses ?? []) {
-        const { at, key } = loss;
-        const related = [{ at: unit.spec.at('path'), label: `the path of ${unit.label}` }];
-        if (loss.is === 'respelt') {
-          const data = { key, written: loss.written, read: loss.read };
-          yield { message: 'respelt', data, at, unit, related, fix: { safe: false, edits: [{ quote: at }] } };
-          continue;
-        }
-        // `x-` is the usual mark of a key that only holds anchors.
-        const isEmpty =
-          !at.present || ((isMapping(at.value) || Array.isArray(at.value)) && !Object.keys(at.value).length);
-        const level = isEmpty || /^(?:x-|[._$])/.test(key) ? 'note' : 'warning';
-        yield { message: 'dropped', data: { key, meant: loss.meant }, at: at.keyOrigin, level, unit, related };
+  units: unitsOf('flux'),
+  *checkUnit(unit) {
+    for (const loss of unit.losses ?? []) {
+      const { at, key } = loss;
+      const related = [{ at: unit.spec.at('path'), label: `the path of ${unit.label}` }];
+      if (loss.is === 'respelt') {
+        const data = { key, written: loss.written, read: loss.read };
+        yield { message: 'respelt', data, at, unit, related, fix: { safe: false, edits: [{ quote: at }] } };
+        continue;
       }
+      // `x-` is the usual mark of a key that only holds anchors.
+      const isEmpty =
+        !at.present || ((isMapping(at.value) || Array.isArray(at.value)) && !Object.keys(at.value).length);
+      const level = isEmpty || /^(?:x-|[._$])/.test(key) ? 'note' : 'warning';
+      yield { message: 'dropped', data: { key, meant: loss.meant }, at: at.keyOrigin, level, unit, related };
     }
   },
 });

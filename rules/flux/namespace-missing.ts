@@ -17,6 +17,7 @@ import {
   memoize,
   type Report,
   uniqueBy,
+  unitsOf,
   type World,
 } from '../../src/analysis/index.ts';
 
@@ -43,15 +44,14 @@ export default defineRule({
       fix: 'write {{made}}, or rename the Namespace',
     },
   },
-  *check(world) {
-    for (const unit of world.units('flux')) {
-      if (unit.open || mayBeAltered(unit)) continue;
-      const objects = appliedBy(unit).filter(({ group, kind }) => unit.cluster.scopeOf(group, kind) === 'namespaced');
-      for (const fault of [withoutNamespace(objects), inUncreatedNamespace(objects, unit, world)]) {
-        if (fault) yield { ...fault, unit, blocks: blockedBy(unit, 'applied') };
-      }
-      yield* besideIdleNamespace(objects, unit, world);
+  units: unitsOf('flux'),
+  *checkUnit(unit, world) {
+    if (unit.open || mayBeAltered(unit)) return;
+    const objects = appliedBy(unit).filter(({ group, kind }) => unit.cluster.scopeOf(group, kind) === 'namespaced');
+    for (const fault of [withoutNamespace(objects), inUncreatedNamespace(objects, unit, world)]) {
+      if (fault) yield { ...fault, unit, blocks: blockedBy(unit, 'applied') };
     }
+    yield* besideIdleNamespace(objects, unit, world);
   },
 });
 

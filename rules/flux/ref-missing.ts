@@ -86,25 +86,29 @@ export default defineRule({
   id: 'flux/ref-missing',
   level: 'error',
   messages,
-  *check(world) {
-    const inputs = world.units('flux', 'helm-controller').flatMap(requiredInputsOf);
-    for (const link of [...linksIn(world), ...inputs]) {
-      const fault = forbidden(link) ?? missing(world, link) ?? lackingKey(link);
-      if (!fault) continue;
-      const { object, unit } = link.from;
-      const named = {
-        key: link.key,
-        kind: link.kind,
-        name: qualifiedName(link),
-        referrer: object.kind,
-        alert: object.kind === 'Alert',
-      };
-      // Any other referrer holds up its Kustomization only if that waits for it.
-      const blocks = unit?.declaration === object ? blockedBy(unit, 'applied') : undefined;
-      yield { ...fault, data: { ...named, ...fault.data }, unit, object, subject: link.entry, blocks };
-    }
+  objects: referencesIn,
+  *checkObject({ link, object, unit }, world) {
+    const fault = forbidden(link) ?? missing(world, link) ?? lackingKey(link);
+    if (!fault) return;
+
+    const named = {
+      key: link.key,
+      kind: link.kind,
+      name: qualifiedName(link),
+      referrer: object.kind,
+      alert: object.kind === 'Alert',
+    };
+    // Any other referrer holds up its Kustomization only if that waits for it.
+    const blocks = unit?.declaration === object ? blockedBy(unit, 'applied') : undefined;
+    yield { ...fault, data: { ...named, ...fault.data }, unit, object, subject: link.entry, blocks };
   },
 });
+
+/** Each reference of a Flux object, with the object that makes it. */
+function referencesIn(world: World) {
+  const inputs = world.units('flux', 'helm-controller').flatMap(requiredInputsOf);
+  return [...linksIn(world), ...inputs].map((link) => ({ link, object: link.from.object, unit: link.from.unit }));
+}
 
 function forbidden(link: Link): Fault | undefined {
   const { cluster, object } = link.from;

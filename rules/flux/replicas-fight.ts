@@ -5,6 +5,7 @@ import {
   defineRule,
   isIgnoredByFlux,
   memoize,
+  unitsOf,
 } from '../../src/analysis/index.ts';
 
 export default defineRule({
@@ -17,31 +18,26 @@ export default defineRule({
       fix: 'remove replicas; if a base is shared, remove it with a patch in the overlay that adds the autoscaler',
     },
   },
-  *check(world) {
-    for (const unit of world.units('flux')) {
-      const autoscalers = autoscalersOf(unit.cluster);
-      for (const object of autoscalers.length ? unit.objects : []) {
-        const contest = contestedReplicas(object, autoscalers);
-        if (
-          !contest ||
-          unit.treatment(object).role !== 'tracked' ||
-          isIgnoredByFlux(unit, object, ['spec', 'replicas'])
-        )
-          continue;
-        const { replicas, autoscaler } = contest;
-        yield {
-          message: 'fight',
-          data: {
-            workload: `${object.kind} ${object.name}`,
-            autoscaler: `${autoscaler.object.kind} ${autoscaler.object.name}`,
-            replicas: replicas.text() ?? 'this value',
-          },
-          at: replicas,
-          unit,
-          object,
-          related: [{ at: autoscaler.target.at('name'), label: 'the autoscaler targets it here' }],
-        };
-      }
+  units: unitsOf('flux'),
+  *checkUnit(unit) {
+    const autoscalers = autoscalersOf(unit.cluster);
+    for (const object of autoscalers.length ? unit.objects : []) {
+      const contest = contestedReplicas(object, autoscalers);
+      if (!contest || unit.treatment(object).role !== 'tracked' || isIgnoredByFlux(unit, object, ['spec', 'replicas']))
+        continue;
+      const { replicas, autoscaler } = contest;
+      yield {
+        message: 'fight',
+        data: {
+          workload: `${object.kind} ${object.name}`,
+          autoscaler: `${autoscaler.object.kind} ${autoscaler.object.name}`,
+          replicas: replicas.text() ?? 'this value',
+        },
+        at: replicas,
+        unit,
+        object,
+        related: [{ at: autoscaler.target.at('name'), label: 'the autoscaler targets it here' }],
+      };
     }
   },
 });

@@ -9,6 +9,7 @@ import {
   nearest,
   originId,
   type RepositoryView,
+  unitsOf,
 } from '../../src/analysis/index.ts';
 import { type SopsFault, sopsFaultsIn } from './sops-invalid/sops.ts';
 
@@ -49,23 +50,22 @@ export default defineRule({
   id: 'flux/sops-invalid',
   level: 'error',
   messages,
-  *check(world) {
-    for (const unit of world.units('flux')) {
-      if (!unit.spec.at('decryption').present) continue;
-      for (const { is, key, at, written } of unit.inputs.flatMap((file) => faultsIn(world.repository, file))) {
-        const object = unit.objects.find(({ origin }) => originId(origin) === originId(written.origin));
-        if (!object) continue;
-        const similar = is === 'missing' ? misspeltKey(at, key) : undefined;
-        yield {
-          message: is,
-          data: { object: written.shortTitle, key, similar },
-          at: (similar ? at.at(similar) : at).keyOrigin,
-          unit,
-          object,
-          subject: at.at(key),
-          blocks: blockedBy(unit, 'applied'),
-        };
-      }
+  units: unitsOf('flux'),
+  *checkUnit(unit, world) {
+    if (!unit.spec.at('decryption').present) return;
+    for (const { is, key, at, written } of unit.inputs.flatMap((file) => faultsIn(world.repository, file))) {
+      const object = unit.objects.find(({ origin }) => originId(origin) === originId(written.origin));
+      if (!object) continue;
+      const similar = is === 'missing' ? misspeltKey(at, key) : undefined;
+      yield {
+        message: is,
+        data: { object: written.shortTitle, key, similar },
+        at: (similar ? at.at(similar) : at).keyOrigin,
+        unit,
+        object,
+        subject: at.at(key),
+        blocks: blockedBy(unit, 'applied'),
+      };
     }
   },
 });

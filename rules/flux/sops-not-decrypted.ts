@@ -1,4 +1,4 @@
-import { blockedBy, defineRule, fileOf, type KubeObject } from '../../src/analysis/index.ts';
+import { blockedBy, defineRule, fileOf, type KubeObject, unitsOf } from '../../src/analysis/index.ts';
 
 const fix = 'add decryption: {provider: sops, secretRef: {name: …}} to this Kustomization; it is not inherited';
 
@@ -17,23 +17,22 @@ export default defineRule({
       fix,
     },
   },
-  *check(world) {
-    for (const unit of world.units('flux')) {
-      const encrypted = unit.encrypted.filter(({ object }) => unit.treatment(object).role !== 'skipped');
-      if (!encrypted.length) continue;
-      const whole = encrypted.filter(({ generatorInput }) => !generatorInput);
-      const named = (whole.length ? whole : encrypted).map(({ object }) => object);
-      yield {
-        message: whole.length ? 'object' : 'generated',
-        data: { objects: named.map(nameOf) },
-        level: whole.length ? undefined : 'warning',
-        at: unit.declaredAt,
-        unit,
-        object: unit.declaration,
-        related: encrypted.map(({ at }) => ({ at: at.keyOrigin, label: 'encrypted' })),
-        blocks: whole.length ? blockedBy(unit, 'applied') : undefined,
-      };
-    }
+  units: unitsOf('flux'),
+  *checkUnit(unit) {
+    const encrypted = unit.encrypted.filter(({ object }) => unit.treatment(object).role !== 'skipped');
+    if (!encrypted.length) return;
+    const whole = encrypted.filter(({ generatorInput }) => !generatorInput);
+    const named = (whole.length ? whole : encrypted).map(({ object }) => object);
+    yield {
+      message: whole.length ? 'object' : 'generated',
+      data: { objects: named.map(nameOf) },
+      level: whole.length ? undefined : 'warning',
+      at: unit.declaredAt,
+      unit,
+      object: unit.declaration,
+      related: encrypted.map(({ at }) => ({ at: at.keyOrigin, label: 'encrypted' })),
+      blocks: whole.length ? blockedBy(unit, 'applied') : undefined,
+    };
   },
 });
 

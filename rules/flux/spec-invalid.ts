@@ -76,23 +76,22 @@ export default defineRule({
   id: 'flux/spec-invalid',
   level: 'error',
   messages,
-  *check(world) {
-    for (const applied of appliedIn(world)) {
-      const { unit, object } = applied;
-      for (const { at, lacking, data, ...fault } of CHECKS.get(kindId(object))?.(object.at('spec')) ?? []) {
-        if (at.unknown || isPlaceholder(applied, at.string() ?? '') || (lacking && isMisnamed(applied))) continue;
-        const mayBePatched = lacking && (isLoose(applied) || (unit && mayBeAltered(unit)));
-        if (mayBePatched && fault.message === 'noCredentials') continue;
-        yield {
-          ...fault,
-          data: { object: object.shortTitle, kind: object.kind, value: at.text(), ...data },
-          at,
-          subject: at,
-          unit,
-          object,
-          level: mayBePatched ? 'warning' : 'error',
-        };
-      }
+  objects: appliedIn,
+  *checkObject(applied) {
+    const { unit, object } = applied;
+    for (const { at, lacking, data, ...fault } of CHECKS.get(kindId(object))?.(object.at('spec')) ?? []) {
+      if (at.unknown || isPlaceholder(applied, at.string() ?? '') || (lacking && isMisnamed(applied))) continue;
+      const mayBePatched = lacking && (isLoose(applied) || (unit && mayBeAltered(unit)));
+      if (mayBePatched && fault.message === 'noCredentials') continue;
+      yield {
+        ...fault,
+        data: { object: object.shortTitle, kind: object.kind, value: at.text(), ...data },
+        at,
+        subject: at,
+        unit,
+        object,
+        level: mayBePatched ? 'warning' : 'error',
+      };
     }
   },
 });

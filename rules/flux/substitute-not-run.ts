@@ -9,6 +9,7 @@ import {
   placeOf,
   podOf,
   type Report,
+  unitsOf,
   type VariableUse,
 } from '../../src/analysis/index.ts';
 
@@ -29,13 +30,12 @@ export default defineRule({
     image: { problem, effect: 'the image name is invalid, so the pods of {{object}} never start', fix },
     literal: { problem, effect: '{{object}} reaches the cluster with that text in it, and Flux reports nothing', fix },
   },
-  *check(world) {
-    for (const unit of world.units('flux')) {
-      if (unit.open || unit.substitution.runs || mayGetMoreVariables(unit)) continue;
-      for (const use of unit.substitution.uses) {
-        const fault = certainFault(use) ?? likelyFault(use, unit);
-        if (fault && unit.treatment(use.object).role !== 'skipped') yield reportOn(use, unit, fault);
-      }
+  units: unitsOf('flux'),
+  *checkUnit(unit) {
+    if (unit.open || unit.substitution.runs || mayGetMoreVariables(unit)) return;
+    for (const use of unit.substitution.uses) {
+      const fault = certainFault(use) ?? likelyFault(use, unit);
+      if (fault && unit.treatment(use.object).role !== 'skipped') yield reportOn(use, unit, fault);
     }
   },
 });

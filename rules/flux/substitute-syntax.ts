@@ -1,4 +1,4 @@
-import { blockedBy, defineRule, type FluxUnit, isMarked, placeOf } from '../../src/analysis/index.ts';
+import { blockedBy, defineRule, type FluxUnit, isMarked, placeOf, unitsOf } from '../../src/analysis/index.ts';
 
 const VARIABLE_NAME = /^[_A-Za-z]\w*$/;
 const effect =
@@ -19,39 +19,38 @@ export default defineRule({
       fix: 'rename it {{renamed}}: only letters, digits and _ are allowed, and no digit first',
     },
   },
-  *check(world) {
-    for (const unit of world.units('flux')) {
-      if (!unit.substitution.runs) continue;
-      const optional = dependsOnOptionalSources(unit);
-      for (const unparsed of unit.substitution.unparsed) {
-        const { object, field, text } = unparsed;
-        const at = placeOf(unparsed);
-        const shown = object.is('', 'Secret') ? '${…' : text;
-        yield {
-          message: 'text',
-          data: { text: shown, escaped: `$${shown}`, optional },
-          level: optional ? 'warning' : undefined,
-          at,
-          unit,
-          object,
-          subject: field,
-          related: [{ at: unit.spec.at('postBuild').keyOrigin, label: 'this turns substitution on' }],
-          blocks: blockedBy(unit, 'applied'),
-          fix: { safe: false, edits: [{ replace: at, text: `$${text}` }] },
-        };
-      }
-      for (const [name, { at }] of unit.substitution.variables) {
-        if (VARIABLE_NAME.test(name) || substitutesNothing(unit)) continue;
-        yield {
-          message: 'key',
-          data: { name, renamed: name.replace(/\W|^(?=\d)/g, '_'), optional },
-          at: at.keyOrigin,
-          unit,
-          object: unit.declaration,
-          subject: at,
-          blocks: blockedBy(unit, 'applied'),
-        };
-      }
+  units: unitsOf('flux'),
+  *checkUnit(unit) {
+    if (!unit.substitution.runs) return;
+    const optional = dependsOnOptionalSources(unit);
+    for (const unparsed of unit.substitution.unparsed) {
+      const { object, field, text } = unparsed;
+      const at = placeOf(unparsed);
+      const shown = object.is('', 'Secret') ? '${…' : text;
+      yield {
+        message: 'text',
+        data: { text: shown, escaped: `$${shown}`, optional },
+        level: optional ? 'warning' : undefined,
+        at,
+        unit,
+        object,
+        subject: field,
+        related: [{ at: unit.spec.at('postBuild').keyOrigin, label: 'this turns substitution on' }],
+        blocks: blockedBy(unit, 'applied'),
+        fix: { safe: false, edits: [{ replace: at, text: `$${text}` }] },
+      };
+    }
+    for (const [name, { at }] of unit.substitution.variables) {
+      if (VARIABLE_NAME.test(name) || substitutesNothing(unit)) continue;
+      yield {
+        message: 'key',
+        data: { name, renamed: name.replace(/\W|^(?=\d)/g, '_'), optional },
+        at: at.keyOrigin,
+        unit,
+        object: unit.declaration,
+        subject: at,
+        blocks: blockedBy(unit, 'applied'),
+      };
     }
   },
 });

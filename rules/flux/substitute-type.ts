@@ -1,4 +1,12 @@
-import { blockedBy, defineRule, type FluxUnit, type Mistyped, placeOf, type Report } from '../../src/analysis/index.ts';
+import {
+  blockedBy,
+  defineRule,
+  type FluxUnit,
+  type Mistyped,
+  placeOf,
+  type Report,
+  unitsOf,
+} from '../../src/analysis/index.ts';
 
 const problem = '{{text}} makes {{field}} a {{becomes}}, but it must be a string';
 const fix = `define the variable quote: '"' and write {{quoted}}; Flux drops the manifest's own quotes before it substitutes`;
@@ -19,12 +27,11 @@ export default defineRule({
       fix: `{{#if plain}}${fix}{{else}}put the text in a block scalar, or take the quote out of the value{{/if}}`,
     },
   },
-  *check(world) {
-    for (const unit of world.units('flux')) {
-      for (const fault of unit.substitution.mistyped) {
-        const isApplied = unit.treatment(fault.object).role !== 'skipped';
-        if (isApplied || fault.becomes === 'invalid') yield reportOn(fault, unit);
-      }
+  units: unitsOf('flux'),
+  *checkUnit(unit) {
+    for (const fault of unit.substitution.mistyped) {
+      const isApplied = unit.treatment(fault.object).role !== 'skipped';
+      if (isApplied || fault.becomes === 'invalid') yield reportOn(fault, unit);
     }
   },
 });

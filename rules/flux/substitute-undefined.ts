@@ -12,6 +12,7 @@ import {
   placeOf,
   type Report,
   uniqueBy,
+  unitsOf,
   type VariableUse,
 } from '../../src/analysis/index.ts';
 
@@ -27,15 +28,14 @@ export default defineRule({
     emptied: { problem, effect: 'Flux puts in an empty string, and reports nothing', fix },
     either: { problem, effect: 'from Flux 2.9 the build fails, and before that it silently becomes empty', fix },
   },
-  *check(world) {
-    for (const unit of world.units('flux')) {
-      const { runs, unseen, uses, variables } = unit.substitution;
-      if (!runs || unseen.length || mayGetMoreVariables(unit)) continue;
-      const missing = uses.filter(({ name, hasDefault }) => !hasDefault && !variables.has(name));
-      for (const use of firstInEachValue(missing)) {
-        const mode = modeOf(unit);
-        if (mode === 'strict' || !isHarmlessWhenEmpty(use, unit)) yield reportOn(use, unit, mode);
-      }
+  units: unitsOf('flux'),
+  *checkUnit(unit) {
+    const { runs, unseen, uses, variables } = unit.substitution;
+    if (!runs || unseen.length || mayGetMoreVariables(unit)) return;
+    const missing = uses.filter(({ name, hasDefault }) => !hasDefault && !variables.has(name));
+    for (const use of firstInEachValue(missing)) {
+      const mode = modeOf(unit);
+      if (mode === 'strict' || !isHarmlessWhenEmpty(use, unit)) yield reportOn(use, unit, mode);
     }
   },
 });

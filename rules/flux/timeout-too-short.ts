@@ -14,6 +14,7 @@ import {
   type KubeObject,
   parseDuration,
   unitNamed,
+  unitsOf,
 } from '../../src/analysis/index.ts';
 
 const SHORT = 120;
@@ -48,32 +49,31 @@ export default defineRule({
       fix,
     },
   },
-  *check(world) {
-    for (const unit of world.units('flux')) {
-      const timeout = unit.timeout.value;
-      const at = unit.timeout.at ?? unit.interval.at;
-      if (timeout === undefined || !at || !assessesHealth(unit)) continue;
-      const derived = !unit.timeout.at;
-      const [inner] = awaitedBy(unit)
-        .flatMap((object) => limitsOn(unit, object))
-        .filter(({ seconds }) => seconds > timeout)
-        .sort((a, b) => b.seconds - a.seconds);
-      const awaited = inner?.object ?? (derived && timeout < SHORT ? slowObjectOf(unit) : undefined);
-      if (!awaited) continue;
-      const retry = dependentsOf(unit).some(({ custom }) => !custom) ? unit.retryInterval.value : undefined;
-      const enough = inner ? Math.ceil(inner.seconds) + MARGIN : USUAL;
-      yield {
-        message: inner ? 'belowInner' : 'fromInterval',
-        level: inner && retry && retry > inner.seconds ? 'warning' : 'note',
-        data: { timeout, derived, awaited: `${awaited.kind} ${awaited.name}`, inner: inner?.seconds, retry, enough },
-        at,
-        unit,
-        object: unit.declaration,
-        related: [{ at: inner?.at, label: 'the longer limit' }],
-        blocks: blockedBy(unit),
-        fix: { safe: false, edits: [{ set: unit.spec.at('timeout'), to: formatDuration(enough) }] },
-      };
-    }
+  units: unitsOf('flux'),
+  *checkUnit(unit) {
+    const timeout = unit.timeout.value;
+    const at = unit.timeout.at ?? unit.interval.at;
+    if (timeout === undefined || !at || !assessesHealth(unit)) return;
+    const derived = !unit.timeout.at;
+    const [inner] = awaitedBy(unit)
+      .flatMap((object) => limitsOn(unit, object))
+      .filter(({ seconds }) => seconds > timeout)
+      .sort((a, b) => b.seconds - a.seconds);
+    const awaited = inner?.object ?? (derived && timeout < SHORT ? slowObjectOf(unit) : undefined);
+    if (!awaited) return;
+    const retry = dependentsOf(unit).some(({ custom }) => !custom) ? unit.retryInterval.value : undefined;
+    const enough = inner ? Math.ceil(inner.seconds) + MARGIN : USUAL;
+    yield {
+      message: inner ? 'belowInner' : 'fromInterval',
+      level: inner && retry && retry > inner.seconds ? 'warning' : 'note',
+      data: { timeout, derived, awaited: `${awaited.kind} ${awaited.name}`, inner: inner?.seconds, retry, enough },
+      at,
+      unit,
+      object: unit.declaration,
+      related: [{ at: inner?.at, label: 'the longer limit' }],
+      blocks: blockedBy(unit),
+      fix: { safe: false, edits: [{ set: unit.spec.at('timeout'), to: formatDuration(enough) }] },
+    };
   },
 });
 

@@ -6,6 +6,7 @@ import {
   HELM_GROUP,
   IMAGE_GROUP,
   isWorkload,
+  unitsOf,
 } from '../../src/analysis/index.ts';
 
 export default defineRule({
@@ -20,30 +21,29 @@ export default defineRule({
       fix: 'move the image automation to a Kustomization of its own, or replace wait by healthChecks',
     },
   },
-  *check(world) {
-    for (const unit of world.units('flux')) {
-      if (!unit.wait.at || !unit.wait.value) continue;
-      const awaited = awaitedBy(unit);
-      const pusher = awaited.find((object) => object.is(IMAGE_GROUP, 'ImageUpdateAutomation'));
-      const automation = pusher ?? awaited.find((object) => object.is(IMAGE_GROUP, 'ImageRepository', 'ImagePolicy'));
-      if (!automation) continue;
-      const app = awaited.find((object) => isWorkload(object) || object.is(HELM_GROUP, 'HelmRelease'));
-      const hasDependents = dependentsOf(unit).some(({ custom }) => !custom);
-      if (!app && !hasDependents) continue;
-      yield {
-        message: 'gates',
-        level: pusher || hasDependents ? 'warning' : 'note',
-        data: {
-          automation: automation.title,
-          app: app?.title,
-          pushes: Boolean(pusher),
-        },
-        at: unit.wait.at,
-        unit,
-        object: unit.declaration,
-        related: [{ at: automation.at('kind'), label: 'this is awaited too' }],
-        blocks: blockedBy(unit),
-      };
-    }
+  units: unitsOf('flux'),
+  *checkUnit(unit) {
+    if (!unit.wait.at || !unit.wait.value) return;
+    const awaited = awaitedBy(unit);
+    const pusher = awaited.find((object) => object.is(IMAGE_GROUP, 'ImageUpdateAutomation'));
+    const automation = pusher ?? awaited.find((object) => object.is(IMAGE_GROUP, 'ImageRepository', 'ImagePolicy'));
+    if (!automation) return;
+    const app = awaited.find((object) => isWorkload(object) || object.is(HELM_GROUP, 'HelmRelease'));
+    const hasDependents = dependentsOf(unit).some(({ custom }) => !custom);
+    if (!app && !hasDependents) return;
+    yield {
+      message: 'gates',
+      level: pusher || hasDependents ? 'warning' : 'note',
+      data: {
+        automation: automation.title,
+        app: app?.title,
+        pushes: Boolean(pusher),
+      },
+      at: unit.wait.at,
+      unit,
+      object: unit.declaration,
+      related: [{ at: automation.at('kind'), label: 'this is awaited too' }],
+      blocks: blockedBy(unit),
+    };
   },
 });

@@ -26,25 +26,24 @@ export default defineRule({
       fix: 'move the CRD to crds/ or to an earlier release; a pre-install hook comes too late as well',
     },
   },
-  *check(world) {
-    for (const unit of releasesIn(world)) {
-      const install = actionOf(unit, 'install');
-      const crds = groupBy(unit.objects.filter(isCrd), definedBy);
-      if (!install || !crds.size) continue;
-      for (const object of plainObjectsOf(unit).filter((each) => isRenderedBy(install, each))) {
-        const copies = crds.get(`${object.group}/${object.kind}`);
-        if (!copies?.every(isTemplated) || comesFromElsewhere(world, unit, copies[0])) continue;
-        if (testsForItsApi(world, object)) continue;
-        yield {
-          message: 'together',
-          data: { kind: object.kind, name: object.name },
-          level: unit.open ? 'error' : 'warning',
-          at: object.at('kind'),
-          related: [{ at: copies[0].at('metadata', 'name'), label: 'its CRD' }],
-          unit,
-          object,
-        };
-      }
+  units: releasesIn,
+  *checkUnit(unit, world) {
+    const install = actionOf(unit, 'install');
+    const crds = groupBy(unit.objects.filter(isCrd), definedBy);
+    if (!install || !crds.size) return;
+    for (const object of plainObjectsOf(unit).filter((each) => isRenderedBy(install, each))) {
+      const copies = crds.get(`${object.group}/${object.kind}`);
+      if (!copies?.every(isTemplated) || comesFromElsewhere(world, unit, copies[0])) continue;
+      if (testsForItsApi(world, object)) continue;
+      yield {
+        message: 'together',
+        data: { kind: object.kind, name: object.name },
+        level: unit.open ? 'error' : 'warning',
+        at: object.at('kind'),
+        related: [{ at: copies[0].at('metadata', 'name'), label: 'its CRD' }],
+        unit,
+        object,
+      };
     }
   },
 });

@@ -29,24 +29,23 @@ export default defineRule({
       fix: 'let it fail by backoffLimit with restartPolicy: Never, make it a hook, or use the watcher of Helm 4.1.1 or later',
     },
   },
-  *check(world) {
-    for (const unit of releasesIn(world)) {
-      if (unit.release.version.assumed) continue;
-      yield* byVersion(unit);
-      if (unit.release.waiter !== 'legacy') continue;
-      for (const job of jobsOf(unit).filter((each) => awaiting(unit, each).length)) {
-        const { object } = job;
-        for (const [cause, at] of earlyEnds(job))
-          yield {
-            message: 'uncounted',
-            data: { job: object.name, cause },
-            level: 'note',
-            at,
-            subject: at,
-            unit,
-            object,
-          };
-      }
+  units: releasesIn,
+  *checkUnit(unit) {
+    if (unit.release.version.assumed) return;
+    yield* byVersion(unit);
+    if (unit.release.waiter !== 'legacy') return;
+    for (const job of jobsOf(unit).filter((each) => awaiting(unit, each).length)) {
+      const { object } = job;
+      for (const [cause, at] of earlyEnds(job))
+        yield {
+          message: 'uncounted',
+          data: { job: object.name, cause },
+          level: 'note',
+          at,
+          subject: at,
+          unit,
+          object,
+        };
     }
   },
 });

@@ -64,15 +64,14 @@ export default defineRule({
       fix: 'remove it: force never deletes and creates',
     },
   },
-  *check(world) {
-    for (const unit of releasesIn(world)) {
-      const refused = (invocationOf(unit)?.flags ?? []).flatMap((flag) => {
-        const refusal = refusedByAll(flag) ?? refusedByVersion(unit, flag);
-        return refusal ? [{ ...refusal, at: flag.word, subject: flag.word, unit }] : [];
-      });
-      yield* refused;
-      yield* forced(unit).filter(({ at }) => !refused.some((report) => report.at === at));
-    }
+  units: releasesIn,
+  *checkUnit(unit) {
+    const refused = (invocationOf(unit)?.flags ?? []).flatMap((flag) => {
+      const refusal = refusedByAll(flag) ?? refusedByVersion(unit, flag);
+      return refusal ? [{ ...refusal, at: flag.word, subject: flag.word, unit }] : [];
+    });
+    yield* refused;
+    yield* forced(unit).filter(({ at }) => !refused.some((report) => report.at === at));
   },
 });
 

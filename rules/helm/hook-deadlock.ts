@@ -63,27 +63,26 @@ export default defineRule({
       fix: PLAIN_JOB,
     },
   },
-  *check(world) {
-    for (const unit of releasesIn(world)) {
-      const hooks = hooksOf(unit);
-      if (!hooks.length) continue;
-      const workloads = plainWorkloadsOf(unit).filter(isRunningWorkload);
-      const deadlocks = [
-        ...hooks.flatMap((hook) =>
-          runsOnce(hook.object) && !hasUnknownTurn(hook.object) ? (blockedHook(unit, hook) ?? []) : [],
-        ),
-        ...workloads.flatMap((workload) => [...blockedWorkload(unit, workload)]),
-        ...workloads.flatMap((workload) => awaitedMigration(unit, workload) ?? []),
-      ];
-      for (const { hook, data, ...report } of uniqueBy(deadlocks, ({ hook }) => hook))
-        yield {
-          ...report,
-          data: { ...data, hook: named(hook.object) },
-          at: hook.annotation,
-          unit,
-          object: hook.object,
-        };
-    }
+  units: releasesIn,
+  *checkUnit(unit) {
+    const hooks = hooksOf(unit);
+    if (!hooks.length) return;
+    const workloads = plainWorkloadsOf(unit).filter(isRunningWorkload);
+    const deadlocks = [
+      ...hooks.flatMap((hook) =>
+        runsOnce(hook.object) && !hasUnknownTurn(hook.object) ? (blockedHook(unit, hook) ?? []) : [],
+      ),
+      ...workloads.flatMap((workload) => [...blockedWorkload(unit, workload)]),
+      ...workloads.flatMap((workload) => awaitedMigration(unit, workload) ?? []),
+    ];
+    for (const { hook, data, ...report } of uniqueBy(deadlocks, ({ hook }) => hook))
+      yield {
+        ...report,
+        data: { ...data, hook: named(hook.object) },
+        at: hook.annotation,
+        unit,
+        object: hook.object,
+      };
   },
 });
 

@@ -36,16 +36,15 @@ export default defineRule({
       fix: 'make it a plain object, or a pre-install hook only',
     },
   },
-  *check(world) {
-    for (const unit of releasesIn(world)) {
-      for (const hook of hooksOf(unit)) {
-        const { object } = hook;
-        const holdsData = object.is('', 'PersistentVolumeClaim', 'Namespace');
-        if (!(holdsData || hook.policies.includes('hook-succeeded')) || isAlsoPlain(unit, object)) continue;
-        const uses = usesOf(unit, object);
-        const report = (holdsData ? wiped(unit, hook, uses) : undefined) ?? stillNeeded(unit, hook, uses);
-        if (report) yield { ...report, data: { ...report.data, hook: `${object.kind} ${object.name}` }, unit, object };
-      }
+  units: releasesIn,
+  *checkUnit(unit) {
+    for (const hook of hooksOf(unit)) {
+      const { object } = hook;
+      const holdsData = object.is('', 'PersistentVolumeClaim', 'Namespace');
+      if (!(holdsData || hook.policies.includes('hook-succeeded')) || isAlsoPlain(unit, object)) continue;
+      const uses = usesOf(unit, object);
+      const report = (holdsData ? wiped(unit, hook, uses) : undefined) ?? stillNeeded(unit, hook, uses);
+      if (report) yield { ...report, data: { ...report.data, hook: `${object.kind} ${object.name}` }, unit, object };
     }
   },
 });

@@ -70,13 +70,12 @@ export default defineRule({
       fix: "move the annotation to the Job's own metadata",
     },
   },
-  *check(world) {
-    for (const unit of releasesIn(world)) {
-      if (!runsHooks(unit.release)) continue;
-      for (const object of unit.objects) {
-        for (const fault of faultsOf(unit, object))
-          yield { ...fault, data: { ...fault.data, object: `${object.kind} ${object.name}` }, unit, object };
-      }
+  units: releasesIn,
+  *checkUnit(unit) {
+    if (!runsHooks(unit.release)) return;
+    for (const object of unit.objects) {
+      for (const fault of faultsOf(unit, object))
+        yield { ...fault, data: { ...fault.data, object: `${object.kind} ${object.name}` }, unit, object };
     }
   },
 });

@@ -26,31 +26,30 @@ export default defineRule({
     },
     afterSuccess: { problem: 'hook {{hook}} is left behind by every run that succeeds', effect, fix },
   },
-  *check(world) {
-    for (const unit of releasesIn(world)) {
-      const upgrade = actionOf(unit, 'upgrade');
-      if (!upgrade) continue;
-      for (const hook of hooksOf(unit)) {
-        const { object, policy, policies } = hook;
-        if (!policy || policies.includes('before-hook-creation') || !keepsNameOnUpgrade(object) || isCrd(object))
-          continue;
-        // Server-side apply updates anything else in place.
-        if (upgrade.serverSide && !runsOnce(object)) continue;
-        if (!eventsUnder(unit.release, hook).some((event) => /upgrade|rollback/.test(event))) continue;
-        yield {
-          message: policies.includes('hook-succeeded') ? 'afterFailure' : 'afterSuccess',
-          data: {
-            hook: `${object.kind} ${object.name}`,
-            runsOnce: runsOnce(object),
-            onFailure: policies.includes('hook-failed'),
-          },
-          level: levelOf(hook),
-          at: policy,
-          unit,
-          object,
-          fix: { safe: false, edits: [{ set: policy, to: ['before-hook-creation', ...policies].join(',') }] },
-        };
-      }
+  units: releasesIn,
+  *checkUnit(unit) {
+    const upgrade = actionOf(unit, 'upgrade');
+    if (!upgrade) return;
+    for (const hook of hooksOf(unit)) {
+      const { object, policy, policies } = hook;
+      if (!policy || policies.includes('before-hook-creation') || !keepsNameOnUpgrade(object) || isCrd(object))
+        continue;
+      // Server-side apply updates anything else in place.
+      if (upgrade.serverSide && !runsOnce(object)) continue;
+      if (!eventsUnder(unit.release, hook).some((event) => /upgrade|rollback/.test(event))) continue;
+      yield {
+        message: policies.includes('hook-succeeded') ? 'afterFailure' : 'afterSuccess',
+        data: {
+          hook: `${object.kind} ${object.name}`,
+          runsOnce: runsOnce(object),
+          onFailure: policies.includes('hook-failed'),
+        },
+        level: levelOf(hook),
+        at: policy,
+        unit,
+        object,
+        fix: { safe: false, edits: [{ set: policy, to: ['before-hook-creation', ...policies].join(',') }] },
+      };
     }
   },
 });

@@ -17,23 +17,22 @@ export default defineRule({
     },
     polled: { problem, effect: 'Flux takes a hook that has gone for a success, even one that failed', fix },
   },
-  *check(world) {
-    for (const unit of releasesIn(world)) {
-      const polled = unit.release.waiter === 'poller';
-      for (const { object, ttl } of jobsOf(unit)) {
-        const hook = helmHookOf(object);
-        if (!ttl || ttl.seconds >= SHORT || !hook || !eventsUnder(unit.release, hook).length) continue;
-        const isLikely = ttl.seconds === 0 || (polled && ttl.seconds < POLL);
-        yield {
-          message: polled ? 'polled' : 'watched',
-          data: { job: object.name, seconds: ttl.seconds },
-          level: isLikely && !unit.open && !object.provenance.skeleton ? 'warning' : 'note',
-          at: ttl.field,
-          unit,
-          object,
-          fix: { safe: true, edits: [{ set: ttl.field, to: 300 }] },
-        };
-      }
+  units: releasesIn,
+  *checkUnit(unit) {
+    const polled = unit.release.waiter === 'poller';
+    for (const { object, ttl } of jobsOf(unit)) {
+      const hook = helmHookOf(object);
+      if (!ttl || ttl.seconds >= SHORT || !hook || !eventsUnder(unit.release, hook).length) continue;
+      const isLikely = ttl.seconds === 0 || (polled && ttl.seconds < POLL);
+      yield {
+        message: polled ? 'polled' : 'watched',
+        data: { job: object.name, seconds: ttl.seconds },
+        level: isLikely && !unit.open && !object.provenance.skeleton ? 'warning' : 'note',
+        at: ttl.field,
+        unit,
+        object,
+        fix: { safe: true, edits: [{ set: ttl.field, to: 300 }] },
+      };
     }
   },
 });

@@ -31,23 +31,22 @@ export default defineRule({
       fix,
     },
   },
-  *check(world) {
-    for (const unit of releasesIn(world)) {
-      if (!actionOf(unit, 'upgrade')) continue;
-      for (const job of plainJobsOf(unit).filter(hasFixedName)) {
-        const { object, name, ttl } = job;
-        const shortLived = ttl !== undefined && ttl.seconds < 3600;
-        const argoHook = unit.open && object.annotation('argocd.argoproj.io/hook').present;
-        yield {
-          message: shortLived ? 'shortLived' : 'fixed',
-          data: { job: object.name, seconds: ttl?.seconds, revision },
-          level: shortLived || argoHook || object.provenance.skeleton ? 'note' : 'warning',
-          at: name,
-          unit,
-          object,
-          fix: appendRevision(world, unit, job),
-        };
-      }
+  units: releasesIn,
+  *checkUnit(unit, world) {
+    if (!actionOf(unit, 'upgrade')) return;
+    for (const job of plainJobsOf(unit).filter(hasFixedName)) {
+      const { object, name, ttl } = job;
+      const shortLived = ttl !== undefined && ttl.seconds < 3600;
+      const argoHook = unit.open && object.annotation('argocd.argoproj.io/hook').present;
+      yield {
+        message: shortLived ? 'shortLived' : 'fixed',
+        data: { job: object.name, seconds: ttl?.seconds, revision },
+        level: shortLived || argoHook || object.provenance.skeleton ? 'note' : 'warning',
+        at: name,
+        unit,
+        object,
+        fix: appendRevision(world, unit, job),
+      };
     }
   },
 });

@@ -21,21 +21,20 @@ export default defineRule({
       fix,
     },
   },
-  *check(world) {
-    for (const unit of releasesIn(world)) {
-      const [chart] = unit.charts;
-      if (!chart || (chart.standInRelease && !unit.open)) continue;
-      for (const { object, name, spec } of jobsOf(unit)) {
-        if (name.unknown || spec('manualSelector').value === true) continue;
-        const { atRevision100 = '', withLongRelease = '' } = chart.jobNames?.get(object.name) ?? {};
-        const now = object.name.length;
-        if (now <= MAX_LENGTH && atRevision100.length > MAX_LENGTH && actionOf(unit, 'upgrade')) {
-          const data = { job: object.name, now, later: atRevision100.length };
-          yield { message: 'revision', data, at: name, unit, object };
-        } else if (withLongRelease.length > MAX_LENGTH) {
-          const data = { longest: longestRelease(object.name, chart.release) };
-          yield { message: 'release', data, at: name, unit, object, level: 'note' };
-        }
+  units: releasesIn,
+  *checkUnit(unit) {
+    const [chart] = unit.charts;
+    if (!chart || (chart.standInRelease && !unit.open)) return;
+    for (const { object, name, spec } of jobsOf(unit)) {
+      if (name.unknown || spec('manualSelector').value === true) continue;
+      const { atRevision100 = '', withLongRelease = '' } = chart.jobNames?.get(object.name) ?? {};
+      const now = object.name.length;
+      if (now <= MAX_LENGTH && atRevision100.length > MAX_LENGTH && actionOf(unit, 'upgrade')) {
+        const data = { job: object.name, now, later: atRevision100.length };
+        yield { message: 'revision', data, at: name, unit, object };
+      } else if (withLongRelease.length > MAX_LENGTH) {
+        const data = { longest: longestRelease(object.name, chart.release) };
+        yield { message: 'release', data, at: name, unit, object, level: 'note' };
       }
     }
   },

@@ -56,11 +56,9 @@ export default defineRule({
   supersedes: ['argo/job-immutable', 'helm/job-immutable', 'flux/job-without-force'],
   judgesSkeletons: true,
   messages,
-  *check(world) {
-    for (const unit of world.units()) {
-      yield* fromCalls(unit);
-      yield* fromRenderedText(world, unit);
-    }
+  *checkUnit(unit, world) {
+    yield* fromCalls(unit);
+    yield* fromRenderedText(world, unit);
   },
 });
 

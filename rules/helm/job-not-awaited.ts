@@ -36,17 +36,16 @@ export default defineRule({
       fix: 'set completions',
     },
   },
-  *check(world) {
-    for (const unit of releasesIn(world)) {
-      const invocation = invocationOf(unit);
-      if (invocation?.flagsUnknown || invocation?.jobAwaitedLater) continue;
-      const jobs = plainJobsOf(unit).filter((job) => !job.suspended);
-      const reports = [
-        ...(invocation ? missingFlag(world, unit, invocation, jobs) : []),
-        ...withoutCompletions(unit, jobs),
-      ];
-      for (const report of reports) yield { ...report, unit, level: invocation?.trial ? 'note' : report.level };
-    }
+  units: releasesIn,
+  *checkUnit(unit, world) {
+    const invocation = invocationOf(unit);
+    if (invocation?.flagsUnknown || invocation?.jobAwaitedLater) return;
+    const jobs = plainJobsOf(unit).filter((job) => !job.suspended);
+    const reports = [
+      ...(invocation ? missingFlag(world, unit, invocation, jobs) : []),
+      ...withoutCompletions(unit, jobs),
+    ];
+    for (const report of reports) yield { ...report, unit, level: invocation?.trial ? 'note' : report.level };
   },
 });
 

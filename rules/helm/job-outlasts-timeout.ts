@@ -31,15 +31,14 @@ export default defineRule({
       fix: 'lower backoffLimit, or raise the timeout above {{duration seconds}}',
     },
   },
-  *check(world) {
-    for (const unit of releasesIn(world)) {
-      if (invocationOf(unit)?.flagsUnknown) continue;
-      for (const job of jobsOf(unit)) {
-        const actions = [...awaiting(unit, job), ...runningAsHook(unit, job.object)];
-        for (const { timeout } of uniqueBy(actions, ({ timeout }) => timeout.at && originId(timeout.at.origin))) {
-          const report = pastDeadline(unit, job, timeout) ?? pastBackoff(unit, job, timeout);
-          if (report) yield { ...report, data: { ...report.data, job: job.object.name }, unit, object: job.object };
-        }
+  units: releasesIn,
+  *checkUnit(unit) {
+    if (invocationOf(unit)?.flagsUnknown) return;
+    for (const job of jobsOf(unit)) {
+      const actions = [...awaiting(unit, job), ...runningAsHook(unit, job.object)];
+      for (const { timeout } of uniqueBy(actions, ({ timeout }) => timeout.at && originId(timeout.at.origin))) {
+        const report = pastDeadline(unit, job, timeout) ?? pastBackoff(unit, job, timeout);
+        if (report) yield { ...report, data: { ...report.data, job: job.object.name }, unit, object: job.object };
       }
     }
   },

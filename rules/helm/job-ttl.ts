@@ -72,28 +72,27 @@ export default defineRule({
       fix: 'render no ttlSecondsAfterFinished and let the name change, since Helm removes the old Job on upgrade',
     },
   },
-  *check(world) {
-    for (const unit of releasesIn(world)) {
-      for (const job of plainJobsOf(unit)) {
-        const { object, ttl } = job;
-        if (!ttl) continue;
-        const [first, ...others] = [
-          driftRow(unit, job),
-          waitRow(unit, job, ttl.seconds),
-          podRow(unit, job),
-          openRow(unit, job, ttl.seconds),
-        ].filter((row) => row !== undefined);
-        if (!first) continue;
-        const row = others.reduce((highest, next) => (reaches(highest.level, next.level) ? highest : next), first);
-        yield {
-          ...row,
-          data: { job: object.name, seconds: ttl.seconds, ...row.data },
-          level: object.provenance.skeleton ? 'note' : row.level,
-          at: ttl.field,
-          unit,
-          object,
-        };
-      }
+  units: releasesIn,
+  *checkUnit(unit) {
+    for (const job of plainJobsOf(unit)) {
+      const { object, ttl } = job;
+      if (!ttl) continue;
+      const [first, ...others] = [
+        driftRow(unit, job),
+        waitRow(unit, job, ttl.seconds),
+        podRow(unit, job),
+        openRow(unit, job, ttl.seconds),
+      ].filter((row) => row !== undefined);
+      if (!first) continue;
+      const row = others.reduce((highest, next) => (reaches(highest.level, next.level) ? highest : next), first);
+      yield {
+        ...row,
+        data: { job: object.name, seconds: ttl.seconds, ...row.data },
+        level: object.provenance.skeleton ? 'note' : row.level,
+        at: ttl.field,
+        unit,
+        object,
+      };
     }
   },
 });

@@ -5,6 +5,7 @@ import {
   qualifiedName,
   type Report,
   type UnmetNeed,
+  unitsOf,
   type World,
 } from '../../src/analysis/index.ts';
 
@@ -21,12 +22,11 @@ export default defineRule({
       fix: 'correct the name, or remove the entry: needs does not reach into other helmfiles',
     },
   },
-  *check(world) {
-    for (const unit of world.units('helm')) {
-      for (const need of unit.invocation?.unmetNeeds ?? []) {
-        const fault = judge(world, need);
-        if (fault) yield { ...fault, unit, subject: need.at };
-      }
+  units: unitsOf('helm'),
+  *checkUnit(unit, world) {
+    for (const need of unit.invocation?.unmetNeeds ?? []) {
+      const fault = judge(world, need);
+      if (fault) yield { ...fault, unit, subject: need.at };
     }
   },
 });

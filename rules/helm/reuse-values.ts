@@ -28,26 +28,25 @@ export default defineRule({
       fix,
     },
   },
-  *check(world) {
-    for (const unit of releasesIn(world)) {
-      const { value, at } = actionOf(unit, 'upgrade')?.reusesValues ?? {};
-      const invocation = invocationOf(unit);
-      if (!value || !at || invocation?.flagsUnknown) continue;
-      const { chart, version } = unit.release;
-      const file = ignoredDefaults(world, unit);
-      if (!file && (chart.is !== 'remote' || chart.pinned)) continue;
-      const flag = invocation?.tool === 'helm';
-      const edits = [{ replace: at.origin, text: '--reset-then-reuse-values' }];
-      yield {
-        message: file ? 'local' : 'remote',
-        data: { file, flag },
-        level: file && !invocation?.trial ? 'warning' : 'note',
-        at,
-        unit,
-        object: unit.declaration,
-        fix: flag && atLeast(version, '3.14') ? { safe: false, edits } : undefined,
-      };
-    }
+  units: releasesIn,
+  *checkUnit(unit, world) {
+    const { value, at } = actionOf(unit, 'upgrade')?.reusesValues ?? {};
+    const invocation = invocationOf(unit);
+    if (!value || !at || invocation?.flagsUnknown) return;
+    const { chart, version } = unit.release;
+    const file = ignoredDefaults(world, unit);
+    if (!file && (chart.is !== 'remote' || chart.pinned)) return;
+    const flag = invocation?.tool === 'helm';
+    const edits = [{ replace: at.origin, text: '--reset-then-reuse-values' }];
+    yield {
+      message: file ? 'local' : 'remote',
+      data: { file, flag },
+      level: file && !invocation?.trial ? 'warning' : 'note',
+      at,
+      unit,
+      object: unit.declaration,
+      fix: flag && atLeast(version, '3.14') ? { safe: false, edits } : undefined,
+    };
   },
 });
 

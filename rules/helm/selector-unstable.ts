@@ -31,29 +31,28 @@ export default defineRule({
       fix,
     },
   },
-  *check(world) {
-    for (const unit of world.units().filter(({ charts }) => charts.length)) {
-      for (const object of unit.objects) {
-        const parts = fixedPartsOf(object).filter((part) => part.derivation);
-        if (!parts.length || !isPlain(unit, object) || (unit.deployer === 'argo' && isForced(unit, object))) continue;
-        for (const { part, path, field } of parts.flatMap(changingFields)) {
-          const message = causeOf(field, object, unit);
-          if (!message) continue;
-          yield {
-            message,
-            data: {
-              part,
-              kind: object.kind,
-              name: object.name,
-              key: path.findLast((key) => typeof key === 'string') ?? 'a field',
-            },
-            at: callerOf(field),
-            unit,
-            object,
-            subject: field,
-            level: message === 'version' ? 'warning' : 'error',
-          };
-        }
+  *checkUnit(unit) {
+    if (!unit.charts.length) return;
+    for (const object of unit.objects) {
+      const parts = fixedPartsOf(object).filter((part) => part.derivation);
+      if (!parts.length || !isPlain(unit, object) || (unit.deployer === 'argo' && isForced(unit, object))) continue;
+      for (const { part, path, field } of parts.flatMap(changingFields)) {
+        const message = causeOf(field, object, unit);
+        if (!message) continue;
+        yield {
+          message,
+          data: {
+            part,
+            kind: object.kind,
+            name: object.name,
+            key: path.findLast((key) => typeof key === 'string') ?? 'a field',
+          },
+          at: callerOf(field),
+          unit,
+          object,
+          subject: field,
+          level: message === 'version' ? 'warning' : 'error',
+        };
       }
     }
   },

@@ -93,17 +93,16 @@ export default defineRule({
   id: 'helm/unstable-output',
   level: 'warning',
   messages,
-  *check(world) {
-    for (const unit of world.units().filter(({ charts }) => charts.length)) {
-      const effects = effectsIn(unit);
-      for (const ofCall of groupBy(effects, ({ call }) => call).values()) {
-        const [worst] = ofCall.flatMap((effect) => judge(world, unit, effect) ?? []).sort(byWeight);
-        if (worst) yield worst;
-      }
-      if (effects.length || audienceOf(unit) !== 'argo') continue;
-      const [lookup] = unit.charts.flatMap((chart) => chart.unansweredLookup ?? []);
-      if (lookup) yield { message: 'lookup', at: lookup.origin, unit, level: 'note' };
+  *checkUnit(unit, world) {
+    if (!unit.charts.length) return;
+    const effects = effectsIn(unit);
+    for (const ofCall of groupBy(effects, ({ call }) => call).values()) {
+      const [worst] = ofCall.flatMap((effect) => judge(world, unit, effect) ?? []).sort(byWeight);
+      if (worst) yield worst;
     }
+    if (effects.length || audienceOf(unit) !== 'argo') return;
+    const [lookup] = unit.charts.flatMap((chart) => chart.unansweredLookup ?? []);
+    if (lookup) yield { message: 'lookup', at: lookup.origin, unit, level: 'note' };
   },
 });
 

@@ -15,25 +15,22 @@ export default defineRule({
       fix: 'move what is under {{path}} to the top level, where it will take effect',
     },
   },
-  *check(world) {
-    const units = world.units();
-    for (const unit of units) {
-      const level = unit.deployer === 'helm' && unit.invocation?.trial ? 'note' : 'warning';
-      for (const chart of unit.charts) {
-        for (const value of chart.unusedValues ?? []) {
-          if (units.some((other) => other !== unit && mayRead(other, value))) continue;
-          const meant = value.meant.filter(({ path }) => path);
-          const paths = meant.map(({ path }) => path);
-          yield {
-            message: meant.length ? 'misplaced' : 'wrapped',
-            data: { chart: chart.name, path: value.path, meant: paths, choices: paths.join(' or ') },
-            at: value.field.keyOrigin,
-            unit,
-            subject: value.field,
-            level,
-            related: meant.map(({ at, path }) => ({ at, label: `the chart's ${path}` })),
-          };
-        }
+  *checkUnit(unit, world) {
+    const level = unit.deployer === 'helm' && unit.invocation?.trial ? 'note' : 'warning';
+    for (const chart of unit.charts) {
+      for (const value of chart.unusedValues ?? []) {
+        if (world.units().some((other) => other !== unit && mayRead(other, value))) continue;
+        const meant = value.meant.filter(({ path }) => path);
+        const paths = meant.map(({ path }) => path);
+        yield {
+          message: meant.length ? 'misplaced' : 'wrapped',
+          data: { chart: chart.name, path: value.path, meant: paths, choices: paths.join(' or ') },
+          at: value.field.keyOrigin,
+          unit,
+          subject: value.field,
+          level,
+          related: meant.map(({ at, path }) => ({ at, label: `the chart's ${path}` })),
+        };
       }
     }
   },

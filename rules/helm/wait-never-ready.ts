@@ -36,22 +36,21 @@ export default defineRule({
       fix: 'use a Job',
     },
   },
-  *check(world) {
-    for (const unit of releasesIn(world)) {
-      for (const object of plainObjectsOf(unit).filter((each) => each.is('', 'PersistentVolumeClaim', 'Pod'))) {
-        const [action] = waitingOn(unit, object);
-        const report = action && (object.kind === 'Pod' ? completes(unit, object) : staysPending(world, unit, object));
-        if (!report) continue;
-        const related = [...(report.related ?? []), { at: action.waits.at, label: 'Helm waits' }];
-        yield {
-          ...report,
-          data: { ...report.data, name: object.name },
-          at: object.at('metadata', 'name'),
-          related,
-          unit,
-          object,
-        };
-      }
+  units: releasesIn,
+  *checkUnit(unit, world) {
+    for (const object of plainObjectsOf(unit).filter((each) => each.is('', 'PersistentVolumeClaim', 'Pod'))) {
+      const [action] = waitingOn(unit, object);
+      const report = action && (object.kind === 'Pod' ? completes(unit, object) : staysPending(world, unit, object));
+      if (!report) continue;
+      const related = [...(report.related ?? []), { at: action.waits.at, label: 'Helm waits' }];
+      yield {
+        ...report,
+        data: { ...report.data, name: object.name },
+        at: object.at('metadata', 'name'),
+        related,
+        unit,
+        object,
+      };
     }
   },
 });

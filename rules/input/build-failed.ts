@@ -9,13 +9,11 @@ export default defineRule({
       effect: 'none of its objects is deployed or checked',
     },
   },
-  *check(world) {
-    for (const unit of world.units()) {
-      for (const { kind, message, at } of unit.failures) {
-        if (kind !== 'build') continue;
-        const related = [{ at: unit.open ? undefined : unit.declaredAt, label: unit.label }];
-        yield { message: 'failed', data: { cause: message }, at, unit, related };
-      }
+  *checkUnit(unit) {
+    for (const { kind, message, at } of unit.failures) {
+      if (kind !== 'build') continue;
+      const related = [{ at: unit.open ? undefined : unit.declaredAt, label: unit.label }];
+      yield { message: 'failed', data: { cause: message }, at, unit, related };
     }
   },
 });

@@ -33,20 +33,18 @@ export default defineRule({
     },
   },
   load: repeatsByUnit,
-  *check({ repository }, byUnit) {
-    for (const [unit, repeats] of byUnit) {
-      for (const repeat of repeats) {
-        const { path, loses, at, earlier } = repeat;
-        if (unit.failures.some((failure) => originId(failure.at) === originId(at))) continue;
-        yield {
-          message: loses ? 'lost' : 'same',
-          data: { key: String(path.at(-1)), parent: dotted(path.slice(0, -1)) },
-          at,
-          level: loses && !isOverride(repeat, repository) ? 'warning' : 'note',
-          unit,
-          related: [{ at: earlier, label: 'written here first' }],
-        };
-      }
+  *checkUnit(unit, { repository }, byUnit) {
+    for (const repeat of byUnit.get(unit) ?? []) {
+      const { path, loses, at, earlier } = repeat;
+      if (unit.failures.some((failure) => originId(failure.at) === originId(at))) continue;
+      yield {
+        message: loses ? 'lost' : 'same',
+        data: { key: String(path.at(-1)), parent: dotted(path.slice(0, -1)) },
+        at,
+        level: loses && !isOverride(repeat, repository) ? 'warning' : 'note',
+        unit,
+        related: [{ at: earlier, label: 'written here first' }],
+      };
     }
   },
 });

@@ -10,11 +10,9 @@ export default defineRule({
       fix: 'mend the file, or move it out of what is deployed',
     },
   },
-  *check(world) {
-    for (const unit of world.units()) {
-      for (const { kind, message, at } of unit.failures) {
-        if (kind === 'unreadable') yield { message: 'unreadable', data: { cause: message }, at, unit };
-      }
+  *checkUnit(unit) {
+    for (const { kind, message, at } of unit.failures) {
+      if (kind === 'unreadable') yield { message: 'unreadable', data: { cause: message }, at, unit };
     }
   },
 });

@@ -11,6 +11,7 @@ import {
   resolvePath,
   startOf,
   type Unit,
+  unitsOf,
 } from '../../src/analysis/index.ts';
 
 export default defineRule({
@@ -23,21 +24,20 @@ export default defineRule({
       fix: 'git add {{path}}, and check that .gitignore does not hide it',
     },
   },
-  *check({ repository, units }) {
-    for (const unit of units('flux', 'helm-controller', 'argo')) {
-      if (unit.open || !repository.isTracked(fileOf(unit.declaredAt))) continue;
-      const untracked = unit.inputs.filter((file) => repository.isTracked(file) === false && !isDownloaded(file, unit));
-      const mentions = untracked.length ? mentionsIn(unit, repository) : [];
-      const mentionOf = (file: string) => mentions.find(({ path }) => isUnder(file, path));
-      for (const [mention, files] of groupBy(untracked, (file) => mentionOf(file) ?? file)) {
-        const [file] = files;
-        const { path, at } = typeof mention === 'string' ? { path: file, at: startOf(file) } : mention;
-        const related = [
-          ...files.map((each) => ({ at: startOf(each), label: 'not tracked' })),
-          { at: unit.declaredAt, label: unit.label },
-        ];
-        yield { message: 'untracked', data: { file, more: files.length - 1, path }, at, unit, related };
-      }
+  units: unitsOf('flux', 'helm-controller', 'argo'),
+  *checkUnit(unit, { repository }) {
+    if (unit.open || !repository.isTracked(fileOf(unit.declaredAt))) return;
+    const untracked = unit.inputs.filter((file) => repository.isTracked(file) === false && !isDownloaded(file, unit));
+    const mentions = untracked.length ? mentionsIn(unit, repository) : [];
+    const mentionOf = (file: string) => mentions.find(({ path }) => isUnder(file, path));
+    for (const [mention, files] of groupBy(untracked, (file) => mentionOf(file) ?? file)) {
+      const [file] = files;
+      const { path, at } = typeof mention === 'string' ? { path: file, at: startOf(file) } : mention;
+      const related = [
+        ...files.map((each) => ({ at: startOf(each), label: 'not tracked' })),
+        { at: unit.declaredAt, label: unit.label },
+      ];
+      yield { message: 'untracked', data: { file, more: files.length - 1, path }, at, unit, related };
     }
   },
 });

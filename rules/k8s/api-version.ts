@@ -4,12 +4,14 @@ import {
   isBuiltInGroup,
   isSubmitted,
   type KubeObject,
+  memoize,
   type Report,
   type Unit,
   type Unserved,
   unservedIn,
   type Version,
   versionOf,
+  type World,
 } from '../../src/analysis/index.ts';
 
 const effect = 'the apply fails with "no matches for kind"';
@@ -39,13 +41,12 @@ export default defineRule({
       fix: '{{#if served}}use {{served}}, or {{/if}}upgrade the cluster and say so with --kube-version',
     },
   },
-  *check(world) {
-    const target = versionOf('kube', world.givenVersions);
-    for (const unit of world.units()) {
-      for (const object of unit.objects) if (isBuiltInGroup(object.group)) yield* judge(unit, object, target);
-    }
+  *checkObject({ object, unit }, world) {
+    if (isBuiltInGroup(object.group)) yield* judge(unit, object, targetOf(world));
   },
 });
+
+const targetOf = memoize((world: World) => versionOf('kube', world.givenVersions));
 
 function* judge(
   unit: Unit,

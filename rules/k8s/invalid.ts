@@ -32,12 +32,11 @@ export default defineRule({
   level: 'error',
   supersedes: ['k8s/schema', 'k8s/unknown-field'],
   messages: { ...messages, ...PASTED_MESSAGES },
-  *check(world) {
-    for (const refusal of refusalsIn(world)) {
-      if (refusal.fault.kind === 'pasted') {
-        const verdict = pastedVerdict(refusal);
-        if (verdict) yield { ...refusalReport(world, refusal, verdict.level), ...verdict };
-      } else if (!isOfJob(refusal)) yield refusalReport<CommonFaultKind | OtherFaultKind>(world, refusal);
-    }
+  objects: refusalsIn,
+  *checkObject(refusal, world) {
+    if (refusal.fault.kind === 'pasted') {
+      const verdict = pastedVerdict(refusal);
+      if (verdict) yield { ...refusalReport(world, refusal, verdict.level), ...verdict };
+    } else if (!isOfJob(refusal)) yield refusalReport<CommonFaultKind | OtherFaultKind>(world, refusal);
   },
 });

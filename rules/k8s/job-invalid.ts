@@ -79,15 +79,15 @@ export default defineRule({
   level: 'error',
   supersedes: ['helm/job-name-length', 'k8s/schema', 'k8s/unknown-field'],
   messages,
-  *check(world) {
-    for (const refusal of refusalsIn(world).filter(isOfJob)) {
-      const { unit, object, fault } = refusal;
-      const report = refusalReport<CommonFaultKind | JobFaultKind>(world, refusal);
-      if (fault.kind === 'restartMissing' && fault.field.value === undefined)
-        yield { ...report, at: podOf(object)?.at('spec').keyOrigin ?? fault.field };
-      else if (fault.kind === 'notString' && unit?.deployer === 'flux' && isOwn(fault, 'labels'))
-        yield { ...report, message: 'labelsDropped', blocks: undefined };
-      else yield report;
-    }
+  objects: refusalsIn,
+  *checkObject(refusal, world) {
+    if (!isOfJob(refusal)) return;
+    const { unit, object, fault } = refusal;
+    const report = refusalReport<CommonFaultKind | JobFaultKind>(world, refusal);
+    if (fault.kind === 'restartMissing' && fault.field.value === undefined)
+      yield { ...report, at: podOf(object)?.at('spec').keyOrigin ?? fault.field };
+    else if (fault.kind === 'notString' && unit?.deployer === 'flux' && isOwn(fault, 'labels'))
+      yield { ...report, message: 'labelsDropped', blocks: undefined };
+    else yield report;
   },
 });

@@ -1,4 +1,4 @@
-import { defineRule, isAssertion, jobsOf } from '../../src/analysis/index.ts';
+import { defineRule, isAssertion, jobsOf, unitsOf } from '../../src/analysis/index.ts';
 
 export default defineRule({
   id: 'k8s/job-ttl',
@@ -10,12 +10,11 @@ export default defineRule({
       fix: 'remove ttlSecondsAfterFinished, or say who applies the Job with --deployer',
     },
   },
-  *check(world) {
-    for (const unit of world.units('none')) {
-      for (const { object, naming, ttl } of jobsOf(unit)) {
-        if (!ttl || naming === 'generated' || isAssertion(unit, object)) continue;
-        yield { message: 'rerun', data: { job: object.name, seconds: ttl.seconds }, at: ttl.field, unit, object };
-      }
+  units: unitsOf('none'),
+  *checkUnit(unit) {
+    for (const { object, naming, ttl } of jobsOf(unit)) {
+      if (!ttl || naming === 'generated' || isAssertion(unit, object)) continue;
+      yield { message: 'rerun', data: { job: object.name, seconds: ttl.seconds }, at: ttl.field, unit, object };
     }
   },
 });

@@ -44,13 +44,11 @@ export default defineRule({
   id: 'k8s/key-missing',
   level: 'warning',
   messages,
-  *check(world) {
-    for (const unit of world.units()) {
-      const wants = wantsOf(unit);
-      yield* wants.filter(({ keys }) => keys.length).flatMap(lackingKeys);
-      const mounting = wants.filter(({ relation, entry }) => relation === 'volume' && entry.at('items').present);
-      for (const object of new Set(mounting.map((want) => want.object))) yield* unlistedPaths(unit, object);
-    }
+  *checkUnit(unit) {
+    const wants = wantsOf(unit);
+    yield* wants.filter(({ keys }) => keys.length).flatMap(lackingKeys);
+    const mounting = wants.filter(({ relation, entry }) => relation === 'volume' && entry.at('items').present);
+    for (const object of new Set(mounting.map((want) => want.object))) yield* unlistedPaths(unit, object);
   },
 });
 

@@ -59,15 +59,13 @@ export default defineRule({
   id: 'k8s/port-missing',
   level: 'warning',
   messages,
-  *check(world) {
-    for (const unit of world.units()) {
-      for (const workload of finalWorkloadsOf(unit)) yield* inHandlers(unit, workload);
-      for (const service of finalServicesOf(unit).filter((each) => !mayServeHiddenPods(unit, each))) {
-        const backends = backendsOf(unit, service);
-        for (const port of service.ports) {
-          const fault = byName(unit, service, port, backends) ?? byNumber(unit, service, port, backends);
-          if (fault) yield { ...fault, unit, object: service.object, subject: port };
-        }
+  *checkUnit(unit) {
+    for (const workload of finalWorkloadsOf(unit)) yield* inHandlers(unit, workload);
+    for (const service of finalServicesOf(unit).filter((each) => !mayServeHiddenPods(unit, each))) {
+      const backends = backendsOf(unit, service);
+      for (const port of service.ports) {
+        const fault = byName(unit, service, port, backends) ?? byNumber(unit, service, port, backends);
+        if (fault) yield { ...fault, unit, object: service.object, subject: port };
       }
     }
   },

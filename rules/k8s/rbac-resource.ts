@@ -3,8 +3,8 @@ import {
   deadEntriesIn,
   defineRule,
   grants,
-  isRole,
   isSubmitted,
+  objectsOfKind,
   uniqueBy,
 } from '../../src/analysis/index.ts';
 
@@ -30,22 +30,19 @@ export default defineRule({
       fix: 'list it in a rule with apiGroups: ["{{group}}"]',
     },
   },
-  *check(world) {
-    for (const unit of world.units()) {
-      for (const object of unit.objects) {
-        if (!isRole(object) || !isSubmitted(unit, object)) continue;
-        const rules = object.at('rules').items();
-        const dead = rules.flatMap((rule) =>
-          uniqueBy(
-            deadEntriesIn(catalogueOf(world), rule).filter((entry) => !rules.some((other) => grants(other, entry))),
-            ({ at }) => at,
-          ),
-        );
-        for (const { is, at, group, resource } of dead) {
-          const data = { role: object.shortTitle, kind: object.kind, written: at.text(), group, resource };
-          yield { message: is, data, at, unit, object, subject: at };
-        }
-      }
+  objects: objectsOfKind('rbac.authorization.k8s.io', 'Role', 'ClusterRole'),
+  *checkObject({ object, unit }, world) {
+    if (!isSubmitted(unit, object)) return;
+    const rules = object.at('rules').items();
+    const dead = rules.flatMap((rule) =>
+      uniqueBy(
+        deadEntriesIn(catalogueOf(world), rule).filter((entry) => !rules.some((other) => grants(other, entry))),
+        ({ at }) => at,
+      ),
+    );
+    for (const { is, at, group, resource } of dead) {
+      const data = { role: object.shortTitle, kind: object.kind, written: at.text(), group, resource };
+      yield { message: is, data, at, unit, object, subject: at };
     }
   },
 });

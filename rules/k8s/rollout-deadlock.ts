@@ -7,6 +7,7 @@ import {
   type Mention,
   mayShareNamespace,
   namespaceOf,
+  objectsOfKind,
   podReferences,
   type Report,
   storageOf,
@@ -44,15 +45,12 @@ export default defineRule({
   id: 'k8s/rollout-deadlock',
   level: 'warning',
   messages,
-  *check(world) {
-    for (const unit of world.units()) {
-      for (const object of unit.objects) {
-        if (!object.is('apps', 'Deployment') || !keepsOldPods(object) || !isSubmitted(unit, object)) continue;
-        const findings = claimsMountedBy(object).flatMap((reference) => judge(unit, object, reference) ?? []);
-        const worst = findings.find(({ level }) => level === 'warning') ?? findings[0];
-        if (worst) yield worst;
-      }
-    }
+  objects: objectsOfKind('apps', 'Deployment'),
+  *checkObject({ object, unit }) {
+    if (!keepsOldPods(object) || !isSubmitted(unit, object)) return;
+    const findings = claimsMountedBy(object).flatMap((reference) => judge(unit, object, reference) ?? []);
+    const worst = findings.find(({ level }) => level === 'warning') ?? findings[0];
+    if (worst) yield worst;
   },
 });
 

@@ -45,8 +45,8 @@ export default defineRule({
   id: 'k8s/route-target',
   level: 'warning',
   messages,
-  *check(world) {
-    for (const want of world.units().flatMap(wantsOf)) {
+  *checkUnit(unit) {
+    for (const want of wantsOf(unit)) {
       const judge = want.kind === 'Service' ? portFault : want.kind === 'Gateway' ? listenerFault : undefined;
       if (!judge) continue;
       const targets = targetsOf(want);

@@ -53,15 +53,14 @@ export default defineRule({
     if (!examinedIn(world).some(({ pending }) => pending.length)) return () => [];
     return loadExpressionFaults();
   },
-  *check(world, expressionFaults) {
-    for (const examined of examinedIn(world)) {
-      const { faults, unknownFields, pending, definition } = examined;
-      const isSound = !faults.length && !unknownFields.length;
-      const late = pending
-        .flatMap((site) => expressionFaults(site, isSound, definition.release))
-        .filter((fault) => !isExcused(examined, definition, fault));
-      for (const fault of [...faults, ...late]) if (fault.is !== 'otherRelease') yield reportOn(examined, fault);
-    }
+  objects: examinedIn,
+  *checkObject(examined, _world, expressionFaults) {
+    const { faults, unknownFields, pending, definition } = examined;
+    const isSound = !faults.length && !unknownFields.length;
+    const late = pending
+      .flatMap((site) => expressionFaults(site, isSound, definition.release))
+      .filter((fault) => !isExcused(examined, definition, fault));
+    for (const fault of [...faults, ...late]) if (fault.is !== 'otherRelease') yield reportOn(examined, fault);
   },
 });
 

@@ -51,14 +51,12 @@ export default defineRule({
   id: 'k8s/service-selector',
   level: 'warning',
   messages,
-  *check(world) {
-    for (const unit of world.units()) {
-      for (const service of finalServicesOf(unit)) {
-        if (backendsOf(unit, service).length || mayServeHiddenPods(unit, service)) continue;
-        const fault = inOtherNamespace(unit, service) ?? withOtherLabels(unit, service);
-        if (fault && !maySelectUnseenPods(unit, service) && !hasPodsElsewhere(world, unit, service))
-          yield { ...fault, unit, object: service.object };
-      }
+  *checkUnit(unit, world) {
+    for (const service of finalServicesOf(unit)) {
+      if (backendsOf(unit, service).length || mayServeHiddenPods(unit, service)) continue;
+      const fault = inOtherNamespace(unit, service) ?? withOtherLabels(unit, service);
+      if (fault && !maySelectUnseenPods(unit, service) && !hasPodsElsewhere(world, unit, service))
+        yield { ...fault, unit, object: service.object };
     }
   },
 });

@@ -21,26 +21,25 @@ export default defineRule({
     tooNew: { problem: `${problem} before release {{since}}`, effect, fix: 'remove it, or upgrade the cluster' },
     removed: { problem: `${problem} since release {{removed}}`, effect, fix: 'remove it' },
   },
-  *check(world) {
-    for (const examined of examinedIn(world)) {
-      const { product, release = '' } = examined.definition;
-      for (const field of examined.unknownFields) {
-        if (!isApplicationSetting(examined, field.path)) yield unknownFieldReport(examined, field);
-      }
-      for (const fault of examined.faults) {
-        if (fault.is !== 'otherRelease') continue;
-        const { since, removed } = fault.schema;
-        const isTooNew = since !== undefined && !atLeast(release, since);
-        // `flux/api-version` reports these.
-        if (isTooNew && product === 'flux') continue;
-        const report = unknownFieldReport(examined, {
-          ...fault,
-          meant: undefined,
-          isNeeded: false,
-          isAlwaysDropped: false,
-        });
-        yield { ...report, message: isTooNew ? 'tooNew' : 'removed', data: { ...report.data, since, removed } };
-      }
+  objects: examinedIn,
+  *checkObject(examined) {
+    const { product, release = '' } = examined.definition;
+    for (const field of examined.unknownFields) {
+      if (!isApplicationSetting(examined, field.path)) yield unknownFieldReport(examined, field);
+    }
+    for (const fault of examined.faults) {
+      if (fault.is !== 'otherRelease') continue;
+      const { since, removed } = fault.schema;
+      const isTooNew = since !== undefined && !atLeast(release, since);
+      // `flux/api-version` reports these.
+      if (isTooNew && product === 'flux') continue;
+      const report = unknownFieldReport(examined, {
+        ...fault,
+        meant: undefined,
+        isNeeded: false,
+        isAlwaysDropped: false,
+      });
+      yield { ...report, message: isTooNew ? 'tooNew' : 'removed', data: { ...report.data, since, removed } };
     }
   },
 });

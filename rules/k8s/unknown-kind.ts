@@ -49,17 +49,16 @@ export default defineRule({
       fix: 'use {{list served}}, and check the fields against it',
     },
   },
-  *check(world) {
-    for (const applied of appliedIn(world)) {
-      const { object, unit } = applied;
-      const written = object.at('apiVersion').string() ?? '';
-      const crds = crdsFor(applied);
-      const fault = crds.length ? versionFault(object, crds) : kindFault(applied);
-      // Other characters show a placeholder that some other tool fills in.
-      if (!fault || !/^[\w./-]+$/.test(written + object.kind) || isUnknown(written + object.kind)) continue;
-      const data = { ...fault.data, written, kind: object.kind, group: object.group || 'the core group' };
-      yield { ...fault, data, unit, object, blocks: blockedByRefusalOf(applied) };
-    }
+  objects: appliedIn,
+  *checkObject(applied) {
+    const { object, unit } = applied;
+    const written = object.at('apiVersion').string() ?? '';
+    const crds = crdsFor(applied);
+    const fault = crds.length ? versionFault(object, crds) : kindFault(applied);
+    // Other characters show a placeholder that some other tool fills in.
+    if (!fault || !/^[\w./-]+$/.test(written + object.kind) || isUnknown(written + object.kind)) return;
+    const data = { ...fault.data, written, kind: object.kind, group: object.group || 'the core group' };
+    yield { ...fault, data, unit, object, blocks: blockedByRefusalOf(applied) };
   },
 });
 

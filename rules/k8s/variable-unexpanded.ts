@@ -40,14 +40,12 @@ export default defineRule({
   id: 'k8s/variable-unexpanded',
   level: 'warning',
   messages,
-  *check(world) {
-    for (const unit of world.units()) {
-      for (const { object, containers } of finalWorkloadsOf(unit)) {
-        for (const container of containers) {
-          for (const use of uniqueBy(unboundIn(container), ({ name, owner }) => `${owner}/${name}`)) {
-            const fault = judge(unit, object, container, use);
-            if (fault) yield { ...fault, unit, object, subject: use.field };
-          }
+  *checkUnit(unit) {
+    for (const { object, containers } of finalWorkloadsOf(unit)) {
+      for (const container of containers) {
+        for (const use of uniqueBy(unboundIn(container), ({ name, owner }) => `${owner}/${name}`)) {
+          const fault = judge(unit, object, container, use);
+          if (fault) yield { ...fault, unit, object, subject: use.field };
         }
       }
     }

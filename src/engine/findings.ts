@@ -2,7 +2,6 @@
 
 import { compareText, groupBy, memoize, uniqueBy } from '../base/collections.ts';
 import { digest } from '../host/cache.ts';
-import { causeOf, UsageError } from '../host/errors.ts';
 import { showStandIns } from '../model/chart.ts';
 import { originOf } from '../model/field.ts';
 import { bySeverity } from '../model/level.ts';
@@ -15,6 +14,7 @@ import { lineAround, positionAt } from '../yaml/lines.ts';
 import { bystandersIn } from './fix/bystanders.ts';
 import { planFix, type Splice } from './fix/plan.ts';
 import type { Ignores } from './ignores.ts';
+import { internalError } from './internal-error.ts';
 import type { Verdict } from './judge.ts';
 import { Locator, type Place } from './locator.ts';
 import { fillMessage } from './messages.ts';
@@ -96,9 +96,10 @@ export class Settler {
 
   /** The finding is still reported, without the part that failed. */
   #record(error: unknown, { rule, object, unit }: Verdict, task: string): void {
-    if (error instanceof UsageError) throw error;
     const subject = object?.title ?? unit?.label;
-    this.internalErrors.add(`rule ${rule.id} could not ${task}${subject ? ` for ${subject}` : ''}: ${causeOf(error)}`);
+    this.internalErrors.add(
+      internalError(`rule ${rule.id} could not ${task}${subject ? ` for ${subject}` : ''}`, error),
+    );
   }
 
   #say(text: string, { unit }: Verdict): string {

@@ -1,12 +1,11 @@
 /** Runs the rules, gives each report its level, and drops those that are only consequences of another. */
 
 import { groupBy, memoize } from '../base/collections.ts';
-import { causeOf, UsageError } from '../host/errors.ts';
 import { type Level, lower, reaches } from '../model/level.ts';
-import type { KubeObject } from '../model/object.ts';
 import { originId } from '../model/origin.ts';
 import type { Report, Rule } from '../model/rule.ts';
-import { type Unit, type World, worldOfUnits } from '../model/world.ts';
+import type { World } from '../model/world.ts';
+import { runRule } from './run-rule.ts';
 
 /** A rule that is on. */
 export interface ActiveRule {
@@ -25,53 +24,29 @@ export interface Judgement {
   readonly internalErrors: readonly string[];
 }
 
-export async function judge(world: World, rules: readonly ActiveRule[]): Promise<Judgement> {
+/** `pause` is awaited between rules. The caller can let other work run there, or throw to cancel. */
+export async function judge(
+  world: World,
+  rules: readonly ActiveRule[],
+  pause?: () => Promise<void>,
+): Promise<Judgement> {
   const verdicts: Verdict[] = [];
   const internalErrors: string[] = [];
   for (const { rule, level } of rules) {
-    const run = async (view: World) => {
-      for (const report of rule.check(view, await rule.load?.(view))) {
-        if (report.object?.provenance.skeleton && !rule.judgesSkeletons) continue;
-        verdicts.push({
-          ...report,
-          rule,
-          related: relatedOf(report),
-          level: capped(level ?? report.level ?? rule.level, report),
-        });
-      }
-    };
-    const before = verdicts.length;
-    try {
-      await run(world);
-    } catch (error) {
-      if (error instanceof UsageError) throw error;
-      const culprits = await retryByUnit(world, run, () => verdicts.splice(before));
-      internalErrors.push(`rule ${rule.id} failed${culprits ? ` on ${culprits}` : ''}: ${causeOf(error)}`);
+    if (pause) await pause();
+    const { reports, internalError } = await runRule(rule, world);
+    if (internalError) internalErrors.push(internalError);
+    for (const report of reports) {
+      if (report.object?.provenance.skeleton && !rule.judgesSkeletons) continue;
+      verdicts.push({
+        ...report,
+        rule,
+        related: relatedOf(report),
+        level: capped(level ?? report.level ?? rule.level, report),
+      });
     }
   }
   return { verdicts: withoutConsequences(verdicts), internalErrors };
-}
-
-/** Runs a rule that threw once for each unit, to keep its other findings. Gives the object or unit that it fails on. */
-async function retryByUnit(world: World, run: (view: World) => Promise<void>, reset: () => void): Promise<string> {
-  const throws = (units: readonly Unit[]) =>
-    run(worldOfUnits(world, units, [])).then(
-      () => false,
-      () => true,
-    );
-  if (await throws([])) return '';
-  const failing: Unit[] = [];
-  for (const unit of world.units()) if (await throws([unit])) failing.push(unit);
-  const [unit] = failing;
-  if (!unit) return '';
-  let culprit: KubeObject | undefined;
-  if (!(await throws([{ ...unit, objects: [] }]))) {
-    for (const object of unit.objects)
-      culprit ??= (await throws([{ ...unit, objects: [object] }])) ? object : undefined;
-  }
-  reset();
-  await throws(world.units().filter((other) => !failing.includes(other)));
-  return culprit ? `${culprit.title} of ${unit.label}` : unit.label;
 }
 
 /** A fault in a generated Application points into the template, so the element that filled it is the other end. */

@@ -19,7 +19,13 @@ export interface Review {
   readonly internalErrors: readonly string[];
 }
 
-export async function review(project: Project, revision: Revision, rules: RuleSet): Promise<Review> {
+/** `pause` is awaited between rules, as in `judge`. */
+export async function review(
+  project: Project,
+  revision: Revision,
+  rules: RuleSet,
+  pause?: () => Promise<void>,
+): Promise<Review> {
   const { world, repository } = revision;
   const ignores = new Ignores(repository, project.config);
   let settler: Settler | undefined;
@@ -33,13 +39,14 @@ export async function review(project: Project, revision: Revision, rules: RuleSe
 
   const active = rules.active.filter(({ rule }) => world.base || !rule.needsBase);
   const early = active.filter(({ rule }) => !rule.last);
-  const first = await judge(world, early);
+  const first = await judge(world, early, pause);
   const settled = await settle(first.verdicts);
   const ids = { known: rules.known, ran: early.map(({ rule }) => rule.id) };
   const unusedIgnores = ignores.unused(world, ids, !project.isNarrowed);
   const last = await judge(
     { ...world, unusedIgnores },
     active.filter(({ rule }) => rule.last),
+    pause,
   );
   const late = await settle(last.verdicts);
   const errors = [

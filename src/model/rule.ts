@@ -1,8 +1,9 @@
+import { groupBy, memoize } from '../base/collections.ts';
 import type { Field } from './field.ts';
 import type { Level } from './level.ts';
 import type { KubeObject } from './object.ts';
 import type { Labelled, Origin } from './origin.ts';
-import type { Unit, World } from './world.ts';
+import type { Cluster, DeployerName, Unit, UnitOf, World } from './world.ts';
 
 /**
  * Handlebars templates, filled from a report's `data`. Each is one clause with no full stop.
@@ -54,7 +55,28 @@ export interface Report<MessageId extends string = string> {
   readonly fix?: Fix | undefined;
 }
 
-export interface Rule<MessageId extends string = string, Loaded = unknown> {
+/**
+ * Picks what a rule is called on. Without `& object`, TypeScript would put off inferring a call such as
+ * `unitsOf('flux')` until it had already typed the rule's checks.
+ */
+export type Selector<Item> = ((world: World) => readonly Item[]) & object;
+
+/** An object, with the unit that applies it. A manifest that only stands beside the roots has none. */
+export interface ObjectInUnit<Owner = Unit | undefined> {
+  readonly object: KubeObject;
+  readonly unit: Owner;
+}
+
+/**
+ * The engine walks the world, and a rule defines the narrowest of the four checks that serves it. If it defines
+ * several, they run in the order in which they stand here. A check that throws loses only the rest of that one call.
+ */
+export interface Rule<
+  MessageId extends string = string,
+  Loaded = unknown,
+  CheckedUnit extends Unit = Unit,
+  CheckedObject extends ObjectInUnit = ObjectInUnit,
+> {
   readonly id: string;
   readonly level: Level;
   /**
@@ -66,13 +88,66 @@ export interface Rule<MessageId extends string = string, Loaded = unknown> {
   readonly needsBase?: boolean;
   /** It also judges the Jobs that are read from a template's text when `helm` is missing. */
   readonly judgesSkeletons?: boolean;
-  /** It judges what became of the other rules' reports. */
+  /** It judges what became of the other rules' reports, so it runs after them. */
   readonly last?: boolean;
   readonly messages: Readonly<Record<MessageId, Message>>;
-  /** Imports what is too heavy for every run, such as a CEL parser, if this world needs it. */
+  /** Does what must be awaited before the checks, such as importing a CEL parser if this world needs one. */
   load?(world: World): Promise<Loaded>;
-  check(world: World, loaded: Loaded): Iterable<Report<NoInfer<MessageId>>>;
+  /** Wraps all the checks of one run. A custom rule limits its time this way. */
+  guard?(runChecks: () => void): void;
+
+  /** The units that `checkUnit` is called on; by default, all. */
+  readonly units?: Selector<CheckedUnit>;
+  checkUnit?(unit: NoInfer<CheckedUnit>, world: World, loaded: Loaded): Reports<MessageId>;
+
+  /** The objects that `checkObject` is called on; by default, those of all units. */
+  readonly objects?: Selector<CheckedObject>;
+  checkObject?(item: NoInfer<CheckedObject>, world: World, loaded: Loaded): Reports<MessageId>;
+
+  checkCluster?(cluster: Cluster, world: World, loaded: Loaded): Reports<MessageId>;
+
+  /** Called once, for a rule that compares units or revisions with each other. */
+  check?(world: World, loaded: Loaded): Reports<MessageId>;
 }
 
-export const defineRule = <MessageId extends string, Loaded>(rule: Rule<MessageId, Loaded>): Rule<MessageId, Loaded> =>
-  rule;
+type Reports<MessageId extends string> = Iterable<Report<NoInfer<MessageId>>>;
+
+/** Infers the ids of a rule's messages, and the types that its checks are given. */
+export const defineRule = <
+  MessageId extends string,
+  Loaded,
+  CheckedUnit extends Unit = Unit,
+  CheckedObject extends ObjectInUnit = ObjectInUnit<Unit>,
+>(
+  rule: Rule<MessageId, Loaded, CheckedUnit, CheckedObject>,
+): Rule<MessageId> => rule;
+
+/** Selects the units of these deployers, or of all. */
+export const unitsOf =
+  <Name extends DeployerName = DeployerName>(...deployers: Name[]): Selector<UnitOf<Name>> =>
+  (world) =>
+    world.units(...deployers);
+
+/** Selects every object of some units. */
+export const objectsOf =
+  <Owner extends Unit>(units: Selector<Owner>): Selector<ObjectInUnit<Owner>> =>
+  (world) =>
+    objectsInUnits(units(world)) as readonly ObjectInUnit<Owner>[];
+
+/** Selects the objects of these kinds in all units. */
+export const objectsOfKind =
+  (group: string, ...kinds: string[]): Selector<ObjectInUnit<Unit>> =>
+  (world) =>
+    objectsByGroup(world.units())
+      .get(group)
+      ?.filter(({ object }) => kinds.includes(object.kind)) ?? [];
+
+// A world gives the same array for the same deployers, so all rules share these lists.
+const objectsInUnits = memoize((units: readonly Unit[]): readonly ObjectInUnit<Unit>[] => {
+  const all: ObjectInUnit<Unit>[] = [];
+  for (const unit of units) for (const object of unit.objects) all.push({ object, unit });
+  return all;
+});
+const objectsByGroup = memoize((units: readonly Unit[]) =>
+  groupBy(objectsInUnits(units), ({ object }) => object.group),
+);

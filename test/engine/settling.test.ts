@@ -61,13 +61,9 @@ it('names the rule and object of an internal error, and keeps every other findin
     id: 'acme/fragile',
     level: 'note',
     messages: { seen: { problem: 'seen' } },
-    *check(world) {
-      for (const unit of world.units()) {
-        for (const object of unit.objects) {
-          if (object.name === 'migrate') throw new TypeError('oops');
-          yield { message: 'seen', at: object, unit, object };
-        }
-      }
+    *checkObject({ object, unit }) {
+      if (object.name === 'migrate') throw new TypeError('oops');
+      yield { message: 'seen', at: object, unit, object };
     },
   };
   const cwd = makeRepository(

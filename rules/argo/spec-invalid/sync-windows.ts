@@ -1,16 +1,8 @@
 /** The sync windows of AppProjects that Argo CD cannot parse, after `SyncWindows.active`. */
 
-import {
-  type Applied,
-  appliedIn,
-  type Field,
-  isPlaceholder,
-  parseDuration,
-  scheduleFault,
-  type World,
-} from '../../../src/analysis/index.ts';
+import { type Applied, type Field, isPlaceholder, parseDuration, scheduleFault } from '../../../src/analysis/index.ts';
 
-interface WindowFault extends Applied {
+interface WindowFault {
   readonly key: string;
   readonly field: Field;
   /** A clause that follows "it". */
@@ -24,16 +16,13 @@ const PARSERS: Record<string, (text: string) => string | undefined> = {
   duration: (text) => (parseDuration(text) === undefined ? 'is not a duration' : undefined),
 };
 
-export function* windowFaults(world: World): Generator<WindowFault> {
-  for (const applied of appliedIn(world)) {
-    if (!applied.object.is('argoproj.io', 'AppProject')) continue;
-    for (const window of applied.object.at('spec', 'syncWindows').items()) {
-      for (const [key, faultOf] of Object.entries(PARSERS)) {
-        const field = window.at(key);
-        const text = field.string();
-        const reason = text && !field.unknown && !isPlaceholder(applied, text) && faultOf(text);
-        if (reason) yield { ...applied, key, field, reason };
-      }
+export function* windowFaults(project: Applied): Generator<WindowFault> {
+  for (const window of project.object.at('spec', 'syncWindows').items()) {
+    for (const [key, faultOf] of Object.entries(PARSERS)) {
+      const field = window.at(key);
+      const text = field.string();
+      const reason = text && !field.unknown && !isPlaceholder(project, text) && faultOf(text);
+      if (reason) yield { key, field, reason };
     }
   }
 }

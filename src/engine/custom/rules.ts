@@ -10,9 +10,10 @@ import { levels } from '../../model/level.ts';
 import type { KubeObject } from '../../model/object.ts';
 import type { RulePage } from '../../model/result.ts';
 import { defineRule, type Report, type Rule } from '../../model/rule.ts';
-import type { DeployerName, Unit, World } from '../../model/world.ts';
+import type { DeployerName, Unit } from '../../model/world.ts';
 import type { Repository } from '../../snapshot/repository.ts';
 import { pathMatcher } from '../globs.ts';
+import { rethrowIfFatal } from '../internal-error.ts';
 import { checkMessage, fillMessage } from '../messages.ts';
 import type { Project } from '../project.ts';
 import { SettingsFile } from '../settings-file.ts';
@@ -60,6 +61,7 @@ function compile(settings: SettingsFile, definition: Field): CustomRule {
     try {
       return read();
     } catch (error) {
+      rethrowIfFatal(error);
       throw settings.error(definition.at(key), `${key} is not valid: ${causeOf(error).replace(/\n.*\n.*\n/, ' ')}`);
     }
   };
@@ -77,27 +79,33 @@ function compile(settings: SettingsFile, definition: Field): CustomRule {
   const description = text('description') ?? summary;
   const deployers = globsOf(definition.at('match', 'deployer')) as DeployerName[];
   const matches = matcher(definition.at('match'));
-  function* check(world: World) {
-    for (const unit of world.units(...deployers)) {
-      // A root's own declaration is among no unit's objects.
-      const root = unit.parent || !unit.declaration || unit.cluster.ownerOf(unit.declaration) ? [] : [unit.declaration];
-      for (const object of [...root, ...unit.objects].filter(matches))
-        yield* breaches(definition, condition, unit, object);
-    }
-  }
   const rule = defineRule({
     id,
     level,
     messages: { breach: { problem: '{{message}}', fix: '{{advice}}' } },
-    check(world) {
-      const reports = orError(cel === undefined ? 'schema' : 'cel', () =>
-        withinTime(TIME_LIMIT_S * 1000, () => [...check(world)]),
-      );
-      if (reports) return reports;
-      throw settings.error(definition.at('id'), `rule ${id} took longer than the limit of ${TIME_LIMIT_S} s`);
+    guard(runChecks) {
+      const hasFinished = withinTime(TIME_LIMIT_S * 1000, () => {
+        runChecks();
+        return true;
+      });
+      if (!hasFinished)
+        throw settings.error(definition.at('id'), `rule ${id} took longer than the limit of ${TIME_LIMIT_S} s`);
     },
+    objects: (world) =>
+      world.units(...deployers).flatMap((unit) =>
+        objectsWithRoot(unit)
+          .filter(matches)
+          .map((object) => ({ object, unit })),
+      ),
+    checkObject: ({ object, unit }) =>
+      orError(cel === undefined ? 'schema' : 'cel', () => [...breaches(definition, condition, unit, object)]),
   });
   return { rule, page: { id, level, summary, description, markdown: `# ${summary}\n\n${description}\n` } };
+}
+
+/** No unit applies the declaration of a root, so it is checked together with the root's own objects. */
+function objectsWithRoot({ parent, declaration, cluster, objects }: Unit): readonly KubeObject[] {
+  return parent || !declaration || cluster.ownerOf(declaration) ? objects : [declaration, ...objects];
 }
 
 function* breaches(

@@ -1,0 +1,54 @@
+/** Walks the world for one rule, and calls its checks on each unit, object or cluster. */
+
+import { type ObjectInUnit, objectsOf, type Report, type Rule, unitsOf } from '../model/rule.ts';
+import type { Cluster, Unit, World } from '../model/world.ts';
+import { internalError } from './internal-error.ts';
+
+export interface RuleRun {
+  readonly reports: readonly Report[];
+  /** Only the first exception is told, since one bug usually throws on many units. */
+  readonly internalError: string | undefined;
+}
+
+type Check<Item> = (item: Item, world: World, loaded: unknown) => Iterable<Report>;
+
+const allUnits = unitsOf();
+const allObjects = objectsOf(allUnits);
+
+export async function runRule(rule: Rule, world: World): Promise<RuleRun> {
+  const reports: Report[] = [];
+  const errors: string[] = [];
+  let loaded: unknown;
+
+  function walk<Item>(items: readonly Item[], check: Check<Item>, nameOf: (item: Item) => string): void {
+    for (const item of items) {
+      try {
+        for (const report of check(item, world, loaded)) reports.push(report);
+      } catch (error) {
+        errors.push(internalError(`rule ${rule.id} failed on ${nameOf(item)}`, error));
+      }
+    }
+  }
+
+  function runChecks(): void {
+    const { units = allUnits, objects = allObjects, checkUnit, checkObject, checkCluster, check } = rule;
+    if (checkUnit) walk(units(world), checkUnit, nameOfUnit);
+    if (checkObject) walk(objects(world), checkObject, nameOfObject);
+    if (checkCluster) walk(world.clusters, checkCluster, nameOfCluster);
+    if (check) for (const report of check(world, loaded)) reports.push(report);
+  }
+
+  try {
+    if (rule.load) loaded = await rule.load(world);
+    if (rule.guard) rule.guard(runChecks);
+    else runChecks();
+  } catch (error) {
+    errors.push(internalError(`rule ${rule.id} failed`, error));
+  }
+  return { reports, internalError: errors[0] };
+}
+
+const nameOfUnit = ({ label }: Unit): string => label;
+const nameOfObject = ({ object, unit }: ObjectInUnit): string =>
+  unit ? `${object.title} of ${unit.label}` : object.title;
+const nameOfCluster = ({ name }: Cluster): string => `cluster ${name}`;
