@@ -1,22 +1,7 @@
+import damerauLevenshtein from 'damerau-levenshtein';
+
 /** How many letters must be added, dropped, changed or swapped with a neighbour to turn `a` into `b`. */
-export function editDistance(a: string, b: string): number {
-  let twoBack: number[] = [];
-  let previous = Array.from({ length: b.length + 1 }, (_, column) => column);
-  for (let row = 1; row <= a.length; row++) {
-    const current = [row];
-    for (let column = 1; column <= b.length; column++) {
-      const swapped = row > 1 && column > 1 && a[row - 1] === b[column - 2] && a[row - 2] === b[column - 1];
-      current[column] = Math.min(
-        (previous[column] ?? 0) + 1,
-        (current[column - 1] ?? 0) + 1,
-        (previous[column - 1] ?? 0) + Number(a[row - 1] !== b[column - 1]),
-        swapped ? (twoBack[column - 2] ?? 0) + 1 : Number.POSITIVE_INFINITY,
-      );
-    }
-    [twoBack, previous] = [previous, current];
-  }
-  return previous[b.length] ?? 0;
-}
+export const editDistance = (a: string, b: string): number => damerauLevenshtein(a, b).steps;
 
 /** The candidate closest to `word`, ignoring case, if one is within `limit` edits. The first of equals wins. */
 export function nearest(word: string, candidates: Iterable<string>, limit = 2): string | undefined {
@@ -30,7 +15,10 @@ export function nearest(word: string, candidates: Iterable<string>, limit = 2): 
   return best;
 }
 
-/** One slip of the finger in a name of six or more. Digits do not count: `db-1` and `db-2` are two things. */
+/**
+ * Whether two names of six or more letters differ by one typing mistake. A different digit is taken to be deliberate,
+ * as in `redis-1` and `redis-2`.
+ */
 export function isSlip(a: string, b: string): boolean {
   const digits = (name: string) => name.replace(/\D/g, '');
   if (Math.max(a.length, b.length) < 6 || Math.abs(a.length - b.length) > 1) return false;
