@@ -1,4 +1,7 @@
-/** A Git URL without scheme, user, port, case or `.git`, and with `/` after the host. */
+/**
+ * A Git URL without scheme, user, port, case or `.git`, and with `/` after the host, so that two spellings of one
+ * repository are equal. URL parsers do not fit: the text may lack a scheme or hold a variable, and must never be refused.
+ */
 export const normalizeUrl = (url: string): string =>
   url
     .trim()
@@ -6,6 +9,8 @@ export const normalizeUrl = (url: string): string =>
     .replace(/^[a-z+]+:\/\//, '')
     .replace(/^[^/@]+@/, '')
     .replace(/^([^/:]+):(\d+\/)?\/?/, '$1/')
-    .replace(/(\.git)?\/*$/, '');
+    .replace(/(?<!\/)\/+$/, '')
+    .replace(/\.git$/, '');
 
+/** A URL that is safe to show, because its user name and password are gone. */
 export const withoutLogin = (url: string): string => url.replace(/\/\/[^/@]*@/, '//');
