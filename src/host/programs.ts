@@ -1,7 +1,8 @@
-import { type ChildProcess, spawn } from 'node:child_process';
+import { type ChildProcess, type ExecFileException, execFile } from 'node:child_process';
 import { accessSync, constants, statSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { delimiter, isAbsolute, join } from 'node:path';
+import { promisify } from 'node:util';
 import pLimit from 'p-limit';
 import { MAX_FILE_BYTES } from './tree.ts';
 
@@ -15,6 +16,7 @@ export interface Invocation {
   readonly env: NodeJS.ProcessEnv;
   readonly input?: string | Buffer;
   readonly timeoutMs?: number;
+  readonly signal?: AbortSignal | undefined;
 }
 
 export interface Outcome {
@@ -25,6 +27,7 @@ export interface Outcome {
   readonly exceeded?: 'time' | 'output';
 }
 
+const execute = promisify(execFile);
 const pool = pLimit(availableParallelism());
 const running = new Set<ChildProcess>();
 
@@ -35,7 +38,10 @@ export function findProgram(name: string): string | undefined {
   return directories.map((directory) => join(directory, file)).find(isExecutable);
 }
 
-/** Runs a program without a shell, as many at once as there are cores. It never rejects. */
+/**
+ * Runs a program without a shell, as many at once as there are cores. It rejects only when `signal` aborts, with the
+ * signal's reason: a run that still waits never starts, and one that has started is killed.
+ */
 export const runProgram = (program: string, args: readonly string[], invocation: Invocation): Promise<Outcome> =>
   pool(() => start(program, args, invocation));
 
@@ -44,39 +50,41 @@ export function endPrograms(): void {
   for (const child of running) child.kill('SIGKILL');
 }
 
-function start(program: string, args: readonly string[], invocation: Invocation): Promise<Outcome> {
-  const { cwd, env, input, timeoutMs = RENDER_TIMEOUT_MS } = invocation;
-  return new Promise((resolve) => {
-    const child = spawn(program, args, { cwd, env, windowsHide: true });
-    const output = { stdout: [] as Buffer[], stderr: [] as Buffer[] };
-    let size = 0;
-    const finish = (outcome: Outcome) => {
-      clearTimeout(timer);
-      running.delete(child);
-      resolve(outcome);
-    };
-    const end = (exceeded: 'time' | 'output') => {
-      child.kill('SIGKILL');
-      for (const stream of [child.stdout, child.stderr]) stream.destroy();
-      finish({ ok: false, stdout: '', stderr: '', exceeded });
-    };
-    const timer = setTimeout(end, timeoutMs, 'time');
-    running.add(child);
-    for (const name of ['stdout', 'stderr'] as const) {
-      child[name].on('data', (chunk: Buffer) => {
-        size += chunk.length;
-        if (size > MAX_OUTPUT_BYTES) end('output');
-        else output[name].push(chunk);
-      });
-    }
-    child.on('error', (error) => finish({ ok: false, stdout: '', stderr: error.message }));
-    child.on('close', (status) => {
-      const text = (chunks: Buffer[]) => Buffer.concat(chunks).toString();
-      finish({ ok: status === 0, stdout: text(output.stdout), stderr: text(output.stderr) });
+async function start(program: string, args: readonly string[], invocation: Invocation): Promise<Outcome> {
+  const { cwd, env, input, signal, timeoutMs = RENDER_TIMEOUT_MS } = invocation;
+  signal?.throwIfAborted();
+  let child: ChildProcess | undefined;
+  try {
+    const run = execute(program, args, {
+      cwd,
+      env,
+      // Each run gets a signal of its own, because Node warns when more than ten listen to one.
+      signal: signal && AbortSignal.any([signal]),
+      timeout: timeoutMs,
+      maxBuffer: MAX_OUTPUT_BYTES,
+      killSignal: 'SIGKILL',
+      windowsHide: true,
     });
+    child = run.child;
+    running.add(child);
     // A program that exits without reading its input is judged by its status.
-    child.stdin.on('error', () => {}).end(input);
-  });
+    child.stdin?.on('error', () => {}).end(input);
+    return { ok: true, ...(await run) };
+  } catch (error) {
+    // On an abort `execFile` sends only SIGTERM, which a program may ignore.
+    if (signal?.aborted) child?.kill('SIGKILL');
+    signal?.throwIfAborted();
+    return outcomeOf(error as ExecFileException);
+  } finally {
+    if (child) running.delete(child);
+  }
+}
+
+function outcomeOf({ code, killed, message, stdout = '', stderr = '' }: ExecFileException): Outcome {
+  if (code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER') return { ok: false, stdout: '', stderr: '', exceeded: 'output' };
+  if (killed) return { ok: false, stdout: '', stderr: '', exceeded: 'time' };
+  // The code is the exit status, or a name such as `ENOENT` if the program could not be started.
+  return { ok: false, stdout, stderr: typeof code === 'string' ? message : stderr };
 }
 
 function isExecutable(path: string): boolean {
