@@ -1,8 +1,11 @@
 /** Evaluates CEL on values read from YAML. The libraries are heavy, so import this module lazily. */
-import { Environment } from '@marcbachmann/cel-js';
+import { type ASTNode, Environment } from '@marcbachmann/cel-js';
 import { RE2JS } from 're2js';
 import { getOrMake } from '../../base/collections.ts';
+import { splice, type TextEdit } from '../../base/span.ts';
+import { matchAt } from '../../base/text.ts';
 import { isMapping, type Mapping } from '../../model/field.ts';
+import { childrenOf } from './tree.ts';
 
 export type Outcome = { readonly value: unknown } | { readonly error: string };
 export type Program = (variables: Mapping) => Outcome;
@@ -18,7 +21,7 @@ let cost = 0;
 const sizeOf = (value: unknown): number =>
   Array.isArray(value) ? value.length : value instanceof Map ? value.size : 0;
 
-/** Charges for what a comprehension ranges over, and for the lists in it that its body could double. */
+/** Charges for each item that a comprehension visits. Nested lists count too, since each pass could double them. */
 function metered<Range>(range: Range): Range {
   cost += sizeOf(range) + (Array.isArray(range) ? range.reduce((sum, item) => sum + sizeOf(item), 0) : 0);
   if (cost > COST_LIMIT) throw new Error('the expression passes the cost limit of 1,000,000 steps');
@@ -35,14 +38,26 @@ const environment = new Environment({
   .registerFunction('list.metered(): dyn', metered)
   .registerFunction('map.metered(): dyn', metered);
 
-const STRING_OR_CALL =
-  /\b[rR](?:"""[\s\S]*?"""|'''[\s\S]*?'''|"[^"]*"|'[^']*')|("""|'''|"|')(?:\\[\s\S]|[^\\])*?(?:\1|\\?$)|\/\/.*|\b(matches|all|exists|exists_one|map|filter)(?=\s*\()/g;
+const COMPREHENSIONS = new Set(['all', 'exists', 'exists_one', 'map', 'filter']);
+/** What may stand between a receiver and the name of its method, which has no node of its own. */
+const BEFORE_METHOD = /(?:[\s).]|\/\/.*)*/y;
 
-/** The library's own `matches` backtracks, and its comprehensions have no budget, so either can run for ever. */
-const bounded = (source: string): string =>
-  source.replace(STRING_OR_CALL, (text, _quote, call) =>
-    call === 'matches' ? 're2Matches' : call ? `metered().${call}` : text,
-  );
+/**
+ * The library's own `matches` backtracks, and its comprehensions have no budget, so either can run for ever. This
+ * edits the source to call ours. Printing a changed tree will not do: the library's printer drops needed parentheses.
+ */
+const bounded = (source: string): string => splice(source, boundingEdits(environment.parse(source).ast));
+
+function boundingEdits(node: ASTNode): TextEdit[] {
+  const edits = childrenOf(node).flatMap(boundingEdits);
+  if (node.op !== 'call' && node.op !== 'rcall') return edits;
+  const [name] = node.args;
+  const receiver = node.op === 'rcall' ? node.args[1] : undefined;
+  const start = receiver ? receiver.end + matchAt(BEFORE_METHOD, node.input, receiver.end).length : node.start;
+  if (name === 'matches') edits.push({ start, end: start + name.length, text: 're2Matches' });
+  if (receiver && COMPREHENSIONS.has(name)) edits.push({ start, end: start, text: 'metered().' });
+  return edits;
+}
 
 /** The program, or why the source does not parse. */
 export function compileCel(source: string): Program | { readonly error: string } {

@@ -1,5 +1,6 @@
 /** Reads CEL without any object to evaluate it on. The parser is heavy, so import this module lazily. */
 import { type ASTNode, Environment, ParseError, serialize } from '@marcbachmann/cel-js';
+import { childrenOf } from './tree.ts';
 
 export type Reading =
   | { readonly is: 'invalid'; readonly reason: string }
@@ -56,28 +57,6 @@ function reasonOf(source: string, { code, summary, range }: ParseError): string 
   if (!range || !/^(un)?expected_/.test(code)) return summary.charAt(0).toLowerCase() + summary.slice(1);
   const token = source.slice(range.start, range.end).trim();
   return token ? `"${token}" is not expected at character ${range.start + 1}` : 'it ends too early';
-}
-
-function childrenOf(node: ASTNode): readonly ASTNode[] {
-  switch (node.op) {
-    case 'value':
-    case 'id':
-      return [];
-    case '.':
-    case '.?':
-      return [node.args[0]];
-    case '!_':
-    case '-_':
-      return [node.args];
-    case 'call':
-      return node.args[1];
-    case 'rcall':
-      return [node.args[1], ...node.args[2]];
-    case 'map':
-      return node.args.flat();
-    default:
-      return node.args;
-  }
 }
 
 function misusesHas(node: ASTNode): boolean {

@@ -20,7 +20,17 @@ describe('compileCel', () => {
     'matches(object.kind, "o")',
     '"x.matches(" == "x.matc" + "hes("',
     '!object.name.matches("^(a+)+$")',
+    '!(object.name + "") // all(\n . matches // why\n ("^(a+)+$")',
+    '(([1]) + ([2])).map(n, [n].filter(m, m > 1)).exists(list, size(list) == 1)',
+    '(true ? ["é😀"] : []).all(text, text.matches(r"^é"))',
+    '{"a": 1}.exists_one(key, (key).matches("a"))',
+    '5 - (3 - 1) == 3',
   ])('finds %s true', (source) => expect(run(source)).toEqual({ value: true }));
+
+  it('stops nested comprehensions at the cost limit', () => {
+    const list = `([${Array.from({ length: 200 }, (_, index) => index)}])`;
+    expect(run(`${list}.map(a, ${list}.map(b, ${list}.map(c, 1)))`).error).toMatch(/cost limit/);
+  });
 
   it('gives errors as values, on one line', () => {
     expect(run('a = b')).toEqual({ error: 'Unexpected character: =' });
