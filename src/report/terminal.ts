@@ -1,22 +1,24 @@
+import { styleText } from 'node:util';
 import { inert } from './escape.ts';
 
-const CODES = {
-  error: '1;31',
-  warning: '1;33',
-  note: '1;36',
-  good: '1;32',
-  strong: '1',
-  frame: '34',
-  removed: '31',
-  added: '32',
-};
+const STYLES = {
+  error: ['bold', 'red'],
+  warning: ['bold', 'yellow'],
+  note: ['bold', 'cyan'],
+  good: ['bold', 'green'],
+  strong: 'bold',
+  frame: 'blue',
+  removed: 'red',
+  added: 'green',
+} satisfies Record<string, Parameters<typeof styleText>[0]>;
 
-export type Paint = (style: keyof typeof CODES, text: string) => string;
+export type Paint = (style: keyof typeof STYLES, text: string) => string;
 
+/** The caller has decided on colour for the stream that it writes to, so Node must not look at standard output. */
 export const painter =
   (color: boolean): Paint =>
   (style, text) =>
-    color && text ? `\u001b[${CODES[style]}m${text}\u001b[0m` : text;
+    color && text ? styleText(STYLES[style], text, { validateStream: false }) : text;
 
 const WIDE =
   /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff01-\uff60\u{1f300}-\u{1faff}\u{20000}-\u{3fffd}]/gu;

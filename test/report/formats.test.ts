@@ -42,7 +42,7 @@ describe('text', () => {
   it('differs in colour only by escapes', async () => {
     const result = await sample();
     const coloured = await print('text', result, { color: true });
-    expect(coloured).toContain('\u001b[1;31merror');
+    expect(coloured).toContain('\u001b[1m\u001b[31merror');
     expect(coloured.replace(/\p{Control}\[[\d;]*m/gu, '')).toBe(await print('text', result));
   });
 
