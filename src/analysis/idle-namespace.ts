@@ -3,11 +3,13 @@ import { isSlip } from '../base/spelling.ts';
 import { containsWords } from '../base/words.ts';
 import type { KubeObject } from '../model/object.ts';
 import type { Cluster } from '../model/world.ts';
-import { destinationOf } from './destination.ts';
 
 const usedIn = memoize((cluster: Cluster) => {
   const contents = cluster.objects.filter((object) => !object.is('', 'Namespace'));
-  return new Set([...contents.map(({ namespace }) => namespace), ...cluster.units.map(destinationOf)]);
+  return new Set([
+    ...contents.map(({ namespace }) => namespace),
+    ...cluster.units.map((unit) => unit.target().namespace),
+  ]);
 });
 
 /** The Namespace among `objects` that was probably made for what goes to `wanted`, and into which nothing goes. */

@@ -165,6 +165,14 @@ export {
   isOneOf,
   runsHooks,
 } from '../tools/helm/hooks.ts';
+export {
+  actionOf,
+  isRenderedBy,
+  keepsNameOnUpgrade,
+  type ReleaseUnit,
+  runningAsHook,
+  uninstalledBy,
+} from '../tools/helm/release.ts';
 export { addItem, makeSyncHook } from './argo/edits.ts';
 export { matchesGlob, matchesUrl } from './argo/glob.ts';
 export { coverageOf, entryCovers } from './argo/ignore-differences.ts';
@@ -176,7 +184,7 @@ export { describeStep, HELM_WEIGHT, isBefore, type Step, SYNC_WAVE, waveOf } fro
 export { someTitles } from './argo/titles.ts';
 export { autoscalersIn, contestedReplicas, isHorizontalPodAutoscaler, scales } from './autoscalers.ts';
 export { causeOf, causeOfRemoval } from './changes/cause.ts';
-export { deletesApplications, isPruned, reinstallCause, takenBy, uninstalledBy } from './changes/deletion.ts';
+export { deletesApplications, isPruned, reinstallCause, takenBy } from './changes/deletion.ts';
 export { describeUpdate } from './changes/describe.ts';
 export { editsIn } from './changes/edits.ts';
 export { type Deletion, declaredChildrenOf, isData, lostWith } from './changes/losses.ts';
@@ -222,17 +230,12 @@ export {
 export { crdTitle, type Prerequisite, prerequisitesOf } from './flux/prerequisites.ts';
 export { controllerOf, type Input, type Link, linksIn, requiredInputsOf } from './flux/references.ts';
 export {
-  actionOf,
   awaiting,
   hooksOf,
   invocationOf,
-  isRenderedBy,
-  keepsNameOnUpgrade,
   plainJobsOf,
   plainObjectsOf,
-  type ReleaseUnit,
   releasesIn,
-  runningAsHook,
   waitingOn,
 } from './helm/release.ts';
 export { plainWorkloadsOf, workloadWaitingFor } from './helm/waiters.ts';

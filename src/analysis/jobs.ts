@@ -4,7 +4,7 @@ import { holdsVersion } from '../base/version-words.ts';
 import { containersOf, isJob, splitImage } from '../kube/pods.ts';
 import type { Field } from '../model/field.ts';
 import type { KubeObject } from '../model/object.ts';
-import type { Treatment } from '../model/units/base.ts';
+import type { Treatment } from '../model/units/behavior.ts';
 import type { Unit } from '../model/world.ts';
 
 /** What decides a Job's name, and so whether the next deployment meets the old Job. */

@@ -2,14 +2,11 @@ import { basename } from '../base/path.ts';
 import type { KubeObject } from '../model/object.ts';
 import { fileOf } from '../model/origin.ts';
 import type { Unit } from '../model/world.ts';
-import { helmHookOf } from '../tools/helm/hooks.ts';
 
 /** Whether the object, as it is shown, ever reaches the API server. A chart's tests do, under `helm test`. */
 export function isSubmitted(unit: Unit, object: KubeObject): boolean {
   if (object.provenance.skeleton) return false;
-  if (unit.treatment(object).role !== 'skipped') return true;
-  const hook = 'release' in unit ? helmHookOf(object) : undefined;
-  return hook !== undefined && !hook.dropped && hook.events.some((event) => event.startsWith('test'));
+  return unit.treatment(object).role !== 'skipped' || unit.lifecycle().runsAsTest(object);
 }
 
 /** As kuttl and Chainsaw name the files that hold what a test expects, or expects not to find. */
@@ -26,7 +23,7 @@ export function isAssertion(unit: Unit, object: KubeObject): boolean {
 /** The namespace that an object lands in, if it is known. */
 export function namespaceOf(unit: Unit, object: KubeObject): string | undefined {
   if (unit.cluster.scopeOf(object.group, object.kind) === 'cluster') return undefined;
-  return object.namespace ?? ('release' in unit ? unit.release.namespace : undefined);
+  return object.namespace ?? unit.target().defaultNamespace;
 }
 
 export const isOpenChart = (unit: Unit): boolean => unit.open && unit.charts.length > 0;

@@ -1,17 +1,23 @@
 /** What the rules about the clock and chance in templates share. */
 import type { KubeObject } from '../model/object.ts';
 import type { Call } from '../model/origin.ts';
-import type { Unit } from '../model/world.ts';
+import type { DeployerName, Unit } from '../model/world.ts';
 import { helmHookOf } from '../tools/helm/hooks.ts';
 import { type Job, jobsOf } from './jobs.ts';
 
 /** Who will render a chart: Argo CD again and again, Helm on each upgrade, or whoever installs it. */
 export type Audience = 'argo' | 'helm' | 'anyone';
 
-export function audienceOf(unit: Unit): Audience {
-  if (unit.open && !unit.deployerGiven) return 'anyone';
-  return unit.deployer === 'argo' ? 'argo' : 'helm';
-}
+const AUDIENCES: Record<DeployerName, Audience> = {
+  argo: 'argo',
+  flux: 'helm',
+  'helm-controller': 'helm',
+  helm: 'helm',
+  none: 'helm',
+};
+
+export const audienceOf = (unit: Unit): Audience =>
+  unit.open && !unit.deployerGiven ? 'anyone' : AUDIENCES[unit.deployer];
 
 /** A hook to neither Helm nor its deployer, so someone compares it with the cluster. */
 export const isPlain = (unit: Unit, object: KubeObject): boolean =>

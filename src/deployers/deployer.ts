@@ -1,6 +1,7 @@
 import type { FindGivenSchema } from '../model/given-schemas.ts';
 import type { KubeObject, Reference } from '../model/object.ts';
 import type { Gap } from '../model/rendered.ts';
+import type { Behavior } from '../model/units/behavior.ts';
 import type { Cluster, Unit, UnitBase } from '../model/world.ts';
 import type { RenderContext } from '../render/context.ts';
 
@@ -44,7 +45,7 @@ export interface Standalone {
 }
 
 /** Open input, rendered and ready for a deployer to add its own settings. */
-export type OpenInput = Omit<UnitBase, 'treatment'>;
+export type OpenInput = Omit<UnitBase, keyof Behavior<Unit>>;
 
 /** A controller that turns objects of some kinds into units. */
 export interface Controller {

@@ -10,13 +10,13 @@ import type { OverlayView } from './overlays.ts';
 import type { Gap, Rendered } from './rendered.ts';
 import type { PlacedRepeat } from './repeat.ts';
 import type { ApplicationSettings } from './units/argo.ts';
-import type { Treatment } from './units/base.ts';
+import type { Behavior } from './units/behavior.ts';
 import type { HelmReleaseSettings, KustomizationSettings } from './units/flux.ts';
 import type { HelmSettings } from './units/helm.ts';
 import type { GivenVersions } from './version.ts';
 
 /** The objects that are applied together. */
-export interface UnitBase extends Rendered {
+export interface UnitBase extends Rendered, Behavior<Unit> {
   /** For messages: `Kustomization flux-system/apps`. */
   readonly label: string;
   readonly name: string;
@@ -34,7 +34,6 @@ export interface UnitBase extends Rendered {
   readonly onDefaults?: boolean | undefined;
   /** The highest level for its findings when part of its input is assumed. It binds all findings of its children. */
   readonly ceiling?: { readonly level: Level; readonly on: 'objects' | 'everything' } | undefined;
-  treatment(object: KubeObject): Treatment;
 }
 
 interface ReconciledUnit extends UnitBase {

@@ -91,7 +91,7 @@ export class GrowingCluster implements Cluster {
       if (object) getOrMake(this.#declared, `${object.group}/${object.kind}/${object.name}`, () => []).push(unit);
     }
     const isBlind = unit.failures.length > 0 || unit.gaps.some((gap) => gap.hides?.(FLUX_KUSTOMIZATION));
-    if (unit.deployer === 'flux' && isBlind) this.#hidesKustomizations = true;
+    if (unit.mayHideKustomizations && isBlind) this.#hidesKustomizations = true;
   }
 
   /** Takes in the objects of a unit that applies to this cluster. */

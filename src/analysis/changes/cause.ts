@@ -53,12 +53,13 @@ function hashedContent(units: Pair<Unit>, names: Pair<Field>): Pair<Field> | und
 }
 
 /** The definitions of the Flux variables that a field holds, if their values are new. */
-function changedVariables({ before, after }: Pair<Unit>, field: Field): Origin[] {
-  if (before.deployer !== 'flux' || after.deployer !== 'flux') return [];
+function changedVariables(units: Pair<Unit>, field: Field): Origin[] {
+  const [before, after] = [units.before.rendering().substitution, units.after.rendering().substitution];
+  if (!before || !after) return [];
   const text = textOf(field);
-  return [...new Set(after.substitution.uses.map(({ name }) => name))].flatMap((name) => {
-    const variable = after.substitution.variables.get(name);
-    const isNew = variable && variable.value !== before.substitution.variables.get(name)?.value;
+  return [...new Set(after.uses.map(({ name }) => name))].flatMap((name) => {
+    const variable = after.variables.get(name);
+    const isNew = variable && variable.value !== before.variables.get(name)?.value;
     return isNew && text.includes(variable.value) ? [variable.at.origin] : [];
   });
 }

@@ -114,10 +114,7 @@ function leadsTo(edited: Field | undefined, places: readonly Origin[], unit: Uni
 }
 
 /** The `components` of a Kustomization or an Application start from its path. */
-function directoriesOf(unit: Unit): string[] {
-  const readers = unit.deployer === 'argo' ? unit.sources : unit.deployer === 'flux' ? [unit] : [];
-  return readers.flatMap(({ directory }) => directory ?? []);
-}
+const directoriesOf = (unit: Unit): string[] => unit.rendering().paths.flatMap(({ directory }) => directory ?? []);
 
 function isNewChartVersion(edited: Field, { before, after }: Pair<Unit>): boolean {
   const versions = (unit: Unit) => unit.charts.map(({ version }) => version.replace(/^v/, ''));

@@ -42,9 +42,7 @@ export function lostWith(
 }
 
 const declaredIn = memoize((cluster: Cluster) =>
-  groupBy(cluster.units, (unit) =>
-    referenceId((unit.deployer === 'argo' ? unit.set : undefined) ?? unit.declaration ?? {}),
-  ),
+  groupBy(cluster.units, (unit) => referenceId(unit.rendering().generatedBy ?? unit.declaration ?? {})),
 );
 
 /** The units that an object declares or generates. */

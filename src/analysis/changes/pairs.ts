@@ -1,7 +1,6 @@
 /** Pairs the clusters, units and objects of the base revision with those of the work tree. */
 
 import { groupBy, memoize } from '../../base/collections.ts';
-import { IN_CLUSTER } from '../../kube/argo-application.ts';
 import { type KubeObject, referenceId } from '../../model/object.ts';
 import { fileOf } from '../../model/origin.ts';
 import type { Gap } from '../../model/rendered.ts';
@@ -76,14 +75,7 @@ export const clusterChanges = memoize((world: World): readonly ClusterChange[] =
 );
 
 /** Tells apart the servers that the units of one cluster deploy to. */
-export function serverOf(unit: Unit): string {
-  if (unit.deployer === 'argo') {
-    const { server, name } = unit.destination;
-    return server === IN_CLUSTER.server || name === IN_CLUSTER.name ? '' : (server ?? name ?? '');
-  }
-  const kubeConfig = 'spec' in unit ? unit.spec.at('kubeConfig') : undefined;
-  return kubeConfig?.present ? JSON.stringify([unit.declaration?.namespace, kubeConfig.value]) : '';
-}
+export const serverOf = (unit: Unit): string => unit.target().server;
 
 /** Equal for the same object of one server, whatever its file, unit or version. */
 export const identityOf = ({ unit, object }: OwnedObject): string =>

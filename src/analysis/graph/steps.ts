@@ -1,25 +1,21 @@
 /** The order within one unit: Argo CD's phases and waves, and Helm's hooks. */
+
 import { groupBy } from '../../base/collections.ts';
 import type { GraphStep } from '../../model/graph.ts';
 import type { KubeObject } from '../../model/object.ts';
 import type { Unit } from '../../model/world.ts';
 import { compareHooks, eventsUnder, type HookEvent } from '../../tools/helm/hooks.ts';
+import type { ReleaseUnit } from '../../tools/helm/release.ts';
 import { compareSteps, describeStep, stepsOf } from '../argo/steps.ts';
 import { appliedBy } from '../flux/awaited.ts';
-import { hooksOf, plainObjectsOf, type ReleaseUnit } from '../helm/release.ts';
-
-export function stepsWithin(unit: Unit): GraphStep[] {
-  if (unit.deployer === 'flux' || unit.deployer === 'none') return [];
-  const steps = unit.deployer === 'argo' ? syncSteps(unit) : releaseSteps(unit);
-  return steps.length > 1 ? steps : [];
-}
+import { hooksOf, plainObjectsOf } from '../helm/release.ts';
 
 const stepOf = (name: string, objects: readonly KubeObject[]): GraphStep => ({
   name,
   objects: objects.map((object) => `${object.kind} ${object.name || object.at('metadata', 'generateName').text()}`),
 });
 
-function syncSteps(unit: Unit): GraphStep[] {
+export function syncSteps(unit: Unit): GraphStep[] {
   const ordered = appliedBy(unit)
     .flatMap((object) => stepsOf(object).map((step) => ({ object, step })))
     .sort((a, b) => compareSteps(a.step, b.step) || 0);
@@ -34,7 +30,7 @@ function syncSteps(unit: Unit): GraphStep[] {
   );
 }
 
-function releaseSteps(unit: ReleaseUnit): GraphStep[] {
+export function releaseSteps(unit: ReleaseUnit): GraphStep[] {
   const hooks = hooksOf(unit).toSorted(compareHooks);
   const on = (event: HookEvent) =>
     stepOf(

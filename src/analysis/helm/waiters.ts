@@ -1,8 +1,9 @@
 import { isWorkload } from '../../kube/pods.ts';
 import type { Field } from '../../model/field.ts';
 import type { KubeObject } from '../../model/object.ts';
+import type { ReleaseUnit } from '../../tools/helm/release.ts';
 import { type Need, needsOf } from '../needs/needs.ts';
-import { plainObjectsOf, type ReleaseUnit } from './release.ts';
+import { plainObjectsOf } from './release.ts';
 
 export const plainWorkloadsOf = (unit: ReleaseUnit): KubeObject[] => plainObjectsOf(unit).filter(isWorkload);
 

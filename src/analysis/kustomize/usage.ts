@@ -47,17 +47,15 @@ export class Usage {
 export const usageOf = memoize((world: World) => new Usage(world));
 
 function directoriesOf(unit: Unit): Set<string> {
-  const sources = unit.deployer === 'argo' ? unit.sources : [];
   return new Set([
     ...unit.inputs.filter(isKustomizationFile).map(dirname),
-    ...sources.flatMap(({ tool, directory }) => (tool === 'plugin' && directory) || []),
+    ...unit.rendering().paths.flatMap(({ byPlugin, directory }) => (byPlugin && directory) || []),
   ]);
 }
 
 function pathsOf(unit: Unit): string[] {
-  const holders = unit.deployer === 'argo' ? unit.sources.map(({ field }) => field) : [];
-  return (unit.deployer === 'flux' ? [unit.spec] : holders).flatMap((holder) => {
-    const path = holder.at('path').string();
+  return unit.rendering().paths.flatMap(({ written }) => {
+    const path = written.string();
     return (path && resolvePath('.', path)) || [];
   });
 }

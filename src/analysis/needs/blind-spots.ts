@@ -6,7 +6,6 @@ import type { Reference } from '../../model/object.ts';
 import { type Gap, isInFullView } from '../../model/rendered.ts';
 import { ifKnown, replaceUnknowns } from '../../model/unknown.ts';
 import type { Cluster, Unit } from '../../model/world.ts';
-import { destinationOf } from '../destination.ts';
 import type { Use } from './supplies.ts';
 import { namesInValues } from './told.ts';
 import { writersOf } from './writers.ts';
@@ -30,20 +29,19 @@ function inflatedBy({ cluster }: Unit, { at }: Gap): Field | undefined {
 
 function blindSpotOf(unit: Unit): BlindSpot {
   const inflated = unit.gaps.filter((gap) => gap.hides).map((gap) => inflatedBy(unit, gap));
-  const sources = unit.deployer === 'argo' ? unit.sources.filter((source) => !isInFullView(source)) : [];
+  const { releaseNames, unseenChartNames, hidesOnlyCharts } = unit.rendering();
   const names = [
     unit.name.split('/').at(-1),
-    'release' in unit ? unit.release.name : undefined,
-    unit.deployer === 'helm-controller' ? unit.chartName : undefined,
+    ...releaseNames,
     ...unit.charts.flatMap(({ release, missingDependencies }) => [
       release,
       ...missingDependencies.map(({ name, alias }) => alias ?? name),
     ]),
-    ...sources.flatMap(({ field }) => [field.at('chart').text(), field.at('helm', 'releaseName').text()]),
+    ...unseenChartNames,
     ...inflated.flatMap((entry) => [entry?.at('name').text(), entry?.at('releaseName').text()]),
   ];
   const namespaces = [
-    destinationOf(unit),
+    unit.target().namespace,
     ...inflated.map((entry) => entry?.at('namespace').text()),
     ...unit.objects.map((object) => object.namespace),
   ];
@@ -51,10 +49,7 @@ function blindSpotOf(unit: Unit): BlindSpot {
     unit,
     namespaces: new Set(namespaces.flatMap((namespace) => ifKnown(namespace) ?? [])),
     stems: names.flatMap((name) => (name ? replaceUnknowns(name, '') : [])),
-    isChart:
-      'release' in unit ||
-      (sources.length > 0 && sources.every(({ field, tool }) => tool === 'helm' || field.at('chart').present)) ||
-      (inflated.length > 0 && inflated.every(Boolean)),
+    isChart: hidesOnlyCharts || (inflated.length > 0 && inflated.every(Boolean)),
   };
 }
 

@@ -1,22 +1,21 @@
 /** Whether a ConfigMap or Secret in the cluster may have keys that its manifest lacks. */
 import { mayBeAltered } from '../../model/rendered.ts';
+import { expectsOtherWriters } from '../ignored-fields.ts';
 import { mayBeWritten } from './elsewhere.ts';
 import { keysOf } from './keys.ts';
-import { fieldsAt } from './mention.ts';
 import type { Supply, Use } from './supplies.ts';
 import { isReplicated, markersOf } from './writers.ts';
 
 /** Labels and annotations that ask a controller to add keys, or a deployer to leave those of others. */
 const FILLED = /inject|generat|copyFrom|sealedsecrets\.bitnami\.com\/(patch|managed)|fluxcd\.io\/ssa/i;
 
-function mayBeFilled({ object, unit, kind, name }: Supply): boolean {
+function mayBeFilled(supply: Supply): boolean {
+  const { object, unit } = supply;
   const role = unit?.treatment(object).role;
-  const ignored = unit?.deployer === 'argo' ? fieldsAt(unit.spec, 'ignoreDifferences', '*') : [];
   return (
     role === 'create-only' ||
     role === 'skipped' ||
-    ignored.some((entry) => entry.at('kind').value === kind && (entry.at('name').text() ?? name) === name) ||
-    (unit !== undefined && mayBeAltered(unit)) ||
+    (unit !== undefined && (expectsOtherWriters(unit, supply) || mayBeAltered(unit))) ||
     isReplicated(object) ||
     markersOf(object).some((key) => FILLED.test(key))
   );

@@ -64,7 +64,7 @@ export function needsOf(unit: Unit, object: KubeObject): readonly Need[] {
 }
 
 const namespaceOf = (unit: Unit, object: KubeObject): string | undefined =>
-  object.namespace ?? ('release' in unit ? unit.release.namespace : undefined);
+  object.namespace ?? unit.target().defaultNamespace;
 
 /** Whether an object is in the namespace of `user`. One that is not known matches any. */
 function beside(unit: Unit, user: KubeObject): (object: KubeObject) => boolean {

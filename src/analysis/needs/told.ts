@@ -82,12 +82,11 @@ export const namesToRead = memoize(
 
 /** The names in the values that a unit gives to a chart, inline or in files. */
 export const namesInValues = memoize((unit: Unit): ReadonlySet<string> => {
-  if (unit.deployer === 'helm-controller') return new Set(namesUnder(unit.values, unit.spec.at('postRenderers')));
+  const { inlineValues, readsValueFiles } = unit.rendering();
   const { repository } = unit.cluster.world;
-  const documents = unit.inputs
+  const documents = (readsValueFiles ? unit.inputs : [])
     .filter((file) => isYamlFile(file) && !/(^|\/)(templates\/|Chart\.yaml$)/.test(file))
     .flatMap((file) => repository.documentsOf(file) ?? [])
     .flatMap((document) => (isObject(document) ? document.at('helmCharts') : document));
-  const inline = unit.deployer === 'argo' ? unit.sources.map(({ field }) => field.at('helm')) : [];
-  return new Set(namesUnder(...inline, ...documents));
+  return new Set(namesUnder(...inlineValues, ...documents));
 });

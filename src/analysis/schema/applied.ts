@@ -2,8 +2,8 @@
 
 import { memoize } from '../../base/collections.ts';
 import type { KubeObject } from '../../model/object.ts';
+import { type Applier, UNKNOWN_APPLIER } from '../../model/units/behavior.ts';
 import type { Cluster, Unit, World } from '../../model/world.ts';
-import { applyMethodOf } from '../../tools/argo/sync-options.ts';
 import { blockedBy } from '../flux/order.ts';
 import { isSubmitted } from '../submitted.ts';
 
@@ -32,25 +32,10 @@ export const appliedIn = memoize((world: World): Applied[] => [
   ),
 ]);
 
-/** Server-side apply refuses an unknown field or a repeated list key. Any other request only draws a warning. */
-export interface Applier {
-  /** `undefined` if it is not known. */
-  readonly isServerSide: boolean | undefined;
-  /** For messages. */
-  readonly name: string;
-}
-
 export function applierOf({ unit, object, isRoot }: Applied): Applier {
-  if (!unit || isRoot || unit.deployer === 'none' || (unit.open && !unit.deployerGiven && !unit.charts.length))
-    return { isServerSide: undefined, name: 'server-side apply' };
-  if (unit.deployer === 'flux') return { isServerSide: true, name: 'Flux' };
-  if (unit.deployer === 'argo') {
-    const isServerSide = applyMethodOf(unit, object) === 'server-side';
-    return { isServerSide, name: `Argo CD's ${isServerSide ? 'server' : 'client'}-side apply` };
-  }
-  const { actions, version } = unit.release;
-  if (!actions.some(({ serverSide }) => serverSide)) return { isServerSide: false, name: "Helm's client-side apply" };
-  return { isServerSide: version.assumed ? undefined : true, name: 'Helm 4' };
+  // The deployer of loose manifests is only a guess, unless the user names it.
+  if (!unit || isRoot || (unit.open && !unit.deployerGiven && !unit.charts.length)) return UNKNOWN_APPLIER;
+  return unit.lifecycle().applierOf(object);
 }
 
 /** What waits in vain if the object is refused. A root is not applied by the unit that it declares. */

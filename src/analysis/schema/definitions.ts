@@ -10,7 +10,6 @@ import type { GivenSchema } from '../../model/given-schemas.ts';
 import { type KubeObject, kindId } from '../../model/object.ts';
 import { type Version, versionOf } from '../../model/version.ts';
 import type { Cluster, Unit, World } from '../../model/world.ts';
-import { mayShareTarget } from '../../tools/argo/destinations.ts';
 import { installationOf } from '../../tools/flux/installation.ts';
 import type { Applied } from './applied.ts';
 
@@ -31,8 +30,8 @@ const PRODUCT_NAMES: Record<Product, string> = { kube: 'Kubernetes', flux: 'Flux
 /** The best that there are. Several CRDs may define a kind, and then the cluster may have any of them. */
 export function definitionsOf(applied: Applied): readonly Definition[] {
   const { object, cluster, unit } = applied;
-  // Under Argo CD, the CRDs that count are those with the same destination.
-  const owner = unit?.deployer === 'argo' && crdsOfCluster(cluster).has(kindId(object)) ? unit : cluster;
+  // Where the units of a cluster deploy to different servers, each has its own CRDs.
+  const owner = crdsOfCluster(cluster).has(kindId(object)) && unit?.target().mayShareServerWith ? unit : cluster;
   return perOwner(owner, `${kindId(object)}/${object.version}`, () => findDefinitions(applied));
 }
 
@@ -57,7 +56,7 @@ const crdsOfCluster = memoize((cluster: Cluster) => byKind(crdsIn(cluster)));
 export function crdsFor({ object, cluster, unit }: Applied): KubeObject[] {
   return (crdsOfCluster(cluster).get(kindId(object)) ?? []).filter((crd) => {
     const owner = cluster.ownerOf(crd);
-    return unit?.deployer !== 'argo' || !owner || mayShareTarget(unit, owner);
+    return !owner || (unit?.target().mayShareServerWith?.(owner) ?? true);
   });
 }
 

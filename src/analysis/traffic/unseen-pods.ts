@@ -6,7 +6,6 @@ import { type KubeObject, mayShareNamespace } from '../../model/object.ts';
 import { fileOf } from '../../model/origin.ts';
 import { type Gap, isInFullView } from '../../model/rendered.ts';
 import type { Unit } from '../../model/world.ts';
-import { destinationOf } from '../destination.ts';
 import { covers, isRole } from '../rbac/rules.ts';
 import type { Service } from './services.ts';
 import { objectsAround, workloadsIn } from './workloads.ts';
@@ -40,12 +39,7 @@ export function mayServeHiddenPods(unit: Unit, service: Service): boolean {
 function namesOfUnseen(unit: Unit): string[] {
   const dependencies = unit.charts.flatMap(({ missingDependencies }) => missingDependencies);
   if (!mayHideOwnPods(unit)) return dependencies.flatMap(({ name, alias }) => [name, alias ?? name]);
-  return [
-    unit.name,
-    ...dependencies.map(({ name, alias }) => alias ?? name),
-    ...('release' in unit ? [unit.release.name] : []),
-    ...('chartName' in unit ? [unit.chartName ?? ''] : []),
-  ];
+  return [unit.name, ...dependencies.map(({ name, alias }) => alias ?? name), ...unit.rendering().releaseNames];
 }
 
 /**
@@ -64,7 +58,7 @@ export function maySelectUnseenPods(unit: Unit, { object: service, selector }: S
     (each) => isNear(each.namespace) && mayMakePods(each) && !shown.has(each),
   );
   const unseen = (unit.open ? [unit] : unit.cluster.units).filter(
-    (other) => !isInFullView(other) && isNear(destinationOf(other)),
+    (other) => !isInFullView(other) && isNear(other.target().namespace),
   );
   return (
     unseen.flatMap(namesOfUnseen).some(isNamed) ||

@@ -2,6 +2,7 @@ import type { Field } from '../../model/field.ts';
 import type { ArgoUnit } from '../../model/world.ts';
 import { treatment } from '../../tools/argo/sync-options.ts';
 import type { DeployContext, OpenInput } from '../deployer.ts';
+import { deployTargetOf, lifecycleOf, renderingOf } from './behavior.ts';
 import { argoVersion } from './installation.ts';
 
 type Parts = OpenInput & Partial<Pick<ArgoUnit, 'set' | 'generation' | 'provisional' | 'sources' | 'overridden'>>;
@@ -31,7 +32,12 @@ export function argoUnit(context: DeployContext, spec: Field, parts: Parts): Arg
       : undefined,
     syncOptions: spec.at('syncPolicy', 'syncOptions').items(),
     version: argoVersion(context),
+    leavesChartOpen: false,
+    mayHideKustomizations: false,
     treatment: (object) => treatment(unit, object),
+    rendering: () => renderingOf(unit),
+    target: () => deployTargetOf(unit),
+    lifecycle: () => lifecycleOf(unit),
   };
   return unit;
 }

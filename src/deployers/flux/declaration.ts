@@ -4,8 +4,9 @@ import { parseDuration } from '../../kube/duration.ts';
 import { type Field, isMapping } from '../../model/field.ts';
 import type { KubeObject } from '../../model/object.ts';
 import { buildFailure, type Failure } from '../../model/rendered.ts';
-import type { Setting } from '../../model/units/base.ts';
+import type { Setting } from '../../model/units/setting.ts';
 import { withEntries } from '../../model/write.ts';
+import type { Reconciled } from '../../tools/flux/kinds.ts';
 import { isMeantForFlux } from '../../tools/flux/variables.ts';
 import type { Placement } from '../deployer.ts';
 import { malformed } from '../malformed.ts';
@@ -47,6 +48,21 @@ export function identityOf(declaration: KubeObject, placement: Placement) {
     declaredAt: declaration.at('metadata', 'name').origin,
     open: false,
   };
+}
+
+/** The name in a `kubeConfig` is looked up in the declaration's namespace, so both tell the server. */
+export function serverOf({ spec, declaration }: Reconciled): string {
+  const kubeConfig = spec.at('kubeConfig');
+  return kubeConfig.present ? JSON.stringify([declaration?.namespace, kubeConfig.value]) : '';
+}
+
+export const isSuspended = ({ spec }: Reconciled): boolean => spec.at('suspend').value === true;
+
+/** A source that follows a tag, a commit or a digest does not move when the branch does. */
+export function hasPinnedSource({ source }: Reconciled): boolean {
+  const ref = source?.object?.at('spec', 'ref');
+  if (ref?.at('name').text()?.startsWith('refs/tags/')) return true;
+  return ['tag', 'commit', 'semver', 'digest'].some((key) => ref?.at(key).text());
 }
 
 export const switchAt = (field: Field): Setting<boolean> => ({ value: field.value === true, at: field.ifPresent() });

@@ -20,6 +20,7 @@ import { excusing } from './excuse.ts';
 import { sourceNeeds } from './external-artifact.ts';
 import { patchesOf } from './generate.ts';
 import { type PackedValues, packedValuesOf } from './packed-values.ts';
+import { lifecycleOf, renderingOf, targetOf } from './release-behavior.ts';
 import { chartOf, type ReleaseChart } from './release-chart.ts';
 import { driftSettings, postRendersHooks, releaseName, releaseSettings } from './release-settings.ts';
 import { type ReleaseValues, valuesOf } from './release-values.ts';
@@ -89,7 +90,7 @@ async function reconcile(
   const plan = { spec, name, namespace, chart, values, home: identity.home, cluster: identity.cluster };
   const built = failures.length ? rendered({ failures }) : await build(context, plan);
 
-  return {
+  const unit: HelmReleaseUnit = {
     ...built,
     ...identity,
     deployer: 'helm-controller',
@@ -107,8 +108,14 @@ async function reconcile(
     get release() {
       return releaseOf(plan);
     },
+    leavesChartOpen: false,
+    mayHideKustomizations: false,
     treatment: (object) => treatmentUnder(releaseOf(plan))(object),
+    rendering: () => renderingOf(unit),
+    target: () => targetOf(unit),
+    lifecycle: () => lifecycleOf(unit),
   };
+  return unit;
 }
 
 /** Worked out on first use, since the unit that shows Flux's version may be built after the release. */

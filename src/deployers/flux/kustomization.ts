@@ -3,13 +3,11 @@ import type { Field } from '../../model/field.ts';
 import type { KubeObject, Reference } from '../../model/object.ts';
 import { originId } from '../../model/origin.ts';
 import { buildFailure, type Rendered, rendered } from '../../model/rendered.ts';
-import type { Treatment } from '../../model/units/base.ts';
 import type { FluxSource } from '../../model/units/flux.ts';
 import type { Cluster, FluxUnit } from '../../model/world.ts';
 import { causedBy } from '../../model/write.ts';
 import { installationOf } from '../../tools/flux/installation.ts';
 import { KUSTOMIZE_GROUP } from '../../tools/flux/kinds.ts';
-import { isMarked } from '../../tools/flux/markers.ts';
 import { isCloned, isRemoteGap } from '../../tools/flux/remote-bases.ts';
 import type { Controller, DeployContext, OpenInput, Placement } from '../deployer.ts';
 import { locate } from './artifact.ts';
@@ -21,6 +19,7 @@ import { durationAt, faultsIn, identityOf, specOf, switchAt, withCommonMetadata 
 import { excusing } from './excuse.ts';
 import { sourceNeeds } from './external-artifact.ts';
 import { ignoredPaths } from './ignore-rules.ts';
+import { fluxUnit } from './kustomization-behavior.ts';
 import { decrypt, encryptedIn } from './sops.ts';
 import { artifactPath, bootstrapFilesIn, mayBe, resolveSource, sourceReference } from './source.ts';
 import { injectorIn } from './substitution/injector.ts';
@@ -68,7 +67,7 @@ async function reconcile(context: DeployContext, declaration: KubeObject, placem
   });
   const { objects, substitution } = substitute(plain, scope, (object) => withCommonMetadata(object, spec));
 
-  return {
+  return fluxUnit({
     ...built,
     ...identityOf(declaration, placement),
     ...settingsOf(spec),
@@ -81,7 +80,7 @@ async function reconcile(context: DeployContext, declaration: KubeObject, placem
     substitution,
     encrypted: decrypts ? [] : objects.flatMap(encryptedIn),
     installs: versionHeaderIn(context, built.inputs),
-  };
+  });
 }
 
 /** A root whose path is gone, in a repository whose entry points do not lead to it, is probably a leftover. */
@@ -123,7 +122,7 @@ function withoutRemoteBases(built: Rendered, { cluster }: Placement): Rendered {
 
 /** Open input as a Kustomization with default settings would apply it. */
 export function adopt(context: DeployContext, input: OpenInput): FluxUnit {
-  return {
+  return fluxUnit({
     ...input,
     ...settingsOf(causedBy(input.declaredAt, undefined)),
     ...substitute(input.objects, NO_VARIABLES),
@@ -133,35 +132,24 @@ export function adopt(context: DeployContext, input: OpenInput): FluxUnit {
     directory: undefined,
     encrypted: [],
     installs: versionHeaderIn(context, input.inputs),
-  };
+  });
 }
 
 const MIN_TIMEOUT = 30;
 
 function settingsOf(spec: Field) {
-  const force = switchAt(spec.at('force'));
   const interval = durationAt(spec.at('interval')) ?? { value: undefined };
   const timeout = durationAt(spec.at('timeout')) ?? { value: interval.value && interval.value - 30 };
   return {
-    deployer: 'flux',
     spec,
     wait: switchAt(spec.at('wait')),
-    force,
+    force: switchAt(spec.at('force')),
     prune: switchAt(spec.at('prune')),
     interval,
     retryInterval: durationAt(spec.at('retryInterval')) ?? { value: interval.value },
     timeout: { ...timeout, value: timeout.value === undefined ? undefined : Math.max(timeout.value, MIN_TIMEOUT) },
     ignoredPaths: (object: KubeObject) => ignoredPaths(spec.at('ignore'), object),
-    treatment: (object: KubeObject): Treatment => ({
-      role: roleOf(object),
-      recreated: force.value || isMarked(object, 'force', 'enabled'),
-    }),
-  } as const;
-}
-
-function roleOf(object: KubeObject): Treatment['role'] {
-  if (isMarked(object, 'ssa', 'ignore') || isMarked(object, 'reconcile', 'disabled')) return 'skipped';
-  return isMarked(object, 'ssa', 'ifnotpresent') ? 'create-only' : 'tracked';
+  };
 }
 
 function versionHeaderIn({ repository }: DeployContext, inputs: readonly string[]): FluxUnit['installs'] {

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { MAX_RELEASE_NAME } from '../../model/chart.ts';
 import type { Field } from '../../model/field.ts';
-import type { Setting } from '../../model/units/base.ts';
 import type { HelmAction, Release } from '../../model/units/helm.ts';
+import type { Setting } from '../../model/units/setting.ts';
 import { isUnknown } from '../../model/unknown.ts';
 import { atLeast } from '../../model/version.ts';
 import type { HelmReleaseUnit } from '../../model/world.ts';

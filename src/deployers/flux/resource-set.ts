@@ -7,6 +7,7 @@ import { causedBy } from '../../model/write.ts';
 import { OPERATOR_GROUP } from '../../tools/flux/kinds.ts';
 import { parseEmbedded } from '../../yaml/parse.ts';
 import type { Controller, Placement } from '../deployer.ts';
+import { plainUnit } from '../plain.ts';
 import { identityOf, withCommonMetadata } from './declaration.ts';
 import { rewriterOf } from './rewrite.ts';
 import { NOT_YAML, reprint } from './substitution/reprint.ts';
@@ -34,12 +35,11 @@ export const resourceSetController: Controller = {
   },
 };
 
-const unitOf = (declaration: KubeObject, placement: Placement, objects: readonly KubeObject[]): PlainUnit => ({
-  ...rendered({ objects }),
-  ...identityOf(declaration, placement),
-  deployer: 'none',
-  treatment: (object) => ({ role: 'tracked', recreated: setting(object, 'force') === 'enabled' }),
-});
+const unitOf = (declaration: KubeObject, placement: Placement, objects: readonly KubeObject[]): PlainUnit =>
+  plainUnit({ ...rendered({ objects }), ...identityOf(declaration, placement) }, (object) => ({
+    role: 'tracked',
+    recreated: setting(object, 'force') === 'enabled',
+  }));
 
 const setting = (object: KubeObject, key: string) => object.annotation(`${OPERATOR_GROUP}/${key}`).string();
 

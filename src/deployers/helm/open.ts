@@ -2,8 +2,8 @@ import { STAND_IN_RELEASE } from '../../model/chart.ts';
 import { DEFAULT_TIMEOUT, type HelmAction, type Release } from '../../model/units/helm.ts';
 import { atLeast, versionOf } from '../../model/version.ts';
 import type { HelmUnit } from '../../model/world.ts';
-import { treatmentUnder } from '../../tools/helm/hooks.ts';
 import type { DeployContext, OpenInput } from '../deployer.ts';
+import { helmUnit } from './behavior.ts';
 
 /** Open input as `helm upgrade --install` with no other flag would deploy it. */
 export function adopt(context: DeployContext, input: OpenInput): HelmUnit {
@@ -18,7 +18,7 @@ export function adopt(context: DeployContext, input: OpenInput): HelmUnit {
     waiter: helm4 ? 'watcher' : 'legacy',
     version,
   };
-  return { ...input, deployer: 'helm', release, leavesChartOpen: true, treatment: treatmentUnder(release) };
+  return helmUnit({ ...input, release, leavesChartOpen: true });
 }
 
 const defaultAction = (name: HelmAction['name'], serverSide: boolean): HelmAction => ({

@@ -9,8 +9,8 @@ import { ifKnown } from '../../model/unknown.ts';
 import type { HelmUnit } from '../../model/world.ts';
 import { causedBy } from '../../model/write.ts';
 import { renderChart } from '../../render/helm/index.ts';
-import { treatmentUnder } from '../../tools/helm/hooks.ts';
 import type { DeployContext, Placement } from '../deployer.ts';
+import { helmUnit } from './behavior.ts';
 import type { ChartChoice } from './chart.ts';
 import type { Inputs } from './inputs.ts';
 
@@ -51,10 +51,9 @@ export async function unitOf(context: DeployContext, plan: Plan, placement: Plac
     object.namespace || knownScope(object.group, object.kind) === 'cluster'
       ? object
       : object.with(['metadata', 'namespace'], causedBy(declaredAt, namespace));
-  return {
+  return helmUnit({
     ...all,
     objects: all.objects.map(inNamespace),
-    deployer: 'helm',
     label,
     name,
     cluster: placement.cluster,
@@ -64,8 +63,7 @@ export async function unitOf(context: DeployContext, plan: Plan, placement: Plac
     release,
     invocation: { ...invocation, valueFiles: inputs.valueFiles },
     leavesChartOpen: invocation.trial || inputs.valuesUnseen,
-    treatment: treatmentUnder(release),
-  };
+  });
 }
 
 async function render(context: DeployContext, plan: Plan, files: readonly string[]): Promise<Rendered> {

@@ -2,8 +2,8 @@ import type { Field } from '../field.ts';
 import type { KubeObject, Reference } from '../object.ts';
 import type { Path } from '../origin.ts';
 import type { ShownVersion } from '../version.ts';
-import type { Setting } from './base.ts';
 import type { Release } from './helm.ts';
+import type { Setting } from './setting.ts';
 
 /** What a `sourceRef` names. */
 export interface FluxSource {

@@ -1,6 +1,6 @@
 import type { Field } from '../field.ts';
 import type { Version } from '../version.ts';
-import type { Setting } from './base.ts';
+import type { Setting } from './setting.ts';
 
 /** Helm's `--timeout`, in seconds. */
 export const DEFAULT_TIMEOUT = 300;
@@ -86,6 +86,4 @@ export interface HelmSettings {
   readonly release: Release;
   /** Absent for open input. */
   readonly invocation?: Invocation | undefined;
-  /** It is a trial install or has unseen values, so its chart is judged as open input too. */
-  readonly leavesChartOpen: boolean;
 }

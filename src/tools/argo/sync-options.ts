@@ -1,7 +1,7 @@
 import { memoize } from '../../base/collections.ts';
 import type { Field } from '../../model/field.ts';
 import type { KubeObject } from '../../model/object.ts';
-import type { Treatment } from '../../model/units/base.ts';
+import type { Treatment } from '../../model/units/behavior.ts';
 import { atLeast, type Version } from '../../model/version.ts';
 import type { ArgoUnit } from '../../model/world.ts';
 import { argoHookOf, hasPolicy, isSkipped, itemsOf } from './hooks.ts';

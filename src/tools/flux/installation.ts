@@ -2,7 +2,7 @@ import { getOrMake } from '../../base/collections.ts';
 import { containersOf } from '../../kube/pods.ts';
 import type { Field } from '../../model/field.ts';
 import type { KubeObject } from '../../model/object.ts';
-import type { Setting } from '../../model/units/base.ts';
+import type { Setting } from '../../model/units/setting.ts';
 import { type Version, versionOf } from '../../model/version.ts';
 import type { Cluster } from '../../model/world.ts';
 import { causedBy } from '../../model/write.ts';

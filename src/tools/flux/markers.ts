@@ -26,6 +26,10 @@ const hasMarkers = memoize((object: KubeObject) =>
   ),
 );
 
+/** Whether the `ssa` annotation asks for a merge. Unlike `isMarked`, this does not read the label. */
+export const hasMergeAnnotation = (object: KubeObject): boolean =>
+  object.annotation(KEYS.ssa).string()?.toLowerCase() === 'merge';
+
 /** `value` is in lower case. Flux ignores case in every marker but `substitute`. */
 export const isMarked = (object: KubeObject, marker: Marker, value: string): boolean =>
   hasMarkers(object) &&

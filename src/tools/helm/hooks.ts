@@ -2,7 +2,7 @@ import { compareText, memoize } from '../../base/collections.ts';
 import { isInteger } from '../../base/text.ts';
 import type { Field } from '../../model/field.ts';
 import type { KubeObject } from '../../model/object.ts';
-import type { Treatment } from '../../model/units/base.ts';
+import type { Treatment } from '../../model/units/behavior.ts';
 import type { HelmAction, Release } from '../../model/units/helm.ts';
 
 export const HELM_HOOK = 'helm.sh/hook';

@@ -1,5 +1,6 @@
 import type { OpenInput } from '../../deployers/deployer.ts';
 import { deployers, type ToolName } from '../../deployers/index.ts';
+import { plainUnit } from '../../deployers/plain.ts';
 import type { Level } from '../../model/level.ts';
 import type { Origin } from '../../model/origin.ts';
 import type { Rendered } from '../../model/rendered.ts';
@@ -30,9 +31,5 @@ export function addOpenUnit(builder: WorldBuilder, { at, content, deployer, ceil
     deployerGiven: deployer?.given ?? false,
     ceiling: ceiling && { level: ceiling, on: 'everything' },
   };
-  list.addUnit(
-    deployer
-      ? deployers[deployer.name].adopt(builder.context, input)
-      : { ...input, deployer: 'none', treatment: () => ({ role: 'tracked', recreated: false }) },
-  );
+  list.addUnit(deployer ? deployers[deployer.name].adopt(builder.context, input) : plainUnit(input));
 }

@@ -1,6 +1,6 @@
 import { parseDuration } from '../../../kube/duration.ts';
-import type { Setting } from '../../../model/units/base.ts';
 import { DEFAULT_TIMEOUT, type Flag } from '../../../model/units/helm.ts';
+import type { Setting } from '../../../model/units/setting.ts';
 import type { Inputs } from '../inputs.ts';
 import type { Arguments, Grammar } from './arguments.ts';
 

@@ -1,7 +1,7 @@
 import type { Field } from '../../../model/field.ts';
 import { fileOf } from '../../../model/origin.ts';
-import type { Setting } from '../../../model/units/base.ts';
 import { DEFAULT_TIMEOUT, type HelmAction } from '../../../model/units/helm.ts';
+import type { Setting } from '../../../model/units/setting.ts';
 import { showUnknowns } from '../../../model/unknown.ts';
 import { atLeast, versionOf } from '../../../model/version.ts';
 import { pinNear } from '../../../scripts/helm-version.ts';

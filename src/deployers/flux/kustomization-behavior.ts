@@ -1,0 +1,87 @@
+/** How kustomize-controller deploys a Kustomization. */
+
+import { memoize } from '../../base/collections.ts';
+import type { KubeObject } from '../../model/object.ts';
+import type { Behavior, DeployTarget, Force, Lifecycle, Rendering, Treatment } from '../../model/units/behavior.ts';
+import type { FluxUnit, Unit } from '../../model/world.ts';
+import { hasMergeAnnotation, isMarked, markerFields } from '../../tools/flux/markers.ts';
+import { hasPinnedSource, isSuspended, serverOf } from './declaration.ts';
+
+export function fluxUnit(parts: Omit<FluxUnit, 'deployer' | keyof Behavior<Unit>>): FluxUnit {
+  const unit: FluxUnit = {
+    ...parts,
+    deployer: 'flux',
+    leavesChartOpen: false,
+    mayHideKustomizations: true,
+    treatment: (object) => ({
+      role: roleOf(object),
+      recreated: unit.force.value || isMarked(object, 'force', 'enabled'),
+    }),
+    rendering: () => renderingOf(unit),
+    target: () => targetOf(unit),
+    lifecycle: () => lifecycleOf(unit),
+  };
+  return unit;
+}
+
+function roleOf(object: KubeObject): Treatment['role'] {
+  if (isMarked(object, 'ssa', 'ignore') || isMarked(object, 'reconcile', 'disabled')) return 'skipped';
+  return isMarked(object, 'ssa', 'ifnotpresent') ? 'create-only' : 'tracked';
+}
+
+const renderingOf = memoize(
+  ({ spec, directory, substitution }: FluxUnit): Rendering => ({
+    generatedBy: undefined,
+    paths: [{ written: spec.at('path'), directory, byPlugin: false }],
+    releaseNames: [],
+    unseenChartNames: [],
+    hidesOnlyCharts: false,
+    inlineValues: [],
+    readsValueFiles: true,
+    substitution,
+  }),
+);
+
+const targetOf = memoize(
+  (unit: FluxUnit): DeployTarget<Unit> => ({
+    namespace: unit.spec.at('targetNamespace').text(),
+    defaultNamespace: undefined,
+    server: serverOf(unit),
+    mayShareServerWith: undefined,
+  }),
+);
+
+const lifecycleOf = memoize(
+  (unit: FluxUnit): Lifecycle<Unit> => ({
+    applierOf: () => ({ isServerSide: true, name: 'Flux' }),
+    isPartial: hasMergeAnnotation,
+    runsAsTest: () => false,
+    deletesOnSuccess: () => false,
+    updatesInPlace: () => true,
+    forceOn: (before, after) => forceOn(unit, before, after),
+    // The new revision may be applied before the Kustomization's own change is, so the old `prune` counts too.
+    prunes: (object, previous) =>
+      previous.deployer === 'flux' && (previous.prune.value || unit.prune.value) && isPrunable(object),
+    cascadesTo: () => (cascades(unit) ? unit.objects.filter(isPrunable) : []),
+    reinstallCause: () => undefined,
+    heldBy: isSuspended(unit) ? 'suspension' : hasPinnedSource(unit) ? 'revision' : undefined,
+  }),
+);
+
+function forceOn(unit: FluxUnit, before: KubeObject, after: KubeObject): Force | undefined {
+  if (unit.force.value) return { at: unit.force.at };
+  if (isMarked(after, 'force', 'enabled')) return { at: markerFields(after, 'force').find((field) => field.present) };
+  return isMarked(before, 'force', 'enabled') ? { at: undefined } : undefined;
+}
+
+const isPrunable = (object: KubeObject): boolean =>
+  !isMarked(object, 'prune', 'disabled') && roleOf(object) !== 'skipped';
+
+/** Follows kustomize-controller's `finalizerShouldDeleteResources`. */
+function cascades(unit: FluxUnit): boolean {
+  const policy = unit.spec.at('deletionPolicy').text() ?? 'MirrorPrune';
+  return (
+    !isSuspended(unit) &&
+    (policy === 'Delete' || policy === 'WaitForTermination' || (policy === 'MirrorPrune' && unit.prune.value))
+  );
+}
