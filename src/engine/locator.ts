@@ -1,35 +1,28 @@
-import { isScalar, Scalar } from 'yaml';
 import { getOrMake } from '../base/collections.ts';
 import type { Span } from '../base/span.ts';
 import { type Labelled, type Origin, originId, type Path } from '../model/origin.ts';
 import type { Repository } from '../snapshot/repository.ts';
 import { lineAround } from '../yaml/lines.ts';
-import { type Spot, spanOf, YamlText } from '../yaml/locate.ts';
-
-/** A file's YAML, or YAML inside one of its scalars. */
-export interface Region {
-  readonly yaml: YamlText;
-  /** What stands before each of its lines in the file. */
-  readonly indent: string;
-  toFile(offset: number): number;
-}
+import { type LocatedNode, YamlText } from '../yaml/locate.ts';
+import { spanOf } from '../yaml/nodes.ts';
+import { literalBlockRegion, type Region, regionOf, spanInFile } from '../yaml/region.ts';
 
 /** An origin, found in a file. The span is what to underline. */
 export interface Place extends Span {
   readonly file: string;
   /** All the text of the value. */
   readonly extent: Span;
-  /** The object as it is written there, and the field's path: what stays the same when lines move. */
+  /** The object's kind and name as written. With `path`, it identifies the place even after lines have moved. */
   readonly object: string;
   readonly path: Path;
-  readonly node?: { readonly region: Region; readonly spot: Spot } | undefined;
+  readonly node?: { readonly region: Region; readonly located: LocatedNode } | undefined;
   /** It is a line of a chart's template. */
   readonly templated?: boolean;
   /** The values that feed a template. */
   readonly related: readonly Labelled[];
 }
 
-/** Turns origins into places. Nothing before this parses for positions or renders with markers. */
+/** Turns origins into places. That needs a slower parse, or a second render of a chart, so it is done only on demand. */
 export class Locator {
   readonly #repository: Repository;
   readonly #yaml = new Map<string, YamlText>();
@@ -63,7 +56,7 @@ export class Locator {
         const yaml = this.yaml(file);
         const written = [['kind'], ['metadata', 'name']].map((path) => yaml.scalar(origin.document, path));
         const host = { file, object: written.filter(Boolean).join('/'), path: [], related: [] };
-        return placeIn({ yaml, indent: '', toFile: (offset) => offset }, origin, host);
+        return placeIn(regionOf(yaml), origin, host);
       }
       case 'embedded':
         return this.#embedded(await this.place(origin.host), origin);
@@ -92,14 +85,9 @@ export class Locator {
 
   #regionIn({ file, extent, node, templated }: Place): Region | undefined {
     if (templated) return undefined;
-    if (!node) {
-      const text = this.text(file).slice(extent.start, extent.end > extent.start ? extent.end : undefined);
-      return { yaml: new YamlText(text), indent: '', toFile: (offset) => extent.start + offset };
-    }
-    const { region, spot } = node;
-    const span = spanOf(spot.value);
-    if (!span || !isScalar(spot.value) || spot.value.type !== Scalar.BLOCK_LITERAL) return undefined;
-    return blockRegion(region, span);
+    if (node) return literalBlockRegion(node.region, node.located.value);
+    const text = this.text(file).slice(extent.start, extent.end > extent.start ? extent.end : undefined);
+    return regionOf(new YamlText(text), extent.start);
   }
 
   #search(host: Place, wanted: string, occurrence = 0): Place | undefined {
@@ -116,54 +104,28 @@ export class Locator {
 
   #keyOf(place: Place): Place {
     if (place.node)
-      return { ...place, ...mapSpan(place.node.region, place.node.region.yaml.spanOf(place.node.spot, true)) };
+      return { ...place, ...spanInFile(place.node.region, place.node.region.yaml.spanOf(place.node.located, true)) };
     const line = lineAround(this.text(place.file), place.start);
     const key = place.templated && /[^\s:-][^:]*(?=:(\s|$))/.exec(this.text(place.file).slice(line.start, line.end));
     return key ? { ...place, start: line.start + key.index, end: line.start + key.index + key[0].length } : place;
   }
 }
 
-const mapSpan = (region: Region, { start, end }: Span): Span => ({
-  start: region.toFile(start),
-  end: region.toFile(end),
-});
-
 function placeIn(
   region: Region,
   { document, path }: { document: number; path: Path },
   host: Pick<Place, 'file' | 'object' | 'path' | 'related'>,
 ): Place {
-  const spot = region.yaml.find(document, path);
-  const span = region.yaml.spanOf(spot);
+  const located = region.yaml.find(document, path);
+  const span = region.yaml.spanOf(located);
   return {
-    ...mapSpan(region, span),
+    ...spanInFile(region, span),
     file: host.file,
     object: host.object,
     related: host.related,
-    extent: mapSpan(region, spanOf(spot.value) ?? span),
+    extent: spanInFile(region, spanOf(located.value) ?? span),
     path: [...host.path, ...path],
-    node: { region, spot },
-  };
-}
-
-/** The lines of a literal block scalar, without their indent. */
-function blockRegion(outer: Region, block: Span): Region {
-  const bodyStart = outer.yaml.text.indexOf('\n', block.start) + 1 || block.end;
-  const body = outer.yaml.text.slice(bodyStart, block.end);
-  const indent = /^( *)\S/m.exec(body)?.[1] ?? '';
-  const lines = body.split(/(?<=\n)/).map((line) => ({ line, cut: Math.min(line.search(/[^ ]|$/), indent.length) }));
-  return {
-    yaml: new YamlText(lines.map(({ line, cut }) => line.slice(cut)).join('')),
-    indent: outer.indent + indent,
-    toFile(offset) {
-      let [inner, start] = [0, bodyStart];
-      for (const { line, cut } of lines) {
-        if (offset < inner + line.length - cut) return outer.toFile(start + cut + offset - inner);
-        inner += line.length - cut;
-        start += line.length;
-      }
-      return outer.toFile(block.end);
-    },
+    node: { region, located },
   };
 }
 

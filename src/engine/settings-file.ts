@@ -7,13 +7,14 @@ import type { Field } from '../model/field.ts';
 import { fieldAtPointer, keysInPointer } from '../model/field-path.ts';
 import { attempt, Failure } from '../model/rendered.ts';
 import { positionAt } from '../yaml/lines.ts';
-import { spanOf, YamlText } from '../yaml/locate.ts';
+import { YamlText } from '../yaml/locate.ts';
+import { spanOf } from '../yaml/nodes.ts';
 import { parseFile } from '../yaml/parse.ts';
 
 const TYPE_NAMES: Readonly<Record<string, string>> = { array: 'a list', object: 'a mapping', boolean: 'true or false' };
 
 export class SettingsFile {
-  /** Those that are not empty. */
+  /** The documents that are not empty. */
   readonly documents: readonly Field[];
   readonly #name: string;
   readonly #yaml: YamlText;
@@ -32,8 +33,8 @@ export class SettingsFile {
   }
 
   error({ origin }: Field, message: string): UsageError {
-    const spot = origin.kind === 'yaml' ? this.#yaml.find(origin.document, origin.path) : undefined;
-    const { line } = positionAt(this.#yaml.text, spanOf(spot?.key ?? spot?.value)?.start ?? 0);
+    const located = origin.kind === 'yaml' ? this.#yaml.find(origin.document, origin.path) : undefined;
+    const { line } = positionAt(this.#yaml.text, spanOf(located?.key ?? located?.value)?.start ?? 0);
     return new UsageError(`${this.#name}:${line}: ${message}`);
   }
 
@@ -52,7 +53,7 @@ export class SettingsFile {
       allErrors: true,
     }).compile(schema);
     const errors = check(document.value) ? [] : (check.errors ?? []);
-    // A misspelt key also leaves the right one missing, and says more.
+    // A misspelt key gives two errors, an unknown key and a missing one. The first is the more helpful.
     const error = errors.find(({ keyword }) => keyword === 'additionalProperties') ?? errors[0];
     if (!error) return;
     const field = fieldAtPointer(document, error.instancePath);

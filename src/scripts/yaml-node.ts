@@ -1,15 +1,16 @@
-import { type Alias, type Document, isAlias, isMap, isNode, isScalar, isSeq, parseAllDocuments, visit } from 'yaml';
 import type { Origin } from '../model/origin.ts';
+import { type AliasedDocument, parseLastDocument } from '../yaml/anchors.ts';
+import { contentOffset, entriesOf, itemsOf, kindOf, scalarText, spanOf, tagOf } from '../yaml/nodes.ts';
 import type { Excerpt } from './shell/excerpt.ts';
 
 interface Source {
   readonly text: Excerpt;
-  readonly aliases: ReadonlyMap<Alias, unknown>;
+  readonly document: AliasedDocument;
 }
 
 /**
- * A node of a CI file or of a rendered template. Unlike a `Field` it gives each scalar as an `Excerpt`, so a flag inside a script can be
- * pointed at, and it takes tags such as GitLab's `!reference`.
+ * A node of a CI file or of a rendered template. Unlike a `Field` it gives each scalar as an `Excerpt`, so a flag
+ * inside a script can be pointed at, and it takes tags such as GitLab's `!reference`.
  */
 export class YamlNode {
   readonly #node: unknown;
@@ -20,15 +21,14 @@ export class YamlNode {
 
   private constructor(node: unknown, file: Source, key?: unknown) {
     this.#key = key;
-    this.#node = isAlias(node) ? file.aliases.get(node) : node;
+    this.#node = file.document.resolve(node);
     this.#file = file;
   }
 
   /** The last document of some text. It is absent if the text is not YAML. */
   static parse(text: Excerpt): YamlNode {
-    const document = parseAllDocuments(text.text, { schema: 'failsafe', uniqueKeys: false, logLevel: 'silent' }).at(-1);
-    const whole = document?.errors.length === 0 ? document : undefined;
-    return new YamlNode(whole?.contents, { text, aliases: aliasesIn(whole) });
+    const document = parseLastDocument(text.text);
+    return new YamlNode(document.root, { text, document });
   }
 
   get present(): boolean {
@@ -37,13 +37,13 @@ export class YamlNode {
 
   /** A scalar, or the key of a collection. */
   get origin(): Origin {
-    const node = isScalar(this.#node) ? this.#node : (this.#key ?? this.#node);
-    const [start = 0, end = 0] = (isNode(node) && node.range) || [];
+    const node = kindOf(this.#node) === 'scalar' ? this.#node : (this.#key ?? this.#node);
+    const { start = 0, end = 0 } = spanOf(node) ?? {};
     return this.#file.text.slice(start, end).origin;
   }
 
   get tag(): string | undefined {
-    return isSeq(this.#node) ? this.#node.tag : undefined;
+    return kindOf(this.#node) === 'sequence' ? tagOf(this.#node) : undefined;
   }
 
   at(...path: string[]): YamlNode {
@@ -51,12 +51,12 @@ export class YamlNode {
   }
 
   items(): YamlNode[] {
-    return isSeq(this.#node) ? this.#node.items.map((item) => new YamlNode(item, this.#file)) : [];
+    return itemsOf(this.#node).map((item) => new YamlNode(item, this.#file));
   }
 
   /** Its items, or itself where a list of one may be written without the list. */
   oneOrMany(): YamlNode[] {
-    return isSeq(this.#node) ? this.items() : this.present ? [this] : [];
+    return kindOf(this.#node) === 'sequence' ? this.items() : this.present ? [this] : [];
   }
 
   /** With merge keys applied. */
@@ -65,8 +65,7 @@ export class YamlNode {
     const entries = new Map<string, YamlNode>();
     const mappings = new Set([this.#node]);
     for (const mapping of mappings) {
-      for (const { key, value } of isMap(mapping) ? mapping.items : []) {
-        const name = isScalar(key) ? String(key.value) : '';
+      for (const { name, key, value } of entriesOf(mapping)) {
         const child = new YamlNode(value, this.#file, key);
         if (name === '<<') for (const merged of child.oneOrMany()) mappings.add(merged.#node);
         else if (!entries.has(name)) entries.set(name, child);
@@ -77,28 +76,13 @@ export class YamlNode {
   }
 
   string(): string | undefined {
-    return isScalar(this.#node) ? String(this.#node.value ?? '') : undefined;
+    return scalarText(this.#node);
   }
 
   text(): Excerpt | undefined {
-    const node = this.#node;
-    if (!isScalar(node) || !node.range) return undefined;
-    const written = this.#file.text.slice(node.range[0], node.range[1]);
-    const header = node.type?.startsWith('BLOCK') ? written.text.indexOf('\n') + 1 : node.type === 'PLAIN' ? 0 : 1;
-    return written.slice(header).decodedAs(String(node.value ?? ''));
+    const [value, span] = [this.string(), spanOf(this.#node)];
+    if (value === undefined || !span) return undefined;
+    const written = this.#file.text.slice(span.start, span.end);
+    return written.slice(contentOffset(this.#node, written.text)).decodedAs(value);
   }
-}
-
-/** Each alias with the last anchor of its name before it, found in one pass. */
-function aliasesIn(document: Document | undefined): Map<Alias, unknown> {
-  const anchors = new Map<string, unknown>();
-  const aliases = new Map<Alias, unknown>();
-  if (!document) return aliases;
-  visit(document, {
-    Node(_key, node) {
-      if (isAlias(node)) aliases.set(node, anchors.get(node.source));
-      else if (node.anchor) anchors.set(node.anchor, node);
-    },
-  });
-  return aliases;
 }

@@ -4,6 +4,7 @@ import {
   isAlias,
   isMap,
   isNode,
+  isPair,
   isScalar,
   isSeq,
   type Node,
@@ -16,16 +17,17 @@ import {
 import { getOrMake } from '../base/collections.ts';
 import type { Span } from '../base/span.ts';
 import type { Key, Path } from '../model/origin.ts';
+import { AS_WRITTEN, spanOf } from './nodes.ts';
 import { Outline } from './outline.ts';
 import { documentSpans, normalised } from './stream.ts';
 
 /** The node at a path, or at the nearest ancestor that exists. */
-export interface Spot {
+export interface LocatedNode {
   readonly value: Node | undefined;
   /** Its key, when it is the value of a mapping's entry. */
   readonly key?: Node | undefined;
   readonly container?: YAMLMap | YAMLSeq | undefined;
-  readonly parent?: Spot | undefined;
+  readonly parent?: LocatedNode | undefined;
   /** The rest of the path, which does not exist. */
   readonly missing: Path;
   /** It cannot be edited: others share it through an alias or a merge key, or only its outline is known. */
@@ -35,7 +37,10 @@ export interface Spot {
 /** YAML 1.1 reads these keys as booleans, so a path may hold `true` where the text has `on`. */
 const SPELLINGS: Readonly<Record<string, readonly string[]>> = { true: ['y', 'yes', 'on'], false: ['n', 'no', 'off'] };
 
-/** How many lines and flow entries of one text get full nodes. Each costs about 3 KB while it is parsed. */
+/**
+ * How many lines and flow entries of one text are parsed into a syntax tree. Each costs about 3 KB while it is parsed,
+ * so documents past this limit get only an `Outline`.
+ */
 const FULL_ENTRIES = 60_000;
 const CHARACTERS_PER_ENTRY = 64;
 
@@ -64,20 +69,18 @@ export class YamlText {
       if (!span || entries > this.#entriesLeft) return undefined;
       this.#entriesLeft -= entries;
       const parser = Object.assign(new Parser(), { offset: span.start });
-      const [document] = new Composer({ schema: 'failsafe', uniqueKeys: false, strict: false }).compose(
-        parser.parse(source),
-      );
+      const [document] = new Composer({ ...AS_WRITTEN, strict: false }).compose(parser.parse(source));
       return document;
     });
   }
 
-  find(index: number, path: Path): Spot {
+  find(index: number, path: Path): LocatedNode {
     const document = this.document(index);
-    const spot = spotIn(document, path);
+    const located = locateIn(document, path);
     const span = this.spans[index];
-    if (!span || (document && !(document.errors.length && spot.missing.length))) return spot;
+    if (!span || (document && !(document.errors.length && located.missing.length))) return located;
     const entry = getOrMake(this.#outlines, index, () => new Outline(this.#normalised, span)).find(path);
-    if (document && entry.missing.length >= spot.missing.length) return spot;
+    if (document && entry.missing.length >= located.missing.length) return located;
     const nodeAt = ({ start, end }: Span, value: unknown) =>
       Object.assign(new Scalar(value), { range: [start, end, end] });
     const value = nodeAt(entry.span, typeof entry.value === 'object' ? '' : entry.value);
@@ -91,30 +94,31 @@ export class YamlText {
   }
 
   /** What to underline: a value that fits on its key's line, else the key. */
-  spanOf(spot: Spot, preferKey = false): Span {
-    const [key, value] = [spanOf(spot.key), spanOf(spot.value)];
+  spanOf(located: LocatedNode, preferKey = false): Span {
+    const [key, value] = [spanOf(located.key), spanOf(located.value)];
     const isShort =
       value && value.end > value.start && !this.text.slice(key?.end ?? value.start, value.end).includes('\n');
-    if (key && (preferKey || spot.missing.length || !isShort)) return key;
+    if (key && (preferKey || located.missing.length || !isShort)) return key;
     return value ?? { start: 0, end: 0 };
   }
 }
 
-export function spanOf(node: unknown): Span | undefined {
-  return isNode(node) && node.range ? { start: node.range[0], end: node.range[1] } : undefined;
-}
+/** The position of a node among the entries of its collection, or -1. */
+export const indexInContainer = (located: LocatedNode | undefined): number =>
+  located?.container?.items.findIndex((item) => (isPair(item) ? item.key === located.key : item === located.value)) ??
+  -1;
 
-function spotIn(document: Document | undefined, path: Path): Spot {
-  let spot: Spot = { value: document?.contents ?? undefined, missing: [], shared: false };
+function locateIn(document: Document | undefined, path: Path): LocatedNode {
+  let located: LocatedNode = { value: document?.contents ?? undefined, missing: [], shared: false };
   for (const [depth, key] of path.entries()) {
-    const child = document && childOf(document, spot, key);
-    if (!child) return { ...spot, missing: path.slice(depth) };
-    spot = child;
+    const child = document && childOf(document, located, key);
+    if (!child) return { ...located, missing: path.slice(depth) };
+    located = child;
   }
-  return spot;
+  return located;
 }
 
-function childOf(document: Document, parent: Spot, key: Key): Spot | undefined {
+function childOf(document: Document, parent: LocatedNode, key: Key): LocatedNode | undefined {
   const container = isAlias(parent.value) ? parent.value.resolve(document) : parent.value;
   const shared = parent.shared || container !== parent.value;
   if (isSeq(container)) {

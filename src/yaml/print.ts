@@ -23,13 +23,15 @@ export const flowEntries = (value: object, quote: Quote): string[] =>
     ([key, entry]) => (Array.isArray(value) ? '' : `${printScalar(key, quote, true)}: `) + printFlow(entry, quote),
   );
 
-/** The lines of a mapping or list in block style. `step` is one level of indent. */
-export function printBlock(value: object, step: string): string[] {
+/** The lines of a mapping or list in block style. `indentUnit` is one level of indent. */
+export function printBlock(value: object, indentUnit: string): string[] {
   return Object.entries(value).flatMap(([key, entry]) => {
-    const lines = hasEntries(entry) ? printBlock(entry, step) : undefined;
+    const lines = hasEntries(entry) ? printBlock(entry, indentUnit) : undefined;
     const inline = typeof entry === 'object' ? printFlow(entry) : printScalar(entry);
     if (Array.isArray(value)) return (lines ?? [inline]).map((line, index) => (index ? '  ' : '- ') + line);
-    return lines ? [`${printScalar(key)}:`, ...lines.map((line) => step + line)] : [`${printScalar(key)}: ${inline}`];
+    return lines
+      ? [`${printScalar(key)}:`, ...lines.map((line) => indentUnit + line)]
+      : [`${printScalar(key)}: ${inline}`];
   });
 }
 

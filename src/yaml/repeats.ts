@@ -5,7 +5,8 @@ import type { Span } from '../base/span.ts';
 import { type Field, isMapping } from '../model/field.ts';
 import type { Origin, Path } from '../model/origin.ts';
 import type { PlacedRepeat, Repeat } from '../model/repeat.ts';
-import { spanOf, YamlText } from './locate.ts';
+import { YamlText } from './locate.ts';
+import { spanOf } from './nodes.ts';
 import { mayRepeatKey } from './parse.ts';
 
 export interface WrittenRepeat extends Repeat {

@@ -8,18 +8,21 @@ import type { Span, TextEdit } from '../base/span.ts';
 import { isMapping } from '../model/field.ts';
 import type { Path } from '../model/origin.ts';
 import { lineAround } from './lines.ts';
-import { type Spot, spanOf } from './locate.ts';
+import type { LocatedNode } from './locate.ts';
+import { spanOf } from './nodes.ts';
 import { flowEntries, hasEntries, printBlock, printFlow, printScalar, type Quote } from './print.ts';
 
 type Collection = YAMLMap | YAMLSeq;
 
 const insert = (offset: number, text: string): TextEdit => ({ start: offset, end: offset, text });
 
-/** An alias shows the same text elsewhere, where the change may be wrong. */
-export function isShared(spot: Spot | undefined): boolean {
+/** Whether an alias may repeat this node elsewhere, where a change to it could be wrong. */
+export function isShared(located: LocatedNode | undefined): boolean {
   return (
-    spot !== undefined &&
-    (spot.shared || Boolean(spot.value && 'anchor' in spot.value && spot.value.anchor) || isShared(spot.parent))
+    located !== undefined &&
+    (located.shared ||
+      Boolean(located.value && 'anchor' in located.value && located.value.anchor) ||
+      isShared(located.parent))
   );
 }
 
@@ -32,49 +35,55 @@ export function innerSpan(node: Node | undefined): Span | undefined {
 }
 
 /** Replaces a value that exists, in the quotes that it has. */
-export function replaceValue(source: string, spot: Spot, value: unknown): TextEdit[] | undefined {
-  const span = spanOf(spot.value);
-  const inFlow = spot.container?.flow ?? false;
+export function replaceValue(source: string, located: LocatedNode, value: unknown): TextEdit[] | undefined {
+  const span = spanOf(located.value);
+  const inFlow = located.container?.flow ?? false;
   if (!span) return undefined;
-  if (isCollection(spot.value) && !spot.value.flow) {
+  if (isCollection(located.value) && !located.value.flow) {
     return hasEntries(value) || typeof value !== 'object'
       ? undefined
-      : removeEntries(source, spot, [...spot.value.items.keys()]);
+      : removeEntries(source, located, [...located.value.items.keys()]);
   }
-  if (isScalar(spot.value) && !innerSpan(spot.value)) return undefined;
-  if (hasEntries(value) && !inFlow && span.start === span.end) return nestUnder(source, spot, value);
-  const quote = quoteOf(spot.value) || jsonQuote(spot);
-  const text = typeof value === 'object' ? printFlow(value, jsonQuote(spot)) : printScalar(value, quote, inFlow);
+  if (isScalar(located.value) && !innerSpan(located.value)) return undefined;
+  if (hasEntries(value) && !inFlow && span.start === span.end) return nestUnder(source, located, value);
+  const quote = quoteOf(located.value) || jsonQuote(located);
+  const text = typeof value === 'object' ? printFlow(value, jsonQuote(located)) : printScalar(value, quote, inFlow);
   return [{ ...span, text: span.start === span.end && source[span.start - 1] !== ' ' ? ` ${text}` : text }];
 }
 
-/** Adds entries below `spot`, each at a path that does not exist there. */
+/** Adds entries below `located`, each at a path that does not exist there. */
 export function addEntries(
   source: string,
-  spot: Spot,
+  located: LocatedNode,
   additions: readonly (readonly [Path, unknown])[],
 ): TextEdit[] | undefined {
-  const value = additions.reduce<unknown>((tree, [path, leaf]) => graft(tree, path, leaf), undefined);
-  const node = spot.value;
+  const value = additions.reduce<unknown>((tree, [path, leaf]) => withValueAt(tree, path, leaf), undefined);
+  const node = located.value;
   if (!hasEntries(value)) return undefined;
-  if (!isCollection(node)) return isNull(node) ? replaceValue(source, spot, value) : undefined;
+  if (!isCollection(node)) return isNull(node) ? replaceValue(source, located, value) : undefined;
   if (isMap(node) === Array.isArray(value)) return undefined;
   const entries = entrySpans(source, node);
   const [first, last] = [entries[0], entries.at(-1)];
   if (!node.flow) {
     const indent = first && ' '.repeat(columnOf(source, first.start));
-    return last && [insert(lineAround(source, last.end).end, onNewLines(printBlock(value, stepOf(source)), indent))];
+    return (
+      last && [insert(lineAround(source, last.end).end, onNewLines(printBlock(value, indentUnitOf(source)), indent))]
+    );
   }
-  const added = flowEntries(value, jsonQuote({ ...spot, container: node, parent: spot }));
+  const added = flowEntries(value, jsonQuote({ ...located, container: node, parent: located }));
   if (!last) return [insert((spanOf(node)?.start ?? 0) + 1, added.join(', '))];
   const before = source.slice(lineAround(source, last.start).start, last.start);
   const separator = before.trim() ? ', ' : `,\n${before}`;
   return [insert(last.end, added.map((entry) => separator + entry).join(''))];
 }
 
-/** Removes entries of the collection at `spot`, by index. An emptied collection stays, as `{}` or `[]`. */
-export function removeEntries(source: string, spot: Spot, indexes: readonly number[]): TextEdit[] | undefined {
-  const node = spot.value;
+/** Removes entries of the collection at `located`, by index. An emptied collection stays, as `{}` or `[]`. */
+export function removeEntries(
+  source: string,
+  located: LocatedNode,
+  indexes: readonly number[],
+): TextEdit[] | undefined {
+  const node = located.value;
   if (!isCollection(node)) return undefined;
   const entries = entrySpans(source, node);
   const kept = entries.filter((_, index) => !indexes.includes(index));
@@ -83,17 +92,17 @@ export function removeEntries(source: string, spot: Spot, indexes: readonly numb
     const [previous, next] = [entries[index - 1], entries[index + 1]];
     const hasKeptAfter = kept.some(({ start }) => start > entry.start);
     const line = lineAround(source, entry.start);
-    // A flow entry takes a comma with it. After `- `, the next key moves up.
+    // A flow entry is removed with one comma. The first key after `- ` is replaced by the key that follows it.
     if (node.flow || source.slice(line.start, entry.start).trim()) {
       if (next && hasKeptAfter) return [{ start: entry.start, end: next.start, text: '' }];
       return [{ start: previous?.end ?? entry.start, end: entry.end, text: '' }];
     }
     return [removeLines(source, entry)];
   });
-  // Comments belong to the user.
+  // An edit that would delete a comment is refused.
   if (edits.some(({ start, end }) => node.flow && /\s#/.test(source.slice(start, end)))) return undefined;
   if (kept.length || node.flow) return edits;
-  const colon = spot.key ? source.indexOf(':', spanOf(spot.key)?.end) : -1;
+  const colon = located.key ? source.indexOf(':', spanOf(located.key)?.end) : -1;
   return colon < 0 ? undefined : [insert(colon + 1, isMap(node) ? ' {}' : ' []'), ...edits];
 }
 
@@ -107,11 +116,11 @@ function removeLines(source: string, entry: Span): TextEdit {
 }
 
 /** Writes a block under a key that has no value. */
-function nestUnder(source: string, spot: Spot, value: object): TextEdit[] | undefined {
-  const key = spanOf(spot.key);
-  const step = stepOf(source);
-  const indent = key && ' '.repeat(columnOf(source, key.start)) + step;
-  return key && [insert(lineAround(source, key.end).end, onNewLines(printBlock(value, step), indent))];
+function nestUnder(source: string, located: LocatedNode, value: object): TextEdit[] | undefined {
+  const key = spanOf(located.key);
+  const indentUnit = indentUnitOf(source);
+  const indent = key && ' '.repeat(columnOf(source, key.start)) + indentUnit;
+  return key && [insert(lineAround(source, key.end).end, onNewLines(printBlock(value, indentUnit), indent))];
 }
 
 /** From each key or dash to the last character of its value. */
@@ -132,11 +141,11 @@ function endOf(source: string, node: unknown): number {
   return span && span.end > span.start ? span.end : 0;
 }
 
-function graft(tree: unknown, [key, ...rest]: Path, leaf: unknown): unknown {
+function withValueAt(tree: unknown, [key, ...rest]: Path, leaf: unknown): unknown {
   if (key === undefined) return leaf;
-  if (typeof key === 'number') return [...(Array.isArray(tree) ? tree : []), graft(undefined, rest, leaf)];
+  if (typeof key === 'number') return [...(Array.isArray(tree) ? tree : []), withValueAt(undefined, rest, leaf)];
   const mapping = isMapping(tree) ? tree : {};
-  return { ...mapping, [key]: graft(mapping[key], rest, leaf) };
+  return { ...mapping, [key]: withValueAt(mapping[key], rest, leaf) };
 }
 
 const onNewLines = (lines: readonly string[], indent = ''): string =>
@@ -145,7 +154,7 @@ const onNewLines = (lines: readonly string[], indent = ''): string =>
 const columnOf = (source: string, offset: number): number => offset - lineAround(source, offset).start;
 
 /** One level of indent, as the file has it. */
-const stepOf = (source: string): string => /^[^\s#-].*:[ \t]*\r?\n( +)[^\s#-]/m.exec(source)?.[1] ?? '  ';
+const indentUnitOf = (source: string): string => /^[^\s#-].*:[ \t]*\r?\n( +)[^\s#-]/m.exec(source)?.[1] ?? '  ';
 
 export const isNull = (node: unknown): boolean =>
   isScalar(node) && !quoteOf(node) && /^(|~|null|Null|NULL)$/.test(String(node.value ?? ''));
@@ -153,9 +162,9 @@ export const isNull = (node: unknown): boolean =>
 const quoteOf = (node: unknown): Quote =>
   !isScalar(node) ? '' : node.type === Scalar.QUOTE_DOUBLE ? '"' : node.type === Scalar.QUOTE_SINGLE ? "'" : '';
 
-/** `"` inside JSON, which shows itself by flow style with quoted keys. */
-function jsonQuote(spot: Spot | undefined): Quote {
-  if (!spot?.container?.flow) return '';
-  const key = isMap(spot.container) ? spot.container.items[0]?.key : undefined;
-  return key ? (quoteOf(key) === '"' ? '"' : '') : jsonQuote(spot.parent);
+/** Gives `"` inside JSON, which is recognised by its flow style and quoted keys. */
+function jsonQuote(located: LocatedNode | undefined): Quote {
+  if (!located?.container?.flow) return '';
+  const key = isMap(located.container) ? located.container.items[0]?.key : undefined;
+  return key ? (quoteOf(key) === '"' ? '"' : '') : jsonQuote(located.parent);
 }

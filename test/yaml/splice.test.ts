@@ -8,10 +8,12 @@ const apply = (source, edits) =>
     .reduce((text, edit) => text.slice(0, edit.start) + edit.text + text.slice(edit.end), source);
 
 function set(source, path, value) {
-  const spot = new YamlText(source).find(0, path);
+  const located = new YamlText(source).find(0, path);
   return apply(
     source,
-    spot.missing.length ? addEntries(source, spot, [[spot.missing, value]]) : replaceValue(source, spot, value),
+    located.missing.length
+      ? addEntries(source, located, [[located.missing, value]])
+      : replaceValue(source, located, value),
   );
 }
 

@@ -2,7 +2,6 @@
  * The settings of `argocd-cm` that silence rules. They reach a cluster in many ways, most of which are not rendered
  * here: a patch on a remote base, values for the Argo CD chart, an `ArgoCD` resource. So any file may give them.
  */
-import { loadAll } from 'js-yaml';
 import { memoize } from '../../base/collections.ts';
 import { dirname, resolvePath } from '../../base/path.ts';
 import { fileSourceOf } from '../../kube/kustomization-files.ts';
@@ -11,6 +10,7 @@ import type { Reference } from '../../model/object.ts';
 import { startOf } from '../../model/origin.ts';
 import type { Cluster, RepositoryView, World } from '../../model/world.ts';
 import { causedBy } from '../../model/write.ts';
+import { tryParse } from '../../yaml/try-parse.ts';
 import { matchesGlob } from './glob.ts';
 
 const SETTING = /resource\.?(?:[cC]ustomizations|[eE]xclusions|HealthChecks|IgnoreDifferences)|globalProjects/;
@@ -90,7 +90,10 @@ const withoutForeign = memoize((installation: Cluster): Readonly<ArgoSettings> =
   return settingsIn([...contents, ...configMapsOf(installation)]);
 });
 
-/** Two roots often share one Argo CD. Only one that applies its own `argocd-cm` surely does not get another's. */
+/**
+ * An installation that applies its own `argocd-cm` does not get the settings of another installation. Any other gets
+ * all the settings in the repository, because two roots often share one Argo CD.
+ */
 export const settingsOf = (world: World, installation: Cluster): Readonly<ArgoSettings> =>
   sourcesOf(installation).size ? withoutForeign(installation) : repositorySettings(world);
 
@@ -175,10 +178,5 @@ function customization(kinds: string, content: Field): Customization {
 /** A value, or the YAML in it if it is a string. */
 export const structured = (field: Field): Field => (field.string() === undefined ? field : (parse(field)[0] ?? field));
 
-function parse(text: Field): Field[] {
-  try {
-    return loadAll(text.string() ?? '', null, { json: true }).map((document) => causedBy(text, document));
-  } catch {
-    return [];
-  }
-}
+const parse = (text: Field): Field[] =>
+  (tryParse(text.string() ?? '') ?? []).map((document) => causedBy(text, document));

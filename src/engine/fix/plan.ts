@@ -1,18 +1,19 @@
 /** Turns a rule's edits to fields into splices of files, or refuses. */
 
 import { isDeepStrictEqual } from 'node:util';
-import { isCollection, isMap, isPair, isScalar } from 'yaml';
 import { groupBy, memoize } from '../../base/collections.ts';
 import { byPosition, overlaps, type TextEdit } from '../../base/span.ts';
 import type { Field } from '../../model/field.ts';
 import type { Origin } from '../../model/origin.ts';
 import type { Edit, Fix } from '../../model/rule.ts';
 import { lineAround } from '../../yaml/lines.ts';
-import { type Spot, spanOf, type YamlText } from '../../yaml/locate.ts';
+import { indexInContainer, type LocatedNode, type YamlText } from '../../yaml/locate.ts';
+import { kindOf, scalarText, spanOf, valuesAt } from '../../yaml/nodes.ts';
+import { type Region, regionOf, spanInFile } from '../../yaml/region.ts';
 import { addEntries, innerSpan, isNull, isShared, removeEntries, replaceValue } from '../../yaml/splice.ts';
-import type { Locator, Place, Region } from '../locator.ts';
+import type { Locator, Place } from '../locator.ts';
 import type { Project } from '../project.ts';
-import { outOfCondition, spotInTemplate, templateAsYaml } from './template-text.ts';
+import { locateInTemplate, outOfCondition, templateAsYaml } from './template-text.ts';
 
 export interface Splice extends TextEdit {
   readonly file: string;
@@ -24,7 +25,7 @@ interface Target {
   readonly place: Place;
   /** The whole file. */
   readonly source: string;
-  readonly node: { readonly region: Region; readonly spot: Spot } | undefined;
+  readonly node: { readonly region: Region; readonly located: LocatedNode } | undefined;
 }
 
 /** The splices for one fault, given the fix of each unit that has it. None unless they all agree. */
@@ -40,12 +41,10 @@ export async function planFix(
   return first.every(isEditable) && others.every((other) => isDeepStrictEqual(other, first)) ? first : [];
 }
 
-/** A SOPS file's checksum covers its plain values too. */
+/** A SOPS file must not be edited at all, because its checksum also covers the values that are not encrypted. */
 const isEncrypted = memoize(({ text }: YamlText) => /^sops:|"sops":\s*\{/m.test(text));
 
-const templateRegion = memoize(
-  (yaml: YamlText): Region => ({ yaml: templateAsYaml(yaml.text), indent: '', toFile: (offset) => offset }),
-);
+const templateRegion = memoize((yaml: YamlText) => regionOf(templateAsYaml(yaml.text)));
 
 async function targetOf(edit: Edit, locator: Locator): Promise<Target> {
   const origin = originOfEdit(edit);
@@ -56,8 +55,8 @@ async function targetOf(edit: Edit, locator: Locator): Promise<Target> {
   // A field that the template takes from the values is left alone.
   if (!place.templated) return { ...target, node: undefined };
   const region = templateRegion(locator.yaml(place.file));
-  const spot = spotInTemplate(region.yaml, place.start, host.path);
-  return { ...target, node: spot && { region, spot } };
+  const located = locateInTemplate(region.yaml, place.start, host.path);
+  return { ...target, node: located && { region, located } };
 }
 
 function originOfEdit(edit: Edit): Origin {
@@ -69,13 +68,13 @@ function originOfEdit(edit: Edit): Origin {
 function splicesOf(targets: readonly Target[]): Splice[] {
   // Entries that are added to one collection, or removed from one, are written together.
   const groups = groupBy(targets, (target) => {
-    const spot = target.node?.spot;
-    if ('remove' in target.edit) return spot?.container?.items ?? target;
-    return 'set' in target.edit && spot?.missing.length ? spot.value : target;
+    const located = target.node?.located;
+    if ('remove' in target.edit) return located?.container?.items ?? target;
+    return 'set' in target.edit && located?.missing.length ? located.value : target;
   });
   const planned = [...groups.values()].map((group) => {
     const [{ place, source, node }] = group;
-    const edits = isShared(node?.spot) ? undefined : textEditsOf(group);
+    const edits = isShared(node?.located) ? undefined : textEditsOf(group);
     const toFile = node?.region.toFile ?? ((offset: number) => offset);
     const lineEnd = (source.includes('\r\n') ? '\r\n' : '\n') + (node?.region.indent ?? '');
     return edits?.map(({ start, end, text }) => {
@@ -96,37 +95,40 @@ function textEditsOf(group: readonly [Target, ...Target[]]): TextEdit[] | undefi
   const { edit, node } = target;
   if ('replace' in edit || 'after' in edit) return rewrite(target, edit);
   if (!node) return undefined;
-  const { spot } = node;
+  const { located } = node;
   const { text } = node.region.yaml;
   if ('remove' in edit) {
     const indexes = group.map((each) =>
-      'remove' in each.edit && isWritten(each, each.edit.remove) ? indexOf(each.node?.spot) : -1,
+      'remove' in each.edit && isWritten(each, each.edit.remove) ? indexInContainer(each.node?.located) : -1,
     );
-    if (!spot.parent || indexes.includes(-1)) return undefined;
-    if (!isCarried(target)) return removeEntries(text, spot.parent, indexes);
-    return spot.parent.parent && removeEntries(text, spot.parent.parent, [indexOf(spot.parent)]);
+    if (!located.parent || indexes.includes(-1)) return undefined;
+    if (!needsWholeEntryRemoved(target)) return removeEntries(text, located.parent, indexes);
+    return located.parent.parent && removeEntries(text, located.parent.parent, [indexInContainer(located.parent)]);
   }
   if ('quote' in edit) {
-    const span = isWritten(target, edit.quote) ? innerSpan(spot.value) : undefined;
+    const span = isWritten(target, edit.quote) ? innerSpan(located.value) : undefined;
     return span && [{ ...span, text: JSON.stringify(text.slice(span.start, span.end)) }];
   }
-  if (!spot.missing.length) return isWritten(target, edit.set) ? replaceValue(text, spot, edit.to) : undefined;
-  // A value that is there, but not written here, comes from somewhere else.
+  if (!located.missing.length) return isWritten(target, edit.set) ? replaceValue(text, located, edit.to) : undefined;
+  // The field has a value that this text does not hold, so something else sets it and adding it here may not help.
   if (group.some((each) => 'set' in each.edit && each.edit.set.present)) return undefined;
   const additions = addEntries(
     text,
-    spot,
-    group.map((each) => [each.node?.spot.missing ?? [], 'to' in each.edit ? each.edit.to : undefined]),
+    located,
+    group.map((each) => [each.node?.located.missing ?? [], 'to' in each.edit ? each.edit.to : undefined]),
   );
-  return additions && target.place.templated ? outOfCondition(target.source, spot, additions) : additions;
+  return additions && target.place.templated ? outOfCondition(target.source, located, additions) : additions;
 }
 
-/** The value stands in an entry that would set it to zero without it: a kustomization's `replicas`, or a JSON patch. */
-function isCarried({ place: { path }, node }: Target): boolean {
-  const entry = node?.spot.container;
+/**
+ * An entry of a kustomization's `replicas`, or an operation of a JSON patch, exists only to set its value. With just
+ * the value removed, it would set the field to zero or null.
+ */
+function needsWholeEntryRemoved({ place: { path }, node }: Target): boolean {
+  const entry = node?.located.container;
   return path.at(-1) === 'count'
     ? path.at(-3) === 'replicas'
-    : path.at(-1) === 'value' && isMap(entry) && entry.has('op');
+    : path.at(-1) === 'value' && valuesAt(entry, 'op').length > 0;
 }
 
 function rewrite({ place, source, node }: Target, edit: Extract<Edit, { text: string }>): TextEdit[] | undefined {
@@ -134,27 +136,26 @@ function rewrite({ place, source, node }: Target, edit: Extract<Edit, { text: st
   let span = origin.kind === 'text' || (origin.kind === 'within' && !node) ? place : undefined;
   if (origin.kind === 'within' && source.slice(place.start, place.end) !== origin.text) return undefined;
   const inner =
-    node && !node.spot.missing.length ? innerSpan(origin.kind === 'key' ? node.spot.key : node.spot.value) : undefined;
+    node && !node.located.missing.length
+      ? innerSpan(origin.kind === 'key' ? node.located.key : node.located.value)
+      : undefined;
   span = inner ? { ...place, ...inner } : span;
   return span && [{ start: 'after' in edit ? span.end : span.start, end: span.end, text: edit.text }];
 }
 
 /** Whether the text at the target is the field's own value, and not a variable, an expression or what caused it. */
 function isWritten({ node, source }: Target, field: Field): boolean {
-  const span = spanOf(node?.spot.value);
-  if (!node || !span || node.spot.missing.length) return false;
-  const { value } = node.spot;
-  const [start, end] = [node.region.toFile(span.start), node.region.toFile(span.end)];
-  const written = source.slice(start, isScalar(value) ? lineAround(source, end).end : end);
+  const span = spanOf(node?.located.value);
+  if (!node || !span || node.located.missing.length) return false;
+  const { value } = node.located;
+  const { start, end } = spanInFile(node.region, span);
+  const text = scalarText(value);
+  const written = source.slice(start, text === undefined ? end : lineAround(source, end).end);
   if (/\$\{|\{\{/.test(written.replace(/\s#.*/g, ''))) return false;
   if (!field.present) return isNull(value);
-  if (typeof field.value === 'object') return isCollection(value);
-  if (!isScalar(value)) return false;
-  const text = String(value.value);
+  if (typeof field.value === 'object') return kindOf(value) === 'mapping' || kindOf(value) === 'sequence';
+  if (text === undefined) return false;
   return typeof field.value === 'string'
     ? text === field.value
     : /^([-+.\d].*|true|false|y|n|yes|no|on|off)$/i.test(text);
 }
-
-const indexOf = (spot: Spot | undefined): number =>
-  spot?.container?.items.findIndex((item) => (isPair(item) ? item.key === spot.key : item === spot.value)) ?? -1;

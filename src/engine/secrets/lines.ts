@@ -1,4 +1,3 @@
-import { type Document, isMap, isScalar, isSeq, visit, type YAMLMap } from 'yaml';
 import { getOrMake, memoize } from '../../base/collections.ts';
 import { dirname, resolvePath } from '../../base/path.ts';
 import type { Span } from '../../base/span.ts';
@@ -6,16 +5,20 @@ import { isKustomizationFile } from '../../kube/kustomization-files.ts';
 import type { Path } from '../../model/origin.ts';
 import { generatorInputs } from '../../render/kustomize/generator-data.ts';
 import type { Repository } from '../../snapshot/repository.ts';
-import { spanOf, type YamlText } from '../../yaml/locate.ts';
+import type { YamlText } from '../../yaml/locate.ts';
+import { entriesOf, itemsOf, kindOf, nodesIn, scalarText, spanOf, valuesAt } from '../../yaml/nodes.ts';
 import type { Place } from '../locator.ts';
 import { CREDENTIAL, stars } from './values.ts';
 
 const WRITES_SECRET = /kind["']?:\s*["']?Secret\b|secretGenerator/;
 const KEY = /^[\s-]*(?:["']?([\w./-]+)["']?(?::(?=\s|$)|=(?=[^=\s])))?/;
-/** What says which object this is, and annotations and labels with a prefix. */
+/** Keys whose values are safe to show: those that identify an object, and annotations and labels with a prefix. */
 const PUBLIC_KEY = /^(?:apiVersion|kind|name|namespace|type)$|\//;
 
-/** Hides what is secret by where it stands, for values that are too short to recognise or that nothing could read. */
+/**
+ * Masks the secrets in a quoted source line by their position, such as under a Secret's `data`. This catches what a
+ * search for known values misses: short values, and those in files that did not build.
+ */
 export class LineMask {
   readonly #repository: Repository;
   readonly #documents = new Map<Span, readonly Span[] | undefined>();
@@ -51,7 +54,8 @@ export class LineMask {
     return getOrMake(this.#documents, span, () => {
       if (!WRITES_SECRET.test(yaml.text.slice(span.start, span.end))) return [];
       const document = yaml.document(index);
-      return document && !document.errors.length ? secretSpans(document, yaml.text) : undefined;
+      if (!document || document.errors.length) return undefined;
+      return nodesIn(document).flatMap((node) => secretSpansOf(node, yaml.text));
     });
   }
 }
@@ -103,34 +107,37 @@ const secretValuePathsOf = memoize((repository: Repository) => {
 const feedsSecret = (repository: Repository, path: Path): boolean =>
   path.length > 0 && secretValuePathsOf(repository).some((fed) => `.${path.join('.')}.`.includes(`${fed}.`));
 
-/** Where a document writes the data of a Secret, the literals of a generator, or a patch to a Secret. */
-function secretSpans(document: Document, text: string): Span[] {
-  const spans: (Span | undefined)[] = [];
-  const afterKey = (literal: Span | undefined) =>
-    literal && { ...literal, start: literal.start + text.slice(literal.start, literal.end).indexOf('=') + 1 };
-  visit(document, {
-    Map(_, map) {
-      const data = map.get('kind') === 'Secret' ? valuesAt(map, 'data', 'stringData') : [];
-      for (const node of data) {
-        for (const value of isMap(node) ? node.items.map((pair) => pair.value) : [node]) spans.push(spanOf(value));
-      }
-      for (const generator of valuesAt(map, 'secretGenerator').flatMap(itemsOf).filter(isMap)) {
-        for (const literal of valuesAt(generator, 'literals').flatMap(itemsOf)) spans.push(afterKey(spanOf(literal)));
-      }
-      const patch = String(map.get('patch'));
-      const isOfSecret = map.getIn(['target', 'kind']) === 'Secret' || WRITES_SECRET.test(patch);
-      if (isOfSecret && /\b(data|stringData)\b/.test(patch)) spans.push(spanOf(map.get('patch', true)));
-    },
-    Scalar(_, scalar) {
-      const manifest = String(scalar.value);
-      if (WRITES_SECRET.test(manifest) && /^\s?(data|stringData):/m.test(manifest)) spans.push(spanOf(scalar));
-    },
+/** Where a node writes the data of a Secret, the literals of a generator, or a patch to a Secret. */
+function secretSpansOf(node: unknown, text: string): Span[] {
+  const afterKey = (literal: Span) => ({
+    ...literal,
+    start: literal.start + text.slice(literal.start, literal.end).indexOf('=') + 1,
   });
-  return spans.filter((span) => span !== undefined);
+  const literals = valuesAt(node, 'secretGenerator')
+    .flatMap(itemsOf)
+    .flatMap((generator) => valuesAt(generator, 'literals'))
+    .flatMap(itemsOf);
+  const whole = [...secretData(node), ...secretPatches(node), ...(isEmbeddedSecret(node) ? [node] : [])];
+  return [...spansOf(whole), ...spansOf(literals).map(afterKey)];
 }
 
-/** A key may be written twice, and `get` would give only one of its values. */
-const valuesAt = (map: YAMLMap, ...keys: unknown[]): unknown[] =>
-  map.items.filter(({ key }) => isScalar(key) && keys.includes(key.value)).map(({ value }) => value);
+const spansOf = (nodes: readonly unknown[]): Span[] => nodes.flatMap((node) => spanOf(node) ?? []);
 
-const itemsOf = (node: unknown): unknown[] => (isSeq(node) ? node.items : []);
+const hasKindSecret = (node: unknown): boolean => valuesAt(node, 'kind').some((kind) => scalarText(kind) === 'Secret');
+
+const secretData = (node: unknown): unknown[] =>
+  (hasKindSecret(node) ? valuesAt(node, 'data', 'stringData') : []).flatMap((data) =>
+    kindOf(data) === 'mapping' ? entriesOf(data).map(({ value }) => value) : [data],
+  );
+
+/** A patch may be a string or a collection, and `String` gives a collection as JSON. */
+const secretPatches = (node: unknown): unknown[] =>
+  valuesAt(node, 'patch').filter((patch) => {
+    const isOfSecret = valuesAt(node, 'target').some(hasKindSecret) || WRITES_SECRET.test(String(patch));
+    return isOfSecret && /\b(data|stringData)\b/.test(String(patch));
+  });
+
+function isEmbeddedSecret(node: unknown): boolean {
+  const manifest = scalarText(node) ?? '';
+  return WRITES_SECRET.test(manifest) && /^\s?(data|stringData):/m.test(manifest);
+}

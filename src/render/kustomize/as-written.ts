@@ -1,9 +1,9 @@
 /** kustomize works on YAML's syntax tree, so in a few rare cases the way a scalar was typed decides the result. */
-import { FAILSAFE_SCHEMA, loadAll, Type } from 'js-yaml';
 import { getOrMake, memoize } from '../../base/collections.ts';
-import { type Field, isMapping } from '../../model/field.ts';
-import type { Key, Origin } from '../../model/origin.ts';
+import type { Field } from '../../model/field.ts';
+import type { Origin } from '../../model/origin.ts';
 import type { Repository } from '../../snapshot/repository.ts';
+import { ScalarStyles, type WrittenScalar } from '../../yaml/scalar-styles.ts';
 
 export interface AsWritten {
   /** A scalar's text: `1.10` for the number 1.1, and nothing for a null that was left blank. */
@@ -12,15 +12,7 @@ export interface AsWritten {
   hasPlainKey(field: Field): boolean;
 }
 
-const PLAIN = '\0';
 const TIMESTAMP = /^\d{4}-\d\d-\d\dT/;
-
-const schema = FAILSAFE_SCHEMA.extend({
-  implicit: [
-    new Type('tag:yaml.org,2002:merge', { kind: 'scalar', resolve: (text) => text === '<<' }),
-    new Type('plain', { kind: 'scalar', construct: (text) => PLAIN + text }),
-  ],
-});
 
 /** For an object that was turned into JSON and back. */
 export const THROUGH_JSON: AsWritten = {
@@ -29,48 +21,30 @@ export const THROUGH_JSON: AsWritten = {
   hasPlainKey: () => false,
 };
 
-/** Parses again, and only the files that are asked about. */
+/** Values do not keep their style, so a file is parsed again when one of its scalars is asked about. */
 export const asWrittenIn = memoize((repository: Repository): AsWritten => {
-  const parsed = new Map<string, unknown[]>();
+  const parsed = new Map<string, ScalarStyles>();
 
-  function nodeAt(origin: Origin): unknown {
-    if (origin.kind !== 'yaml' && origin.kind !== 'embedded') return undefined;
-    const source = origin.kind === 'yaml' ? repository.textOf(origin.file) : nodeAt(origin.host);
-    if (typeof source !== 'string') return undefined;
-    const documents = getOrMake(parsed, source, () => parseMarked(source.replace(PLAIN, '')));
-    return origin.path.reduce(childOf, documents[origin.document]);
+  /** The styles of the file or the string that holds this origin. */
+  function stylesAround(origin: Extract<Origin, { kind: 'yaml' | 'embedded' }>): ScalarStyles {
+    const source = (origin.kind === 'yaml' ? repository.textOf(origin.file) : scalarAt(origin.host)?.text) ?? '';
+    return getOrMake(parsed, source, () => new ScalarStyles(source));
   }
+
+  const scalarAt = (origin: Origin): WrittenScalar | undefined =>
+    isInYaml(origin) ? stylesAround(origin).scalar(origin.document, origin.path) : undefined;
 
   return {
     text({ value, origin }) {
       if (typeof value === 'string' && !TIMESTAMP.test(value)) return value;
       if (value === undefined || (typeof value === 'object' && value !== null)) return '';
-      const node = nodeAt(origin);
-      if (node === null && value === null) return '';
-      return typeof node === 'string' && node.startsWith(PLAIN) ? node.slice(1) : String(value);
+      const scalar = scalarAt(origin);
+      // A blank stands only for null. Any other value at its place was put there by the build.
+      return scalar?.isPlain && (scalar.text || value === null) ? scalar.text : String(value);
     },
-    hasPlainKey({ origin }) {
-      if (!('path' in origin)) return false;
-      const parent = nodeAt({ ...origin, path: origin.path.slice(0, -1) });
-      return isMapping(parent) && Object.hasOwn(parent, PLAIN + origin.path.at(-1));
-    },
-    isQuoted({ origin }) {
-      const node = nodeAt(origin);
-      return typeof node === 'string' && !node.startsWith(PLAIN);
-    },
+    hasPlainKey: ({ origin }) => isInYaml(origin) && stylesAround(origin).hasPlainKey(origin.document, origin.path),
+    isQuoted: ({ origin }) => scalarAt(origin)?.isPlain === false,
   };
 });
 
-function parseMarked(text: string): unknown[] {
-  try {
-    return loadAll(text, null, { schema, json: true });
-  } catch {
-    return [];
-  }
-}
-
-function childOf(node: unknown, key: Key): unknown {
-  if (Array.isArray(node)) return node[Number(key)];
-  if (!isMapping(node)) return undefined;
-  return Object.hasOwn(node, PLAIN + key) ? node[PLAIN + key] : node[key];
-}
+const isInYaml = (origin: Origin) => origin.kind === 'yaml' || origin.kind === 'embedded';
