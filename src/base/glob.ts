@@ -15,8 +15,11 @@ export const PATHSPEC: GlobDialect = { crossesSlash: true, extended: false };
 /** The doublestar library. */
 export const DOUBLESTAR: GlobDialect = { crossesSlash: false, extended: true };
 
-/** From the offsets at which a piece of a pattern may start, in rising order, to those at which it may end. */
-type Step = (text: string, starts: readonly number[]) => number[];
+/**
+ * Matches one part of a pattern. It takes the offsets where the part may start, and gives those where it may end,
+ * both sorted.
+ */
+type Matcher = (text: string, starts: readonly number[]) => number[];
 
 const TOKEN = /\\.|\*\*\/|\*+|\[[^\][]{1,256}\]|[^\\*?[{},]+|./gs;
 const MAX_NESTING = 50;
@@ -32,33 +35,33 @@ export function fixedPartOf(pattern: string): string {
 
 export function globMatcher(pattern: string, dialect: GlobDialect): (text: string) => boolean {
   const tokens = (pattern.match(TOKEN) ?? []).reverse();
-  const step = sequence(tokens, dialect, 0);
-  return (text) => step(text, [0]).includes(text.length);
+  const matcher = sequence(tokens, dialect, 0);
+  return (text) => matcher(text, [0]).includes(text.length);
 }
 
 /** Takes tokens from the end of `tokens`, up to the end of the pattern or of an alternative. */
-function sequence(tokens: string[], dialect: GlobDialect, depth: number): Step {
-  const steps: Step[] = [];
+function sequence(tokens: string[], dialect: GlobDialect, depth: number): Matcher {
+  const matchers: Matcher[] = [];
   while (tokens.length && !(depth && [',', '}'].includes(tokens.at(-1) ?? ''))) {
     const token = tokens.pop() ?? '';
     const opens = token === '{' && dialect.extended && depth < MAX_NESTING;
-    steps.push(opens ? alternatives(tokens, dialect, depth + 1) : stepOf(token, dialect));
+    matchers.push(opens ? alternatives(tokens, dialect, depth + 1) : tokenMatcher(token, dialect));
   }
-  return (text, starts) => steps.reduce((ends, step) => (ends.length ? step(text, ends) : ends), [...starts]);
+  return (text, starts) => matchers.reduce((ends, matcher) => (ends.length ? matcher(text, ends) : ends), [...starts]);
 }
 
-function alternatives(tokens: string[], dialect: GlobDialect, depth: number): Step {
+function alternatives(tokens: string[], dialect: GlobDialect, depth: number): Matcher {
   const choices = [sequence(tokens, dialect, depth)];
   while (tokens.pop() === ',') choices.push(sequence(tokens, dialect, depth));
   return either(choices);
 }
 
-function stepOf(token: string, { crossesSlash, extended }: GlobDialect): Step {
+function tokenMatcher(token: string, { crossesSlash, extended }: GlobDialect): Matcher {
   if (token.startsWith('*')) {
     const isGlobstar = extended && token.startsWith('**');
     const run = anyRun(crossesSlash || isGlobstar);
     if (!token.endsWith('/')) return run;
-    const directories: Step = (text, starts) => literal('/')(text, run(text, starts));
+    const directories: Matcher = (text, starts) => literal('/')(text, run(text, starts));
     return isGlobstar && !crossesSlash ? either([literal(''), directories]) : directories;
   }
   if (token === '?') return character((letter) => crossesSlash || letter !== '/');
@@ -67,22 +70,22 @@ function stepOf(token: string, { crossesSlash, extended }: GlobDialect): Step {
 }
 
 const either =
-  (choices: readonly Step[]): Step =>
+  (choices: readonly Matcher[]): Matcher =>
   (text, starts) =>
     [...new Set(choices.flatMap((choice) => choice(text, starts)))].sort((a, b) => a - b);
 
 const literal =
-  (word: string): Step =>
+  (word: string): Matcher =>
   (text, starts) =>
     starts.filter((start) => text.startsWith(word, start)).map((start) => start + word.length);
 
 const character =
-  (accepts: (letter: string) => boolean): Step =>
+  (accepts: (letter: string) => boolean): Matcher =>
   (text, starts) =>
     starts.filter((start) => start < text.length && accepts(text.charAt(start))).map((start) => start + 1);
 
 const anyRun =
-  (crossesSlash: boolean): Step =>
+  (crossesSlash: boolean): Matcher =>
   (text, starts) => {
     const ends: number[] = [];
     for (const start of starts) {

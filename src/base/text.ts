@@ -9,7 +9,7 @@ export const isInteger = (text: string): boolean => /^[-+]?\d{1,18}$/.test(text)
 export const unicodeEscape = (character: string): string =>
   `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 
-/** What a sticky pattern matches at `offset`, or nothing. */
+/** What a sticky pattern matches at `offset`, or the empty string. */
 export function matchAt(sticky: RegExp, text: string, offset: number): string {
   sticky.lastIndex = offset;
   return sticky.exec(text)?.[0] ?? '';

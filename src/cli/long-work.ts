@@ -35,8 +35,8 @@ export async function longWork<T>(
 }
 
 /**
- * In a run of a few seconds, Node 20 spends half its CPU optimising and inlining functions that are about to be done
- * with. Later versions have a cheaper middle tier, and lack the first flag.
+ * In a run of a few seconds, Node 20 spends half its CPU optimising and inlining functions that will hardly be called
+ * again. Later versions have a cheaper middle tier, and lack the first flag.
  */
 function optimiseOnlyHotCode(): void {
   if (process.versions.v8.startsWith('11.')) setFlagsFromString('--interrupt-budget=1000000 --no-turbo-inlining');

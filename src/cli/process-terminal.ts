@@ -31,7 +31,7 @@ function streamOf(open: () => NodeJS.WriteStream): Stream {
   };
 }
 
-/** A reader such as `head` may leave early, which changes no verdict. A full disk loses the report. */
+/** A reader such as `head` may close the pipe early, which is harmless. Any other error means that the report is lost. */
 function onWriteError(error: NodeJS.ErrnoException): void {
   if (error.code !== 'EPIPE') process.once('exit', () => process.exit(EXIT.notDone));
 }

@@ -1,6 +1,6 @@
 export interface Stream {
   write(text: string): void;
-  /** Only when it is a terminal. */
+  /** The width, if the stream is a terminal. */
   readonly columns?: number | undefined;
 }
 

@@ -32,7 +32,7 @@ export async function renderCommand(invocation: Invocation): Promise<ExitStatus>
 export async function graphCommand(invocation: Invocation): Promise<ExitStatus> {
   const outputs = outputsOf(invocation, graphFormats);
   const { world, units } = await build(invocation, invocation.operands);
-  // A PATH keeps whole clusters, since the order of one unit depends on the others.
+  // A PATH selects whole clusters and not single units, since the order of one unit depends on the others.
   const wanted = new Set(units);
   const clusters = world.clusters.filter((cluster) => cluster.units.some((unit) => wanted.has(unit)));
   const graph = graphOf(

@@ -11,7 +11,7 @@ export interface Style {
   readonly verbose: boolean;
 }
 
-/** One finding for a terminal: its headline, the line to edit, the other ends, and what follows. */
+/** One finding for a terminal: its headline, the line to edit, the related locations and the notes. */
 export function frameOf(finding: Finding, { paint, columns, verbose }: Style): string[] {
   const { rule, level, location } = finding;
   const number = String(location.line).padStart(2);

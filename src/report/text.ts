@@ -32,7 +32,7 @@ export const text: Format = (result, { color, columns = Number.POSITIVE_INFINITY
     .join('\n\n')}\n`;
 };
 
-/** Gaps that are closed the same way. */
+/** Lists gaps that share one remedy, and then the remedy. */
 function gapBlock(gaps: readonly [ReportedGap, ...ReportedGap[]], { paint, columns }: Style): string[] {
   const hang = (prefix: string, width: number, words: string) =>
     wrap(words, columns - width).map((line, index) => `${index ? ' '.repeat(width) : prefix}${line}`);
@@ -66,7 +66,7 @@ function summaryBlock(result: Result, listed: Pick<Result, 'findings' | 'gaps'>,
     Boolean,
   );
   const isAllListed = listed.gaps.length === result.gaps.length && listed.findings.length === result.findings.length;
-  // A missing program hides so much that it is told even without `--verbose`.
+  // Without Helm no chart is checked, so that gap is shown even without `--verbose`.
   const install = listed.gaps.length ? undefined : result.gaps.find(({ remedy }) => /^install helm/i.test(remedy));
   const [first] = listed.findings;
   const lines = [

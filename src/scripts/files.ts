@@ -4,7 +4,7 @@ import type { Repository } from '../snapshot/repository.ts';
 /** The files that may run Helm, by how they are read. */
 export interface PipelineFiles {
   readonly scripts: readonly string[];
-  /** All of them if any mentions Helm, since they include each other. */
+  /** If one of these files mentions Helm, all are listed, since they include each other. */
   readonly makefiles: readonly string[];
   readonly workflows: readonly string[];
   readonly gitlab: readonly string[];

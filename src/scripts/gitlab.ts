@@ -5,20 +5,20 @@ import type { Repository } from '../snapshot/repository.ts';
 import { mentionsHelm } from './files.ts';
 import { imagePin } from './helm-version.ts';
 import type { Pipeline } from './pipeline.ts';
-import { Allowance } from './shell/allowance.ts';
+import { ExpansionBudget } from './shell/budget.ts';
 import { absolute } from './shell/directories.ts';
 import { Excerpt, joinLines } from './shell/excerpt.ts';
 import { commandsIn } from './shell/script.ts';
 import { YamlNode } from './yaml-node.ts';
 
-/** What is merged to make one thing, strongest first. */
+/** Definitions that GitLab merges into one. An earlier one overrides a later one. */
 type Layers = readonly YamlNode[];
 
 const KEYWORDS = new Set(['default', 'include', 'stages', 'variables', 'workflow']);
 /** GitLab's own limits on includes, and on the nesting of `extends` and of scripts. */
 const MAX_FILES = 150;
 const MAX_NESTING = 11;
-/** These bound lists and variables that name each other many times over. */
+/** Our own limits, for lists and variables that refer to each other so often that they grow exponentially. */
 const MAX_LINES = 2000;
 const MAX_REFERENCES = 64;
 
@@ -53,7 +53,7 @@ const within = (layers: Layers, ...path: string[]): Layers =>
 
 class Configuration {
   readonly #files: Layers;
-  readonly #allowance = new Allowance();
+  readonly #budget = new ExpansionBudget();
   readonly #jobs = new Map<string, Layers>();
 
   constructor(files: Layers) {
@@ -133,7 +133,7 @@ class Configuration {
     return text.replace(/\$(?:\$|(\w+)|\{(\w+)\}|\[\[.{0,200}?\]\])/g, (reference, [bare, braced]) => {
       if (reference.text === '$$') return reference.becomes('$');
       const value = this.#variable(job, bare ?? braced ?? '', reference, budget);
-      return this.#allowance.substitute(reference, value);
+      return this.#budget.substitute(reference, value);
     });
   }
 }

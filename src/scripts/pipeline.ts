@@ -7,12 +7,12 @@ import type { ShellCommand } from './shell/script.ts';
 /** Commands that run together: a script, a Make target or a CI job. */
 export interface Pipeline {
   readonly file: string;
-  /** What tells it from the others of its file: `deploy (env: prod)`. */
+  /** Its name among the pipelines of its file, such as `deploy (env: prod)`. */
   readonly part?: string | undefined;
   readonly commands: readonly ShellCommand[];
   /** Something besides its commands sets up a throwaway cluster: an action, or a target that it depends on. */
   readonly startsCluster?: boolean | undefined;
-  /** The Helm that an action or an image brings. */
+  /** The version of Helm that an action or an image provides. */
   readonly pin?: Pin | undefined;
   readonly gaps?: readonly Gap[] | undefined;
 }
@@ -39,11 +39,12 @@ export const namesClusterTool = (text: string): boolean =>
 export const usesClusterTool = ({ program, args }: ShellCommand): boolean =>
   CLUSTER_TOOLS.includes(program) || args.some(({ text }) => text.startsWith('https://get.k3s.io'));
 
+/** Whether the pipeline deploys to a throwaway cluster, as a test does. */
 export const isTrial = memoize(
   (pipeline: Pipeline): boolean => pipeline.startsCluster === true || pipeline.commands.some(usesClusterTool),
 );
 
-/** The Helm that a pipeline sets up or downloads. */
+/** The version of Helm that a pipeline sets up or downloads. */
 export const pinOf = memoize(
   ({ pin, commands }: Pipeline): Pin | undefined =>
     pin ?? commands.flatMap(({ args }) => args.flatMap((word) => downloadPin(word) ?? []))[0],

@@ -11,8 +11,8 @@ export class YamlError extends Error {
   }
 }
 
-/** What editors and web pages leave behind. The parser stumbles on the same line or soon after. */
-const DEBRIS: readonly (readonly [RegExp, string])[] = [
+/** Characters that come from pasting or from an editor. The parser reports them on the same line or the next. */
+const STRAY_CHARACTERS: readonly (readonly [RegExp, string])[] = [
   [/^```/m, 'it holds a Markdown code fence'],
   [/(?<=^ {0,80}|[:-])[\u00a0\u2007\u202f\u3000]/m, 'this is a no-break or wide space, where YAML needs a plain one'],
   [/\uFEFF/, 'there is a byte-order mark in the middle of the file'],
@@ -27,7 +27,7 @@ const REWORDED: readonly (readonly [RegExp, string])[] = [
 
 const LOOK_BACK = 400;
 
-/** `reason` and `offset` are js-yaml's. */
+/** Turns js-yaml's `reason` and `offset` into an error that names the likely cause. */
 export function explained(text: string, reason: string, offset: number): YamlError {
   const conflict = text.search(/^<{7} /m);
   if (conflict >= 0) return new YamlError('it holds an unresolved merge conflict', conflict);
@@ -36,7 +36,7 @@ export function explained(text: string, reason: string, offset: number): YamlErr
   const line = lineAround(text, offset);
   const start = Math.max(lineAround(text, Math.max(line.start - 1, 0)).start, offset - LOOK_BACK);
   const nearby = text.slice(start, Math.min(line.end, offset + LOOK_BACK));
-  for (const [pattern, cause] of DEBRIS) {
+  for (const [pattern, cause] of STRAY_CHARACTERS) {
     const index = nearby.search(pattern);
     if (index >= 0) return new YamlError(cause, start + index);
   }

@@ -1,4 +1,4 @@
-/** Where Go's YAML libraries, which every deployer uses, part from js-yaml. Each was run through the real tools. */
+/** Where Go's YAML libraries, which every deployer uses, differ from js-yaml. Each case was run through the real tools. */
 
 import type { Dialect } from './dialects.ts';
 import { YamlError } from './errors.ts';
@@ -7,8 +7,8 @@ import { withRepeatMarked } from './repeated-annotations.ts';
 
 export const REPEATED_KEY = 'duplicated mapping key';
 
-/** What Go takes, by js-yaml's complaint: the text that ends at the complaint, and how js-yaml wants it. */
-const LENIENCIES: readonly (readonly [reason: RegExp, text: RegExp, mended: string])[] = [
+/** Forms that only Go accepts. Each row has js-yaml's error, the text that ends there, and a rewrite that it accepts. */
+const ACCEPTED_BY_GO: readonly (readonly [reason: RegExp, text: RegExp, mended: string])[] = [
   [/^unknown escape sequence/, /\\'$/, "'"],
   [/^a line break is expected/, /([|>][-+\d]*)#$/, '$1 #'],
   [/^unidentified alias/, /(\*[\w-]+):(\s)$/, '$1 :$2'],
@@ -20,7 +20,7 @@ export function mended(text: string, reason: string, offset: number): string | u
   if (reason === REPEATED_KEY) return withRepeatMarked(text, offset);
   const indented = reason.startsWith('missed comma') && withContinuationIndented(text, offset);
   if (indented) return indented;
-  const [, pattern, replacement = ''] = LENIENCIES.find(([complaint]) => complaint.test(reason)) ?? [];
+  const [, pattern, replacement = ''] = ACCEPTED_BY_GO.find(([complaint]) => complaint.test(reason)) ?? [];
   const [start, end] = [Math.max(offset - 100, 0), offset + 1];
   const excerpt = text.slice(start, end);
   if (!pattern?.test(excerpt) || (excerpt.endsWith('-') && !/[,\]]/.test(text[end] ?? ''))) return undefined;

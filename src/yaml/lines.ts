@@ -6,7 +6,7 @@ export interface Position {
   readonly column: number;
 }
 
-/** Findings are located in order, so counting goes on from the last answer. A file with many stays linear. */
+/** Findings are located in order, so counting lines from the previous answer keeps the cost linear in a file's size. */
 let last = { text: '', line: 1, start: 0 };
 
 export function positionAt(text: string, offset: number): Position {

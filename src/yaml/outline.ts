@@ -16,8 +16,8 @@ export interface Entry {
 const BLANK_OR_COMMENT = /\s+|#.*/y;
 
 /**
- * Positions from the parser that reads the values. They are too few to edit by, but they cost a tenth of the `yaml`
- * package's time and memory, and they hold where that package is stricter than the deployers.
+ * The positions of keys and values, taken from js-yaml. They are not exact enough for an edit, but cost a tenth of the
+ * `yaml` package's time and memory, and also work for text that the deployers accept and that package refuses.
  */
 export class Outline {
   readonly #text: string;

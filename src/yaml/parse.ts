@@ -17,7 +17,7 @@ export const MAX_NODES = 1_000_000;
 const TOO_DEEP = `it is nested deeper than the limit of ${MAX_DEPTH} levels`;
 const TOO_MANY = 'it has more than the limit of 1,000,000 nodes once aliases are expanded';
 
-/** How much text may be parsed again, in all, for forms that only Go takes. */
+/** Each form that only Go accepts is rewritten and the text parsed again. This limits the characters of all retries. */
 const MAX_RETRIED = 20_000_000;
 
 const withRepeats = new WeakSet<object>();
@@ -115,7 +115,7 @@ function loadOnce(
     maxTotalMergeKeys: MAX_NODES,
     ...(listener && { listener }),
   };
-  // Refusing repeats first costs nothing, and tells which few texts are worth a search for them.
+  // The first parse refuses repeated keys. That shows which texts have any, so only those are searched for them later.
   const strict = tryLoad(text, options);
   if (Array.isArray(strict) || strict.reason !== REPEATED_KEY || dialect === 'kustomize') return strict;
   const lenient = tryLoad(text, { ...options, json: true });

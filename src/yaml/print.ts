@@ -4,7 +4,7 @@ import { parseValues, YamlError } from './parse.ts';
 
 export type Quote = '' | '"' | "'";
 
-/** Plain where every dialect reads it back as the same string, and where flow style would too. */
+/** A string is left unquoted only if every dialect reads it back unchanged, also between brackets if `inFlow` is set. */
 export function printScalar(value: unknown, quote: Quote = '', inFlow = false): string {
   if (typeof value !== 'string') return JSON.stringify(value);
   if (quote === "'" && !value.includes('\n')) return `'${value.replaceAll("'", "''")}'`;

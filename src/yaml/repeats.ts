@@ -53,7 +53,7 @@ function* repeatsBelow(node: unknown, path: Path): Generator<Omit<WrittenRepeat,
   }
 }
 
-/** An alias stands for its name, so that nothing is expanded. */
+/** A pair's value as plain data. An alias is compared by its name, since expanding it could be very costly. */
 const valueIn = ({ value }: Pair): unknown => (isNode(value) ? JSON.parse(JSON.stringify(value)) : '');
 
 /** Whether `later` says all that `earlier` does. Every scalar is a string here. */

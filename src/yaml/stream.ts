@@ -4,7 +4,7 @@ import type { Span } from '../base/span.ts';
 
 const MARKER = /^(?:---|\.\.\.)(?=\s|$)/gm;
 const CONTENT = /^(?!%)[ \t]*[^\s#]/m;
-/** A text with more is past the limit of nodes, so only its first ones are ever pointed at. */
+/** A text with more documents is refused for its number of nodes, so no finding points past this many. */
 const MAX_DOCUMENTS = 1_000_000;
 const NEXT_JSON_OBJECT = /\}\r?\n(?=\{)/g;
 

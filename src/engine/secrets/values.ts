@@ -5,9 +5,9 @@ import type { World } from '../../model/world.ts';
 
 /** Shorter values, such as `admin` or `5432`, are masked only where a Secret is written. */
 const SHORTEST_RECOGNISABLE = 6;
-/** What Argo CD needs to tell its clusters and repositories apart. */
+/** Argo CD declares clusters and repositories in Secrets. These keys only name them, and messages need to show that. */
 const PUBLIC_KEYS = ['name', 'server', 'project'];
-/** A repository's Secret repeats what its Applications say. */
+/** These keys of a repository's Secret are public too, since its Applications state the same values openly. */
 const REPOSITORY_KEYS = ['url', 'type'];
 
 /** A key that names a credential, its separator, and a value that is no variable, template action or boolean. */
@@ -50,14 +50,17 @@ function valuesOf(secret: KubeObject): string[] {
   return [...under('stringData'), ...encoded, ...encoded.map(fromBase64)];
 }
 
-/** A value may be a whole file of settings, and Flux drops the line ends of a variable. */
+/**
+ * The forms in which a value may turn up: whole, without line ends as Flux substitutes it, or as one credential out of a
+ * value that is a file of settings.
+ */
 const withParts = (value: string): string[] => [
   value.trim(),
   value.replaceAll('\n', ''),
   ...Array.from(value.matchAll(CREDENTIAL), ([, , part = '']) => part.replace(/^["']|["']$/g, '')),
 ];
 
-/** The names that are written out. One that a variable fills in proves nothing. */
+/** The names and namespaces of objects. Those that a variable fills in are left out, since they may come from a Secret. */
 function namesIn(world: World): string {
   const uses = world.units('flux').flatMap((unit) => unit.substitution.uses);
   const filled = new Set(

@@ -34,5 +34,5 @@ const agrees = (combination: Combination, entries: readonly [string, YamlNode][]
 const summary = (node: YamlNode | undefined): string | undefined =>
   node && (node.string() ?? [...node.entries().values()].map((value) => value.string()).join(' '));
 
-/** As GitHub shows it after a job's name. */
+/** A combination as GitHub shows it after a job's name. */
 export const describe = (combination: Combination): string => [...combination.values()].map(summary).join(', ');

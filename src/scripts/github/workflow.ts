@@ -5,7 +5,7 @@ import type { Repository } from '../../snapshot/repository.ts';
 import { mentionsHelm } from '../files.ts';
 import { imagePin, type Pin, pinIn } from '../helm-version.ts';
 import { namesClusterTool, type Pipeline } from '../pipeline.ts';
-import { Allowance } from '../shell/allowance.ts';
+import { ExpansionBudget } from '../shell/budget.ts';
 import { absolute, pathsFor } from '../shell/directories.ts';
 import { Excerpt } from '../shell/excerpt.ts';
 import { commandsIn, type ShellCommand } from '../shell/script.ts';
@@ -24,7 +24,7 @@ interface Run {
   readonly matrix: Combination;
   /** The variables that a step writes to `$GITHUB_ENV`. */
   readonly overwritten: ReadonlySet<string>;
-  readonly allowance: Allowance;
+  readonly budget: ExpansionBudget;
 }
 
 /** The jobs of a workflow, once for each combination of their matrix; or the steps of a composite action. */
@@ -35,7 +35,13 @@ export function githubPipelines(repository: Repository, file: string): Pipeline[
     const steps = job.at('steps').items();
     const scripts = steps.map((step) => step.at('run').string() ?? '');
     if (!scripts.some(mentionsHelm)) return [];
-    const run = { file, steps, levels: [job, root], overwritten: overwrittenBy(scripts), allowance: new Allowance() };
+    const run = {
+      file,
+      steps,
+      levels: [job, root],
+      overwritten: overwrittenBy(scripts),
+      budget: new ExpansionBudget(),
+    };
     const all = combinationsOf(job.at('strategy', 'matrix')).map((matrix) => ({
       ...pipelineOf({ ...run, matrix }),
       part: matrix.size ? `${name} (${describe(matrix)})` : name,
@@ -132,6 +138,6 @@ function evaluate(text: Excerpt | undefined, run: Run, levels: readonly YamlNode
         [],
       );
     const value = context === 'env' ? variable(key, run, levels) : context === 'matrix' ? fromMatrix() : undefined;
-    return run.allowance.substitute(expression, value);
+    return run.budget.substitute(expression, value);
   });
 }

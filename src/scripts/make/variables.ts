@@ -1,4 +1,4 @@
-import { Allowance } from '../shell/allowance.ts';
+import { ExpansionBudget } from '../shell/budget.ts';
 import { absolute } from '../shell/directories.ts';
 import type { Excerpt } from '../shell/excerpt.ts';
 
@@ -15,7 +15,7 @@ export interface MakeAssignment {
 }
 
 /** The state of one expansion. */
-interface Progress {
+interface ExpansionState {
   /** How many more references it may follow, which bounds variables that double each other. */
   references: number;
   /** The variables that it is inside. */
@@ -29,13 +29,13 @@ const MAX_ARGUMENTS = 9;
 export class MakeVariables {
   readonly #directory: string;
   readonly #outer: MakeVariables | undefined;
-  readonly #allowance: Allowance;
+  readonly #budget: ExpansionBudget;
   readonly #variables = new Map<string, Variable>();
 
   constructor(directory: string, outer?: MakeVariables) {
     this.#directory = directory;
     this.#outer = outer;
-    this.#allowance = outer ? outer.#allowance : new Allowance();
+    this.#budget = outer ? outer.#budget : new ExpansionBudget();
   }
 
   /** Conditions are not evaluated, so what is assigned under one is unknown. */
@@ -47,56 +47,56 @@ export class MakeVariables {
     } else if (operator === '+=' && old) {
       const more = old.simple ? this.expand(value) : value;
       const joined = old.value.concat([more.slice(0, 0).becomes(' '), more]);
-      this.#variables.set(name, { ...old, value: this.#allowance.admits(joined) ? joined : value.unresolved() });
+      this.#variables.set(name, { ...old, value: this.#budget.trySpend(joined) ? joined : value.unresolved() });
     } else {
       const simple = operator.startsWith(':');
       this.#variables.set(name, { value: simple ? this.expand(value) : value, simple });
     }
   }
 
-  expand(text: Excerpt, progress: Progress = { references: MAX_REFERENCES, open: new Set() }): Excerpt {
+  expand(text: Excerpt, state: ExpansionState = { references: MAX_REFERENCES, open: new Set() }): Excerpt {
     const parts: Excerpt[] = [];
     let from = 0;
     for (let start = text.text.indexOf('$'); start >= 0; start = text.text.indexOf('$', from)) {
       const end = endOfReference(text.text, start);
-      parts.push(text.slice(from, start), this.#valueOf(text.slice(start, end), progress));
+      parts.push(text.slice(from, start), this.#valueOf(text.slice(start, end), state));
       from = end;
     }
     return parts.length ? text.slice(0, 0).concat([...parts, text.slice(from)]) : text;
   }
 
-  #valueOf(reference: Excerpt, progress: Progress): Excerpt {
+  #valueOf(reference: Excerpt, state: ExpansionState): Excerpt {
     if (reference.text === '$$') return reference.becomes('$');
-    if (--progress.references < 0) return reference.unresolved();
+    if (--state.references < 0) return reference.unresolved();
     const inner = /^\$[({]/.test(reference.text) ? reference.slice(2, reference.text.length - 1) : reference.slice(1);
-    if (inner.text.startsWith('strip ')) return this.expand(inner.slice('strip '.length), progress).trim();
-    if (inner.text.startsWith('call ')) return this.#call(reference, inner.slice('call '.length), progress);
-    return this.#variable(reference, /\s/.test(inner.text) ? inner.text : this.expand(inner, progress).text, progress);
+    if (inner.text.startsWith('strip ')) return this.expand(inner.slice('strip '.length), state).trim();
+    if (inner.text.startsWith('call ')) return this.#call(reference, inner.slice('call '.length), state);
+    return this.#variable(reference, /\s/.test(inner.text) ? inner.text : this.expand(inner, state).text, state);
   }
 
-  #variable(reference: Excerpt, name: string, progress: Progress): Excerpt {
+  #variable(reference: Excerpt, name: string, state: ExpansionState): Excerpt {
     const variable = this.#find(name);
-    if (!variable || progress.open.has(name)) {
+    if (!variable || state.open.has(name)) {
       const directory = this.#directoryNamedBy(name);
       return directory ? reference.becomes(absolute(directory)) : reference.unresolved();
     }
-    if (!variable.simple) progress.open.add(name);
-    const value = variable.simple ? variable.value : this.expand(variable.value, progress);
-    progress.open.delete(name);
-    return this.#allowance.substitute(reference, value);
+    if (!variable.simple) state.open.add(name);
+    const value = variable.simple ? variable.value : this.expand(variable.value, state);
+    state.open.delete(name);
+    return this.#budget.substitute(reference, value);
   }
 
   /** `$(call name,a,b)` expands a variable with `$(1)` and `$(2)` set. */
-  #call(reference: Excerpt, text: Excerpt, progress: Progress): Excerpt {
+  #call(reference: Excerpt, text: Excerpt, state: ExpansionState): Excerpt {
     const scope = new MakeVariables(this.#directory, this);
     let rest: Excerpt | undefined = text;
     for (let position = 0; position <= MAX_ARGUMENTS; position++) {
       const comma: number = rest ? indexOutsideReferences(rest.text, ',') : -1;
       const written = rest?.slice(0, comma < 0 ? undefined : comma) ?? text.slice(0, 0);
-      scope.#variables.set(String(position), { value: this.expand(written, progress), simple: true });
+      scope.#variables.set(String(position), { value: this.expand(written, state), simple: true });
       rest = comma < 0 ? undefined : rest?.slice(comma + 1);
     }
-    return scope.#variable(reference, scope.#find('0')?.value.text.trim() ?? '', progress);
+    return scope.#variable(reference, scope.#find('0')?.value.text.trim() ?? '', state);
   }
 
   #directoryNamedBy(name: string): string | undefined {

@@ -3,7 +3,7 @@ import { resolvePath } from '../../base/path.ts';
 import { isUnknown, unknownValue } from '../../model/unknown.ts';
 import type { Repository } from '../../snapshot/repository.ts';
 
-/** Where the repository is checked out. It is an unknown value, except at the start of a path. */
+/** Stands for the directory of the checkout. Its text is unknown, but a path that starts with it can be resolved. */
 const CHECKOUT = unknownValue('$PWD');
 
 /** A path of the repository as a script sees it. */

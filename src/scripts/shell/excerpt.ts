@@ -2,14 +2,14 @@ import { Field } from '../../model/field.ts';
 import type { Origin } from '../../model/origin.ts';
 import { unknownValue } from '../../model/unknown.ts';
 
-type Span = Extract<Origin, { kind: 'text' }>;
+type TextOrigin = Extract<Origin, { kind: 'text' }>;
 
 interface Piece {
   readonly text: string;
-  /** Where it is written. When the two are equally long, they match letter for letter. */
-  readonly span: Span;
+  /** Where it is written. If the span is as long as the text, each character maps to its own position. */
+  readonly span: TextOrigin;
   /** The references to variables that brought it here, outermost first. */
-  readonly via: readonly Span[];
+  readonly via: readonly TextOrigin[];
 }
 
 const MAX_SHOWN = 32;
@@ -20,7 +20,7 @@ export class Excerpt {
   readonly #pieces: readonly Piece[];
   /** The offset in `text` at which each piece ends. */
   readonly #ends: readonly number[];
-  /** Where it is when it is empty. */
+  /** Gives an empty excerpt a position. */
   readonly #anchor: Piece;
 
   private constructor(pieces: readonly Piece[], anchor: Piece) {
@@ -37,7 +37,7 @@ export class Excerpt {
   }
 
   /** The innermost place that holds all of it: a variable's definition if it all comes from there, else its use. */
-  get origin(): Span {
+  get origin(): TextOrigin {
     return this.#places().span;
   }
 
@@ -85,7 +85,7 @@ export class Excerpt {
     return parts.length ? this.slice(0, 0).concat([...parts, this.slice(from)]) : this;
   }
 
-  /** Other text that is blamed on this place. */
+  /** Other text with the same origin as this. */
   becomes(text: string): Excerpt {
     const piece = { ...this.#places(), text };
     return new Excerpt([piece], piece);
@@ -124,7 +124,7 @@ export class Excerpt {
 
   #places(): Pick<Piece, 'span' | 'via'> {
     const first = this.#anchor;
-    const differs = (place: Span, level: number) => this.#pieces.some(({ via }) => !isSame(via[level], place));
+    const differs = (place: TextOrigin, level: number) => this.#pieces.some(({ via }) => !isSame(via[level], place));
     const split = first.via.findIndex(differs);
     const depth = split < 0 ? first.via.length : split;
     const start = first.via[depth] ?? first.span;
@@ -145,7 +145,7 @@ export class Excerpt {
   }
 }
 
-const isSame = (a: Span | undefined, b: Span): boolean => a?.start === b.start && a.file === b.file;
+const isSame = (a: TextOrigin | undefined, b: TextOrigin): boolean => a?.start === b.start && a.file === b.file;
 
 function cut({ text, span, via }: Piece, start: number, end: number): Piece {
   const exact = text.length === span.end - span.start;

@@ -1,9 +1,9 @@
 import { type Assignment, type Command, forEachChild, parse, type SyntaxNode } from 'unbash';
 import { basename } from '../../base/path.ts';
-import { Allowance } from './allowance.ts';
+import { ExpansionBudget } from './budget.ts';
 import { pathsFor } from './directories.ts';
 import { type Excerpt, withoutCarriageReturns } from './excerpt.ts';
-import { expandValue, expandWord, type Scope, type Value } from './words.ts';
+import { type ExpansionContext, expandValue, expandWord, type Value } from './words.ts';
 
 /** One simple command, after expansion and without wrappers such as `sudo`. */
 export interface ShellCommand {
@@ -17,7 +17,7 @@ export interface ShellCommand {
   readonly namespace: Excerpt | undefined;
 }
 
-export interface Surroundings {
+export interface ScriptOptions {
   readonly directories: readonly string[];
   /** The script's own path, if it is a file. */
   readonly script?: string | undefined;
@@ -32,33 +32,33 @@ const MAX_DIRECTORIES = 4;
 const MAX_ELEMENTS = 1024;
 
 /** The commands of a script, in the order they are written. Nothing is run, so every branch counts. */
-export function commandsIn(text: Excerpt, surroundings: Surroundings): ShellCommand[] {
+export function commandsIn(text: Excerpt, options: ScriptOptions): ShellCommand[] {
   const source = withoutCarriageReturns(text);
   const tree = parse(source.text);
-  const reader = new Reader(source, surroundings, bindingCounts(tree), tree.errors?.[0]?.pos);
+  const reader = new Reader(source, options, bindingCounts(tree), tree.errors?.[0]?.pos);
   reader.visit(tree);
   return reader.commands;
 }
 
-class Reader implements Scope {
+class Reader implements ExpansionContext {
   readonly commands: ShellCommand[] = [];
   readonly source: Excerpt;
   readonly script: string | undefined;
   directories: readonly string[];
-  readonly #surroundings: Surroundings;
+  readonly #options: ScriptOptions;
   readonly #bindings: ReadonlyMap<string, number>;
   readonly #firstError: number;
-  readonly #allowance = new Allowance();
+  readonly #budget = new ExpansionBudget();
   readonly #values = new Map<string, Value>();
   readonly #earlierDirectories: (readonly string[])[] = [];
   /** In a function or a loop, an assignment that is written later may run first. */
   #outOfOrder = false;
 
-  constructor(source: Excerpt, surroundings: Surroundings, bindings: ReadonlyMap<string, number>, firstError?: number) {
+  constructor(source: Excerpt, options: ScriptOptions, bindings: ReadonlyMap<string, number>, firstError?: number) {
     this.source = source;
-    this.script = surroundings.script;
-    this.directories = surroundings.directories;
-    this.#surroundings = surroundings;
+    this.script = options.script;
+    this.directories = options.directories;
+    this.#options = options;
     this.#bindings = bindings;
     this.#firstError = firstError ?? Number.POSITIVE_INFINITY;
   }
@@ -66,9 +66,9 @@ class Reader implements Scope {
   readonly lookUp = (name: string): Value => {
     const assigned = this.#values.get(name);
     if (this.#outOfOrder && (this.#bindings.get(name) ?? 0) > Number(assigned !== undefined)) return 'unknown';
-    const inherited = assigned ? undefined : this.#surroundings.environment?.(name);
+    const inherited = assigned ? undefined : this.#options.environment?.(name);
     const value = assigned ?? (inherited ? [inherited] : 'unset');
-    return typeof value === 'string' || this.#allowance.admits(...value) ? value : 'unknown';
+    return typeof value === 'string' || this.#budget.trySpend(...value) ? value : 'unknown';
   };
 
   visit(node: SyntaxNode): void {
@@ -102,7 +102,7 @@ class Reader implements Scope {
 
   #assign({ name, value, append, index }: Assignment): void {
     const isOnly = !this.#values.has(name) && !append && !index;
-    // The variable's own earlier value, as in `X=${X:-default}`, is no other binding.
+    // In `X=${X:-default}` the variable reads its own earlier value. If nothing else assigns it, order cannot matter.
     const outOfOrder = this.#outOfOrder;
     if (this.#bindings.get(name) === 1 && value.type === 'Word' && value.text.includes(name)) this.#outOfOrder = false;
     const elements =
@@ -127,7 +127,7 @@ class Reader implements Scope {
   }
 }
 
-/** Those that outlast the command: `X=1 program` sets nothing in the script. */
+/** The assignments that outlast the command: `X=1 program` sets nothing in the script. */
 function assignmentsOf(command: Command): Assignment[] {
   const items = command.name ? (DECLARES.has(command.name.value) ? command.args : []) : command.prefix;
   return items.filter((item) => item.type === 'Assignment');

@@ -8,7 +8,7 @@ import type { Excerpt } from './excerpt.ts';
 export type Value = readonly Excerpt[] | 'unset' | 'unknown';
 
 /** What a word is expanded with. */
-export interface Scope {
+export interface ExpansionContext {
   readonly source: Excerpt;
   /** The script's own path, if it is a file. */
   readonly script: string | undefined;
@@ -26,9 +26,9 @@ interface Chunk {
 }
 
 /** The arguments that a word becomes. */
-export function expandWord(word: Word, scope: Scope): Excerpt[] {
+export function expandWord(word: Word, context: ExpansionContext): Excerpt[] {
   const words: Excerpt[][] = [[]];
-  for (const { text, splits, startsWord } of chunksOf(word, scope, false)) {
+  for (const { text, splits, startsWord } of chunksOf(word, context, false)) {
     if (startsWord) words.push([]);
     for (const part of splits ? text.matches(/\s+|\S+/g) : [text]) {
       if (splits && !part.text.trim()) words.push([]);
@@ -39,22 +39,22 @@ export function expandWord(word: Word, scope: Scope): Excerpt[] {
 }
 
 /** The value that a word assigns, which is not split. */
-export function expandValue(word: Word, scope: Scope): Excerpt {
-  const parts = chunksOf(word, scope, true).flatMap(({ text, startsWord }) =>
+export function expandValue(word: Word, context: ExpansionContext): Excerpt {
+  const parts = chunksOf(word, context, true).flatMap(({ text, startsWord }) =>
     startsWord ? [text.slice(0, 0).becomes(' '), text] : [text],
   );
-  return writtenAs(word, scope).slice(0, 0).concat(parts);
+  return writtenAs(word, context).slice(0, 0).concat(parts);
 }
 
-const writtenAs = ({ pos, end }: Word | WordPart, scope: Scope): Excerpt => scope.source.slice(pos, end);
+const writtenAs = ({ pos, end }: Word | WordPart, context: ExpansionContext): Excerpt => context.source.slice(pos, end);
 
-function chunksOf(word: Word, scope: Scope, quoted: boolean): Chunk[] {
-  if (!word.parts) return [{ text: writtenAs(word, scope).decodedAs(word.value) }];
-  return word.parts.flatMap((part) => expandPart(part, scope, quoted));
+function chunksOf(word: Word, context: ExpansionContext, quoted: boolean): Chunk[] {
+  if (!word.parts) return [{ text: writtenAs(word, context).decodedAs(word.value) }];
+  return word.parts.flatMap((part) => expandPart(part, context, quoted));
 }
 
-function expandPart(part: WordPart, scope: Scope, quoted: boolean): Chunk[] {
-  const written = writtenAs(part, scope);
+function expandPart(part: WordPart, context: ExpansionContext, quoted: boolean): Chunk[] {
+  const written = writtenAs(part, context);
   switch (part.type) {
     case 'Literal':
     case 'AnsiCQuoted':
@@ -64,18 +64,18 @@ function expandPart(part: WordPart, scope: Scope, quoted: boolean): Chunk[] {
     case 'DoubleQuoted':
     case 'LocaleString':
       return part.parts.length
-        ? part.parts.flatMap((inner) => expandPart(inner, scope, true))
+        ? part.parts.flatMap((inner) => expandPart(inner, context, true))
         : [{ text: written.slice(0, 0) }];
     case 'Glob':
     case 'BraceExpansion':
-      // `--set list[0]=a` and `--set list={a,b}` are meant as they stand.
+      // `--set list[0]=a` and `--set list={a,b}` look like patterns, but their authors mean them literally.
       return [{ text: /[$`*]/.test(part.text) ? written.unresolved() : written }];
     case 'SimpleExpansion':
-      return substitute(written, firstOf(variable(part.text.slice(1), written, scope)), quoted);
+      return substitute(written, firstOf(variable(part.text.slice(1), written, context)), quoted);
     case 'ParameterExpansion':
-      return expandParameter(part, written, scope, quoted);
+      return expandParameter(part, written, context, quoted);
     case 'CommandExpansion': {
-      const output = outputOf(part, scope);
+      const output = outputOf(part, context);
       return [{ text: output === undefined ? written.unresolved() : written.becomes(output) }];
     }
     default:
@@ -83,10 +83,11 @@ function expandPart(part: WordPart, scope: Scope, quoted: boolean): Chunk[] {
   }
 }
 
-function variable(name: string, reference: Excerpt, scope: Scope): Value {
-  const path = name === 'PWD' ? scope.directories[0] : ['0', 'BASH_SOURCE'].includes(name) ? scope.script : undefined;
+function variable(name: string, reference: Excerpt, context: ExpansionContext): Value {
+  const path =
+    name === 'PWD' ? context.directories[0] : ['0', 'BASH_SOURCE'].includes(name) ? context.script : undefined;
   if (path !== undefined) return [reference.becomes(absolute(path))];
-  return scope.lookUp(name);
+  return context.lookUp(name);
 }
 
 const firstOf = (value: Value): Value => (typeof value === 'string' ? value : value.slice(0, 1));
@@ -96,9 +97,14 @@ function substitute(reference: Excerpt, value: Value, quoted: boolean): Chunk[] 
   return value.map((element, index) => ({ text: element.through(reference), splits: !quoted, startsWord: index > 0 }));
 }
 
-function expandParameter(part: ParameterExpansionPart, written: Excerpt, scope: Scope, quoted: boolean): Chunk[] {
+function expandParameter(
+  part: ParameterExpansionPart,
+  written: Excerpt,
+  context: ExpansionContext,
+  quoted: boolean,
+): Chunk[] {
   const { operation, index } = part;
-  const value = part.prefix ? 'unknown' : elementsOf(variable(part.parameter, written, scope), index?.text);
+  const value = part.prefix ? 'unknown' : elementsOf(variable(part.parameter, written, context), index?.text);
   if (!operation) return substitute(written, value, quoted);
   if (operation.type === 'Remove' && part.text.endsWith('%/*}') && operation.operator === '%') {
     const path = typeof value === 'string' ? undefined : value[0]?.text;
@@ -107,14 +113,14 @@ function expandParameter(part: ParameterExpansionPart, written: Excerpt, scope: 
   if (operation.type !== 'Default' || value === 'unknown') return substitute(written, 'unknown', quoted);
   const isSet = value !== 'unset' && (!operation.operator.startsWith(':') || value.some(({ text }) => text));
   const operand = () =>
-    chunksOf(operation.operand, scope, quoted).map((chunk) =>
+    chunksOf(operation.operand, context, quoted).map((chunk) =>
       operation.operand.parts ? chunk : { ...chunk, splits: !quoted },
     );
   if (operation.operator.endsWith('+')) {
     if (value === 'unset') return substitute(written, value, quoted);
     return isSet ? operand() : [{ text: written.slice(0, 0), splits: !quoted }];
   }
-  // `${FLAGS:-}` only keeps `set -u` quiet: it is no default.
+  // `${FLAGS:-}` is written to satisfy `set -u`, so its empty text is not taken as the value.
   const hasDefault = !operation.operator.endsWith('?') && operation.operand.value !== '';
   return isSet || !hasDefault ? substitute(written, value, quoted) : operand();
 }
@@ -125,28 +131,28 @@ function elementsOf(value: Value, index = '0'): Value {
 }
 
 /** The output of the usual ways to name a directory, such as `$(cd "$(dirname "$0")" && pwd)`. */
-function outputOf({ script }: CommandExpansionPart, scope: Scope): string | undefined {
+function outputOf({ script }: CommandExpansionPart, context: ExpansionContext): string | undefined {
   if (!script || script.source !== undefined) return undefined;
   const commands = script.commands.flatMap(({ command }) => (command.type === 'AndOr' ? command.commands : [command]));
   const [last, ...earlier] = commands.toReversed();
-  let { directories } = scope;
+  let { directories } = context;
   for (const command of earlier.reverse()) {
     if (command.type !== 'Command' || command.name?.value !== 'cd') return undefined;
-    directories = operandOf(command, { ...scope, directories });
+    directories = operandOf(command, { ...context, directories });
   }
-  const path = last?.type === 'Command' ? pathPrintedBy(last, { ...scope, directories }) : undefined;
+  const path = last?.type === 'Command' ? pathPrintedBy(last, { ...context, directories }) : undefined;
   return path && absolute(path);
 }
 
-function pathPrintedBy(command: Command, scope: Scope): string | undefined {
+function pathPrintedBy(command: Command, context: ExpansionContext): string | undefined {
   switch (command.name?.value) {
     case 'pwd':
-      return scope.directories[0];
+      return context.directories[0];
     case 'realpath':
     case 'readlink':
-      return operandOf(command, scope)[0];
+      return operandOf(command, context)[0];
     case 'dirname':
-      return operandOf(command, scope)
+      return operandOf(command, context)
         .filter((path) => path !== '.')
         .map(dirname)[0];
     case 'git':
@@ -156,7 +162,7 @@ function pathPrintedBy(command: Command, scope: Scope): string | undefined {
   }
 }
 
-function operandOf(command: Command, scope: Scope): string[] {
+function operandOf(command: Command, context: ExpansionContext): string[] {
   const word = command.args.at(-1);
-  return word?.type === 'Word' ? pathsFor(expandValue(word, scope).text, scope.directories) : [];
+  return word?.type === 'Word' ? pathsFor(expandValue(word, context).text, context.directories) : [];
 }
