@@ -4,7 +4,8 @@ import { expect, it } from 'vitest';
 import { Field } from '../../src/model/field.ts';
 import { startOf } from '../../src/model/origin.ts';
 import { positionAt } from '../../src/yaml/lines.ts';
-import { spanOf, YamlText } from '../../src/yaml/locate.ts';
+import { YamlText } from '../../src/yaml/locate.ts';
+import { spanOf } from '../../src/yaml/nodes.ts';
 import { Outline } from '../../src/yaml/outline.ts';
 import { parseValues, YamlError } from '../../src/yaml/parse.ts';
 
