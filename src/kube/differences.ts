@@ -1,3 +1,4 @@
+import { areLists, type Comparison, differences, type FieldPair } from '../model/differences.ts';
 import { Field, isMapping } from '../model/field.ts';
 import type { Path } from '../model/origin.ts';
 import { isUnknown } from '../model/unknown.ts';
@@ -5,46 +6,52 @@ import { causedBy } from '../model/write.ts';
 import { isKeptWhenEmpty, lastKeys, storedValue } from './defaults.ts';
 import { parseQuantity } from './quantity.ts';
 
-/** A field that two revisions of an object store differently. Each side is absent or holds its default if not written. */
-export interface Difference {
-  readonly path: Path;
-  readonly before: Field;
-  readonly after: Field;
-}
+/** A field that two revisions of an object store differently. A side that is not written is absent, or has its default. */
+export type Difference = FieldPair;
 
 /** What differs at and below `path` of two objects, as the API server compares them. An unknown value differs from nothing. */
 export function differencesAt(before: Field, after: Field, ...path: string[]): Difference[] {
   const holder = path.slice(0, -1);
-  return compareEntry(before.at(...holder), after.at(...holder), path);
+  return storedEntry(before.at(...holder), after.at(...holder), path).flatMap(compare);
 }
 
-function compareEntry(oldHolder: Field, newHolder: Field, path: Path): Difference[] {
+const AS_STORED: Comparison = {
+  isSame: (pair) => !isLoneItem(pair) && (isUnreadable(pair.before) || isUnreadable(pair.after) || isSameScalar(pair)),
+  childrenOf: (pair) => (isLoneItem(pair) ? undefined : areLists(pair) ? pairItems(pair) : pairEntries(pair)),
+};
+
+const compare = (pair: FieldPair): Difference[] => differences(pair, AS_STORED);
+
+const differs = (pair: FieldPair): boolean => compare(pair).length > 0;
+
+/** An item that was added or removed is a difference, whatever it holds. */
+const isLoneItem = ({ path, before, after }: FieldPair): boolean =>
+  typeof path.at(-1) === 'number' && (before.value === undefined || after.value === undefined);
+
+/** An absent mapping is compared as an empty one, except where the API server tells the two apart. */
+function pairEntries({ path, before, after }: FieldPair): FieldPair[] | undefined {
+  if (!isMapping(before.value) && !isMapping(after.value)) return undefined;
+  const keys = [...after.entries(), ...before.entries()].map(([key]) => key);
+  const names = new Set(keys.map((key) => (key === 'serviceAccount' ? 'serviceAccountName' : key)));
+  const entries = [...names].flatMap((key) => storedEntry(before, after, [...path, key]));
+  return before.present !== after.present && isKeptWhenEmpty(path) && !entries.some(differs) ? undefined : entries;
+}
+
+/** The entry at `path` as each revision stores it, or nothing if it is not to be compared. */
+function storedEntry(oldHolder: Field, newHolder: Field, path: Path): FieldPair[] {
   const { key } = lastKeys(path);
   // `serviceAccount` is an old name of `serviceAccountName`, and is compared there.
   if (isUnknown(key) || key === 'serviceAccount') return [];
-  const [before, after] = [stored(oldHolder, path), stored(newHolder, path)];
-  // A default that follows the image is no change of its own.
+  // The default pull policy follows the image's tag, and the image is already compared.
   if (key === 'imagePullPolicy' && !oldHolder.at(key).present && !newHolder.at(key).present) return [];
-  return compare({ path, before, after });
-}
-
-const stored = (holder: Field, path: Path): Field => new Field(storedValue(holder, path), holder, lastKeys(path).key);
-
-function compare(pair: Difference): Difference[] {
-  const { path, before, after } = pair;
-  if (before.value === after.value || isUnreadable(before) || isUnreadable(after)) return [];
-  if (Array.isArray(before.value) && Array.isArray(after.value)) return compareLists(pair);
-  if (!isMapping(before.value) && !isMapping(after.value)) return isSameScalar(pair) ? [] : [pair];
-  const keys = [...after.entries(), ...before.entries()].map(([key]) => key);
-  const names = new Set(keys.map((key) => (key === 'serviceAccount' ? 'serviceAccountName' : key)));
-  const inside = [...names].flatMap((key) => compareEntry(before, after, [...path, key]));
-  return !inside.length && before.present !== after.present && isKeptWhenEmpty(path) ? [pair] : inside;
+  const stored = (holder: Field) => new Field(storedValue(holder, path), holder, key);
+  return [{ path, before: stored(oldHolder), after: stored(newHolder) }];
 }
 
 /** Unknown, or encrypted by SOPS, whose text changes when the value does not. */
 export const isUnreadable = (field: Field): boolean => field.unknown || (field.string()?.startsWith('ENC[') ?? false);
 
-function isSameScalar({ path, before, after }: Difference): boolean {
+function isSameScalar({ path, before, after }: FieldPair): boolean {
   const [oldText, newText] = [before.text(), after.text()];
   if (oldText === undefined || newText === undefined) return false;
   const { parent, key } = lastKeys(path);
@@ -54,25 +61,19 @@ function isSameScalar({ path, before, after }: Difference): boolean {
   );
 }
 
-/** In order. The ends that agree are set aside first, so that an item that is put in does not shift the blame. */
-function compareLists({ path, before, after }: Difference): Difference[] {
+/** Pairs items by index. An equal tail is left out first, so that an inserted item does not make all later ones differ. */
+function pairItems({ path, before, after }: FieldPair): FieldPair[] {
   const [oldItems, newItems] = [before.items(), after.items()];
-  const at = (oldIndex: number, newIndex: number): Difference[] => {
-    const [oldItem, newItem] = [oldItems[oldIndex], newItems[newIndex]];
-    return oldItem && newItem ? compare({ path: [...path, newIndex], before: oldItem, after: newItem }) : [];
-  };
-  const shared = Math.min(oldItems.length, newItems.length);
-  let tail = 0;
-  while (
-    oldItems.length !== newItems.length &&
-    tail < shared &&
-    !at(oldItems.length - tail - 1, newItems.length - tail - 1).length
-  )
-    tail++;
-  const length = Math.max(oldItems.length, newItems.length) - tail;
-  return Array.from({ length }, (_, index) => {
-    if (index < shared - tail) return at(index, index);
-    const side = (list: Field, count: number) => (index < count - tail ? list.at(index) : causedBy(list, undefined));
-    return [{ path: [...path, index], before: side(before, oldItems.length), after: side(after, newItems.length) }];
-  }).flat();
+  const pairOf = (index: number, oldItem: Field | undefined, newItem: Field | undefined): FieldPair => ({
+    path: [...path, index],
+    before: oldItem ?? causedBy(before, undefined),
+    after: newItem ?? causedBy(after, undefined),
+  });
+  const endsDiffer = () => differs(pairOf(newItems.length - 1, oldItems.at(-1), newItems.at(-1)));
+  while (oldItems.length !== newItems.length && oldItems.length && newItems.length && !endsDiffer()) {
+    oldItems.pop();
+    newItems.pop();
+  }
+  const length = Math.max(oldItems.length, newItems.length);
+  return Array.from({ length }, (_, index) => pairOf(index, oldItems[index], newItems[index]));
 }

@@ -1,7 +1,8 @@
-/** What was edited in a file between two revisions, as small as it can be told. */
+/** What was edited in a file between two revisions, down to single values and lines. */
 import { cachePer } from '../../base/collections.ts';
 import { isYamlFile } from '../../base/path.ts';
-import { Field, isMapping } from '../../model/field.ts';
+import { areLists, type Comparison, childrenByKey, differences, type FieldPair } from '../../model/differences.ts';
+import { Field } from '../../model/field.ts';
 import { type Origin, originId } from '../../model/origin.ts';
 import type { World } from '../../model/world.ts';
 import { causedBy } from '../../model/write.ts';
@@ -9,7 +10,7 @@ import { pairBy } from './pairs.ts';
 
 /** A value or a line that was added, changed or removed. */
 export interface FileEdit {
-  /** Of the base. */
+  /** In the base revision. */
   readonly before?: Field | undefined;
   readonly after?: Field | undefined;
   /** In the work tree. For a removal, the key that held it. */
@@ -27,24 +28,24 @@ export function editsIn(world: World, file: string): readonly FileEdit[] {
     const [olds, news] = isData
       ? [oldText ? world.base?.repository.documentsOf(file) : [], world.repository.documentsOf(file)]
       : [];
-    if (olds && news) return itemEdits(olds, news, undefined);
+    if (olds && news) return documentEdits(olds, news);
     const line = (text: string, start: number) =>
       new Field(text, { kind: 'text', file, start, end: start + text.length });
     return lineEdits(linesOf(oldText, line), linesOf(newText, line), undefined);
   });
 }
 
-function valueEdits(before: Field, after: Field): FileEdit[] {
-  if (before.value === after.value) return [];
-  if (isMapping(before.value) && isMapping(after.value)) {
-    const removed = before.entries().filter(([key]) => after.at(key).value === undefined);
-    return [
-      ...after.entries().flatMap(([key, child]) => valueEdits(before.at(key), child)),
-      ...removed.map(([, child]) => ({ before: child, at: after.keyOrigin })),
-    ];
-  }
-  if (Array.isArray(before.value) && Array.isArray(after.value))
-    return itemEdits(before.items(), after.items(), after.keyOrigin);
+/** A document that was removed is no edit, since nothing in the work tree could show it. */
+function documentEdits(before: readonly Field[], after: readonly Field[]): FileEdit[] {
+  const predecessors = predecessorsOf(before, after);
+  return after.flatMap((document) => {
+    const pair = { path: [], before: predecessors.get(document) ?? causedBy(document, undefined), after: document };
+    return differences(pair, AS_EDITED).flatMap((difference) => editsOf(difference, document));
+  });
+}
+
+function editsOf({ path, before, after }: FieldPair, document: Field): FileEdit[] {
+  if (after.value === undefined) return [{ before, at: document.at(...path.slice(0, -1)).keyOrigin }];
   const [oldText, newText] = [before.string(), after.string()];
   if (oldText?.includes('\n') && newText?.includes('\n')) {
     const lines = (field: Field, text: string) => linesOf(text, (line) => causedBy(field.within(line), line));
@@ -53,7 +54,27 @@ function valueEdits(before: Field, after: Field): FileEdit[] {
   return [{ before: before.value === undefined ? undefined : before, after, at: after.origin }];
 }
 
-/** Items are one if they are equal, else if they have one name, one kind, or one place. */
+const AS_EDITED: Comparison = { childrenOf: (pair) => (areLists(pair) ? pairItems(pair) : childrenByKey(pair)) };
+
+/** Each item with its earlier version, wherever that stood in the list, and then the items that were removed. */
+function pairItems({ path, before, after }: FieldPair): FieldPair[] {
+  const [oldItems, newItems] = [before.items(), after.items()];
+  const predecessors = predecessorsOf(oldItems, newItems);
+  const kept = new Set(predecessors.values());
+  const absent = causedBy(after, undefined);
+  return [
+    ...newItems.map((item, index) => ({
+      path: [...path, index],
+      before: predecessors.get(item) ?? absent,
+      after: item,
+    })),
+    ...oldItems.flatMap((item, index) =>
+      kept.has(item) ? [] : { path: [...path, index], before: item, after: absent },
+    ),
+  ];
+}
+
+/** Two items are versions of each other if they are equal, or else have the same name, kind or place, in that order. */
 const ITEM_KEYS = [
   (item: Field) => JSON.stringify(item.value),
   (item: Field) =>
@@ -63,19 +84,8 @@ const ITEM_KEYS = [
   ({ origin }: Field) => originId(origin),
 ];
 
-/** For the items of a list, or the documents of a file, which have no `holder`. */
-function itemEdits(before: readonly Field[], after: readonly Field[], holder: Origin | undefined): FileEdit[] {
-  const pairs = pairBy({ before, after }, ITEM_KEYS);
-  const predecessors = new Map(pairs.map((pair) => [pair.after, pair.before]));
-  const kept = new Set(predecessors.values());
-  return [
-    ...after.flatMap((item) => {
-      const old = predecessors.get(item);
-      return old ? valueEdits(old, item) : [{ after: item, at: item.origin }];
-    }),
-    ...before.flatMap((item) => (holder && !kept.has(item) ? [{ before: item, at: holder }] : [])),
-  ];
-}
+const predecessorsOf = (before: readonly Field[], after: readonly Field[]): Map<Field, Field> =>
+  new Map(pairBy({ before, after }, ITEM_KEYS).map((pair) => [pair.after, pair.before]));
 
 interface Line {
   /** Without its indentation. */

@@ -1,5 +1,6 @@
 import type { Span } from '../../base/span.ts';
-import { lex, type Piece, type Token } from './lex.ts';
+import type { Token } from './lexer.ts';
+import { type Piece, piecesOf } from './pieces.ts';
 import { MAX_NESTING, type Names, PipelineParser } from './pipeline.ts';
 import { type Block, type Node, TemplateError } from './syntax.ts';
 
@@ -12,7 +13,7 @@ interface State extends Names {
 
 /** Throws a `TemplateError`. Like Go, it refuses an undefined function or variable even where nothing would reach it. */
 export function parseTemplate(text: string, isFunction: Names['isFunction']): readonly Node[] {
-  const { nodes, closer } = parseList({ pieces: lex(text).reverse(), isFunction, variables: ['$'] }, 0);
+  const { nodes, closer } = parseList({ pieces: piecesOf(text).reverse(), isFunction, variables: ['$'] }, 0);
   if (closer)
     throw new TemplateError('syntax', `${closer.tokens[0]?.text} belongs to no if, with or range`, closer.span);
   return nodes;

@@ -1,6 +1,6 @@
 import type { Span } from '../../base/span.ts';
 import { unknownValue } from '../../model/unknown.ts';
-import type { Token } from './lex.ts';
+import type { Token } from './lexer.ts';
 import { type Command, type Operand, type Pipeline, TemplateError } from './syntax.ts';
 
 export const MAX_NESTING = 200;
@@ -24,6 +24,8 @@ export class PipelineParser {
   readonly #tokens: Token[];
   readonly #span: Span;
   readonly #names: Names;
+  /** The end of the token that was read last. A field belongs to it only if no space stands between them. */
+  #offset = 0;
 
   constructor(tokens: readonly Token[], span: Span, names: Names) {
     this.#tokens = tokens.toReversed();
@@ -42,7 +44,7 @@ export class PipelineParser {
     const { variables, assigns } = this.#declaration();
     const commands = [this.#command(depth)];
     while (this.#peek() === '|') {
-      this.#tokens.pop();
+      this.#next();
       // Go lets a pipeline end in a bar.
       if (!['', ')'].includes(this.#peek())) commands.push(this.#command(depth));
     }
@@ -68,10 +70,10 @@ export class PipelineParser {
   }
 
   #operand(depth: number): Operand {
-    const text = this.#tokens.pop()?.text ?? '';
+    const text = this.#next();
     if (text === '(') {
       const pipeline = this.#pipeline(depth + 1);
-      if (this.#tokens.pop()?.text !== ')') throw this.#error('a parenthesis is never closed');
+      if (this.#next() !== ')') throw this.#error('a parenthesis is never closed');
       return { is: 'group', pipeline, keys: this.#keys() };
     }
     if (CONSTANTS.has(text)) return { is: 'literal', value: CONSTANTS.get(text) };
@@ -89,8 +91,7 @@ export class PipelineParser {
 
   #keys(): string[] {
     const keys: string[] = [];
-    while (this.#tokens.at(-1)?.attached && /^\.\D/.test(this.#peek()))
-      keys.push(this.#tokens.pop()?.text.slice(1) ?? '');
+    while (this.#tokens.at(-1)?.start === this.#offset && /^\.\D/.test(this.#peek())) keys.push(this.#next().slice(1));
     return keys;
   }
 
@@ -116,6 +117,12 @@ export class PipelineParser {
       if (!letter) throw this.#error(`\\${code} is no escape`);
       return letter;
     });
+  }
+
+  #next(): string {
+    const token = this.#tokens.pop();
+    this.#offset = token?.end ?? this.#offset;
+    return token?.text ?? '';
   }
 
   #peek(ahead = 0): string {

@@ -4,7 +4,7 @@ import { Field, isMapping } from '../../../model/field.ts';
 import type { Origin } from '../../../model/origin.ts';
 import { buildFailure } from '../../../model/rendered.ts';
 import { parseFile, parseValues, YamlError } from '../../../yaml/parse.ts';
-import { type Action, lex } from '../templates/lexer.ts';
+import { type Action, actionsIn } from '../templates/actions.ts';
 
 /** A file of a chart. It is either in the repository, or packed in an archive that some line asks for. */
 export class ChartFile {
@@ -27,7 +27,7 @@ export class ChartFile {
   }
 
   get actions(): readonly Action[] {
-    this.#actions ??= lex(this.text);
+    this.#actions ??= actionsIn(this.text);
     return this.#actions;
   }
 

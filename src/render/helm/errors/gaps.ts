@@ -11,7 +11,7 @@ import { lineAt } from '../../../yaml/lines.ts';
 import { templatesOf } from '../chart/load.ts';
 import { kubeVersionOf, testsForAddOns } from '../run/capabilities.ts';
 import type { Release } from '../run/release.ts';
-import { mentions } from '../templates/lexer.ts';
+import { mentions } from '../templates/actions.ts';
 import { valuePathsIn } from '../templates/references.ts';
 import type { HelmError } from './explain.ts';
 

@@ -5,7 +5,7 @@ import { unknownValue } from '../../../model/unknown.ts';
 import { lineAt } from '../../../yaml/lines.ts';
 import { type Chart, inRemoteChart, templatesOf } from '../chart/load.ts';
 import type { Variant } from '../run/variant.ts';
-import { definedBy, enclosing, includedBy, keywordOf, mentions, prints } from '../templates/lexer.ts';
+import { definedBy, enclosing, includedBy, keywordOf, mentions, prints } from '../templates/actions.ts';
 import type { HelmError } from './explain.ts';
 
 const DEFINE = /\{\{-?\s*(?:define|block)\s+["`]([^"`\n]*)/g;

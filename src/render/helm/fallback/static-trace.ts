@@ -14,7 +14,7 @@ import {
   keywordOf,
   mentions,
   prints,
-} from '../templates/lexer.ts';
+} from '../templates/actions.ts';
 import { valuePathsIn } from '../templates/references.ts';
 
 /** An action whose result may flow into a field. */

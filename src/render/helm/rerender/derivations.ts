@@ -2,7 +2,7 @@
 
 import { touches } from '../../../model/field-path.ts';
 import type { Derivation, Path } from '../../../model/origin.ts';
-import { differences, valueAt } from '../run/documents.ts';
+import { differingPaths, valueAt } from '../run/documents.ts';
 import type { NumberedCall } from '../run/release.ts';
 import type { Rendering } from '../run/rendering.ts';
 import type { Derivations } from '../trace/index.ts';
@@ -24,7 +24,7 @@ const NO_CALL = -1;
 const changesIn = ({ output }: Rendering, rerender: Rerender | undefined): Changes =>
   output.documents.map(({ value }, index) => {
     const counterpart = rerender?.counterparts[index];
-    return counterpart ? differences(value, counterpart.value) : [];
+    return counterpart ? differingPaths(value, counterpart.value) : [];
   });
 
 export const hasAny = (changes: Changes): boolean => changes.some((paths) => paths.length);
@@ -74,7 +74,7 @@ export function derivationsOf(base: Rendering, { instability, upgrade, nextVersi
   const revised = upgraded.map((paths, document) => {
     const [flipped, counterpart] = [instability.flipped?.counterparts[document], upgrade?.counterparts[document]];
     return flipped
-      ? paths.filter((path) => differences(valueAt(flipped.value, path), valueAt(counterpart?.value, path)).length)
+      ? paths.filter((path) => differingPaths(valueAt(flipped.value, path), valueAt(counterpart?.value, path)).length)
       : paths;
   });
   return (document, path) => {

@@ -5,9 +5,10 @@ import { isBuiltInGroup } from '../../../kube/kinds.ts';
 import { servedKinds } from '../../../kube/served.ts';
 import { isUnknown } from '../../../model/unknown.ts';
 import { versionOf } from '../../../model/version.ts';
+import type { Token } from '../../gotemplate/lexer.ts';
 import type { ChartFile } from '../chart/file.ts';
 import { templatesOf } from '../chart/load.ts';
-import { stringOf, type Token } from '../templates/lexer.ts';
+import { stringOf } from '../templates/actions.ts';
 import type { Release } from './release.ts';
 
 const servedByVersion = new Map<string, ReadonlySet<string>>();

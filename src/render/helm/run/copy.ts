@@ -10,8 +10,8 @@ import { causedBy, listOf, withEntries } from '../../../model/write.ts';
 import type { ChartFile } from '../chart/file.ts';
 import type { Chart } from '../chart/load.ts';
 import { isSchema, isSelfContained } from '../chart/schema.ts';
+import { actionsIn, definedBy, enclosing } from '../templates/actions.ts';
 import { define, standIns } from '../templates/calls.ts';
-import { definedBy, enclosing, lex } from '../templates/lexer.ts';
 import { unservedEdits } from './capabilities.ts';
 import { anchorEdits } from './mark-anchors.ts';
 import type { Release } from './release.ts';
@@ -142,7 +142,7 @@ export function successor(version: string): string {
 /** The lines stay where they are, so that errors in the helpers name the right ones. */
 function onlyDefines(text: string): string {
   let [result, offset] = ['', 0];
-  for (const action of lex(text)) {
+  for (const action of actionsIn(text)) {
     const isInside = enclosing(action).some(definedBy);
     const before = text.slice(offset, action.start);
     const own = text.slice(action.start, action.end);

@@ -1,6 +1,7 @@
 import { groupBy } from '../../../base/collections.ts';
-import { isMapping } from '../../../model/field.ts';
-import type { Path } from '../../../model/origin.ts';
+import { differences } from '../../../model/differences.ts';
+import { Field, isMapping } from '../../../model/field.ts';
+import { type Path, startOf } from '../../../model/origin.ts';
 import type { Document } from './output.ts';
 
 export const kindOf = ({ value }: Document): unknown => (isMapping(value) ? value.kind : undefined);
@@ -34,15 +35,11 @@ export function counterparts<D extends Document>(
   return documents.map((document, index) => namesakes[index] ?? left.get(groupOf(document))?.shift());
 }
 
-/** The paths at which two values differ, as deep as both go. */
-export function differences(a: unknown, b: unknown): Path[] {
-  if (a === b) return [];
-  const areLists = Array.isArray(a) && Array.isArray(b);
-  if (!areLists && !(isMapping(a) && isMapping(b))) return [[]];
-  const found: Path[] = [];
-  for (const key of Object.keys(a).concat(Object.keys(b).filter((other) => !Object.hasOwn(a, other)))) {
-    for (const path of differences(Reflect.get(a, key), Reflect.get(b, key)))
-      found.push([areLists ? Number(key) : key, ...path]);
-  }
-  return found;
-}
+/** Only paths are asked of a comparison here, so the values need no real origin. */
+const NOWHERE = startOf('.');
+
+/** The paths at which `other` differs from `value`, as deep as both go, in the order of the keys of `value`. */
+export const differingPaths = (value: unknown, other: unknown): Path[] =>
+  differences({ path: [], before: new Field(other, NOWHERE), after: new Field(value, NOWHERE) }).map(
+    ({ path }) => path,
+  );

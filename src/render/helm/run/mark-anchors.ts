@@ -4,9 +4,10 @@
  */
 
 import { memoize } from '../../../base/collections.ts';
+import type { Token } from '../../gotemplate/lexer.ts';
 import type { ChartFile } from '../chart/file.ts';
 import { type Chart, templatesOf } from '../chart/load.ts';
-import { definedBy, type Token } from '../templates/lexer.ts';
+import { definedBy } from '../templates/actions.ts';
 import { type Mark, marksIn } from '../templates/marks.ts';
 
 const ANCHOR = /^m0x(\d+)x(\d+)$/;

@@ -6,12 +6,13 @@ import type { Field } from '../../../model/field.ts';
 import type { Origin, Path } from '../../../model/origin.ts';
 import { ifKnown } from '../../../model/unknown.ts';
 import type { RenderContext } from '../../context.ts';
+import type { Token } from '../../gotemplate/lexer.ts';
 import { type ChartFile, isPacked } from '../chart/file.ts';
 import type { Chart } from '../chart/load.ts';
 import { effectiveValues, type Member, membersOf } from '../chart/members.ts';
 import type { ChartRequest } from '../request.ts';
+import { type Action, actionsIn, enclosing } from '../templates/actions.ts';
 import { type CallSite, type CallSource, callsIn } from '../templates/calls.ts';
-import { type Action, enclosing, lex, type Token } from '../templates/lexer.ts';
 import { valuePathsIn } from '../templates/references.ts';
 import { callsByFile, chartUses, hasWord, layoutVia, templatesIn } from '../templates/search.ts';
 import { mergeLayers, overriding } from '../values/merge.ts';
@@ -52,7 +53,7 @@ export class Release {
     this.values = mergeLayers(request.values, request.at);
     this.effective = effectiveValues(this.members, this.values);
     this.#valueTemplates = templatesIn(this.effective.value, []).map(([path, text]) => {
-      return { path, field: this.effective.at(...path), actions: lex(text) };
+      return { path, field: this.effective.at(...path), actions: actionsIn(text) };
     });
     this.#pinFiles();
     if (this.#valueTemplates.length && chartUses(chart, TPL)) this.#pinValues();

@@ -2,7 +2,9 @@
  * The clock, chance and `lookup` are made to answer as we choose. Each call becomes an `include` of a stand-in that
  * gets the call's number, on the same line. Every render of a chart has the same templates; only the stand-ins differ.
  */
-import { type Action, commandEnd, lex, stringOf, type Token } from './lexer.ts';
+
+import type { Token } from '../../gotemplate/lexer.ts';
+import { type Action, actionsIn, commandEnd, stringOf } from './actions.ts';
 
 export type CallSource = 'clock' | 'chance' | 'lookup';
 
@@ -100,7 +102,7 @@ function callsInLiteral(action: Action, index: number): CallSite[] {
   if (action.tokens[index - 1]?.text !== 'tpl' || !literal?.text.startsWith('"')) return [];
   const moved = (token: Token) => ({ ...token, start: literal.start + token.start, end: literal.start + token.end });
   // Equally long, so that no offset moves.
-  const inner = lex(literal.text.replace(/\\"(.*?)\\"/g, '"$1  "'));
+  const inner = actionsIn(literal.text.replace(/\\"(.*?)\\"/g, '"$1  "'));
   return callsIn(inner).map((site) => ({
     ...site,
     action,

@@ -3,7 +3,7 @@
 import { memoize } from '../../../base/collections.ts';
 import { type Span, splice } from '../../../base/span.ts';
 import type { ChartFile } from '../chart/file.ts';
-import { type Action, enclosing, mentions, prints } from './lexer.ts';
+import { type Action, enclosing, mentions, prints } from './actions.ts';
 
 /** A key, or a scalar in a list. The span runs to the end of its line. */
 export interface Mark extends Span {

@@ -2,7 +2,7 @@
 import { groupBy, memoize } from '../../../base/collections.ts';
 import type { Key } from '../../../model/origin.ts';
 import type { ChartFile } from '../chart/file.ts';
-import { type Action, definedBy } from './lexer.ts';
+import { type Action, definedBy } from './actions.ts';
 import { type Mark, marksIn } from './marks.ts';
 
 export interface Entry {

@@ -1,5 +1,6 @@
 import type { Span } from '../../../base/span.ts';
-import { type Action, stringOf, type Token } from './lexer.ts';
+import type { Token } from '../../gotemplate/lexer.ts';
+import { type Action, stringOf } from './actions.ts';
 
 export interface ValueReference extends Span {
   readonly path: readonly string[];

@@ -3,8 +3,8 @@ import { cachePer, memoize } from '../../../base/collections.ts';
 import type { Path } from '../../../model/origin.ts';
 import type { ChartFile } from '../chart/file.ts';
 import { type Chart, withSubcharts } from '../chart/load.ts';
+import { type Action, assignedBy, mentions } from './actions.ts';
 import { type CallSite, callsIn, layoutIn, MAY_CALL } from './calls.ts';
-import { type Action, assignedBy, mentions } from './lexer.ts';
 
 /** The layout of a time that is kept in a variable first, if it only ever gets one. */
 export function layoutVia({ format, action, source }: CallSite, file: ChartFile): string | undefined {

@@ -5,7 +5,7 @@ import type { ChangedInput } from '../../../model/chart.ts';
 import type { Path } from '../../../model/origin.ts';
 import { attempt, Failure } from '../../../model/rendered.ts';
 import type { Chart } from '../chart/load.ts';
-import { counterparts, differences, valueAt } from '../run/documents.ts';
+import { counterparts, differingPaths, valueAt } from '../run/documents.ts';
 import { runHelm } from '../run/helm.ts';
 import { Release } from '../run/release.ts';
 import type { Rendering } from '../run/rendering.ts';
@@ -46,7 +46,7 @@ function valueEdits(before: Release, after: Release): InputEdit[] {
       0,
       [...path, 0].findIndex((key) => typeof key === 'number'),
     );
-  return uniqueBy(differences(before.effective.value, after.effective.value).map(upToList), (path) =>
+  return uniqueBy(differingPaths(before.effective.value, after.effective.value).map(upToList), (path) =>
     path.join('\0'),
   ).map((path) => {
     const field = after.effective.at(...path);

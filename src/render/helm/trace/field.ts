@@ -4,7 +4,7 @@ import type { Labelled, Origin, Path } from '../../../model/origin.ts';
 import { isPacked } from '../chart/file.ts';
 import { valueAt } from '../run/documents.ts';
 import type { Rendering } from '../run/rendering.ts';
-import { mentions, prints } from '../templates/lexer.ts';
+import { mentions, prints } from '../templates/actions.ts';
 import type { Mark } from '../templates/marks.ts';
 import { actionsUnder, isInDefine } from '../templates/outline.ts';
 import { spellPath } from '../values/merge.ts';

@@ -9,7 +9,7 @@ import { counterparts, valueAt } from '../run/documents.ts';
 import { runHelm } from '../run/helm.ts';
 import type { Release } from '../run/release.ts';
 import { type Rendering, renderingOf } from '../run/rendering.ts';
-import type { Action } from '../templates/lexer.ts';
+import type { Action } from '../templates/actions.ts';
 import { valuePathsIn } from '../templates/references.ts';
 import { overriding } from '../values/merge.ts';
 

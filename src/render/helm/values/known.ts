@@ -6,7 +6,7 @@ import { type Field, isMapping } from '../../../model/field.ts';
 import type { Origin } from '../../../model/origin.ts';
 import type { Chart } from '../chart/load.ts';
 import { keyOfDependency, type Member, membersOf } from '../chart/members.ts';
-import { definedBy, enclosing } from '../templates/lexer.ts';
+import { definedBy, enclosing } from '../templates/actions.ts';
 import { valuePathsIn } from '../templates/references.ts';
 import { runnableFiles } from '../templates/search.ts';
 

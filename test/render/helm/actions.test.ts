@@ -2,11 +2,11 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { splice } from '../../../src/base/span.ts';
 import { ChartFile } from '../../../src/render/helm/chart/file.ts';
+import { actionsIn, enclosing, keywordOf } from '../../../src/render/helm/templates/actions.ts';
 import { callsIn } from '../../../src/render/helm/templates/calls.ts';
-import { enclosing, keywordOf, lex } from '../../../src/render/helm/templates/lexer.ts';
 import { marksIn } from '../../../src/render/helm/templates/marks.ts';
 
-const words = (text) => lex(text).map(({ tokens }) => tokens.map((token) => token.text));
+const words = (text) => actionsIn(text).map(({ tokens }) => tokens.map((token) => token.text));
 const seeded = { seed: 1, numRuns: 1000 };
 
 describe('the template lexer', () => {
@@ -20,7 +20,7 @@ describe('the template lexer', () => {
   });
 
   it('knows the blocks that an action stands in', () => {
-    const actions = lex('{{ define "a" }}{{ if .x }}{{ else }}{{ now }}{{ end }}{{ .y }}{{ end }}{{ .z }}');
+    const actions = actionsIn('{{ define "a" }}{{ if .x }}{{ else }}{{ now }}{{ end }}{{ .y }}{{ end }}{{ .z }}');
     expect([3, 5, 7].map((index) => enclosing(actions[index]).map(keywordOf))).toEqual([
       ['else', 'if', 'define'],
       ['define'],
@@ -29,7 +29,7 @@ describe('the template lexer', () => {
   });
 
   it('finds no call in a string, a comment, a field or sorted keys', () => {
-    expect(callsIn(lex('now {{ "now" }}{{/* now */}}{{ .now }}{{ $now }}{{ keys . | sortAlpha }}'))).toEqual([]);
+    expect(callsIn(actionsIn('now {{ "now" }}{{/* now */}}{{ .now }}{{ $now }}{{ keys . | sortAlpha }}'))).toEqual([]);
   });
 
   it('finds exactly the actions that a template was built from', () => {

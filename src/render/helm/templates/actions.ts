@@ -1,66 +1,29 @@
-/** Finds the `{{ }}` actions of a Go template. It parses no expression, and stops quietly where Go would fail. */
+/** The actions of a chart's template, and what can be told about each from its tokens without parsing it. */
 
 import type { Span } from '../../../base/span.ts';
-
-export interface Token extends Span {
-  readonly text: string;
-}
+import { lex, type Token } from '../../gotemplate/lexer.ts';
 
 export interface Action extends Span {
-  /** Words, literals and `( ) | , = :=`. A comment has none. */
+  /** A comment has none. */
   readonly tokens: readonly Token[];
   /** The `if`, `else`, `range`, `with`, `define` or `block` that it stands under. An `else` stands under its `if`. */
   readonly parent: Action | undefined;
 }
 
-const COMMENT = /(?:-\s)?\s*\/\*/y;
-const CLOSE = /(?:\s-)?\}\}/y;
-const TOKEN = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"|`[^`]*`|'(?:[^'\\\n]|\\.\w*){1,2}'|:=|[()|,=:}]|[^\s()|,=:}"`']+/y;
 const OPENERS = new Set(['if', 'range', 'with', 'define', 'block']);
 
-export function lex(text: string): Action[] {
-  const actions: Action[] = [];
+/** The actions up to the first that is not closed. Helm reports that one, so it is no error here. */
+export function actionsIn(text: string): Action[] {
   const outer: (Action | undefined)[] = [];
   let parent: Action | undefined;
-  for (let start = text.indexOf('{{'); start >= 0; ) {
-    const body = readAction(text, start + 2);
-    if (!body) break;
-    const action: Action = { start, ...body, parent };
+  return lex(text).actions.map(({ start, end, tokens }) => {
+    const action: Action = { start, end, tokens, parent };
     const keyword = keywordOf(action);
-    actions.push(action);
     if (OPENERS.has(keyword)) outer.push(parent);
     if (OPENERS.has(keyword) || keyword === 'else') parent = action;
     else if (keyword === 'end') parent = outer.pop();
-    start = text.indexOf('{{', body.end);
-  }
-  return actions;
-}
-
-function readAction(text: string, from: number): { end: number; tokens: Token[] } | undefined {
-  const match = (pattern: RegExp, at: number) => {
-    pattern.lastIndex = at;
-    return pattern.test(text) ? pattern.lastIndex : undefined;
-  };
-  const inComment = match(COMMENT, from);
-  let offset = /^-\s/.test(text.slice(from, from + 2)) ? from + 1 : from;
-  if (inComment !== undefined) {
-    if (!text.includes('*/', inComment)) return undefined;
-    offset = text.indexOf('*/', inComment) + 2;
-  }
-  const tokens: Token[] = [];
-  while (offset < text.length) {
-    const closed = match(CLOSE, offset);
-    if (closed !== undefined) return { end: closed, tokens };
-    if (/\s/.test(text.charAt(offset))) {
-      offset++;
-      continue;
-    }
-    const end = match(TOKEN, offset);
-    if (end === undefined) break;
-    tokens.push({ start: offset, end, text: text.slice(offset, end) });
-    offset = end;
-  }
-  return undefined;
+    return action;
+  });
 }
 
 export const keywordOf = (action: Action): string => action.tokens[0]?.text ?? '';
