@@ -7,7 +7,9 @@ import { dotted } from '../model/field-path.ts';
 import type { KubeObject } from '../model/object.ts';
 import { buildFailure, type Failure } from '../model/rendered.ts';
 
-/** Without a good value for one of these, it is not known what the unit deploys, or how. */
+/**
+ * These fields decide what a unit deploys, or how, so it cannot be built if one is missing or not among its choices.
+ */
 const DECIDING: ReadonlySet<unknown> = new Set(
   'chart destination kind mode name patch provider reconcileStrategy repoURL sourceRef spec'.split(' '),
 );
@@ -19,7 +21,7 @@ export function malformed(declaration: KubeObject, spec: Field): Failure[] {
   const { faults, pending } = checkValue(spec.value, schema);
   const isFlux = declaration.group !== 'argoproj.io';
   const nameOf = (path: Site['path']) => `${isFlux ? '' : "the Application's "}${dotted(['spec', ...path])}`;
-  const durations = pending.filter(isBadDuration).map((site): SchemaFault => ({ is: 'type', ...site }));
+  const durations = pending.filter(isBadDuration).map((located): SchemaFault => ({ is: 'type', ...located }));
   return [...faults.filter(isFatal), ...durations].map((fault) => {
     const { path, value } = fault;
     const field = spec.at(...path);

@@ -5,10 +5,10 @@ import type { KubeObject } from '../model/object.ts';
 /** The bytes that the API server allows for all annotations of an object. */
 export const ANNOTATIONS_LIMIT = 262_144;
 const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
-/** Go writes `<` as `\u003c`, and nothing takes more. */
+/** The most bytes that one character takes in Go's JSON, which writes `<` as `\u003c`. */
 const ESCAPED = 6;
 
-/** The characters of a value's keys and scalars, and one for each entry: less than its JSON, and far cheaper. */
+/** A cheap estimate of a value's length as JSON: the characters of its keys and scalars, and one for each entry. */
 function lengthOf(value: unknown): number {
   if (typeof value !== 'object' || value === null) return String(value).length + 1;
   let length = 1;
@@ -17,21 +17,22 @@ function lengthOf(value: unknown): number {
   return length;
 }
 
-// Overlays copy an object's top level and share what is below it.
+// Overlays copy an object's top level and share what is below it, so the shared parts are measured once.
 const sharedLengthOf = memoize<object, number>(lengthOf);
 
 /** The bytes of annotations that a client-side apply gives an object, if they pass the limit. */
 export const oversizeOnApply = (object: KubeObject): number | undefined =>
   getOrMake(sizes, object.value as object, () => measure(object));
 
-// Clusters share most of their objects' values.
+// The same object is often deployed to many clusters, so each value is measured once.
 const sizes = new WeakMap<object, number | undefined>();
 
 function measure(object: KubeObject): number | undefined {
   let length = 0;
   for (const [key, { value }] of object.entries())
     length += key.length + (typeof value === 'object' && value ? sharedLengthOf(value) : lengthOf(value));
-  // Annotations count twice: as themselves, and in the copy.
+  // Most objects are too small to pass the limit, even if every character is escaped in the last-applied copy and also
+  // takes three bytes in an annotation of its own.
   if (length * (ESCAPED + 3) < ANNOTATIONS_LIMIT) return undefined;
   // Aliases can make an object too large to write out.
   if (length > 64 * ANNOTATIONS_LIMIT) return length;

@@ -28,14 +28,14 @@ export const IN_CLUSTER = { name: 'in-cluster', server: 'https://kubernetes.defa
 
 export const SOURCE_TOOLS: readonly SourceTool[] = ['helm', 'kustomize', 'directory', 'plugin'];
 
-/** Go's zero values. Null is not one: it never reaches the cluster. */
+/** Whether this is one of Go's zero values. Null does not count, since it never reaches the cluster. */
 export const isEmptyValue = ({ value }: Field): boolean =>
   value === false ||
   value === 0 ||
   value === '' ||
   (typeof value === 'object' && !!value && !Object.keys(value).length);
 
-/** Options that only qualify another, and so do not keep a `kustomize` block alive. */
+/** Options that only modify another one. Argo CD removes a `kustomize` block that has nothing else. */
 const QUALIFIER = /^(?:force|label|commonAnnotationsEnvsubst)/;
 
 /** Whether Argo CD removes this `helm`, `kustomize`, `directory` or `syncPolicy` block when it reads the Application. */

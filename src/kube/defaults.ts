@@ -56,7 +56,9 @@ const DEFAULTS = new Map<string, unknown>(
   }),
 );
 
-/** Their keys are the user's own, so they have no defaults, and an empty string is a value. */
+/**
+ * The keys of these mappings are chosen by the user, so they have no defaults, and an empty string counts as a value.
+ */
 const STRING_MAPS = new Set(
   'labels annotations matchLabels nodeSelector parameters volumeAttributes options data binaryData'.split(' '),
 );

@@ -38,7 +38,10 @@ export const REVIEW_GROUPS: readonly string[] = ['authentication.k8s.io', 'autho
 
 const KUBELET_PATHS = 'checkpoint configz healthz log metrics pods spec stats'.split(' ');
 
-/** What some release serves in a group. That includes reviews, which are never stored and so are in no table of kinds. */
+/**
+ * The resources that any release serves in a group. That includes reviews such as TokenReview, which are never stored
+ * and so are missing from the table of kinds.
+ */
 const servedIn = (group: string): Resource[] =>
   resourcesOf(group)
     .filter((name) => !name.includes('/'))
@@ -62,7 +65,7 @@ export function knownResources(): Resource[] {
   return uniqueBy(all, ({ group, plural }) => `${group}/${plural}`);
 }
 
-/** Of a built-in resource: `log` for `pods`. */
+/** The subresources of a built-in resource, such as `log` for `pods`. */
 export function subresourcesOf(group: string, plural: string): string[] {
   const served = resourcesOf(group).filter((name) => name.startsWith(`${plural}/`));
   const names = served.map((name) => name.slice(plural.length + 1));

@@ -4,7 +4,7 @@ import { isUnknown, mayEqual } from '../model/unknown.ts';
 export const isEmptySelector = (selector: Field): boolean =>
   !selector.at('matchLabels').entries().length && !selector.at('matchExpressions').items().length;
 
-/** Whether a label selector could select `labels`. What is unknown could. */
+/** Whether a label selector could select `labels`. An unknown key or value is taken to match. */
 export function maySelect(selector: Field, labels: Field): boolean {
   if (selector.unknown || labels.unknown || labels.entries().some(([key]) => isUnknown(key))) return true;
   const labelOf = (key: string) => (labels.at(key).value === null ? '' : labels.at(key).text());

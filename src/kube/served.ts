@@ -56,7 +56,7 @@ const groupOf = (apiVersion: string): string => splitApiVersion(apiVersion).grou
 export function unservedIn(kubeVersion: string, apiVersion: string, kind: string): Unserved | undefined {
   const versions = VERSIONS_OF_KIND.get(kind);
   const exact = versions?.find((entry) => entry.apiVersion === apiVersion);
-  // Other characters show a placeholder that some other tool fills in.
+  // An apiVersion with other characters holds a placeholder that some other tool fills in.
   if (!versions || !/^[\w./-]+$/.test(apiVersion)) return undefined;
   if (exact && existsIn(kubeVersion, exact)) return undefined;
   const current = versions.filter((entry) => existsIn(kubeVersion, entry));

@@ -32,7 +32,10 @@ export const frozen =
 
 export const inSpec = (keys: readonly string[]): string[] => keys.map((key) => `spec.${key}`);
 
-/** It may be written for the first time, since the live value is not known or not yet set. */
+/**
+ * For a field that cannot change, but may be written for the first time, since its live value is then unknown or not
+ * yet set.
+ */
 export const frozenOnceSet =
   (field: string): Check =>
   (update) =>

@@ -14,7 +14,7 @@ const serviceAddress: Check = (update) => {
   const [oldType, newType] = [update.before, update.after].map((service) => service.at('spec', 'type').string());
   if (oldType === 'ExternalName' || newType === 'ExternalName') return [];
   if (update.before.at('spec', 'type').unknown || update.after.at('spec', 'type').unknown) return [];
-  // An address that is left out stays as it is.
+  // If an update leaves the address out, the server keeps the old one.
   const changed = changeOf(update, 'spec.clusterIP').filter(({ after }) => after.present);
   const needsAddress =
     update.before.at('spec', 'clusterIP').value === 'None' && (newType === 'NodePort' || newType === 'LoadBalancer');
@@ -66,7 +66,7 @@ const storedVersion: Check = ({ before, after }) => {
   ]);
 };
 
-/** The server compares them as a set. */
+/** The server compares a quota's scopes as a set, so their order may change. */
 const quotaScopes: Check = (update) => {
   const [before, after] = [update.before, update.after].map((quota) =>
     quota

@@ -20,7 +20,10 @@ export interface Checked {
   readonly pending: Site[];
 }
 
-/** Checks a whole object. A schema of a kind says nothing of use about its metadata, and nobody applies a status. */
+/**
+ * Checks a whole object. Its metadata is checked against `ObjectMeta`, since a kind's schema hardly describes it, and
+ * its status is skipped, since that is not applied.
+ */
 export function checkObject(object: Mapping, schema: Schema, options: CheckOptions = {}): Checked {
   const walk = new Walk(options);
   walk.visit(object, schema, true);
@@ -55,7 +58,7 @@ class Walk implements Checked {
     if ((!fits || isConstrained) && isUnknown(value)) {
       this.#metUnknown = true;
     } else if (!fits) {
-      this.faults.push({ is: 'type', ...this.#site(value, schema) });
+      this.faults.push({ is: 'type', ...this.#locate(value, schema) });
     } else {
       if (isConstrained) this.#checkKeywords(value, schema);
       if (type === 'array') this.#visitList(value as unknown[], schema);
@@ -63,7 +66,7 @@ class Walk implements Checked {
     }
   }
 
-  #site(value: unknown, schema: Schema, ...below: Key[]): Site {
+  #locate(value: unknown, schema: Schema, ...below: Key[]): Site {
     return { path: [...this.#path, ...below], value, schema };
   }
 
@@ -77,14 +80,14 @@ class Walk implements Checked {
     const { enum: choices, pattern, allOf, anyOf, oneOf, not } = schema.keywords;
     const isUnset = value === '' && this.#options.isBuiltIn;
     if (Array.isArray(choices) && typeof value !== 'object' && !choices.includes(value) && !isUnset) {
-      this.faults.push({ is: 'enum', ...this.#site(value, schema) });
+      this.faults.push({ is: 'enum', ...this.#locate(value, schema) });
       return;
     }
     const format = formatDemand(value, schema);
     const demand = format ?? limitDemand(value, schema);
-    if (demand) this.faults.push({ is: format ? 'format' : 'limit', demand, ...this.#site(value, schema) });
+    if (demand) this.faults.push({ is: format ? 'format' : 'limit', demand, ...this.#locate(value, schema) });
     else if (schema.validations.length || (pattern && typeof value === 'string'))
-      this.pending.push(this.#site(value, schema));
+      this.pending.push(this.#locate(value, schema));
     if (allOf || anyOf || oneOf || not) this.#checkBranches(value, schema);
   }
 
@@ -99,7 +102,7 @@ class Walk implements Checked {
       const first = identities.get(identity);
       if (first === undefined) identities.set(identity, index);
       else if (identity)
-        this.faults.push({ is: 'repeated', first: [...this.#path, first], ...this.#site(item, schema, index) });
+        this.faults.push({ is: 'repeated', first: [...this.#path, first], ...this.#locate(item, schema, index) });
     }
   }
 
@@ -121,7 +124,7 @@ class Walk implements Checked {
       const { default: fallback, nullable } = schema.property(key)?.keywords ?? {};
       if ((value === null && nullable === true) || fallback !== undefined) continue;
       if (!(isResource && RESOURCE_FIELDS.has(key)) && !Object.keys(mapping).some(isUnknown))
-        this.faults.push({ is: 'missing', ...this.#site(value, schema, key) });
+        this.faults.push({ is: 'missing', ...this.#locate(value, schema, key) });
     }
   }
 
@@ -130,13 +133,16 @@ class Walk implements Checked {
     const { release } = this.#options;
     const schema = holder.property(key) ?? holder.values;
     if (schema && release && !existsIn(release, schema))
-      this.faults.push({ is: 'otherRelease', ...this.#site(value, schema, key) });
+      this.faults.push({ is: 'otherRelease', ...this.#locate(value, schema, key) });
     else if (schema) this.#descend(key, value, schema);
     else if (holder.isClosed && !isUnknown(key))
-      this.faults.push({ is: 'unknown', isAlwaysDropped: this.#belowPreserved, ...this.#site(value, holder, key) });
+      this.faults.push({ is: 'unknown', isAlwaysDropped: this.#belowPreserved, ...this.#locate(value, holder, key) });
   }
 
-  /** A branch only adds conditions: it names few of the fields, so those that it does not know are no fault. */
+  /**
+   * Checks `allOf`, `anyOf`, `oneOf` and `not`. A branch names only some of the fields, so those that it does not know
+   * are no fault.
+   */
   #checkBranches(value: unknown, schema: Schema): void {
     const defaulted = isMapping(value) ? { ...schema.defaults, ...value } : value;
     const outcomesOf = (keyword: Parameters<Schema['branches']>[0]) =>
@@ -149,7 +155,7 @@ class Walk implements Checked {
         return { branch, faults, isSure };
       });
     this.faults.push(...outcomesOf('allOf').flatMap(({ faults }) => faults));
-    const refuse = (demand: string) => this.faults.push({ is: 'limit', demand, ...this.#site(value, schema) });
+    const refuse = (demand: string) => this.faults.push({ is: 'limit', demand, ...this.#locate(value, schema) });
     for (const keyword of ['anyOf', 'oneOf'] as const) {
       const outcomes = outcomesOf(keyword);
       const fitsNone = outcomes.length > 0 && outcomes.every(({ faults }) => faults.length);
@@ -162,7 +168,9 @@ class Walk implements Checked {
 
 const PLAIN_KEYWORDS = new Set(['type', 'required', 'enum', 'properties']);
 
-/** It uses no keyword that is passed over here, so a value without a fault surely fits. */
+/**
+ * Whether a schema uses only keywords that are fully checked here, so that a value without faults certainly fits it.
+ */
 const isPlain = (schema: Schema | undefined): boolean =>
   schema !== undefined &&
   !schema.isEmpty &&

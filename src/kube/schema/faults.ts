@@ -13,7 +13,9 @@ export interface Site {
 export type SchemaFault = Site &
   (
     | { readonly is: 'type' | 'enum' | 'missing' }
-    /** Below a field that preserves unknown ones, not even server-side apply refuses it. */
+    /**
+     * `isAlwaysDropped` is set below a field that preserves unknown ones, where not even server-side apply refuses it.
+     */
     | { readonly is: 'unknown'; readonly isAlwaysDropped: boolean }
     /** The release at hand does not have it yet, or any more. `schema` is the field's own. */
     | { readonly is: 'otherRelease' }

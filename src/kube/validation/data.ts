@@ -62,7 +62,7 @@ function mayBeJson(entry: Part, isEncoded: boolean): boolean {
 
 function validateData(faults: Faults, plain: Data, encoded: Data): void {
   let bytes = 0;
-  // Of a key that a Secret has in both, the plain value counts.
+  // If a key is in both `data` and `stringData`, the server keeps the value of `stringData`.
   for (const field of new Map([...encoded.entries(), ...plain.entries()]).values()) {
     const text = field.string() ?? '';
     faults.key(field, DATA_KEY);

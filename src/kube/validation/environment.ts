@@ -17,7 +17,7 @@ const STRICT_VARIABLE_NAME: Format = {
   test: (text) => !VARIABLE_NAME.test(text) || (DATA_KEY.test(text.slice(0, 253)) && !/^\d/.test(text)),
 };
 
-/** The server takes it for the start of a name, so it may end in "-". */
+/** The API server checks this name as if it were a prefix, so it may end in "-". */
 const SOURCE_NAME: Format = { ...DNS_SUBDOMAIN, test: (text) => DNS_SUBDOMAIN.test(text.replace(/.-$/, 'a')) };
 
 const downwardField = (paths: readonly string[]): Format => ({

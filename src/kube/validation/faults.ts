@@ -55,7 +55,7 @@ export interface Fault {
   readonly advice?: string | undefined;
   /** The longest that the value may be. */
   readonly limit?: number | undefined;
-  /** The field that makes this one wrong. It may be absent, when its default does. */
+  /** The field that makes this one wrong. It is absent if the conflict is with its default. */
   readonly other?: Part | undefined;
   /** The list that should hold what the field names. */
   readonly lacking?: Part | undefined;
@@ -65,7 +65,7 @@ export interface Fault {
   readonly onCreate?: boolean;
 }
 
-/** Faults that a present field has for want of another. */
+/** Faults that are reported at a field that is present, but are caused by another that is missing. */
 const OMISSIONS: readonly FaultKind[] = [
   'noChoice',
   'noVolume',
@@ -75,7 +75,7 @@ const OMISSIONS: readonly FaultKind[] = [
   'podsNotSelected',
 ];
 
-/** Whether one more field could mend it. */
+/** Whether adding a field could mend the fault. */
 export const isOmission = ({ kind, field, other }: Fault): boolean =>
   !field.present || other?.present === false || OMISSIONS.includes(kind);
 
@@ -101,12 +101,18 @@ export class Faults {
       this.list.push({ kind, field, ...details });
   }
 
-  /** For a field that the schema leaves optional. `needer` names what needs it, and `other` is that. */
+  /**
+   * Reports a missing field that the schema leaves optional. `needer` says in words what needs it, and `other` is the
+   * field that does.
+   */
   require(field: Part, needer?: string, other?: Part): void {
     if (!field.isSet) this.add('missing', field, { detail: needer, other });
   }
 
-  /** For fields that the schema requires or that have a default, which leaves only the empty string or list. */
+  /**
+   * Reports an empty string or list. It is for fields that cannot be absent, since the schema requires them or they
+   * have a default.
+   */
   filled(...fields: Part[]): void {
     for (const field of fields) if (field.present) this.require(field);
   }
@@ -187,7 +193,7 @@ export class Faults {
     return first?.[1];
   }
 
-  /** An absent holder passes. */
+  /** Reports a mapping that does not have exactly one of `keys`. An absent mapping is no fault. */
   exactlyOne<T>(holder: Part<T>, keys: readonly KeyOf<T>[]): void {
     if (holder.present && !this.atMostOne(holder, keys)) this.noChoice(holder, keys);
   }

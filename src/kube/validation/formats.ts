@@ -1,9 +1,9 @@
 /** The syntax of names and other strings, after `k8s.io/apimachinery/pkg/util/validation`. */
-import { isDnsSubdomain, isLabelValue, MAX_LABEL, MAX_NAME } from '../names.ts';
+import { isDnsSubdomain, isLabelValue, isQualifiedName, MAX_LABEL, MAX_NAME } from '../names.ts';
 import { parseAddress, parseCidr } from './addresses.ts';
 
 export interface Format {
-  /** Completes "is not". */
+  /** The words that follow "is not" in a message. */
   readonly noun: string;
   readonly advice: string;
   /** The first release of Kubernetes that no longer asks for it. */
@@ -61,11 +61,7 @@ export const LABEL_VALUE: Format = {
 export const QUALIFIED_NAME: Format = {
   noun: 'a qualified name',
   advice: `${LABEL_VALUE.advice}, after at most one prefix such as "example.com/"`,
-  test(text) {
-    const slash = text.indexOf('/');
-    const name = text.slice(slash + 1);
-    return name !== '' && LABEL_VALUE.test(name) && (slash < 0 || DNS_SUBDOMAIN.test(text.slice(0, slash)));
-  },
+  test: isQualifiedName,
 };
 
 export const ANNOTATION_KEY: Format = { ...QUALIFIED_NAME, test: (text) => QUALIFIED_NAME.test(text.toLowerCase()) };

@@ -1,4 +1,7 @@
-/** Numbers and booleans where a Job needs strings. The schema finds them too, but baselines hold them under the Job's rule. */
+/**
+ * Finds numbers and booleans where a Job needs strings. The schema check finds them too, but existing baselines record
+ * them under the Job's own rule.
+ */
 import type { PodTemplateSpec } from 'kubernetes-types/core/v1.js';
 import type { ObjectMeta } from 'kubernetes-types/meta/v1.js';
 import { containersIn } from './containers.ts';

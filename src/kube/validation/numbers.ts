@@ -16,13 +16,13 @@ export function validateOptionalPort(faults: Faults, port: Part): void {
   if (port.value !== 0) faults.range(port, 1, MAX_PORT);
 }
 
-/** Equal for two port numbers that cannot both be bound. */
+/** A key that is the same for two ports that cannot both be bound. */
 export function socketOf(number: Part): string | undefined {
   if (!number.number()) return undefined;
   return [number.value, number.sibling('protocol').text() || 'TCP', number.sibling('hostIP').text()].join();
 }
 
-/** The number, or that of the percentage. */
+/** The number in a value such as `3` or `25%`. */
 export const amountOf = (share: Part): number | undefined =>
   share.number() ?? (PERCENTAGE.test(share.string() ?? '') ? Number.parseInt(share.string() ?? '', 10) : undefined);
 

@@ -63,7 +63,10 @@ export class Part<T = unknown> extends Field {
     return this.present && this.value !== '' && !(Array.isArray(this.value) && !this.value.length);
   }
 
-  /** Neither it nor anything above it is unknown, and all that is above it has the right shape or is absent. */
+  /**
+   * Whether the field can be judged: neither it nor anything above it is unknown, and nothing above it has the wrong
+   * type.
+   */
   get isLegible(): boolean {
     const { parent } = this;
     if (this.unknown) return false;

@@ -5,10 +5,12 @@ import type { Functions } from './functions.ts';
 import { type Command, type Operand, type Pipeline, TemplateError } from './syntax.ts';
 import { CallError, entry, isTrue, kindOf, sizeOf, TooLarge } from './values.ts';
 
-/** In steps, where a hundred characters that a function handles count as one more. */
+/**
+ * The most steps that one template may take. Every hundred characters that a function handles count as one more step.
+ */
 const MAX_WORK = 500_000;
 
-/** These change a map in place, which is not followed. */
+/** These functions change a map in place, which the evaluator does not track. */
 const MUTATORS = new Set(['set', 'unset', 'merge', 'mergeOverwrite', 'mustMerge', 'mustMergeOverwrite']);
 
 export interface Options {
@@ -32,7 +34,7 @@ export interface Remark {
   readonly subject?: string | undefined;
 }
 
-/** Works out the values of pipelines during one run of a template. */
+/** Works out the values of pipelines during one run of a template, as Go's `evalPipeline` does. */
 export class Evaluator {
   readonly remarks: Remark[] = [];
   /** Innermost last. */

@@ -52,6 +52,7 @@ function parseAction(state: State, tokens: readonly Token[], span: Span, depth: 
   }
 }
 
+/** Follows Go's `parseControl`. */
 function parseBlock(state: State, is: Block['is'], tokens: readonly Token[], span: Span, depth: number): Block {
   const outer = state.variables.length;
   const pipeline = new PipelineParser(tokens, span, state).parse();

@@ -10,7 +10,7 @@ export type Piece =
 
 /** A number, a field, a variable or an identifier. The word `$a.b` has the parts `$a` and `.b`. */
 const WORD_PART = /[-+]?\.?\d(?:[eE][-+]|[\w.])*|[.$\p{L}_][\p{L}\p{N}_]*/uy;
-/** What may follow a name. So `.my-key` is an error, not a subtraction. */
+/** What may follow a name, as in Go's `atTerminator`. So `.my-key` is an error, not a subtraction. */
 const AFTER_NAME = /[ \t\r\n.,|:()]|\}\}|$/y;
 const TRIMS_BEFORE = /\{\{-[ \t\r\n]/y;
 const SPACE = /[ \t\r\n]*/y;

@@ -105,7 +105,7 @@ export class PipelineParser {
     }
     const magnitude = Number(text.replace(/^[-+]|_/g, '').replace(/^0(?=\d+$)/, '0o'));
     if (Number.isNaN(magnitude)) throw this.#error(`${text} is not a number`);
-    // Data holds only floats, and from here on an integer would print differently.
+    // Every number is a float here, and Go prints a float of a million or more differently from an integer.
     if (magnitude >= 1e6) return unknownValue(text);
     return text[0] === '-' ? 0 - magnitude : magnitude;
   }

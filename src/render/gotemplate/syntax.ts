@@ -33,7 +33,7 @@ export type Node =
   /** `define`, `block` and `template`, which are parsed but not run. */
   | { readonly is: 'unsupported'; readonly name: string; readonly span: Span };
 
-/** Why a template gives no text. Only past a `limit` would Go have succeeded. */
+/** Why a template gives no text. A `limit` is ours alone; Go fails too for the other kinds. */
 export class TemplateError extends Error {
   readonly kind: 'syntax' | 'function' | 'execution' | 'limit';
   readonly span: Span;

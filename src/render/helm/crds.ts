@@ -12,7 +12,10 @@ const CACHED_FROM_BYTES = 32 * 1024;
 
 const parsed = new WeakMap<ChartFile, readonly KubeObject[]>();
 
-/** What is in `crds/` is no template, so it is read as it stands. Throws a `Failure` if it is not YAML. */
+/**
+ * The files in `crds/` are no templates, so they are read as they stand, like Helm's `CRDObjects`. Throws a `Failure`
+ * if one is not YAML.
+ */
 export function crdsOf({ context, members, effective }: Release): KubeObject[] {
   const charts = members
     .filter(({ entry, parent }) => isEnabled(entry, parent, effective))

@@ -10,14 +10,17 @@ import type { Variant } from './run/variant.ts';
 const MAX_REPAIRS = 10;
 
 export interface Install {
-  /** With the repairs, which every other render keeps. */
+  /** It includes the repairs, so that every later render has them too. */
   readonly variant: Variant;
   readonly output?: Output;
   readonly gaps: readonly Gap[];
   readonly failure?: Failure;
 }
 
-/** The install render. Where it fails for want of something that we cannot see, the copy is repaired, with a gap. */
+/**
+ * Renders the chart as an install. If that fails for want of something that we cannot see, the copy of the chart is
+ * repaired, a gap is recorded, and it is rendered again.
+ */
 export async function install(setup: Setup, lacksDependency: boolean): Promise<Install> {
   const { release } = setup;
   const gaps: Gap[] = [];

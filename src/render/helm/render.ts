@@ -32,6 +32,7 @@ export async function renderLoaded(
       : { failures: [buildFailure(`${chart.name} is a library chart, which cannot be installed`, request.at)] };
   const release = attempt(() => new Release(context, request, chart));
   if (release instanceof Failure) return { failures: [release] };
+  // Follows Helm's `ValidateReleaseName`.
   if (release.name.length > MAX_RELEASE_NAME || !isDnsSubdomain(release.name)) {
     const cause = `Helm refuses the release name ${release.name}: it takes at most ${MAX_RELEASE_NAME} lower-case letters, digits, dashes and dots`;
     return { failures: [buildFailure(cause, request.at)] };
@@ -74,7 +75,7 @@ function describe({ chart, request, name, namespace }: Release): Omit<RenderedCh
   };
 }
 
-/** A missing dependency that is switched off is a gap too, but hides nothing. */
+/** Each missing dependency is a gap. One that is disabled hides no objects. */
 function dependenciesOf({ members, effective }: Release): { missingDependencies: MissingDependency[]; gaps: Gap[] } {
   const all = members.flatMap((member) =>
     [...member.chart.missing].map(([entry, gap]) => ({

@@ -46,7 +46,7 @@ export interface ChartRequest {
    * `template`: it is only ever printed, as by Argo CD or kustomize.
    */
   readonly mode: 'release' | 'template';
-  /** No unit deploys it. */
+  /** No unit deploys the chart, so it is linted on its own. */
   readonly open?: boolean | undefined;
   readonly skipCrds?: boolean | undefined;
   readonly skipSchema?: boolean | undefined;

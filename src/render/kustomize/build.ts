@@ -7,7 +7,7 @@ import type { Loader } from './loader.ts';
 import type { Resource } from './resource.ts';
 import { ResourceList } from './resource-list.ts';
 
-/** What a kustomization and its components have gathered so far. */
+/** What a kustomization and its components have gathered so far, like kustomize's `ResAccumulator`. */
 export class Build {
   readonly resources = new ResourceList();
   readonly gaps = new Set<Gap>();
@@ -48,7 +48,7 @@ export class Build {
     this.selections.add({ of, at, missed });
   }
 
-  /** Records a step that could not be seen. */
+  /** Records a gap for a step that cannot be run here, such as a plugin or a remote file. */
   miss(gap: Omit<Gap, 'hides'>, effect: 'adds objects' | 'changes objects' | 'both'): void {
     this.gaps.add({
       ...gap,
@@ -58,7 +58,7 @@ export class Build {
   }
 }
 
-/** What a generator or transformer works with. */
+/** What a generator or transformer works with: the build so far, and the files that its kustomization may read. */
 export interface Step {
   readonly build: Build;
   readonly loader: Loader;
@@ -72,6 +72,6 @@ export function inputFile({ build, loader }: Step, entry: Field): string | undef
   return undefined;
 }
 
-/** How the scalars of a resource were typed. */
+/** Tells how the scalars of a resource were written: their text, and whether they had quotes. */
 export const asWritten = ({ view }: Loader, resource?: Resource): AsWritten =>
   resource?.history.reencoded ? THROUGH_JSON : asWrittenIn(view.repository);

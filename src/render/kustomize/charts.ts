@@ -10,10 +10,16 @@ import type { Loader } from './loader.ts';
 import { chartPath } from './references.ts';
 import { NO_HISTORY, Resource } from './resource.ts';
 
-/** Work that pauses only to have a chart rendered. All else is synchronous, so two builds never race for a base. */
+/**
+ * A generator that pauses only to have a chart rendered. All other work is synchronous, so two builds never build the
+ * same base at once.
+ */
 export type Inflating<Result = void> = Generator<ChartRequest, Result, Rendered>;
 
-/** An entry of `helmCharts`. `namespace` is that of the nearest kustomization that sets one. */
+/**
+ * Renders an entry of `helmCharts`, as kustomize's `HelmChartInflationGeneratorPlugin` does. `namespace` is that of the
+ * nearest kustomization that sets one.
+ */
 export function* inflate({ build, loader }: Step, entry: Field, globals: Field, namespace?: string): Inflating {
   const name = entry.at('name');
   if (!name.value) throw buildFailure('a chart needs a name', name);
@@ -64,7 +70,7 @@ function valuesOf(loader: Loader, entry: Field, chart: ChartSource): ValuesLayer
   let layers = [...fromFile, inline];
   if (merge === 'replace' && inline.entries().length) layers = [inline];
   if (merge === 'merge') {
-    // The file wins, and without one the chart's own values do.
+    // `valuesFile` overrides the inline values. Without one, the chart's own values.yaml overrides them.
     const own = chart.kind === 'local' && !entry.at('valuesFile').value ? `${chart.path}/values.yaml` : undefined;
     layers = [inline, ...(own && repository.kind(own) ? repository.documents(own, 'kubectl') : fromFile)];
   }

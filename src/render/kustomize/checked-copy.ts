@@ -10,16 +10,19 @@ import { auxiliaryPaths, isInline, isRemote } from './references.ts';
 /** The files of a build that the real kustomize can be trusted with: it would download and run nothing. */
 export interface CheckedCopy {
   readonly files: ReadonlyMap<string, Buffer>;
-  /** By directory, as they were checked. */
+  /** The kustomizations by their directory, in the form that was checked. */
   readonly kustomizations: ReadonlyMap<string, Field>;
 }
 
-/** None if the build has a remote file, a chart, a plugin or a path that leaves the repository, or cannot be read. */
+/**
+ * Gives nothing if the build cannot be read, or has a remote file, a chart, a plugin or a path that leaves the
+ * repository.
+ */
 export function checkedCopy(repository: Repository, top: string, edited?: Field): CheckedCopy | undefined {
   const files = new Map<string, Buffer>();
   const kustomizations = new Map<string, Field>();
 
-  /** A path that is missing passes: kustomize will say so. */
+  /** A missing path is accepted here, since kustomize will report it. */
   function addFile(directory: string, path: string): boolean {
     const file = isRemote(path) || path.startsWith('/') ? undefined : resolvePath(directory, path);
     if (file !== undefined && repository.kind(file) === 'file') files.set(file, repository.tree.bytes(file));

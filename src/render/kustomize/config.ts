@@ -42,7 +42,7 @@ export function configIn(document: Field): Config {
   };
 }
 
-/** `at` is blamed if the two contradict each other. */
+/** Follows kustomize's `TransformerConfig.Merge`. Throws a `Failure` at `at` if the two contradict each other. */
 export function mergeConfigs(config: Config | undefined, more: Config, at: Field): Config {
   if (more === (config ?? DEFAULT_CONFIG)) return more;
   return mergedConfigs(more, config, () => ({
@@ -54,10 +54,13 @@ export function mergeConfigs(config: Config | undefined, more: Config, at: Field
   }));
 }
 
-/** Every overlay of a base with `configurations` merges the same two. */
+/** Every overlay of a base with `configurations` merges the same two, so the result is kept. */
 const mergedConfigs = cachePer<Config, Config | undefined, Config>();
 
-/** The order decides which specs count as repeats: narrow ones come before wide ones, but webhooks come last. */
+/**
+ * Follows `TransformerConfig.sortFields`. The order decides which specs count as repeats: narrow ones come before wide
+ * ones, but webhooks come last.
+ */
 const sorted = (specs: readonly FieldSpec[]) => specs.toSorted((a, b) => compareText(sortKey(a), sortKey(b)));
 
 const sortKey = ({ group, version, kind }: TypeFilter): string =>

@@ -1,4 +1,7 @@
-/** The fields that kustomize's transformers change unless `configurations` add more. Omissions are kustomize's own. */
+/**
+ * The fields that kustomize's transformers change unless `configurations` add more, as `MakeDefaultConfig` gives them.
+ * A field that seems to be missing here is missing in kustomize too.
+ */
 import { type FieldSpec, fieldSpec, type TypeFilter } from './field-specs.ts';
 
 /** A field that holds the name of another object. */

@@ -10,56 +10,59 @@ import { patternTest } from './pattern.ts';
 const INDEX = /^\d+$/;
 const FILTER = /^\[([^=]*)=(.*)\]$/s;
 
-/** Dots do not split inside brackets. */
-function stepsOf(path: Field): string[] {
-  const steps: string[] = [];
+/** Splits a path at the dots that are not inside brackets. Follows kyaml's `SmarterPathSplitter`. */
+function segmentsOf(path: Field): string[] {
+  const segments: string[] = [];
   let open: string | undefined;
   for (const part of splitPath(path.text() ?? '', '.')) {
-    const step = open === undefined ? part : `${open}.${part}`;
+    const segment = open === undefined ? part : `${open}.${part}`;
     const wasOpen = open !== undefined;
-    open = step.startsWith('[') && !step.endsWith(']') ? step : undefined;
-    if (open === undefined) steps.push(wasOpen && !step.includes('=') ? step.slice(1, -1) : step);
+    open = segment.startsWith('[') && !segment.endsWith(']') ? segment : undefined;
+    if (open === undefined) segments.push(wasOpen && !segment.includes('=') ? segment.slice(1, -1) : segment);
   }
   if (open !== undefined) throw new Declined('a path with an unclosed bracket', path);
-  checkDepth(steps, path);
-  return steps;
+  checkDepth(segments, path);
+  return segments;
 }
 
 /** The field that a source's path names. */
 export function readPath(root: Field, path: Field): Field {
-  return stepsOf(path).reduce((field, step) => {
-    const [, key, value] = FILTER.exec(step) ?? [];
+  return segmentsOf(path).reduce((field, segment) => {
+    const [, key, value] = FILTER.exec(segment) ?? [];
     if (key !== undefined) {
       return field.items().find((item) => (key ? item.at(key) : item).text() === value) ?? causedBy(field, undefined);
     }
-    return field.at(step === '-' ? field.items().length - 1 : INDEX.test(step) ? Number(step) : step);
+    return field.at(segment === '-' ? field.items().length - 1 : INDEX.test(segment) ? Number(segment) : segment);
   }, root);
 }
 
-/** Changes each field that a target's path names. With `create`, what is missing on the way is made. */
+/**
+ * Changes each field that a target's path names. With `create`, what is missing on the way is made. Follows kyaml's
+ * `PathMatcher`.
+ */
 export function changePath(root: Field, path: Field, create: boolean, change: Change): Field {
-  const steps = stepsOf(path);
+  const segments = segmentsOf(path);
 
   function visit(field: Field, depth: number): Field {
-    const step = steps[depth];
-    if (step === undefined) return change(field);
+    const segment = segments[depth];
+    if (segment === undefined) return change(field);
     const next: Change = (child) => visit(child, depth + 1);
-    const inList = step === '*' || INDEX.test(step) || FILTER.test(step);
+    const inList = segment === '*' || INDEX.test(segment) || FILTER.test(segment);
     const container = containerFor(field, inList, path);
-    if (step === '*') return mapItems(container, next);
-    if (FILTER.test(step)) return visitMatches(container, step, next);
-    const key = inList ? Number(step) : step;
+    if (segment === '*') return mapItems(container, next);
+    if (FILTER.test(segment)) return visitMatches(container, segment, next);
+    const key = inList ? Number(segment) : segment;
     const child = container.at(key);
     if (child.value !== undefined || (create && (!inList || key === container.items().length))) {
       return setIn(container, [key], next(child));
     }
-    if (inList) throw buildFailure(`the list has no item ${step}`, path);
+    if (inList) throw buildFailure(`the list has no item ${segment}`, path);
     return field;
   }
 
   /** In a target, the value of a filter is a pattern that may match anywhere. */
-  function visitMatches(list: Field, step: string, next: Change): Field {
-    const [, key = '', pattern = ''] = FILTER.exec(step) ?? [];
+  function visitMatches(list: Field, segment: string, next: Change): Field {
+    const [, key = '', pattern = ''] = FILTER.exec(segment) ?? [];
     const test = patternTest(pattern, path, (body) => body);
     const matches = (item: Field) => {
       const text = (key ? item.at(key) : item).text();
@@ -73,7 +76,7 @@ export function changePath(root: Field, path: Field, create: boolean, change: Ch
   return visit(root, 0);
 }
 
-/** `field` if it is the list or mapping that a step needs, or an empty one if it is absent. */
+/** `field` if it is the list or mapping that a segment needs, or an empty one if it is absent. */
 function containerFor(field: Field, isList: boolean, path: Field): Field {
   if (field.value === undefined) return causedBy(path, isList ? [] : {});
   if (field.value === null || typeof field.value !== 'object')

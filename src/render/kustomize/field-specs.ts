@@ -4,7 +4,7 @@ import { causedBy, listOf, withEntries } from '../../model/write.ts';
 import { checkDepth } from './limits.ts';
 import type { Resource } from './resource.ts';
 
-/** An empty part matches any. */
+/** Selects objects by group, version and kind. A part that is empty matches every object. */
 export interface TypeFilter {
   readonly group: string;
   readonly version: string;
@@ -15,7 +15,7 @@ export interface TypeFilter {
 export interface FieldSpec extends TypeFilter {
   /** `a/b[]/c`. Lists on the way are entered, and one that is marked with `[]` is never created. */
   readonly path: string;
-  readonly steps: readonly string[];
+  readonly segments: readonly string[];
   readonly create: boolean;
 }
 
@@ -27,17 +27,17 @@ export const selects = (filter: TypeFilter, { group, version, kind }: TypeFilter
   (!filter.group || filter.group === group) &&
   (!filter.version || filter.version === version);
 
-/** Splits at each separator that has no backslash before it. */
+/** Splits at each separator that has no backslash before it. Follows kyaml's `PathSplitter`. */
 export const splitPath = (path: string, separator: '/' | '.'): string[] =>
   path
     .split(separator === '/' ? /(?<!\\)\// : /(?<!\\)\./)
-    .filter((step, index) => step || index)
-    .map((step) => step.replaceAll(`\\${separator}`, separator));
+    .filter((segment, index) => segment || index)
+    .map((segment) => segment.replaceAll(`\\${separator}`, separator));
 
 export const fieldSpec = (type: TypeFilter, path: string, create = false): FieldSpec => ({
   ...type,
   path,
-  steps: splitPath(path, '/'),
+  segments: splitPath(path, '/'),
   create,
 });
 
@@ -50,11 +50,14 @@ export const typeFilterIn = (field: Field): TypeFilter => ({
 export const fieldSpecsIn = (list: Field): FieldSpec[] =>
   list.items().map((item) => {
     const spec = fieldSpec(typeFilterIn(item), item.at('path').text() ?? '', item.at('create').boolean());
-    checkDepth(spec.steps, item.at('path'));
+    checkDepth(spec.segments, item.at('path'));
     return spec;
   });
 
-/** `specs` and those of `more` that are new. kustomize takes a spec for a repeat of any narrower one with its path. */
+/**
+ * `specs`, and those of `more` that are new. Follows kustomize's `FsSlice.MergeAll`, which takes a spec for a repeat if
+ * a narrower one has the same path.
+ */
 export function mergeSpecs(specs: readonly FieldSpec[], more: readonly FieldSpec[], at: Field): FieldSpec[] {
   const merged = [...specs];
   for (const spec of more) {
@@ -65,7 +68,10 @@ export function mergeSpecs(specs: readonly FieldSpec[], more: readonly FieldSpec
   return merged;
 }
 
-/** Applies `change` to each field that `specs` name. It sees an absent field only where a spec creates it. */
+/**
+ * Applies `change` to each field that `specs` name, as kustomize's `fieldspec.Filter` does. It sees an absent field
+ * only where a spec creates it.
+ */
 export function changeFields(resource: Resource, specs: readonly FieldSpec[], change: Change): Resource {
   let content: Field = resource.object;
   for (const spec of specs) if (selects(spec, resource.object)) content = changeAlong(content, spec, change);
@@ -73,21 +79,22 @@ export function changeFields(resource: Resource, specs: readonly FieldSpec[], ch
 }
 
 export function changeAlong(field: Field, spec: FieldSpec, change: Change, depth = 0): Field {
-  const step = spec.steps[depth];
-  if (step === undefined) return change(field);
+  const segment = spec.segments[depth];
+  if (segment === undefined) return change(field);
   if (Array.isArray(field.value)) return mapItems(field, (item) => changeAlong(item, spec, change, depth));
   if (field.present && !isMapping(field.value)) {
     throw buildFailure(`kustomize looks for ${spec.path} here, and finds ${typeName(field.value)} on the way`, field);
   }
-  const isList = step.endsWith('[]');
-  const key = isList ? step.slice(0, -2) : step;
+  const isList = segment.endsWith('[]');
+  const key = isList ? segment.slice(0, -2) : segment;
   const child = field.at(key);
   if (child.value === null && isList) return withEntries(field, [[key, causedBy(child, [])]]);
   const creates = spec.create && !isList;
-  if (!creates && (child.value === undefined || (child.value === null && depth < spec.steps.length - 1))) return field;
+  if (!creates && (child.value === undefined || (child.value === null && depth < spec.segments.length - 1)))
+    return field;
   const changed = changeAlong(child, spec, change, depth + 1);
   if (changed === child) return field;
-  // What is made on the way is blamed on what it is made for.
+  // A mapping that is created to hold the new value gets the origin of that value.
   return withEntries(field.present ? field : causedBy(changed, {}), [[key, changed]]);
 }
 

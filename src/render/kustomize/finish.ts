@@ -5,7 +5,10 @@ import { checkKeys } from './keys.ts';
 import { withStringValues } from './metadata.ts';
 import { followRenames } from './name-references.ts';
 
-/** The steps that run once, after the outermost kustomization. Each build gets objects of its own. */
+/**
+ * The steps that run once, after the outermost kustomization, as in kustomize's `makeCustomizedResMap`. The objects are
+ * copied, since builds share their resources.
+ */
 export function finish({ build, loader }: Step): KubeObject[] {
   const resources = build.resources.all;
   checkKeys(resources, loader);

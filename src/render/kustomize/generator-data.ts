@@ -82,7 +82,9 @@ function wholeFile(loader: Loader, entry: Field): Datum {
   return { key, value: isUtf8(bytes) ? bytes.toString() : bytes, at };
 }
 
-/** kustomize breaks long base64 into lines, and the name's hash covers the breaks. */
+/**
+ * Long base64 is broken into lines, as kyaml's `encodeBase64` does, since the hash in the name covers the line breaks.
+ */
 export function encoded({ value, at }: Datum): Field {
   if (value === DECRYPTED) return new Field(value, at);
   const text = Buffer.from(value).toString('base64');

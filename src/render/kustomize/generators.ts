@@ -11,8 +11,8 @@ import { NO_HISTORY, Resource } from './resource.ts';
 type Entry = readonly [string, Field];
 
 /** An entry of `configMapGenerator` or `secretGenerator`. `shared` is `generatorOptions`. */
-export function generate(step: Step, kind: 'ConfigMap' | 'Secret', generator: Field, shared?: Field): void {
-  const { build, loader } = step;
+export function generate(context: Step, kind: 'ConfigMap' | 'Secret', generator: Field, shared?: Field): void {
+  const { build, loader } = context;
   const name = generator.at('name');
   if (!name.value) throw buildFailure('a generator needs a name', name);
   const [gap] = generatorInputs(generator).flatMap(([entry, path]) => loader.unseen(entry, path) ?? []);
@@ -22,8 +22,8 @@ export function generate(step: Step, kind: 'ConfigMap' | 'Secret', generator: Fi
   }
   const options = [...(shared ? [shared] : []), generator.at('options')];
   const hashed = !options.some((option) => option.at('disableNameSuffixHash').value);
-  const object = new KubeObject(contentOf(step, kind, generator, options), { generated: true });
-  absorb(step, new Resource(object, { ...NO_HISTORY, hashedBy: hashed ? name.origin : undefined }), generator);
+  const object = new KubeObject(contentOf(context, kind, generator, options), { generated: true });
+  absorb(context, new Resource(object, { ...NO_HISTORY, hashedBy: hashed ? name.origin : undefined }), generator);
 }
 
 function contentOf({ loader }: Step, kind: string, generator: Field, options: readonly Field[]): Field {
@@ -67,6 +67,7 @@ function contentOf({ loader }: Step, kind: string, generator: Field, options: re
   );
 }
 
+/** Adds a generated object, or merges it into the one with its name. Follows kustomize's `appendReplaceOrMerge`. */
 function absorb({ build, loader }: Step, made: Resource, generator: Field): void {
   const behavior = generator.at('behavior');
   const overrides = behavior.value === 'merge' || behavior.value === 'replace';
@@ -77,14 +78,14 @@ function absorb({ build, loader }: Step, made: Resource, generator: Field): void
     throw buildFailure(`${title} is already in the build; set behavior to merge or replace`, generator.at('name'));
   }
   if (old) {
-    const successor = succeed(old, made, behavior.value === 'merge', asWritten(loader, old));
+    const successor = inheritFrom(old, made, behavior.value === 'merge', asWritten(loader, old));
     build.resources.update((resource) => (resource === old ? successor : resource), made.name);
   } else if (!overrides) build.resources.add([made], generator.at('name'));
   else if (!build.incomplete) throw buildFailure(`there is no ${title} in the build to ${behavior.value}`, behavior);
 }
 
 /** `made` in the place of `old`, with its name and metadata, and with its data too if they are merged. */
-function succeed(old: Resource, made: Resource, merges: boolean, written: AsWritten): Resource {
+function inheritFrom(old: Resource, made: Resource, merges: boolean, written: AsWritten): Resource {
   const inherited = [
     ['metadata', 'labels'],
     ['metadata', 'annotations'],

@@ -19,6 +19,7 @@ export function withHashedName(resource: Resource): Resource {
   return renamed(resource, name, { by: 'hash', at: history.hashedBy });
 }
 
+/** Follows kustomize's `Hasher.Hash`, with its `encodeConfigMap` and `encodeSecret`. */
 function hashOf(object: Field, kind: string): string {
   const extra = kind === 'Secret' ? 'stringData' : 'binaryData';
   const content = {

@@ -6,9 +6,10 @@ import { buildFailure, type Loss } from '../../model/rendered.ts';
 import type { Repository } from '../../snapshot/repository.ts';
 import { asWrittenIn } from './as-written.ts';
 import { lossesIn } from './losses.ts';
-import { conform, type Shape, type Strictness, type Struct } from './shape.ts';
+import { conform, type GoType, type Strictness, type Struct } from './shape.ts';
 
-const each = (shape: Shape, names: string): Struct => Object.fromEntries(names.split(' ').map((name) => [name, shape]));
+const each = (goType: GoType, names: string): Struct =>
+  Object.fromEntries(names.split(' ').map((name) => [name, goType]));
 
 const GVK = each('string', 'group version kind');
 const SELECTOR = { ...GVK, ...each('string', 'name namespace labelSelector annotationSelector') };
@@ -20,7 +21,7 @@ const FIELD_OPTIONS: Struct = { delimiter: 'string', index: 'number', encoding: 
 const HELM_GLOBALS = each('string', 'chartHome configHome');
 
 export const METADATA: Struct = { ...each('string', 'name namespace'), ...each('strings', 'labels annotations') };
-export const FIELD_SPECS: Shape = [{ ...GVK, path: 'string', create: 'boolean' }];
+export const FIELD_SPECS: GoType = [{ ...GVK, path: 'string', create: 'boolean' }];
 export const PATCH: Struct = {
   path: 'string',
   patch: 'string',
@@ -102,6 +103,7 @@ export const isComponent = (kustomization: Field): boolean => kustomization.at('
 export const entriesOf = (mapping: Field, ...fields: string[]): Field[] =>
   fields.flatMap((field) => mapping.at(field).items());
 
+/** Follows kustomize's `Kustomization.EnforceFields`. */
 export function checkHeader(kustomization: Field): void {
   const kind = kustomization.at('kind');
   if (kind.value && kind.value !== 'Kustomization' && !isComponent(kustomization)) {
@@ -114,6 +116,7 @@ export function checkHeader(kustomization: Field): void {
   }
 }
 
+/** Follows kustomize's `Kustomization.CheckEmpty`. */
 export function checkNotEmpty(kustomization: Field): void {
   const says = ([key, field]: [string, Field]) => key !== 'apiVersion' && key !== 'kind' && Boolean(field.value);
   if (kustomization.entries().some(says)) return;

@@ -1,3 +1,4 @@
+import { isLabelValue, isQualifiedName, MAX_LABEL } from '../../kube/names.ts';
 import type { Field } from '../../model/field.ts';
 import { buildFailure } from '../../model/rendered.ts';
 import { isUnknown } from '../../model/unknown.ts';
@@ -5,15 +6,18 @@ import { isUnknown } from '../../model/unknown.ts';
 type Test = (labels: Field) => boolean;
 
 const REQUIREMENT = /^(!?) ?([^ !=<>(),]+)(?: ?(==?|!=|<|>) ?([^ ]*)| (in|notin) ?\(([^()]*)\))?$/;
-const KEY = /^(?:[a-z\d](?:[a-z\d.-]{0,251}[a-z\d])?\/)?[a-zA-Z\d](?:[\w.-]{0,61}[a-zA-Z\d])?$/;
-const VALUE = /^(?:[a-zA-Z\d](?:[\w.-]{0,61}[a-zA-Z\d])?)?$/;
 
-/** Kubernetes' selector syntax, `a=b,c in (d,e),!f`, as a test of a mapping. Throws a `Failure` if it is malformed. */
+/**
+ * Turns a selector such as `a=b,c in (d,e),!f` into a test of a mapping. Follows Kubernetes' `labels.Parse`. Throws a
+ * `Failure` if it is malformed.
+ */
 export function labelSelector(selector: Field): Test {
   const text = (selector.text() ?? '').replace(/\s+/g, ' ').trim();
   const tests = text ? splitRequirements(text).map((requirement) => parse(requirement.trim(), selector)) : [];
   return (labels) => tests.every((test) => test(labels));
 }
+
+const isValidValue = (value: string): boolean => (value.length <= MAX_LABEL && isLabelValue(value)) || isUnknown(value);
 
 function splitRequirements(text: string): string[] {
   const requirements: string[] = [];
@@ -29,7 +33,7 @@ function parse(requirement: string, selector: Field): Test {
   const [, not, key = '', comparison, operand, membership, set] = REQUIREMENT.exec(requirement) ?? [];
   const operator = comparison ?? membership;
   const values = set?.split(',').map((value) => value.trim()) ?? [operand ?? ''];
-  if (!KEY.test(key) || (not && operator) || !values.every((value) => VALUE.test(value) || isUnknown(value))) {
+  if (!isQualifiedName(key) || (not && operator) || !values.every(isValidValue)) {
     throw buildFailure(
       `"${requirement}" is not valid in a selector, whose keys and values are those of labels`,
       selector,

@@ -1,4 +1,7 @@
-/** A few copies of a part into itself, or one very long path, would outgrow any memory or stack. */
+/**
+ * Limits on what patches and replacements may build. Copying a value into itself a few times, or following one very
+ * long path, would exhaust the memory or the stack.
+ */
 
 import { memoize } from '../../base/collections.ts';
 import type { Field } from '../../model/field.ts';

@@ -3,24 +3,24 @@ import { nearest } from '../../base/spelling.ts';
 import type { Field } from '../../model/field.ts';
 import type { Loss } from '../../model/rendered.ts';
 import { showFloat } from '../gotemplate/values.ts';
-import { isList, type Shape, usualName } from './shape.ts';
+import { type GoType, isList, usualName } from './shape.ts';
 
 /** What a lenient `conform` drops or converts. `textOf` gives a scalar as it is written. */
-export function lossesIn(field: Field, shape: Shape, textOf: (scalar: Field) => string, key = ''): Loss[] {
-  if (shape === 'string') {
+export function lossesIn(field: Field, goType: GoType, textOf: (scalar: Field) => string, key = ''): Loss[] {
+  if (goType === 'string') {
     const { value } = field;
     if (typeof value !== 'number' && typeof value !== 'boolean') return [];
     const written = textOf(field);
     const read = typeof value === 'number' ? respelt(value, written) : String(value);
     return read === written ? [] : [{ is: 'respelt', at: field, key, written, read }];
   }
-  if (shape === 'strings') return field.entries().flatMap(([name, child]) => lossesIn(child, 'string', textOf, name));
-  if (isList(shape)) return field.items().flatMap((item) => lossesIn(item, shape[0], textOf, key));
-  if (typeof shape !== 'object') return [];
+  if (goType === 'strings') return field.entries().flatMap(([name, child]) => lossesIn(child, 'string', textOf, name));
+  if (isList(goType)) return field.items().flatMap((item) => lossesIn(item, goType[0], textOf, key));
+  if (typeof goType !== 'object') return [];
   return field.entries().flatMap(([name, child]) => {
-    const usual = usualName(name, shape);
-    if (usual) return lossesIn(child, shape[usual] ?? 'any', textOf, usual);
-    return [{ is: 'dropped', at: child, key: name, meant: nearest(name, Object.keys(shape)) }];
+    const usual = usualName(name, goType);
+    if (usual) return lossesIn(child, goType[usual] ?? 'any', textOf, usual);
+    return [{ is: 'dropped', at: child, key: name, meant: nearest(name, Object.keys(goType)) }];
   });
 }
 

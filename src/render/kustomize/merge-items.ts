@@ -6,7 +6,9 @@ import { Declined } from './declined.ts';
 /** Merges two items, either of which may be missing. The value is `undefined` if the patch deletes the item. */
 type Merge = (item: Field | undefined, change: Field | undefined) => Field;
 
-/** Merges the items of two lists by their keys. The patch's items come first. */
+/**
+ * Merges the items of two lists by their keys, with the patch's items first. Follows kyaml's `walkAssociativeSequence`.
+ */
 export function mergeItems(items: Field[], changes: Field[], keys: readonly string[], merge: Merge): Field[] {
   const [key, secondKey] = keys;
   const all = [...changes, ...items];
@@ -27,7 +29,7 @@ function mergeByOneKey(items: Field[], changes: Field[], keyOf: KeyOf, merge: Me
   return [...new Set([...changesByKey.keys(), ...itemsByKey.keys()])].flatMap((key) => {
     const [item, ...repeats] = itemsByKey.get(key) ?? [];
     const merged = mergeInPlace(item, changesByKey.get(key)?.[0], merge);
-    // The first item of a key is patched, and then the last one takes its place.
+    // If the base repeats a key, kustomize patches the first such item and then overwrites it with the last.
     return merged.present ? (repeats.at(-1) ?? merged) : [];
   });
 }

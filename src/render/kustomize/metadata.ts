@@ -19,7 +19,7 @@ import { NO_NAMESPACE, type Resource } from './resource.ts';
 
 const NEVER_RENAMED = ['CustomResourceDefinition', 'APIService', 'Namespace'];
 
-/** `options` are those of a NamespaceTransformer. */
+/** Follows kustomize's `namespace.Filter`. `options` are those of a NamespaceTransformer. */
 export function setNamespace(build: Build, namespace: Field, specs: readonly FieldSpec[], options?: Field): void {
   if (!namespace.value) return;
   const set: Change = (field) => (options?.at('unsetOnly').value && field.value ? field : scalar(field) && namespace);
@@ -51,7 +51,9 @@ export function setNamespace(build: Build, namespace: Field, specs: readonly Fie
   build.resources.checkUnique(namespace);
 }
 
-/** A name keeps the origin that it was written at. */
+/**
+ * Adds a prefix or suffix to names. A name keeps its origin, so that findings point at the line that names the object.
+ */
 export function addAffix(build: Build, by: 'prefix' | 'suffix', affix: Field, specs: readonly FieldSpec[]): void {
   const text = affix.text();
   if (!text) return;
@@ -106,7 +108,7 @@ export function addLabels(build: Build, entry: Field): void {
 export const stringEntries = (pairs: Field): [string, Field][] =>
   pairs.entries().map(([key, value]) => [key, value.present ? value : causedBy(value, '')]);
 
-/** `object` with each label or annotation as the text that it was written as. Without any, the mapping goes. */
+/** `object` with each label or annotation as the text that it was written as. An empty mapping is removed. */
 export function withStringValues(object: Field, key: 'labels' | 'annotations', written: AsWritten): Field {
   const mapping = object.at('metadata', key);
   if (mapping.value === undefined) return object;

@@ -21,7 +21,10 @@ interface Index {
 
 const byKindOfReferrer = cachePer<readonly NameReference[], string, NameReference[]>();
 
-/** Makes references follow the objects that were renamed or moved. A reference keeps its origin. */
+/**
+ * Makes references follow the objects that were renamed or moved, as kustomize's `FixBackReferences` does. A reference
+ * keeps its origin.
+ */
 export function followRenames(resources: readonly Resource[], references: readonly NameReference[]): Resource[] {
   let index: Index | undefined;
   return resources.map((referrer) => {
@@ -73,7 +76,10 @@ function followNameAndNamespace(field: Field, search: Search): Field {
   ]);
 }
 
-/** A namespace in a reference means where objects were first, or where they are now if none was there. */
+/**
+ * A namespace in a reference selects the objects that were first in it or, if there are none, those that are in it now.
+ * Follows kustomize's `filterMapCandidatesByNamespace`.
+ */
 function inNamespace(candidates: Resource[], field: Field, { referrer, index }: Search): Resource[] {
   if (field.value === undefined || !candidates.length) return candidates;
   const namespace = field.text() ?? '';
@@ -109,7 +115,10 @@ function isInReach(candidate: Resource, referrer: Resource, viaSubjects = true):
   return viaSubjects && referrer.kind === 'RoleBinding' && referrer.object.at('subjects').items().some(isThere);
 }
 
-/** Of several candidates, the one that got the same prefixes and suffixes as the referrer. */
+/**
+ * Of several candidates, the one that got the same prefixes and suffixes as the referrer. Follows the end of
+ * kustomize's `selectReferral`.
+ */
 function choose(name: Field, candidates: Resource[], { referrer }: Search, keyOf: (target: Resource) => string) {
   let left = candidates;
   for (const lenient of [true, false]) {

@@ -19,39 +19,39 @@ const ANNOTATIONS = ['metadata', 'annotations'];
 const IDENTITY = [['apiVersion'], ['kind'], ['metadata', 'name'], ['metadata', 'namespace']];
 
 /** An entry of `patches`. */
-export function applyPatch(step: Step, entry: Field): void {
-  const patch = patchOf(step, entry);
+export function applyPatch(context: Step, entry: Field): void {
+  const patch = patchOf(context, entry);
   const [target, options] = [entry.at('target'), entry.at('options')];
   if (patch?.kind === 'json') {
     if (!patch.operations.length) return;
     if (!target.present) throw buildFailure('a JSON patch needs a target', entry);
-    updateSelected(step, target, (resource) => withOperations(step, resource.remembered(), patch.operations));
+    updateSelected(context, target, (resource) => withOperations(context, resource.remembered(), patch.operations));
   } else if (!target.present) {
-    for (const document of patch?.patches ?? []) mergeIntoNamesake(step, document, document.object, options);
+    for (const document of patch?.patches ?? []) mergeIntoNamesake(context, document, document.object, options);
   } else if (patch?.patches[0]) {
     if (patch.patches.length > 1) throw buildFailure('a patch with a target must hold only one document', target);
-    const content = withStringMetadata(patch.patches[0].object, asWritten(step.loader));
-    updateSelected(step, target, (resource) => merged(step, resource, content, options));
+    const content = withStringMetadata(patch.patches[0].object, asWritten(context.loader));
+    updateSelected(context, target, (resource) => merged(context, resource, content, options));
   }
 }
 
 /** An entry of `patchesStrategicMerge`: a path, or the patch itself. */
-export function applyMergePatch(step: Step, entry: Field): void {
-  const patch = isInline(entry.text() ?? '') ? inlinePatch(step, entry) : patchInFile(step, entry);
+export function applyMergePatch(context: Step, entry: Field): void {
+  const patch = isInline(entry.text() ?? '') ? inlinePatch(context, entry) : patchInFile(context, entry);
   if (patch?.kind === 'json') throw buildFailure('this is a JSON patch, which belongs under patches', entry);
   for (const document of patch?.patches ?? []) {
-    mergeIntoNamesake(step, document, withStringMetadata(document.object, asWritten(step.loader)));
+    mergeIntoNamesake(context, document, withStringMetadata(document.object, asWritten(context.loader)));
   }
 }
 
 /** An entry of `patchesJson6902`. */
-export function applyJson6902Patch(step: Step, entry: Field, inlineKey?: string): void {
+export function applyJson6902Patch(context: Step, entry: Field, inlineKey?: string): void {
   const target = entry.at('target');
   if (!target.at('name').value) throw buildFailure('this patch needs a target with a name', target);
-  const patch = patchOf(step, entry, inlineKey);
+  const patch = patchOf(context, entry, inlineKey);
   if (!patch) return;
   if (patch.kind !== 'json' || !patch.operations.length) throw buildFailure('this is not a list of operations', entry);
-  updateSelected(step, target, (resource) => withOperations(step, resource, patch.operations));
+  updateSelected(context, target, (resource) => withOperations(context, resource, patch.operations));
 }
 
 function updateSelected({ build }: Step, target: Field, change: (resource: Resource) => Resource | undefined): void {
@@ -65,14 +65,17 @@ function updateSelected({ build }: Step, target: Field, change: (resource: Resou
   build.select('patch', target, matched);
 }
 
-function mergeIntoNamesake(step: Step, patch: Resource, content: Field, options?: Field): void {
-  const { build } = step;
+function mergeIntoNamesake(context: Step, patch: Resource, content: Field, options?: Field): void {
+  const { build } = context;
   const { resources } = build;
   const [match, another] = resources.named(patch.name).filter((resource) => resource.answersTo(patch));
   const at = patch.object.at('metadata', 'name');
   if (another) throw buildFailure(`the patch fits both ${match?.object.title} and ${another.object.title}`, at);
   if (match)
-    resources.update((resource) => (resource === match ? merged(step, match, content, options) : resource), patch.name);
+    resources.update(
+      (resource) => (resource === match ? merged(context, match, content, options) : resource),
+      patch.name,
+    );
   else if (!build.incomplete && !build.altered && !isUnknown(patch.id)) {
     throw buildFailure(
       `the patch is for ${patch.object.title}, which is not in the build${hint(patch, resources.all)}`,
@@ -97,19 +100,19 @@ function hint(patch: Resource, resources: readonly Resource[]): string {
   return `; the one that is there has ${namesake.namespace ? `namespace ${namesake.namespace}` : 'no namespace yet'}`;
 }
 
-/** Sibling overlays often give the same patch to the same object. */
+/** Sibling overlays often give the same patch to the same object, so the result is kept. */
 const mergesOf = memoize((_patch: Field) => new WeakMap<Resource, Resource | undefined>());
 
-function merged(step: Step, resource: Resource, patch: Field, options?: Field): Resource | undefined {
-  if (options?.present) return merge(step, resource, patch, options);
-  return getOrMake(mergesOf(patch), resource, () => merge(step, resource, patch));
+function merged(context: Step, resource: Resource, patch: Field, options?: Field): Resource | undefined {
+  if (options?.present) return merge(context, resource, patch, options);
+  return getOrMake(mergesOf(patch), resource, () => merge(context, resource, patch));
 }
 
-function merge(step: Step, resource: Resource, patch: Field, options?: Field): Resource | undefined {
+function merge(context: Step, resource: Resource, patch: Field, options?: Field): Resource | undefined {
   const { object } = resource;
   const [newName, newKind] = ['allowNameChange', 'allowKindChange'].map((key) => options?.at(key).value === true);
   const changes = newName || newKind ? patch : withoutIdentity(patch);
-  let content = strategicMerge(object, changes, mergeSchemaOf(object), asWritten(step.loader, resource));
+  let content = strategicMerge(object, changes, mergeSchemaOf(object), asWritten(context.loader, resource));
   if (!content.present) return undefined;
   const kept = IDENTITY.filter((path) => !(newName && path.includes('name')) && !(newKind && path.includes('kind')));
   for (const path of kept) {
@@ -122,20 +125,24 @@ function merge(step: Step, resource: Resource, patch: Field, options?: Field): R
 /** These fields only say which object a patch is for, so the object's own lines stay their origin. */
 const withoutIdentity = memoize((patch: Field): Field => IDENTITY.reduce(removeIn, patch));
 
-/** kustomize keeps a resource's history in its annotations, so it is lost with them. */
+/** kustomize keeps a resource's history in its annotations, so a patch that drops them drops the history too. */
 const dropsAnnotations = (patch: Field): boolean =>
   [patch, patch.at('metadata'), patch.at(...ANNOTATIONS)].some(
     (field) => field.value === null || (directiveOf(field) ?? 'merge') !== 'merge',
   );
 
-/** On its way to a target, a patch's labels and annotations become strings. Even `null` does. */
+/**
+ * kustomize turns the labels and annotations of a patch into strings, even `null`, before it applies the patch to a
+ * target.
+ */
 function withStringMetadata(patch: Field, written: AsWritten): Field {
   return withStringValues(withStringValues(patch, 'labels', written), 'annotations', written);
 }
 
 function withOperations({ build }: Step, resource: Resource, operations: readonly Field[]): Resource {
   const { object, history } = resource;
-  // The history lives in annotations, so a patch can add one to an object that was written without any.
+  // kustomize keeps a resource's history in annotations, so `metadata.annotations` exists for a patch to add to, even
+  // if the object was written without any.
   const annotated = history.previous.length > 0 || object.provenance.generated || history.inflated;
   const lacking = annotated && !isMapping(object.at(...ANNOTATIONS).value);
   const before = lacking ? setIn(object, ANNOTATIONS, causedBy(object.at(...ANNOTATIONS), {})) : object;

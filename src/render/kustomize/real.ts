@@ -53,7 +53,10 @@ export async function buildWithRealKustomize(
   return rendered({ inputs, failures: [buildFailure(`kustomize fails: ${documents?.message ?? cause}`, declined.at)] });
 }
 
-/** Kustomizations are written as they were understood, so that kustomize cannot read more into them. */
+/**
+ * Each kustomization is written out as it was parsed and checked, so that kustomize cannot find anything in it that the
+ * check missed.
+ */
 function* filesOf({ files, kustomizations }: CheckedCopy, top: string): Generator<[string, string | Buffer]> {
   yield* files;
   for (const [directory, kustomization] of kustomizations) {
@@ -81,6 +84,6 @@ function traced(object: KubeObject, repository: Repository, directory: string, f
   const alone = object.at('metadata', 'annotations').entries().length === 1;
   const { value } = removeIn(object, ['metadata', 'annotations', ...(alone && note ? [] : [ORIGIN_ANNOTATION])]);
   const origin = written?.origin ?? (file && repository.kind(file) ? startOf(file) : fallback);
-  // A clone has none of the origins that the copies on the way recorded.
+  // The value is cloned to drop the origins that earlier edits recorded for its entries.
   return object.replaced(causedBy(origin, structuredClone(value)), { kustomized: true, generated });
 }

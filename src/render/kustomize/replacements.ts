@@ -21,22 +21,25 @@ interface Value {
   readonly text: string | undefined;
 }
 
-/** An entry of `replacements`: one replacement, or the path of a file of them. */
-export function applyReplacements(step: Step, entry: Field): void {
-  for (const replacement of entry.at('path').value ? replacementsInFile(step, entry.at('path')) : [entry]) {
-    const failure = attempt(() => replace(step, replacement));
-    if (failure instanceof Failure && !step.build.altered) throw failure;
+/**
+ * Applies an entry of `replacements`, which is one replacement or the path of a file of them. Follows kustomize's
+ * `replacement.Filter`.
+ */
+export function applyReplacements(context: Step, entry: Field): void {
+  for (const replacement of entry.at('path').value ? replacementsInFile(context, entry.at('path')) : [entry]) {
+    const failure = attempt(() => replace(context, replacement));
+    if (failure instanceof Failure && !context.build.altered) throw failure;
   }
 }
 
-function replacementsInFile(step: Step, path: Field): Field[] {
-  const file = inputFile(step, path);
-  const [document] = file === undefined ? [] : step.loader.view.repository.documents(file, 'kubectl');
+function replacementsInFile(context: Step, path: Field): Field[] {
+  const file = inputFile(context, path);
+  const [document] = file === undefined ? [] : context.loader.view.repository.documents(file, 'kubectl');
   const replacements = Array.isArray(document?.value) ? document.items() : document ? [document] : [];
   return replacements.map((replacement) => conform(replacement, REPLACEMENT, 'lenient', 'a replacement'));
 }
 
-function replace(step: Step, replacement: Field): void {
+function replace(context: Step, replacement: Field): void {
   const [source, literal, targets] = [
     replacement.at('source'),
     replacement.at('sourceValue'),
@@ -45,7 +48,7 @@ function replace(step: Step, replacement: Field): void {
   if (source.present === literal.present || !targets.present) {
     throw buildFailure('a replacement needs targets, and either source or sourceValue', replacement);
   }
-  const value = literal.present ? { field: literal, text: literal.text() } : sourceValue(step, source);
+  const value = literal.present ? { field: literal, text: literal.text() } : sourceValue(context, source);
   if (!value) return;
   for (const target of targets.items()) {
     if (!target.at('select').present) throw buildFailure("a replacement's target needs select", target);
@@ -55,8 +58,8 @@ function replace(step: Step, replacement: Field): void {
       selector.matchesMetadata(resource) &&
       selector.matchesSomeIdentity(resource) &&
       !rejections.some((rejects) => rejects(resource));
-    step.build.resources.update(
-      (resource) => (isSelected(resource) ? copyInto(step, resource, target, value) : resource),
+    context.build.resources.update(
+      (resource) => (isSelected(resource) ? copyInto(context, resource, target, value) : resource),
       selector.name,
     );
   }
@@ -70,7 +73,7 @@ function rejection(entry: Field): (resource: Resource) => boolean {
     (gives('group', 'version', 'kind', 'name', 'namespace') && selector.matchesSomeIdentity(resource));
 }
 
-/** None if the source may be in what could not be seen. */
+/** Follows kustomize's `getReplacement`. Gives nothing if the source may be among the objects that a gap hides. */
 function sourceValue({ build, loader }: Step, source: Field): Value | undefined {
   const [type, name, namespace] = [typeFilterIn(source), source.at('name').text(), source.at('namespace').text()];
   const [resource, another] = build.resources
@@ -141,7 +144,10 @@ function spliced(text: string, delimiter: string, index: number, part: string): 
   return (index < 0 ? [part, ...parts] : parts.toSpliced(index, 1, part)).join(delimiter);
 }
 
-/** Only a scalar's text is replaced, so it keeps its type. A new one has the type that YAML reads in its text. */
+/**
+ * kustomize's `setFieldValue` replaces only the text of a scalar, which so keeps its type. A new scalar has the type
+ * that YAML reads in its text.
+ */
 function typedLike(old: Field, text: Field): Field {
   if (typeof old.value === 'string' || text.unknown) return text;
   const isWord = /^[\w.+~-]*$/.test(text.text() ?? '') && text.value !== '-' && text.value !== '---';

@@ -22,7 +22,7 @@ interface History {
   readonly suffixes: readonly string[];
   /** The generator that asks for a hash in the name. */
   readonly hashedBy?: Origin | undefined;
-  /** It went through JSON, so the way that its scalars were typed no longer counts. */
+  /** It was converted to JSON and back, so the way that its scalars were written no longer counts. */
   readonly reencoded?: boolean | undefined;
   /** A chart rendered it. */
   readonly inflated?: boolean | undefined;
@@ -78,14 +78,17 @@ export class Resource implements Identity {
     return new Resource(this.object, { ...this.history, ...changes });
   }
 
-  /** To be called before a step that may change the identity. */
+  /** Records the current identity, before a step that may change it. Follows kustomize's `StorePreviousId`. */
   remembered(): Resource {
     const { kind, name, namespace } = this;
     return this.noting({ previous: [...this.history.previous, { kind, name, namespace }] });
   }
 }
 
-/** The resources among `documents`, with lists unwrapped. Throws a `Failure` at one that kustomize refuses. */
+/**
+ * The resources among `documents`, with lists unwrapped as by kustomize's `inlineAnyEmbeddedLists`. Throws a `Failure`
+ * at one that kustomize refuses.
+ */
 export function resourcesIn(documents: readonly Field[]): Resource[] {
   return documents.flatMap((document) => {
     if (!document.present || (isMapping(document.value) && !Object.keys(document.value).length)) return [];

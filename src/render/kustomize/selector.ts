@@ -27,7 +27,10 @@ export class Selector {
     };
   }
 
-  /** As a patch selects: by the first name and namespace, or the current ones. */
+  /**
+   * Whether a patch selects it, by its first name and namespace or its current ones. Follows kustomize's
+   * `resWrangler.Select`.
+   */
   matches(resource: Resource): boolean {
     const { kind, name, namespace } = this.#tests;
     const { original } = resource;
@@ -40,7 +43,7 @@ export class Selector {
     );
   }
 
-  /** As a replacement selects: by any one identity that the resource has had. */
+  /** Whether a replacement selects it, which takes any one identity that the resource has had. */
   matchesSomeIdentity(resource: Resource): boolean {
     const { kind, name, namespace } = this.#tests;
     const matches = (identity: Identity) => kind(identity.kind) && name(identity.name) && namespace(identity.namespace);

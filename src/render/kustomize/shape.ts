@@ -1,42 +1,54 @@
+/**
+ * Decodes YAML as kustomize decodes it into Go structs. Unlike a check against a schema, that changes the value: field
+ * names match in any case, and a lenient read drops unknown fields and turns numbers and booleans into strings.
+ */
 import { nearest } from '../../base/spelling.ts';
 import { type Field, isMapping, typeName } from '../../model/field.ts';
 import { buildFailure } from '../../model/rendered.ts';
 import { causedBy, listOf, withEntries } from '../../model/write.ts';
 
-/** The Go type that some YAML is decoded into. `strings` is a mapping of strings, and `[shape]` a list. */
-export type Shape = 'string' | 'number' | 'boolean' | 'strings' | 'any' | readonly [Shape] | Struct;
+/** The Go type that some YAML is decoded into. `strings` is a mapping of strings, and `[T]` a list of `T`. */
+export type GoType = 'string' | 'number' | 'boolean' | 'strings' | 'any' | readonly [GoType] | Struct;
 export interface Struct {
-  readonly [field: string]: Shape;
+  readonly [field: string]: GoType;
 }
 
-/** `strict` refuses unknown fields, and numbers and booleans as strings. `lenient` drops the one and converts the other. */
+/**
+ * `strict` refuses an unknown field, and a number or boolean where a string belongs. `lenient` drops the field and
+ * converts the scalar.
+ */
 export type Strictness = 'strict' | 'lenient';
 
 /** `field` as Go decodes it, with field names in their usual case. Throws a `Failure` where Go would refuse it. */
-export function conform(field: Field, shape: Shape, strictness: Strictness, name: string): Field {
-  if (!field.present || shape === 'any') return field;
-  if (shape === 'string' || shape === 'number' || shape === 'boolean') {
-    return conformScalar(field, shape, strictness, name);
+export function conform(field: Field, goType: GoType, strictness: Strictness, name: string): Field {
+  if (!field.present || goType === 'any') return field;
+  if (goType === 'string' || goType === 'number' || goType === 'boolean') {
+    return conformScalar(field, goType, strictness, name);
   }
-  if (isList(shape)) {
+  if (isList(goType)) {
     if (!Array.isArray(field.value)) throw mismatch(field, name, 'a list');
-    const items = field.items().map((item) => conform(item, shape[0], strictness, `an entry of ${name}`));
+    const items = field.items().map((item) => conform(item, goType[0], strictness, `an entry of ${name}`));
     return field.value.every((value, index) => value === items[index]?.value) ? field : listOf(items, field);
   }
   if (!isMapping(field.value)) throw mismatch(field, name, 'a mapping');
-  const changes = field.entries().flatMap(([key, child]) => conformEntry(key, child, shape, strictness));
+  const changes = field.entries().flatMap(([key, child]) => conformEntry(key, child, goType, strictness));
   return changes.length ? withEntries(field, changes) : field;
 }
 
-function conformEntry(key: string, child: Field, shape: Struct | 'strings', strictness: Strictness): [string, Field][] {
-  const usual = shape === 'strings' ? key : usualName(key, shape);
+function conformEntry(
+  key: string,
+  child: Field,
+  goType: Struct | 'strings',
+  strictness: Strictness,
+): [string, Field][] {
+  const usual = goType === 'strings' ? key : usualName(key, goType);
   const removal: [string, Field] = [key, causedBy(child, undefined)];
   if (usual === undefined) {
     if (strictness === 'lenient') return [removal];
-    const meant = nearest(key, Object.keys(shape));
+    const meant = nearest(key, Object.keys(goType));
     throw buildFailure(`kustomize knows no field ${key}${meant ? `; did you mean ${meant}?` : ''}`, child.keyOrigin);
   }
-  const conformed = conform(child, shape === 'strings' ? 'string' : (shape[usual] ?? 'any'), strictness, usual);
+  const conformed = conform(child, goType === 'strings' ? 'string' : (goType[usual] ?? 'any'), strictness, usual);
   if (usual !== key) return [removal, [usual, conformed]];
   return conformed === child ? [] : [[key, conformed]];
 }
@@ -52,7 +64,7 @@ function conformScalar(field: Field, type: string, strictness: Strictness, name:
 export const usualName = (key: string, struct: Struct): string | undefined =>
   Object.hasOwn(struct, key) ? key : Object.keys(struct).find((name) => name.toLowerCase() === key.toLowerCase());
 
-export const isList = (shape: Shape): shape is readonly [Shape] => Array.isArray(shape);
+export const isList = (goType: GoType): goType is readonly [GoType] => Array.isArray(goType);
 
 const mismatch = (field: Field, name: string, wanted: string) =>
   buildFailure(`${name} must be ${wanted}, not ${typeName(field.value)}`, field);

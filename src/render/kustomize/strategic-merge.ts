@@ -10,12 +10,15 @@ const DIRECTIVE = '$patch';
 /** The side of a merge that has no such field. Its origin reaches no result. */
 const NOTHING = new Field(undefined, startOf('.'));
 
-/** kustomize's strategic merge, with its quirks. What comes back has the value `undefined` if the patch deletes it. */
+/**
+ * kustomize's strategic merge, which is kyaml's `merge2.Merge`, with its quirks. The result has the value `undefined`
+ * if the patch deletes it.
+ */
 export function strategicMerge(base: Field, patch: Field, schema: MergeSchema | undefined, written: AsWritten): Field {
   if (patch.value === null) return absent(patch);
-  // Any patch drops the blank nulls of the whole object, and keeps those that are spelled out.
+  // Any patch removes the keys that have no value from the whole object, but keeps those that are written as `null`.
   if (!patch.present && base.value === null) return written.text(base) ? base : absent(base);
-  if (base.present && patch.present && shapeOf(base.value) !== shapeOf(patch.value)) {
+  if (base.present && patch.present && nodeKindOf(base.value) !== nodeKindOf(patch.value)) {
     throw buildFailure(`the patch has ${typeName(patch.value)} where the object has ${typeName(base.value)}`, patch);
   }
   const value = patch.value ?? base.value;
@@ -44,7 +47,7 @@ function mergeMappings(base: Field, patch: Field, schema: MergeSchema | undefine
   return entries.length ? withEntries(start, entries) : start;
 }
 
-/** Those of the patch, and those of the base that any merge tidies. */
+/** The keys of the patch, and those of the base that a merge changes even without one: merged lists, and nulls. */
 function keysToVisit(base: unknown, patch: unknown, schema: MergeSchema | undefined): string[] {
   const patched = isMapping(patch) ? patch : {};
   const keys = Object.keys(patched);
@@ -79,7 +82,7 @@ export function directiveOf(patch: Field): string | undefined {
 
 const absent = (at: Field): Field => causedBy(at, undefined);
 
-const shapeOf = (value: unknown): string => (typeof value === 'object' ? typeName(value) : 'a scalar');
+const nodeKindOf = (value: unknown): string => (typeof value === 'object' ? typeName(value) : 'a scalar');
 
 function holdsNull(value: unknown): boolean {
   if (!isMapping(value)) return value === null;

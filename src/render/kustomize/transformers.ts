@@ -8,29 +8,32 @@ import { applyReplacements } from './replacements.ts';
 import { conform, type Struct } from './shape.ts';
 import { setImages, setReplicas } from './workloads.ts';
 
-/** Runs the transformers that a kustomization's own fields ask for, in kustomize's order. */
-export function transform(step: Step, kustomization: Field): void {
-  const { build } = step;
+/**
+ * Runs the transformers that a kustomization's own fields ask for, in the order of kustomize's
+ * `configureBuiltinTransformers`.
+ */
+export function transform(context: Step, kustomization: Field): void {
+  const { build } = context;
   const { specs } = build.config;
-  for (const entry of entriesOf(kustomization, 'patchesStrategicMerge')) applyMergePatch(step, entry);
-  for (const entry of entriesOf(kustomization, 'patches')) applyPatch(step, entry);
+  for (const entry of entriesOf(kustomization, 'patchesStrategicMerge')) applyMergePatch(context, entry);
+  for (const entry of entriesOf(kustomization, 'patches')) applyPatch(context, entry);
   setNamespace(build, kustomization.at('namespace'), specs.namespace);
   addAffix(build, 'prefix', kustomization.at('namePrefix'), specs.namePrefix);
   addAffix(build, 'suffix', kustomization.at('nameSuffix'), specs.nameSuffix);
   for (const entry of entriesOf(kustomization, 'labels')) addLabels(build, entry);
   addPairs(build, kustomization.at('commonLabels'), specs.commonLabels);
   addPairs(build, kustomization.at('commonAnnotations'), specs.commonAnnotations);
-  for (const entry of entriesOf(kustomization, 'patchesJson6902')) applyJson6902Patch(step, entry);
+  for (const entry of entriesOf(kustomization, 'patchesJson6902')) applyJson6902Patch(context, entry);
   for (const entry of entriesOf(kustomization, 'replicas')) setReplicas(build, entry, specs.replicas);
   setImages(build, entriesOf(kustomization, 'images', 'imageTags'), specs.images);
-  for (const entry of entriesOf(kustomization, 'replacements')) applyReplacements(step, entry);
+  for (const entry of entriesOf(kustomization, 'replacements')) applyReplacements(context, entry);
 }
 
-type Transformer = (step: Step, config: Field) => void;
+type Transformer = (context: Step, config: Field) => void;
 
-const builtIn = (shape: Struct, run: Transformer): Transformer => {
-  return (step, config) =>
-    run(step, conform(config, { ...shape, fieldSpecs: FIELD_SPECS }, 'lenient', 'a transformer'));
+const builtIn = (goType: Struct, run: Transformer): Transformer => {
+  return (context, config) =>
+    run(context, conform(config, { ...goType, fieldSpecs: FIELD_SPECS }, 'lenient', 'a transformer'));
 };
 
 const specsOf = (config: Field) => fieldSpecsIn(config.at('fieldSpecs'));
@@ -43,12 +46,12 @@ const affixes = builtIn({ prefix: 'string', suffix: 'string' }, ({ build }, conf
 export const BUILT_IN_TRANSFORMERS: ReadonlyMap<string, Transformer> = new Map(
   Object.entries({
     PatchTransformer: builtIn(PATCH, applyPatch),
-    PatchJson6902Transformer: builtIn({ ...PATCH, jsonOp: 'string' }, (step, config) =>
-      applyJson6902Patch(step, config, 'jsonOp'),
+    PatchJson6902Transformer: builtIn({ ...PATCH, jsonOp: 'string' }, (context, config) =>
+      applyJson6902Patch(context, config, 'jsonOp'),
     ),
-    PatchStrategicMergeTransformer: builtIn({ paths: ['string'], patches: 'string' }, (step, config) => {
+    PatchStrategicMergeTransformer: builtIn({ paths: ['string'], patches: 'string' }, (context, config) => {
       for (const entry of [...entriesOf(config, 'paths'), config.at('patches')])
-        if (entry.value) applyMergePatch(step, entry);
+        if (entry.value) applyMergePatch(context, entry);
     }),
     NamespaceTransformer: builtIn(
       { metadata: METADATA, unsetOnly: 'boolean', setRoleBindingSubjects: 'string' },
@@ -69,8 +72,8 @@ export const BUILT_IN_TRANSFORMERS: ReadonlyMap<string, Transformer> = new Map(
     ReplicaCountTransformer: builtIn({ replica: REPLICA }, ({ build }, config) =>
       setReplicas(build, config.at('replica'), specsOf(config)),
     ),
-    ReplacementTransformer: builtIn({ replacements: [REPLACEMENT] }, (step, config) => {
-      for (const entry of entriesOf(config, 'replacements')) applyReplacements(step, entry);
+    ReplacementTransformer: builtIn({ replacements: [REPLACEMENT] }, (context, config) => {
+      for (const entry of entriesOf(config, 'replacements')) applyReplacements(context, entry);
     }),
   }),
 );

@@ -46,7 +46,10 @@ function changeAt(resource: Resource, paths: readonly Path[], change: Change): R
   return resource.with(content);
 }
 
-/** The images in every list of containers, at any depth and in any kind. */
+/**
+ * The images in every list of containers, at any depth and in any kind, as kustomize's `imagetag.LegacyFilter` finds
+ * them.
+ */
 function containerImages(value: unknown, path: (string | number)[] = [], found: Path[] = []): Path[] {
   if (typeof value !== 'object' || value === null) return found;
   for (const [key, child] of Array.isArray(value) ? value.entries() : Object.entries(value)) {

@@ -5,7 +5,10 @@ import type { Origin } from '../../../model/origin.ts';
 import { Failure } from '../../../model/rendered.ts';
 import type { SizeBudget } from './size-budget.ts';
 
-/** The files of a packaged chart, without its top directory. Links are left out, and nothing touches the disk. */
+/**
+ * The files of a packaged chart without its top directory, as Helm's `LoadArchiveFiles` gives them. Links are left out,
+ * and nothing touches the disk.
+ */
 export function unpack(archive: Buffer, budget: SizeBudget, at: Origin): Map<string, Buffer> {
   const refusal = (cause: string) => new Failure('unreadable', `this packaged chart ${cause}`, at);
   const files = new Map<string, Buffer>();

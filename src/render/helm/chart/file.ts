@@ -39,7 +39,7 @@ export class ChartFile {
     return this.name.startsWith('templates/');
   }
 
-  /** Nobody can edit a packed file, so the line that asks for its archive stands for all of it. */
+  /** The origin of a span. A packed file cannot be edited, so there it is the line that asks for the archive. */
   at({ start, end }: Span = { start: 0, end: 0 }): Origin {
     return typeof this.place === 'string' ? { kind: 'text', file: this.place, start, end } : this.place;
   }

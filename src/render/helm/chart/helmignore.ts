@@ -6,7 +6,10 @@ import type { ChartFile } from './file.ts';
 
 export type IgnoreTest = (path: string, isDirectory: boolean) => boolean;
 
-/** Helm's rules look like Git's, but the first that applies wins, and `!x` ignores all that is not `x`. */
+/**
+ * Follows Helm's `Rules.Ignore`. The rules look like Git's, but the first that applies wins, and `!x` ignores all that
+ * is not `x`.
+ */
 export function ignoreTest(file: ChartFile | undefined): IgnoreTest {
   const lines = [...(file?.text ?? '').matchAll(/^.+$/gm)]
     .map(({ 0: text, index }) => ({ text: text.trim(), index }))

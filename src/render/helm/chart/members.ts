@@ -8,7 +8,7 @@ const MAX_MEMBERS = 5000;
 /** One use of a chart in a release. A subchart with two aliases is used twice. */
 export interface Member {
   readonly chart: Chart;
-  /** The keys above its values. */
+  /** The path of its values within those of the top chart. */
   readonly scope: readonly string[];
   /** How Helm's output and errors name its directory. */
   readonly prefix: string;
@@ -39,7 +39,10 @@ export function membersOf(chart: Chart): Member[] {
 const asksFor = (entry: Field, subchart: Chart, { resolved, missing }: Chart): boolean =>
   entry.at('name').text() === subchart.name && !missing.has(entry) && (resolved.get(entry) ?? subchart) === subchart;
 
-/** What the templates see: `values` over the defaults of each chart. `global` stays where it was written. */
+/**
+ * What the templates see: `values` over the defaults of each chart, as in Helm's `CoalesceValues`. Unlike there,
+ * `global` is not copied into the subcharts.
+ */
 export function effectiveValues(members: readonly Member[], values: Field): Field {
   return members.reduce((result, { chart, scope }) => underlay(result, scope, chart.defaults), values);
 }
@@ -50,7 +53,10 @@ function underlay(values: Field, [key, ...rest]: readonly string[], defaults: Fi
   return withEntries(mapping, [[key, underlay(mapping.at(key), rest, defaults)]]);
 }
 
-/** Whether `parent` is enabled, and its dependency `entry` is too: by the first condition that is set, else by tags. */
+/**
+ * Whether `parent` is enabled, and its dependency `entry` is too: by the first condition that is set, else by tags.
+ * Follows Helm's `processDependencyConditions` and `processDependencyTags`.
+ */
 export function isEnabled(entry: Field | undefined, parent: Member | undefined, effective: Field): boolean {
   if (!parent) return true;
   if (!isEnabled(parent.entry, parent.parent, effective)) return false;

@@ -85,7 +85,10 @@ function inTemplate(release: Release, message: string): HelmError | undefined {
 /** `tpl` repeats the whole text that it was given, which may be a Secret's. */
 const withoutValues = (cause: string): string => cause.replace(/ for "(?:[^"\\]|\\.)*"/, '');
 
-/** Columns shift in the copy, so the action is found by its text. */
+/**
+ * The action on line `number` that holds `hint`, or else the line. Helm's column is of no use, since edits in the copy
+ * shift it.
+ */
 function placeOf(file: ChartFile, number: number, hint: string | RegExp): Origin {
   const before = file.text.split('\n', number - 1);
   const line = lineAt(file.text, Math.min(before.join('\n').length + Number(number > 1), file.text.trimEnd().length));

@@ -36,7 +36,7 @@ export function repairFor(
   if (kind === 'schema' && !withoutSchemas) return { change: { withoutSchemas: true }, effect: without('its schema') };
   if (kind === 'undefined' && undefinedHelpers(chart).some((name) => !stubs.has(name)))
     return stubbing(undefinedHelpers(chart), 'the helpers of its dependencies');
-  // A helper that breaks a second template would break all that call it.
+  // A helper that has now broken two templates would break all that call it, so it is stubbed instead of dropping each.
   if (helper && !stubs.has(helper) && earlier.some((other) => other.helper === helper))
     return stubbing([helper], `its helper ${helper}`);
   if (!file || dropped.includes(file)) return undefined;
@@ -68,7 +68,10 @@ const undefinedHelpers = memoize((chart: Chart): readonly string[] => {
 
 const stubsOf = cachePer<Chart, string, string>();
 
-/** Nothing if the helper writes lines, else an unknown value. An empty body would not replace a definition. */
+/**
+ * The body that replaces a helper: it prints nothing if the helper writes whole lines, and otherwise an unknown value.
+ * It is never empty, since an empty body does not replace a definition.
+ */
 function stubFor(chart: Chart, name: string): string {
   return stubsOf(chart, name, () => (writesLines(chart, name) ? '{{ "" }}' : unknownValue('…')));
 }
@@ -103,7 +106,10 @@ function usesOf(chart: Chart, name: string): Use[] {
     );
 }
 
-/** A helper that is only passed on by another writes what that one does, unless it is also printed within a line. */
+/**
+ * Whether a helper writes whole lines of YAML, judged by how it is included. If another helper only passes its output
+ * on, the uses of that one decide.
+ */
 function writesLines(chart: Chart, name: string, seen = new Set<string>()): boolean {
   if (seen.has(name)) return false;
   seen.add(name);

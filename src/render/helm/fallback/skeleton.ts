@@ -100,7 +100,8 @@ function textAt(mark: Mark, { name }: Release): string {
 function callsBehind(mark: Mark, shared: readonly Action[], trace: StaticTrace): Call[] {
   const calls = trace.reach(mark.file, actionsUnder(mark), shared).flatMap(({ file, action, conditional }) => {
     const sites = callsIn([action]).filter(({ source, name }) => {
-      // `date` is taken to get a time, unless that is `.Release.Time`, which is long gone.
+      // `date` reads the clock only if it gets no time. That is assumed just for `.Release.Time`, which Helm no longer
+      // has.
       if (/date/i.test(name)) return action.tokens.some(({ text }) => text.endsWith('.Release.Time'));
       return source === 'clock' || source === 'chance';
     });

@@ -6,7 +6,10 @@ import { HELM_HOOK } from '../../../tools/helm/hooks.ts';
 import { templatesOf } from '../chart/load.ts';
 import type { Rendering } from '../run/rendering.ts';
 
-/** Where a missing helper should have written the annotations, and the chart knows of hooks, an object may be one. */
+/**
+ * A helper that had to be stubbed may have been meant to write an object's annotations. If they came out empty and the
+ * chart mentions hooks anywhere, it is unknown whether the object is a hook.
+ */
 export function withUnseenHooks(objects: readonly KubeObject[], { setup, variant }: Rendering): readonly KubeObject[] {
   const { chart, effective } = setup.release;
   if (!variant.stubs?.size) return objects;

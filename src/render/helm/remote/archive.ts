@@ -9,7 +9,10 @@ import { type Pull, pullOf } from './pull.ts';
 /** An archive, why its download failed, or `undefined` if none was tried. */
 type Answer = Buffer | string | undefined;
 
-/** Keyed by the store, which all revisions of a run share: they must agree on what a range means. */
+/**
+ * All revisions of a run share the download cache, and so these answers: a version range must mean the same chart in
+ * each.
+ */
 const answersOf = cachePer<Cache, string, Promise<Answer>>();
 
 /** The archive of a chart that is not in the repository, or why it cannot be had. */

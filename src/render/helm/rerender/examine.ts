@@ -1,4 +1,7 @@
-/** Makes the other renders that an install needs. Most charts need none. */
+/**
+ * Renders a chart again with one input changed at a time, to learn which fields depend on the clock, on chance, on the
+ * revision or on the version. Most charts need no second render.
+ */
 
 import { isJob } from '../../../kube/pods.ts';
 import { type LaterNames, MAX_RELEASE_NAME, type RenderedChart, STAND_IN_RELEASE } from '../../../model/chart.ts';

@@ -16,7 +16,10 @@ export function shownNames({ output }: Rendering, { flipped, blame }: Instabilit
   });
 }
 
-/** Digits beside the difference belong to it: both years start with 20. */
+/**
+ * `name` with a placeholder for the part that differs from `other`. Digits next to that part belong to it: two years
+ * differ, though both start with 20.
+ */
 function withDifferenceAs(name: string, other: string, placeholder: string): string {
   const shortest = Math.min(name.length, other.length);
   let [start, end] = [0, 0];

@@ -40,7 +40,7 @@ export async function renderFirstUpgrade(install: Rendering, late: Rerender, rer
   return { first, instability, later };
 }
 
-/** What charts leave out once `lookup` finds it, since an upgrade would wipe it or be refused. */
+/** Objects that charts often leave out once `lookup` finds them, since an upgrade would wipe them or be refused. */
 const mayBeMadeOnce = (object: KubeObject): boolean =>
   object.annotation(HELM_HOOK).present ? object.is('', 'PersistentVolumeClaim', 'Namespace') : isJob(object);
 

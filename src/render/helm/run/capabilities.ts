@@ -41,6 +41,7 @@ const testsIn = memoize((file: ChartFile): readonly Token[] =>
 const isBuiltIn = (api: string | undefined): api is string =>
   api !== undefined && isBuiltInGroup(api.split('/')[0] ?? '');
 
+/** Helm cannot be told to drop an API, so a test for one that the target lacks is made to ask for a name that no cluster has. */
 export const unservedEdits = (file: ChartFile, release: Release): Token[] =>
   testsIn(file).flatMap((token) => {
     const api = stringOf(token);

@@ -33,7 +33,10 @@ interface Entry {
   readonly chart: Chart;
 }
 
-/** Each file by its path in the copy. `.helmignore` has done its work, and the lock files could only disagree. */
+/**
+ * Each file by its path in the copy. `.helmignore` is left out, since it was applied when the chart was loaded, and so
+ * are the lock files, which may not match the subcharts in the copy.
+ */
 const layoutOf = memoize((root: Chart) => {
   const place = (chart: Chart, directory: string): Entry[] => [
     ...chart.files
@@ -58,10 +61,11 @@ export function copyOf(release: Release, variant: Variant): Copy {
     if (content !== undefined) changes.set(entry.path, content);
   }
   if (release.request.defaults) changes.set('values.yaml', hideHooks(toYaml(release.request.defaults), variant));
-  // Of two definitions, Helm takes the one in the file that sorts first.
+  // Of two definitions, Helm takes the one in the file that sorts first (see its `sortTemplates`).
   changes.set('templates/_-synclint.tpl', helpers(release, variant));
   if (variant.upgrade) {
-    // `.Release` is one map for all charts, and the deepest file is rendered first.
+    // `helm template` has no flag for the revision, so a template sets it. All charts share one `.Release` map, and
+    // Helm renders the deepest file first.
     const depth = entries.reduce((deepest, { path }) => Math.max(deepest, path.split('/').length), 0);
     const text = `{{- $_ := set .Release "Revision" ${variant.upgrade.revision} -}}`;
     changes.set(`templates/${'z/'.repeat(depth)}synclint.yaml`, text);
@@ -131,7 +135,7 @@ function metadata(file: ChartFile, chart: Chart, release: Release, { nextVersion
   return toYaml(suffix && version ? set(content, 'version', `${version}+${suffix}`) : content);
 }
 
-/** With 1 added to its last number. Build metadata and digests do not count. */
+/** The version with 1 added to its last number. Build metadata and digests do not count. */
 export function successor(version: string): string {
   const end = version.search(/[+@]|$/);
   const last = [...version.slice(0, end).matchAll(/\d+/g)].at(-1);
@@ -139,7 +143,10 @@ export function successor(version: string): string {
   return splice(version, [{ start: last.index, end: last.index + last[0].length, text: String(BigInt(last[0]) + 1n) }]);
 }
 
-/** The lines stay where they are, so that errors in the helpers name the right ones. */
+/**
+ * The template with everything but its `define` blocks blanked. Line breaks stay, so that errors in those helpers name
+ * the right lines.
+ */
 function onlyDefines(text: string): string {
   let [result, offset] = ['', 0];
   for (const action of actionsIn(text)) {

@@ -27,7 +27,7 @@ export function runHelm(setup: Setup, variant: Variant): Promise<Output> {
   const copy = copyOf(release, variant);
   const { args, input } = commandLine(release, variant);
   const id = digest([CACHE_FORMAT, helm.version, copy.id, input, ...args]);
-  // `--set` is how a pipeline passes its secrets.
+  // Pipelines pass secrets with `--set`, so output that depends on it is not written to the cache.
   const isKept = release.request.values.every(({ kind }) => kind === 'values');
   const { outputs, store } = stateOf(context);
   return getOrMake(outputs, id, async () => {
@@ -45,7 +45,7 @@ export function runHelm(setup: Setup, variant: Variant): Promise<Output> {
       ...(stderr.includes('skipping unknown hook') && { droppedHooks: true }),
       ...(!ok && { error: exceeded ? LIMITS[exceeded] : messageIn(stderr).replaceAll(directory, '.') }),
     };
-    // A crash or a limit may not happen again.
+    // A crash or an exceeded limit may not happen again, so it is not cached.
     if (isKept && (ok || /^Error: /m.test(stderr))) store.save(output);
     return output;
   });

@@ -31,14 +31,14 @@ export class Release {
   readonly members: readonly Member[];
   readonly name: string;
   readonly namespace: string;
-  /** Those of the request, merged. */
+  /** The values of the request, merged into one mapping. */
   readonly values: Field;
-  /** The same over the defaults. */
+  /** `values` merged over the charts' defaults, which is what the templates see. */
   readonly effective: Field;
   readonly calls: NumberedCall[] = [];
-  /** What pins the calls of each file. */
+  /** For each file, the edits that pin its calls: they replace the clock, chance and `lookup` with stand-ins. */
   readonly pins = new Map<ChartFile, Token[]>();
-  /** The values that hold calls for `tpl` to run, as they are when pinned. */
+  /** The values that hold such calls for `tpl` to run, with their `text` after pinning and as `written`. */
   readonly pinnedValues: { readonly path: Path; readonly text: string; readonly written: string }[] = [];
   readonly #valueTemplates: { readonly path: Path; readonly field: Field; readonly actions: Action[] }[];
 
@@ -69,7 +69,7 @@ export class Release {
     return chartUses(this.chart, word) || hasWord(this.valueActions, word);
   }
 
-  /** `values`, with the calls pinned that they or the defaults still hold. */
+  /** `values`, with the pinned text in place of each value that holds calls, unless `values` changes that value. */
   pinned(values: Field): Field {
     if (!this.pinnedValues.length) return values;
     const effective = effectiveValues(this.members, values);

@@ -10,13 +10,14 @@ export interface Variant {
   /** `lookup` stops the render, and names itself. */
   readonly lookupFails?: boolean;
   readonly nextVersion?: boolean;
-  /** Helm sees no hooks, so it drops none. */
+  /** The hook annotation is renamed in the copy, since Helm drops an object whose hook it does not know. */
   readonly unhooked?: boolean;
+  /** Each key gets a YAML anchor that tells which template line wrote it. */
   readonly marked?: boolean;
   /** Output that is not YAML is printed all the same. */
   readonly debug?: boolean;
   readonly releaseName?: string;
-  /** In place of the request's. */
+  /** These replace the request's values. */
   readonly values?: Field;
   readonly withoutSchemas?: boolean;
   /** The bodies of helpers that are missing or cannot run. */

@@ -1,6 +1,7 @@
 /**
- * The clock, chance and `lookup` are made to answer as we choose. Each call becomes an `include` of a stand-in that
- * gets the call's number, on the same line. Every render of a chart has the same templates; only the stand-ins differ.
+ * Pins the functions whose result differs between runs: the clock, chance and `lookup`. Each call becomes an `include`
+ * of a stand-in, on the same line, that gets the call's number. A stand-in has two fixed answers, and a call that is
+ * flipped gives the second. Every render of a chart has the same templates; only the stand-ins differ.
  */
 
 import type { Token } from '../../gotemplate/lexer.ts';
@@ -17,7 +18,10 @@ interface StandIn {
   readonly back?: string;
 }
 
-/** Every field of the two times differs, and each has its greatest width. */
+/**
+ * The two times that `now` can give. They differ in every part, from year to second, and each part prints at its
+ * greatest width.
+ */
 const NOW = '(add 1921573230 (mul $side 34579643))';
 const IS_TIME = '(has (typeOf ARG) (list "time.Time" "*time.Time" "int" "int32" "int64"))';
 
@@ -101,7 +105,7 @@ function callsInLiteral(action: Action, index: number): CallSite[] {
   const literal = action.tokens[index];
   if (action.tokens[index - 1]?.text !== 'tpl' || !literal?.text.startsWith('"')) return [];
   const moved = (token: Token) => ({ ...token, start: literal.start + token.start, end: literal.start + token.end });
-  // Equally long, so that no offset moves.
+  // Escaped quotes become plain ones, padded with spaces so that no offset moves.
   const inner = actionsIn(literal.text.replace(/\\"(.*?)\\"/g, '"$1  "'));
   return callsIn(inner).map((site) => ({
     ...site,

@@ -65,7 +65,7 @@ function markOn(
   const [start, end] = [offset + lead.length, offset + lead.length + rest.length];
   const key = KEY.exec(rest.slice(0, MAX_KEY_LENGTH))?.[0].slice(0, -1);
   const written = file.text.slice(start, end);
-  // An action that trims, or that may start with a marked key of its own, would misplace the anchor.
+  // An action that trims the space before it would join the anchor to the key.
   if (written.startsWith('{{-')) return undefined;
   const [column, startsItem] = [lead.replaceAll(SILENT, '').length, lead.includes('-')];
   const mark = (name: string | undefined, valueStart: number): Mark => ({

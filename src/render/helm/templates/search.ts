@@ -6,7 +6,10 @@ import { type Chart, withSubcharts } from '../chart/load.ts';
 import { type Action, assignedBy, mentions } from './actions.ts';
 import { type CallSite, callsIn, layoutIn, MAY_CALL } from './calls.ts';
 
-/** The layout of a time that is kept in a variable first, if it only ever gets one. */
+/**
+ * The date layout of a call. If its time is first kept in a variable, it is the layout that all uses of that variable
+ * agree on.
+ */
 export function layoutVia({ format, action, source }: CallSite, file: ChartFile): string | undefined {
   const variable = assignedBy(action);
   if (format || !variable || source !== 'clock') return format;

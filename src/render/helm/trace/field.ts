@@ -39,7 +39,10 @@ export async function traceField(rendering: Rendering, document: number, path: P
   return { at: file.at(span), related: (await Promise.all(inputs.map(withUpstream))).flat() };
 }
 
-/** A value that another chart writes into an Application is edited in that chart's values. */
+/**
+ * Labels a value. If a parent chart wrote it into an Application, the values of that chart come first, since it is
+ * edited there.
+ */
 async function withUpstream(input: ChartValue): Promise<Labelled[]> {
   const { origin } = input.field;
   const upstream =
@@ -76,7 +79,7 @@ const labelled = ({ path, field }: ChartValue): Labelled => ({
   label: `the value ${spellPath(path)}`,
 });
 
-/** A packed file cannot be edited, but a value that was set outside it can, and so can the dependency. */
+/** A packed file cannot be edited, so the trace leads to a value that was set outside it, or else to the dependency. */
 function inPackedChart({ file, member }: FieldSource, inputs: readonly ChartValue[], value: unknown): Traced {
   const entry = member.entry?.at('name');
   const at = entry && !isPacked(entry) ? entry.origin : file.at();

@@ -1,4 +1,7 @@
-/** Finds the marks on the way to a rendered field. Markers can change values, so only positions are taken from them. */
+/**
+ * Finds the template keys along the path of a rendered field, from the anchors in a marked render. Anchors can change
+ * what a template prints, so no values are taken from that render.
+ */
 import { isMap, isScalar, isSeq, parseDocument } from 'yaml';
 import { groupBy, memoize } from '../../../base/collections.ts';
 import type { Path } from '../../../model/origin.ts';
@@ -73,7 +76,7 @@ function follow({ setup }: Rendering, root: unknown, path: Path): MarkOnPath[] {
   return marks;
 }
 
-/** Where markers broke the render or took it down another branch, follows the keys by their indentation alone. */
+/** Where the anchors broke the render or took it down another branch, follows the keys by their indentation alone. */
 function guess(file: ChartFile, kind: string, ordinal: number, path: Path): MarkOnPath[] {
   const all = outlineOf(file);
   const ofKind = all.filter((marks) => entriesAt(marks, 'kind').some(({ mark }) => valueText(mark).includes(kind)));

@@ -63,13 +63,16 @@ async function valuesBehindScalar(rendering: Rendering, target: Target, text: st
       ? target.isOwnLine || input.path.at(-1) === target.path.at(-1) || typeof target.path.at(-1) === 'number'
       : isPart(input) && (isNamed(input) || (input.field.string()?.length ?? 0) > 2),
   );
-  // What the line itself names needs no render, unless it names several that are equal.
+  // A value that the template line names needs no render to confirm it, unless the line names several that are equal.
   const direct = candidates.filter(isNamed);
   if (direct.length && new Set(direct.map(({ field }) => field.text())).size === direct.length) return direct;
   return confirmWithSentinels(rendering, target, (direct.length ? direct : candidates).slice(0, MAX_CANDIDATES));
 }
 
-/** The values of an app of apps that it copies into a text of values, where this one stands. */
+/**
+ * For a value inside the `values` text of an Application that a chart rendered: the values of that chart that were
+ * copied there.
+ */
 export async function copiedFrom({ origin, value }: Field): Promise<ChartValue[]> {
   if (origin.kind !== 'embedded' || origin.host.kind !== 'template') return [];
   const parent = renderingOf(origin.host.render);

@@ -71,7 +71,10 @@ class KnownValues {
     );
   }
 
-  /** Without the key itself, what it holds moves up. At the top, that is tried only for the chart's own name. */
+  /**
+   * The paths with one key left out. Leaving out the last key moves its entries up a level; at the top, that is tried
+   * only if the key is the name of the chart.
+   */
   #levelRemoved(keys: Keys, field: Field): Keys[] {
     const parent = keys.slice(0, -1);
     const movesUp = parent.length

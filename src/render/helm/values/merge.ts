@@ -4,7 +4,7 @@ import { causedBy, setIn, withEntries } from '../../../model/write.ts';
 import type { ValuesLayer } from '../request.ts';
 import { applyAssignments, parseAssignments } from './set-flag.ts';
 
-/** As Helm merges two values files: mappings merge, and anything else replaces, null too. */
+/** Merges two values files as Helm's `MergeMaps` does: mappings merge, and anything else replaces, null too. */
 export function mergeValues(base: Field, over: Field): Field {
   if (!isMapping(base.value) || !isMapping(over.value)) return over;
   return withEntries(

@@ -5,7 +5,7 @@ import { isUnknown } from '../../../model/unknown.ts';
 import { causedBy, listOf, withEntries } from '../../../model/write.ts';
 import type { SetFlag } from '../request.ts';
 
-/** Helm's own limits. */
+/** `MaxIndex` and `MaxNestedNameLevel` of Helm's `strvals` package. */
 const MAX_INDEX = 65_536;
 const MAX_LEVELS = 30;
 
@@ -15,7 +15,10 @@ export interface Assignment {
   readonly value: Field;
 }
 
-/** Reads `a.b=1,c[0]={x,y}` as the flag of that name does. Throws a `Failure` where Helm refuses it. */
+/**
+ * Reads `a.b=1,c[0]={x,y}` as Helm's `strvals.ParseInto` does, or its sibling for the flag. Throws a `Failure` where
+ * Helm refuses it.
+ */
 export function parseAssignments(flag: SetFlag, source: Field): Assignment[] {
   const text = source.text() ?? '';
   if (flag === 'set-json' && text.trimStart().startsWith('{')) return objectAssignments(text, source);
@@ -63,6 +66,7 @@ function parseJson(text: string, source: Field): unknown {
   }
 }
 
+/** Follows Helm's `typedVal`. */
 function typed(text: string): unknown {
   const word = text.toLowerCase();
   if (word === 'true' || word === 'false') return word === 'true';

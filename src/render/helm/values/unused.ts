@@ -1,4 +1,7 @@
-/** Finds the keys that change nothing where they are, and would at a path nearby. Only a near miss costs renders. */
+/**
+ * Finds values that have no effect where they are written, but would have one at a similar path. Each is confirmed by
+ * rendering again, which is done only if the chart knows such a path.
+ */
 
 import { isDeepStrictEqual } from 'node:util';
 import { memoize } from '../../../base/collections.ts';
@@ -46,7 +49,10 @@ const givenKeys = memoize((release: Release): readonly GivenKey[] => {
 const isTemplated = (origin: Origin): boolean =>
   'host' in origin ? isTemplated(origin.host) : origin.kind === 'template';
 
-/** A parent chart writes one line of values into many documents, so there the file, key and value stand for the line. */
+/**
+ * Identifies the line that sets a value. An app of apps copies one line of its values into many Applications, so there
+ * the file, key and value stand for the line.
+ */
 const lineOf = (path: string, { origin, value }: Field): string =>
   isTemplated(origin) ? JSON.stringify([fileOf(origin), path, typeof value === 'object' || value]) : originId(origin);
 
