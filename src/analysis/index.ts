@@ -173,6 +173,7 @@ export {
   runningAsHook,
   uninstalledBy,
 } from '../tools/helm/release.ts';
+export { isReplicated } from '../tools/secret-operators.ts';
 export { addItem, makeSyncHook } from './argo/edits.ts';
 export { matchesGlob, matchesUrl } from './argo/glob.ts';
 export { coverageOf, entryCovers } from './argo/ignore-differences.ts';
@@ -257,7 +258,7 @@ export { podReferences, subPathsOf, volumesOf } from './needs/pod-references.ts'
 export { SECRETS_GROUP } from './needs/references.ts';
 export { type Supply, supplyIndex } from './needs/supplies.ts';
 export { isMet, targetsOf, type Want, wantsOf } from './needs/wants.ts';
-export { isReplicated, secretWritersIn, secretWrittenBy } from './needs/writers.ts';
+export { secretWritersIn, secretWrittenBy } from './needs/writers.ts';
 export { catalogueOf } from './rbac/catalogue.ts';
 export { deadEntriesIn, grants, isRole } from './rbac/rules.ts';
 export { isOwn } from './refusals/excuses.ts';

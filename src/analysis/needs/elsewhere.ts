@@ -4,6 +4,7 @@ import { containsWords } from '../../base/words.ts';
 import { RBAC_GROUP } from '../../kube/kinds.ts';
 import { type KubeObject, mayShareNamespace } from '../../model/object.ts';
 import type { Cluster } from '../../model/world.ts';
+import { markersOf } from '../../tools/secret-operators.ts';
 import { sameKind } from '../near-miss.ts';
 import { blindSpotsIn, mayHold, mayUse } from './blind-spots.ts';
 import { isOftenMadeByHand, isShared } from './mention.ts';
@@ -11,7 +12,6 @@ import { GATEWAY_GROUP } from './references.ts';
 import { type Supply, type Use, usersOf } from './supplies.ts';
 import { namesInSpec, namesToRead, namesToWrite, operatedIn } from './told.ts';
 import { clustersAround } from './wants.ts';
-import { markersOf } from './writers.ts';
 
 export const BUILT_IN_ROLES = ['admin', 'cluster-admin', 'edit', 'view'];
 

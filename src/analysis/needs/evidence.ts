@@ -5,6 +5,7 @@ import type { Field } from '../../model/field.ts';
 import { type KubeObject, mayShareNamespace, type Reference } from '../../model/object.ts';
 import { fileOf } from '../../model/origin.ts';
 import type { Cluster, World } from '../../model/world.ts';
+import { isReplicated } from '../../tools/secret-operators.ts';
 import { mayBeCloned } from '../flux/generated.ts';
 import { blindSpotsIn, mayUseUnnamed } from './blind-spots.ts';
 import { isBuiltIn, isFoundWithoutName, isNamed, isUnused, mayBeUnseen, mayBeWritten } from './elsewhere.ts';
@@ -14,7 +15,6 @@ import { isOftenMadeByHand, isShared } from './mention.ts';
 import { type Supply, suppliesIn, suppliesOf, type Use, usersOf } from './supplies.ts';
 import { removedFor, resourcesBeside, unappliedFor } from './traces.ts';
 import { clustersAround, isAround, isMet, wantsOf } from './wants.ts';
-import { isReplicated } from './writers.ts';
 
 export type Evidence =
   /** `spare` is the only one of its kind that the unit applies and nothing uses. */

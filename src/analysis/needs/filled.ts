@@ -1,13 +1,10 @@
 /** Whether a ConfigMap or Secret in the cluster may have keys that its manifest lacks. */
 import { mayBeAltered } from '../../model/rendered.ts';
+import { markersOf, mayBeFilledByOperator } from '../../tools/secret-operators.ts';
 import { expectsOtherWriters } from '../ignored-fields.ts';
 import { mayBeWritten } from './elsewhere.ts';
 import { keysOf } from './keys.ts';
 import type { Supply, Use } from './supplies.ts';
-import { isReplicated, markersOf } from './writers.ts';
-
-/** Labels and annotations that ask a controller to add keys, or a deployer to leave those of others. */
-const FILLED = /inject|generat|copyFrom|sealedsecrets\.bitnami\.com\/(patch|managed)|fluxcd\.io\/ssa/i;
 
 function mayBeFilled(supply: Supply): boolean {
   const { object, unit } = supply;
@@ -16,8 +13,9 @@ function mayBeFilled(supply: Supply): boolean {
     role === 'create-only' ||
     role === 'skipped' ||
     (unit !== undefined && (expectsOtherWriters(unit, supply) || mayBeAltered(unit))) ||
-    isReplicated(object) ||
-    markersOf(object).some((key) => FILLED.test(key))
+    mayBeFilledByOperator(object) ||
+    // Flux is told to leave the keys that others add.
+    markersOf(object).some((key) => key.endsWith('fluxcd.io/ssa'))
   );
 }
 

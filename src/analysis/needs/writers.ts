@@ -94,18 +94,3 @@ export const secretWrittenBy = (object: KubeObject): Field | undefined =>
 
 export const secretWritersIn = (cluster: Cluster): KubeObject[] =>
   [...LOCAL_WRITERS.values()].flatMap(({ group, kind }) => cluster.all(group, kind));
-
-/** The keys of an object's labels and annotations, and of those that it hands on to the Secret that it writes. */
-export const markersOf = (object: KubeObject): string[] =>
-  [
-    ['metadata'],
-    ['spec', 'secretTemplate'],
-    ['spec', 'template', 'metadata'],
-    ['spec', 'target', 'template', 'metadata'],
-  ]
-    .flatMap((path) => ['annotations', 'labels'].flatMap((markers) => object.at(...path, markers).entries()))
-    .map(([key]) => key);
-
-/** It is marked for a controller that copies it between namespaces. */
-export const isReplicated = (object: KubeObject): boolean =>
-  markersOf(object).some((key) => /reflect|replicat|kubed|generate\.kyverno/i.test(key));

@@ -6,13 +6,7 @@ import type { Cluster } from '../../model/world.ts';
 import { causedBy } from '../../model/write.ts';
 import { isCiphertext, isEncryptedFile } from '../../render/kustomize/sops.ts';
 import { isMarked } from '../../tools/flux/markers.ts';
-
-/** Annotations by which an operator fills an object from another one. */
-const FILLED_FROM_ELSEWHERE = [
-  'fluxcd.controlplane.io/copyFrom',
-  'reflector.v1.k8s.emberstack.com/reflects',
-  'replicator.v1.mittwald.de/replicate-from',
-];
+import { isFilledByOperator } from '../../tools/secret-operators.ts';
 
 /** What an entry of `substituteFrom` or `valuesFrom` names. It is always in the referrer's namespace. */
 export const configReference = (entry: Field, referrer: KubeObject): Reference => ({
@@ -50,6 +44,6 @@ export function dataOf(object: KubeObject): Map<string, Field> {
 
 /** Whether the object in the cluster may have keys that its manifest lacks. */
 export const mayHoldMore = (object: KubeObject): boolean =>
-  FILLED_FROM_ELSEWHERE.some((key) => object.annotation(key).present) ||
+  isFilledByOperator(object) ||
   ['ifnotpresent', 'merge', 'ignore'].some((value) => isMarked(object, 'ssa', value)) ||
   isMarked(object, 'reconcile', 'disabled');
