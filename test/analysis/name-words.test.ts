@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { differByWord } from '../../src/analysis/needs/name-words.ts';
+import { areWordVariants } from '../../src/analysis/needs/name-words.ts';
 
 const word = fc.stringMatching(/^[a-z]{2,6}$/);
 const words = fc.array(word, { minLength: 1, maxLength: 4 });
 
-describe('differByWord', () => {
+describe('areWordVariants', () => {
   it.each([
     ['shop-db', 'db-shop', true],
     ['shop-db', 'shopdb', true],
@@ -14,12 +14,12 @@ describe('differByWord', () => {
     ['shop-prod', 'shop-staging', false],
     ['shop', 'shop-db-login', false],
   ])('%s and %s: %s', (a, b, expected) => {
-    expect([differByWord(a, b), differByWord(b, a)]).toEqual([expected, expected]);
+    expect([areWordVariants(a, b), areWordVariants(b, a)]).toEqual([expected, expected]);
   });
 
   it('finds a word that is added anywhere', () => {
     const property = fc.property(words, word, fc.nat(4), (name, added, at) =>
-      differByWord(name.join('-'), name.toSpliced(at, 0, added).join('-')),
+      areWordVariants(name.join('-'), name.toSpliced(at, 0, added).join('-')),
     );
     fc.assert(property, { seed: 1 });
   });

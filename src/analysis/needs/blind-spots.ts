@@ -6,8 +6,8 @@ import type { Reference } from '../../model/object.ts';
 import { type Gap, isInFullView } from '../../model/rendered.ts';
 import { ifKnown, replaceUnknowns } from '../../model/unknown.ts';
 import type { Cluster, Unit } from '../../model/world.ts';
+import { namesInValues } from './passed-names.ts';
 import type { Use } from './supplies.ts';
-import { namesInValues } from './told.ts';
 import { writersOf } from './writers.ts';
 
 /** A unit that failed to build, or has a gap. */

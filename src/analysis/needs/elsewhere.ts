@@ -8,9 +8,9 @@ import { markersOf } from '../../tools/secret-operators.ts';
 import { sameKind } from '../near-miss.ts';
 import { blindSpotsIn, mayHold, mayUse } from './blind-spots.ts';
 import { isOftenMadeByHand, isShared } from './mention.ts';
+import { namesInSpec, namesToRead, namesToWrite, operatedIn } from './passed-names.ts';
 import { GATEWAY_GROUP } from './references.ts';
 import { type Supply, type Use, usersOf } from './supplies.ts';
-import { namesInSpec, namesToRead, namesToWrite, operatedIn } from './told.ts';
 import { clustersAround } from './wants.ts';
 
 export const BUILT_IN_ROLES = ['admin', 'cluster-admin', 'edit', 'view'];

@@ -7,7 +7,7 @@ import type { World } from '../../model/world.ts';
 import { hasEntryPoint } from '../flux/lookup.ts';
 import { familyOf, sameKind } from '../near-miss.ts';
 import { fieldsAt } from './mention.ts';
-import { differByWord, differInWords } from './name-words.ts';
+import { areWordVariants, differInWords } from './name-words.ts';
 import { type NameIndex, type Supply, suppliesIn, supplyIndex, type Use } from './supplies.ts';
 import { isAround, isOnServerOf } from './wants.ts';
 
@@ -50,7 +50,7 @@ function similarlyNamed(use: Use): readonly Supply[] {
   return searches(world, `${kindId(use)}/${use.name}`, () => {
     const same = familyOf(use).flatMap((kind) => byAlias(supplyIndex(world, kind)).get(use.name) ?? []);
     const similar = [...byAlias(supplyIndex(world, use))]
-      .filter(([alias]) => isMisspelt(use.name, alias) || differByWord(use.name, alias))
+      .filter(([alias]) => isMisspelt(use.name, alias) || areWordVariants(use.name, alias))
       .flatMap(([, entries]) => entries);
     return [...same, ...similar].map(({ supply }) => supply);
   });
@@ -69,7 +69,7 @@ function misnaming(use: Use, supply: Supply): Lookalike['is'] | undefined {
   const name = unhashed(supply);
   if (isMisspelt(use.name, name)) return 'spelling';
   if (otherNamesOf(supply).includes(use.name)) return 'writer';
-  return differByWord(use.name, name) ? 'word' : undefined;
+  return areWordVariants(use.name, name) ? 'word' : undefined;
 }
 
 function isMisspelt(a: string, b: string): boolean {

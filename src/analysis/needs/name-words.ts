@@ -2,7 +2,7 @@
 import { wordsOf } from '../../base/words.ts';
 
 /** One name has a word or a number more than the other, or they have the same words in another order. */
-export function differByWord(a: string, b: string): boolean {
+export function areWordVariants(a: string, b: string): boolean {
   const [shorter, longer] = a.length < b.length ? [a, b] : [b, a];
   if (shorter.length < longer.length && longer.replace(/\d+$/, '') === shorter) return true;
   const [few, many] = [wordsOf(shorter), wordsOf(longer)];

@@ -13,7 +13,7 @@ export const CERTIFICATE_GROUP = 'cert-manager.io';
 
 type Reader = (object: KubeObject) => Mention[];
 
-interface Shape extends GroupKind {
+interface ReferenceFormat extends GroupKind {
   /** The key that holds the name, if not `name`. */
   readonly key?: string;
   /** What an entry says of its target besides the name. `undefined` if it names no object. */
@@ -21,7 +21,11 @@ interface Shape extends GroupKind {
 }
 
 /** Reads the entries at a dotted path. */
-function names(relation: Relation, path: string, { key = 'name', refine = () => ({}), ...usual }: Shape): Reader {
+function names(
+  relation: Relation,
+  path: string,
+  { key = 'name', refine = () => ({}), ...usual }: ReferenceFormat,
+): Reader {
   const steps = path.split('.');
   return (object) =>
     fieldsAt(object, ...steps).flatMap((entry) => {

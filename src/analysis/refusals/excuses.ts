@@ -13,7 +13,7 @@ import { awaitsValue, lacksValues } from './chart-values.ts';
 export function isExcused(applied: Applied, fault: Fault): boolean {
   // `argo/wrong-tool` says why a kustomization is applied as if it were an object.
   if (applied.object.group === 'kustomize.config.k8s.io') return true;
-  if (isFragment(applied) || (isOmission(fault) && mayBeCompleted(applied, fault))) return true;
+  if (isFragment(applied) || (isOmission(fault) && mayHaveOmissionPatched(applied, fault))) return true;
   if (textsOf(fault).some((text) => isPlaceholder(applied, text))) return true;
   // kustomize turns an object's own annotations into strings.
   if (fault.kind === 'notString' && applied.object.provenance.kustomized && isOwn(fault, 'annotations')) return true;
@@ -39,7 +39,7 @@ function isFragment(applied: Applied): boolean {
 }
 
 /** Whether an overlay, or an object that is already in the cluster, may have what this one leaves out. */
-function mayBeCompleted(applied: Applied, { field, other, kind }: Fault): boolean {
+function mayHaveOmissionPatched(applied: Applied, { field, other, kind }: Fault): boolean {
   const { unit, object } = applied;
   if (unit && isAssertion(unit, object)) return true;
   if (object.group === 'batch') return false;

@@ -16,7 +16,7 @@ export function isExcused(applied: Applied, definition: Definition, fault: Schem
   const [first, second] = fault.path;
   // kustomize turns an object's own annotations into strings.
   if (object.provenance.kustomized && first === 'metadata' && second === 'annotations') return true;
-  if (fault.is === 'missing' && mayBeCompleted(applied, definition)) return true;
+  if (fault.is === 'missing' && mayGetRequiredField(applied, definition)) return true;
   if (fault.is === 'enum' && object.group === NOTIFICATION_GROUP && isOperatorKind(fault.value)) return true;
   return awaitsVariable(applied, fault) || failsItsUnit(applied, fault);
 }
@@ -26,7 +26,7 @@ const isOperatorKind = (value: unknown): boolean =>
   fluxKinds.some(({ group, kind }) => group === OPERATOR_GROUP && kind === value);
 
 /** Something out of view may add what it lacks. */
-function mayBeCompleted(applied: Applied, { isBuiltIn }: Definition): boolean {
+function mayGetRequiredField(applied: Applied, { isBuiltIn }: Definition): boolean {
   const { object, unit, cluster } = applied;
   if (unit && (isAssertion(unit, object) || mayBeAltered(unit))) return true;
   if (amendsLiveObject(applied)) return true;

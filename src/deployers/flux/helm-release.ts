@@ -61,7 +61,7 @@ function needs(declaration: KubeObject, cluster: Cluster): Partial<Reference>[] 
 }
 
 /** What a build is made from. */
-interface Plan {
+interface ReleaseInputs {
   readonly spec: Field;
   readonly name: string;
   readonly namespace: Field;
@@ -87,8 +87,8 @@ async function reconcile(
   const target = spec.at('targetNamespace');
   const namespace = target.text() ? target : declaration.at('metadata', 'namespace');
   const failures = chartChoiceFaults(spec) ?? faultsIn(declaration, spec);
-  const plan = { spec, name, namespace, chart, values, home: identity.home, cluster: identity.cluster };
-  const built = failures.length ? rendered({ failures }) : await build(context, plan);
+  const inputs = { spec, name, namespace, chart, values, home: identity.home, cluster: identity.cluster };
+  const built = failures.length ? rendered({ failures }) : await build(context, inputs);
 
   const unit: HelmReleaseUnit = {
     ...built,
@@ -106,11 +106,11 @@ async function reconcile(
     ceiling: values.gaps.length ? { level: 'warning', on: 'objects' } : undefined,
     ...driftSettings(spec.at('driftDetection')),
     get release() {
-      return releaseOf(plan);
+      return releaseOf(inputs);
     },
     leavesChartOpen: false,
     mayHideKustomizations: false,
-    treatment: (object) => treatmentUnder(releaseOf(plan))(object),
+    treatment: (object) => treatmentUnder(releaseOf(inputs))(object),
     rendering: () => renderingOf(unit),
     target: () => targetOf(unit),
     lifecycle: () => lifecycleOf(unit),
@@ -120,7 +120,7 @@ async function reconcile(
 
 /** Worked out on first use, since the unit that shows Flux's version may be built after the release. */
 const releaseOf = memoize(
-  ({ spec, name, namespace, chart, home }: Plan): Release => ({
+  ({ spec, name, namespace, chart, home }: ReleaseInputs): Release => ({
     ...releaseSettings(spec, installationOf(home)),
     name,
     namespace: namespace.text() ?? 'default',
@@ -133,21 +133,24 @@ function placeOf({ chart, pinned = false }: ReleaseChart): ChartPlace {
   return chart.kind === 'local' ? { is: 'local', path: chart.path } : { is: 'remote', pinned };
 }
 
-async function build(context: DeployContext, plan: Plan): Promise<Rendered> {
-  const { chart, gap, failure } = plan.chart;
-  const failures = [...(failure ? [failure] : []), ...plan.values.failures];
+async function build(context: DeployContext, inputs: ReleaseInputs): Promise<Rendered> {
+  const { chart, gap, failure } = inputs.chart;
+  const failures = [...(failure ? [failure] : []), ...inputs.values.failures];
   if (failures.length || !chart) return rendered({ failures, gaps: gap ? [withoutFluxObjects(gap)] : [] });
 
-  const packed = await packedValuesOf(context, plan.chart);
-  const output = await renderChart(context, { ...requestOf(plan, packed), chart });
+  const packed = await packedValuesOf(context, inputs.chart);
+  const output = await renderChart(context, { ...requestOf(inputs, packed), chart });
   if (!output.objects.length) return { ...output, gaps: [...output.gaps, ...packed.gaps].map(withoutFluxObjects) };
-  const gaps = [...output.gaps, ...packed.gaps, ...plan.values.gaps];
-  const finished = excusing(await postRender(context, plan, output.objects), gaps[0]?.reason, gaps[0]?.remedy ?? '');
+  const gaps = [...output.gaps, ...packed.gaps, ...inputs.values.gaps];
+  const finished = excusing(await postRender(context, inputs, output.objects), gaps[0]?.reason, gaps[0]?.remedy ?? '');
   const all = concatRendered([{ ...output, objects: [], gaps }, finished]);
   return { ...all, gaps: all.gaps.map(withoutFluxObjects) };
 }
 
-function requestOf({ spec, name, namespace, chart, values }: Plan, packed: PackedValues): Omit<ChartRequest, 'chart'> {
+function requestOf(
+  { spec, name, namespace, chart, values }: ReleaseInputs,
+  packed: PackedValues,
+): Omit<ChartRequest, 'chart'> {
   const install = spec.at('install');
   const local = chart.chart?.kind === 'local';
   return {
@@ -171,8 +174,12 @@ function withoutFluxObjects(gap: Gap): Gap {
 }
 
 /** Each post-renderer, then `commonMetadata`, then the namespace that Helm gives what has none. */
-async function postRender(context: DeployContext, plan: Plan, objects: readonly KubeObject[]): Promise<Rendered> {
-  const { spec, namespace, home, cluster } = plan;
+async function postRender(
+  context: DeployContext,
+  inputs: ReleaseInputs,
+  objects: readonly KubeObject[],
+): Promise<Rendered> {
+  const { spec, namespace, home, cluster } = inputs;
   const withHooks = postRendersHooks(spec, installationOf(home));
   const passes = (object: KubeObject) => !object.provenance.chartCrd && (withHooks || !helmHookOf(object));
   let result = rendered({ objects: objects.filter(passes) });

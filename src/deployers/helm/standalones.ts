@@ -2,16 +2,16 @@ import { groupBy } from '../../base/collections.ts';
 import type { PipelineFiles } from '../../scripts/files.ts';
 import { readPipelines } from '../../scripts/index.ts';
 import type { DeployContext, Standalone } from '../deployer.ts';
-import { plansIn } from './command/plan.ts';
-import { type Plans, unitOf } from './plan.ts';
+import { releaseSpecsIn } from './command/release-specs.ts';
+import { type ReleaseFile, unitOf } from './release-spec.ts';
 
 /** The releases that commands and helmfiles deploy, with one cluster for each file. */
 export async function standalonesIn(context: DeployContext, files: PipelineFiles): Promise<Standalone[]> {
   const pipelines = await readPipelines(context.repository, files);
   const found = [...groupBy(pipelines, ({ file }) => file)].map(
-    ([name, ofFile]): Plans => ({
+    ([name, ofFile]): ReleaseFile => ({
       name,
-      plans: ofFile.flatMap((pipeline) => plansIn(context, pipeline)),
+      specs: ofFile.flatMap((pipeline) => releaseSpecsIn(context, pipeline)),
       gaps: ofFile.flatMap(({ gaps = [] }) => gaps),
     }),
   );
@@ -19,16 +19,16 @@ export async function standalonesIn(context: DeployContext, files: PipelineFiles
     files.helmfiles.length ||
     pipelines.some(({ commands }) => commands.some(({ program }) => program === 'helmfile'))
   ) {
-    const { helmfilePlans } = await import('./helmfile/index.ts');
-    found.push(...helmfilePlans(context, files.helmfiles, pipelines));
+    const { readHelmfiles } = await import('./helmfile/index.ts');
+    found.push(...readHelmfiles(context, files.helmfiles, pipelines));
   }
   return found
-    .filter(({ plans, gaps }) => plans.length || gaps.length)
-    .map(({ name, plans, gaps }) => ({
+    .filter(({ specs, gaps }) => specs.length || gaps.length)
+    .map(({ name, specs, gaps }) => ({
       name,
       build(placement) {
         for (const gap of gaps) placement.addGap(gap);
-        return Promise.all(plans.map((plan) => unitOf(context, plan, placement)));
+        return Promise.all(specs.map((spec) => unitOf(context, spec, placement)));
       },
     }));
 }

@@ -5,9 +5,9 @@ import { isUnknown } from '../../../model/unknown.ts';
 import type { Pipeline } from '../../../scripts/pipeline.ts';
 import type { Repository } from '../../../snapshot/repository.ts';
 import type { DeployContext } from '../../deployer.ts';
-import type { Plan, Plans } from '../plan.ts';
-import { planOf } from './plan.ts';
+import type { ReleaseFile, ReleaseSpec } from '../release-spec.ts';
 import { releasesOf } from './release.ts';
+import { releaseSpecOf } from './release-spec.ts';
 import { type Run, runsIn, selects } from './runs.ts';
 import { type Environment, State } from './state.ts';
 
@@ -15,11 +15,11 @@ const MAX_ENVIRONMENTS = 16;
 const NO_VALUES = { overrides: [], partial: false };
 
 /** The releases of each helmfile that no other lists, as the repository's `helmfile` commands would deploy them. */
-export function helmfilePlans(
+export function readHelmfiles(
   context: DeployContext,
   files: readonly string[],
   pipelines: readonly Pipeline[],
-): Plans[] {
+): ReleaseFile[] {
   const { repository } = context;
   const runs = pipelines.flatMap((pipeline) => runsIn(repository, pipeline));
   const run = new Set(runs.flatMap((each) => each.files));
@@ -37,7 +37,7 @@ export function helmfilePlans(
     .map(({ file, states }) => {
       const declared = [...new Set(states.flatMap((state) => state.environmentNames))].slice(0, MAX_ENVIRONMENTS);
       const own = runs.filter((each) => each.files.includes(file));
-      return plansOf(context, file, own, declared.length ? declared : ['default']);
+      return readHelmfile(context, file, own, declared.length ? declared : ['default']);
     });
 }
 
@@ -64,32 +64,37 @@ function statesFrom(repository: Repository, file: string, environment: Environme
 }
 
 /** What no command selects is judged as a bare `helmfile sync` would deploy it, in each environment. */
-function plansOf(context: DeployContext, file: string, runs: readonly Run[], environments: readonly string[]): Plans {
+function readHelmfile(
+  context: DeployContext,
+  file: string,
+  runs: readonly Run[],
+  environments: readonly string[],
+): ReleaseFile {
   const gaps: Gap[] = [];
-  const plansUnder = (run: Run | undefined): Plan[] => {
+  const specsUnder = (run: Run | undefined): ReleaseSpec[] => {
     const named = run?.args.value('environment');
     return (named && !isUnknown(named) ? [named] : environments).flatMap((name) =>
       statesFrom(context.repository, file, { name, ...(run?.stateValues ?? NO_VALUES) }).flatMap((state) => {
         gaps.push(...state.gaps);
         return releasesOf(state)
           .filter((release) => !run || selects(run, release))
-          .map((release) => planOf(context, state, release, run, environments.length > 1 ? name : undefined));
+          .map((release) => releaseSpecOf(context, state, release, run, environments.length > 1 ? name : undefined));
       }),
     );
   };
-  const commanded = runs.flatMap(plansUnder);
+  const commanded = runs.flatMap(specsUnder);
   const covered = new Set(commanded.map(({ declaredAt }) => originId(declaredAt)));
   const coversAll = runs.some(({ args }) => !args.last('selector'));
-  const others = coversAll ? [] : plansUnder(undefined).filter(({ declaredAt }) => !covered.has(originId(declaredAt)));
+  const others = coversAll ? [] : specsUnder(undefined).filter(({ declaredAt }) => !covered.has(originId(declaredAt)));
   return {
     name: file,
-    plans: uniqueBy([...commanded, ...others], signature),
+    specs: uniqueBy([...commanded, ...others], signature),
     gaps: uniqueBy(gaps, ({ reason }) => reason),
   };
 }
 
 /** Equal for two environments or commands that deploy a release alike. */
-const signature = ({ declaredAt, name, namespace, chart, actions, version, inputs, invocation }: Plan): string =>
+const signature = ({ declaredAt, name, namespace, chart, actions, version, inputs, invocation }: ReleaseSpec): string =>
   JSON.stringify([
     [originId(declaredAt), name, namespace, chart.source, version.number, actions, inputs.layers],
     [invocation.flagsUnknown, invocation.trial, invocation.jobAwaitedLater, invocation.unmetNeeds?.length],

@@ -10,7 +10,7 @@ import type { DeployContext } from '../../deployer.ts';
 import { chooseChart } from '../chart.ts';
 import { addValues } from '../command/settings.ts';
 import { Inputs } from '../inputs.ts';
-import type { Plan } from '../plan.ts';
+import type { ReleaseSpec } from '../release-spec.ts';
 import { unmetNeedsOf } from './needs.ts';
 import { addReleaseValues } from './release.ts';
 import type { Run } from './runs.ts';
@@ -82,13 +82,13 @@ class Settings {
 }
 
 /** A release is an `upgrade --install`. `environment` is named in its label when there are several. */
-export function planOf(
+export function releaseSpecOf(
   context: DeployContext,
   state: State,
   release: Field,
   run: Run | undefined,
   environment?: string,
-): Plan {
+): ReleaseSpec {
   const { repository } = context;
   const settings = new Settings(release, state.setting('helmDefaults'), run);
   const name = release.at('name');

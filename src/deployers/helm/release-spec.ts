@@ -15,7 +15,7 @@ import type { ChartChoice } from './chart.ts';
 import type { Inputs } from './inputs.ts';
 
 /** A release as a command or a helmfile describes it, before its chart is rendered. */
-export interface Plan extends Pick<Release, 'waiter' | 'version'> {
+export interface ReleaseSpec extends Pick<Release, 'waiter' | 'version'> {
   readonly label: string;
   readonly declaredAt: Origin;
   /** Either may be absent or unknown. */
@@ -30,23 +30,23 @@ export interface Plan extends Pick<Release, 'waiter' | 'version'> {
 }
 
 /** The releases of one file, and what could not be read of it. */
-export interface Plans {
+export interface ReleaseFile {
   readonly name: string;
-  readonly plans: readonly Plan[];
+  readonly specs: readonly ReleaseSpec[];
   readonly gaps: readonly Gap[];
 }
 
-export async function unitOf(context: DeployContext, plan: Plan, placement: Placement): Promise<HelmUnit> {
-  const { label, declaredAt, chart, actions, waiter, version, inputs, invocation } = plan;
-  const name = ifKnown(plan.name) ?? STAND_IN_RELEASE;
-  const namespace = ifKnown(plan.namespace) ?? 'default';
+export async function unitOf(context: DeployContext, spec: ReleaseSpec, placement: Placement): Promise<HelmUnit> {
+  const { label, declaredAt, chart, actions, waiter, version, inputs, invocation } = spec;
+  const name = ifKnown(spec.name) ?? STAND_IN_RELEASE;
+  const namespace = ifKnown(spec.namespace) ?? 'default';
   const release: Release = { name, namespace, chart: chart.place, actions, waiter, version };
   const own = rendered({
     inputs: [fileOf(declaredAt), ...inputs.files],
     gaps: [...(chart.gap ? [chart.gap] : []), ...inputs.gaps],
     failures: inputs.failures,
   });
-  const all = concatRendered([own, await render(context, plan, own.inputs)]);
+  const all = concatRendered([own, await render(context, spec, own.inputs)]);
   const inNamespace = (object: KubeObject) =>
     object.namespace || knownScope(object.group, object.kind) === 'cluster'
       ? object
@@ -66,25 +66,25 @@ export async function unitOf(context: DeployContext, plan: Plan, placement: Plac
   });
 }
 
-async function render(context: DeployContext, plan: Plan, files: readonly string[]): Promise<Rendered> {
-  const { chart, inputs } = plan;
-  if (!chart.source || inputs.failures.length || !mayBeReported(context, plan, files)) return rendered();
+async function render(context: DeployContext, spec: ReleaseSpec, files: readonly string[]): Promise<Rendered> {
+  const { chart, inputs } = spec;
+  if (!chart.source || inputs.failures.length || !mayBeReported(context, spec, files)) return rendered();
   return renderChart(context, {
     chart: chart.source,
     at: chart.at,
-    release: ifKnown(plan.name),
-    namespace: ifKnown(plan.namespace),
+    release: ifKnown(spec.name),
+    namespace: ifKnown(spec.namespace),
     values: inputs.layers,
     // Old values are unseen too, but they are no gap: keeping them is the point.
-    valuesUnseen: inputs.valuesUnseen || plan.actions.some((action) => action.reusesValues.value),
+    valuesUnseen: inputs.valuesUnseen || spec.actions.some((action) => action.reusesValues.value),
     mode: 'release',
-    skipCrds: plan.skipCrds,
-    skipSchema: plan.skipSchema,
+    skipCrds: spec.skipCrds,
+    skipSchema: spec.skipSchema,
   });
 }
 
 /** Whether a finding about the chart's objects could point into what is reported on. */
-function mayBeReported(context: DeployContext, { chart, version }: Plan, files: readonly string[]): boolean {
+function mayBeReported(context: DeployContext, { chart, version }: ReleaseSpec, files: readonly string[]): boolean {
   const pinned = version.shownAt ? [fileOf(version.shownAt)] : [];
   if ([...files, ...pinned, fileOf(chart.at)].some((file) => context.overlaps(file))) return true;
   if (chart.place.is !== 'local') return false;

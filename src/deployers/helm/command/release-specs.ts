@@ -9,12 +9,12 @@ import { majorWith } from '../../../tools/helm/flags.ts';
 import type { DeployContext } from '../../deployer.ts';
 import { chooseChart } from '../chart.ts';
 import { Inputs } from '../inputs.ts';
-import type { Plan } from '../plan.ts';
+import type { ReleaseSpec } from '../release-spec.ts';
 import { Arguments, isOff } from './arguments.ts';
 import { addValues, installGrammar, switchOf, timeoutOf, upgradeGrammar, waitsOf } from './settings.ts';
 
 /** A `helm install` or `helm upgrade` that deploys. */
-interface Deployment {
+interface HelmCommand {
   readonly command: ShellCommand;
   readonly verb: Excerpt;
   readonly args: Arguments;
@@ -23,14 +23,14 @@ interface Deployment {
 const SWITCHES = ['wait', 'wait-for-jobs', 'atomic', 'rollback-on-failure', 'no-hooks', 'server-side', 'reset-values'];
 
 /** One for each `helm install` and `helm upgrade` of a pipeline. Helm 2 is another program, and is passed over. */
-export function plansIn(context: DeployContext, pipeline: Pipeline): Plan[] {
+export function releaseSpecsIn(context: DeployContext, pipeline: Pipeline): ReleaseSpec[] {
   const lastWait = pipeline.commands.findLastIndex(awaitsJob);
   const aliases = repositoryAliases(pipeline);
-  const plans = pipeline.commands.flatMap((command, index) => {
+  const specs = pipeline.commands.flatMap((command, index) => {
     const deployment = deploymentIn(command);
-    return deployment ? [planOf(context, pipeline, deployment, aliases, index < lastWait)] : [];
+    return deployment ? [releaseSpecOf(context, pipeline, deployment, aliases, index < lastWait)] : [];
   });
-  return plans.filter(({ version }) => atLeast(version, '3'));
+  return specs.filter(({ version }) => atLeast(version, '3'));
 }
 
 function helmWords({ program, args }: ShellCommand): readonly Excerpt[] {
@@ -38,7 +38,7 @@ function helmWords({ program, args }: ShellCommand): readonly Excerpt[] {
   return isHelm(program) ? args : program === 'microk8s' && isHelm(args[0]?.text) ? args.slice(1) : [];
 }
 
-function deploymentIn(command: ShellCommand): Deployment | undefined {
+function deploymentIn(command: ShellCommand): HelmCommand | undefined {
   const words = helmWords(command);
   const verb = new Arguments(words, installGrammar).positionals.find(({ text }) => !isUnknown(text));
   if (verb?.text !== 'install' && verb?.text !== 'upgrade') return undefined;
@@ -57,7 +57,7 @@ function repositoryAliases({ commands }: Pipeline): Map<string, string> {
 }
 
 /** The release and the chart, and the unresolved words that are left over: those may hold flags. */
-function operandsOf({ verb, args }: Deployment) {
+function operandsOf({ verb, args }: HelmCommand) {
   const named = args.last('name') ?? args.last('name-template') ?? args.on('generate-name');
   const start = args.positionals.indexOf(verb);
   const operands = args.positionals.slice(start + 1);
@@ -72,13 +72,13 @@ function operandsOf({ verb, args }: Deployment) {
   return { release, chart, loose };
 }
 
-function planOf(
+function releaseSpecOf(
   context: DeployContext,
   pipeline: Pipeline,
-  deployment: Deployment,
+  deployment: HelmCommand,
   aliases: ReadonlyMap<string, string>,
   jobAwaitedLater: boolean,
-): Plan {
+): ReleaseSpec {
   const { command, verb, args } = deployment;
   const operands = operandsOf(deployment);
   const chart = chooseChart(context.repository, (operands.chart ?? verb.becomes('')).field, {
@@ -122,7 +122,7 @@ function versionFor(context: DeployContext, pipeline: Pipeline, args: Arguments)
   return versionOf('helm', context.versions, pinOf(pipeline) ?? pinNear(context.repository, pipeline.file) ?? byFlag);
 }
 
-function actionsOf({ verb, args }: Deployment, version: Version, flagsUnknown: boolean): HelmAction[] {
+function actionsOf({ verb, args }: HelmCommand, version: Version, flagsUnknown: boolean): HelmAction[] {
   const names: HelmAction['name'][] =
     verb.text === 'install' ? ['install'] : args.on('install') ? ['install', 'upgrade'] : ['upgrade'];
   const serverSide = args.last('server-side');
