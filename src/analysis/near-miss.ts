@@ -68,7 +68,7 @@ export function correctionFor({ object, differs }: NearMiss): { key: 'namespace'
   return differs === 'kind' ? { key: differs, value: object.kind } : { key: 'name', value: object.name };
 }
 
-/** The other end of a wrong reference, as a related location. */
+/** The object that was probably meant, as a related location. */
 export const meantBy = ({ object }: NearMiss): Labelled<Field> => ({
   at: object.at('metadata', 'name'),
   label: `${object.title}, which it probably means`,

@@ -6,7 +6,10 @@ import type { Job } from '../jobs.ts';
 export const keepsNameOnSync = ({ naming, name }: Job): boolean =>
   (naming === 'fixed' || naming === 'revision') && !name.derivation?.unstable;
 
-/** No second revision is rendered for Argo CD, so the template's text has to show it. This only chooses words. */
+/**
+ * Argo CD only renders revision 1, so the template's text has to show that a name holds the revision. This only affects
+ * the wording of a message.
+ */
 export function isNamedByRevision(world: World, { naming, name, object }: Job): boolean {
   if (naming === 'revision') return true;
   const lines = /\D1$/.test(object.name) ? world.repository.textOf(fileOf(name.origin))?.split('\n') : undefined;

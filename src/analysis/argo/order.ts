@@ -11,7 +11,7 @@ import { isRunningWorkload, type Need, needsOf, runsOnce } from '../needs/needs.
 import { secretWrittenBy } from '../needs/writers.ts';
 import { compareSteps, DEFAULT_STEP, describeStep, isBefore, type Step, stepsOf } from './steps.ts';
 
-/** A need that the sync meets only after the step of what has it. */
+/** A need that the sync meets only in a later step than that of the object that has the need. */
 export interface LateNeed extends Need {
   readonly user: KubeObject;
   readonly userStep: Step;
@@ -20,13 +20,16 @@ export interface LateNeed extends Need {
   readonly step: Step;
 }
 
-/** A sync waits for its pods, and they start at once: not a CronJob, a suspended Job or a workload of none. */
+/**
+ * Whether it starts pods at once, for which a sync then waits. A CronJob, a suspended Job and a workload with no
+ * replicas do not.
+ */
 const startsPods = (object: KubeObject): boolean =>
   isRunningWorkload(object) || (runsOnce(object) && !(isJob(object) && object.at('spec', 'suspend').value === true));
 
 export const firstStepOf = (object: KubeObject): Step | undefined => stepsOf(object)[0];
 
-/** The latest step in which a unit first applies something. Nothing can be late for what is in it. */
+/** The latest step in which a unit first applies something. No need of an object in that step can be met too late. */
 const lastStepOf = (unit: ArgoUnit): Step =>
   unit.objects.reduce((last, object) => {
     const step = firstStepOf(object);

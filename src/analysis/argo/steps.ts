@@ -27,6 +27,7 @@ export interface Step extends Wave {
 /** The step of an object with no annotations. */
 export const DEFAULT_STEP: Step = { phase: 'Sync', wave: 0 };
 
+/** Follows gitops-engine's `syncwaves.Wave`, which falls back on Helm's hook weight. */
 export function waveOf(object: KubeObject): Wave {
   for (const key of [SYNC_WAVE, HELM_WEIGHT]) {
     const waveAt = object.annotation(key);

@@ -8,9 +8,9 @@ import { mayEqual } from '../../model/unknown.ts';
 import type { World } from '../../model/world.ts';
 import { NOTIFICATION_GROUP } from '../../tools/flux/kinds.ts';
 import { peersOf } from './lookup.ts';
-import { type Placed, placedObjects } from './objects.ts';
+import { type ClusterObject, objectsOfKind } from './objects.ts';
 
-export interface Alert extends Placed {
+export interface Alert extends ClusterObject {
   readonly sources: readonly EventSource[];
 }
 
@@ -20,7 +20,7 @@ export interface EventSource extends Reference {
 }
 
 export const alertsIn = memoize((world: World): readonly Alert[] =>
-  placedObjects(world, NOTIFICATION_GROUP, 'Alert').map((placed) => ({
+  objectsOfKind(world, NOTIFICATION_GROUP, 'Alert').map((placed) => ({
     ...placed,
     sources: placed.object
       .at('spec', 'eventSources')

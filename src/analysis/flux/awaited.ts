@@ -26,7 +26,7 @@ export const healthChecksOf = memoize((unit: FluxUnit): readonly HealthCheck[] =
 /** The entries that the controller reads. */
 export const activeChecksOf = (unit: FluxUnit): readonly HealthCheck[] => (unit.wait.value ? [] : healthChecksOf(unit));
 
-/** If not, the Kustomization is Ready as soon as it is applied. */
+/** Whether a Kustomization checks health at all. If not, it is Ready as soon as it is applied. */
 export const assessesHealth = (unit: FluxUnit): boolean =>
   unit.wait.value || unit.spec.at('healthChecks').items().length > 0;
 

@@ -11,7 +11,10 @@ import type { Cluster, Unit } from '../../model/world.ts';
 import { KUSTOMIZE_GROUP } from '../../tools/flux/kinds.ts';
 import { isRemoteGap } from '../../tools/flux/remote-bases.ts';
 
-/** `likely`: something out of view bears the name. `possible`: some of it is the owner's, and could hold anything. */
+/**
+ * Whether an object may be out of view. It is `likely` if something unseen bears its name, and `possible` if some of
+ * the repository's own manifests are unseen.
+ */
 export type Hidden = 'likely' | 'possible' | 'no';
 
 export function howHidden(cluster: Cluster, reference: Reference): Hidden {

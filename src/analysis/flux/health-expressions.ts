@@ -63,7 +63,9 @@ function whenNotPolled(unit: HelmReleaseUnit): Disuse | undefined {
   return disabled ? { because: 'disableWait', at: unit.spec.at('install', 'disableWait') } : undefined;
 }
 
-/** Only then does the controller put the expressions ahead of its own reader for Jobs. */
+/**
+ * Only when it impersonates an account does the controller prefer the expressions to its own status reader for Jobs.
+ */
 const impersonates = (unit: FluxUnit): boolean =>
   unit.spec.at('serviceAccountName').present ||
   unit.spec.at('kubeConfig').present ||

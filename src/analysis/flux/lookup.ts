@@ -65,7 +65,10 @@ export function mayResolve(cluster: Cluster, reference: Reference): boolean {
   return peersOf(cluster).some((peer) => peer.all(group, kind).some(couldBe));
 }
 
-/** `undefined` when the reference resolves, or when nothing shows that it does not. A referrer never means itself. */
+/**
+ * `undefined` when the reference resolves, or when nothing shows that it does not. The referrer is never offered as its
+ * own near miss.
+ */
 export function unresolved(cluster: Cluster, reference: Reference, referrer?: KubeObject): Unresolved | undefined {
   if (mayResolve(cluster, reference)) return undefined;
   const missesIn = (clusters: readonly Cluster[]) =>

@@ -2,14 +2,14 @@ import type { KubeObject } from '../../model/object.ts';
 import type { Cluster, Unit, World } from '../../model/world.ts';
 
 /** An object in one cluster. It has no unit when it only stands beside the roots. */
-export interface Placed {
+export interface ClusterObject {
   readonly object: KubeObject;
   readonly cluster: Cluster;
   readonly unit: Unit | undefined;
 }
 
 /** Every object of a kind in every cluster, but for those that their unit is told to leave alone. */
-export const placedObjects = (world: World, group: string, kind: string): Placed[] =>
+export const objectsOfKind = (world: World, group: string, kind: string): ClusterObject[] =>
   world.clusters.flatMap((cluster) =>
     cluster
       .all(group, kind)

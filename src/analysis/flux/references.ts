@@ -6,11 +6,11 @@ import type { World } from '../../model/world.ts';
 import type { FluxController } from '../../tools/flux/installation.ts';
 import { IMAGE_GROUP, isDeclared, NOTIFICATION_GROUP, type Reconciled, SOURCE_GROUP } from '../../tools/flux/kinds.ts';
 import { type Use, usesOf } from '../needs/supplies.ts';
-import { type Placed, placedObjects } from './objects.ts';
+import { type ClusterObject, objectsOfKind } from './objects.ts';
 
 /** Its namespace defaults to the referrer's. */
 export interface Link extends Reference {
-  readonly from: Placed;
+  readonly from: ClusterObject;
   readonly entry: Field;
   /** The key that it stands under, such as `sourceRef`. */
   readonly key: string;
@@ -55,10 +55,10 @@ export const controllerOf = ({ from }: Link): FluxController | undefined => LINK
 export function linksIn(world: World): Link[] {
   const referrers = [
     ...world.units().filter(isDeclared).flatMap(placeOf),
-    ...placedObjects(world, SOURCE_GROUP, 'HelmChart'),
-    ...placedObjects(world, IMAGE_GROUP, 'ImageUpdateAutomation'),
-    ...placedObjects(world, IMAGE_GROUP, 'ImagePolicy'),
-    ...placedObjects(world, NOTIFICATION_GROUP, 'Alert'),
+    ...objectsOfKind(world, SOURCE_GROUP, 'HelmChart'),
+    ...objectsOfKind(world, IMAGE_GROUP, 'ImageUpdateAutomation'),
+    ...objectsOfKind(world, IMAGE_GROUP, 'ImagePolicy'),
+    ...objectsOfKind(world, NOTIFICATION_GROUP, 'Alert'),
   ];
   return referrers.flatMap((from) =>
     (LINKS[from.object.kind]?.links ?? []).flatMap(({ path, group, kind }) =>
@@ -80,10 +80,10 @@ export const requiredInputsOf = (unit: Reconciled): Input[] =>
       })),
   );
 
-const placeOf = (unit: Reconciled): Placed[] =>
+const placeOf = (unit: Reconciled): ClusterObject[] =>
   unit.declaration ? [{ object: unit.declaration, cluster: unit.home, unit }] : [];
 
-function link(from: Placed, entry: Field, key: string, group: string, usualKind?: string): Link[] {
+function link(from: ClusterObject, entry: Field, key: string, group: string, usualKind?: string): Link[] {
   const name = entry.at('name').text();
   const kind = entry.at('kind').text() ?? usualKind;
   const namespace = entry.at('namespace').text() || from.object.namespace;

@@ -70,7 +70,7 @@ function placementOf(path: string, neighbours: readonly Listing[], usage: Usage)
 
 const hasFailed = ({ failures }: Unit): boolean => failures.length > 0;
 
-/** `shop/ks.yaml`, where the kustomization above lists `blog/ks.yaml`. */
+/** Places a file by its name: `shop/ks.yaml` belongs to the kustomization above if that lists `blog/ks.yaml`. */
 function placementByName(path: string, { directories, overlays }: Usage): Placement | undefined {
   const owner = dirname(dirname(path));
   if (!directories.has(owner) || overlays.fileIn(dirname(path))) return undefined;
@@ -98,7 +98,7 @@ function likeliestOwner(path: string, neighbours: readonly Listing[]): string {
   return owners[0]?.[0] ?? '.';
 }
 
-/** The entry is in the kustomization beside the file, which overlays bypass and nothing could build. */
+/** Whether a file is listed only by the kustomization beside it, which no overlay includes and no unit could build. */
 const isAbandoned = ({ role, by, path }: Listing, usage: Usage): boolean =>
   role === 'resource' &&
   by === dirname(path) &&

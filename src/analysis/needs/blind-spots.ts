@@ -63,7 +63,7 @@ export const blindSpotsIn = memoize((cluster: Cluster): readonly BlindSpot[] =>
 const isNamedAfter = ({ stems }: BlindSpot, name: string | undefined): boolean =>
   name !== undefined && stems.some((stem) => containsWords(name, stem) || containsWords(stem, name));
 
-/** A namespace that the unit does not show may be the one that it is named after. */
+/** If a unit shows no namespace at all, it may deploy to one that is named after it. */
 const mayReach = (spot: BlindSpot, namespace: string): boolean =>
   spot.namespaces.size ? spot.namespaces.has(namespace) : isNamedAfter(spot, namespace);
 
@@ -84,7 +84,7 @@ export function mayHold(spot: BlindSpot, wanted: Use): boolean {
   if (unit.declaration === wanted.object) return false;
   if (!unit.failures.length && !unit.gaps.some((gap) => hides(gap, wanted))) return false;
   const isInReach = namespace !== undefined && mayReach(spot, namespace);
-  // Manifests may have any name. Those of another root may well be for another cluster.
+  // Unseen manifests may have any name, but count only in this cluster, since another root may be deployed elsewhere.
   if (!isChart && (unit === wanted.unit || (isInReach && unit.cluster === wanted.cluster))) return true;
   // A store or an issuer is often named after the chart that it talks to, but a chart makes one only if told to.
   const mayBeDefault = !(isChart && /(Store|Issuer)$/.test(wanted.kind)) && isNamedAfter(spot, name);
@@ -98,6 +98,9 @@ export function mayUse(spot: BlindSpot, { name, namespace }: Reference): boolean
     : namespace !== undefined && mayReach(spot, namespace);
 }
 
-/** Whether such a unit could use an object without being told to: a chart's defaults name what is named after it. */
+/**
+ * Whether such a unit could use an object that its values do not name. A chart's defaults refer to objects that are
+ * named after the chart.
+ */
 export const mayUseUnnamed = (spot: BlindSpot, { name, namespace }: Reference): boolean =>
   mayShare(spot, namespace) && isNamedAfter(spot, name);

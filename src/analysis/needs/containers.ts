@@ -7,7 +7,7 @@ import type { KubeObject } from '../../model/object.ts';
 
 export interface Text {
   readonly text: string;
-  /** Never the value of a Secret, but the place that refers to it. */
+  /** Where the text is written. For a Secret this is the reference to it, so that no report shows its value. */
   readonly at: Field;
 }
 
@@ -122,7 +122,8 @@ export function jobNamesIn(container: Field, environment: Environment): Text[] {
 export function migrationWaitOf(object: KubeObject): Field | undefined {
   return initContainersOf(object).find((container) => {
     const [name, command] = [container.at('name').text() ?? '', commandOf(container)];
-    // One that is only named after the migration, and waits in its command, is the migration itself.
+    // A container named `migrate` that waits for something else runs the migration, so there the command must mention
+    // it.
     return WAITS.test(name) ? /migrat/i.test(`${name} ${command}`) : WAITS.test(command) && /migrat/i.test(command);
   });
 }

@@ -34,7 +34,9 @@ export const describeUse = ({ object, kind, name, namespace, relation }: Use) =>
   consequence: CONSEQUENCES[relation],
 });
 
-/** The other end of a wrong name. What a change removed has no line any more. */
+/**
+ * The message data and related locations for some evidence. An object that a change removed has no location any more.
+ */
 export function describeEvidence(evidence: Evidence): Pick<Report, 'data' | 'related'> {
   if (evidence.is === 'unapplied') {
     const { object, resources } = evidence;

@@ -1,4 +1,4 @@
-/** Whether something that the table does not cover may make an object, or use it. */
+/** Whether something that the table of references does not cover may make an object, or use it. */
 
 import { containsWords } from '../../base/words.ts';
 import { RBAC_GROUP } from '../../kube/kinds.ts';
@@ -70,7 +70,7 @@ export function isNamed(supply: Supply, use: Use): boolean {
   // A binding does not put a ServiceAccount to use for a pod, nor the reverse.
   const isAlike = ({ relation }: Use) => supply.kind !== 'ServiceAccount' || relation === use.relation;
   if (usersOf(clusters, supply).some(isAlike)) return true;
-  // A Service, a workload or a role has the name of its application, which much is told for other reasons.
+  // A Service, a workload or a role is named after its application, so that name in a custom resource proves nothing.
   const resources = isOftenMadeByHand(use) ? clusters.flatMap(operatedIn) : [];
   return resources.some((object) => isBeside(supply, object) && namesInSpec(object).has(supply.name));
 }
@@ -83,7 +83,7 @@ export function isUnused(supply: Supply, use: Use): boolean {
   return !isNamed(supply, use) && !(isOftenMadeByHand(use) && clustersAround(use).some(isToldIn));
 }
 
-/** Labels that only say whose it is. Any other may be how a sidecar or an operator finds it. */
+/** Labels that only name an object's application or owner. Any other may be how a sidecar or an operator finds it. */
 const PLAIN_MARKER =
   /^(app|name|chart|release|heritage|component)$|kubernetes\.io\/|helm\.sh\/chart|fluxcd\.io\/|argoproj\.io\/(?!secret)/;
 

@@ -1,4 +1,6 @@
-/** Absence alone proves little, since much is made by hand. This finds what shows that a name is wrong. */
+/**
+ * Finds evidence that a reference has the wrong name. Absence alone proves little, since many objects are made by hand.
+ */
 
 import { containsWords } from '../../base/words.ts';
 import type { Field } from '../../model/field.ts';
@@ -43,7 +45,7 @@ const mayBeCopied = (use: Use, { is, supply }: Lookalike): boolean =>
 const isPlainSlip = (use: Use, { is, supply }: Lookalike): boolean =>
   supply.unit === use.unit && isOftenMadeByHand(use) && ['renamed', 'release', 'spelling', 'namespace'].includes(is);
 
-/** Whether a slip explains it better than any remote chart or base does. */
+/** Whether a mistake in the name is likelier than that a remote chart or base makes the object. */
 function outweighsGaps(use: Use, lookalike: Lookalike): boolean {
   const { is, supply } = lookalike;
   if (supply.unit !== use.unit) return false;
@@ -62,7 +64,10 @@ function isConvincing(use: Use, lookalike: Lookalike): boolean {
   return isPlainSlip(use, lookalike) ? !isNamed(supply, use) : keys !== 'lacking' && isUnused(supply, use);
 }
 
-/** A name that as many objects use as use its lookalike is more likely made elsewhere, unless that one is idle. */
+/**
+ * Whether the missing name has no more users than its lookalike, or the lookalike has none. A name that many use is
+ * probably made elsewhere.
+ */
 function isOutlier(use: Use, supply: Supply): boolean {
   const users = usersOf(clustersAround(use), supply).length;
   return !users || usersOf(clustersAround(use), use).length <= users;
@@ -71,7 +76,10 @@ function isOutlier(use: Use, supply: Supply): boolean {
 /** Keys that Secrets of any purpose have. */
 const COMMON_KEY = /^(user(name)?|password|token|key|secret|host|port|ur[il]|values\.ya?ml|(tls|ca)\.\w+)$/i;
 
-/** It has the keys that are asked for, and that is no coincidence, so it was meant even if others use it too. */
+/**
+ * Whether the lookalike's having the wanted keys is unlikely to be chance. Then it was meant, even if others use it
+ * too.
+ */
 function isShownByKeys({ name, keys, unit }: Use, { is, supply }: Lookalike): boolean {
   if (is === 'writer') return containsWords(supply.name, name.split('-')[0] ?? '');
   if (is === 'word') return supply.unit === unit && keys.some((key) => !COMMON_KEY.test(key.text() ?? ''));
@@ -86,7 +94,7 @@ function fitOfKeys({ keys, relation }: Use, supply: Supply): 'present' | 'lackin
   return keys.every((key) => held.includes(key.text() ?? '')) ? 'present' : 'lacking';
 }
 
-/** The object was in a cluster that counts before this change, or is written for `cluster` and not applied. */
+/** Evidence that the object was removed by this change, or is written for `cluster` but not applied. */
 export function traceOf(
   world: World,
   cluster: Cluster,

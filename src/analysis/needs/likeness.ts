@@ -34,7 +34,7 @@ export function lookalikesOf(use: Use): Lookalike[] {
     .sort((a, b) => rank(a) - rank(b));
 }
 
-/** Supplies under each name by which someone might know them. */
+/** Indexes each supply by its name, its names before kustomize, and the names that people mistake for it. */
 const byAlias = memoize((index: NameIndex<Supply>) => {
   const entries = index.all.flatMap((supply) =>
     [supply.name, ...formerNamesOf(supply), ...otherNamesOf(supply)].map((alias) => ({ alias, supply })),
@@ -74,17 +74,20 @@ function misnaming(use: Use, supply: Supply): Lookalike['is'] | undefined {
 
 function isMisspelt(a: string, b: string): boolean {
   if (Math.abs(a.length - b.length) > 1) return false;
-  // One slip leaves one end of a name as it was, which is much quicker to test.
+  // A single typo leaves one end of a name intact, and that is much quicker to test than the edit distance.
   const end = Math.max(1, Math.floor(a.length / 2) - 1);
   const sharesEnd = b.startsWith(a.slice(0, end)) || b.endsWith(a.slice(-end));
   return a.toLowerCase() === b.toLowerCase() || (sharesEnd && isSlip(a, b));
 }
 
-/** Its names before kustomize changed them. kustomize does not rename what a writer writes. */
+/** Its names before kustomize changed them. kustomize does not rename a Secret that an operator writes. */
 const formerNamesOf = ({ object, name }: Supply): string[] =>
   name === object.name ? (object.provenance.renames?.map(({ from }) => from) ?? []) : [];
 
-/** A reference to a cluster-scoped kind could as well name its namespaced twin, if that is beside its holder. */
+/**
+ * Whether the supply is in the referrer's namespace. Only then could a reference to a ClusterRole, say, have meant that
+ * Role.
+ */
 const isLocal = ({ object, unit }: Use, supply: Supply): boolean =>
   object.namespace ? object.namespace === supply.namespace : unit === supply.unit;
 

@@ -26,7 +26,7 @@ export interface Mention extends Reference {
   readonly entry: Field;
   /** The keys that it asks of a ConfigMap or Secret. */
   readonly keys: readonly Field[];
-  /** Its holder does without it: it is `optional`, or only pulls images. */
+  /** The referrer works without it: it is `optional`, or only pulls images. */
   readonly optional: boolean;
   /** It is named by a volume that no container mounts. */
   readonly unmounted: boolean;

@@ -25,9 +25,12 @@ export interface Need {
   readonly name: string;
   /** The field that refers to it. */
   readonly at: Field;
-  /** The unit's objects that are it, in the order rendered. Any one will do; none means that it comes from elsewhere. */
+  /**
+   * The unit's objects that meet the need, in the order rendered. Any one will do; none means that it comes from
+   * elsewhere.
+   */
   readonly objects: readonly KubeObject[];
-  /** Those, and the objects that write it if it is a Secret. They count in questions of order, not of deletion. */
+  /** `objects`, and for a Secret the custom resources that write it. These matter for order, but not for deletion. */
   readonly suppliers: readonly KubeObject[];
   /** The chart dependency that was not rendered, and stands for an ordinary Service and workload. */
   readonly dependency?: MissingDependency;
@@ -41,7 +44,7 @@ const SERVER_CHARTS = new Set([...DATABASE_CHARTS, 'redis', 'valkey', 'rabbitmq'
 export const isRunningWorkload = (object: KubeObject): boolean =>
   isWorkload(object) && object.at('spec', 'replicas').value !== 0;
 
-/** A Job or a Pod: what must succeed by itself, where a workload is restarted until it does. */
+/** A Job or a bare Pod. It fails for good if a need is unmet, whereas a workload is restarted until the need is met. */
 export const runsOnce = (object: KubeObject): boolean => isJob(object) || object.is('', 'Pod');
 
 const indexOf = memoize((unit: Unit) => ({
@@ -150,7 +153,7 @@ function dependencyServing(unit: Unit, host: string, namespace: string | undefin
     .find(({ name, values }) => SERVER_CHARTS.has(name) && !mentionsOrder(values));
 }
 
-/** Values that may move a dependency's objects out of the ordinary step. */
+/** Whether a dependency's values mention hooks or waves, and so may change when its objects are applied. */
 const mentionsOrder = (values: Field): boolean =>
   [...values.leaves()].some(
     ([path, leaf]) => leaf.present && /(?<!web)hook|wave/i.test(`${path.join(' ')} ${leaf.text()}`),

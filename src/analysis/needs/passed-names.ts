@@ -28,7 +28,10 @@ function stringsIn(value: unknown): string[] {
 const namesUnder = (...fields: Field[]): string[] =>
   fields.flatMap(({ value }) => stringsIn(value)).flatMap(namesInText);
 
-/** The table holds all that a route or a Secret's writer means by a name, and a declaration's unit shows the rest. */
+/**
+ * Whether all the names in an object are accounted for: by the tables of references and writers, or by the unit that it
+ * declares.
+ */
 const isUnderstood = (cluster: Cluster, object: KubeObject): boolean =>
   isBuiltInGroup(object.group) ||
   object.kind === 'CustomResourceDefinition' ||
@@ -53,7 +56,10 @@ const textsOf = (container: Field): string[] => [
     .flatMap((variable) => variable.at('value').text() ?? []),
 ];
 
-/** What a Job or an init container is told, and what a role lets something write: it may make or fill such an object. */
+/**
+ * The names that a Job or an init container is passed, or that a role allows writing to. Such an object may be made or
+ * filled at run time.
+ */
 export const namesToWrite = memoize((object: KubeObject): ReadonlySet<string> => {
   const containers = isJob(object) || object.is('batch', 'CronJob') ? containersOf(object) : initContainersOf(object);
   const writable = fieldsAt(object, 'rules', '*').filter((rule) =>
@@ -65,7 +71,7 @@ export const namesToWrite = memoize((object: KubeObject): ReadonlySet<string> =>
   ]);
 });
 
-/** What an object may have something read through the API. */
+/** The names of what a container, a role or an annotation may cause to be read through the API. */
 export const namesToRead = memoize(
   (object: KubeObject): ReadonlySet<string> =>
     new Set([

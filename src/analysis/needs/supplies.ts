@@ -9,7 +9,7 @@ import type { Mention } from './mention.ts';
 import { referencesOf } from './references.ts';
 import { WRITERS, type Writer } from './writers.ts';
 
-/** `object` is the thing itself, or what has a controller write it. */
+/** A name that will exist in a cluster. `object` has that name, or is the custom resource whose operator writes it. */
 export interface Supply extends Reference {
   readonly object: KubeObject;
   /** The field that holds the name. */
@@ -52,7 +52,7 @@ export class NameIndex<T extends Reference> {
   }
 }
 
-/** Nothing deploys the chart at the top, so this namespace only stands in for its release's. */
+/** The made-up namespace in which an open chart, this unit or an ancestor, was rendered. The real one could be any. */
 const standInOf = (unit: Unit | undefined): string | undefined =>
   unit && (isOpenChart(unit) ? unit.charts[0]?.namespace : standInOf(unit.parent));
 

@@ -32,8 +32,9 @@ const deployedClusters = memoize(
 );
 
 /**
- * Whether a cluster is that of a use, or may really be one with it: each Application and each command is a root of
- * its own. One that holds the same object is another environment.
+ * Whether `other` is the reference's own cluster, or may be the same real cluster. Each Application and each command
+ * is a root of its own here, although many deploy side by side. A cluster that also holds the referrer is another
+ * environment.
  */
 export const isAround = ({ cluster, object }: Use, other: Cluster): boolean =>
   other === cluster ||
@@ -49,7 +50,7 @@ export const clustersAround = memoize((use: Use): readonly Cluster[] =>
 export const isOnServerOf = (unit: Unit | undefined, supply: Supply): boolean =>
   !unit || !supply.unit || serverOf(unit) === serverOf(supply.unit);
 
-/** What a use ends up with on its server. Nothing if a variable leaves that open. */
+/** The objects that a reference resolves to on its own API server. There are none if a variable leaves that open. */
 export function targetsOf(use: Use): Supply[] {
   const targets = ownSuppliesOf(use).filter((supply) => isOnServerOf(use.unit, supply));
   return targets.some(({ name }) => name !== use.name) ? [] : targets;

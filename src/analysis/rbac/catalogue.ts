@@ -35,7 +35,10 @@ export class Catalogue {
     return this.#byGroup.has(group) && (isBuiltInGroup(group) || REVIEW_GROUPS.includes(group));
   }
 
-  /** The group behind one that cannot exist: `core`, `apps/v1`, `rbac`, `flowschemas.flowcontrol.apiserver.k8s.io`. */
+  /**
+   * The group that was meant by one that cannot exist, such as `core`, `apps/v1`, `rbac` or
+   * `flowschemas.flowcontrol.apiserver.k8s.io`.
+   */
   groupMeantBy(written: string): string | undefined {
     if (written === '*' || this.#byGroup.has(written)) return undefined;
     const bare = written.toLowerCase().replace(/(?:^|\/)v\d+(?:(?:alpha|beta)\d+)?$|^core(?:\/v1)?$/, '');
@@ -54,7 +57,7 @@ export class Catalogue {
     return [...this.#byGroup.keys()].find((group) => this.isClosed(group) && isMeant(group));
   }
 
-  /** The resource of a group behind a name that it lacks: a kind, a singular, a short name or a misspelling. */
+  /** The resource that was meant by a name that the group lacks: a kind, a singular, a short name or a misspelling. */
   resourceMeantBy(group: string, written: string): string | undefined {
     const name = written.toLowerCase().replace(`.${group}`, '');
     const candidates = group === '*' ? [...this.#byGroup.values()].flat() : (this.#byGroup.get(group) ?? []);

@@ -35,7 +35,8 @@ function findDeadEntries(catalogue: Catalogue, rule: Field): DeadEntry[] {
   )
     return [];
   const dead = resources.flatMap((resource) => judge(catalogue, groups, resource) ?? []);
-  // Rules often list more pairs than exist, so a resource under another's group counts only if no pair is left.
+  // A rule often lists several groups and resources, not all of which combine. A resource of another group is therefore
+  // reported only if the rule grants nothing.
   const grantsNothing = dead.length === resources.length;
   return dead.filter(({ is }) => is !== 'otherGroup' || grantsNothing);
 }

@@ -12,7 +12,7 @@ const SETTING_OF: Partial<Record<FaultKind, RegExp>> = {
   noVolume: /Values[\w.]{0,200}volumes/i,
 };
 
-/** A value that a chart's user must give leaves a hole in a text when it is empty, or leaves a whole key out. */
+/** Whether a fault looks like the result of an empty value, which leaves a hole in a text or leaves a whole key out. */
 export function awaitsValue({ repository }: World, { kind, field, other }: Fault): boolean {
   const setting = SETTING_OF[kind];
   if (setting?.test(repository.textOf(fileOf(field.origin)) ?? '')) return true;

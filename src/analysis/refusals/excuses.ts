@@ -57,7 +57,7 @@ function mayHaveOmissionPatched(applied: Applied, { field, other, kind }: Fault)
 const mayGetVolumes = ({ object, cluster }: Applied): boolean =>
   object.is('', 'Pod') && cluster.all('admissionregistration.k8s.io', 'MutatingWebhookConfiguration').length > 0;
 
-/** What a fault follows from. */
+/** The texts that a fault is about. If one is a placeholder, the fault goes when it is filled in. */
 function textsOf({ kind, field, other }: Fault): string[] {
   if (kind === 'keyFormat') return [String(field.key)];
   const compared =

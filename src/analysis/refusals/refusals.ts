@@ -46,10 +46,13 @@ function refusalsOf(applied: Applied, found: readonly Fault[]): Refusal[] {
   });
 }
 
-/** Faults of Jobs that were reported before any schema was checked. They keep their rule and place. */
+/**
+ * The faults of Jobs that released versions reported. Baselines hold their fingerprints, so they keep their rule and
+ * place.
+ */
 export const isInBaselines = (refusal: Refusal): boolean =>
   isOfJob(refusal) && !['missing', 'noChoice', 'forbidden', 'mustBe'].includes(refusal.fault.kind);
 
-/** It falls to `k8s/job-invalid`. */
+/** Whether `k8s/job-invalid` is the rule that reports it. */
 export const isOfJob = ({ object, fault }: Refusal): boolean =>
   object.is('batch', 'Job', 'CronJob') && fault.kind !== 'pasted';

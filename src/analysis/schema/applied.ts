@@ -26,7 +26,7 @@ export const appliedIn = memoize((world: World): Applied[] => [
     ),
   ...world.clusters.flatMap((cluster) =>
     (cluster.retired ? [] : cluster.objects)
-      // One that is in no file only stands in for what bootstrapping makes.
+      // An object that is in no file is a stand-in for what `flux bootstrap` makes, so it is not checked.
       .filter((object) => !cluster.ownerOf(object) && object.origin.kind === 'yaml')
       .map((object) => ({ object, cluster, unit: cluster.declaredBy(object)[0], isRoot: true })),
   ),

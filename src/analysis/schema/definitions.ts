@@ -27,7 +27,10 @@ export interface Definition extends CheckOptions {
 
 const PRODUCT_NAMES: Record<Product, string> = { kube: 'Kubernetes', flux: 'Flux', argo: 'Argo CD' };
 
-/** The best that there are. Several CRDs may define a kind, and then the cluster may have any of them. */
+/**
+ * The most trustworthy schemas for an object. Several CRDs may define a kind, and then the cluster may have any of
+ * them.
+ */
 export function definitionsOf(applied: Applied): readonly Definition[] {
   const { object, cluster, unit } = applied;
   // Where the units of a cluster deploy to different servers, each has its own CRDs.

@@ -21,7 +21,7 @@ export type UnknownField = Extract<SchemaFault, { is: 'unknown' }> & {
 
 export interface Examined extends Applied, Checked {
   readonly definition: Definition;
-  /** They are not among `faults`. */
+  /** Unknown fields are listed here and not among `faults`. */
   readonly unknownFields: readonly UnknownField[];
 }
 
@@ -58,7 +58,7 @@ export function examine(applied: Applied): Examined | undefined {
 
 const SOUND = { faults: [], unknownFields: [] };
 
-/** The one field that is known to be copied from another kind: from an ApplicationSet to an Application. */
+/** Whether it is the ApplicationSet field that people often copy into an Application. */
 export const isOfTheSet = (path: Path): boolean => path.at(-1) === 'preserveResourcesOnDeletion';
 
 /** A required field that is only misspelt is one fault, not two. */

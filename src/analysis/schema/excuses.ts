@@ -25,7 +25,7 @@ export function isExcused(applied: Applied, definition: Definition, fault: Schem
 const isOperatorKind = (value: unknown): boolean =>
   fluxKinds.some(({ group, kind }) => group === OPERATOR_GROUP && kind === value);
 
-/** Something out of view may add what it lacks. */
+/** Whether something out of view may add a required field that the object lacks. */
 function mayGetRequiredField(applied: Applied, { isBuiltIn }: Definition): boolean {
   const { object, unit, cluster } = applied;
   if (unit && (isAssertion(unit, object) || mayBeAltered(unit))) return true;

@@ -10,7 +10,10 @@ import type { Path } from '../../model/origin.ts';
 
 export interface Meant {
   readonly path: Path;
-  /** `slip` has one right answer. `likeness` is too weak to show that the field is wrong at all. */
+  /**
+   * How the field was found. Only a `slip` is sure enough for a safe fix, and a `likeness` does not even show that the
+   * field is wrong.
+   */
   readonly by: 'slip' | 'spelling' | 'place' | 'words' | 'likeness';
 }
 
@@ -24,7 +27,10 @@ interface Holder {
 /** In steps up and down the object. `env` on a Deployment's `spec` is three from its container. */
 const MAX_DISTANCE = 3;
 
-/** `site` is that of an unknown field: it has the path and value of the field, and the schema of its holder. */
+/**
+ * The field that an unknown one was meant to be. It is given the unknown field's path and value, and the schema of the
+ * mapping that holds it.
+ */
 export function meantBy(object: Field, root: Schema, { path, value, schema }: Site): Meant | undefined {
   const key = String(path.at(-1));
   const holder = { path: path.slice(0, -1), schema, field: object.at(...path.slice(0, -1)) };
@@ -57,7 +63,10 @@ const only = (names: readonly string[]): string | undefined => (names.length ===
 const bare = (name: string): string => name.replace(/[-_ ]/g, '').toLowerCase();
 const wordsOf = (name: string): string[] => name.split(/(?<=[a-z])(?=[A-Z])|[-_]/).map(bare);
 
-/** `name` for `secretName`. A new field often extends an old one's name, so the reverse counts only for a needed field. */
+/**
+ * Whether `key` is part of `name`, as `name` is of `secretName`. A longer key may be a new field that the schema lacks,
+ * so it counts only if `name` is needed.
+ */
 function differsByWords(key: string, name: string, holder: Schema): boolean {
   const isPartOf = (part: string, whole: string) => wordsOf(part).every((word) => wordsOf(whole).includes(word));
   return isPartOf(key, name) || (isPartOf(name, key) && (name === 'name' || holder.required.includes(name)));

@@ -67,6 +67,6 @@ export function unknownFieldReport(
 
 function renaming(field: Field, { path, by }: Meant): Fix {
   const text = String(path.at(-1));
-  // Putting these in force can delete something.
+  // Correcting the spelling of `prune` or `force` turns it on, which can delete something.
   return { safe: by === 'slip' && !/prune|force/i.test(text), edits: [{ replace: field.keyOrigin, text }] };
 }

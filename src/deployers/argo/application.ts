@@ -23,7 +23,7 @@ export interface Generated {
 }
 
 const SUPERSEDED = { level: 'note', on: 'everything' } as const;
-/** What a placeholder renders is a guess, but a failure that no parameter could mend is none. */
+/** What is rendered from placeholder parameters is a guess, but a failure that no parameter could mend is certain. */
 const DOOMED = { level: 'warning', on: 'objects' } as const;
 
 export async function buildApplication(

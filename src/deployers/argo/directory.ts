@@ -22,7 +22,9 @@ import type { Place } from './source-build.ts';
 
 const SKIP_MARKER = '+argocd:skip-file-rendering';
 
-/** Reads a directory of plain manifests. `options` is the source's `directory` block. */
+/**
+ * Reads a directory of plain manifests, as Argo CD's `findManifests` does. `options` is the source's `directory` block.
+ */
 export function readDirectory(context: DeployContext, { root, directory }: Place, options: Field): Rendered {
   const { repository } = context;
   const honoursMarker = atLeast(argoVersion(context), '3.1');
@@ -34,7 +36,7 @@ export function readDirectory(context: DeployContext, { root, directory }: Place
   return concatRendered(files.map((file) => readFile(repository, file)));
 }
 
-/** What Git ignores is nobody's slip: it is never meant to reach Argo CD. */
+/** A file that Git ignores never reaches Argo CD, so it is no mistake that the sync leaves it out. */
 const isIgnored = (repository: Repository, file: string): boolean =>
   repository.isTracked(file) === false && !repository.git?.untracked.includes(file);
 

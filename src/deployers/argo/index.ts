@@ -24,12 +24,15 @@ const applicationSets: Controller = {
   rootsShareCluster: false,
   declares: (object) => isApplicationSet(object) && isWhole(object.at('spec', 'template', 'spec')),
   pathsOf: pathsOfSet,
-  // Any unit may yet bring a cluster Secret.
+  // Any unit may still add a cluster Secret, so a set that reads them is built last.
   needs: (set) => (usesClusters(set) ? [{ group: '', kind: 'Secret' }] : []),
   build: buildApplicationSet,
 };
 
-/** A patch seldom repeats two of the three required parts, and a malformed Application seldom lacks two. */
+/**
+ * Tells an Application from a patch of one. A patch seldom has two of source, project and destination, and an
+ * Application seldom lacks two.
+ */
 function isWhole(spec: Field): boolean {
   if (!isMapping(spec.value)) return spec.present;
   const hasSource = spec.at('sourceHydrator').present || sourcesIn(spec).some((source) => source.at('repoURL').present);

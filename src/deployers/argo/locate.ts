@@ -35,7 +35,9 @@ export function rootOf(context: DeployContext, remote: Remote): Omit<Place, 'ass
   return located.is === 'certain' ? { root: located.root, directory: located.root } : undefined;
 }
 
-/** For a path with unknown parts: its absence, if the repository has nothing that they could make of it. */
+/**
+ * Reports a path with unknown parts as missing if no value of those parts would lead to something in the repository.
+ */
 export function missingForAnyValue(
   context: DeployContext,
   { root, directory: base }: Omit<Place, 'assumed'>,

@@ -8,7 +8,10 @@ import { removeIn } from '../../model/write.ts';
 
 const NAMESPACE = ['metadata', 'namespace'];
 
-/** What an Application syncs: its sources' objects in their namespaces. Of two with one identity, the last wins. */
+/**
+ * What an Application syncs: its sources' objects in their namespaces. Of two with one identity the last wins, as in
+ * Argo CD's `DeduplicateTargetObjects`.
+ */
 export function targetObjects(sources: readonly ArgoSource[], namespace: Field, cluster: Cluster) {
   const isClusterScoped = clusterScoped(sources, cluster);
   const latest = new Map<string | KubeObject, { object: KubeObject; source: ArgoSource }>();

@@ -12,12 +12,15 @@ import { hasDiscoveringPlugin } from '../../tools/argo/plugins.ts';
 export interface Doubts {
   /** Its sources, or the values that wrote them, are only taken to be what is in view. */
   readonly guessed: boolean;
-  /** For one that stands in for those of a generator that cannot be run: whether a real one must have this value. */
+  /**
+   * Set when the parameters are placeholders for a generator that cannot be run. It tells whether every real
+   * Application would have this value.
+   */
   readonly isInevitable?: ((field: Field) => boolean) | undefined;
 }
 
 export interface Settled extends Rendered {
-  /** It fails, whatever a generator's server answers. */
+  /** It fails whatever parameters the generator would really give. */
   readonly isDoomed: boolean;
 }
 

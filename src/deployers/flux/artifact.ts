@@ -65,7 +65,10 @@ function locateInSource(
   return { is: 'missing', failure: buildFailure(message, at) };
 }
 
-/** Repositories of one fleet often share a layout, and no unit is meant to apply its own parent's directory again. */
+/**
+ * Whether an ancestor builds the same directory from another source. Then the path lies in another repository with the
+ * same layout.
+ */
 function isBuiltAbove({ parent }: Placement, directory: string, { reference }: FluxSource): boolean {
   for (let unit = parent; unit; unit = unit.parent) {
     if (unit.deployer === 'flux' && unit.directory === directory) return unit.source?.reference.name !== reference.name;

@@ -96,7 +96,10 @@ async function selfApplying(context: DeployContext, written: KubeObject[], start
   return found;
 }
 
-/** Every repository has a root, so a Kustomization of one must show that it means this repository's. */
+/**
+ * The path `./` exists in every repository, so a Kustomization with that path must show by its source that it means
+ * this one.
+ */
 function meansOwnRoot(context: DeployContext, object: KubeObject): boolean {
   const ref = object.at('spec', 'sourceRef');
   if (!ref.present) return false;
@@ -107,7 +110,10 @@ function meansOwnRoot(context: DeployContext, object: KubeObject): boolean {
   );
 }
 
-/** What its path can be, whatever its variables hold, such that the build reads its file. A shared base is left out. */
+/**
+ * The directories that its path could be, for any value of its variables, whose build reads the Kustomization's own
+ * file. A shared base is left out.
+ */
 function ownDirectories(repository: Repository, kustomization: KubeObject): string[] {
   const step = (parents: string[], segment: string) =>
     parents

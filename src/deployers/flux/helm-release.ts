@@ -60,7 +60,7 @@ function needs(declaration: KubeObject, cluster: Cluster): Partial<Reference>[] 
   ];
 }
 
-/** What a build is made from. */
+/** All that a release is rendered from. */
 interface ReleaseInputs {
   readonly spec: Field;
   readonly name: string;

@@ -19,7 +19,7 @@ export interface ReleaseValues {
   readonly failures: readonly Failure[];
 }
 
-/** `valuesFrom` in order, then `values`. */
+/** `valuesFrom` in order, then `values`, as in Flux's `ChartValuesFromReferences`. */
 export function valuesOf(declaration: KubeObject, spec: Field, cluster: Cluster): ReleaseValues {
   const inline = spec.at('values');
   const below: ValuesLayer[] = [];

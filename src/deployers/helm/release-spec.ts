@@ -75,7 +75,7 @@ async function render(context: DeployContext, spec: ReleaseSpec, files: readonly
     release: ifKnown(spec.name),
     namespace: ifKnown(spec.namespace),
     values: inputs.layers,
-    // Old values are unseen too, but they are no gap: keeping them is the point.
+    // Reused values are unseen too, but they are not reported as a gap, since the user asked to keep them.
     valuesUnseen: inputs.valuesUnseen || spec.actions.some((action) => action.reusesValues.value),
     mode: 'release',
     skipCrds: spec.skipCrds,

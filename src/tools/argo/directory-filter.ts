@@ -5,7 +5,10 @@ import type { KubeObject } from '../../model/object.ts';
 
 const MANIFEST = /\.(?:ya?ml|json|jsonnet)$/;
 
-/** Whether a source's `directory` block lets a file below `directory` through, were it deep enough to look there. */
+/**
+ * Whether a source's `include` and `exclude` let a file through, as in Argo CD's `getPotentiallyValidManifestFile`.
+ * `recurse` is not considered.
+ */
 export function directoryFilter(directory: string, options: Field): (file: string) => boolean {
   const [include, exclude] = ['include', 'exclude'].map((key) => {
     const pattern = options.at(key).string();

@@ -7,6 +7,9 @@ export interface RemoteGap extends Gap {
 
 export const isRemoteGap = (gap: Gap): gap is RemoteGap => 'url' in gap;
 
-/** kustomize tries a URL as a file first, and clones it otherwise. Only a clone is sure to be one by its form. */
+/**
+ * kustomize tries a URL as a file first, and clones it otherwise. This is true only if the URL's form shows that it is
+ * a repository.
+ */
 export const isCloned = ({ url }: RemoteGap): boolean =>
   !/^https?:/i.test(url) || (/\.git(\/|$)|[?&]ref=/.test(url) && !/\.(ya?ml|json)(\?|$)/.test(url));

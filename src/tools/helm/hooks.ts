@@ -113,6 +113,6 @@ const KIND_ORDER = [
 const rankOf = ({ kind }: KubeObject): number =>
   KIND_ORDER.includes(kind) ? KIND_ORDER.indexOf(kind) : KIND_ORDER.length;
 
-/** Hooks of one event run by weight, then name, then kind. */
+/** Hooks of one event run by weight, then name (Helm's `hookByWeight`), then kind. */
 export const compareHooks = (a: HelmHook, b: HelmHook): number =>
   a.weight - b.weight || compareText(a.object.name, b.object.name) || rankOf(a.object) - rankOf(b.object);

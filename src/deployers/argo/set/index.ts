@@ -149,7 +149,7 @@ const isWrongSyntax = ({ is }: TemplateFault): boolean => is === 'syntax' || is 
 
 const isFatal = (fault: TemplateFault): boolean => isWrongSyntax(fault) || fault.is === 'execution';
 
-/** Over a placeholder, only wrong syntax is certain. */
+/** With placeholder parameters a missing key proves nothing, so only faults of syntax are kept. */
 const generationOf = (
   { values, elements, placeholder }: Parameters,
   { goTemplate, faults }: Interpolator,

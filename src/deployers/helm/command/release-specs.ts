@@ -27,8 +27,8 @@ export function releaseSpecsIn(context: DeployContext, pipeline: Pipeline): Rele
   const lastWait = pipeline.commands.findLastIndex(awaitsJob);
   const aliases = repositoryAliases(pipeline);
   const specs = pipeline.commands.flatMap((command, index) => {
-    const deployment = deploymentIn(command);
-    return deployment ? [releaseSpecOf(context, pipeline, deployment, aliases, index < lastWait)] : [];
+    const helm = helmCommandIn(command);
+    return helm ? [releaseSpecOf(context, pipeline, helm, aliases, index < lastWait)] : [];
   });
   return specs.filter(({ version }) => atLeast(version, '3'));
 }
@@ -38,7 +38,7 @@ function helmWords({ program, args }: ShellCommand): readonly Excerpt[] {
   return isHelm(program) ? args : program === 'microk8s' && isHelm(args[0]?.text) ? args.slice(1) : [];
 }
 
-function deploymentIn(command: ShellCommand): HelmCommand | undefined {
+function helmCommandIn(command: ShellCommand): HelmCommand | undefined {
   const words = helmWords(command);
   const verb = new Arguments(words, installGrammar).positionals.find(({ text }) => !isUnknown(text));
   if (verb?.text !== 'install' && verb?.text !== 'upgrade') return undefined;
@@ -75,12 +75,12 @@ function operandsOf({ verb, args }: HelmCommand) {
 function releaseSpecOf(
   context: DeployContext,
   pipeline: Pipeline,
-  deployment: HelmCommand,
+  helm: HelmCommand,
   aliases: ReadonlyMap<string, string>,
   jobAwaitedLater: boolean,
 ): ReleaseSpec {
-  const { command, verb, args } = deployment;
-  const operands = operandsOf(deployment);
+  const { command, verb, args } = helm;
+  const operands = operandsOf(helm);
   const chart = chooseChart(context.repository, (operands.chart ?? verb.becomes('')).field, {
     directories: command.directories,
     version: args.value('version'),
@@ -104,7 +104,7 @@ function releaseSpecOf(
     name: operands.release?.text,
     namespace: namespace?.text,
     chart,
-    actions: actionsOf(deployment, version, flagsUnknown),
+    actions: actionsOf(helm, version, flagsUnknown),
     waiter: atLeast(version, '4') && args.value('wait') !== 'legacy' ? 'watcher' : 'legacy',
     version,
     inputs,

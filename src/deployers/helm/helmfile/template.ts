@@ -92,7 +92,10 @@ function renderExcerpt(template: Excerpt, data: Mapping, functions: Functions): 
   return template.slice(0, 0).concat(parts);
 }
 
-/** An unknown that has a line of its own can only be placed if it is the whole value of the key before it. */
+/**
+ * An unknown value on a line of its own may stand for any YAML. It can be kept only as the whole value of the key
+ * before it.
+ */
 function asValueOf(lastLine: string, word: string, written: Excerpt): string {
   if (/:( [|>][-+]?)?$/.test(lastLine)) return `\n${' '.repeat(lastLine.length)}${word}`;
   throw buildFailure('has a structure that depends on what is only known when it runs', written.origin);
