@@ -10,7 +10,7 @@ import type { BaselineEntry } from '../model/result.ts';
 const VERSION = 1;
 const KEYS = ['fingerprint', 'rule', 'file', 'object'] as const;
 
-/** `mayBeMissing`: it is about to be created. */
+/** Pass `mayBeMissing` if the run is about to create the file. */
 export function readBaseline(cwd: string, name: string, mayBeMissing: boolean): BaselineEntry[] {
   if (!userFileExists(cwd, name)) {
     if (mayBeMissing) return [];
@@ -26,7 +26,7 @@ export function readBaseline(cwd: string, name: string, mayBeMissing: boolean): 
   try {
     content = JSON.parse(text);
   } catch {
-    // The parser's own message quotes the file, which a link may have led to.
+    // The parser's own message quotes the file, and a symbolic link could make that any file on the machine.
     throw damaged(text.trim() ? 'it is not JSON' : 'it is empty');
   }
   if (!isMapping(content) || typeof content.version !== 'number') throw damaged('it has no version');

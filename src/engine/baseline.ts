@@ -57,16 +57,16 @@ function staleEntries(entries: readonly BaselineEntry[], project: Project, revie
   const { world, repository } = review.revision;
   const found = new Set(review.settled.map(({ finding }) => finding.fingerprint));
   const isOff = (id: string) => rules.known.includes(id) && !rules.active.some(({ rule }) => rule.id === id);
-  const blind = world.units().filter((unit) => !isInFullView(unit));
-  const blindFiles = new Set(blind.flatMap((unit) => unit.inputs));
-  const blindCharts = new Set([...blindFiles].filter((file) => file.endsWith('Chart.yaml')).map(dirname));
+  const partlySeen = world.units().filter((unit) => !isInFullView(unit));
+  const partlySeenFiles = new Set(partlySeen.flatMap((unit) => unit.inputs));
+  const partlySeenCharts = new Set([...partlySeenFiles].filter((file) => file.endsWith('Chart.yaml')).map(dirname));
   const readFiles = new Set(world.units().flatMap((unit) => [...unit.inputs, fileOf(unit.declaredAt)]));
-  const hasFailure = blind.some((unit) => unit.failures.length);
+  const hasFailure = partlySeen.some((unit) => unit.failures.length);
   // A failed build stops before it has read all its files, so any file that nothing read may be one of them.
   const isHidden = (file: string) =>
     repository.kind(file) !== undefined &&
-    (blindFiles.has(file) ||
-      [...ancestors(file)].some((path) => blindCharts.has(path)) ||
+    (partlySeenFiles.has(file) ||
+      [...ancestors(file)].some((path) => partlySeenCharts.has(path)) ||
       (hasFailure && !readFiles.has(file)));
 
   return entries.filter(({ fingerprint, rule, file }) => {

@@ -10,12 +10,12 @@ import type { Project } from './project.ts';
 import { valueMaskOf } from './secrets/values.ts';
 import type { Revision } from './session.ts';
 
-/** Whether a unit reads, or is declared in, a file that a PATH holds. */
+/** Whether a unit reads, or is declared in, a file under a PATH of the command line. */
 export const isWantedUnit = ({ isNarrowed, isWanted, checkout }: Project, unit: Unit): boolean =>
   !isNarrowed ||
   [fileOf(unit.declaredAt), ...unit.inputs].some((file) => isWanted(file) || isWanted(checkout.tree.realPath(file)));
 
-/** Each gap once, however many units have it. */
+/** Lists what the run could not see. A gap that many units share is listed once. */
 export async function reportGaps(project: Project, { world, repository }: Revision, withLines: boolean) {
   const all = [
     ...project.gaps,
@@ -29,14 +29,14 @@ export async function reportGaps(project: Project, { world, repository }: Revisi
   const tools = withLines && gaps.length ? await import('./locator.ts') : undefined;
   const locator = tools && new tools.Locator(repository);
 
-  const say = (text: string) => valueMaskOf(world)(showUnknowns(text));
+  const printable = (text: string) => valueMaskOf(world)(showUnknowns(text));
 
   const reported = await Promise.all(
     gaps.map(async ({ reason, remedy, at }): Promise<ReportedGap> => {
       const place = await locator?.place(at);
       return {
-        reason: say(reason),
-        remedy: say(remedy),
+        reason: printable(reason),
+        remedy: printable(remedy),
         file: project.shownPath(place?.file ?? repository.tree.realPath(fileOf(at))),
         line: place && positionAt(repository.textOf(place.file) ?? '', place.start).line,
       };

@@ -1,8 +1,16 @@
 import type { Span } from '../base/span.ts';
+import type { Origin } from '../model/origin.ts';
 import { lineAround } from '../yaml/lines.ts';
-import type { Ignore } from './ignores.ts';
 
-/** After `#`, or at the start of a template's comment. The rules end at a colon, before the reason. */
+/** One rule that a comment names. */
+export interface IgnoreComment {
+  readonly rule: string;
+  readonly at: Origin;
+  /** Whether the comment applies to a finding that starts at this offset of its file. */
+  covers(finding: { readonly start: number }): boolean;
+}
+
+/** The directive follows `#` or opens a template's comment. Its list of rules ends at the colon before the reason. */
 const COMMENT =
   /(?:(?<=^|\s)#|\{\{-?\s?\/\*)[ \t]*synclint-ignore(?![\w-]):?((?:[ \t,]+[\w./-]+\/[\w.-]+|[ \t]+[\w-]+(?=[ \t]*(?::|$)))*)/gm;
 const SEPARATOR = /^---(?=\s|$)/gm;
@@ -10,14 +18,14 @@ const SEPARATOR = /^---(?=\s|$)/gm;
 const CONTENT = /^[ \t]*(?![ \t]|#|\{\{.*\}\}[ \t]*$|---[ \t]*(?:#|$))\S/m;
 
 /** The `# synclint-ignore RULE[, RULE]: reason` comments of a manifest, template or script. */
-export function ignoreComments(text: string, file: string): Ignore[] {
+export function ignoreComments(text: string, file: string): IgnoreComment[] {
   if (!text.includes('synclint-ignore')) return [];
   const separators = [...text.matchAll(SEPARATOR)].map(({ index }) => index);
   return [...text.matchAll(COMMENT)].flatMap((comment) => {
-    let scope: Span | undefined;
-    const covers: Ignore['covers'] = ({ start }) => {
-      scope ??= scopeOf(text, comment.index, separators);
-      return start >= scope.start && start <= scope.end;
+    let covered: Span | undefined;
+    const covers: IgnoreComment['covers'] = ({ start }) => {
+      covered ??= coveredBy(text, comment.index, separators);
+      return start >= covered.start && start <= covered.end;
     };
     const spanOf = (start: number, length: number) => ({ kind: 'text', file, start, end: start + length }) as const;
     const list = comment[1] ?? '';
@@ -28,8 +36,11 @@ export function ignoreComments(text: string, file: string): Ignore[] {
   });
 }
 
-/** The whole document for a comment above its first key; else the comment's line and the next that has content. */
-function scopeOf(text: string, offset: number, separators: readonly number[]): Span {
+/**
+ * A comment above the first key of a document covers that whole document. Any other covers its own line and the next
+ * one that is not a comment.
+ */
+function coveredBy(text: string, offset: number, separators: readonly number[]): Span {
   const own = lineAround(text, offset);
   const documentStart = separators.findLast((index) => index <= offset) ?? 0;
   let next = own;
@@ -44,7 +55,7 @@ function scopeOf(text: string, offset: number, separators: readonly number[]): S
   if (isHeader && !text.startsWith('#!')) {
     return { start: own.start, end: separators.find((index) => index > next.start) ?? text.length };
   }
-  // A command cannot hold a comment between its continued lines.
+  // A shell allows no comment between the continued lines of a command, so one above it covers them all.
   while (text[next.end - 1] === '\\' && advance());
   return { start: own.start, end: next.end };
 }

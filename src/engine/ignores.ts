@@ -13,13 +13,14 @@ import { ignoreComments } from './ignore-comments.ts';
 const ANNOTATION = 'synclint/ignore';
 
 /** One rule that a comment, an annotation or the configuration hides somewhere. */
-export interface Ignore {
+interface Ignore {
   readonly rule: string;
   readonly at: Origin;
   covers(finding: Ignorable): boolean;
 }
 
-export interface Ignorable {
+/** Where a finding is. */
+interface Ignorable {
   readonly file: string;
   readonly start: number;
   readonly object: KubeObject | undefined;
@@ -50,9 +51,12 @@ export class Ignores {
     return matching.length > 0;
   }
 
-  /** Ignores that hid nothing, though their rule ran on all that they cover. `isWhole`: no PATH narrowed the run. */
+  /**
+   * The ignores that hid nothing, though their rule ran on all that they cover. Those of the configuration can cover
+   * any file, so they count only if `isWhole`, which says that no PATH narrowed the run.
+   */
   unused(world: World, rules: { known: readonly string[]; ran: readonly string[] }, isWhole: boolean): UnusedIgnore[] {
-    const isBlind = (unit: Unit) => !isInFullView(unit);
+    const isPartlySeen = (unit: Unit) => !isInFullView(unit);
     const filesOf = (unit: Unit) => [...unit.inputs, fileOf(unit.declaredAt)];
     const units = world.units();
     const files = [...new Set(units.flatMap(filesOf))];
@@ -60,11 +64,11 @@ export class Ignores {
     const affected = units.filter(
       (unit) => mentioning.length && filesOf(unit).some((file) => mentioning.includes(file)),
     );
-    const unseen = new Set(affected.filter(isBlind).flatMap(filesOf));
+    const unseen = new Set(affected.filter(isPartlySeen).flatMap(filesOf));
     const ignores = [
       ...mentioning.flatMap((file) => this.#commentsIn(this.#repository.tree.realPath(file))),
       ...affected.flatMap((unit) => [unit.declaration, ...unit.objects]).flatMap(annotated),
-      ...(isWhole && this.#configured.length && !units.some(isBlind) ? this.#configured : []),
+      ...(isWhole && this.#configured.length && !units.some(isPartlySeen) ? this.#configured : []),
     ];
     return ignores.flatMap(({ rule, at }): UnusedIgnore[] => {
       if (!rules.known.includes(rule)) return [{ rule, at, known: false, nearest: nearest(rule, rules.known, 4) }];
@@ -78,6 +82,7 @@ export class Ignores {
   }
 }
 
+/** The rules that an object's annotation ignores. */
 function annotated(object: KubeObject | undefined): Ignore[] {
   const annotation = object?.annotation(ANNOTATION);
   const rules =

@@ -14,13 +14,15 @@ export interface ActiveRule {
   readonly level?: Level | undefined;
 }
 
-export interface Verdict extends Report {
+/** A report with its rule and its final level. */
+export interface JudgedReport extends Report {
   readonly rule: Rule;
   readonly level: Level;
 }
+export type Verdict = JudgedReport;
 
 export interface Judgement {
-  readonly verdicts: readonly Verdict[];
+  readonly reports: readonly JudgedReport[];
   readonly internalErrors: readonly string[];
 }
 
@@ -30,7 +32,7 @@ export async function judge(
   rules: readonly ActiveRule[],
   pause?: () => Promise<void>,
 ): Promise<Judgement> {
-  const verdicts: Verdict[] = [];
+  const judged: JudgedReport[] = [];
   const internalErrors: string[] = [];
   for (const { rule, level } of rules) {
     if (pause) await pause();
@@ -38,7 +40,7 @@ export async function judge(
     if (internalError) internalErrors.push(internalError);
     for (const report of reports) {
       if (report.object?.provenance.skeleton && !rule.judgesSkeletons) continue;
-      verdicts.push({
+      judged.push({
         ...report,
         rule,
         related: relatedOf(report),
@@ -46,16 +48,16 @@ export async function judge(
       });
     }
   }
-  return { verdicts: withoutConsequences(verdicts), internalErrors };
+  return { reports: withoutConsequences(judged), internalErrors };
 }
 
-/** A fault in a generated Application points into the template, so the element that filled it is the other end. */
+/** A report on a generated Application points into its set's template, so it also shows the generator's element. */
 function relatedOf({ unit, object, related = [] }: Report): Report['related'] {
   const isInTemplate = unit?.deployer === 'argo' && object === unit.declaration;
   return isInTemplate ? [...related, ...(unit.generation?.elements ?? [])] : related;
 }
 
-/** What is assumed about a unit or its ancestors limits how sure a finding can be. */
+/** Lowers the level of a report whose unit, or an ancestor of that unit, was built on an assumption. */
 function capped(level: Level, { unit, object }: Report): Level {
   if (unit?.cluster.retired) return 'note';
   let result = level;
@@ -68,21 +70,22 @@ function capped(level: Level, { unit, object }: Report): Level {
   return result;
 }
 
-function withoutConsequences(verdicts: readonly Verdict[]): Verdict[] {
+/** Drops each report that another one supersedes. */
+function withoutConsequences(judged: readonly JudgedReport[]): JudgedReport[] {
   const byUnit = groupBy(
-    verdicts.filter(({ rule }) => rule.supersedes),
+    judged.filter(({ rule }) => rule.supersedes),
     ({ unit }) => unit,
   );
-  const byObject = memoize((causes: readonly Verdict[]) => groupBy(causes, ({ object }) => object?.value));
-  const causesOf = ({ unit, object }: Verdict) => {
+  const byObject = memoize((causes: readonly JudgedReport[]) => groupBy(causes, ({ object }) => object?.value));
+  const causesOf = ({ unit, object }: JudgedReport) => {
     const causes = byUnit.get(unit);
     if (!causes || !object) return causes ?? [];
     return [object.value, undefined].flatMap((value) => byObject(causes).get(value) ?? []);
   };
-  return verdicts.filter((verdict) => !causesOf(verdict).some((cause) => hides(cause, verdict)));
+  return judged.filter((report) => !causesOf(report).some((cause) => hides(cause, report)));
 }
 
-function hides(cause: Verdict, other: Verdict): boolean {
+function hides(cause: JudgedReport, other: JudgedReport): boolean {
   const names = (pattern: string) =>
     pattern.endsWith('*') ? other.rule.id.startsWith(pattern.slice(0, -1)) : other.rule.id === pattern;
   if (cause.rule === other.rule || !cause.rule.supersedes?.some(names) || !reaches(cause.level, other.level))

@@ -10,7 +10,7 @@ templates.registerHelper('duration', (seconds: unknown) =>
 
 const compiled = new Map<string, HandlebarsTemplateDelegate>();
 
-/** Each report format does its own escaping. A strict template throws on a name that `data` lacks. */
+/** Nothing is escaped, since each output format does that itself. A strict template throws on a name that `data` lacks. */
 export function fillMessage(template: string, data: object, strict = true): string {
   if (!template.includes('{{')) return template;
   return getOrMake(compiled, `${strict}${template}`, () => templates.compile(template, { strict, noEscape: true }))(

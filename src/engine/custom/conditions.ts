@@ -18,11 +18,11 @@ export interface Breach {
 /** `self` is the object, or one item of the rule's `each`. */
 export type Condition = (self: Field, object: KubeObject) => Breach[];
 
-const STEP = String.raw`\.\??([\w-]+)(?![\w-]*\()|\[(?:(\d+)|"([^"]+)"|'([^']+)')\]`;
+const PATH_SEGMENT = String.raw`\.\??([\w-]+)(?![\w-]*\()|\[(?:(\d+)|"([^"]+)"|'([^']+)')\]`;
 
 /** Reads `spec.containers[0]` or `metadata.labels["a.io/b"]`. */
 export const parsePath = (text: string): Path =>
-  [...text.replace(/^\w/, '.$&').matchAll(new RegExp(STEP, 'g'))].map(([, name, index, double, single]) =>
+  [...text.replace(/^\w/, '.$&').matchAll(new RegExp(PATH_SEGMENT, 'g'))].map(([, name, index, double, single]) =>
     index === undefined ? (name ?? double ?? single ?? '') : Number(index),
   );
 
@@ -46,7 +46,8 @@ export function schemaCondition(schema: SchemaObject): Condition {
   const check = new Ajv(options).compile({ ...schema, $async: undefined } as SchemaObject);
   return (self) => {
     const errors = check(self.value) ? [] : (check.errors ?? []);
-    // A failed choice also lists why each alternative failed, and a failed `if` why its branch did.
+    // Ajv reports a failed choice together with each of its alternatives, and a failed branch together with its `if`.
+    // Only the choice and the branch are kept.
     const isAlternative = ({ schemaPath }: ErrorObject) => /\/(anyOf|oneOf)\/\d+\/|\/contains\//.test(schemaPath);
     const breaches = errors
       .filter((error) => error.keyword !== 'if' && !isAlternative(error))
@@ -67,9 +68,10 @@ export function schemaCondition(schema: SchemaObject): Condition {
 export function celCondition(source: string): Condition {
   const program = compileCel(source);
   if ('error' in program) throw new Error(program.error);
-  // The last field that it names is the one that it tests: those before it are mostly guards.
-  const [, root, steps = ''] = [...source.matchAll(new RegExp(`\\b(object|self)((?:${STEP})+)`, 'g'))].at(-1) ?? [];
-  const path = parsePath(steps);
+  // The finding points at the last field that the expression names, since those before it are mostly guards.
+  const [, root, segments = ''] =
+    [...source.matchAll(new RegExp(`\\b(object|self)((?:${PATH_SEGMENT})+)`, 'g'))].at(-1) ?? [];
+  const path = parsePath(segments);
   return (self, object) => {
     const outcome = program({ object: object.value, self: self.value });
     if ('value' in outcome && outcome.value === true) return [];

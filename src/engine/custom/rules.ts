@@ -1,4 +1,5 @@
-/** Compiles the user's YAML rules to the shape that built-in rules have. */
+/** Compiles the user's YAML rules into rules that the engine runs like the built-in ones. */
+
 import picomatch from 'picomatch';
 import schema from '../../../schemas/rule.json' with { type: 'json' };
 import { isYamlFile } from '../../base/path.ts';
@@ -19,7 +20,7 @@ import type { Project } from '../project.ts';
 import { SettingsFile } from '../settings-file.ts';
 import { type Condition, celCondition, parsePath, schemaCondition } from './conditions.ts';
 
-/** For one rule over all objects. A schema's references, or loops in a message, can multiply without end. */
+/** The time that one rule may take for all objects. A schema's references or a message's loops can multiply without end. */
 const TIME_LIMIT_S = 10;
 
 export interface CustomRule {
@@ -141,7 +142,7 @@ function* breaches(
 function messageData(unit: Unit, object: KubeObject, self: Field, field: Field, detail: string): object {
   const { kind, name, namespace, group } = object;
   const facts = { kind, name, namespace, group, detail, unit: unit.label, deployer: unit.deployer };
-  // Of a Secret, a message sees only the metadata.
+  // A message is printed, so it gets only the metadata of a Secret.
   if (object.is('', 'Secret')) return { ...facts, object: { metadata: object.at('metadata').value } };
   return { ...facts, object: object.value, self: self.value, value: field.text() };
 }

@@ -1,0 +1,83 @@
+/** Takes reports through the steps that make findings of them: locate, group, fingerprint, ignore, fix and merge. */
+
+import { bySeverity } from '../../model/level.ts';
+import type { World } from '../../model/world.ts';
+import { bystandersIn } from '../fix/bystanders.ts';
+import type { Ignores } from '../ignores.ts';
+import { internalError } from '../internal-error.ts';
+import type { JudgedReport } from '../judge.ts';
+import { Locator } from '../locator.ts';
+import type { Project } from '../project.ts';
+import { LineMask } from '../secrets/lines.ts';
+import { valueMaskOf } from '../secrets/values.ts';
+import type { Revision } from '../session.ts';
+import type { Context } from './context.ts';
+import { fingerprinter, identityOf } from './fingerprint.ts';
+import { splicesFor } from './fix.ts';
+import { groupByFault } from './group.ts';
+import { type LocatedReport, locate } from './locate.ts';
+import { merge } from './merge.ts';
+import type { FindingRecord } from './record.ts';
+
+export class FindingCollector {
+  /** How many findings were ignored. */
+  ignored = 0;
+  readonly internalErrors = new Set<string>();
+  readonly #context: Context;
+  readonly #world: World;
+  readonly #ignores: Ignores;
+  readonly #nextFingerprint = fingerprinter();
+
+  constructor(project: Project, { repository, world }: Revision, ignores: Ignores) {
+    this.#world = world;
+    this.#ignores = ignores;
+    this.#context = {
+      project,
+      locator: new Locator(repository),
+      lineMask: new LineMask(repository),
+      maskValues: valueMaskOf(world),
+      recordError: (error, { rule, object, unit }, task) => {
+        const subject = object?.title ?? unit?.label;
+        const what = `rule ${rule.id} could not ${task}${subject ? ` for ${subject}` : ''}`;
+        this.internalErrors.add(internalError(what, error));
+      },
+    };
+  }
+
+  async collect(reports: readonly JudgedReport[]): Promise<FindingRecord[]> {
+    const context = this.#context;
+    const located = await Promise.all(reports.map((report) => locate(context, report)));
+    const bystandersOf = bystandersIn(this.#world, reports);
+    const records = groupByFault(located).map(async (group): Promise<FindingRecord[]> => {
+      // Faults that are not shown are counted too, so that ignoring one changes no other's fingerprint.
+      const fingerprint = this.#nextFingerprint(identityOf(context.project, group[0]));
+      const [first, ...others] = this.#shownAmong(group).sort(bySeverity);
+      if (!first) return [];
+      const shown = [first, ...others] as const;
+      const splices = await splicesFor(context, shown, first.fix?.safe === false ? bystandersOf(first) : []);
+      return [
+        {
+          finding: merge(context, shown, fingerprint, splices),
+          identity: identityOf(context.project, first),
+          writtenObject: first.place.object,
+          splices,
+          needsBase: first.rule.needsBase ?? false,
+        },
+      ];
+    });
+    return (await Promise.all(records)).flat();
+  }
+
+  /** The reports of one fault that are not ignored. There are none if the fault lies outside what was asked for. */
+  #shownAmong(group: readonly [LocatedReport, ...LocatedReport[]]): LocatedReport[] {
+    const { project } = this.#context;
+    const [{ place, rule }] = group;
+    // This comes first, since an ignore counts as used even where its finding would not have been shown.
+    const shown = group.filter(({ object }) => !this.#ignores.hides(rule.id, { ...place, object }));
+    const isWanted = (report: LocatedReport) =>
+      project.isWanted(report.place.file) || report.relatedPlaces.some(({ at }) => project.isWanted(at.file));
+    if (project.isExcluded(place.file) || !group.some(isWanted)) return [];
+    if (!shown.length) this.ignored++;
+    return shown;
+  }
+}
