@@ -97,7 +97,10 @@ function* faultsOf(object: KubeObject, version: Version): Generator<Fault> {
   }
 }
 
-/** A null fails only where ownership is tracked by annotation, which came in 3.0. */
+/**
+ * Whether Argo CD refuses a value that is not a string. It refuses a null only since 3.0, which tracks ownership by
+ * annotation.
+ */
 const isRefused = (object: KubeObject, key: string, { value }: Field, version: Version): boolean =>
   typeof value !== 'string' &&
   (key === HELM_WEIGHT || ORDER_KEYS.includes(key)) &&
@@ -140,7 +143,7 @@ function* wrongWave(object: KubeObject, field: Field): Generator<Fault> {
 }
 
 /** The items of an annotation that are not among `words`, each with the one that was probably meant. */
-function strangers(field: Field, words: readonly string[]) {
+function unknownItems(field: Field, words: readonly string[]) {
   const items = itemsOf(field);
   return (items.length ? items : [''])
     .filter((word) => !words.includes(word))
@@ -161,7 +164,7 @@ function* wrongHooks(object: KubeObject, key: string, field: Field, version: Ver
   const given: string[] = [...hook.types.keys()].filter(isKnown);
   const dropped = given.length === 0;
   const words = key === ARGO_HOOK ? hookTypes : helmHookWords.hooks;
-  for (const { word, meant, meaning, ...where } of strangers(field, words)) {
+  for (const { word, meant, meaning, ...where } of unknownItems(field, words)) {
     const level = levelOfHook({ word, meant, meaning }, given);
     const choices =
       key === ARGO_HOOK ? 'PreSync, Sync, PostSync, SyncFail or Skip' : 'a Helm event such as pre-upgrade';
@@ -179,7 +182,7 @@ function levelOfHook(
   given: readonly string[],
 ): Level {
   if (given.length) return !word || given.includes(meaning) ? 'note' : 'warning';
-  // A test, a rollback hook or `Skip` is not applied either way.
+  // If a test, a rollback hook or `Skip` was meant, the object would not be applied with the right spelling either.
   return /^(Skip|test|.*-rollback)/.test(meant) ? 'note' : 'error';
 }
 
@@ -188,7 +191,7 @@ function* wrongPolicies(object: KubeObject, key: string, field: Field): Generato
   if (key === HELM_DELETE_POLICY && !hook?.types.size) return;
   const policies: string[] = ARGO_DELETE_POLICIES.filter((policy) => hook && hasPolicy(hook, policy));
   const words = key === DELETE_POLICY ? ARGO_DELETE_POLICIES : helmHookWords.policies;
-  for (const { word, meant, meaning, ...where } of strangers(field, words)) {
+  for (const { word, meant, meaning, ...where } of unknownItems(field, words)) {
     yield {
       message: 'policy',
       data: { word, meant, choices: words.join(', '), policies: policies.length ? policies : ['no policy'] },

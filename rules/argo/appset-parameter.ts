@@ -62,7 +62,8 @@ export default defineRule({
       const isOfTheSet = ['syntax', 'function', 'goSyntax'].includes(fault.message);
       if (generation.placeholder && !isOfTheSet) continue;
       yield { ...fault, unit, related: isOfTheSet ? [] : generation.elements };
-      // Wrong syntax is certain whatever the parameters are. This twin escapes the placeholder's ceiling.
+      // A unit that was generated from made-up parameters has its reports lowered to warnings. Wrong syntax is certain
+      // whatever the parameters are, so it is reported once more without the unit, and keeps its level.
       if (generation.placeholder && unit.ceiling?.level === 'warning' && !unit.cluster.retired) yield fault;
     }
   },
@@ -104,7 +105,7 @@ function printed(value: Field, left: string, { parameters, faults }: Generation)
   return { message: 'map', data: { action, meant: inner && `{{.${inner}}}` }, at };
 }
 
-/** What Argo CD itself reads. Braces elsewhere may be meant for another engine. */
+/** The fields that Argo CD itself reads. Braces in any other field may be meant for another template engine. */
 function* identifyingFields({ declaration, spec }: ArgoUnit): Generator<[string, Field]> {
   if (!declaration || !spec.present) return;
   yield ['the name', declaration.at('metadata', 'name')];
@@ -117,14 +118,14 @@ function* identifyingFields({ declaration, spec }: ArgoUnit): Generator<[string,
   }
 }
 
-/** A field from `templatePatch` has a line of that string as its origin. */
+/** The template fault that wrote a field. The origin of a field from `templatePatch` is a line of that string. */
 function causeOf({ origin }: Field, is: TemplateFault['is'], faults: readonly TemplateFault[]) {
   const wrote = ({ field, action }: TemplateFault) =>
     originId(field.origin) === originId(origin) || (origin.kind === 'within' && origin.text.includes(action));
   return faults.find((fault) => fault.is === is && wrote(fault));
 }
 
-/** A misspelling, else the same name at another depth, else the only key beside it. */
+/** The parameter that `key` misspells, else one of the same name at another depth, else its only sibling. */
 function nearestKey(key: string | undefined, parameters: readonly string[]): string | undefined {
   if (!key) return undefined;
   const others = parameters.filter((parameter) => parameter !== key);

@@ -68,7 +68,10 @@ const descendantsIn = memoize((world: World): Map<ArgoUnit, ArgoUnit[]> => {
   return descendants;
 });
 
-/** Some unit has the CRD without waiting for a parent that needs it: not `unit`, nor its like in another installation. */
+/**
+ * Whether some unit applies the CRD without first waiting for a parent that needs it. Such a parent is `unit`, or one
+ * in another installation that has an object of the same kind.
+ */
 function isDefinedAhead(world: World, unit: ArgoUnit, object: KubeObject): boolean {
   const waits = (ancestor: Unit) =>
     ancestor === unit ||

@@ -18,7 +18,7 @@ import {
 /** One place that defines an Application. */
 interface Definition {
   readonly application: KubeObject;
-  /** What applies it, or applies its set. */
+  /** The unit that applies the Application, or its ApplicationSet. */
   readonly holder: Unit | undefined;
   /** Absent if a later definition in the same holder replaces it. */
   readonly unit: ArgoUnit | undefined;
@@ -55,7 +55,7 @@ export default defineRule({
 const isProvisional = (unit: Unit | undefined): boolean =>
   unit !== undefined && ((unit.deployer === 'argo' && unit.provisional) || isProvisional(unit.parent));
 
-/** Roots are left out: each is its own installation, and its rendered copy of itself is the same Application. */
+/** Roots are left out, since each is an installation of its own, and one that manages itself is not a duplicate. */
 function definitionsIn({ units }: Cluster): Definition[] {
   const applications = units.filter((unit) => unit.deployer === 'argo');
   const declared = new Map(applications.map((unit) => [unit.declaration, unit]));
@@ -110,7 +110,8 @@ function* betweenDefinitions(definitions: readonly Definition[]): Generator<Faul
         ...[first, later].flatMap(({ unit }) => unit?.generation?.elements ?? []),
       ],
     } as const;
-    // Each unit that the clash touches carries it, so that it hides their shared resources. The engine merges them.
+    // The report is made for each unit that is involved, so that it supersedes the reports on their shared resources.
+    // The engine merges them into one finding.
     for (const { application, holder, unit } of [first, later]) {
       if (unit) yield { ...report, unit };
       if (!unit?.set) yield { ...report, unit: holder, object: application };

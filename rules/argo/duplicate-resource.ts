@@ -55,7 +55,7 @@ const nameOf = (object: KubeObject) => object.at('metadata', 'name');
 const isLater = (a: KubeObject, b: KubeObject): boolean => compareText(fileOf(a.origin), fileOf(b.origin)) >= 0;
 
 function* repeated(unit: ArgoUnit): Generator<Report<'repeated'>> {
-  // Overlays that are read as plain files repeat their base, which is `argo/wrong-tool`.
+  // An overlay that is read as plain files repeats its base, and `argo/wrong-tool` reports that.
   if (unit.overridden.length && unit.objects.some(isKustomization)) return;
   for (const { object, by, sameSource } of unit.overridden) {
     if (!sameSource || isDeepStrictEqual(object.value, by.value)) continue;
@@ -71,16 +71,16 @@ function* repeated(unit: ArgoUnit): Generator<Report<'repeated'>> {
   }
 }
 
-interface Claim {
+interface Copy {
   readonly unit: ArgoUnit;
   readonly object: KubeObject;
 }
 
 function* shared(units: readonly ArgoUnit[]): Generator<Report<'shared'>> {
-  const claims = units.flatMap((unit) =>
+  const copies = units.flatMap((unit) =>
     unit.objects.filter((object) => object.name && isTracked(object)).map((object) => ({ unit, object })),
   );
-  const pairs = [...groupBy(claims, ({ object }) => referenceId(object))].flatMap(([id, rivals]) =>
+  const pairs = [...groupBy(copies, ({ object }) => referenceId(object))].flatMap(([id, rivals]) =>
     rivals.length > 1 && !isUnknown(id) ? pairsOf(rivals) : [],
   );
   for (const withOne of groupBy(pairs, ([first]) => first.unit).values()) {
@@ -92,7 +92,7 @@ function* shared(units: readonly ArgoUnit[]): Generator<Report<'shared'>> {
   }
 }
 
-function pairsOf(rivals: readonly Claim[]): (readonly [Claim, Claim])[] {
+function pairsOf(rivals: readonly Copy[]): (readonly [Copy, Copy])[] {
   return (rivals.length > MOST_PAIRED ? rivals.slice(0, 1) : rivals)
     .flatMap((first, index) => rivals.slice(index + 1).map((second) => [first, second] as const))
     .filter(([first, second]) => !areEqualCrds(first.object, second.object));
@@ -101,7 +101,7 @@ function pairsOf(rivals: readonly Claim[]): (readonly [Claim, Claim])[] {
 /** A CRD carries no mark of its owner, so equal copies do not disturb each other. */
 const areEqualCrds = (a: KubeObject, b: KubeObject): boolean => isCrd(a) && isDeepStrictEqual(a.value, b.value);
 
-function clash(later: Claim, other: Claim, objects: readonly KubeObject[]): Report<'shared'> {
+function clash(later: Copy, other: Copy, objects: readonly KubeObject[]): Report<'shared'> {
   const units = [other.unit, later.unit];
   const [first, second] = units.map(({ name }) => name).sort(compareText);
   const refused = units.some((unit) => applicationOption(unit, 'FailOnSharedResource=true'));

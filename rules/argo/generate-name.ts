@@ -11,7 +11,7 @@ import {
 
 const MAX_JOB_NAME = 63;
 const COMMIT = 7;
-/** Two dashes and a Unix time. */
+/** The length of the two dashes and the Unix time that Argo CD adds to the name of a hook. */
 const STAMP = 12;
 
 export default defineRule({
@@ -41,13 +41,13 @@ export default defineRule({
     const taken = new Map<string, KubeObject>();
     for (const object of unit.objects) {
       if (object.name || object.provenance.kustomized) continue;
-      const report = judge(unit, object, taken);
+      const report = faultOf(unit, object, taken);
       if (report) yield { ...report, unit, object };
     }
   },
 });
 
-function judge(
+function faultOf(
   unit: ArgoUnit,
   object: KubeObject,
   taken: Map<string, KubeObject>,
@@ -66,7 +66,7 @@ function judge(
       at,
     };
   }
-  // With `sources`, or a chart's version in place of a commit, less or nothing stands for the revision.
+  // The name holds a short commit id only for a single source in Git. For others, that part is shorter or missing.
   const hasCommit = !unit.spec.at('sources').items().length && !unit.spec.at('source', 'chart').text();
   for (const phase of [...hook.types.keys()].filter((type) => type.includes('Sync'))) {
     const suffix = (hasCommit ? COMMIT : 0) + phase.length + STAMP;

@@ -89,7 +89,7 @@ const isDeletedAfterSync = ({ objects, suppliers }: LateNeed): boolean =>
   objects.length === suppliers.length &&
   objects.every((object) => argoHookOf(object)?.policies.has('HookSucceeded'));
 
-/** The annotation that puts a hook on the wrong side of another step. */
+/** The annotation that makes a hook run too early or too late: its wave within the same phase, else its phase. */
 const settingOf = (hook: KubeObject, step: Step, other: Step): Field =>
   (step.phase === other.phase ? step.waveAt : undefined) ?? step.phaseAt ?? hook;
 

@@ -46,7 +46,7 @@ export default defineRule({
   },
 });
 
-/** The next sync meets the Job that this one leaves. */
+/** Whether the next sync finds the Job of this one still there, under the same name. */
 const staysUnderItsName = (unit: ArgoUnit, job: Job): boolean =>
   keepsNameOnSync(job) && !job.ttl && !(job.recreated && applyMethodOf(unit, job.object) === 'replace');
 

@@ -57,6 +57,6 @@ export default defineRule({
   },
 });
 
-/** An `ignoreDifferences` entry was meant for it, so that is the line to edit. */
+/** A faulty `ignoreDifferences` entry was meant for this workload, and `argo/ignore-differences-unused` reports it. */
 const hasFaultyEntry = (unit: ArgoUnit, workload: KubeObject): boolean =>
   faultyEntriesOf(unit).some(({ mended, objects }) => objects.includes(workload) && entryCovers(mended, REPLICAS));

@@ -64,7 +64,9 @@ function describe({ mended }: FaultyEntry, fault: IgnoreFault): Report<'group' |
   };
 }
 
-/** Only a pointer can be followed, so an entry with anything else is taken to match. */
+/**
+ * Whether the corrected entry would match a field. Only JSON pointers are evaluated; other kinds are taken to match.
+ */
 function wouldMatch({ mended: { content } }: FaultyEntry, fault: IgnoreFault, object: KubeObject): boolean {
   const leadsToField = (pointer: string) => fieldAtPointer(object, pointer).value !== undefined;
   if (fault.is === 'pointer') return leadsToField(fault.meant);

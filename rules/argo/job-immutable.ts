@@ -49,7 +49,7 @@ export default defineRule({
         unit,
         object,
         related: [{ at: own ? undefined : replace, label: 'this applies to every object' }],
-        // A hook is created on each sync, which `Replace=true` allows.
+        // A hook is created anew on each sync, so the fix holds under `Replace=true` too.
         fix: { safe: false, edits: makeSyncHook(object) },
       };
     }

@@ -48,13 +48,13 @@ export default defineRule({
   units: applicationsOf,
   *checkUnit(unit, world) {
     const byNamespace = groupBy(unit.objects, (object) => object.namespace);
-    const homeless = byNamespace.get(undefined)?.filter((object) => isTracked(object) && isNamespaced(unit, object));
-    if (homeless?.length && !unit.destination.namespace && unit.destination.field.present) {
-      const related = [{ at: homeless[0]?.at('metadata', 'name'), label: 'it has no namespace' }];
+    const unplaced = byNamespace.get(undefined)?.filter((object) => isTracked(object) && isNamespaced(unit, object));
+    if (unplaced?.length && !unit.destination.namespace && unit.destination.field.present) {
+      const related = [{ at: unplaced[0]?.at('metadata', 'name'), label: 'it has no namespace' }];
       const at = unit.destination.field.keyOrigin;
       yield {
         message: 'none',
-        data: { objects: someTitles(homeless) },
+        data: { objects: someTitles(unplaced) },
         level: 'error',
         at,
         unit,

@@ -108,10 +108,10 @@ function* deniedDestinations(unit: ArgoUnit, { versions }: Project): Generator<D
   const { field, server, name, namespace = '' } = unit.destination;
   if (!server && !name) return;
   const list = versions[0].at('spec', 'destinations');
-  const verdicts = new Map<string | undefined, boolean>();
+  const permitted = new Map<string | undefined, boolean>();
   const permits = (wanted?: string) =>
     getOrMake(
-      verdicts,
+      permitted,
       wanted,
       () => isUnknown(wanted) || versions.some((version) => permitsDestination(version, targetOf(unit), wanted)),
     );

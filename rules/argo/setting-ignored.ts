@@ -86,7 +86,7 @@ function* outranked(unit: ArgoUnit): Generator<Ignored> {
   }
 }
 
-/** Text that is not YAML stands for itself. */
+/** Text that is not YAML is returned as it is. */
 function parsed(text: Field): unknown {
   try {
     return load(text.string() ?? '', { json: true });

@@ -44,7 +44,7 @@ export default defineRule({
   *checkUnit(unit, world) {
     for (const input of unit.sources.flatMap((source) => source.missing)) {
       const { at } = input;
-      // One that some parameter or revision could mend is only a gap.
+      // If another parameter or revision could supply the input, the build recorded a gap and not a failure.
       if (!unit.failures.some((failure) => originId(failure.at) === originId(at.origin))) continue;
       yield { ...describe(input, unit, world.repository), at, unit, object: unit.declaration, subject: at };
     }

@@ -114,14 +114,16 @@ function* faultsOf(unit: ArgoUnit, application: KubeObject): Generator<Fault> {
   const several = unit.spec.at('sources').items().length > 0;
   for (const source of unit.sources) {
     yield* toolFaults(source.field);
-    // A chart that may be short of values prints an empty string where Argo CD would get something.
+    // A chart that was rendered without all its values prints an empty string where the real render has a value.
     if (!(unit.provisional && source.field.origin.kind === 'template')) yield* omissions(source.field, several);
     yield* releaseFaults(source, name);
   }
   if (several) yield* refFaults(unit.sources.map((source) => source.field));
 }
 
-/** A chart that is short of values prints no cluster where Argo CD would get one. */
+/**
+ * Whether the destination names no cluster. A chart that was rendered without all its values may only seem to omit it.
+ */
 function isNamedNowhere({ destination: { field }, parent, provisional }: ArgoUnit): boolean {
   if (parent?.open || provisional || !isMapping(field.value)) return false;
   return field.entries().every(([key, { present, value }]) => key === 'namespace' || !present || value === '');

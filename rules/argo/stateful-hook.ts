@@ -68,7 +68,7 @@ function missed(unit: ArgoUnit, object: KubeObject, hook: ArgoHook): Report<'nee
   };
 }
 
-/** What goes with an object that is meant to last. */
+/** What is lost when this object is deleted, if it is of a kind that is meant to last. */
 function lossOf(object: KubeObject): string | undefined {
   if (object.is('', 'PersistentVolumeClaim')) return 'its data is lost, or the sync hangs while a pod mounts it';
   if (object.is('', 'Namespace')) return 'everything in the namespace goes with it';

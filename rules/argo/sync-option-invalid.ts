@@ -55,9 +55,9 @@ export default defineRule({
   },
 });
 
-type Finding = Report<OptionFault['is'] | 'forcedServerSide'>;
+type Fault = Report<OptionFault['is'] | 'forcedServerSide'>;
 
-function* inApplication(unit: ArgoUnit, field: Field): Generator<Finding> {
+function* inApplication(unit: ArgoUnit, field: Field): Generator<Fault> {
   const item = field.string() ?? '';
   const fault = item && !field.unknown ? optionFault(item, 'application', unit) : undefined;
   if (!fault || (fault.meant && isInForceAnyway(unit, fault.meant))) return;
@@ -75,7 +75,7 @@ function isInForceAnyway(unit: ArgoUnit, option: SyncOption): boolean {
   return unit.objects.some((object) => objectOption(unit, object, option));
 }
 
-function* inAnnotation(unit: ArgoUnit, object: KubeObject, annotation: Field): Generator<Finding> {
+function* inAnnotation(unit: ArgoUnit, object: KubeObject, annotation: Field): Generator<Fault> {
   for (const item of itemsOf(annotation)) {
     const fault = isUnknown(item) ? undefined : optionFault(item, 'object', unit);
     if (!fault || (fault.meant && optionInForce(unit, object, fault.meant))) continue;
@@ -100,7 +100,7 @@ function describe(
   fault: OptionFault,
   place: OptionPlace,
   write: (text: string) => Edit,
-): Omit<Finding, 'at'> {
+): Omit<Fault, 'at'> {
   const onObject = place === 'object';
   const meansToProtect = /^(prune|delete)=(?!true$)/i.test(item.replace(/\s/g, ''));
   const isSafe = fault.is === 'misspelt' && fault.exact && !/^(Replace|Force|Prune)=/.test(fault.meant);

@@ -104,7 +104,10 @@ function firstUnread(repository: RepositoryView, { field, directory, objects, ga
   );
 }
 
-/** An empty block decides nothing, but it is still the line to edit. */
+/**
+ * The setting that made Argo CD read the source as plain files. An empty `directory` block has no effect, but is still
+ * the line to edit.
+ */
 function deciderOf(source: Field, written: Field | undefined): Field | Origin {
   const block = source.at('directory').ifPresent() ?? written?.at('directory').ifPresent();
   return block ? (block.at('recurse').ifPresent() ?? block.keyOrigin) : source.at('path');

@@ -152,14 +152,14 @@ function whyDead(alert: Alert, pattern: Pattern, includes: boolean): Cause | und
 const starts = (phrase: string, message: string, { ignoresCase }: Pattern): boolean =>
   ignoresCase ? phrase.toLowerCase().startsWith(message.toLowerCase()) : phrase.startsWith(message);
 
-/** No message holds the phrase. */
+/** Explains a phrase that occurs in no message of Flux. */
 function whyUnwritten({ cluster }: Alert, phrase: string, { ignoresCase }: Pattern): Cause | undefined {
   if (isEventReason(phrase, ignoresCase)) return { message: 'reason', data: { phrase } };
   const outdated = !ignoresCase && phrase.includes(FAILED) && atLeast(installationOf(cluster).version, '2.2');
   return outdated ? { message: 'capital' } : undefined;
 }
 
-/** Such a message exists, but never reaches this Alert's Provider. */
+/** Explains a phrase whose message exists, but never reaches this Alert's Provider. */
 function whyUnsent(alert: Alert, phrase: string, pattern: Pattern): Cause | undefined {
   const message = [PASSED, FINISHED].find((known) => starts(phrase, known, pattern));
   if (!message) return undefined;
@@ -198,7 +198,7 @@ function watchedKustomizations(alert: Alert): { units: FluxUnit[]; complete: boo
   });
   const found = watched.flatMap(({ objects }) => objects.map((object) => unitNamed(alert.cluster, object)));
   const units = found.filter((unit) => unit?.deployer === 'flux');
-  // Sources that match nothing at all are the fault, not the pattern.
+  // If the Alert's sources match nothing at all, they are at fault and the pattern is not.
   const accounted = units.length === found.length && (units.length > 0 || sources.length === 0);
   return { units, complete: accounted && watched.every(({ isAll }) => isAll) };
 }

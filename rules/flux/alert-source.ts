@@ -86,7 +86,7 @@ const liveLines = memoize((world: World) =>
   ),
 );
 
-/** It can match no event, whatever the cluster holds. */
+/** The fault of a source that can match no event, whatever the cluster holds. */
 function refused({ object, cluster }: Alert, { entry, namespace, name }: EventSource): Fault | undefined {
   if (namespace?.includes('*'))
     return { message: 'namespacePattern', data: { pattern: namespace }, at: entry.at('namespace') };

@@ -10,7 +10,7 @@ import {
   unitsOf,
 } from '../../src/analysis/index.ts';
 
-interface Vocabulary {
+interface MarkerValues {
   readonly marker: Marker;
   readonly byDefault: string;
   readonly others: readonly string[];
@@ -18,7 +18,7 @@ interface Vocabulary {
   readonly outcome: string;
 }
 
-const VOCABULARIES: readonly Vocabulary[] = [
+const MARKER_VALUES: readonly MarkerValues[] = [
   { marker: 'force', byDefault: 'disabled', others: ['enabled'], outcome: 'is not replaced when it cannot be updated' },
   { marker: 'prune', byDefault: 'enabled', others: ['disabled'], outcome: 'is pruned like any other' },
   { marker: 'reconcile', byDefault: 'enabled', others: ['disabled'], outcome: 'is applied like any other' },
@@ -50,8 +50,7 @@ export default defineRule({
   units: unitsOf('flux'),
   *checkUnit(unit) {
     for (const object of appliedBy(unit).filter(hasMarker)) {
-      for (const report of VOCABULARIES.flatMap((vocabulary) => ignoredValues(object, vocabulary)))
-        yield { ...report, unit };
+      for (const report of MARKER_VALUES.flatMap((values) => ignoredValues(object, values))) yield { ...report, unit };
     }
   },
 });
@@ -61,11 +60,11 @@ const hasMarker = (object: KubeObject): boolean =>
     Object.keys(object.at('metadata', key).value ?? {}).some((name) => name.startsWith('kustomize.toolkit.fluxcd.io/')),
   );
 
-function ignoredValues(object: KubeObject, vocabulary: Vocabulary): Report<'ignored'>[] {
-  const { marker, byDefault, others, outcome } = vocabulary;
+function ignoredValues(object: KubeObject, values: MarkerValues): Report<'ignored'>[] {
+  const { marker, byDefault, others, outcome } = values;
   return markerFields(object, marker).flatMap((field) => {
     const value = field.text();
-    if (value === undefined || field.unknown || isUnderstood(field, vocabulary)) return [];
+    if (value === undefined || field.unknown || isUnderstood(field, values)) return [];
     const words = [byDefault, ...others];
     const certain = words.find((word) => means(value, word));
     const meant = certain ?? nearest(value, words);
@@ -85,7 +84,7 @@ function ignoredValues(object: KubeObject, vocabulary: Vocabulary): Report<'igno
 }
 
 /** Flux ignores case in every marker but `substitute`. */
-function isUnderstood(field: Field, { marker, others }: Vocabulary): boolean {
+function isUnderstood(field: Field, { marker, others }: MarkerValues): boolean {
   const value = field.string() ?? '';
   return others.some((word) => (marker === 'substitute' ? word === value : word.toLowerCase() === value.toLowerCase()));
 }

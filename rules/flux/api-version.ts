@@ -68,7 +68,7 @@ const newestShown = memoize((world: World): Version | undefined => {
 });
 
 function* faultsOf(object: KubeObject, flux: Version, cluster: Cluster): Generator<Fault> {
-  // Beside a root, a manifest may await the variables of a Kustomization that is out of view.
+  // A manifest beside a root may get its variables from a Kustomization that is not in the repository.
   const isOpen = object.at('apiVersion').unknown || object.version.includes('${');
   const reason = isOpen ? undefined : unserved(object, flux);
   if (reason && !hasCrdInView(object, cluster)) yield versionFault(object, reason);
@@ -93,10 +93,10 @@ function versionFault(object: KubeObject, { because, release, served }: Unserved
   };
 }
 
-/** `fault` with what all reports of this rule share. None for an object that is not applied. */
+/** Completes a fault with what all reports of this rule share. An object that is not applied gets no report. */
 function placed(fault: Fault, object: KubeObject, flux: Version, cluster: Cluster): Fault[] {
   const owner = cluster.ownerOf(object);
-  // Without an owner, an object that is in no file only stands in for what bootstrapping makes.
+  // An object that has no owner and is in no file only stands in for one that `flux bootstrap` creates.
   if (owner ? owner.treatment(object).role === 'skipped' : object.origin.kind !== 'yaml') return [];
   return [
     {

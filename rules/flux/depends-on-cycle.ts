@@ -28,22 +28,22 @@ export default defineRule({
     for (const cycle of cyclesAmong(world.units('flux', 'helm-controller'))) {
       const [{ event, at }] = cycle;
       const { unit } = event;
-      const steps = cycle.filter(({ because }) => because !== 'self');
-      const onlyFresh = steps.some(({ because }) => because === 'parent');
-      const members = new Set<unknown>(steps.map((wait) => wait.event.unit));
+      const waits = cycle.filter(({ because }) => because !== 'self');
+      const onlyFresh = waits.some(({ because }) => because === 'parent');
+      const members = new Set<unknown>(waits.map((wait) => wait.event.unit));
       yield {
-        message: onlyFresh ? 'onFreshCluster' : steps.length === 1 ? 'itself' : 'cycle',
+        message: onlyFresh ? 'onFreshCluster' : waits.length === 1 ? 'itself' : 'cycle',
         level: onlyFresh ? 'warning' : 'error',
         data: {
           name: unit.name,
-          steps: steps.map(describe).join('; '),
-          waits: steps.find(({ because }) => because === 'wait')?.event.unit.name,
+          steps: waits.map(describe).join('; '),
+          waits: waits.find(({ because }) => because === 'wait')?.event.unit.name,
         },
         at: at?.at('name') ?? unit.declaredAt,
         unit,
         object: unit.declaration,
         subject: at,
-        related: steps.slice(1).map((wait) => ({ at: placeOf(wait), label: describe(wait) })),
+        related: waits.slice(1).map((wait) => ({ at: placeOf(wait), label: describe(wait) })),
         blocks: blockedBy(unit, event.stage).filter((other) => !members.has(other)),
       };
     }

@@ -148,7 +148,10 @@ const LABELS = {
 const relatedTo = (trace: Trace | undefined): Fault['related'] =>
   trace && trace.is !== 'removed' ? [{ at: trace.at, label: LABELS[trace.is] }] : undefined;
 
-/** Part of the cluster is out of view, which excuses only what that part could plausibly hold. */
+/**
+ * Looks for a fault although part of the cluster is out of view. That excuses only a name which that part could
+ * plausibly hold.
+ */
 function inSpiteOfGaps(dependency: Dependency, base: World | undefined): Fault | undefined {
   const { home } = dependency.dependent;
   if (dependency.unit?.home === home) return undefined;

@@ -104,7 +104,7 @@ function ofKustomization(unit: FluxUnit): Fault | undefined {
   };
 }
 
-/** An entry that means the Job and misses it is a fault of its own, which other rules report. */
+/** Whether a health check names the Job or nearly does. A near miss is a fault of its own, which other rules report. */
 const isListed = (unit: FluxUnit, job: KubeObject): boolean =>
   healthChecksOf(unit).some((written) => {
     const check = { ...written, ...meantKind(unit, written) };

@@ -47,7 +47,10 @@ export default defineRule({
   },
 });
 
-/** Loosely, since a slip in an entry that is never read does no harm. */
+/**
+ * Whether the unit applies the object of a check. The match is loose, since a slip in an entry that Flux never reads
+ * does no harm.
+ */
 const appliesItself = (unit: FluxUnit, check: HealthCheck): boolean =>
   appliedBy(unit).some(
     (object) =>

@@ -91,7 +91,7 @@ const evaluatedLines = memoize((world: World) =>
 );
 
 function ofWholeList(unit: Reconciled, { because, at }: Extract<Disuse, { at: unknown }>): Fault {
-  // A patch that removed the setting has left its origin behind.
+  // If a patch removed the setting, the absent field has that patch as its origin, which is worth showing.
   const isWritten = at.present || originId(at.origin) !== originId(descend(unit.spec.origin, 'wait'));
   const canWait = unit.deployer === 'flux' && !waitWouldDeadlock(unit);
   return {

@@ -85,7 +85,10 @@ function faultOf({ policy }: ImageMarker, file: string, world: World, automation
   };
 }
 
-/** The remote base of a unit that has neither the marker nor any image automation installs something else. */
+/**
+ * Whether the policy could only be in remote bases of units that have neither the marker nor any image automation. Such
+ * a base most likely installs something else.
+ */
 const isHiddenOnlyByOthers = (cluster: Cluster, policy: Reference, file: string): boolean =>
   hasEntryPoint(cluster) &&
   !cluster.all(policy.group, policy.kind).some((object) => mayEqual(object.name, policy.name)) &&

@@ -58,6 +58,6 @@ const neverSeenBy = (waiter: FluxUnit): Partial<Report<'vanishes'>> => ({
   blocks: blockedBy(waiter),
 });
 
-/** Its own Kustomization, or another whose health checks name it. */
+/** The Kustomization that waits for a Job: its own, or another whose health checks name it. */
 const waiterOf = (job: KubeObject, unit: FluxUnit): FluxUnit | undefined =>
   [unit, ...unit.home.units].filter((each) => each.deployer === 'flux').find((each) => awaitedBy(each).includes(job));

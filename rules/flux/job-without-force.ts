@@ -50,7 +50,7 @@ export default defineRule({
   },
 });
 
-/** A new image then makes a new Job. */
+/** Whether the Job's name changes with its image, so that a new image makes a new Job. */
 function isNamedAfterImage({ object, naming }: Job, unit: FluxUnit): boolean {
   if (naming === 'versioned' || naming === 'generated') return true;
   const uses = unit.substitution.uses.filter((use) => use.object === object);
@@ -61,7 +61,7 @@ function isNamedAfterImage({ object, naming }: Job, unit: FluxUnit): boolean {
   return inName.some(({ name }) => inVersion.some((use) => use.name === name));
 }
 
-/** A variable in the tag or digest, or one that may hold them. One in the registry or the image's name does not count. */
+/** Whether a variable is in, or may hold, the tag or digest of an image. One in the registry or name does not count. */
 function versions(image: string, variable: string): boolean {
   const rest = image.slice(image.lastIndexOf(variable) + variable.length);
   return !/[/:]/.test(rest.replace(/\$\{[^{}]*\}/g, '').replace(/@.*/, ''));

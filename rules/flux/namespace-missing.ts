@@ -126,7 +126,7 @@ const unreachedNamespaces = memoize((world: World) =>
 const mayExist = (namespace: string, cluster: Cluster): boolean =>
   namespace.startsWith('kube-') || namespacesOf(cluster).some((name) => mayEqual(name, namespace));
 
-/** Those that are there from the start, and those that a unit creates. */
+/** The namespaces that a cluster has from the start, and those that a unit creates. */
 const namespacesOf = memoize((cluster: Cluster): string[] => [
   'default',
   installationOf(cluster).namespace,

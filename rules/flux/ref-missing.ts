@@ -146,7 +146,8 @@ function missing(world: World, link: Link | Input): Fault | undefined {
 }
 
 function mayStillResolve(link: Link, { object, differs }: NearMiss): boolean {
-  // kustomize follows a rename only within one namespace, which a layer that is out of view has yet to set.
+  // kustomize updates a reference to a renamed object only if both are in one namespace. An overlay that is out of view
+  // may yet give the reference that namespace.
   if (differs === 'rename' && link.namespace === undefined && object.namespace !== undefined) return true;
   return isReplicated(object) || (differs === 'namespace' && mayBeCloned(link.from.cluster, object));
 }
@@ -166,7 +167,7 @@ function misnamed(link: Link, miss: NearMiss, level: Level): Fault {
   };
 }
 
-/** What the near misses of Flux's own lookup do not show: a word too many, a file left out, a target removed. */
+/** Looks for causes that a near miss does not cover: a name with a word too many, a file left out, a target removed. */
 function traced(world: World, link: Link | Input): Fault | undefined {
   const { cluster } = link.from;
   const evidence = 'relation' in link ? evidenceAgainst(world, link) : traceOf(world, cluster, link);

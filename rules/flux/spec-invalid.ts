@@ -152,7 +152,10 @@ function* chartFaults(spec: Field): Generator<Fault> {
   if (spec.at('sourceRef', 'kind').value === 'HelmRepository') yield* rangeFaults(spec.at('version'));
 }
 
-/** Words such as `latest` or `main`. The rest is not parsed, since Go's ranges have forms that npm's lack. */
+/**
+ * Reports only words such as `latest` or `main`. Other text is not parsed, since Go's ranges have forms that npm's
+ * lack.
+ */
 function* rangeFaults(at: Field): Generator<Fault> {
   if (/^(?!v?[\dx*])[a-z]/i.test(at.string() ?? '')) yield { message: 'notRange', at };
 }

@@ -55,7 +55,7 @@ export default defineRule({
   },
 });
 
-/** Substitution then runs only if one of them exists in the cluster. */
+/** Whether all variables come from optional sources, so that substitution runs only if one of those exists. */
 const dependsOnOptionalSources = ({ spec, substitution }: FluxUnit): boolean =>
   !substitution.variables.size &&
   spec.at('postBuild', 'substituteStrategy').value !== 'Always' &&

@@ -40,7 +40,7 @@ export default defineRule({
   },
 });
 
-/** A dashboard may use one name a hundred times. */
+/** Keeps one use of each name in a value, since a Grafana dashboard may use one name a hundred times. */
 const firstInEachValue = (uses: readonly VariableUse[]): VariableUse[] =>
   [...groupBy(uses, (use) => use.field).values()].flatMap((group) => uniqueBy(group, (use) => use.name));
 

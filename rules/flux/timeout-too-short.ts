@@ -19,7 +19,7 @@ import {
 
 const SHORT = 120;
 const USUAL = 300;
-/** For the controller to notice the change, before the inner clock starts. */
+/** Seconds for the other controller to notice the change, before its own timeout starts to run. */
 const MARGIN = 60;
 const SLOW_KINDS = ['Deployment', 'StatefulSet', 'DaemonSet', 'ReplicaSet', 'Job', 'HelmRelease'];
 

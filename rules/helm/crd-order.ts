@@ -50,7 +50,10 @@ export default defineRule({
 
 const definedBy = (crd: KubeObject): string => kindId(kindDefinedBy(crd));
 
-/** The text of a packaged or remote chart's template cannot be read, and is taken to have no such test. */
+/**
+ * Whether the object's template tests `.Capabilities` for its API group. The template of a packaged or remote chart
+ * cannot be read, and is taken to have no such test.
+ */
 const testsForItsApi = (world: World, object: KubeObject): boolean =>
   (world.repository.textOf(fileOf(object.origin)) ?? '')
     .split('\n')
@@ -59,7 +62,10 @@ const testsForItsApi = (world: World, object: KubeObject): boolean =>
 const isTemplated = (crd: KubeObject): boolean =>
   crd.origin.kind === 'template' && !crd.provenance.chartCrd && !helmHookOf(crd)?.dropped;
 
-/** Another release of the same chart counts only if it leaves the resources out. A command names no cluster. */
+/**
+ * Whether another unit applies the CRD. Another release of the same chart counts only if it has no object of that kind.
+ * A helm command names no cluster, so for one any unit counts.
+ */
 function comesFromElsewhere(world: World, unit: ReleaseUnit, crd: KubeObject): boolean {
   if (unit.open) return false;
   const defined = definedBy(crd);

@@ -16,7 +16,7 @@ import {
   releasesIn,
 } from '../../src/analysis/index.ts';
 
-type Refusal = Omit<Report<'timeout' | 'name' | 'stray' | 'major' | 'postRenderer' | 'atomic'>, 'at'>;
+type Fault = Omit<Report<'timeout' | 'name' | 'stray' | 'major' | 'postRenderer' | 'atomic'>, 'at'>;
 
 const effect = 'Helm refuses the command';
 const INSTEAD: Readonly<Record<string, string>> = {
@@ -67,15 +67,15 @@ export default defineRule({
   units: releasesIn,
   *checkUnit(unit) {
     const refused = (invocationOf(unit)?.flags ?? []).flatMap((flag) => {
-      const refusal = refusedByAll(flag) ?? refusedByVersion(unit, flag);
-      return refusal ? [{ ...refusal, at: flag.word, subject: flag.word, unit }] : [];
+      const fault = refusedByAll(flag) ?? refusedByVersion(unit, flag);
+      return fault ? [{ ...fault, at: flag.word, subject: flag.word, unit }] : [];
     });
     yield* refused;
     yield* forced(unit).filter(({ at }) => !refused.some((report) => report.at === at));
   },
 });
 
-function refusedByAll(flag: Flag): Refusal | undefined {
+function refusedByAll(flag: Flag): Fault | undefined {
   const { name, value, stray } = flag;
   if (name === 'name') return { message: 'name' };
   if (stray) return { message: 'stray', data: { flag: name, value: stray.text() } };
@@ -88,7 +88,7 @@ function refusedByAll(flag: Flag): Refusal | undefined {
   return { message: 'timeout', data: { value: text, bare }, fix };
 }
 
-function refusedByVersion(unit: ReleaseUnit, flag: Flag): Refusal | undefined {
+function refusedByVersion(unit: ReleaseUnit, flag: Flag): Fault | undefined {
   const { version } = unit.release;
   if (version.assumed) return undefined;
   const { name, value } = flag;

@@ -90,7 +90,10 @@ const named = ({ kind, name }: { kind: string; name: string }): string => `${kin
 
 const runsOn = (object: KubeObject, event: HookEvent): boolean => helmHookOf(object)?.events.includes(event) ?? false;
 
-/** What could meet a need, if it is known when. A hook that Helm drops is another rule's fault. */
+/**
+ * The objects that could meet a need, or none if it is not known when they are created. `helm/hook-invalid` reports a
+ * hook that Helm drops.
+ */
 const suppliersOf = ({ suppliers }: Need): readonly KubeObject[] =>
   suppliers.some((supplier) => helmHookOf(supplier)?.dropped || hasUnknownTurn(supplier)) ? [] : suppliers;
 
@@ -109,7 +112,8 @@ function blockedHook(unit: ReleaseUnit, hook: HelmHook): Deadlock | undefined {
       ? needs.find((need) => need.how !== 'connects to' && suppliersOf(need).length && suppliersOf(need).every(isLate))
       : undefined;
   const onInstall = blocking('pre-install', (supplier) => order(supplier, 'pre-install') !== -1);
-  // Anything else is still there from the last revision.
+  // On an upgrade, only a hook that was deleted after its last success is missing. All else is left from the last
+  // revision.
   const onUpgrade = blocking(
     'pre-upgrade',
     (supplier) =>

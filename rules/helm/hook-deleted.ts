@@ -77,7 +77,7 @@ function outlives(unit: ReleaseUnit, { user, need }: Use): boolean {
   if (!copies.every(({ policies }) => policies.includes('hook-succeeded'))) return false;
   const own = helmHookOf(user);
   if (!own) return !isWorkload(user) || isRunningWorkload(user);
-  // Before pre-install there was nothing to delete: that is a deadlock.
+  // Nothing has been deleted by the time of pre-install. What is missing then is for `helm/hook-deadlock` to report.
   const events = eventsUnder(unit.release, own).filter((event) => event !== 'pre-install');
   return events.some((event) => !copies.some((copy) => copy.events.includes(event)));
 }

@@ -51,11 +51,11 @@ export default defineRule({
   },
 });
 
-/** In text that is rendered already, a last digit may be the revision. */
+/** In manifests that Helm rendered earlier, a digit at the end of the name may be the revision. */
 const hasFixedName = ({ object, naming }: Job): boolean =>
   naming === 'fixed' && keepsNameOnUpgrade(object) && !(object.provenance.prerendered && /\d$/.test(object.name));
 
-/** Whatever only prints the chart, as Argo CD does, always sees revision 1. */
+/** No fix is offered if Argo CD or kustomize renders the same chart, since for them the revision is always 1. */
 function appendRevision(world: World, unit: ReleaseUnit, { name, object }: Job): Fix | undefined {
   const directory = unit.charts[0]?.directory;
   const isPrinted = world

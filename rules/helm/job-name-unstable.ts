@@ -48,7 +48,7 @@ const messages = {
   },
 };
 
-type Finding = Report<keyof typeof messages>;
+type Fault = Report<keyof typeof messages>;
 
 export default defineRule({
   id: 'helm/job-name-unstable',
@@ -62,7 +62,7 @@ export default defineRule({
   },
 });
 
-function* fromCalls(unit: Unit): Generator<Finding> {
+function* fromCalls(unit: Unit): Generator<Fault> {
   const audience = audienceOf(unit);
   for (const { job, call, calls } of namingCalls(unit)) {
     const { object } = job;
@@ -87,7 +87,7 @@ function* fromCalls(unit: Unit): Generator<Finding> {
 /** In Go's layouts, the minute is 4. */
 const lacksMinutes = ({ format }: Call): boolean => format !== undefined && !format.includes('4');
 
-function* fromRenderedText(world: World, unit: Unit): Generator<Finding> {
+function* fromRenderedText(world: World, unit: Unit): Generator<Fault> {
   for (const { object, name } of jobsOf(unit)) {
     const timestamp = timestampIn(object.name);
     if (!timestamp || !isPlain(unit, object) || !wasRendered(world, object, timestamp)) continue;

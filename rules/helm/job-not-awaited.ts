@@ -63,7 +63,7 @@ function* missingFlag(
     ? jobs.filter((job) => waitingOn(unit, job.object).length && isUnwatched(unit, job))
     : jobs;
   const at = waits.value ? waits.at : asksForJobs.at;
-  // Without helm, a Job in a template may be switched off.
+  // Without helm, Jobs are read from the text of templates, where a value may switch them off.
   const isRendered = missed.some(({ object }) => !object.provenance.skeleton);
   const [certain, uncertain] = waits.value ? (['warning', 'note'] as const) : (['error', 'warning'] as const);
   if (!at || (waits.value && !missed.length)) return;

@@ -14,7 +14,7 @@ import {
   workloadWaitingFor,
 } from '../../src/analysis/index.ts';
 
-type Row = Pick<
+type Consequence = Pick<
   Report<'open' | 'legacy' | 'watcher' | 'poller' | 'drift' | 'alert' | 'waiter'>,
   'message' | 'data' | 'related'
 > & {
@@ -78,17 +78,20 @@ export default defineRule({
       const { object, ttl } = job;
       if (!ttl) continue;
       const [first, ...others] = [
-        driftRow(unit, job),
-        waitRow(unit, job, ttl.seconds),
-        podRow(unit, job),
-        openRow(unit, job, ttl.seconds),
-      ].filter((row) => row !== undefined);
+        underDriftDetection(unit, job),
+        whileHelmWaits(unit, job, ttl.seconds),
+        whilePodsWait(unit, job),
+        underAnyDeployer(unit, job, ttl.seconds),
+      ].filter((consequence) => consequence !== undefined);
       if (!first) continue;
-      const row = others.reduce((highest, next) => (reaches(highest.level, next.level) ? highest : next), first);
+      const consequence = others.reduce(
+        (highest, next) => (reaches(highest.level, next.level) ? highest : next),
+        first,
+      );
       yield {
-        ...row,
-        data: { job: object.name, seconds: ttl.seconds, ...row.data },
-        level: object.provenance.skeleton ? 'note' : row.level,
+        ...consequence,
+        data: { job: object.name, seconds: ttl.seconds, ...consequence.data },
+        level: object.provenance.skeleton ? 'note' : consequence.level,
         at: ttl.field,
         unit,
         object,
@@ -97,14 +100,14 @@ export default defineRule({
   },
 });
 
-function openRow(unit: ReleaseUnit, { object }: Job, seconds: number): Row | undefined {
+function underAnyDeployer(unit: ReleaseUnit, { object }: Job, seconds: number): Consequence | undefined {
   // Without helm the rest of the release is not known, so a short TTL is worth a word in any unit.
   if (!unit.open && !(object.provenance.skeleton && seconds < HOUR)) return undefined;
   if (object.annotation('argocd.argoproj.io/hook').present && seconds >= 300) return undefined;
   return { message: 'open', level: seconds < HOUR ? 'warning' : 'note' };
 }
 
-function waitRow(unit: ReleaseUnit, job: Job, seconds: number): Row | undefined {
+function whileHelmWaits(unit: ReleaseUnit, job: Job, seconds: number): Consequence | undefined {
   const { waiter } = unit.release;
   const [workload] = plainWorkloadsOf(unit);
   const outlasts = ({ timeout }: HelmAction) => waiter === 'poller' || seconds < (timeout.value ?? POLL);
@@ -121,7 +124,7 @@ function waitRow(unit: ReleaseUnit, job: Job, seconds: number): Row | undefined 
   };
 }
 
-function driftRow(unit: ReleaseUnit, { object }: Job): Row | undefined {
+function underDriftDetection(unit: ReleaseUnit, { object }: Job): Consequence | undefined {
   if (unit.deployer !== 'helm-controller') return undefined;
   const { value: mode, at } = unit.driftDetection;
   if (mode === 'disabled' || unit.ignoresDrift(object)) return undefined;
@@ -131,7 +134,7 @@ function driftRow(unit: ReleaseUnit, { object }: Job): Row | undefined {
     : { message: 'alert', level: 'warning', related };
 }
 
-function podRow(unit: ReleaseUnit, { object }: Job): Row | undefined {
+function whilePodsWait(unit: ReleaseUnit, { object }: Job): Consequence | undefined {
   const found = workloadWaitingFor(unit, object);
   if (!found) return undefined;
   const data = { workload: `${found.workload.kind} ${found.workload.name}` };

@@ -25,13 +25,13 @@ export default defineRule({
   units: unitsOf('helm'),
   *checkUnit(unit, world) {
     for (const need of unit.invocation?.unmetNeeds ?? []) {
-      const fault = judge(world, need);
+      const fault = faultOf(world, need);
       if (fault) yield { ...fault, unit, subject: need.at };
     }
   },
 });
 
-function judge({ repository }: World, need: UnmetNeed): Report<'nearMiss' | 'absent'> | undefined {
+function faultOf({ repository }: World, need: UnmetNeed): Report<'nearMiss' | 'absent'> | undefined {
   const { name, at, others, files } = need;
   const names = others.map((other) => other.name);
   const similar = nearest(name, names, name.length < 6 ? 1 : 2) ?? names.find((other) => differByOneWord(name, other));

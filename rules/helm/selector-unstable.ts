@@ -58,14 +58,16 @@ export default defineRule({
   },
 });
 
-/** Where no field changes, an upgrade adds one, so the part itself is at fault. */
+/**
+ * The fields that change in an immutable part. If there are none, an upgrade adds one, so the part itself is reported.
+ */
 function changingFields(whole: Field) {
   const part = Array.isArray(whole.value) ? 'volumeClaimTemplates' : 'the selector';
   const leaves = [...whole.leaves()].filter(([, field]) => field.derivation);
   return leaves.length ? leaves.map(([path, field]) => ({ part, path, field })) : [{ part, path: [], field: whole }];
 }
 
-/** A workload whose name follows the same input is a new one, and may differ. */
+/** Why a field changes. There is no fault if the name changes for the same reason, since that makes a new workload. */
 function causeOf(field: Field, object: KubeObject, unit: Unit): 'unstable' | 'revision' | 'version' | undefined {
   const { unstable, revision, version } = field.derivation ?? {};
   const name = object.at('metadata', 'name').derivation ?? {};

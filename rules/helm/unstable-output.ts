@@ -80,8 +80,8 @@ const LEVELS = {
   other: { argo: 'warning', anyone: 'note' },
 } as const satisfies Record<string, Levels>;
 
-/** One call's effect on one field. */
-interface Effect {
+/** A field, and one call that gives it a new value on every render. */
+interface UnstableField {
   readonly call: Call;
   readonly object: KubeObject;
   readonly path: Path;
@@ -95,18 +95,18 @@ export default defineRule({
   messages,
   *checkUnit(unit, world) {
     if (!unit.charts.length) return;
-    const effects = effectsIn(unit);
-    for (const ofCall of groupBy(effects, ({ call }) => call).values()) {
-      const [worst] = ofCall.flatMap((effect) => judge(world, unit, effect) ?? []).sort(byWeight);
+    const unstableFields = unstableFieldsIn(unit);
+    for (const ofCall of groupBy(unstableFields, ({ call }) => call).values()) {
+      const [worst] = ofCall.flatMap((each) => reportOn(world, unit, each) ?? []).sort(byWeight);
       if (worst) yield worst;
     }
-    if (effects.length || audienceOf(unit) !== 'argo') return;
+    if (unstableFields.length || audienceOf(unit) !== 'argo') return;
     const [lookup] = unit.charts.flatMap((chart) => chart.unansweredLookup ?? []);
     if (lookup) yield { message: 'lookup', at: lookup.origin, unit, level: 'note' };
   },
 });
 
-function effectsIn(unit: Unit): Effect[] {
+function unstableFieldsIn(unit: Unit): UnstableField[] {
   const reported = new Set(namingCalls(unit).map(({ call }) => call));
   return unit.objects
     .filter((object) => object.derivation?.unstable && (isPlain(unit, object) || isNeededHookSecret(unit, object)))
@@ -130,7 +130,7 @@ function isNeededHookSecret(unit: Unit, object: KubeObject): boolean {
 
 const isName = (path: Path): boolean => path.join('.') === 'metadata.name';
 
-function rowOf({ call, object, path, guarded }: Effect): keyof typeof LEVELS {
+function categoryOf({ call, object, path, guarded }: UnstableField): keyof typeof LEVELS {
   if (isName(path)) return 'name';
   const isData = object.is('', 'Secret') && (path[0] === 'data' || path[0] === 'stringData');
   if (isData && /^(?:rand|uuid)/.test(call.name)) return guarded ? 'guarded' : 'secret';
@@ -138,25 +138,25 @@ function rowOf({ call, object, path, guarded }: Effect): keyof typeof LEVELS {
   return call.name.startsWith('gen') && !isChecksum ? 'certificate' : 'other';
 }
 
-function judge(world: World, unit: Unit, effect: Effect): Report<MessageId> | undefined {
-  const { call, object, path, field, guarded } = effect;
+function reportOn(world: World, unit: Unit, unstable: UnstableField): Report<MessageId> | undefined {
+  const { call, object, path, field, guarded } = unstable;
   const audience = audienceOf(unit);
-  const row = rowOf(effect);
-  const table: Levels = LEVELS[row];
+  const category = categoryOf(unstable);
+  const table: Levels = LEVELS[category];
   const holdsData = object.is('', 'PersistentVolumeClaim') || object.is('apps', 'StatefulSet');
-  const level = row === 'name' && audience === 'helm' && holdsData ? 'warning' : table[audience];
+  const level = category === 'name' && audience === 'helm' && holdsData ? 'warning' : table[audience];
   // The cluster keeps `stringData` as `data`.
-  const paths = row === 'name' ? [] : [path, ...(path[0] === 'stringData' ? [path.with(0, 'data')] : [])];
+  const paths = category === 'name' ? [] : [path, ...(path[0] === 'stringData' ? [path.with(0, 'data')] : [])];
   const coverage = unit.deployer === 'argo' ? paths.map((at) => coverageOf(world, unit, object, at)) : [];
   if (!level || (guarded && audience === 'helm') || coverage.includes('respected')) return undefined;
   const isIgnored = coverage.includes('ignored');
-  // A name that is itself unstable holds only a stand-in.
+  // A name that changes on every render would make the message change too, so it is left out.
   const title = object.at('metadata', 'name').derivation?.unstable
     ? `a ${object.kind}`
     : `${object.kind} ${object.name}`;
   const audiences = { argo: audience === 'argo', helm: audience === 'helm', anyone: audience === 'anyone' };
   return {
-    message: isIgnored ? 'ignored' : row,
+    message: isIgnored ? 'ignored' : category,
     data: { call: call.name, field: path.join('.'), object: title, kind: object.kind, ...audiences },
     at: placeOfCall(call, field),
     unit,
@@ -167,7 +167,10 @@ function judge(world: World, unit: Unit, effect: Effect): Report<MessageId> | un
   };
 }
 
-/** The highest level first; then a field that `helm/selector-unstable` reports, so that it can stand for the call. */
+/**
+ * Sorts the highest level first. Within a level, a field that `helm/selector-unstable` reports comes first, so that the
+ * report of that rule supersedes this one.
+ */
 function byWeight(a: Report, b: Report): number {
   const isFixed = ({ object, subject }: Report) =>
     object &&

@@ -64,7 +64,7 @@ function completes(unit: ReleaseUnit, pod: KubeObject): Fault | undefined {
 }
 
 function staysPending(world: World, unit: ReleaseUnit, claim: KubeObject): Fault | undefined {
-  // A command names no cluster, so any class of the repository may be its.
+  // A helm command names no cluster, so any StorageClass in the repository may be the one that it meets.
   const all = (group: string, kind: string) => [
     ...unit.cluster.all(group, kind),
     ...(unit.deployer === 'helm' ? world.repository.written(group, kind) : []),

@@ -70,7 +70,7 @@ async function repeatsByUnit(world: World): Promise<Map<Unit, PlacedRepeat[]>> {
   return byUnit;
 }
 
-/** The template writes the key once at most, so values or a helper bring the other, usually to override it. */
+/** Whether the template writes the key at most once. Then values or a helper add the other, usually to override it. */
 function isOverride({ path, at }: PlacedRepeat, repository: RepositoryView): boolean {
   if (at.kind !== 'key' || at.host.kind !== 'template') return false;
   const lines = repository.textOf(fileOf(at))?.split('\n') ?? [];

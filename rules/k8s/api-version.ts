@@ -42,13 +42,13 @@ export default defineRule({
     },
   },
   *checkObject({ object, unit }, world) {
-    if (isBuiltInGroup(object.group)) yield* judge(unit, object, targetOf(world));
+    if (isBuiltInGroup(object.group)) yield* faultsOf(unit, object, targetOf(world));
   },
 });
 
 const targetOf = memoize((world: World) => versionOf('kube', world.givenVersions));
 
-function* judge(
+function* faultsOf(
   unit: Unit,
   object: KubeObject,
   { number: target, assumed }: Version,

@@ -9,7 +9,7 @@ import {
   refusalsIn,
   refused,
 } from '../../src/analysis/index.ts';
-import { PASTED_MESSAGES, pastedVerdict } from './invalid/pasted.ts';
+import { PASTED_MESSAGES, pastedOutcome } from './invalid/pasted.ts';
 
 const messages = {
   ...COMMON_MESSAGES,
@@ -35,8 +35,8 @@ export default defineRule({
   objects: refusalsIn,
   *checkObject(refusal, world) {
     if (refusal.fault.kind === 'pasted') {
-      const verdict = pastedVerdict(refusal);
-      if (verdict) yield { ...refusalReport(world, refusal, verdict.level), ...verdict };
+      const outcome = pastedOutcome(refusal);
+      if (outcome) yield { ...refusalReport(world, refusal, outcome.level), ...outcome };
     } else if (!isOfJob(refusal)) yield refusalReport<CommonFaultKind | OtherFaultKind>(world, refusal);
   },
 });

@@ -11,9 +11,9 @@ import {
   uniqueBy,
   type World,
 } from '../../src/analysis/index.ts';
+import { dataLossOf } from './prunes-data/data-loss.ts';
 import { deletionsBySets } from './prunes-data/generated.ts';
 import { deletionsBy } from './prunes-data/leaving.ts';
-import { stakeIn } from './prunes-data/stakes.ts';
 
 const COSTS: Record<string, string> = {
   PersistentVolumeClaim: 'a claim takes its volume unless the reclaim policy is Retain',
@@ -69,8 +69,8 @@ function* report(world: World, deletions: readonly [Deletion, ...Deletion[]]): G
     ({ object }) => object,
   );
   const lost = all
-    .map((each) => ({ ...each, stake: stakeIn(cluster, each) }))
-    .filter(({ stake }) => stake !== 'nothing');
+    .map((each) => ({ ...each, loss: dataLossOf(cluster, each) }))
+    .filter(({ loss }) => loss !== 'nothing');
   const [first] = lost;
   if (!first) return;
   const indirect = deletions.filter((deletion) => all.every(({ object }) => object !== deletion.subject));
@@ -90,7 +90,7 @@ function* report(world: World, deletions: readonly [Deletion, ...Deletion[]]): G
     },
     at,
     unit,
-    level: lost.some(({ stake }) => stake === 'data') ? 'warning' : 'note',
+    level: lost.some(({ loss }) => loss === 'data') ? 'warning' : 'note',
     related: [
       ...lost
         .filter(({ object }) => isStillWritten(world, object))
@@ -101,7 +101,7 @@ function* report(world: World, deletions: readonly [Deletion, ...Deletion[]]): G
   };
 }
 
-/** Only then does a place at the base mean the same in the work tree. */
+/** Whether the object's file is unchanged. Only then is its line at the base the same line in the work tree. */
 function isStillWritten({ repository, base }: World, object: KubeObject): boolean {
   const { origin } = object.at('kind');
   const text = repository.textOf(fileOf(origin));

@@ -88,10 +88,11 @@ export default defineRule({
   },
 });
 
-/** Loose manifests that nothing deploys are no whole, as a chart or a kustomization is. */
-const isInWhole = ({ unit, object }: Want): boolean => !isOpenManifests(unit) || object.provenance.kustomized === true;
+/** A chart or a kustomization should hold what its objects need. Loose manifests that nothing deploys need not. */
+const isBuiltTogether = ({ unit, object }: Want): boolean =>
+  !isOpenManifests(unit) || object.provenance.kustomized === true;
 
-const isMissing = (want: Want): boolean => isInWhole(want) && !isBuiltIn(want) && !isMet(want);
+const isMissing = (want: Want): boolean => isBuiltTogether(want) && !isBuiltIn(want) && !isMet(want);
 
 /** Whatever deploys a kustomization may yet put all its objects in one namespace. */
 const mayBeMendedByDeployer = ({ unit }: Want, { is }: Evidence): boolean =>
@@ -128,6 +129,6 @@ function misnamedBy(want: Want, evidence: Evidence): Fault {
 const mayBeNamedAfterChart = ({ unit, object }: Want, evidence: Evidence): boolean =>
   unit.open && evidence.is === 'release' && (!podOf(object) || evidence.supply.writer !== undefined);
 
-/** Its namespace stands in its own manifest, where a generator does not see it. */
+/** Whether the object's namespace is written in its own manifest, which does not apply to generated objects. */
 const isWrittenWithNamespace = (object: KubeObject): boolean =>
   fileOf(object.at('metadata', 'namespace').origin) === fileOf(object.origin);

@@ -39,7 +39,7 @@ const messages = {
   },
 };
 
-type Finding = Report<keyof typeof messages>;
+type Fault = Report<keyof typeof messages>;
 
 export default defineRule({
   id: 'k8s/rollout-deadlock',
@@ -48,8 +48,8 @@ export default defineRule({
   objects: objectsOfKind('apps', 'Deployment'),
   *checkObject({ object, unit }) {
     if (!keepsOldPods(object) || !isSubmitted(unit, object)) return;
-    const findings = claimsMountedBy(object).flatMap((reference) => judge(unit, object, reference) ?? []);
-    const worst = findings.find(({ level }) => level === 'warning') ?? findings[0];
+    const faults = claimsMountedBy(object).flatMap((reference) => faultOf(unit, object, reference) ?? []);
+    const worst = faults.find(({ level }) => level === 'warning') ?? faults[0];
     if (worst) yield worst;
   },
 });
@@ -57,7 +57,7 @@ export default defineRule({
 const claimsMountedBy = (object: KubeObject): Mention[] =>
   podReferences(object).filter(({ kind, unmounted, at }) => kind === CLAIM && !unmounted && !at.unknown);
 
-function judge(unit: Unit, object: KubeObject, reference: Mention): Finding | undefined {
+function faultOf(unit: Unit, object: KubeObject, reference: Mention): Fault | undefined {
   const namespace = namespaceOf(unit, object);
   const isMeant = (claim: KubeObject) =>
     claim.is('', CLAIM) && claim.name === reference.name && mayShareNamespace(claim.namespace, namespace);
@@ -66,15 +66,15 @@ function judge(unit: Unit, object: KubeObject, reference: Mention): Finding | un
   const mode = modes.find(({ value }) => value === 'ReadWriteOncePod') ?? modes[0];
   if (!claim || !mode || modes.some(({ value }) => value !== 'ReadWriteOnce' && value !== 'ReadWriteOncePod'))
     return undefined;
-  const verdict =
+  const risk =
     mode.value === 'ReadWriteOncePod'
       ? ({ message: 'onePod', level: 'warning' } as const)
-      : judgeStorage(unit, object, claim);
+      : riskOfStorage(unit, object, claim);
   const strategy = object.at('spec', 'strategy');
   const written = strategy.at('rollingUpdate', 'maxUnavailable').ifPresent() ?? strategy.ifPresent()?.keyOrigin;
   return (
-    verdict && {
-      ...verdict,
+    risk && {
+      ...risk,
       data: { name: object.name, claim: claim.name, mode: mode.text(), single: replicasOf(object) === 1 },
       at: written ?? reference.at,
       unit,
@@ -87,11 +87,11 @@ function judge(unit: Unit, object: KubeObject, reference: Mention): Finding | un
   );
 }
 
-function judgeStorage(
+function riskOfStorage(
   unit: Unit,
   object: KubeObject,
   claim: KubeObject,
-): Pick<Finding, 'message' | 'level'> | undefined {
+): Pick<Fault, 'message' | 'level'> | undefined {
   const attached = isAttached(claim, unit.cluster);
   if (attached === false || staysOnOneNode(object)) return undefined;
   if (replicasOf(object) !== 1 || isMountedByAnother(unit, object, claim)) return { message: 'shared', level: 'note' };

@@ -47,11 +47,11 @@ export default defineRule({
   messages,
   *checkUnit(unit) {
     for (const want of wantsOf(unit)) {
-      const judge = want.kind === 'Service' ? portFault : want.kind === 'Gateway' ? listenerFault : undefined;
-      if (!judge) continue;
+      const faultOf = want.kind === 'Service' ? portFault : want.kind === 'Gateway' ? listenerFault : undefined;
+      if (!faultOf) continue;
       const targets = targetsOf(want);
       const faults = targets.map((target) =>
-        target.unit && mayBeAltered(target.unit) ? undefined : judge(want, target),
+        target.unit && mayBeAltered(target.unit) ? undefined : faultOf(want, target),
       );
       const [fault] = faults;
       if (!fault || !faults.every(Boolean)) continue;

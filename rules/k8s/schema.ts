@@ -43,7 +43,7 @@ const messages = {
   rule: { problem: '{{#if key}}{{key}} of {{/if}}{{object}} breaks a rule of its schema: {{rule}}', effect },
 };
 
-type Words = Pick<Report<keyof typeof messages>, 'message' | 'data' | 'fix'> & Partial<Report<keyof typeof messages>>;
+type Wording = Pick<Report<keyof typeof messages>, 'message' | 'data' | 'fix'> & Partial<Report<keyof typeof messages>>;
 
 export default defineRule({
   id: 'k8s/schema',
@@ -58,7 +58,7 @@ export default defineRule({
     const { faults, unknownFields, pending, definition } = examined;
     const isSound = !faults.length && !unknownFields.length;
     const late = pending
-      .flatMap((site) => expressionFaults(site, isSound, definition.release))
+      .flatMap((check) => expressionFaults(check, isSound, definition.release))
       .filter((fault) => !isExcused(examined, definition, fault));
     for (const fault of [...faults, ...late]) if (fault.is !== 'otherRelease') yield reportOn(examined, fault);
   },
@@ -67,14 +67,14 @@ export default defineRule({
 function reportOn(examined: Examined, fault: SchemaFault): Report<keyof typeof messages> {
   const { object, definition, unit } = examined;
   const field = object.at(...fault.path);
-  const words = wordsFor(examined, fault, field);
+  const wording = wordingFor(examined, fault, field);
   // A chart's user is expected to give what its defaults leave empty, and may have a value that adds what they omit.
   const awaitsValue = unit && isOpenChart(unit) && (!field.present || field.value === '');
   return {
     ...verdictOn(examined, true),
     at: typeof field.value === 'object' && field.value ? field.keyOrigin : field,
     subject: field,
-    ...words,
+    ...wording,
     ...(awaitsValue && { level: field.value === undefined ? 'warning' : 'note' }),
     data: {
       kind: object.kind,
@@ -85,12 +85,12 @@ function reportOn(examined: Examined, fault: SchemaFault): Report<keyof typeof m
       value: fault.is === 'limit' || object.is('', 'Secret') ? undefined : describeValue(field.value),
       source: definition.standing === 'foreign' ? 'another cluster' : definition.source,
       unsure: definition.standing === 'foreign',
-      ...words.data,
+      ...wording.data,
     },
   };
 }
 
-function wordsFor(examined: Examined, fault: SchemaFault, field: Field): Words {
+function wordingFor(examined: Examined, fault: SchemaFault, field: Field): Wording {
   switch (fault.is) {
     case 'missing':
       return { message: 'missing' };
@@ -114,7 +114,7 @@ function wordsFor(examined: Examined, fault: SchemaFault, field: Field): Words {
 
 const setting = (field: Field, to: unknown, safe = true): Fix => ({ safe, edits: [{ set: field, to }] });
 
-function wrongType(examined: Examined, { path, value, schema }: SchemaFault, field: Field): Words {
+function wrongType(examined: Examined, { path, value, schema }: SchemaFault, field: Field): Wording {
   const { types } = schema;
   if (typeof value !== 'object' && types.includes('string')) {
     const fix: Fix = { safe: true, edits: [{ quote: field }] };
@@ -129,7 +129,7 @@ function wrongType(examined: Examined, { path, value, schema }: SchemaFault, fie
   return { message: isItem ? 'unlisted' : 'value' };
 }
 
-function unlistedChoice(examined: Examined, { value, schema }: SchemaFault, field: Field): Words {
+function unlistedChoice(examined: Examined, { value, schema }: SchemaFault, field: Field): Wording {
   const meant = nearest(String(value), choicesOf(schema));
   // A later release may have more choices.
   if (!meant && examined.definition.standing === 'dated')
@@ -145,7 +145,7 @@ function quantityMeantBy(field: Field): string | undefined {
 }
 
 /** A CRD's list keys are validated. Those of a built-in kind matter only to server-side apply. */
-function repeated(examined: Examined, fault: Extract<SchemaFault, { is: 'repeated' }>, item: Field): Words {
+function repeated(examined: Examined, fault: Extract<SchemaFault, { is: 'repeated' }>, item: Field): Wording {
   const { object, definition } = examined;
   const { isServerSide, name } = applierOf(examined);
   const keys = fault.schema.listKeys.filter((key) => item.at(key).present);

@@ -52,7 +52,10 @@ function conflictsAmong(rivals: readonly Supply[]): Report<'owned' | 'overwritte
   });
 }
 
-/** Loose manifests may be alternatives. */
+/**
+ * Whether an ExternalSecret writes the whole Secret. Loose manifests in several files may be alternatives, and do not
+ * count.
+ */
 const writesWhole = ({ object, unit }: Supply): boolean =>
   object.is(SECRETS_GROUP, 'ExternalSecret') &&
   writesAllKeys(object) &&

@@ -61,7 +61,10 @@ export default defineRule({
   },
 });
 
-/** Two helm commands, or loose manifests in two directories, may go to one cluster. Overlays of one base do not. */
+/**
+ * Whether another unit has pods that the Service selects. Two helm commands, or two directories of manifests, may go to
+ * one cluster. A unit with a Service of the same name is another overlay of one base, and does not.
+ */
 function hasPodsElsewhere(world: World, unit: Unit, service: Service): boolean {
   const hasOwnService = (other: Unit) =>
     other.objects.some((object) => object.is('', 'Service') && object.name === service.object.name);

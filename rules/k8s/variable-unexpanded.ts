@@ -44,7 +44,7 @@ export default defineRule({
     for (const { object, containers } of finalWorkloadsOf(unit)) {
       for (const container of containers) {
         for (const use of uniqueBy(unboundIn(container), ({ name, owner }) => `${owner}/${name}`)) {
-          const fault = judge(unit, object, container, use);
+          const fault = faultOf(unit, object, container, use);
           if (fault) yield { ...fault, unit, object, subject: use.field };
         }
       }
@@ -52,7 +52,7 @@ export default defineRule({
   },
 });
 
-function judge(unit: Unit, object: KubeObject, container: Field, use: Unbound): Fault | undefined {
+function faultOf(unit: Unit, object: KubeObject, container: Field, use: Unbound): Fault | undefined {
   const { name, owner, field, offset } = use;
   // To a shell, $(date) is a command.
   if (!/[A-Z]/.test(name) && (!owner || !name.includes('_'))) return undefined;

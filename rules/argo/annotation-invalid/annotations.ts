@@ -17,7 +17,7 @@ const KEYS = [...ORDER_KEYS, SYNC_OPTIONS];
 
 const keysMeant = new Map<string, string | undefined>();
 
-/** The annotation that `key` is a slip for. No other key of Argo CD is as close to these. */
+/** The annotation that `key` is a misspelling of. No other annotation of Argo CD is spelt as much like these. */
 export function keyMeantBy(key: string): string | undefined {
   if (KEYS.includes(key)) return undefined;
   return getOrMake(keysMeant, key, () => {
@@ -32,7 +32,7 @@ export interface Misplaced {
   readonly place: 'among the labels' | 'on the pod template' | 'on the Job template';
 }
 
-/** The ordering annotations that an object lacks, and has where nothing reads them. */
+/** The ordering annotations that an object has only in a place where Argo CD does not read them. */
 export function misplacedIn(object: KubeObject): Misplaced[] {
   const pod = object.is('', 'Pod') ? undefined : podOf(object)?.at('metadata');
   const places: [Field | undefined, Misplaced['place']][] = [

@@ -15,7 +15,7 @@ interface Struct {
   readonly field: Field;
   readonly path: Path;
   readonly schema: Schema | undefined;
-  /** It stays when it is emptied. */
+  /** Argo CD keeps the mapping even when it is empty. */
   readonly kept: boolean;
 }
 
@@ -32,7 +32,7 @@ const BLOCKS = new Set(['helm', 'kustomize', 'directory', 'syncPolicy']);
 export const emptyFieldsOf = (application: KubeObject): EmptyField[] =>
   emptyFieldsIn({ field: application.at('spec'), path: ['spec'], schema: APPLICATION.property('spec'), kept: true });
 
-/** The struct's own come first. */
+/** The mapping's own empty fields come before those of its children. */
 function emptyFieldsIn(holder: Struct): EmptyField[] {
   const own: EmptyField[] = [];
   const inner: Struct[] = [];
@@ -52,7 +52,7 @@ function emptyFieldsIn(holder: Struct): EmptyField[] {
   return [...own, ...inner.flatMap(emptyFieldsIn)];
 }
 
-/** Null is how a template says nothing. */
+/** A block that holds only nulls is what a template leaves when it has nothing to print. */
 function isOnlyNull(field: Field): boolean {
   const entries = field.entries();
   return !field.present || (entries.length > 0 && entries.every(([, child]) => isOnlyNull(child)));

@@ -14,7 +14,10 @@ export interface ChartNamespace {
   readonly beside: readonly KubeObject[];
 }
 
-/** Where the `helmCharts` of an Application's kustomization go. It is read as written: the chart, or a plugin, may not run. */
+/**
+ * The namespaces that the `helmCharts` of an Application's kustomization name. They are read from the file, since the
+ * chart or a plugin may not have been run.
+ */
 export function chartNamespacesOf(repository: RepositoryView, unit: ArgoUnit): ChartNamespace[] {
   return unit.sources.flatMap(({ directory }) => {
     if (directory === undefined) return [];

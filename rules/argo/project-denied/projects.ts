@@ -60,7 +60,10 @@ function allows(pattern: string, text: string, glob = matchesGlob): boolean {
   return isDenial(pattern) ? !glob(pattern.slice(1), text) : glob(pattern, text);
 }
 
-/** Lower case, without `.git`, and with both SSH forms alike. Unlike elsewhere, SSH and HTTPS stay apart. */
+/**
+ * A URL in lower case, without `.git`, and with both SSH forms alike. Unlike `normalizeUrl`, it keeps SSH and HTTPS
+ * apart.
+ */
 function comparable(url: string): string {
   const lower = url.trim().toLowerCase();
   const isScpLike = /^[^/:]*@[^@]+$/.test(lower);
@@ -69,12 +72,12 @@ function comparable(url: string): string {
 
 export function permitsSource(project: KubeObject, url: string): boolean {
   const patterns = project.at('spec', 'sourceRepos').items();
-  const verdicts = patterns.map((item) => {
+  const matches = patterns.map((item) => {
     const pattern = comparable(item.text() ?? '');
     return { pattern, allowed: allows(pattern, comparable(url), matchesUrl) };
   });
   return (
-    verdicts.some(({ allowed }) => allowed) && verdicts.every(({ pattern, allowed }) => allowed || !isDenial(pattern))
+    matches.some(({ allowed }) => allowed) && matches.every(({ pattern, allowed }) => allowed || !isDenial(pattern))
   );
 }
 
@@ -83,7 +86,7 @@ export function permitsDestination(project: KubeObject, target: Target, namespac
   let permitted = false;
   for (const item of project.at('spec', 'destinations').items()) {
     const pattern = (key: string) => item.at(key).text() ?? '';
-    // The half of the cluster's identity that is not in view may match whatever is written.
+    // A cluster has a name and a server. If only one of them is known, the other may match any pattern.
     const cluster = (key: keyof Target) => pattern(key) !== '' && (!target[key] || allows(pattern(key), target[key]));
     const [name, server] = [cluster('name'), cluster('server')];
     const inNamespace = namespace === undefined || allows(pattern('namespace'), namespace);

@@ -16,7 +16,7 @@ import {
 
 export interface Unserved {
   readonly because: 'removed' | 'tooNew' | 'neverServed';
-  /** The one that removed the version, or that added it. */
+  /** The Flux release that removed the version, or that added it. */
   readonly release?: string | undefined;
   /** The newest version that the release does serve, if it has the kind at all. */
   readonly served: string | undefined;

@@ -23,7 +23,7 @@ import {
 } from '../../../src/analysis/index.ts';
 
 export interface Supply {
-  /** That of the prerequisite that it meets, or the name of a whole API group. */
+  /** The title of the prerequisite that it meets, or the name of a whole API group. */
   readonly title: string;
   /** Absent for a manifest that only stands beside the roots. */
   readonly unit: Unit | undefined;

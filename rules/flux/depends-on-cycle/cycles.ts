@@ -12,19 +12,19 @@ import {
 /** Each wait's `after` is the next one's `event`, and the last leads back to the first. */
 type Cycle = readonly [Wait, ...Wait[]];
 
-/** A cycle for each entry that closes one, told from the first `dependsOn` entry that no earlier cycle has shown. */
+/** One cycle for each entry that closes one. Each starts at its first `dependsOn` entry that is in no earlier cycle. */
 export function cyclesAmong(units: readonly Reconciled[]): Cycle[] {
   const closing = units
     .flatMap((unit) => Object.values(eventsOf(unit)).flatMap(waitsOf))
     .filter(({ because }) => because === 'dependsOn' || because === 'healthChecks')
     .filter(({ event, after }) => eventsBefore(after).has(event))
-    .sort((a, b) => compareText(a.because, b.because) || compareText(placeOf(a.at?.origin), placeOf(b.at?.origin)));
+    .sort((a, b) => compareText(a.because, b.because) || compareText(sortKeyOf(a.at?.origin), sortKeyOf(b.at?.origin)));
 
   const shown = new Set<Wait>();
   const cycles: Cycle[] = [];
   for (const first of closing) {
     if (shown.has(first)) continue;
-    // One that needs no parent to be applied stalls a running cluster too, so it is the one to tell.
+    // A cycle that does not go through a parent stalls a running cluster as well as a fresh one, so it is preferred.
     const rest = shortestWay(first.after, first.event, ({ because }) => because !== 'parent');
     const cycle: Cycle = [first, ...(rest ?? shortestWay(first.after, first.event, () => true) ?? [])];
     for (const wait of cycle) shown.add(wait);
@@ -44,10 +44,10 @@ function shortestWay(from: Event, to: Event, allows: (wait: Wait) => boolean): W
 }
 
 /** Text that sorts by file, and within a file from top to bottom. */
-function placeOf(origin: Origin | undefined): string {
+function sortKeyOf(origin: Origin | undefined): string {
   if (!origin) return '';
   const file =
-    'host' in origin ? placeOf(origin.host) : 'file' in origin ? origin.file : origin.render.fileOf(origin.document);
+    'host' in origin ? sortKeyOf(origin.host) : 'file' in origin ? origin.file : origin.render.fileOf(origin.document);
   const steps = 'path' in origin ? [origin.document, ...origin.path] : [];
   return [file, ...steps.map((step) => String(step).padStart(8))].join('\0');
 }

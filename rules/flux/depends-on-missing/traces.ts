@@ -95,7 +95,7 @@ export function commentedOut(dependency: Dependency): Trace | undefined {
   return found && { is: 'commented', at: found.at };
 }
 
-/** Without an entry point, nothing shows which files are applied. */
+/** Finds a manifest that nothing applies. Only a cluster with an entry point shows which files are applied. */
 function unapplied(dependency: Dependency): Trace | undefined {
   const { home } = dependency.dependent;
   if (!hasEntryPoint(home) || mayHideOwnFiles(home, dependency)) return undefined;
@@ -121,8 +121,8 @@ function renamed(dependency: Dependency): Trace | undefined {
   const comesLater = (unit: Reconciled) =>
     dependenciesOf(unit).some((each) => each.name === name || each.unit === dependent);
   const candidates = units.filter((unit) => isAkin(unit) && !taken.includes(unit) && !comesLater(unit));
-  // Roots may rely on a cluster that is not in the repository. There, either the other name is unused, as after a
-  // rename, or no other entry has this one, as after a slip.
+  // Roots without an entry point may depend on units that are not in the repository. So more evidence is needed: either
+  // nothing depends on the similar name, as after a rename, or no other entry has this name, as after a typing error.
   const isLone = () =>
     units
       .flatMap(dependenciesOf)

@@ -20,7 +20,7 @@ import {
 
 export interface IdleSelection extends Missed, Pick<Selection, 'of' | 'at'> {
   readonly units: readonly Unit[];
-  /** It is written for several builds, in a component or a template, and may wait for one that it fits. */
+  /** It is in a component or a template that several builds use, and may be meant for one that does not exist yet. */
   readonly isShared: boolean;
 }
 
@@ -108,7 +108,7 @@ export function meantObject(target: Field, objects: readonly KubeObject[]): Mean
   );
 }
 
-/** The image that an entry's name is a slip of, or has the last part of. */
+/** The image whose name an entry misspells, or whose last part it shares. */
 export function meantImage(name: string, images: readonly Field[]): Field | undefined {
   const nameOf = (image: string) => splitImage(image).name;
   const last = (image: string) => nameOf(image).split('/').at(-1) ?? '';
@@ -118,7 +118,7 @@ export function meantImage(name: string, images: readonly Field[]): Field | unde
   );
 }
 
-/** A slip of the finger, or the same words with some added at either end. */
+/** Whether two names differ by a typing error, or by words that are added at either end. */
 const isVariantOf = (a: string, b: string): boolean =>
   nearest(a, [b], Math.min(2, Math.floor(a.length / 3))) !== undefined ||
   `-${a}-`.includes(`-${b}-`) ||

@@ -18,14 +18,14 @@ import {
 export interface Omission extends Unlisted {
   /** The units that build its owner. */
   readonly units: readonly Unit[];
-  /** What it would be to them: new objects, a change to one of theirs, or another copy. */
+  /** What the file would add to those units: new objects, a change to one of theirs, or a second copy. */
   readonly role: 'resource' | 'patch' | 'copy';
   readonly isForgotten: boolean;
 }
 
-/** With more unlisted files than this, a directory is a place to keep them. */
+/** A directory with more unlisted files than this is taken for a place where files are kept on purpose. */
 const MAX_IN_DIRECTORY = 2;
-/** With more than this, taking an entry out is how the repository switches things off. */
+/** A repository with more unlisted files than this is taken to switch things off by removing their entries. */
 const MAX_IN_REPOSITORY = 10;
 /** People run these by hand. */
 const ONE_OFF_KINDS = new Set(['Job', 'Pod', 'Workflow', 'PipelineRun', 'TaskRun', 'Backup', 'Restore']);
@@ -39,7 +39,8 @@ export function omissionsIn(world: World): Omission[] {
       return { ...unlisted, units, role: roleOf(unlisted, units) };
     })
     .map((each) => ({ ...each, change: world.base && changeOf(world, world.base, each) }))
-    // The patch for an environment waits there for as long as its app is switched off.
+    // An environment's directory often keeps the patch of an app that is switched off, which then looks like a
+    // resource.
     .filter(({ layout, role, change }) => layout !== 'environment' || role !== 'resource' || change === 'added');
   const byDirectory = groupBy(all, ({ among }) => among);
   const isHabit = all.filter(({ layout, role }) => layout === 'own' && role === 'resource').length > MAX_IN_REPOSITORY;
@@ -84,7 +85,10 @@ function roleOf({ objects, layout }: Unlisted, units: readonly Unit[]): Omission
   return roles.includes('copy') ? 'copy' : roles.includes('patch') ? 'patch' : 'resource';
 }
 
-/** Another unit applies it to the same cluster. One Argo CD serves many clusters, so there this shows nothing. */
+/**
+ * Whether another unit applies the object to the same cluster. One Argo CD serves many clusters, so its units do not
+ * count.
+ */
 const isAppliedBeside = ({ deployer, cluster }: Unit, { group, kind, name, namespace }: KubeObject): boolean =>
   deployer === 'flux' &&
   cluster
@@ -105,7 +109,9 @@ const contentOf = (object: KubeObject) => [...object.leaves()].filter(([path]) =
 const changes = (written: KubeObject, deployed: KubeObject): boolean =>
   contentOf(written).some(([path, leaf]) => !hasVariable(leaf) && leaf.value !== deployed.at(...path).value);
 
-/** It says at most half as much, which another version of the whole object would not. */
+/**
+ * Whether an object has at most half the fields of the deployed one, which makes it a patch and not another version.
+ */
 const isPart = (written: KubeObject, deployed: KubeObject): boolean =>
   contentOf(written).length <= Math.ceil(contentOf(deployed).length / 2);
 
@@ -113,7 +119,7 @@ const isPart = (written: KubeObject, deployed: KubeObject): boolean =>
 const hasOtherPatch = ({ neighbours, owner }: Unlisted): boolean =>
   neighbours.some(({ by, role }) => by === owner && role === 'patch');
 
-/** Whether listing it would set something to work that is meant to stay. */
+/** Whether listing the file would deploy something that has an effect and is meant to stay. */
 function wouldAct(world: World, omission: Omit<Omission, 'isForgotten'>): boolean {
   const { objects, neighbours, units } = omission;
   if (objects.some(({ kind }) => ONE_OFF_KINDS.has(kind))) return false;
@@ -127,7 +133,7 @@ function wouldAct(world: World, omission: Omit<Omission, 'isForgotten'>): boolea
   return objects.some((object) => !isInert(object) || isNamed(object)) || isListedElsewhere(world, omission);
 }
 
-/** It does nothing until something names it. Sidecars find a ConfigMap by its labels. */
+/** Whether an object does nothing until another names it. A ConfigMap with labels may be found by a sidecar. */
 const isInert = (object: KubeObject): boolean =>
   object.is('', 'Secret', 'PersistentVolumeClaim', 'PersistentVolume') ||
   (object.is('', 'ConfigMap') && !object.at('metadata', 'labels').present);

@@ -17,8 +17,8 @@ export const PASTED_MESSAGES = {
 
 type Key = keyof typeof PASTED_MESSAGES;
 
-/** Nothing, if this way of applying the object lets the field pass. */
-export function pastedVerdict(refusal: Refusal): Pick<Report<Key>, 'message' | 'level'> | undefined {
+/** The message and level for a pasted field, or nothing if this way of applying the object lets the field pass. */
+export function pastedOutcome(refusal: Refusal): Pick<Report<Key>, 'message' | 'level'> | undefined {
   const message = refusal.fault.field.key as Key;
   const level = levelOf(refusal, message);
   return level && { message, level };

@@ -12,24 +12,24 @@ import {
   type Unit,
 } from '../../../src/analysis/index.ts';
 
-/** `little` is a volume that is retained, or a CRD that nothing uses. */
-export type Stake = 'data' | 'little' | 'nothing';
+/** How much a deletion loses. It is `little` for a volume that is retained, or a CRD that nothing uses. */
+export type DataLoss = 'data' | 'little' | 'nothing';
 
-/** `lost` is of the base. */
-export function stakeIn(cluster: Pair<Cluster>, lost: OwnedObject): Stake {
+/** `lost` is the object as the base revision has it. */
+export function dataLossOf(cluster: Pair<Cluster>, lost: OwnedObject): DataLoss {
   const { unit, object } = lost;
-  if (object.kind === 'Namespace') return namespaceStake(cluster, lost);
+  if (object.kind === 'Namespace') return namespaceLoss(cluster, lost);
   if (object.kind === 'PersistentVolumeClaim') return retentionOf(object, unit.cluster) ? 'little' : 'data';
   const { group, kind } = kindDefinedBy(object);
   return cluster.after.find(object).is === 'found' || cluster.after.all(group, kind).length ? 'data' : 'little';
 }
 
-function namespaceStake({ before, after }: Pair<Cluster>, { unit: owner, object: { name } }: OwnedObject): Stake {
-  const unitsOf = (cluster: Cluster) => cluster.units.filter((unit) => serverOf(unit) === serverOf(owner));
+function namespaceLoss({ before, after }: Pair<Cluster>, { unit: owner, object: { name } }: OwnedObject): DataLoss {
+  const unitsIn = (cluster: Cluster) => cluster.units.filter((unit) => serverOf(unit) === serverOf(owner));
   const contents = (cluster: Cluster) =>
-    unitsOf(cluster).flatMap((unit) => unit.objects.filter((object) => namespaceOf(unit, object) === name));
+    unitsIn(cluster).flatMap((unit) => unit.objects.filter((object) => namespaceOf(unit, object) === name));
   const hidesContents = (cluster: Cluster) =>
-    unitsOf(cluster).some((unit) => targetOf(unit) === name && unit.gaps.some((gap) => gap.hides));
+    unitsIn(cluster).some((unit) => targetOf(unit) === name && unit.gaps.some((gap) => gap.hides));
   const hasTemplates = (object: KubeObject) => object.at('spec', 'volumeClaimTemplates').items().length > 0;
   const held = contents(before);
   const claims = held.filter((object) => object.is('', 'PersistentVolumeClaim'));

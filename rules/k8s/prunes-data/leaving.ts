@@ -42,14 +42,14 @@ export async function deletionsBy(world: World, cluster: ClusterChange, units: P
   for (const subject of prunedBy(cluster.before, units)) {
     const lost = lostWith(cluster.before, before, [subject]);
     const successor = successorOf(units, subject);
-    // A chart that is open input shows only some of its renderings, so only a rename says enough.
+    // A chart that nothing deploys is rendered with only some of its possible values, so only a rename is reported.
     if (!lost.length || (after.open && !successor)) continue;
     deletions.push({ ...common, ...(await explain(world, cluster, units, subject, successor)), subject, lost });
   }
   return deletions;
 }
 
-/** The data and the declarations that leave and are deleted. */
+/** The objects that hold data or declare units, and that are deleted because they leave the unit. */
 function prunedBy(home: Cluster, units: Pair<Unit>): KubeObject[] {
   const { before, after } = units;
   if (before.objects === after.objects || !isBuilt(after) || (after.open && !isOpenChart(after))) return [];
@@ -69,12 +69,12 @@ function missingFrom(unit: Unit, owner: Unit, objects: readonly KubeObject[]): K
   return objects.filter((object) => !present.has(identityOf({ unit: owner, object })));
 }
 
-/** A gap that the base had as well did not hide the object then. */
+/** Whether a new gap may hide the object. One that the base had as well did not hide it then, so it does not count. */
 const mayHide = ({ before, after }: Pair<Unit>, object: KubeObject): boolean =>
   after.gaps.some((gap) => gap.hides?.(object) && !before.gaps.some((old) => old.hides && old.reason === gap.reason)) ||
   after.objects.some((other) => other.kind === object.kind && !hasKnownName(other));
 
-/** The object of its kind that comes as it goes: under the same name, or in the same file. */
+/** The new object of the same kind that takes its place: one with the same name, or in the same file. */
 function successorOf({ before, after }: Pair<Unit>, object: KubeObject): KubeObject | undefined {
   const ofKind = (unit: Unit) => unit.objects.filter((other) => other.is(object.group, object.kind));
   const candidates = {

@@ -55,7 +55,7 @@ export function importsOf(unit: Unit, pod: KubeObject, container: Field): { keys
     const maps = found.flatMap((object) => [object.at('data'), object.at('stringData')]);
     const entries = maps.flatMap((map) => map.entries());
     for (const [key, field] of entries) keys.set((source.at('prefix').text() ?? '') + key, field);
-    // An empty one is there for a controller or a person to fill, and an open chart's user adds keys through values.
+    // An empty Secret or ConfigMap is there to be filled later, and a chart's user may add keys through values.
     whole &&= entries.length > 0 && !maps.some((map) => map.unknown) && !unit.open;
   }
   return { keys, whole: whole && ![...keys.keys()].some(isUnknown) };
