@@ -1,18 +1,68 @@
-import { describe, expect, it, vi } from 'vitest';
+import { readdirSync, statSync } from 'node:fs';
+import { join, sep } from 'node:path';
+import { describe, expect, it } from 'vitest';
 import * as listed from '../rules/index.ts';
 import { readPage, ruleIds } from '../scripts/lib/pages.mjs';
-import { describeFinding, expectNoFalseAlarm, fixturesIn, isExpected, openFixture, ROOT } from './support/fixture.ts';
+import { describeFinding, differences } from './support/compare-report.ts';
+import { fixturesIn, ROOT } from './support/fixture.ts';
+import { runFixture } from './support/run-fixture.ts';
 import { describeWith } from './support/tools.ts';
 
 const rules = Object.values(listed);
+const fixturesOf = new Map(rules.map(({ id }) => [id, fixturesIn(id)]));
 
 it('lists every rule file once, under its id', () => {
   expect(rules.map(({ id }) => id).sort()).toEqual(ruleIds(ROOT));
 });
 
+it('runs every file under fixtures/, apart from the demo', () => {
+  const run = new Set([...fixturesOf.values()].flat().map(({ name }) => `${name}.txtar`));
+  const files = readdirSync(join(ROOT, 'fixtures'), { recursive: true })
+    .filter((entry) => statSync(join(ROOT, 'fixtures', entry)).isFile())
+    .map((file) => file.replaceAll(sep, '/'));
+  expect(files.filter((file) => !run.has(file) && !file.startsWith('demo/'))).toEqual([]);
+});
+
 describe.each(rules.map((rule) => [rule.id, rule]))('%s', (id, rule) => {
-  const fixtures = fixturesIn(id);
-  const produced = new Set();
+  const fixtures = fixturesOf.get(id);
+  const withCharts = fixtures.filter(({ needsHelm }) => needsHelm);
+
+  // A fixture's own test and the test of the messages share one run, which whichever comes first makes.
+  const runs = new Map();
+  const runOnce = (fixture) => runs.get(fixture) ?? runs.set(fixture, runFixture(fixture, rule)).get(fixture);
+
+  function describeFixtures(tools, title, chosen, run) {
+    if (!chosen.length) return;
+    describeWith(tools, title, () => {
+      it.each(chosen.map((fixture) => [fixture.name.slice(id.length + 1), fixture]))('%s', async (_, fixture) => {
+        const { report, fixed } = await run(fixture);
+        expect(differences(fixture, id, report)).toEqual([]);
+        if (fixed) expectFixed(id, report, ...fixed);
+      });
+    });
+  }
+
+  describeFixtures(
+    [],
+    'fixture',
+    fixtures.filter(({ needsHelm }) => !needsHelm),
+    runOnce,
+  );
+  describeFixtures('helm', 'on Helm 4', withCharts, runOnce);
+  describeFixtures(
+    'helm3',
+    'on Helm 3',
+    withCharts.filter(({ alsoHelm3 }) => alsoHelm3),
+    (fixture) => runFixture(fixture, rule, 'helm3'),
+  );
+
+  describeWith(withCharts.length ? 'helm' : [], 'its fixtures', () => {
+    it('produce every message', async () => {
+      const produced = [];
+      for (const fixture of fixtures) produced.push(...(await runOnce(fixture)).messages);
+      expect(new Set(produced)).toEqual(new Set(Object.keys(rule.messages)));
+    });
+  });
 
   it('has a page with a wrong and a right example', () => {
     const { level, summary, description, markdown } = readPage(ROOT, id);
@@ -20,67 +70,15 @@ describe.each(rules.map((rule) => [rule.id, rule]))('%s', (id, rule) => {
     expect(summary).toMatch(/^[^#\n]{10,}$/);
     expect(description.length).toBeLessThanOrEqual(1024);
     expect(markdown).toMatch(/\n## Wrong\n.*```.*\n## Right\n.*```.*\n## Evidence\n/s);
-    expect(fixtures.find(({ name }) => name === `${id}/wrong`)?.expected).not.toHaveLength(0);
-    expect(fixtures.find(({ name }) => name === `${id}/right`)?.isClean).toBe(true);
-  });
-
-  describeWith(fixtures.some(({ needsHelm }) => needsHelm) ? 'helm' : [], 'fixture', () => {
-    it.each(fixtures.map((fixture) => [fixture.name.slice(id.length + 1), fixture]))('%s', async (_, fixture) => {
-      recordMessages(rule, produced);
-      const { lint } = openFixture(fixture);
-      const { findings } = await lint();
-      expectExactly(fixture, findings, id);
-      expectNoFalseAlarm(fixture, findings);
-      if (findings.some((finding) => finding.rule === id && finding.fix)) await expectFixed(lint, findings, id);
-    });
-
-    it('produces every message', () => {
-      expect([...produced].sort()).toEqual(Object.keys(rule.messages).sort());
-    });
+    const [wrong, right] = ['wrong', 'right'].map((stem) => fixtures.find(({ name }) => name === `${id}/${stem}`));
+    expect(wrong.expected.map((line) => line.rule)).toContain(id);
+    expect(right).toMatchObject({ isClean: true, expected: [] });
   });
 });
 
-function recordMessages(rule, produced) {
-  vi.restoreAllMocks();
-  const { check } = rule;
-  vi.spyOn(rule, 'check').mockImplementation(function* (...args) {
-    for (const report of check(...args)) {
-      produced.add(report.message);
-      yield report;
-    }
-  });
-}
-
-/** Every `expect:` line is met, and the rule has no other finding. */
-function expectExactly(fixture, findings, id) {
-  const left = [...findings];
-  const unmet = fixture.expected.filter((line) => {
-    const index = left.findIndex((finding) => isExpected(fixture, line, finding));
-    return index < 0 || !left.splice(index, 1);
-  });
-  expect({ unmet, unexpected: left.filter(({ rule }) => rule === id).map(describeFinding) }).toEqual({
-    unmet: [],
-    unexpected: [],
-  });
-  const words = findings
-    .filter(({ rule }) => rule === id)
-    .flatMap(({ message, effect, advice, related, blocks }) => [
-      message,
-      effect,
-      advice,
-      `blocks: ${blocks.join(', ')}`,
-      ...related.map(({ label }) => label),
-    ])
-    .join('\n');
-  for (const text of fixture.says) expect(words).toContain(text);
-  expect(words).not.toMatch(/\[object Object\]|\bNaN\b|unkn0wn/);
-}
-
 /** The fixes remove their findings, add no error, and leave nothing for a second run. */
-async function expectFixed(lint, before, id) {
-  const after = await lint('--fix-unsafe');
+function expectFixed(id, before, after, again) {
   expect(after.findings.filter(({ rule, fix }) => rule === id && fix).map(describeFinding)).toEqual([]);
-  const errors = (findings) => findings.filter(({ level }) => level === 'error').length;
-  expect(errors(after.findings)).toBeLessThanOrEqual(errors(before));
-  expect((await lint('--fix-unsafe')).summary.fixed).toBe(0);
+  expect(after.summary.errors).toBeLessThanOrEqual(before.summary.errors);
+  expect(again.summary.fixed).toBe(0);
 }
