@@ -2,7 +2,8 @@ import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, it } from 'vitest';
 import { ruleIndex } from '../scripts/lib/rule-index.mjs';
-import { ROOT } from './support/fixture.ts';
+import { differences } from './support/compare-report.ts';
+import { parseFixture, ROOT } from './support/fixture.ts';
 import { projectFile, snippets, snippetWith } from './support/project.ts';
 import { briefly, lintFiles, synclint } from './support/run.ts';
 import { chart, fluxApp, job } from './support/samples.ts';
@@ -47,4 +48,9 @@ it('shows an ignore that works', async () => {
     findings: [],
     summary: { ignored: 1 },
   });
+});
+
+it('shows a fixture that passes', async () => {
+  const fixture = parseFixture(snippetWith('docs/testing.md', 'text', 'expect:'));
+  expect(differences(fixture, 'flux/job-ttl', await lintFiles(fixture.files))).toEqual([]);
 });
