@@ -3,6 +3,8 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 
+const ORIGIN = 'https://github.com/acme/fleet';
+
 export function writeRepository(directory, files) {
   for (const [name, text] of files) {
     mkdirSync(dirname(join(directory, name)), { recursive: true });
@@ -11,6 +13,7 @@ export function writeRepository(directory, files) {
   const git = (...args) =>
     execFileSync('git', ['-c', 'user.name=bench', '-c', 'user.email=bench@example.com', ...args], { cwd: directory });
   git('init', '-q');
+  git('remote', 'add', 'origin', ORIGIN);
   git('add', '-A');
   git('commit', '-qm', 'bench');
   return directory;
@@ -79,10 +82,29 @@ spec:
     name: flux-system
 `;
 
+const application = (name) => `apiVersion: argoproj.io/v1alpha1
+kind: Application
+metadata:
+  name: ${name}
+  namespace: argocd
+spec:
+  project: default
+  source:
+    repoURL: ${ORIGIN}
+    path: apps/${name}/prod
+  destination:
+    server: https://kubernetes.default.svc
+    namespace: default
+`;
+
+export const fluxApps = (count) => apps(count, kustomization);
+
+export const argoApps = (count) => apps(count, application);
+
 /** Each app is a base and a patched overlay. */
-export const fluxApps = (count) =>
+const apps = (count, declaration) =>
   times(count, (name) => [
-    [`clusters/prod/${name}.yaml`, kustomization(name)],
+    [`clusters/prod/${name}.yaml`, declaration(name)],
     [`apps/${name}/base/kustomization.yaml`, 'resources:\n  - deployment.yaml\n  - service.yaml\n'],
     [`apps/${name}/base/deployment.yaml`, deployment(name, `ghcr.io/acme/${name}:1.4.0`)],
     [`apps/${name}/base/service.yaml`, service(name)],

@@ -1,18 +1,23 @@
 // Measures synclint beside its peers, on generated repositories and on any directories given.
-// Usage: npm run bench -- [--runs N] [--only-given] [--against CLI] [DIR...]
+// Usage: npm run bench -- [--runs N] [--only-given | --only-workspace] [--against CLI] [DIR...]
 import { execFileSync } from 'node:child_process';
 import { appendFileSync, mkdtempSync, rmSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { toolPath } from '../scripts/lib/tools.mjs';
-import { charts, fluxApps, writeRepository } from './generate.mjs';
+import { argoApps, charts, fluxApps, writeRepository } from './generate.mjs';
 import { lintBy, node, sideBySide, synclint, versionCommand } from './measure.mjs';
 import { peersOf } from './peers.mjs';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { runs: { type: 'string', default: '3' }, 'only-given': { type: 'boolean' }, against: { type: 'string' } },
+  options: {
+    runs: { type: 'string', default: '3' },
+    'only-given': { type: 'boolean' },
+    'only-workspace': { type: 'boolean' },
+    against: { type: 'string' },
+  },
 });
 const runs = Number(values.runs);
 const given = (path) => resolve(process.env.INIT_CWD ?? '.', path);
@@ -33,7 +38,8 @@ try {
   );
   row('work', 'synclint', 'peer', 'ratio');
   row(...Array(4).fill('---'));
-  if (!values['only-given']) measureGenerated();
+  if (values['only-workspace']) measureWorkspace();
+  else if (!values['only-given']) measureGenerated();
   for (const directory of positionals.map(given)) measure(basename(directory), directory);
 } finally {
   rmSync(scratch, { recursive: true, force: true });
@@ -51,20 +57,40 @@ function measureGenerated() {
     times(start.ours.wall / start.peer.wall),
   );
 
-  const [small, large] = [200, 2000].map((count) => writeRepository(join(scratch, `flux-${count}`), fluxApps(count)));
-  measure('200 generated Flux apps', small);
-  const { few, many } = sideBySide(
-    { few: `cd '${small}'\n${LINT}`, many: `cd '${large}'\n${LINT}` },
-    { cwd: scratch, runs, env },
-  );
-  const ratios = `${times(many.cpu / few.cpu)} the CPU, ${times(many.memory / few.memory)} the memory`;
-  row(
-    '2,000 generated Flux apps',
-    `${seconds(many.cpu)}, ${megabytes(many)}`,
-    `200 apps: ${seconds(few.cpu)}, ${megabytes(few)}`,
-    ratios,
-  );
+  measure('200 generated Flux apps', writeRepository(join(scratch, 'flux-200'), fluxApps(200)));
+  if (!other) measureWorkspace();
   measure('40 generated charts', writeRepository(join(scratch, 'charts'), charts(40)));
+}
+
+function measureWorkspace() {
+  measureGrowth('Flux apps', fluxApps);
+  measureGrowth('Argo CD apps', argoApps);
+  measureEdits();
+}
+
+/** Six times the apps may cost six times as much, and no more. */
+function measureGrowth(name, generate) {
+  const [few, many] = [1000, 6000].map(
+    (count) => `cd '${writeRepository(mkdtempSync(join(scratch, 'apps-')), generate(count))}'\n${LINT}`,
+  );
+  const costs = sideBySide({ few, many }, { cwd: scratch, runs, env });
+  const cost = (run) => `${seconds(run.cpu)}, ${megabytes(run)}`;
+  const ratios = `${times(costs.many.cpu / costs.few.cpu)} the CPU, ${times(costs.many.memory / costs.few.memory)} the memory`;
+  row(`6,000 generated ${name}`, cost(costs.many), `1,000 apps: ${cost(costs.few)}`, ratios);
+}
+
+function measureEdits() {
+  const cwd = writeRepository(join(scratch, 'edited'), fluxApps(1000));
+  const script = join(import.meta.dirname, 'run-edits.mjs');
+  const output = execFileSync(process.execPath, ['--expose-gc', script, JSON.stringify([cwd, 1000, 200, [20, 200]])]);
+  const { cold, warm, memory } = JSON.parse(output);
+  const sorted = warm.toSorted((a, b) => a - b);
+  const beside = (title, cpu) => row(title, seconds(cpu), `a cold lint: ${seconds(cold)}`, times(cpu / cold));
+  beside('1,000 Flux apps, a warm lint after an edit of one: the median of 200', sorted[100]);
+  beside('the same, the 90th percentile', sorted[180]);
+  beside('the same, the first edit', warm[0]);
+  const [early, late] = memory.map((amount) => `${amount.toFixed(1)} MB`);
+  row('live memory after 200 edits', late, `after 20 edits: ${early}`, times(memory[1] / memory[0]));
 }
 
 function measure(name, cwd) {

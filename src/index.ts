@@ -1,7 +1,7 @@
 import * as rules from '../rules/index.ts';
-import { lintWith } from './engine/lint.ts';
 import type { LintOptions } from './engine/options.ts';
 import type { Result } from './model/result.ts';
+import { lintWith } from './workspace/lint.ts';
 
 export { UsageError } from './host/errors.ts';
 export type { Level } from './model/level.ts';

@@ -1,14 +1,29 @@
+interface Store<K, V> {
+  get(key: K): V | undefined;
+  has(key: K): boolean;
+  set(key: K, value: V): unknown;
+}
+
 /** The value under `key`, made and stored if there is none. */
-export function getOrMake<K, V>(
-  store: { get(key: K): V | undefined; has(key: K): boolean; set(key: K, value: V): unknown },
-  key: K,
-  make: () => V,
-): V {
+export function getOrMake<K, V>(store: Store<K, V>, key: K, make: () => V): V {
   const known = store.get(key);
   if (known !== undefined || store.has(key)) return known as V;
   const made = make();
   store.set(key, made);
   return made;
+}
+
+/** As `getOrMake`, but a promise that rejects is forgotten, so that cancelled work is done again when it is next asked for. */
+export function getOrStart<K, V>(
+  store: Store<K, Promise<V>> & { delete(key: K): unknown },
+  key: K,
+  start: () => Promise<V>,
+): Promise<V> {
+  return getOrMake(store, key, () => {
+    const work = start();
+    work.catch(() => store.delete(key));
+    return work;
+  });
 }
 
 /** Computes once for each object, and forgets when the object goes. */
@@ -18,7 +33,12 @@ export function memoize<K extends object, V>(compute: (key: K) => V): (key: K) =
   return (key) => store.get(key) ?? getOrMake(store, key, () => compute(key));
 }
 
-/** Keeps what is made for each key of an owner, such as a repository, and forgets when the owner goes. */
+export function memoizeAsync<K extends object, V>(compute: (key: K) => Promise<V>): (key: K) => Promise<V> {
+  const store = new WeakMap<K, Promise<V>>();
+  return (key) => getOrStart(store, key, () => compute(key));
+}
+
+/** Keeps what is made for each key of an owner, such as a cluster, and forgets when the owner goes. */
 export function cachePer<Owner extends object, K, V>(): (owner: Owner, key: K, make: () => V) => V {
   const storeOf = memoize((_: Owner) => new Map<K, V>());
   return (owner, key, make) => getOrMake(storeOf(owner), key, make);

@@ -24,6 +24,8 @@ export async function lintCommand(invocation: Invocation): Promise<ExitStatus> {
   for (const { format, screen, write } of outputs) write((await format())(result, { ...settings, ...screen }));
   if (flags.diff)
     terminal.stderr.write(`${headlineOf(result)}; the fixes would change ${count(result.changes.length, 'file')}.\n`);
+  for (const { file, reason } of result.unfixable)
+    terminal.stderr.write(`synclint: ${inert(file)} was not fixed: ${reason}\n`);
   for (const error of result.internalErrors) terminal.stderr.write(`synclint: internal error: ${inert(error)}\n`);
   return statusOf(result, flags);
 }

@@ -35,6 +35,6 @@ export async function rulesCommand(invocation: Invocation): Promise<ExitStatus> 
 }
 
 async function customPages(invocation: Invocation): Promise<readonly RulePage[]> {
-  const { customRulePages } = await import('../engine/inspect.ts');
+  const { customRulePages } = await import('../workspace/inspect.ts');
   return customRulePages(await lintOptionsOf(invocation, []));
 }

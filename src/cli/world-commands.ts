@@ -1,6 +1,5 @@
 import { graphOf } from '../analysis/graph/graph.ts';
 import { unknownName } from '../base/spelling.ts';
-import { inspect } from '../engine/inspect.ts';
 import { UsageError } from '../host/errors.ts';
 import { userFileExists } from '../host/user-files.ts';
 import { showUnknowns } from '../model/unknown.ts';
@@ -8,6 +7,7 @@ import { type Unit, worldOfUnits } from '../model/world.ts';
 import { inert } from '../report/escape.ts';
 import { graphFormats } from '../report/graph.ts';
 import { objectStream } from '../report/objects.ts';
+import { inspect } from '../workspace/inspect.ts';
 import { type Invocation, lintOptionsOf } from './flags.ts';
 import { longWork } from './long-work.ts';
 import { outputsOf } from './outputs.ts';

@@ -1,3 +1,4 @@
+import type { Pause } from '../base/pause.ts';
 import type { FindGivenSchema } from '../model/given-schemas.ts';
 import type { KubeObject, Reference } from '../model/object.ts';
 import type { Gap } from '../model/rendered.ts';
@@ -6,8 +7,6 @@ import type { Cluster, Unit, UnitBase } from '../model/world.ts';
 import type { RenderContext } from '../render/context.ts';
 
 export interface DeployContext extends RenderContext {
-  /** Other repositories by URL, each with the directory where it is checked out. */
-  readonly sources: ReadonlyMap<string, string>;
   /** Flux substitutions that live only in the cluster, by a glob over the cluster's name. */
   readonly variables: Readonly<Record<string, Readonly<Record<string, string>>>>;
   readonly findGivenSchema?: FindGivenSchema | undefined;
@@ -15,6 +14,7 @@ export interface DeployContext extends RenderContext {
   overlaps(path: string): boolean;
   /** Whether a PATH names this directory, or something in it. */
   isAimedAt(directory: string): boolean;
+  readonly pause: Pause;
 }
 
 /** Where a declaration was found. The cluster is still growing, so what it lacks may yet come. */

@@ -12,5 +12,5 @@ const controllers: readonly Controller[] = Object.values(deployers).flatMap((dep
 export const controllerOf = (object: KubeObject): Controller | undefined =>
   controllers.find((controller) => controller.declares(object));
 
-/** Whether some text could hold a declaration. */
-export const mayDeclare = (text: string): boolean => controllers.some(({ mark }) => text.search(mark) >= 0);
+/** Matches any text that could hold a declaration. */
+export const DECLARATION_MARK = new RegExp(controllers.map(({ mark }) => mark.source).join('|'), 'm');

@@ -1,5 +1,4 @@
 import { resolvePath } from '../base/path.ts';
-import { normalizeUrl } from '../base/url.ts';
 import type { DeployContext } from './deployer.ts';
 
 /** Where a path of some Git or OCI source lies in the file tree. `root` is that source's root. */
@@ -24,7 +23,7 @@ export interface SourceRequest {
 export function locateSource(context: DeployContext, request: SourceRequest): Located {
   const { url, path, onDeployedBranch, own, copyRoot = '.' } = request;
   const inside = resolvePath('.', path);
-  const [, checkout] = [...context.sources].find(([known]) => normalizeUrl(known) === normalizeUrl(url ?? '')) ?? [];
+  const checkout = context.repository.source(url ?? '');
   const under = (root: string): Located => ({ is: 'certain', root, path: inside && resolvePath(root, inside) });
   if (checkout !== undefined) return under(checkout);
   if (onDeployedBranch && context.repository.isOwnUrl(url)) return under('.');

@@ -31,6 +31,8 @@ export interface LintOptions {
   readonly cache?: boolean | undefined;
   /** Find the line of each gap. */
   readonly verbose?: boolean | undefined;
+  /** Cancels the run, which then rejects with the signal's reason. */
+  readonly signal?: AbortSignal | undefined;
   /** Called as slow work, such as a run of `helm`, starts and ends. */
   readonly onProgress?: ((done: number, total: number) => void) | undefined;
 }

@@ -1,4 +1,5 @@
 /** Turns options into what a run works on: a file tree, a configuration, and the part that is reported. */
+
 import { dirname, join, relative, sep } from 'node:path';
 import { compareText } from '../base/collections.ts';
 import { ancestors, childPath, isUnder, relativePath } from '../base/path.ts';
@@ -10,10 +11,11 @@ import { searchFiles } from '../host/search.ts';
 import { type FileTree, memoryTree } from '../host/tree.ts';
 import { commonDirectory, findTarget, onUserFile, readUserFile, repositoryRootOf } from '../host/user-files.ts';
 import { Field } from '../model/field.ts';
+import type { FindGivenSchema } from '../model/given-schemas.ts';
 import { startOf } from '../model/origin.ts';
 import type { Gap } from '../model/rendered.ts';
 import type { GivenVersions } from '../model/version.ts';
-import type { Checkout } from '../snapshot/repository.ts';
+import type { Checkout } from '../snapshot/files.ts';
 import type { WorldRequest } from '../world/index.ts';
 import { STANDARD_INPUT } from '../world/open/manifests.ts';
 import { CONFIG_FILES, type Config, noConfig } from './config.ts';
@@ -32,13 +34,15 @@ export interface Project {
   /** The checkout's files, and those that are excluded. */
   readonly allFiles: readonly string[];
   readonly config: Config;
+  /** Absolute. */
+  readonly configFile: string | undefined;
   /** What could not be seen before anything was built. */
   readonly gaps: readonly Gap[];
   readonly worldRequest: WorldRequest;
-  readonly sources: ReadonlyMap<string, string>;
   readonly versions: GivenVersions;
   /** Those of the command line come before those of the configuration. */
   readonly schemas: readonly SchemaDirectory[];
+  readonly findGivenSchema: FindGivenSchema | undefined;
   /** Some PATH leaves out part of the repository. */
   readonly isNarrowed: boolean;
   /** Whether a PATH holds this file. */
@@ -62,7 +66,11 @@ export async function openProject(options: LintOptions): Promise<Project> {
   const targets = (options.paths?.length ? options.paths : hasStdin ? [] : ['.']).map((name) => findTarget(cwd, name));
   const top = repositoryRootOf(cwd, targets);
   const mounts = new Mounts();
-  const { root, disk, config } = await configure(options, { cwd, top, start: commonDirectory(targets) ?? cwd }, mounts);
+  const { root, disk, config, configFile } = await configure(
+    options,
+    { cwd, top, start: commonDirectory(targets) ?? cwd },
+    mounts,
+  );
 
   const paths = targets.map(({ path }) => {
     const inside = pathWithin(root, path) ?? (pathWithin(path, root) && '.');
@@ -82,13 +90,21 @@ export async function openProject(options: LintOptions): Promise<Project> {
   const prefix = pathWithin(top, root) ?? '.';
   const isWanted = (file: string) => (hasStdin && file === STANDARD_INPUT) || paths.some((path) => isUnder(file, path));
   const isAimedAt = (directory: string) => paths.some((path) => isUnder(path, directory));
+  const schemas = [
+    ...(options.schemas ?? []).map((name) => ({
+      path: findTarget(cwd, name).path,
+      name: name.replace(/(?<=.)\/+$/, ''),
+    })),
+    ...config.schemas.map((path) => ({ path: join(root, path), name: childPath(prefix, path) })),
+  ];
 
   return {
     cwd,
     root,
-    checkout: { tree: withMounts(disk), files: files.filter((file) => !isExcluded(file)), git },
+    checkout: { tree: withMounts(disk), files: files.filter((file) => !isExcluded(file)), git, sources },
     allFiles: files,
     config,
+    configFile,
     gaps: typeof facts === 'string' && paths.length ? [gitGap(facts)] : [],
     worldRequest: {
       repository: paths.length > 0,
@@ -99,15 +115,9 @@ export async function openProject(options: LintOptions): Promise<Project> {
       assignments: outside.assignments,
       charts: config.charts,
     },
-    sources,
     versions: { ...config.versions, ...withoutUndefined(options.versions) },
-    schemas: [
-      ...(options.schemas ?? []).map((name) => ({
-        path: findTarget(cwd, name).path,
-        name: name.replace(/(?<=.)\/+$/, ''),
-      })),
-      ...config.schemas.map((path) => ({ path: join(root, path), name: childPath(prefix, path) })),
-    ],
+    schemas,
+    findGivenSchema: schemas.length ? (await import('./given-schemas.ts')).openGivenSchemas(schemas) : undefined,
     isNarrowed: !paths.includes('.'),
     isWanted,
     isExcluded,
@@ -140,7 +150,7 @@ async function configure(
     .flatMap((directory) => CONFIG_FILES.map((name) => childPath(directory, name)))
     .find((file) => disk.kind(file) === 'file');
   const name = options.config ?? found;
-  if (name === undefined) return { root: top, disk, config: noConfig };
+  if (name === undefined) return { root: top, disk, config: noConfig, configFile: undefined };
 
   const bytes = options.config ? readUserFile(cwd, name) : onUserFile(name, () => disk.bytes(name));
   const path = options.config ? findTarget(cwd, name).path : join(top, name);
@@ -149,9 +159,9 @@ async function configure(
   const home = pathWithin(top, dirname(path));
   if (file.isRoot && home !== undefined) {
     const rooted = diskTree(dirname(path));
-    return { root: dirname(path), disk: rooted, config: file.resolve(rooted, '.') };
+    return { root: dirname(path), disk: rooted, configFile: path, config: file.resolve(rooted, '.') };
   }
-  return { root: top, disk, config: file.resolve(disk, options.config ? '.' : (home ?? '.')) };
+  return { root: top, disk, configFile: path, config: file.resolve(disk, options.config ? '.' : (home ?? '.')) };
 }
 
 /** Gives `--source`, `--values` and `--set` a place in the file tree. */

@@ -32,7 +32,10 @@ export async function loadRules(session: Session, builtIn: readonly Rule[]): Pro
   return { known, active, customPages: custom.map(({ page }) => page) };
 }
 
-export async function loadCustomRules({ project, repository }: Session): Promise<CustomRule[]> {
+export async function loadCustomRules({
+  project,
+  repository,
+}: Pick<Session, 'project' | 'repository'>): Promise<CustomRule[]> {
   if (!project.config.customRules.length) return [];
   return (await import('./custom/rules.ts')).readCustomRules(project, repository);
 }

@@ -1,14 +1,16 @@
 import {
   closeSync,
   type Dirent,
+  existsSync,
   fstatSync,
+  lstatSync,
   openSync,
   readdirSync,
   readFileSync,
   realpathSync,
   statSync,
 } from 'node:fs';
-import { isAbsolute, join, relative, sep } from 'node:path';
+import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { compareText, getOrMake } from '../base/collections.ts';
 import { childPath } from '../base/path.ts';
 import { Failure } from '../model/rendered.ts';
@@ -29,6 +31,15 @@ export function pathWithin(root: string, path: string): string | undefined {
   return inside.split(sep).join('/') || '.';
 }
 
+/** An absolute path without links in its directories. It need not exist, and may itself be a link. */
+export function realPathOf(path: string): string {
+  const parent = dirname(path);
+  if (parent === path) return path;
+  return join(existsSync(parent) ? realpathSync(parent) : realPathOf(parent), basename(path));
+}
+
+export const isRegularFile = (path: string): boolean => existsSync(path) && lstatSync(path).isFile();
+
 /**
  * A directory on disk. Entries come from directory listings, so names are matched in exact case on every system, as
  * they are where the deployers run.
@@ -36,6 +47,7 @@ export function pathWithin(root: string, path: string): string | undefined {
 export function diskTree(directory: string): FileTree {
   const root = realpathSync(directory);
   const listings = new Map<string, Map<string, Entry>>();
+  const byPath = new Map([['.', ROOT]]);
 
   function follow(link: string): Entry | undefined {
     try {
@@ -56,14 +68,17 @@ export function diskTree(directory: string): FileTree {
         const path = childPath(real, child.name);
         const kind = kindOf(child);
         const entry = child.isSymbolicLink() ? follow(path) : kind && { kind, real: path };
-        if (entry && child.name !== '.git') entries.set(child.name, entry);
+        if (!entry || child.name === '.git') continue;
+        entries.set(child.name, entry);
+        byPath.set(path, entry);
       }
       return entries;
     });
   }
 
   function lookUp(path: string): Entry | undefined {
-    if (path === '.') return ROOT;
+    const known = byPath.get(path);
+    if (known) return known;
     const slash = path.lastIndexOf('/');
     const parent = slash < 0 ? '.' : path.slice(0, slash);
     const siblings = listings.get(parent) ?? childrenOf(lookUp(parent));

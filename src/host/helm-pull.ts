@@ -13,13 +13,18 @@ const LOGINS = ['HELM_REGISTRY_CONFIG', 'HELM_CONFIG_HOME', 'XDG_CONFIG_HOME', '
 const WINDOWS = ['USERPROFILE', 'APPDATA', 'SystemRoot'];
 
 /** Runs `helm pull` in an empty directory, without the user's plugins. Gives the archive, or why there is none. */
-export async function pullChart(scratch: Scratch, args: readonly string[]): Promise<Buffer | string> {
+export async function pullChart(
+  scratch: Scratch,
+  args: readonly string[],
+  signal?: AbortSignal,
+): Promise<Buffer | string> {
   const program = findProgram('helm');
   if (!program) return 'helm is not installed';
   const [cwd, env] = [scratch.write(), environment(scratch.write())];
   const { ok, stderr, exceeded } = await runProgram(program, ['pull', ...args], {
     cwd,
     env,
+    signal,
     timeoutMs: PULL_TIMEOUT_MS,
   });
   if (exceeded) return `it took longer than the limit of ${PULL_TIMEOUT_MS / 1000} s`;

@@ -6,7 +6,7 @@ import type { Scratch } from './scratch.ts';
 
 export interface Helm {
   readonly version: string;
-  run(args: readonly string[], directory: string, input: string): Promise<Outcome>;
+  run(args: readonly string[], directory: string, input: string, signal: AbortSignal): Promise<Outcome>;
 }
 
 /** The Helm 3 or 4 on `PATH`, cut off from the user's cluster, plugins and settings. Otherwise why there is none. */
@@ -14,9 +14,9 @@ export async function findHelm(cache: Cache, scratch: Scratch): Promise<Helm | s
   const program = findProgram('helm');
   if (!program) return 'helm is not installed';
   let home: string | undefined;
-  const run = (args: readonly string[], directory?: string, input?: string) => {
+  const run = (args: readonly string[], directory?: string, input?: string, signal?: AbortSignal) => {
     home ??= scratch.write();
-    return runProgram(program, args, { cwd: directory ?? home, env: environment(home), input });
+    return runProgram(program, args, { cwd: directory ?? home, env: environment(home), input, signal });
   };
   const { size, mtimeMs, ctimeMs } = statSync(program);
   const key = digest(['helm version', program, `${size} ${mtimeMs} ${ctimeMs}`]);

@@ -5,7 +5,7 @@ import { pathWithin } from './disk-tree.ts';
 
 const inUse = new Set<Scratch>();
 
-/** The temporary files of one run, in a directory that only the user can read. It is made on first use. */
+/** The temporary files of one workspace, in a directory that only the user can read. It is made on first use. */
 export class Scratch {
   #root: string | undefined;
 
@@ -23,8 +23,13 @@ export class Scratch {
     return directory;
   }
 
+  /** Removes one directory that `write` gave. */
+  discard(directory: string): void {
+    rmSync(directory, { recursive: true, force: true, maxRetries: 3 });
+  }
+
   remove(): void {
-    if (this.#root) rmSync(this.#root, { recursive: true, force: true, maxRetries: 3 });
+    if (this.#root) this.discard(this.#root);
     this.#root = undefined;
     inUse.delete(this);
   }

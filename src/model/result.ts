@@ -96,6 +96,8 @@ export interface Result {
   /** Baseline entries that match no finding. */
   readonly stale: readonly BaselineEntry[];
   readonly changes: readonly FileChange[];
+  /** The files that had a fix and were left alone. */
+  readonly unfixable: readonly { readonly file: string; readonly reason: string }[];
   /** Rules that threw. The findings of the others are complete. */
   readonly internalErrors: readonly string[];
   readonly summary: Summary;

@@ -1,11 +1,15 @@
 import type { Cache } from '../host/cache.ts';
 import type { Scratch } from '../host/scratch.ts';
 import type { GivenVersions } from '../model/version.ts';
+import type { Memory } from '../snapshot/memory.ts';
 import type { Repository } from '../snapshot/repository.ts';
 
-/** What a renderer may use. There is one for each revision, so it can key what is worked out once. */
+/** What a renderer may use. */
 export interface RenderContext {
   readonly repository: Repository;
+  /** Kept while the workspace is open. Unlike `repository`, it still serves a result after its query has ended. */
+  readonly memory: Memory;
+  /** Kept on disk. */
   readonly cache: Cache;
   /** Where remote charts are kept. Unlike `cache`, it is read with `--no-cache` too. */
   readonly downloads: Cache;
@@ -13,6 +17,6 @@ export interface RenderContext {
   /** Whether remote charts may be downloaded. */
   readonly fetch: boolean;
   readonly versions: GivenVersions;
-  /** Counts slow work for the progress line. */
-  track<T>(work: Promise<T>): Promise<T>;
+  /** Runs a program or a download, which the progress line counts and a cancellation stops. */
+  run<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T>;
 }

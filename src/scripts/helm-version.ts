@@ -1,4 +1,3 @@
-import { cachePer } from '../base/collections.ts';
 import { ancestors, childPath } from '../base/path.ts';
 import type { Origin } from '../model/origin.ts';
 import type { Repository } from '../snapshot/repository.ts';
@@ -46,9 +45,7 @@ export const downloadPin = (word: Excerpt): Pin | undefined => pinIn(word, DOWNL
 
 /** The pin of the nearest tool manager's file, else a `HELM_VERSION` in the file itself. */
 export const pinNear = (repository: Repository, file: string): Pin | undefined =>
-  pinsOf(repository, file, () => searchNear(repository, file));
-
-const pinsOf = cachePer<Repository, string, Pin | undefined>();
+  repository.query(`helm pin ${file}`, (read) => searchNear(read, file));
 
 function searchNear(repository: Repository, file: string): Pin | undefined {
   const inFile = (path: string, pattern: RegExp) =>

@@ -9,7 +9,7 @@ import { Repository } from './repository.ts';
  * track. Only a chart that asks for the same dependencies at both revisions gets them.
  */
 export function withDownloadedCharts(tree: FileTree, current: Repository): FileTree {
-  const other = new Repository({ tree, files: [] }, current);
+  const other = new Repository({ tree, files: [] });
   const archives = new Map<string, Buffer>();
   for (const chart of current.charts) {
     const directory = childPath(chart, 'charts');

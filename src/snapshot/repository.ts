@@ -1,7 +1,4 @@
-import { getOrMake } from '../base/collections.ts';
-import { ancestors, basename, childPath, dirname, isYamlFile } from '../base/path.ts';
-import { normalizeUrl } from '../base/url.ts';
-import { decode, isWellEncoded } from '../host/encoding.ts';
+import { getOrMake, memoize } from '../base/collections.ts';
 import type { GitFacts } from '../host/git.ts';
 import type { EntryKind, FileTree } from '../host/tree.ts';
 import { Field } from '../model/field.ts';
@@ -13,94 +10,130 @@ import { commentsIn } from '../yaml/comments.ts';
 import type { Dialect } from '../yaml/dialects.ts';
 import { refusalOf } from '../yaml/go-differences.ts';
 import { mayRepeatKey, parseEmbedded, parseFile, unreadableAt } from '../yaml/parse.ts';
+import { type Content, Contents } from './content.ts';
+import { type Checkout, Files, isChartContent, type Question, questions } from './files.ts';
+import { Queries, QueryCache, type Run } from './queries.ts';
 
-const LARGE_TEXT = 20_000;
-/** Past this many characters in all, a large text is read again when needed, so that data files cannot fill the heap. */
-const KEPT_TEXT = 100_000_000;
-
-export interface Checkout {
-  readonly tree: FileTree;
-  /** The files in which roots and open input are searched for, sorted. */
-  readonly files: readonly string[];
-  readonly git?: GitFacts | undefined;
+/** A query in progress, for work that cannot be written as one function. */
+export interface Recording {
+  readonly read: Repository;
+  /** Offers the result to whoever asks for `key`, for as long as what was read is unchanged. */
+  keep(key: string, value: unknown): void;
+  end(): void;
 }
 
-/** One revision of a repository. Each file is read and parsed once, and what comes back is never changed. */
+/**
+ * One state of a repository: the work tree, a revision, or either with unsaved text. Nothing that it gives ever
+ * changes. The one that a query is handed also records what is read through it.
+ */
 export class Repository implements RepositoryView {
-  readonly tree: FileTree;
-  readonly files: readonly string[];
-  readonly git: GitFacts | undefined;
-  readonly #relative: Repository | undefined;
-  readonly #texts = new Map<string, string | Failure>();
-  readonly #documents = new Map<string, readonly Field[] | Failure>();
-  readonly #objects = new Map<string, readonly KubeObject[]>();
-  readonly #written = new Map<string, readonly KubeObject[]>();
-  readonly #firstWithText = new Map<string, string>();
-  #keptText = 0;
-  #charts: readonly string[] | undefined;
-  #manifests: readonly string[] | undefined;
+  #queries: Queries | undefined;
+  #run: Run | undefined;
+  #tree: FileTree | undefined;
+  #written: Map<string, readonly KubeObject[]> | undefined;
 
-  /** `relative` is another revision. A file with the same text in both gives the very same documents. */
-  constructor({ tree, files, git }: Checkout, relative?: Repository) {
-    this.tree = tree;
-    this.files = files;
-    this.git = git;
-    this.#relative = relative;
+  /** With a checkout alone, it shares nothing with any other snapshot. */
+  constructor(state: Checkout | Queries, run?: Run) {
+    this.#queries = state instanceof Queries ? state : queriesOf(state);
+    this.#run = run;
+  }
+
+  /**
+   * What `compute` gives, or gave for an earlier snapshot in which all that it read was the same. A `Failure` that it
+   * throws is kept too. `key` must hold all else that the result depends on, and `read` serves only until it is there.
+   */
+  query<T>(key: string, compute: (read: Repository) => T): T {
+    const known = this.#find(key);
+    if (known) return orThrow(known.value as T | Failure);
+    const { read, keep, end } = this.record();
+    const value = attempt(() => compute(read));
+    keep(key, value);
+    if (value instanceof Promise) value.then(end, end);
+    else end();
+    return orThrow(value);
+  }
+
+  /** What a `Recording` kept under `key`, if it holds here. */
+  recall<T>(key: string): T | undefined {
+    return this.#find(key)?.value as T | undefined;
+  }
+
+  record(): Recording {
+    const queries = this.#open;
+    const run = queries.start();
+    const read = new Repository(queries, run);
+    this.#run?.nested.push(run);
+    return {
+      read,
+      keep: (key, value) => queries.keep(key, run, value),
+      end() {
+        // A result may hold `read` in a closure, which must not keep this whole snapshot in memory.
+        read.#queries = undefined;
+      },
+    };
+  }
+
+  get tree(): FileTree {
+    this.#tree ??= {
+      kind: (path) => this.#ask(questions.kind, path),
+      list: (directory) => this.#ask(questions.list, directory),
+      realPath: (path) => this.#ask(questions.realPath, path),
+      bytes: (file) => this.#content(file).bytes,
+    };
+    return this.#tree;
+  }
+
+  get files(): readonly string[] {
+    return this.#ask(questions.files, undefined);
+  }
+
+  get git(): GitFacts | undefined {
+    return this.#ask(questions.git, undefined);
   }
 
   /** The directories of the charts among `files`, without those that lie inside another chart's `charts/`. */
   get charts(): readonly string[] {
-    this.#charts ??= this.files
-      .filter((file) => basename(file) === 'Chart.yaml')
-      .map(dirname)
-      .filter((directory) => !this.isChartContent(directory));
-    return this.#charts;
+    return this.#ask(questions.charts, undefined);
   }
 
   /** The YAML and JSON files among `files` that could hold manifests: all but the templates and subcharts of charts. */
   get manifests(): readonly string[] {
-    this.#manifests ??= this.files.filter(
-      (file) => (isYamlFile(file) || file.endsWith('.json')) && !this.isChartContent(file),
-    );
-    return this.#manifests;
+    return this.#ask(questions.manifests, undefined);
+  }
+
+  /** The directory where another repository is checked out, if it is. This is the one way to another repository. */
+  source(url: string): string | undefined {
+    return this.#ask(questions.source, url);
   }
 
   kind(path: string): EntryKind | undefined {
-    return this.tree.kind(path);
+    return this.#ask(questions.kind, path);
   }
 
   /** Throws a `Failure` if the file cannot be read. */
   text(file: string): string {
-    const known = this.#texts.get(file);
-    if (known !== undefined) return orThrow(known);
-    const text = attempt(() => decode(this.tree.bytes(file)));
-    const size = typeof text === 'string' && text.length > LARGE_TEXT ? text.length : 0;
-    if (this.#keptText + size <= KEPT_TEXT) {
-      this.#keptText += size;
-      this.#texts.set(file, text);
-    }
-    return orThrow(text);
+    return this.#content(file).text;
   }
 
   textOf(file: string): string | undefined {
-    return unlessFailing(() => this.text(file));
+    const content = this.#ask(questions.content, file);
+    return content instanceof Failure ? undefined : unlessFailing(() => content.text);
+  }
+
+  /** Whether its text gives back its bytes. */
+  isWellEncoded(file: string): boolean {
+    return this.#content(file).isWellEncoded;
   }
 
   /** Every document of a file, empty ones too. Throws a `Failure` if it is not YAML or is past a limit. */
   documents(file: string, dialect: Dialect): readonly Field[] {
-    const parse = () => {
-      const text = this.text(file);
-      const relative = this.#relative;
-      if (relative?.textOf(file) === text) return relative.documents(file, dialect);
-      const refusal = refusalOf(text, dialect, () => isWellEncoded(this.tree.bytes(file)));
-      if (refusal) throw unreadableAt(text, file, refusal);
-      // Each cluster often has its own copy of one large file, such as Flux's components.
-      const twin = text.length > LARGE_TEXT ? getOrMake(this.#firstWithText, text, () => file) : file;
-      const shared = twin === file ? undefined : attempt(() => this.documents(twin, dialect));
-      if (!shared || shared instanceof Failure) return parseFile(text, file, dialect);
-      return shared.map(({ value }, document) => new Field(value, { kind: 'yaml', file, document, path: [] }));
-    };
-    return orThrow(getOrMake(this.#documents, `${dialect}:${file}`, () => attempt(parse)));
+    const { copiedFrom } = this.#open.files.checkout;
+    if (copiedFrom) return copiedFrom.documents(this.tree.realPath(file), dialect);
+    return this.query(documentsKey(file, dialect), (read) =>
+      valuesOf(read.#content(file), file, dialect).map(
+        (value, document) => new Field(value, { kind: 'yaml', file, document, path: [] }),
+      ),
+    );
   }
 
   documentsOf(file: string): readonly Field[] | undefined {
@@ -108,32 +141,37 @@ export class Repository implements RepositoryView {
   }
 
   objects(file: string): readonly KubeObject[] {
-    return getOrMake(this.#objects, file, () => objectsIn(this.documentsOf(file) ?? []));
+    return this.query(`objects ${file}`, (read) => objectsIn(read.documentsOf(file) ?? []));
+  }
+
+  /** Whether the text of a file matches. Each text is searched once. */
+  mentions(file: string, pattern: string | RegExp): boolean {
+    const content = this.#ask(questions.content, file);
+    return !(content instanceof Failure) && content.matches(pattern);
   }
 
   /** The manifests whose text matches. Searching first saves parsing most files. */
-  mentioning(pattern: string | RegExp): string[] {
-    const matches = (text: string) => (typeof pattern === 'string' ? text.includes(pattern) : pattern.test(text));
-    return this.manifests.filter((file) => matches(this.textOf(file) ?? ''));
+  mentioning(pattern: string | RegExp): readonly string[] {
+    return this.#ask(questions.mentioning, pattern);
   }
 
   written(group: string, kind: string): readonly KubeObject[] {
+    this.#written ??= new Map();
     return getOrMake(this.#written, `${group}/${kind}`, () =>
       this.mentioning(new RegExp(`kind["']?\\s*:\\s*(?:&\\S+\\s+)?["']?${kind.replace(/\W/g, '.')}\\b`))
-        .filter((file) => this.text(file).includes(group))
+        .filter((file) => this.mentions(file, group))
         .flatMap((file) => this.writtenIn(file))
         .filter((object) => object.is(group, kind)),
     );
   }
 
   writtenIn(file: string): readonly KubeObject[] {
-    const twin = this.#firstWithText.get(this.textOf(file) ?? '') ?? file;
-    const built = this.#documents.has(`kustomize:${twin}`) && unlessFailing(() => this.documents(file, 'kustomize'));
-    return built ? objectsIn(built) : this.objects(file);
+    const built = this.#asKustomizeRead(file);
+    return built && !(built instanceof Failure) ? objectsOf(built) : this.objects(file);
   }
 
   async repeatsIn(file: string): Promise<readonly PlacedRepeat[]> {
-    const built = this.#documents.get(`kustomize:${file}`);
+    const built = this.#asKustomizeRead(file);
     if (built instanceof Failure) return [];
     const documents = built ?? this.documentsOf(file) ?? [];
     if (!documents.some(({ value }) => mayRepeatKey(value))) return [];
@@ -156,24 +194,63 @@ export class Repository implements RepositoryView {
   }
 
   isOwnUrl(url: string | undefined): boolean {
-    return url !== undefined && (this.git?.remotes ?? []).some((remote) => normalizeUrl(remote) === normalizeUrl(url));
+    return url !== undefined && this.#ask(questions.isOwnUrl, url);
   }
 
   isTracked(file: string): boolean | undefined {
-    const tracked = this.git?.tracked;
-    // A submodule or a linked directory is tracked as one entry.
-    return tracked && [file, ...ancestors(file)].some((path) => tracked.has(path));
+    return this.#ask(questions.isTracked, file);
   }
 
-  /** Whether a path lies in the `templates/` or `charts/` of a chart. */
   isChartContent(path: string): boolean {
-    if (!/(^|\/)(templates|charts)\//.test(path)) return false;
-    return [...ancestors(path)].some(
-      (directory) =>
-        ['templates', 'charts'].includes(basename(directory)) &&
-        this.kind(childPath(dirname(directory), 'Chart.yaml')) === 'file',
-    );
+    return isChartContent(this.tree, path);
   }
+
+  get #open(): Queries {
+    if (!this.#queries) throw new Error('a query read the repository after it had given its result');
+    return this.#queries;
+  }
+
+  #ask<Subject, Answer>(question: Question<Subject, Answer>, subject: Subject): Answer {
+    const answer = question(this.#open.files, subject);
+    this.#run?.record(question, subject, answer);
+    return answer;
+  }
+
+  #find(key: string): Run | undefined {
+    const run = this.#open.find(key);
+    if (run) this.#run?.nested.push(run);
+    return run;
+  }
+
+  #content(file: string): Content {
+    return orThrow(this.#ask(questions.content, file));
+  }
+
+  /** Which files kustomize has read is no part of what a query records, so a query never sees it. */
+  #asKustomizeRead(file: string): readonly Field[] | Failure | undefined {
+    if (this.#run) return undefined;
+    return this.#open.used(documentsKey(file, 'kustomize'))?.value as readonly Field[] | Failure | undefined;
+  }
+}
+
+function queriesOf(checkout: Checkout): Queries {
+  const cache = new QueryCache();
+  return new Queries(new Files(checkout, new Contents(checkout.tree, cache.contents)), cache);
+}
+
+const documentsKey = (file: string, dialect: Dialect): string => `${dialect} documents ${file}`;
+
+const objectsOf = memoize((documents: readonly Field[]) => objectsIn(documents));
+
+/** `file` is only for the `Failure`: equal bytes are parsed once, whichever files hold them. */
+function valuesOf(content: Content, file: string, dialect: Dialect): readonly unknown[] {
+  const known = content.parses[dialect];
+  if (known) return known;
+  const { text } = content;
+  const refusal = refusalOf(text, dialect, () => content.isWellEncoded);
+  if (refusal) throw unreadableAt(text, file, refusal);
+  content.parses[dialect] = parseFile(text, file, dialect).map(({ value }) => value);
+  return content.parses[dialect];
 }
 
 function orThrow<T>(result: T | Failure): T {

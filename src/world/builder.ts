@@ -1,16 +1,20 @@
+import { startAll } from '../base/pause.ts';
 import type { DeployContext } from '../deployers/deployer.ts';
-import type { KubeObject } from '../model/object.ts';
+import { type KubeObject, referenceId } from '../model/object.ts';
 import { fileOf } from '../model/origin.ts';
 import type { Gap } from '../model/rendered.ts';
 import type { Unit } from '../model/world.ts';
 import { type ClusterTraits, GrowingCluster } from './cluster.ts';
-import { WorkList } from './work-list.ts';
+import { hasSameSpec, WorkList } from './work-list.ts';
 
 /** All clusters found so far, and what their units have read. */
 export class WorldBuilder {
   readonly context: DeployContext;
   readonly gaps: Gap[] = [];
+  hasEntryPoint = false;
   readonly #lists: WorkList[] = [];
+  /** The declarations that any cluster has taken up, by their identity. */
+  readonly #declarations = new Map<string, KubeObject[]>();
   readonly #counted = new Set<Unit>();
   readonly #reached = new Set<string>();
   readonly #deployed = new Set<string>();
@@ -31,15 +35,21 @@ export class WorldBuilder {
     return [...this.#counted].some((unit) => !unit.open);
   }
 
-  found(name: string, traits?: ClusterTraits): WorkList {
-    const list = new WorkList(this.context, new GrowingCluster(name, this.context.versions, traits));
+  addCluster(name: string, traits?: ClusterTraits): WorkList {
+    const cluster = new GrowingCluster(name, this.context.versions, traits);
+    const list = new WorkList(this.context, cluster, this.#declarations);
+    this.hasEntryPoint ||= cluster.hasEntryPoint;
     this.#lists.push(list);
     return list;
   }
 
   /** Builds all that is on the work lists. */
   async grow(): Promise<void> {
-    await Promise.all(this.#lists.map((list) => list.run()));
+    await startAll(
+      this.#lists.filter((list) => list.hasWork),
+      this.context.pause,
+      (list) => list.run(),
+    );
     for (const unit of this.clusters.flatMap((cluster) => cluster.units)) {
       if (this.#counted.has(unit)) continue;
       this.#counted.add(unit);
@@ -64,7 +74,7 @@ export class WorldBuilder {
 
   /** Whether some cluster has this very declaration already. */
   hasBuilt(declaration: KubeObject): boolean {
-    return this.#lists.some((list) => list.has(declaration));
+    return hasSameSpec(this.#declarations.get(referenceId(declaration)), declaration);
   }
 
   fileOf(object: KubeObject): string {

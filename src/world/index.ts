@@ -41,13 +41,13 @@ async function start(builder: WorldBuilder, deployer: Deployer): Promise<void> {
   const search = <T>(find: () => Promise<T[]> | undefined) =>
     isolateAll('the list of units', startOf('.'), builder.gaps, async () => (await find()) ?? []);
   for (const { name, declaration, seeds } of await search(() => deployer.entryPoints?.(builder.context))) {
-    const list = builder.found(name, { hasEntryPoint: true, seeds: new Set([...seeds, declaration]) });
+    const list = builder.addCluster(name, { hasEntryPoint: true, seeds: new Set([...seeds, declaration]) });
     list.addRoot(declaration, true);
   }
   const standalones = await search(() => deployer.standalones?.(builder.context));
   await Promise.all(
     standalones.map(async (standalone) => {
-      const list = builder.found(standalone.name);
+      const list = builder.addCluster(standalone.name);
       const { name } = standalone;
       const build = () => standalone.build(placementIn(list.cluster));
       for (const unit of await isolateAll(name, startOf(name), list.cluster.gaps, build)) list.addUnit(unit);

@@ -1,5 +1,5 @@
-import { getOrMake, groupBy, memoize } from '../base/collections.ts';
-import { dirname, isUnder, resolvePath } from '../base/path.ts';
+import { getOrMake, groupBy } from '../base/collections.ts';
+import { ancestors, dirname, resolvePath } from '../base/path.ts';
 import { isKustomizationFile } from '../kube/kustomization-files.ts';
 import { startOf } from '../model/origin.ts';
 import type { Listing, OverlayView } from '../model/overlays.ts';
@@ -10,30 +10,37 @@ import { listingsOf } from '../render/kustomize/references.ts';
 import type { Repository } from '../snapshot/repository.ts';
 import { isolateRender } from './isolate.ts';
 
+/** Which kustomization lists what. It holds no repository, so it serves every snapshot with the same kustomizations. */
 class Overlays implements OverlayView {
   readonly directories: readonly string[];
-  readonly #repository: Repository;
-  readonly #includes = new Map<string, readonly Listing[]>();
+  readonly #kustomizations: ReadonlyMap<string, Kustomization>;
   readonly #includedBy: ReadonlyMap<string, readonly Listing[]>;
+  readonly #commented: ReadonlySet<string>;
   readonly #closures = new Map<string, ReadonlySet<string>>();
-  #commented: ReadonlySet<string> | undefined;
+  readonly #targets = new Map<string, ReadonlySet<string>>();
+  #below: ReadonlyMap<string, readonly { directory: string }[]> | undefined;
 
-  constructor(repository: Repository) {
-    this.#repository = repository;
-    const files = repository.files.filter((file) => isKustomizationFile(file) && !this.#isOtherKind(file));
-    this.directories = [...new Set(files.map(dirname))];
-    const real = (listing: Listing) => ({ ...listing, path: repository.tree.realPath(listing.path) });
-    for (const directory of this.directories)
-      this.#includes.set(directory, listingsOf(repository, directory).map(real));
-    this.#includedBy = groupBy([...this.#includes.values()].flat(), ({ path }) => path);
+  constructor(kustomizations: ReadonlyMap<string, Kustomization>) {
+    const all = [...kustomizations.values()];
+    this.directories = [...kustomizations.keys()];
+    this.#kustomizations = kustomizations;
+    this.#includedBy = groupBy(
+      all.flatMap(({ listings }) => listings),
+      ({ path }) => path,
+    );
+    this.#commented = new Set(all.flatMap(({ commentedOut }) => commentedOut));
+  }
+
+  has(directory: string): boolean {
+    return this.#kustomizations.has(directory);
   }
 
   fileIn(directory: string): string | undefined {
-    return this.#includes.has(directory) ? kustomizationFileIn(this.#repository, directory) : undefined;
+    return this.#kustomizations.get(directory)?.file;
   }
 
   listingsIn(directory: string): readonly Listing[] {
-    return this.#includes.get(directory) ?? [];
+    return this.#kustomizations.get(directory)?.listings ?? [];
   }
 
   listingsOf(path: string): readonly Listing[] {
@@ -51,61 +58,93 @@ class Overlays implements OverlayView {
 
   /** The kustomizations that reach `path` and that none includes. A component cannot stand alone. */
   outermost(path: string): string[] {
-    const reaching = new Set(this.#includes.has(path) ? [path] : this.listingsOf(path).map(({ by }) => by));
-    for (const directory of reaching) for (const { by } of this.listingsOf(directory)) reaching.add(by);
+    const reaching = this.#reaching(path);
     const tops = [...reaching].filter((directory) => !this.isIncluded(directory));
     // With no top there is a cycle, and building any member reports it.
     return (tops.length ? tops : [...reaching].sort().slice(0, 1)).filter((top) => !this.isComponent(top)).sort();
   }
 
-  /** Whether a deployer that is pointed at `target` would probably read `path`. */
-  reaches(target: string, path: string): boolean {
-    if (!this.#includes.has(target) && isUnder(path, target)) return true;
-    return this.closureOf(target).has(path);
-  }
-
-  closureOf(target: string): ReadonlySet<string> {
-    return getOrMake(this.#closures, target, () => this.#closure(target));
-  }
-
-  isCommentedOut(path: string): boolean {
-    this.#commented ??= new Set(this.directories.flatMap((directory) => this.#commentedIn(directory)));
-    return this.#commented.has(path) && !this.isIncluded(path);
-  }
-
-  #commentedIn(directory: string): string[] {
-    const file = kustomizationFileIn(this.#repository, directory);
-    const comments = file && this.#repository.textOf(file)?.includes('#') ? this.#repository.comments(file) : [];
-    return comments.flatMap((comment) => {
-      const entry = /^[#\s]*(?:-\s+["']?|(?=\.\/\w))([^\s"']+)/.exec(comment.string() ?? '')?.[1];
-      return (entry && resolvePath(directory, entry)) ?? [];
+  /** The paths at which a deployer could be pointed so that it would probably read `path`. */
+  targetsReaching(path: string): ReadonlySet<string> {
+    return getOrMake(this.#targets, path, () => {
+      const kustomizations = [...this.#reaching(path)];
+      // A directory without a kustomization stands for all that lies below it.
+      const holders = [path, ...kustomizations].flatMap((each) => [each, ...ancestors(each)]);
+      return new Set([...kustomizations, ...holders.filter((holder) => !this.has(holder))]);
     });
   }
 
-  #closure(target: string): ReadonlySet<string> {
-    const starts = this.#includes.has(target) ? [target] : this.directories.filter((path) => isUnder(path, target));
-    const closure = new Set(starts);
-    for (const path of closure) for (const listing of this.listingsIn(path)) closure.add(listing.path);
-    return closure;
+  closureOf(target: string): ReadonlySet<string> {
+    return getOrMake(this.#closures, target, () => {
+      const closure = new Set(this.has(target) ? [target] : this.#directoriesBelow(target));
+      for (const path of closure) for (const listing of this.listingsIn(path)) closure.add(listing.path);
+      return closure;
+    });
+  }
+
+  isCommentedOut(path: string): boolean {
+    return this.#commented.has(path) && !this.isIncluded(path);
   }
 
   isComponent(directory: string): boolean {
-    const file = kustomizationFileIn(this.#repository, directory);
-    return file !== undefined && /^kind:\s*["']?Component\b/m.test(this.#repository.textOf(file) ?? '');
+    return this.#kustomizations.get(directory)?.isComponent ?? false;
   }
 
-  /** People also give this name to the manifest of a Flux Kustomization. */
-  #isOtherKind(file: string): boolean {
-    return /^apiVersion:\s*["']?kustomize\.toolkit\./m.test(this.#repository.textOf(file) ?? '');
+  /** The kustomizations whose build reads `path`. */
+  #reaching(path: string): Set<string> {
+    const reaching = new Set(this.has(path) ? [path] : this.listingsOf(path).map(({ by }) => by));
+    for (const directory of reaching) for (const { by } of this.listingsOf(directory)) reaching.add(by);
+    return reaching;
+  }
+
+  #directoriesBelow(path: string): string[] {
+    this.#below ??= groupBy(
+      this.directories.flatMap((directory) => [...ancestors(directory)].map((holder) => ({ holder, directory }))),
+      ({ holder }) => holder,
+    );
+    return (this.#below.get(path) ?? []).map(({ directory }) => directory);
   }
 }
 
-export const overlaysOf = memoize((repository: Repository) => new Overlays(repository));
+interface Kustomization {
+  readonly file: string | undefined;
+  readonly listings: readonly Listing[];
+  readonly commentedOut: readonly string[];
+  readonly isComponent: boolean;
+}
+
+/** People also give a kustomization's file name to the manifest of a Flux Kustomization. */
+const FLUX_MANIFEST = /^apiVersion:\s*["']?kustomize\.toolkit\./m;
+
+export const overlaysOf = (repository: Repository): Overlays =>
+  repository.query('overlays', (read) => {
+    const files = read.files.filter((file) => isKustomizationFile(file) && !read.mentions(file, FLUX_MANIFEST));
+    const directories = [...new Set(files.map(dirname))];
+    return new Overlays(new Map(directories.map((directory) => [directory, kustomizationIn(read, directory)])));
+  });
+
+const kustomizationIn = (repository: Repository, directory: string): Kustomization =>
+  repository.query(`overlay ${directory}`, (read) => {
+    const file = kustomizationFileIn(read, directory);
+    const text = (file && read.textOf(file)) ?? '';
+    const comments = file && text.includes('#') ? read.comments(file) : [];
+    return {
+      file,
+      listings: listingsOf(read, directory).map((listing) => ({ ...listing, path: read.tree.realPath(listing.path) })),
+      commentedOut: comments.flatMap((comment) => {
+        const entry = /^[#\s]*(?:-\s+["']?|(?=\.\/\w))([^\s"']+)/.exec(comment.string() ?? '')?.[1];
+        return (entry && resolvePath(directory, entry)) ?? [];
+      }),
+      isComponent: /^kind:\s*["']?Component\b/m.test(text),
+    };
+  });
 
 /** Builds a kustomization that no deployer asks for, as permissively as any would. */
 export function buildOverlay(context: RenderContext, directory: string): Promise<Rendered> {
-  const at = startOf(kustomizationFileIn(context.repository, directory) ?? directory);
-  return isolateRender(`kustomization ${directory}`, at, () =>
-    buildKustomization(context, { directory, at, inflatesCharts: true }),
-  );
+  return context.repository.query(`overlay build ${directory}`, (repository) => {
+    const at = startOf(kustomizationFileIn(repository, directory) ?? directory);
+    return isolateRender(`kustomization ${directory}`, at, () =>
+      buildKustomization({ ...context, repository }, { directory, at, inflatesCharts: true }),
+    );
+  });
 }

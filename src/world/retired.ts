@@ -33,7 +33,7 @@ const isSnapshot = (declaration: KubeObject): boolean =>
   declaration.at('status').present && declaration.at('metadata', 'uid').present;
 
 /** It is written for a parent to complete, with a namespace or an overlay, and those in view do not list it. */
-const isLeftOut = ({ clusters }: WorldBuilder, declaration: KubeObject, home: string): boolean =>
+const isLeftOut = (builder: WorldBuilder, declaration: KubeObject, home: string): boolean =>
   controllerOf(declaration)?.rootsShareCluster === true &&
   (!declaration.namespace || BASE.test(`${home}/`)) &&
-  clusters.some((cluster) => cluster.hasEntryPoint);
+  builder.hasEntryPoint;

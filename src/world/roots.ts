@@ -2,7 +2,7 @@
 
 import { getOrMake, groupBy } from '../base/collections.ts';
 import { childPath, dirname } from '../base/path.ts';
-import { controllerOf, mayDeclare } from '../deployers/index.ts';
+import { controllerOf, DECLARATION_MARK } from '../deployers/index.ts';
 import type { KubeObject } from '../model/object.ts';
 import { startOf } from '../model/origin.ts';
 import { anything, type Rendered, rendered } from '../model/rendered.ts';
@@ -57,13 +57,11 @@ export async function buildRoots(builder: WorldBuilder, inputs: OpenInputs): Pro
 function outermostOf(builder: WorldBuilder, candidates: readonly Candidate[]): ReadonlySet<Candidate> {
   const overlays = overlaysOf(builder.context.repository);
   const pairs = candidates.flatMap((candidate) => candidate.targets.map((target) => ({ target, candidate })));
-  const byTarget = [...groupBy(pairs, ({ target }) => target)];
+  const byTarget = groupBy(pairs, ({ target }) => target);
   const isBelowAnother = (child: Candidate) => {
     const paths = managesItself(builder, child) ? [child.home] : [child.home, child.file];
-    return byTarget.some(
-      ([target, parents]) =>
-        paths.some((path) => overlays.reaches(target, path)) && parents.some(({ candidate }) => candidate !== child),
-    );
+    const hasOther = (target: string) => byTarget.get(target)?.some(({ candidate }) => candidate !== child);
+    return paths.some((path) => [...overlays.targetsReaching(path)].some(hasOther));
   };
   const outermost = candidates.filter((candidate) => !isBelowAnother(candidate));
   if (outermost.length) return new Set(outermost);
@@ -73,17 +71,18 @@ function outermostOf(builder: WorldBuilder, candidates: readonly Candidate[]): R
 }
 
 const managesItself = (builder: WorldBuilder, { targets, home }: Pick<Candidate, 'targets' | 'home'>): boolean =>
-  targets.some((target) => overlaysOf(builder.context.repository).reaches(target, home));
+  targets.some((target) => overlaysOf(builder.context.repository).targetsReaching(home).has(target));
 
 async function findGroups(builder: WorldBuilder): Promise<{ groups: Group[]; builds: ReadonlyMap<string, Rendered> }> {
   const { repository } = builder.context;
-  const files = repository.manifests.filter(
-    (file) =>
-      !builder.isReached(file) &&
-      repository.tree.realPath(file) === file &&
-      mayDeclare(repository.textOf(file) ?? '') &&
-      repository.objects(file).some(controllerOf),
-  );
+  const files = repository
+    .mentioning(DECLARATION_MARK)
+    .filter(
+      (file) =>
+        !builder.isReached(file) &&
+        repository.tree.realPath(file) === file &&
+        repository.objects(file).some(controllerOf),
+    );
   if (!files.length) return { groups: [], builds: new Map() };
   const overlays = overlaysOf(repository);
   const whole = files.filter((file) => !overlays.isFragment(file));
@@ -94,11 +93,12 @@ async function findGroups(builder: WorldBuilder): Promise<{ groups: Group[]; bui
   const loose = whole.filter((file) => !overlays.outermost(file).some((top) => built.has(top)));
   const isBeside = (file: string) =>
     !builder.isReached(file) && !overlays.isIncluded(file) && !overlays.isCommentedOut(file);
-  const siblings = groupBy(repository.manifests, dirname);
+  const siblings = repository.query('manifests by directory', ({ manifests }) => groupBy(manifests, dirname));
   const groups = [
     ...[...built].map(([name, { objects }]) => ({ name, objects, overlayFile: kustomizationFileIn(repository, name) })),
     ...[...groupBy(loose, dirname)].map(([name, declaring]) => {
-      const beside = (siblings.get(name) ?? []).filter((file) => declaring.includes(file) || isBeside(file));
+      const own = new Set(declaring);
+      const beside = (siblings.get(name) ?? []).filter((file) => own.has(file) || isBeside(file));
       return { name, objects: beside.flatMap((file) => repository.objects(file)) };
     }),
   ];
@@ -111,7 +111,7 @@ function recordUnseen(builder: WorldBuilder, overlay: string, { gaps, failures }
   if (builder.isReached(file)) return;
   builder.gaps.push(...gaps);
   if (!failures.length) return;
-  if (builder.clusters.some((cluster) => cluster.hasEntryPoint)) {
+  if (builder.hasEntryPoint) {
     const remedy = 'mend it or delete it; until then its roots are judged as they are written';
     const reasonOf = (cause: string) => `kustomization ${overlay}, which no unit reaches, does not build: ${cause}`;
     builder.gaps.push(
@@ -128,7 +128,12 @@ function groupCandidates(builder: WorldBuilder, { name, objects, overlayFile }: 
   const declarations = objects.filter(controllerOf);
   const surroundings = objects.filter((object) => !controllerOf(object));
   const lists = new Map<unknown, WorkList>();
-  const hasOwnRoot = () => declarations.some((declaration) => !builder.isReached(builder.fileOf(declaration)));
+  // What is reached stays reached, so each search goes on where the last one stopped.
+  const unreached = declarations.map((declaration) => builder.fileOf(declaration));
+  const hasOwnRoot = () => {
+    unreached.length = unreached.findLastIndex((file) => !builder.isReached(file)) + 1;
+    return unreached.length > 0;
+  };
 
   return declarations.map((declaration) => {
     const controller = controllerOf(declaration);
@@ -150,7 +155,7 @@ function groupCandidates(builder: WorldBuilder, { name, objects, overlayFile }: 
         const retired = isRetiredRoot(builder, declaration, home);
         const traits = { retired, seeds: surroundings };
         const list = getOrMake(lists, shares ? retired : declaration, () =>
-          builder.found(
+          builder.addCluster(
             shares ? name : overlayFile ? `${name}#${declaration.name}` : `${file}#${declaration.name}`,
             traits,
           ),
@@ -167,11 +172,19 @@ function groupCandidates(builder: WorldBuilder, { name, objects, overlayFile }: 
 async function chartCandidates(builder: WorldBuilder, inputs: OpenInputs, opened: Set<string>): Promise<Candidate[]> {
   const { context } = builder;
   const { repository } = context;
-  const templates = repository.files.filter((file) => /(^|\/)templates\//.test(file));
+  const templates = repository.query('templates by chart', ({ files }) =>
+    groupBy(
+      files.flatMap((file) =>
+        [...file.matchAll(/(?:^|\/)templates(?=\/)/g)].map(({ index }) => ({
+          file,
+          chart: file.slice(0, index) || '.',
+        })),
+      ),
+      ({ chart }) => chart,
+    ),
+  );
   const declares = (chart: string) =>
-    templates.some(
-      (file) => file.startsWith(childPath(chart, 'templates/')) && mayDeclare(repository.textOf(file) ?? ''),
-    );
+    templates.get(chart)?.some(({ file }) => repository.mentions(file, DECLARATION_MARK));
   const charts = repository.charts.filter(
     (chart) => !builder.isDeployed(childPath(chart, 'Chart.yaml')) && declares(chart),
   );

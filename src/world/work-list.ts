@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import { cachePer, getOrMake, groupBy } from '../base/collections.ts';
+import { getOrMake, groupBy } from '../base/collections.ts';
+import { startAll } from '../base/pause.ts';
 import type { Controller, DeployContext, Placement } from '../deployers/deployer.ts';
 import { controllerOf } from '../deployers/index.ts';
 import { type KubeObject, type Reference, referenceId } from '../model/object.ts';
@@ -26,6 +27,9 @@ interface Task {
 const keyOf = (cluster: GrowingCluster, declaration: KubeObject): string =>
   `${cluster.name}\0${referenceId(declaration)}`;
 
+export const hasSameSpec = (others: readonly KubeObject[] | undefined, declaration: KubeObject): boolean =>
+  others?.some((other) => isDeepStrictEqual(other.at('spec').value, declaration.at('spec').value)) ?? false;
+
 export function placementIn(cluster: GrowingCluster, parent?: Unit, entryPoint = false): Placement {
   return { cluster, parent, entryPoint, remote: (key) => cluster.remote(key), addGap: (gap) => cluster.gaps.push(gap) };
 }
@@ -34,11 +38,14 @@ export function placementIn(cluster: GrowingCluster, parent?: Unit, entryPoint =
 export class WorkList {
   readonly cluster: GrowingCluster;
   readonly #context: DeployContext;
+  readonly #declarations: Map<string, KubeObject[]>;
   readonly #seen = new Map<string, KubeObject[]>();
   readonly #abandoned = new Set<string>();
   #tasks: Task[] = [];
 
-  constructor(context: DeployContext, cluster: GrowingCluster) {
+  /** `declarations` is shared by all lists, and each adds those of its own cluster. */
+  constructor(context: DeployContext, cluster: GrowingCluster, declarations: Map<string, KubeObject[]>) {
+    this.#declarations = declarations;
     this.#context = context;
     this.cluster = cluster;
   }
@@ -52,9 +59,8 @@ export class WorkList {
     this.#admit(unit, this.cluster, []);
   }
 
-  has(declaration: KubeObject, cluster = this.cluster): boolean {
-    const twins = this.#seen.get(keyOf(cluster, declaration)) ?? [];
-    return twins.some((twin) => isDeepStrictEqual(twin.at('spec').value, declaration.at('spec').value));
+  get hasWork(): boolean {
+    return this.#tasks.length > 0;
   }
 
   async run(): Promise<void> {
@@ -63,7 +69,10 @@ export class WorkList {
       const ready = tasks.get(true) ?? [];
       this.#tasks = tasks.get(false) ?? [];
       if (!ready.length) this.#abandonNeeds();
-      const built = await Promise.all(ready.map(async (task) => ({ task, units: await this.#build(task) })));
+      const built = await startAll(ready, this.#context.pause, async (task) => ({
+        task,
+        units: await this.#build(task),
+      }));
       for (const { task, units } of built) {
         for (const unit of units) this.#admit(unit, task.cluster, [...task.lineage, task.declaration]);
       }
@@ -91,8 +100,10 @@ export class WorkList {
     const controller = controllerOf(declaration);
     if (!controller || (lineage.length && this.#isOwnAncestor(declaration, place))) return;
     // Two different definitions of one name are both built, so that a rule can compare them.
-    if (this.has(declaration, cluster)) return;
-    getOrMake(this.#seen, keyOf(cluster, declaration), () => []).push(declaration);
+    const twins = getOrMake(this.#seen, keyOf(cluster, declaration), () => []);
+    if (hasSameSpec(twins, declaration)) return;
+    twins.push(declaration);
+    if (cluster === this.cluster) getOrMake(this.#declarations, referenceId(declaration), () => []).push(declaration);
     if (lineage.length < MAX_DEPTH && this.#seen.size < MAX_DECLARATIONS) {
       this.#tasks.push({ ...place, declaration, controller });
     } else {
@@ -140,12 +151,6 @@ export class WorkList {
 
 /** Whether some file writes or generates an object of that kind and holds its name. */
 function isSpeltOut(repository: Repository, { kind = '', name = '' }: Partial<Reference>): boolean {
-  const makers = makersByKind(repository, kind, () =>
-    repository.mentioning(
-      new RegExp(`^kind:\\s*["']?${kind.replace(/\W/g, '.')}\\b|^(configMap|secret)Generator:`, 'm'),
-    ),
-  );
-  return makers.some((file) => repository.text(file).includes(name));
+  const maker = new RegExp(`^kind:\\s*["']?${kind.replace(/\W/g, '.')}\\b|^(configMap|secret)Generator:`, 'm');
+  return repository.mentioning(maker).some((file) => repository.text(file).includes(name));
 }
-
-const makersByKind = cachePer<Repository, string, readonly string[]>();

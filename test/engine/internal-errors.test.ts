@@ -2,7 +2,7 @@ import { afterEach, expect, it, vi } from 'vitest';
 import * as rules from '../../rules/index.ts';
 import { kustomizeController } from '../../src/deployers/flux/kustomization.ts';
 import { judge } from '../../src/engine/judge.ts';
-import { lintWith } from '../../src/engine/lint.ts';
+import { lintWith } from '../../src/workspace/lint.ts';
 import { makeDirectory } from '../support/repository.ts';
 import { briefly, synclint } from '../support/run.ts';
 import { fluxApp, job, kustomization } from '../support/samples.ts';

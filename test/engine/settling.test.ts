@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import * as rules from '../../rules/index.ts';
-import { lintWith } from '../../src/engine/lint.ts';
 import { lint } from '../../src/index.ts';
+import { lintWith } from '../../src/workspace/lint.ts';
 import { makeDirectory, makeRepository } from '../support/repository.ts';
 import { briefly, lintFiles } from '../support/run.ts';
 import { application, chart, fluxApp, job, kustomization, WRONG_HEALTH_CHECK } from '../support/samples.ts';

@@ -4,8 +4,8 @@ import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync,
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { compareText, groupBy } from '../../src/base/collections.ts';
-import { withSession } from '../../src/engine/session.ts';
 import { lint } from '../../src/index.ts';
+import { withWorkspace } from '../../src/workspace/workspace.ts';
 import { FAULTS } from './faults.ts';
 
 /** Tries each fault in `sample` units of each deployer, in a copy of `directory`. */
@@ -13,8 +13,8 @@ export async function plantFaults(directory, sample, seed) {
   const copy = realpathSync(mkdtempSync(join(tmpdir(), 'plant-faults-')));
   try {
     cpSync(directory, copy, { recursive: true, verbatimSymlinks: true });
-    const { plans, ...counts } = await withSession({ cwd: copy }, async ({ build, repository }) =>
-      survey((await build(repository)).world, copy, sample, seed),
+    const { plans, ...counts } = await withWorkspace({ cwd: copy }, [], async (workspace) =>
+      survey(await workspace.world(await workspace.snapshot()), copy, sample, seed),
     );
     const trials = [];
     for (const plan of plans) trials.push(await attempt(copy, plan));

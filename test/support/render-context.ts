@@ -1,4 +1,5 @@
 import { noCache } from '../../src/host/cache.ts';
+import { Memory } from '../../src/snapshot/memory.ts';
 
 /** What the renderers need, offline and without a cache. */
 export const renderContext = (repository, scratch) => ({
@@ -8,5 +9,6 @@ export const renderContext = (repository, scratch) => ({
   scratch,
   fetch: false,
   versions: {},
-  track: (work) => work,
+  memory: new Memory(),
+  run: (work) => work(new AbortController().signal),
 });

@@ -1,6 +1,6 @@
 import { run } from '../../src/cli/program.ts';
-import { withSession } from '../../src/engine/session.ts';
 import { lint } from '../../src/index.ts';
+import { withWorkspace } from '../../src/workspace/workspace.ts';
 import { makeRepository } from './repository.ts';
 
 /** Runs the command in this process. */
@@ -28,8 +28,8 @@ export const lintFiles = (files, options = {}) => lint({ cwd: makeRepository(fil
 
 /** Builds a new repository that holds `files`, and gives its world to `inspect`. */
 export const withWorld = (files, inspect, options = {}) =>
-  withSession({ cwd: makeRepository(files), ...options }, async ({ build, repository }) =>
-    inspect((await build(repository)).world),
+  withWorkspace({ cwd: makeRepository(files), ...options }, [], async (workspace) =>
+    inspect(await workspace.world(await workspace.snapshot())),
   );
 
 /** `warning flux/job-ttl apps/job.yaml:6` for each finding. */

@@ -1,6 +1,6 @@
 /** The updates that the API server would refuse, and what the deployer then does. */
 
-import { memoize } from '../../base/collections.ts';
+import { memoizeAsync } from '../../base/collections.ts';
 import type { Difference } from '../../kube/differences.ts';
 import type { Refusal } from '../../kube/immutable/refusal.ts';
 import { hasImmutableFields, refusalsOf } from '../../kube/immutable/updates.ts';
@@ -29,7 +29,7 @@ export interface RefusedUpdate extends Pair<OwnedObject>, Refusal {
 const MAX_TRACED = 5;
 
 /** Without those that force settles at no cost, as on a Job. */
-export const refusedUpdates = memoize(async (world: World): Promise<RefusedUpdate[]> => {
+export const refusedUpdates = memoizeAsync(async (world: World): Promise<RefusedUpdate[]> => {
   const changes = clusterChanges(world).flatMap((change) => changedObjects(change, hasImmutableFields));
   const refused = changes.flatMap((change) =>
     refusalsIn(world, change).map((refusal) => explain(world, change, refusal)),

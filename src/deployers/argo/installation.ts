@@ -1,6 +1,5 @@
 /** What the repository shows about how Argo CD itself is installed. */
 
-import { memoize } from '../../base/collections.ts';
 import { isKustomizationFile } from '../../kube/kustomization-files.ts';
 import { containersOf, isWorkload, splitImage } from '../../kube/pods.ts';
 import type { Field } from '../../model/field.ts';
@@ -13,19 +12,18 @@ const INSTALL_URL =
   /argoproj\/argo-cd(?:\.git)?\/(?:(?:raw\/|refs\/|tags\/){0,3}|[\w/.-]{0,80}\?(?:ref|version)=)v(\d+\.\d+\.\d+)/;
 const NEW_GLOBBING = /^[^#\n]{0,200}enable\.new\.git\.file\.globbing["']?[ \t]*[:=][ \t]*["']?true/m;
 
-export const argoVersion = memoize(({ repository, versions }: DeployContext): Version => {
-  const shown = versions.argo ? [] : shownVersions(repository);
+export function argoVersion({ repository, versions }: DeployContext): Version {
+  const shown = versions.argo ? [] : repository.query('argo versions', shownVersions);
   const newest = shown.reduce<ShownVersion | undefined>(
     (a, b) => (a && atLeast(a.number, b.number) ? a : b),
     undefined,
   );
   return versionOf('argo', versions, newest);
-});
+}
 
 /** Whether `*` stops at `/` in the patterns of a `git.files` generator. */
-export const usesNewGlobbing = memoize((repository: Repository): boolean =>
-  repository.mentioning('enable.new.git.file.globbing').some((file) => NEW_GLOBBING.test(repository.text(file))),
-);
+export const usesNewGlobbing = (repository: Repository): boolean =>
+  repository.mentioning('enable.new.git.file.globbing').some((file) => repository.mentions(file, NEW_GLOBBING));
 
 function shownVersions(repository: Repository): ShownVersion[] {
   const files = repository.mentioning(/argoproj\/argo-?cd/);

@@ -1,22 +1,18 @@
-import { cachePer } from '../../base/collections.ts';
 import { basename, childPath, dirname } from '../../base/path.ts';
 import { isEmptyTool, SOURCE_TOOLS } from '../../kube/argo-application.ts';
 import type { Field } from '../../model/field.ts';
-import { originId } from '../../model/origin.ts';
 import { anything, attempt, buildFailure, Failure, type Gap, type Rendered, rendered } from '../../model/rendered.ts';
 import type { ArgoSource, SourceTool } from '../../model/units/argo.ts';
 import { mergePatch, removeIn } from '../../model/write.ts';
 import type { ChartSource } from '../../render/helm/request.ts';
 import { kustomizationFileIn } from '../../render/kustomize/index.ts';
+import { fieldKey } from '../../snapshot/keys.ts';
 import type { Repository } from '../../snapshot/repository.ts';
-import type { DeployContext } from '../deployer.ts';
 import { readDirectory } from './directory.ts';
 import { renderHelmSource } from './helm.ts';
 import { buildKustomizeSource } from './kustomize.ts';
 import { elsewhere, locate, missingForAnyValue, remoteOf, rootOf } from './locate.ts';
 import type { Place, SourceBuild } from './source-build.ts';
-
-const builds = cachePer<DeployContext, string, Promise<Rendered>>();
 
 /** Renders one source. What is missing is in `missing`, and not yet a failure or a gap. */
 export async function renderSource(written: SourceBuild): Promise<ArgoSource> {
@@ -106,15 +102,15 @@ function detectTool(repository: Repository, directory: string): SourceTool {
 }
 
 async function renderWith(tool: SourceTool, build: SourceBuild, place: Place): Promise<Rendered> {
-  const { context, source } = build;
+  const { source } = build;
   const { directory } = place;
   switch (tool) {
     case 'helm':
       return renderHelmSource(build, { kind: 'local', path: directory }, place);
     case 'kustomize':
-      return once(build, tool, directory, () => buildKustomizeSource(build, directory));
+      return once(build, tool, place, (shared) => buildKustomizeSource(shared, directory));
     case 'directory':
-      return once(build, tool, directory, async () => readDirectory(context, place, source.at('directory')));
+      return once(build, tool, place, async ({ context }) => readDirectory(context, place, source.at('directory')));
     case 'plugin': {
       const reason = `a plugin renders ${directory}, and plugins are never run`;
       const remedy = 'pipe what it prints to synclint --deployer argo -';
@@ -123,9 +119,20 @@ async function renderWith(tool: SourceTool, build: SourceBuild, place: Place): P
   }
 }
 
-/** Sets and overlays give many Applications the same source. Its settings are equal if they are the same lines. */
-function once(build: SourceBuild, tool: SourceTool, directory: string, render: () => Promise<Rendered>) {
-  const settings = [...build.source.at(tool).leaves()].map(([path, leaf]) => [path, leaf.value, originId(leaf.origin)]);
-  const key = JSON.stringify([tool, directory, settings]);
-  return key.includes('ARGOCD_APP_') ? render() : builds(build.context, key, render);
+/** Sets and overlays give many Applications the same source, which is built once. */
+function once(build: SourceBuild, tool: SourceTool, place: Place, render: (build: SourceBuild) => Promise<Rendered>) {
+  const { context, application, source } = build;
+  const settings = source.at(tool);
+  const readsEnvironment = JSON.stringify(settings.value ?? '').includes('ARGOCD_APP_');
+  // Where there is no kustomization, the failure points at this source's `path`.
+  const isOwn = readsEnvironment || (tool === 'kustomize' && !kustomizationFileIn(context.repository, place.directory));
+  const parts = [
+    tool,
+    place.root,
+    place.directory,
+    ...[settings, ...(isOwn ? [application, source] : [])].map(fieldKey),
+  ];
+  return context.repository.query(`argo source ${parts.join('\0')}`, (repository) =>
+    render({ ...build, context: { ...context, repository } }),
+  );
 }

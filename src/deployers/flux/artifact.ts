@@ -4,11 +4,13 @@ import { onlyRootOf } from '../../model/nearest-path.ts';
 import { anything, buildFailure, type Failure, type Gap } from '../../model/rendered.ts';
 import type { FluxSource } from '../../model/units/flux.ts';
 import { isUnknown } from '../../model/unknown.ts';
+import type { FileFilter } from '../../render/kustomize/index.ts';
+import type { Repository } from '../../snapshot/repository.ts';
 import type { DeployContext, Placement } from '../deployer.ts';
 import { locateSource } from '../sources.ts';
 import { type Copy, copiesInto, keepsLayout, placeOf } from './external-artifact.ts';
 import { artifactPath, copyRootOf, identify, resolveSource, revisionOf, urlOf } from './source.ts';
-import { sourceFilter, type Withheld } from './source-ignore.ts';
+import { sourceFilter } from './source-ignore.ts';
 
 /** A path of a source's artifact, as it lies in the file tree. */
 export interface Found {
@@ -16,7 +18,7 @@ export interface Found {
   readonly path: string;
   /** The source's root. */
   readonly root: string;
-  readonly withheld: Withheld;
+  readonly filter: FileFilter;
   /** Why the artifact may hold files that are not here, so that a missing one is no fault. */
   readonly incomplete?: string | undefined;
 }
@@ -56,10 +58,10 @@ function locateInSource(
 
   const spec = source.object?.at('spec');
   const incomplete = joinedWith(spec);
-  const withheld = filterOf(context, located.root, spec);
+  const filter = filterOf(context, located.root, spec);
   const found = located.path && context.repository.kind(located.path) ? located.path : undefined;
-  const cause = found && withheld(found);
-  if (found && !cause) return { is: 'found', path: found, root: located.root, withheld, incomplete };
+  const cause = found && filter.reasonFor(found, context.repository);
+  if (found && !cause) return { is: 'found', path: found, root: located.root, filter, incomplete };
   if (incomplete || (located.is === 'assumed' && !source.bootstrap)) return elsewhere(context, source, path, at);
   const message = `path ${path} is not in ${titleOf(source)}${cause ? `: ${cause}` : ''}`;
   return { is: 'missing', failure: buildFailure(message, at) };
@@ -95,14 +97,18 @@ function joinedWith(spec: Field | undefined): string | undefined {
   return spec?.at('recurseSubmodules').value === true ? 'the source has submodules' : undefined;
 }
 
-function filterOf({ repository }: DeployContext, root: string, spec: Field | undefined): Withheld {
+function filterOf({ repository }: DeployContext, root: string, spec: Field | undefined): FileFilter {
   const patterns = spec?.at('ignore').string();
   const ignored = sourceFilter(repository, root, patterns);
   const sparse = (spec?.at('sparseCheckout').items() ?? []).flatMap(
     (directory) => resolvePath(root, artifactPath(directory.string())) ?? [],
   );
   if (!sparse.length) return ignored;
-  return (path) => (sparse.some((kept) => overlap(path, kept)) ? ignored(path) : 'sparseCheckout leaves it out');
+  return {
+    id: JSON.stringify([ignored.id, sparse]),
+    reasonFor: (path, repository) =>
+      sparse.some((kept) => overlap(path, kept)) ? ignored.reasonFor(path, repository) : 'sparseCheckout leaves it out',
+  };
 }
 
 const overlap = (a: string, b: string): boolean => isUnder(a, b) || isUnder(b, a);
@@ -137,11 +143,16 @@ function locateInGenerated(
 }
 
 function narrowed(found: Found, copies: readonly Copy[], title: string): Found {
-  const copied = (path: string) =>
-    copies.some((copy) => copy.takes(found.root === '.' ? path : path.slice(found.root.length + 1)));
+  const isCopied = (path: string, repository: Repository) =>
+    copies.some((copy) => copy.takes(found.root === '.' ? path : path.slice(found.root.length + 1), repository));
   return {
     ...found,
-    withheld: (path) => found.withheld(path) ?? (copied(path) ? undefined : `it is not copied into ${title}`),
+    filter: {
+      id: JSON.stringify([found.filter.id, title, copies.map(({ entry }) => entry.value)]),
+      reasonFor: (path, repository) =>
+        found.filter.reasonFor(path, repository) ??
+        (isCopied(path, repository) ? undefined : `it is not copied into ${title}`),
+    },
     incomplete: keepsLayout(copies) ? found.incomplete : `${title} rearranges the files`,
   };
 }

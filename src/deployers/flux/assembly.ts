@@ -7,32 +7,23 @@ import { buildFailure, type Rendered, rendered } from '../../model/rendered.ts';
 import type { FluxSource } from '../../model/units/flux.ts';
 import { causedBy } from '../../model/write.ts';
 import { Repository } from '../../snapshot/repository.ts';
-import type { Dialect } from '../../yaml/dialects.ts';
 import type { DeployContext, Placement } from '../deployer.ts';
 import { locate } from './artifact.ts';
 import { buildDirectory } from './build.ts';
 import { copiesInto, keepsLayout } from './external-artifact.ts';
 import { artifactPath, resolveSource } from './source.ts';
+import { NO_FILTER } from './source-ignore.ts';
 
 /** Each file is like a symbolic link to the one that was copied, so findings point at that. */
-class Assembly extends Repository {
-  readonly #whole: Repository;
-
-  constructor(whole: Repository, originals: ReadonlyMap<string, string>) {
-    const layout = memoryTree(new Map([...originals.keys()].map((file) => [file, Buffer.alloc(0)])));
-    const realPath = (path: string) => originals.get(path) ?? path;
-    const bytes = (file: string) => (originals.has(file) ? whole.tree : layout).bytes(realPath(file));
-    super({ tree: { ...layout, realPath, bytes }, files: [] });
-    this.#whole = whole;
-  }
-
-  override documents(file: string, dialect: Dialect): readonly Field[] {
-    return this.#whole.documents(this.tree.realPath(file), dialect);
-  }
+function laidOut(whole: Repository, originals: ReadonlyMap<string, string>): Repository {
+  const layout = memoryTree(new Map([...originals.keys()].map((file) => [file, Buffer.alloc(0)])));
+  const realPath = (path: string) => originals.get(path) ?? path;
+  const bytes = (file: string) => (originals.has(file) ? whole.tree : layout).bytes(realPath(file));
+  return new Repository({ tree: { ...layout, realPath, bytes }, files: [], copiedFrom: whole });
 }
 
 /** Nothing if the repository's own layout will do, or if some file of the artifact is not in view as it is. */
-export function assemble(context: DeployContext, placement: Placement, artifact: FluxSource): Assembly | undefined {
+export function assemble(context: DeployContext, placement: Placement, artifact: FluxSource): Repository | undefined {
   const { repository } = context;
   const copies =
     artifact.reference.kind === 'ExternalArtifact' ? copiesInto(context, placement, artifact.reference) : [];
@@ -45,23 +36,23 @@ export function assemble(context: DeployContext, placement: Placement, artifact:
       return undefined;
     const files = repository.kind(found.path) === 'file' ? [found.path] : walk(repository.tree, found.path, isContent);
     for (const file of files) {
-      if (found.withheld(file) || !takes(relativePath(found.root, file))) continue;
+      if (found.filter.reasonFor(file, repository) || !takes(relativePath(found.root, file), repository)) continue;
       const copy = artifactPath(childPath(to, relativePath(found.path, file)));
       if (strategy === 'Merge' && originals.has(copy)) return undefined;
       originals.set(copy, file);
     }
   }
-  return new Assembly(repository, originals);
+  return laidOut(repository, originals);
 }
 
 const isContent = (directory: string): boolean => directory !== '.git';
 
-export async function buildAssembly(context: DeployContext, assembly: Assembly, spec: Field): Promise<Rendered> {
+export async function buildAssembly(context: DeployContext, assembly: Repository, spec: Field): Promise<Rendered> {
   const path = artifactPath(spec.at('path').string());
   if (!assembly.kind(path)) {
     const message = `path ${path} is not in ExternalArtifact ${spec.at('sourceRef', 'name').text()}`;
     return rendered({ failures: [buildFailure(message, spec.at('path'))] });
   }
-  const built = await buildDirectory({ ...context, repository: assembly }, { path, withheld: () => undefined }, spec);
+  const built = await buildDirectory({ ...context, repository: assembly }, { path, filter: NO_FILTER }, spec);
   return { ...built, inputs: built.inputs.map(assembly.tree.realPath) };
 }

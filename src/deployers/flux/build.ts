@@ -1,20 +1,26 @@
-import { cachePer } from '../../base/collections.ts';
 import type { Field } from '../../model/field.ts';
+import { originId } from '../../model/origin.ts';
 import { attempt, buildFailure, Failure, type Rendered, rendered } from '../../model/rendered.ts';
 import { buildKustomization, kustomizationFileIn, lossesOf } from '../../render/kustomize/index.ts';
+import { fieldKey } from '../../snapshot/keys.ts';
 import type { DeployContext } from '../deployer.ts';
-import { type Directory, hasEdits, hasKustomization, kustomizationFor } from './generate.ts';
-import type { Withheld } from './source-ignore.ts';
-
-/** Builds that no field of a `spec` edits, by artifact and directory. Entry points and clusters repeat them. */
-const unedited = cachePer<Withheld, string, Promise<Rendered>>();
+import { type Directory, editsIn, hasKustomization, kustomizationFor } from './generate.ts';
 
 /** Generates and builds a directory under a Kustomization's `spec`, up to but not including decryption. */
 export function buildDirectory(context: DeployContext, directory: Directory, spec: Field): Promise<Rendered> {
-  const work = () => build(context, directory, spec);
-  // The faults of a generated kustomization point at `path`, which differs from unit to unit.
-  if (hasEdits(spec) || !hasKustomization(context.repository, directory)) return work();
-  return unedited(directory.withheld, `${spec.at('decryption').present} ${directory.path}`, work);
+  const { repository } = context;
+  // The faults of a generated kustomization point at `path`. Other builds can serve every unit with the same edits.
+  const cause = hasKustomization(repository, directory) ? '' : originId(spec.at('path').origin);
+  const parts = [
+    directory.path,
+    directory.filter.id,
+    spec.at('decryption').present,
+    cause,
+    ...editsIn(spec).map(([key, edit]) => key + fieldKey(edit)),
+  ];
+  return repository.query(`flux build ${parts.join('\0')}`, (read) =>
+    build({ ...context, repository: read }, directory, spec),
+  );
 }
 
 async function build(context: DeployContext, directory: Directory, spec: Field): Promise<Rendered> {
@@ -34,7 +40,7 @@ async function build(context: DeployContext, directory: Directory, spec: Field):
     at: at.origin,
     kustomization,
     inflatesCharts: false,
-    withheld: directory.withheld,
+    filter: directory.filter,
     decrypts: spec.at('decryption').present,
   });
   return file && hasKustomization(repository, directory) ? { ...built, losses: lossesOf(repository, file) } : built;

@@ -133,11 +133,7 @@ async function finalForms(context: DeployContext, directory: string, written: Ku
   // With the decryption that it will have, the unit can reuse this build.
   const decryption = written.map((object) => object.at('spec', 'decryption').value).find(Boolean);
   const spec = causedBy(startOf(directory), { decryption });
-  const built = await buildDirectory(
-    context,
-    { path: directory, withheld: sourceFilter(context.repository, '.') },
-    spec,
-  );
+  const built = await buildDirectory(context, { path: directory, filter: sourceFilter(context.repository, '.') }, spec);
   // A directory that does not build is still an entry point, so that the fault is reported.
   const objects = built.objects.length ? built.objects : written;
   const find = (reference: Reference) => objects.filter((object) => mayBe(object, reference)).map(decrypt)[0];

@@ -3,6 +3,7 @@ import { ancestors, basename, childPath, isUnder, relativePath } from '../../bas
 import type { Field } from '../../model/field.ts';
 import type { KubeObject, Reference } from '../../model/object.ts';
 import type { Cluster } from '../../model/world.ts';
+import type { Repository } from '../../snapshot/repository.ts';
 import type { DeployContext, Placement } from '../deployer.ts';
 import { artifactPath, mayBe, sourceReference } from './source.ts';
 
@@ -15,7 +16,7 @@ export interface Copy {
   readonly from: string;
   readonly to: string;
   /** Whether it copies this path of the source, or something below it. */
-  takes(path: string): boolean;
+  takes(path: string, repository: Repository): boolean;
 }
 
 /** What makes an ExternalArtifact, among `generators`. */
@@ -47,16 +48,15 @@ export function copiesInto({ repository }: DeployContext, placement: Placement, 
         .at('spec', 'sources')
         .items()
         .find((each) => each.at('alias').value === alias);
-      const isDirectory = (path: string) => repository.kind(path) === 'directory';
-      return source ? [copyOf(entry, sourceReference(source, generator), pattern, isDirectory)] : [];
+      return source ? [copyOf(entry, sourceReference(source, generator), pattern, repository)] : [];
     });
 }
 
 /** `dir/**` gives the contents of `dir`, any other glob keeps whole paths, and a plain name goes into a directory. */
-function copyOf(entry: Field, source: Reference, pattern: string, isDirectory: (path: string) => boolean): Copy {
+function copyOf(entry: Field, source: Reference, pattern: string, repository: Repository): Copy {
   const from = artifactPath(fixedPartOf(pattern));
   const target = (entry.at('to').string() ?? '').replace(/^@artifact/, '');
-  const keepsName = !isGlob(pattern) && from !== '.' && (target.endsWith('/') || isDirectory(from));
+  const keepsName = !isGlob(pattern) && from !== '.' && (target.endsWith('/') || repository.kind(from) === 'directory');
   const keepsPath = isGlob(pattern) && artifactPath(pattern) !== childPath(from, '**');
   const matches = isGlob(pattern) ? globMatcher(artifactPath(pattern), DOUBLESTAR) : () => true;
   const exclusions = entry
@@ -69,10 +69,10 @@ function copyOf(entry: Field, source: Reference, pattern: string, isDirectory: (
     source,
     from,
     to: artifactPath(`${target}/${keepsPath ? from : keepsName ? basename(from) : ''}`),
-    takes: (path) =>
+    takes: (path, read) =>
       isUnder(from, path) ||
       (isUnder(path, from) &&
-        (isDirectory(path) || [path, ...ancestors(path)].some((each) => matches(each))) &&
+        (read.kind(path) === 'directory' || [path, ...ancestors(path)].some((each) => matches(each))) &&
         ![path, relativePath(from, path), basename(path)].some(isExcluded)),
   };
 }

@@ -5,13 +5,12 @@ import { walk } from '../../host/tree.ts';
 import type { Field } from '../../model/field.ts';
 import { buildFailure } from '../../model/rendered.ts';
 import { causedBy, listOf, mappingOf, withEntries } from '../../model/write.ts';
-import { kustomizationFileIn, readKustomization } from '../../render/kustomize/index.ts';
+import { type FileFilter, kustomizationFileIn, readKustomization } from '../../render/kustomize/index.ts';
 import type { Repository } from '../../snapshot/repository.ts';
-import type { Withheld } from './source-ignore.ts';
 
 export interface Directory {
   readonly path: string;
-  readonly withheld: Withheld;
+  readonly filter: FileFilter;
 }
 
 type Entry = readonly [string, Field];
@@ -25,9 +24,12 @@ const EDITS = [
   'patchesJson6902',
   'components',
   'images',
+  'ignoreMissingComponents',
 ];
 
-export const hasEdits = (spec: Field): boolean => EDITS.some((key) => spec.at(key).present);
+/** The fields of a `spec` that edit the kustomization. */
+export const editsIn = (spec: Field): Entry[] =>
+  EDITS.filter((key) => spec.at(key).present).map((key) => [key, spec.at(key)]);
 
 /** Throws a `Failure`. */
 export function kustomizationFor(repository: Repository, directory: Directory, spec: Field): Field {
@@ -43,21 +45,22 @@ export function kustomizationFor(repository: Repository, directory: Directory, s
   ]);
 }
 
-export function hasKustomization(repository: Repository, { path, withheld }: Directory): boolean {
+export function hasKustomization(repository: Repository, { path, filter }: Directory): boolean {
   const file = kustomizationFileIn(repository, path);
-  return file !== undefined && !withheld(file);
+  return file !== undefined && !filter.reasonFor(file, repository);
 }
 
 /** Every YAML file below a directory. A subdirectory that has a kustomization is taken whole. */
-export function manifestsBelow(repository: Repository, { path, withheld }: Directory): string[] {
+export function manifestsBelow(repository: Repository, { path, filter }: Directory): string[] {
   const found: string[] = [];
   const enters = (directory: string) => {
-    if (directory === '.git' || withheld(directory)) return false;
-    const whole = hasKustomization(repository, { path: directory, withheld });
+    if (directory === '.git' || filter.reasonFor(directory, repository)) return false;
+    const whole = hasKustomization(repository, { path: directory, filter });
     if (whole) found.push(directory);
     return !whole;
   };
-  for (const file of walk(repository.tree, path, enters)) if (isYamlFile(file) && !withheld(file)) found.push(file);
+  for (const file of walk(repository.tree, path, enters))
+    if (isYamlFile(file) && !filter.reasonFor(file, repository)) found.push(file);
   return found;
 }
 
@@ -107,7 +110,9 @@ function componentsOf(repository: Repository, directory: Directory, spec: Field)
         throw buildFailure(`component ${written} must be a local, relative path`, component);
       }
       const path = resolvePath(directory.path, written);
-      return !optional || (path !== undefined && repository.kind(path) && !directory.withheld(path));
+      return (
+        !optional || (path !== undefined && repository.kind(path) && !directory.filter.reasonFor(path, repository))
+      );
     });
 }
 

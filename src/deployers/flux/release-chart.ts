@@ -105,14 +105,14 @@ const unseen = (known: Known, reason: string): ReleaseChart => ({
 });
 
 /** Their paths start at the source's root, not at the chart. Throws a `Failure`. */
-function readValuesFiles({ repository }: DeployContext, { root, withheld }: Found, chartSpec: Field) {
+function readValuesFiles({ repository }: DeployContext, { root, filter }: Found, chartSpec: Field) {
   const optional = chartSpec.at('ignoreMissingValuesFiles').value === true;
   const valuesFiles = chartSpec
     .at('valuesFiles')
     .items()
     .flatMap((at) => {
       const path = resolvePath(root, artifactPath(at.string()));
-      if (path && repository.kind(path) === 'file' && !withheld(path)) return [{ path, at }];
+      if (path && repository.kind(path) === 'file' && !filter.reasonFor(path, repository)) return [{ path, at }];
       if (optional || at.unknown) return [];
       throw buildFailure(`values file ${at.text()} is not in the source, where paths start at the root`, at);
     });

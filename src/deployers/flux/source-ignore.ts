@@ -1,11 +1,9 @@
 import ignore from 'ignore';
-import { cachePer, getOrMake } from '../../base/collections.ts';
 import { basename, dirname, isUnder, relativePath } from '../../base/path.ts';
+import { digest } from '../../host/cache.ts';
 import { walk } from '../../host/tree.ts';
+import type { FileFilter } from '../../render/kustomize/index.ts';
 import type { Repository } from '../../snapshot/repository.ts';
-
-/** Why an artifact lacks a file or directory that the repository has. */
-export type Withheld = (path: string) => string | undefined;
 
 interface Pattern {
   readonly excludes: boolean;
@@ -17,24 +15,30 @@ interface Pattern {
 const DEFAULTS =
   /(^|\/)(\.github|\.circleci|\.(travis|gitlab-ci|drone|goreleaser)\.yml|(appveyor|codeship-services|codeship-steps)\.yml|(cloudbuild|\.sops|\.flux)\.yaml)(\/|$)|\.(jpe?g|gif|png|wmv|flv|tar\.gz|zip)$/;
 
-const filters = cachePer<Repository, string, Withheld>();
+export const NO_FILTER: FileFilter = { id: '', reasonFor: () => undefined };
 
 /** What source-controller leaves out of the artifact of the source whose root is `root`. */
-export const sourceFilter = (repository: Repository, root: string, specIgnore = ''): Withheld =>
-  filters(repository, `${root}\0${specIgnore}`, () => {
+export function sourceFilter(repository: Repository, root: string, specIgnore = ''): FileFilter {
+  return repository.query(`source filter ${root}\0${specIgnore}`, (read) => {
+    const files = ignoreFiles(read, root).map((file) => ({ file, text: read.textOf(file) ?? '' }));
     const patterns = [
-      ...ignoreFiles(repository, root).flatMap((file) =>
-        patternsIn(repository.textOf(file) ?? '', dirname(file), file),
-      ),
+      ...files.flatMap(({ file, text }) => patternsIn(text, dirname(file), file)),
       ...patternsIn(specIgnore, root, "the source's spec.ignore"),
     ];
-    const known = new Map<string, string | undefined>();
-    return (path) => {
-      if (!isUnder(path, root)) return 'it lies outside the source';
-      if (patterns.length) return getOrMake(known, path, () => exclusion(repository, patterns, path));
-      return DEFAULTS.test(root === '.' ? path : path.slice(root.length)) ? 'Flux leaves it out by default' : undefined;
+    const id = digest([root, specIgnore, ...files.flatMap(({ file, text }) => [file, text])]).slice(0, 16);
+    return {
+      id,
+      reasonFor(path, repository) {
+        if (!isUnder(path, root)) return 'it lies outside the source';
+        if (patterns.length)
+          return repository.query(`excluded ${id} ${path}`, (read) => exclusion(read, patterns, path));
+        return DEFAULTS.test(root === '.' ? path : path.slice(root.length))
+          ? 'Flux leaves it out by default'
+          : undefined;
+      },
     };
   });
+}
 
 /** Outermost first, since a later pattern wins. */
 const ignoreFiles = (repository: Repository, root: string): string[] =>

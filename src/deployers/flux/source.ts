@@ -1,5 +1,4 @@
 import { posix } from 'node:path';
-import { memoize } from '../../base/collections.ts';
 import { normalizeUrl } from '../../base/url.ts';
 import type { Field } from '../../model/field.ts';
 import { type KubeObject, namespacesMatch, type Reference } from '../../model/object.ts';
@@ -19,9 +18,10 @@ const DEFAULT_SOURCE: Reference = {
   name: 'flux-system',
 };
 
-export const bootstrapFilesIn = memoize((repository: Repository): readonly string[] =>
-  repository.files.filter((file) => /(^|\/)flux-system\/gotk-[^/]*\.ya?ml$/.test(file)),
-);
+export const bootstrapFilesIn = (repository: Repository): readonly string[] =>
+  repository.query('flux bootstrap files', ({ files }) =>
+    files.filter((file) => /(^|\/)flux-system\/gotk-[^/]*\.ya?ml$/.test(file)),
+  );
 
 /** Flux joins a path to the artifact's root, and `..` cannot climb above it. */
 export const artifactPath = (path = ''): string => posix.resolve('/', path).slice(1) || '.';

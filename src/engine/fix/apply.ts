@@ -6,10 +6,9 @@ import { splice } from '../../base/span.ts';
 import { writeAtomically } from '../../host/atomic-write.ts';
 import { decode, encodeLike } from '../../host/encoding.ts';
 import { UsageError } from '../../host/errors.ts';
-import { memoryTree } from '../../host/tree.ts';
 import { onUserFile } from '../../host/user-files.ts';
 import type { FileChange } from '../../model/result.ts';
-import { Repository } from '../../snapshot/repository.ts';
+import type { Repository } from '../../snapshot/repository.ts';
 import type { Settled } from '../findings.ts';
 import type { Project } from '../project.ts';
 import type { Review } from '../review.ts';
@@ -23,15 +22,21 @@ export interface Fixed {
   readonly review: Review;
   readonly count: number;
   readonly files: ReadonlyMap<string, Buffer>;
+  /** The files that were left alone because they hold invalid bytes. */
+  readonly damaged: ReadonlySet<string>;
 }
 
 export async function applyFixes(
-  project: Project,
   start: Review,
   isWanted: (settled: Settled) => boolean,
-  reviewOf: (repository: Repository) => Promise<Review>,
+  reviewOf: (files: ReadonlyMap<string, Buffer>) => Promise<Review>,
 ): Promise<Fixed> {
-  let fixed: Fixed = { review: start, count: 0, files: new Map() };
+  const damaged = new Set<string>();
+  const isIntact = ({ file }: { file: string }) => {
+    if (!start.revision.repository.isWellEncoded(file)) damaged.add(file);
+    return !damaged.has(file);
+  };
+  let fixed: Fixed = { review: start, count: 0, files: new Map(), damaged };
   const refused = new Set<string>();
   const rounds = new Map<string, number>();
   const isOpen = ({ identity, finding }: Settled) =>
@@ -40,22 +45,22 @@ export async function applyFixes(
   for (let size = Number.POSITIVE_INFINITY; ; ) {
     const before = fixed.review;
     const batch = compatible(
-      before.settled.filter((each) => each.splices.length && isWanted(each) && isOpen(each)),
+      before.settled.filter(
+        (each) => each.splices.length && isWanted(each) && isOpen(each) && each.splices.every(isIntact),
+      ),
     ).slice(0, size);
     if (!batch.length) return fixed;
-    const edited = edit(before.revision.repository, batch);
-    const files = new Map([...fixed.files, ...(edited ?? [])]);
-    const tree = memoryTree(files, project.checkout.tree);
-    const after = edited && (await reviewOf(new Repository({ ...project.checkout, tree }, before.revision.repository)));
+    const files = new Map([...fixed.files, ...edit(before.revision.repository, batch)]);
+    const after = await reviewOf(files);
 
-    if (after && isImprovement(before, after, batch)) {
+    if (isImprovement(before, after, batch)) {
       for (const identity of new Set(batch.map((each) => each.identity)))
         rounds.set(identity, (rounds.get(identity) ?? 0) + 1);
-      fixed = { review: after, count: fixed.count + batch.length, files };
+      fixed = { review: after, count: fixed.count + batch.length, files, damaged };
       continue;
     }
     // Blame the fixes whose findings are all still there. If there are none, halve the batch until one is left.
-    const useless = after ? batch.filter((each) => countLike(after, each) >= countLike(before, each)) : [];
+    const useless = batch.filter((each) => countLike(after, each) >= countLike(before, each));
     const culprits = batch.length === 1 ? batch : useless;
     for (const { finding } of culprits) refused.add(finding.fingerprint);
     size = culprits.length ? Number.POSITIVE_INFINITY : Math.ceil(batch.length / 2);
@@ -69,7 +74,7 @@ export function changesOf(project: Project, original: Repository, { files }: Fix
 }
 
 export function writeFixes(project: Project, original: Repository, { files }: Fixed): void {
-  const moved = [...files.keys()].find((file) => decode(original.tree.bytes(file)) !== original.text(file));
+  const moved = [...files.keys()].find((file) => !project.checkout.tree.bytes(file).equals(original.tree.bytes(file)));
   if (moved) throw new UsageError(`${project.shownPath(moved)} changed during the run, so no fix was written`);
   for (const [file, bytes] of files)
     onUserFile(project.shownPath(file), () => writeAtomically(join(project.root, file), bytes));
@@ -88,17 +93,15 @@ function compatible(candidates: readonly Settled[]): Settled[] {
   return chosen;
 }
 
-/** The new bytes of each file, or `undefined` if one cannot be written back as it was encoded. */
-function edit(repository: Repository, batch: readonly Settled[]): Map<string, Buffer> | undefined {
+/** The new bytes of each file. */
+function edit(repository: Repository, batch: readonly Settled[]): Map<string, Buffer> {
   const files = new Map<string, Buffer>();
   for (const [file, splices] of groupBy(
     batch.flatMap((each) => each.splices),
     ({ file }) => file,
   )) {
     const text = splice(repository.text(file), splices);
-    const bytes = encodeLike(text, repository.tree.bytes(file));
-    if (!bytes) return undefined;
-    files.set(file, bytes);
+    files.set(file, encodeLike(text, repository.tree.bytes(file)));
   }
   return files;
 }

@@ -1,4 +1,4 @@
-import { memoize, uniqueBy } from '../../base/collections.ts';
+import { uniqueBy } from '../../base/collections.ts';
 import { findHelm } from '../../host/helm.ts';
 import { isDnsSubdomain } from '../../kube/names.ts';
 import { MAX_RELEASE_NAME, type MissingDependency, type RenderedChart } from '../../model/chart.ts';
@@ -17,8 +17,6 @@ import { Rerenderer } from './rerender/rerenderer.ts';
 import { Release } from './run/release.ts';
 import type { Rendering } from './run/rendering.ts';
 import { findUnusedValues, readerOf } from './values/unused.ts';
-
-const helmOf = memoize(({ cache, scratch }: RenderContext) => findHelm(cache, scratch));
 
 export async function renderLoaded(
   context: RenderContext,
@@ -39,7 +37,7 @@ export async function renderLoaded(
   }
   const { missingDependencies, gaps } = dependenciesOf(release);
   const facts = { ...describe(release), missingDependencies };
-  const helm = await helmOf(context);
+  const helm = await context.memory.get('helm', () => findHelm(context.cache, context.scratch));
   if (typeof helm === 'string') {
     const remedy = 'install Helm 3 or 4 (https://helm.sh/docs/intro/install/) and put it on PATH';
     const gap = { reason: `chart ${chart.name} is not rendered, as ${helm}`, remedy, at: request.at, hides: anything };

@@ -1,4 +1,4 @@
-import { getOrMake, memoize } from '../../base/collections.ts';
+import { memoize } from '../../base/collections.ts';
 import { childPath, isUnder } from '../../base/path.ts';
 import { KUSTOMIZATION_FILES } from '../../kube/kustomization-files.ts';
 import type { Field } from '../../model/field.ts';
@@ -32,7 +32,7 @@ const MAX_VISITS = 50_000;
 const DECLINED_FIELDS = ['vars', 'crds', 'openapi', 'helmChartInflationGenerator'];
 
 /** A base as it was built for some overlay. */
-export interface SharedBase {
+interface SharedBase {
   readonly build: Build;
   readonly inputs: ReadonlySet<string>;
   readonly directories: readonly string[];
@@ -48,7 +48,6 @@ export interface Visit extends Step {
 /** One build from the top. */
 export interface Run {
   readonly inflatesCharts: boolean;
-  readonly bases: Map<string, SharedBase>;
   /** Every base and component so far, in order. */
   readonly directories: string[];
   /** How many kustomizations it has built, and how many charts it has rendered. */
@@ -107,15 +106,19 @@ function* addResources(visit: Visit, entry: Field): Inflating {
   build.resources.add(resourcesInFile(repository.documents(path, 'kustomize')), entry);
 }
 
+/** A base is built once for all overlays and snapshots, unless what it gives depends on the overlay above it. */
 function* baseIn({ loader: outer, run, namespace }: Visit, directory: string, entry: Field): Inflating<Build> {
-  const loader = outer.enter(directory, entry, { ...outer.view, inputs: new Set() });
-  const shared = run.bases.get(loader.directory);
+  const { repository, decrypts, filter } = outer.view;
+  const key = `kustomize base ${decrypts} ${filter?.id} ${outer.enter(directory, entry).directory}`;
+  const shared = repository.recall<SharedBase>(key);
   // A base that holds this overlay is a cycle from here, though it was none from elsewhere.
   if (shared && !shared.directories.some((inner) => outer.chain.some((visited) => isUnder(visited, inner)))) {
     for (const input of shared.inputs) outer.view.inputs.add(input);
     for (const inner of shared.directories) run.directories.push(inner);
     return shared.build;
   }
+  const { read, keep, end } = repository.record();
+  const loader = outer.enter(directory, entry, { ...outer.view, repository: read, inputs: new Set() });
   const [start, charts] = [run.directories.length, run.charts];
   const build = new Build();
   try {
@@ -124,12 +127,13 @@ function* baseIn({ loader: outer, run, namespace }: Visit, directory: string, en
       throw buildFailure(`${entry.text()} is a Component, so it belongs under components`, entry);
     yield* accumulate({ build, loader, run, namespace }, kustomization);
   } finally {
+    end();
     for (const input of loader.view.inputs) outer.view.inputs.add(input);
   }
-  // What a chart renders depends on the overlay above it.
-  if (run.charts === charts) {
+  // A chart is rendered into the namespace of the overlay above it.
+  if (run.charts === charts && !shared) {
     const directories = [...new Set(run.directories.slice(start))];
-    getOrMake(run.bases, loader.directory, () => ({ build, inputs: loader.view.inputs, directories }));
+    keep(key, { build, inputs: loader.view.inputs, directories } satisfies SharedBase);
   }
   return build;
 }

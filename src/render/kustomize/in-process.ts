@@ -4,13 +4,13 @@ import type { Origin } from '../../model/origin.ts';
 import { Failure, type Rendered, rendered } from '../../model/rendered.ts';
 import type { RenderContext } from '../context.ts';
 import { renderChart } from '../helm/index.ts';
-import { accumulate, loadKustomization, type SharedBase, type Visit } from './accumulate.ts';
+import { accumulate, loadKustomization, type Visit } from './accumulate.ts';
 import { Build } from './build.ts';
 import type { Inflating } from './charts.ts';
 import { Declined } from './declined.ts';
 import { finish } from './finish.ts';
 import { conformKustomization, kustomizationFileIn } from './kustomization.ts';
-import { Loader } from './loader.ts';
+import { type FileFilter, Loader } from './loader.ts';
 import { Resource } from './resource.ts';
 
 export interface KustomizeRequest {
@@ -21,17 +21,9 @@ export interface KustomizeRequest {
   readonly kustomization?: Field | undefined;
   /** Whether `helmCharts` are rendered. If not, they fail the build, as under Flux. */
   readonly inflatesCharts: boolean;
-  /** Why the deployer does not have a file or directory that the repository has, such as `.sourceignore`. */
-  readonly withheld?: ((path: string) => string | undefined) | undefined;
+  readonly filter?: FileFilter | undefined;
   /** Patches and generator inputs that SOPS encrypted are decrypted first, so their values are unknown. */
   readonly decrypts?: boolean | undefined;
-}
-
-interface Start {
-  /** The bases that earlier builds made. This one adds to them. */
-  readonly bases?: Map<string, SharedBase>;
-  /** Objects that are in the build without being listed. */
-  readonly objects?: readonly KubeObject[];
 }
 
 export const editedKustomization = ({ kustomization }: KustomizeRequest): Field | undefined =>
@@ -40,17 +32,18 @@ export const editedKustomization = ({ kustomization }: KustomizeRequest): Field 
 export async function buildInProcess(
   context: RenderContext,
   request: KustomizeRequest,
-  { bases = new Map(), objects }: Start = {},
+  /** Objects that are in the build without being listed. */
+  objects?: readonly KubeObject[],
 ): Promise<Rendered & { readonly declined?: Declined }> {
   const { repository } = context;
-  const { directory, withheld, decrypts = false, inflatesCharts } = request;
+  const { directory, filter, decrypts = false, inflatesCharts } = request;
   const file = objects ? undefined : kustomizationFileIn(repository, directory);
   const inputs = new Set(file ? [file] : []);
-  const loader = new Loader({ repository, withheld, decrypts, inputs }, repository.tree.realPath(directory));
+  const loader = new Loader({ repository, filter, decrypts, inputs }, repository.tree.realPath(directory));
   const visit: Visit = {
     build: new Build(),
     loader,
-    run: { inflatesCharts, bases, directories: [], visits: 0, charts: 0 },
+    run: { inflatesCharts, directories: [], visits: 0, charts: 0 },
   };
   const at = new Field(directory, request.at);
   try {

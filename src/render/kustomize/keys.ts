@@ -1,12 +1,11 @@
 /** The keys that kustomize refuses. */
 
-import { cachePer, groupBy } from '../../base/collections.ts';
+import { groupBy } from '../../base/collections.ts';
 import { repeatsInRender } from '../../model/chart.ts';
 import { dotted, startsWith } from '../../model/field-path.ts';
 import type { KubeObject } from '../../model/object.ts';
 import { fileOf, type Path } from '../../model/origin.ts';
 import { buildFailure, type Failure } from '../../model/rendered.ts';
-import type { Repository } from '../../snapshot/repository.ts';
 import { asWritten } from './build.ts';
 import type { Loader } from './loader.ts';
 import type { Resource } from './resource.ts';
@@ -14,13 +13,10 @@ import type { Resource } from './resource.ts';
 const NOT_A_STRING = /^(?:\d+|true|false)$/;
 const SUSPECT = /(?: {2}|- |[{,] ?|\n ?)(?:\d+|true|false):\s/;
 
-const suspects = cachePer<Repository, string, boolean>();
-
 /** kustomize prints objects by way of JSON, which has no key that YAML reads as a number or a boolean. */
 export function checkKeys(resources: readonly Resource[], loader: Loader): void {
   const { repository, inputs } = loader.view;
-  const isSuspect = (file: string) => suspects(repository, file, () => SUSPECT.test(repository.textOf(file) ?? ''));
-  const suspected = [...inputs].filter(isSuspect);
+  const suspected = [...inputs].filter((file) => repository.mentions(file, SUSPECT));
   if (!suspected.length) return;
   const byFile = groupBy(resources, ({ object }) => fileOf(object.origin));
   // A file that is the origin of no object may be a patch of any.

@@ -10,10 +10,18 @@ import { isRemote } from './references.ts';
 
 const MAX_NESTING = 200;
 
+/** Which files and directories of the repository a deployer does not get, as with `.sourceignore`. */
+export interface FileFilter {
+  /** Equal for filters that leave out the same, so that builds can be shared. */
+  readonly id: string;
+  /** Why the path is left out, if it is. */
+  reasonFor(path: string, repository: Repository): string | undefined;
+}
+
 /** What the deployer can see, and has been reading. */
 interface View {
   readonly repository: Repository;
-  readonly withheld?: ((path: string) => string | undefined) | undefined;
+  readonly filter?: FileFilter | undefined;
   /** Files that SOPS encrypted are decrypted before the build. */
   readonly decrypts: boolean;
   readonly inputs: Set<string>;
@@ -70,7 +78,7 @@ export class Loader {
   }
 
   checkNotWithheld(path: string, entry: Field): void {
-    const reason = this.view.withheld?.(path);
+    const reason = this.view.filter?.reasonFor(path, this.view.repository);
     if (reason) throw buildFailure(`${path} is not there for the build: ${reason}`, entry);
   }
 

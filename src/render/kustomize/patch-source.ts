@@ -1,6 +1,7 @@
-import { cachePer, getOrMake } from '../../base/collections.ts';
+import { getOrMake, memoize } from '../../base/collections.ts';
 import { type Field, isMapping } from '../../model/field.ts';
-import { attempt, buildFailure, Failure } from '../../model/rendered.ts';
+import { originId } from '../../model/origin.ts';
+import { attempt, buildFailure, Failure, unlessFailing } from '../../model/rendered.ts';
 import { causedBy } from '../../model/write.ts';
 import type { Repository } from '../../snapshot/repository.ts';
 import type { Dialect } from '../../yaml/dialects.ts';
@@ -17,10 +18,6 @@ type Patch =
 /** After comments and document markers, a JSON patch starts as a list does. */
 const STARTS_AS_LIST = /^(?:\[|-(?:\s|$))/;
 
-const inlinePatches = new WeakMap<object, Patch>();
-const inlineTexts = cachePer<Repository, string, readonly Field[]>();
-const patchFiles = cachePer<Repository, string, Patch>();
-
 /** The patch of an entry that has it in `path` or under `inlineKey`. None if its file cannot be seen. */
 export function patchOf(step: Step, entry: Field, inlineKey = 'patch'): Patch | undefined {
   const [path, inline] = [entry.at('path'), entry.at(inlineKey)];
@@ -28,28 +25,41 @@ export function patchOf(step: Step, entry: Field, inlineKey = 'patch'): Patch | 
   if (Boolean(path.value) === hasText || !isMapping(entry.value)) {
     throw buildFailure(`a patch needs either path or ${inlineKey}${hasText ? ', not both' : ''}`, entry);
   }
-  return hasText ? getOrMake(inlinePatches, entry.value, () => inlinePatch(step, inline)) : patchInFile(step, path);
+  if (!hasText) return patchInFile(step, path);
+  // Many overlays include one component, and files with the same bytes share their values.
+  return getOrMake(inlinePatches(entry.value), originId(inline.origin), () => inlinePatch(step, inline));
 }
+
+const inlinePatches = memoize((_entry: object) => new Map<string, Patch>());
 
 /** A parent's patch gives many Kustomizations the same text, which is parsed once. */
 export function inlinePatch({ loader }: Step, field: Field): Patch {
   const text = field.string()?.trimEnd() ?? '';
   const parse = (dialect: Dialect) =>
-    inlineTexts(loader.view.repository, `${dialect}:${text}`, () => parseEmbedded(causedBy(field, text), dialect)).map(
-      ({ value }, document) => causedBy({ kind: 'embedded', host: field.origin, document, path: [] }, value),
+    valuesIn(loader.view.repository, causedBy(field, text), dialect).map((value, document) =>
+      causedBy({ kind: 'embedded', host: field.origin, document, path: [] }, value),
     );
   return parsePatch(text.trimStart(), field, parse);
+}
+
+/** A fault is not kept, since it points at one place where the text is written. */
+function valuesIn(repository: Repository, host: Field, dialect: Dialect): readonly unknown[] {
+  const parse = () => parseEmbedded(host, dialect).map(({ value }) => value);
+  return repository.query(`${dialect} patch text ${host.value}`, () => unlessFailing(parse)) ?? parse();
 }
 
 export function patchInFile(step: Step, path: Field): Patch | undefined {
   const file = inputFile(step, path);
   if (file === undefined) return undefined;
   const { repository, decrypts } = step.loader.view;
-  const parse = (dialect: Dialect) => {
-    const documents = repository.documents(file, dialect);
-    return decrypts ? documents.map(decrypted) : documents;
-  };
-  return patchFiles(repository, `${decrypts}:${file}`, () => parsePatch(repository.text(file), path, parse));
+  const patchIn = (read: Repository) =>
+    parsePatch(read.text(file), path, (dialect) => {
+      const documents = read.documents(file, dialect);
+      return decrypts ? documents.map(decrypted) : documents;
+    });
+  // A fault may point at `path`, which differs from one kustomization to the next, so it is not kept.
+  const known = repository.query(`patch ${decrypts} ${file}`, (read) => unlessFailing(() => patchIn(read)));
+  return known ?? patchIn(repository);
 }
 
 function parsePatch(text: string, at: Field, parse: (dialect: Dialect) => readonly Field[]): Patch {

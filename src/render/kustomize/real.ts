@@ -16,12 +16,13 @@ import { kustomizationFileIn } from './kustomization.ts';
 
 const ORIGIN_ANNOTATION = 'config.kubernetes.io/origin';
 
-/** Builds a directory on disk. With no `PATH`, kustomize can start neither Git nor a plugin. */
-export function runKustomize(directory: string): Promise<Outcome> | undefined {
+/** The real `kustomize build` or `kubectl kustomize`. With no `PATH`, it can start neither Git nor a plugin. */
+export function findKustomize(): ((directory: string, signal?: AbortSignal) => Promise<Outcome>) | undefined {
   const kustomize = findProgram('kustomize');
   const program = kustomize ?? findProgram('kubectl');
+  if (program === undefined) return undefined;
   const args = [kustomize ? 'build' : 'kustomize', '--load-restrictor=LoadRestrictionsNone', '.'];
-  return program === undefined ? undefined : runProgram(program, args, { cwd: directory, env: { HOME: directory } });
+  return (cwd, signal) => runProgram(program, args, { cwd, env: { HOME: cwd }, signal });
 }
 
 export function unbuilt({ message, at }: Declined, remedy = 'write it another way'): Rendered {
@@ -29,7 +30,7 @@ export function unbuilt({ message, at }: Declined, remedy = 'write it another wa
 }
 
 export async function buildWithRealKustomize(
-  { repository, scratch, track }: RenderContext,
+  { repository, scratch, run }: RenderContext,
   directory: string,
   edited: Field | undefined,
   declined: Declined,
@@ -38,10 +39,12 @@ export async function buildWithRealKustomize(
   if (!copy) return unbuilt(declined, 'write it another way, or do without remote files, charts and plugins');
   const own = [...copy.kustomizations.keys()].flatMap((inner) => kustomizationFileIn(repository, inner) ?? []);
   const inputs = [...own, ...copy.files.keys()];
+  const kustomize = findKustomize();
+  if (!kustomize) return { ...unbuilt(declined, 'install kustomize or kubectl'), inputs };
   const root = scratch.write(filesOf(copy, directory));
-  const running = runKustomize(`${root}/${directory}`);
-  if (!running) return { ...unbuilt(declined, 'install kustomize or kubectl'), inputs };
-  const { ok, stdout, stderr, exceeded } = await track(running);
+  const { ok, stdout, stderr, exceeded } = await run((signal) => kustomize(`${root}/${directory}`, signal)).finally(
+    () => scratch.discard(root),
+  );
   const documents = ok ? attempt(() => parseFile(stdout, directory, 'plain')) : undefined;
   if (documents && !(documents instanceof Failure)) {
     const objects = objectsIn(documents).map((object) => traced(object, repository, directory, declined.at));

@@ -1,6 +1,6 @@
 import { groupBy } from '../../base/collections.ts';
 import { dirname, isYamlFile } from '../../base/path.ts';
-import { controllerOf, mayDeclare, type ToolName } from '../../deployers/index.ts';
+import { controllerOf, DECLARATION_MARK, type ToolName } from '../../deployers/index.ts';
 import { isKustomizationFile } from '../../kube/kustomization-files.ts';
 import { type KubeObject, objectsIn } from '../../model/object.ts';
 import { startOf } from '../../model/origin.ts';
@@ -30,7 +30,7 @@ export async function renderOpenManifests(builder: WorldBuilder, inputs: OpenInp
   const partOf = (file: string) => (isKustomizationFile(file) ? dirname(file) : file);
   const tops = new Set(files.filter(context.overlaps).flatMap((file) => overlays?.outermost(partOf(file)) ?? []));
   const loose = files
-    .filter((file) => !overlays?.isIncluded(file) && !overlays?.directories.includes(partOf(file)))
+    .filter((file) => !overlays?.isIncluded(file) && !overlays?.has(partOf(file)))
     .filter((file) => named.has(file) || !overlays?.isCommentedOut(file));
 
   const built = [...tops].sort().map(async (directory) => {
@@ -71,10 +71,9 @@ export function renderStandardInput(repository: Repository, inputs: OpenInputs):
 /** A root that does not parse would vanish in silence, with all that it deploys. */
 function brokenRoots(builder: WorldBuilder): string[] {
   const { repository } = builder.context;
-  return repository.manifests.filter((file) => {
-    if (builder.isReached(file) || !mayDeclare(repository.textOf(file) ?? '')) return false;
-    return readManifest(repository, file, false).failures.length > 0;
-  });
+  return repository
+    .mentioning(DECLARATION_MARK)
+    .filter((file) => !builder.isReached(file) && readManifest(repository, file, false).failures.length > 0);
 }
 
 function readManifest(repository: Repository, file: string, isNamed: boolean): Rendered {

@@ -21,7 +21,7 @@ export interface OpenRender {
 
 /** Adds open input as a cluster of its own. */
 export function addOpenUnit(builder: WorldBuilder, { at, content, deployer, ceiling, ...traits }: OpenRender): void {
-  const list = builder.found(traits.label, { retired: isTestData(builder.context, traits.name) });
+  const list = builder.addCluster(traits.label, { retired: isTestData(builder.context, traits.name) });
   const input: OpenInput = {
     ...content,
     ...traits,

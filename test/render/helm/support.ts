@@ -46,11 +46,11 @@ export async function render(
   const scratch = new Scratch();
   onTestFinished(() => scratch.remove());
   let runs = 0;
-  const track = (work) => {
+  const run = (work) => {
     runs++;
-    return work;
+    return work(new AbortController().signal);
   };
-  const context = { ...renderContext(repository, scratch), cache, track };
+  const context = { ...renderContext(repository, scratch), cache, run };
   const layers = valueFiles.map((file) => ({ kind: 'values', values: repository.documents(file, 'kubectl')[0] }));
   const again = () =>
     renderChart(context, {

@@ -10,10 +10,9 @@ import type { Field } from '../../../src/model/field.ts';
 import { KubeObject } from '../../../src/model/object.ts';
 import { startOf } from '../../../src/model/origin.ts';
 import type { RenderContext } from '../../../src/render/context.ts';
-import type { SharedBase } from '../../../src/render/kustomize/accumulate.ts';
 import { checkedCopy } from '../../../src/render/kustomize/checked-copy.ts';
 import { buildInProcess } from '../../../src/render/kustomize/in-process.ts';
-import { runKustomize } from '../../../src/render/kustomize/real.ts';
+import { findKustomize } from '../../../src/render/kustomize/real.ts';
 import { Repository } from '../../../src/snapshot/repository.ts';
 import { parseFile } from '../../../src/yaml/parse.ts';
 import { renderContext } from '../../support/render-context.ts';
@@ -29,7 +28,6 @@ export const contextOf = (tree: FileTree, scratch = new Scratch()): RenderContex
 export class Checkout {
   readonly #root: string;
   readonly #context: RenderContext;
-  readonly #bases = new Map<string, SharedBase>();
 
   constructor(root: string) {
     this.#root = root;
@@ -67,9 +65,9 @@ export class Checkout {
 
   async compareTrusted(directory: string): Promise<Comparison> {
     const request = { directory, at: startOf(directory), inflatesCharts: false };
-    const { objects, failures, declined } = await buildInProcess(this.#context, request, { bases: this.#bases });
+    const { objects, failures, declined } = await buildInProcess(this.#context, request);
     if (declined) return { verdict: 'declined', detail: declined.message };
-    const real = await runKustomize(join(this.#root, directory));
+    const real = await findKustomize()?.(join(this.#root, directory));
     if (!real) throw new Error('neither kustomize nor kubectl is installed');
     const [failure] = failures;
     if (failure && !real.ok) return { verdict: 'both fail', detail: failure.message };

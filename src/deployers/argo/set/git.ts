@@ -1,4 +1,3 @@
-import { cachePer } from '../../../base/collections.ts';
 import { DOUBLESTAR, fixedPartOf, globMatcher, PATH_GLOB, PATHSPEC } from '../../../base/glob.ts';
 import { basename, childPath, directoriesAbove, dirname, isUnder, resolvePath } from '../../../base/path.ts';
 import { type Field, isMapping, type Mapping } from '../../../model/field.ts';
@@ -58,12 +57,10 @@ function matching(
   });
 }
 
-const directories = cachePer<Repository, string, string[]>();
-
 function fromDirectories(expansion: Expansion, settings: Field, patterns: Pattern[], root: string): Parameters[] {
   const { repository } = expansion.context;
-  const all = directories(repository, root, () =>
-    directoriesAbove(filesUnder(repository, root))
+  const all = repository.query(`argo directories ${root}`, (read) =>
+    directoriesAbove(filesUnder(read, root))
       .filter((path) => !/(?:^|\/)\./.test(path))
       .sort(),
   );

@@ -1,6 +1,5 @@
 /** An admission webhook or policy can give each Kustomization variables that none of them declares. */
 
-import { memoize } from '../../../base/collections.ts';
 import type { KubeObject } from '../../../model/object.ts';
 import type { Repository } from '../../../snapshot/repository.ts';
 import { KUSTOMIZE_GROUP } from '../../../tools/flux/kinds.ts';
@@ -9,13 +8,14 @@ const CHART = 'kustomize-mutating-webhook';
 const MENTION = new RegExp(`${CHART}|MutatingWebhookConfiguration|Mutating(?:Admission)?Policy|\\bmutate\\b`);
 
 /** Any file may hold it, since the unit that deploys it may be built after those that it changes. */
-export const injectorIn = memoize((repository: Repository): KubeObject | undefined =>
-  repository
-    .mentioning(MENTION)
-    .filter((file) => [CHART, KUSTOMIZE_GROUP, 'postBuild'].some((word) => repository.text(file).includes(word)))
-    .flatMap((file) => repository.objects(file))
-    .find(injects),
-);
+export const injectorIn = (repository: Repository): KubeObject | undefined =>
+  repository.query('flux variable injector', (read) =>
+    read
+      .mentioning(MENTION)
+      .filter((file) => [CHART, KUSTOMIZE_GROUP, 'postBuild'].some((word) => read.mentions(file, word)))
+      .flatMap((file) => read.objects(file))
+      .find(injects),
+  );
 
 function injects(object: KubeObject): boolean {
   const spec = object.at('spec');

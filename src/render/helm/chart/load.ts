@@ -1,4 +1,4 @@
-import { cachePer, compareText, getOrMake, groupBy, memoize } from '../../../base/collections.ts';
+import { compareText, getOrMake, groupBy, memoize } from '../../../base/collections.ts';
 import { childPath, resolvePath } from '../../../base/path.ts';
 import { walk } from '../../../host/tree.ts';
 import { isFluxGroup } from '../../../kube/kinds.ts';
@@ -46,20 +46,20 @@ export interface Loaded {
 /** Someone else's chart is taken to hold no Flux objects. */
 export const inRemoteChart = ({ group }: Partial<Reference>): boolean => group === undefined || !isFluxGroup(group);
 
-const directories = cachePer<RenderContext, string, Promise<Loaded>>();
-
-/** Reads a chart with its subcharts. A directory is read once in a run. */
+/** Reads a chart with its subcharts. A directory is read once for all its renders. */
 export function loadChart(context: RenderContext, source: ChartSource, at: Origin): Promise<Loaded> {
-  const load = async (): Promise<Loaded> => {
-    const loader = new Loader(context);
-    const chart = await loader.load(source, at).catch((error: unknown) => {
-      if (error instanceof Failure) return error;
-      throw error;
-    });
-    return { chart, inputs: [...loader.inputs] };
-  };
   const isShared = source.kind === 'local' && isChartDirectory(context, source.path);
-  return isShared ? directories(context, source.path, load) : load();
+  if (!isShared) return load(context, source, at);
+  return context.repository.query(`chart ${source.path}`, (repository) => load({ ...context, repository }, source, at));
+}
+
+async function load(context: RenderContext, source: ChartSource, at: Origin): Promise<Loaded> {
+  const loader = new Loader(context);
+  const chart = await loader.load(source, at).catch((error: unknown) => {
+    if (error instanceof Failure) return error;
+    throw error;
+  });
+  return { chart, inputs: [...loader.inputs] };
 }
 
 const isChartDirectory = ({ repository }: RenderContext, path: string): boolean =>

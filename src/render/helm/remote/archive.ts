@@ -1,5 +1,3 @@
-import { cachePer } from '../../../base/collections.ts';
-import type { Cache } from '../../../host/cache.ts';
 import type { Origin } from '../../../model/origin.ts';
 import type { Gap } from '../../../model/rendered.ts';
 import type { RenderContext } from '../../context.ts';
@@ -8,12 +6,6 @@ import { type Pull, pullOf } from './pull.ts';
 
 /** An archive, why its download failed, or `undefined` if none was tried. */
 type Answer = Buffer | string | undefined;
-
-/**
- * All revisions of a run share the download cache, and so these answers: a version range must mean the same chart in
- * each.
- */
-const answersOf = cachePer<Cache, string, Promise<Answer>>();
 
 /** The archive of a chart that is not in the repository, or why it cannot be had. */
 export async function remoteArchive(context: RenderContext, chart: RemoteChart, at: Origin): Promise<Buffer | Gap> {
@@ -24,7 +16,8 @@ export async function remoteArchive(context: RenderContext, chart: RemoteChart, 
   if (typeof pull === 'string')
     return { reason: `chart ${name} comes from ${source}, and ${pull}`, remedy: 'vendor the chart', at };
   const key = JSON.stringify(pull.args);
-  const answer = await answersOf(context.downloads, key, () => obtain(context, pull, key));
+  // The revisions of one lint must agree on what a range means.
+  const answer = await context.memory.get(`download ${key}`, () => obtain(context, pull, key));
   if (Buffer.isBuffer(answer)) return answer;
   if (answer === undefined)
     return { reason: `chart ${name} comes from ${source}`, remedy: 'run with --fetch, or vendor the chart', at };
@@ -39,7 +32,7 @@ async function obtain(context: RenderContext, pull: Pull, key: string): Promise<
   const kept = context.fetch && !pull.isPinned ? undefined : context.downloads.get(key);
   if (kept || !context.fetch) return kept;
   const { download } = await import('./download.ts');
-  const answer = await context.track(download(context, pull));
+  const answer = await context.run((signal) => download(context, pull, signal));
   if (Buffer.isBuffer(answer)) context.downloads.set(key, answer);
   return answer;
 }

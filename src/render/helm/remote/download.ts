@@ -9,10 +9,14 @@ import type { Pull } from './pull.ts';
 const HAS_NO_TLS = 'server gave HTTP response to HTTPS client';
 
 /** A packaged chart from the network, or why there is none. */
-export async function download({ scratch }: RenderContext, { args, withoutTls }: Pull): Promise<Buffer | string> {
-  let answer = await pullChart(scratch, args);
+export async function download(
+  { scratch }: RenderContext,
+  { args, withoutTls }: Pull,
+  signal: AbortSignal,
+): Promise<Buffer | string> {
+  let answer = await pullChart(scratch, args, signal);
   if (withoutTls && typeof answer === 'string' && answer.includes(HAS_NO_TLS))
-    answer = await pullChart(scratch, withoutTls);
+    answer = await pullChart(scratch, withoutTls, signal);
   return typeof answer === 'string' ? answer : (faultOf(answer) ?? answer);
 }
 

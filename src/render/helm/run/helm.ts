@@ -1,4 +1,3 @@
-import { getOrMake, memoize } from '../../../base/collections.ts';
 import { digest } from '../../../host/cache.ts';
 import { RENDER_TIMEOUT_MS } from '../../../host/programs.ts';
 import type { RenderContext } from '../../context.ts';
@@ -13,13 +12,6 @@ import type { Variant } from './variant.ts';
 /** Change it when the shape of `Output`, or the way it is read, changes. */
 const CACHE_FORMAT = 'helm template 3';
 
-/** What the renders of one run share. */
-const stateOf = memoize(({ cache }: RenderContext) => ({
-  outputs: new Map<string, Promise<Output>>(),
-  copies: new Map<string, string>(),
-  store: new OutputStore(cache),
-}));
-
 /** Runs `helm template` on a copy of the chart, unless this run or an earlier one has the answer. */
 export function runHelm(setup: Setup, variant: Variant): Promise<Output> {
   const { release, helm } = setup;
@@ -29,14 +21,16 @@ export function runHelm(setup: Setup, variant: Variant): Promise<Output> {
   const id = digest([CACHE_FORMAT, helm.version, copy.id, input, ...args]);
   // Pipelines pass secrets with `--set`, so output that depends on it is not written to the cache.
   const isKept = release.request.values.every(({ kind }) => kind === 'values');
-  const { outputs, store } = stateOf(context);
-  return getOrMake(outputs, id, async () => {
+  const { memory, cache } = context;
+  return memory.get(`helm output ${id}`, async () => {
+    // A store only grows, so each build starts a new one.
+    const store = memory.get(`helm store ${memory.builds}`, () => new OutputStore(cache));
     const known = isKept ? store.load(id) : undefined;
     if (known) return known;
     const directory = directoryOf(context, copy);
     if (!directory)
       return { id, documents: [], printed: [], error: 'the chart could not be copied to a temporary directory' };
-    const { ok, stdout, stderr, exceeded } = await context.track(helm.run(args, directory, input));
+    const { ok, stdout, stderr, exceeded } = await context.run((signal) => helm.run(args, directory, input, signal));
     const printed = splitOutput(restore(stdout, release, variant));
     const output: Output = {
       id,
@@ -77,9 +71,13 @@ function commandLine(release: Release, variant: Variant): { args: string[]; inpu
   return { args, input: hideHooks(toYaml(release.pinned(given)), variant) };
 }
 
-function directoryOf(context: RenderContext, copy: Copy): string | undefined {
+function directoryOf({ memory, scratch }: RenderContext, copy: Copy): string | undefined {
   try {
-    return getOrMake(stateOf(context).copies, copy.id, () => context.scratch.write(copy.files()));
+    return memory.get(
+      `helm copy ${copy.id}`,
+      () => scratch.write(copy.files()),
+      (directory) => scratch.discard(directory),
+    );
   } catch {
     return undefined;
   }

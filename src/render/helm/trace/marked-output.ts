@@ -3,7 +3,7 @@
  * what a template prints, so no values are taken from that render.
  */
 import { isMap, isScalar, isSeq, parseDocument } from 'yaml';
-import { groupBy, memoize } from '../../../base/collections.ts';
+import { groupBy, memoize, memoizeAsync } from '../../../base/collections.ts';
 import type { Path } from '../../../model/origin.ts';
 import type { ChartFile } from '../chart/file.ts';
 import type { Member } from '../chart/members.ts';
@@ -44,7 +44,7 @@ export async function sourceOf(rendering: Rendering, document: number, path: Pat
   return { ...found, marks: marks.length ? marks : guess(found.file, String(kindOf(own)), ordinal, path) };
 }
 
-const markedBySource = memoize(async ({ setup, variant }: Rendering) => {
+const markedBySource = memoizeAsync(async ({ setup, variant }: Rendering) => {
   const { printed } = await runHelm(setup, { ...variant, marked: true });
   return groupBy(printed, ({ source }) => source);
 });

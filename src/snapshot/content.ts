@@ -1,0 +1,133 @@
+import { hash } from 'node:crypto';
+import { getOrMake } from '../base/collections.ts';
+import { decode, isWellEncoded } from '../host/encoding.ts';
+import { type FileTree, memoryTree } from '../host/tree.ts';
+import { attempt, Failure } from '../model/rendered.ts';
+import type { Dialect } from '../yaml/dialects.ts';
+
+const LARGE_FILE_BYTES = 20_000;
+/** Past this many bytes in all, a large file is read again when needed, so that data files cannot fill the heap. */
+const KEPT_BYTES = 100_000_000;
+
+/** What a file holds, known by the digest of its bytes. Files with equal bytes share one, and so one parse. */
+export class Content {
+  readonly digest: string;
+  /** What it counts towards the limit on large files in memory. */
+  readonly keptBytes: number;
+  /** The value of each document, in each dialect that has read it. */
+  readonly parses: { [dialect in Dialect]?: readonly unknown[] } = {};
+  /** Absent while the text gives the same bytes, as it does for plain UTF-8. */
+  #bytes: Buffer | (() => Buffer) | undefined;
+  #text: string | undefined;
+  #matches: Map<string, boolean> | undefined;
+
+  /** `bytes` is a function for a file that is too large to keep. */
+  constructor(digest: string, bytes: Buffer | (() => Buffer)) {
+    this.digest = digest;
+    this.keptBytes = typeof bytes !== 'function' && bytes.length > LARGE_FILE_BYTES ? bytes.length : 0;
+    this.#bytes = bytes;
+  }
+
+  get bytes(): Buffer {
+    return typeof this.#bytes === 'function' ? this.#bytes() : (this.#bytes ?? Buffer.from(this.text));
+  }
+
+  get text(): string {
+    if (this.#text !== undefined) return this.#text;
+    const { bytes } = this;
+    const text = decode(bytes);
+    if (typeof this.#bytes === 'function') return text;
+    if (Buffer.from(text).equals(bytes)) this.#bytes = undefined;
+    this.#text = text;
+    return text;
+  }
+
+  get isWellEncoded(): boolean {
+    return !this.text.includes('\uFFFD') || isWellEncoded(this.bytes);
+  }
+
+  /** Each text is searched once for each pattern, however often the repository is. */
+  matches(pattern: string | RegExp, id = patternId(pattern)): boolean {
+    this.#matches ??= new Map();
+    let isMatch = this.#matches.get(id);
+    if (isMatch === undefined) {
+      isMatch = typeof pattern === 'string' ? this.text.includes(pattern) : pattern.test(this.text);
+      this.#matches.set(id, isMatch);
+    }
+    return isMatch;
+  }
+}
+
+export const patternId = (pattern: string | RegExp): string =>
+  typeof pattern === 'string' ? `"${pattern}` : `${pattern}`;
+
+/** Finds the `Content` of some bytes among those that any snapshot still holds. */
+export class ContentPool {
+  readonly #byDigest = new Map<string, WeakRef<Content>>();
+
+  intern(digest: string, bytes: Buffer): Content {
+    const known = this.#byDigest.get(digest)?.deref();
+    if (known) return known;
+    const content = new Content(digest, bytes);
+    this.#byDigest.set(digest, new WeakRef(content));
+    return content;
+  }
+
+  sweep(): void {
+    for (const [digest, content] of this.#byDigest) if (!content.deref()) this.#byDigest.delete(digest);
+  }
+}
+
+/** The files of a tree as they were when they were first read. */
+export class Contents {
+  readonly #tree: FileTree;
+  readonly #pool: ContentPool;
+  readonly #byRealPath = new Map<string, Content>();
+  #keptBytes = 0;
+
+  constructor(tree: FileTree, pool: ContentPool) {
+    this.#tree = tree;
+    this.#pool = pool;
+  }
+
+  of(file: string): Content | Failure {
+    const known = this.#byRealPath.get(file);
+    if (known) return known;
+    const real = this.#tree.realPath(file);
+    return attempt(() => getOrMake(this.#byRealPath, real, () => this.#read(file)));
+  }
+
+  /** The contents of a later state of the files, of which only the stale ones are read again. */
+  without(isStale: (file: string) => boolean, tree = this.#tree): Contents {
+    const next = new Contents(tree, this.#pool);
+    for (const [file, content] of this.#byRealPath) {
+      if (isStale(file)) continue;
+      next.#byRealPath.set(file, content);
+      next.#keptBytes += content.keptBytes;
+    }
+    return next;
+  }
+
+  /** The same with other bytes in some files. Every other file is read through this one, so that both agree. */
+  with(edits: ReadonlyMap<string, Buffer>, tree = this.#tree): Contents {
+    const real = new Map([...edits].map(([file, bytes]) => [tree.realPath(file), bytes]));
+    const saved = { ...tree, bytes: (file: string) => this.#bytes(file) };
+    return this.without((file) => real.has(file), memoryTree(real, saved));
+  }
+
+  #bytes(file: string): Buffer {
+    const content = this.of(file);
+    if (content instanceof Failure) throw content;
+    return content.bytes;
+  }
+
+  #read(file: string): Content {
+    const tree = this.#tree;
+    const bytes = tree.bytes(file);
+    const digest = hash('sha256', bytes, 'base64');
+    const isKept = bytes.length <= LARGE_FILE_BYTES || this.#keptBytes + bytes.length <= KEPT_BYTES;
+    const content = isKept ? this.#pool.intern(digest, bytes) : new Content(digest, () => tree.bytes(file));
+    this.#keptBytes += content.keptBytes;
+    return content;
+  }
+}

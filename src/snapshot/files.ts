@@ -1,0 +1,87 @@
+import { getOrMake, memoize } from '../base/collections.ts';
+import { ancestors, basename, childPath, dirname, isYamlFile } from '../base/path.ts';
+import { normalizeUrl } from '../base/url.ts';
+import type { GitFacts } from '../host/git.ts';
+import type { FileTree } from '../host/tree.ts';
+import type { Field } from '../model/field.ts';
+import { Failure } from '../model/rendered.ts';
+import type { Dialect } from '../yaml/dialects.ts';
+import { type Contents, patternId } from './content.ts';
+
+/** The names and places of a repository's files, apart from what they hold. */
+export interface Checkout {
+  readonly tree: FileTree;
+  /** The files in which roots and open input are searched for, sorted. */
+  readonly files: readonly string[];
+  readonly git?: GitFacts | undefined;
+  /** Other repositories by URL, each with the directory of `tree` where it is checked out. */
+  readonly sources?: ReadonlyMap<string, string> | undefined;
+  /** For files that were copied into a new layout: where each is parsed, under its real path, so findings point there. */
+  readonly copiedFrom?: { documents(file: string, dialect: Dialect): readonly Field[] };
+}
+
+/** One state of a repository's files. */
+export class Files {
+  readonly checkout: Checkout;
+  readonly contents: Contents;
+  readonly #mentioning = new Map<string, readonly string[]>();
+
+  constructor(checkout: Checkout, contents: Contents) {
+    this.checkout = checkout;
+    this.contents = contents;
+  }
+
+  mentioning(pattern: string | RegExp): readonly string[] {
+    const id = patternId(pattern);
+    return getOrMake(this.#mentioning, id, () =>
+      manifestsOf(this.checkout).filter((file) => {
+        const content = this.contents.of(file);
+        return !(content instanceof Failure) && content.matches(pattern, id);
+      }),
+    );
+  }
+}
+
+/** One thing that can be asked of the files. A query's result holds while all that it asked has the same answer. */
+export type Question<Subject, Answer> = (files: Files, subject: Subject) => Answer;
+
+const manifestsOf = memoize(({ tree, files }: Checkout): readonly string[] =>
+  files.filter((file) => (isYamlFile(file) || file.endsWith('.json')) && !isChartContent(tree, file)),
+);
+
+const chartsOf = memoize(({ tree, files }: Checkout): readonly string[] =>
+  files
+    .filter((file) => basename(file) === 'Chart.yaml')
+    .map(dirname)
+    .filter((directory) => !isChartContent(tree, directory)),
+);
+
+/** Whether a path lies in the `templates/` or `charts/` of a chart. */
+export function isChartContent(tree: FileTree, path: string): boolean {
+  if (!/(^|\/)(templates|charts)\//.test(path)) return false;
+  return [...ancestors(path)].some(
+    (directory) =>
+      ['templates', 'charts'].includes(basename(directory)) &&
+      tree.kind(childPath(dirname(directory), 'Chart.yaml')) === 'file',
+  );
+}
+
+/** Every way to learn something of the files. Only `content` and `mentioning` depend on what the files hold. */
+export const questions = {
+  content: ({ contents }: Files, file: string) => contents.of(file),
+  mentioning: (files: Files, pattern: string | RegExp) => files.mentioning(pattern),
+  kind: ({ checkout }: Files, path: string) => checkout.tree.kind(path),
+  list: ({ checkout }: Files, directory: string) => checkout.tree.list(directory),
+  realPath: ({ checkout }: Files, path: string) => checkout.tree.realPath(path),
+  files: ({ checkout }: Files) => checkout.files,
+  manifests: ({ checkout }: Files) => manifestsOf(checkout),
+  charts: ({ checkout }: Files) => chartsOf(checkout),
+  git: ({ checkout }: Files) => checkout.git,
+  /** A submodule or a linked directory is tracked as one entry. */
+  isTracked: ({ checkout: { git } }: Files, file: string) =>
+    git && [file, ...ancestors(file)].some((path) => git.tracked.has(path)),
+  isOwnUrl: ({ checkout: { git } }: Files, url: string) =>
+    (git?.remotes ?? []).some((remote) => normalizeUrl(remote) === normalizeUrl(url)),
+  source: ({ checkout: { sources = new Map<string, string>() } }: Files, url: string) =>
+    [...sources].find(([known]) => normalizeUrl(known) === normalizeUrl(url))?.[1],
+};

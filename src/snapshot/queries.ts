@@ -1,0 +1,143 @@
+/** Results are kept with what they read, and serve every snapshot in which that is unchanged. */
+
+import { getOrMake, memoize } from '../base/collections.ts';
+import { Failure } from '../model/rendered.ts';
+import { Content, ContentPool } from './content.ts';
+import { type Checkout, type Files, type Question, questions } from './files.ts';
+import { Memory } from './memory.ts';
+
+/** A result is dropped when this many builds in a row have not used it. A lint with `--base` is two builds. */
+const KEPT_BUILDS = 4;
+
+/** One run of a query: what it read, and in the end its value. */
+export class Run {
+  /** Set once the run is kept for others to use. */
+  key: string | undefined;
+  value: unknown;
+  /** The runs of the queries that it used, in order. */
+  readonly nested: Run[] = [];
+  /** The id of the last snapshot in which it held, and the number of the last build that used it. */
+  heldIn: symbol;
+  usedIn: number;
+  /** Both lists hold a question, its subject and its answer in turn, since an object for each would cost far more. */
+  readonly #ofContents: unknown[] = [];
+  readonly #ofNames: unknown[] = [];
+  /** The id of a checkout in which `#ofNames` holds. Most edits keep the checkout, so those need no second look. */
+  #checkout: symbol;
+
+  constructor(snapshot: symbol, checkout: Checkout, build: number) {
+    this.heldIn = snapshot;
+    this.usedIn = build;
+    this.#checkout = idOf(checkout);
+  }
+
+  record<Subject, Answer>(question: Question<Subject, Answer>, subject: Subject, answer: Answer): void {
+    (OF_CONTENTS.has(question) ? this.#ofContents : this.#ofNames).push(question, subject, comparable(answer));
+  }
+
+  /** Whether `files` give each of its own questions the same answer. */
+  hasSameAnswersIn(files: Files): boolean {
+    const checkout = idOf(files.checkout);
+    if (checkout !== this.#checkout && !hasSameAnswers(this.#ofNames, files)) return false;
+    this.#checkout = checkout;
+    return hasSameAnswers(this.#ofContents, files);
+  }
+}
+
+const OF_CONTENTS: ReadonlySet<unknown> = new Set([questions.content, questions.mentioning]);
+
+/** A run holds an id and not the thing itself, so that it keeps no old checkout from being collected. */
+const idOf = memoize((_: Checkout) => Symbol());
+
+const comparable = (answer: unknown): unknown =>
+  answer instanceof Content ? answer.digest : answer instanceof Failure ? answer.message : answer;
+
+function hasSameAnswers(reads: readonly unknown[], files: Files): boolean {
+  for (let index = 0; index < reads.length; index += 3) {
+    const question = reads[index] as Question<unknown, unknown>;
+    const [now, then] = [comparable(question(files, reads[index + 1])), reads[index + 2]];
+    if (now !== then && !(Array.isArray(now) && Array.isArray(then) && hasSameItems(now, then))) return false;
+  }
+  return true;
+}
+
+const hasSameItems = (a: readonly unknown[], b: readonly unknown[]): boolean =>
+  a.length === b.length && a.every((item, index) => item === b[index]);
+
+/** What the snapshots of one workspace share. */
+export class QueryCache {
+  readonly contents = new ContentPool();
+  readonly memory = new Memory();
+  readonly #runs = new Map<string, Run[]>();
+
+  runsOf(key: string): readonly Run[] {
+    return this.#runs.get(key) ?? [];
+  }
+
+  add(key: string, run: Run): void {
+    getOrMake(this.#runs, key, () => []).push(run);
+  }
+
+  /** Counts one more build, and drops what the last few have not used. */
+  endBuild(): void {
+    const oldest = ++this.memory.builds - KEPT_BUILDS;
+    if (oldest <= 0) return;
+    const isKept = (run: Run) => run.usedIn >= oldest;
+    for (const [key, runs] of this.#runs) {
+      if (runs.every(isKept)) continue;
+      if (runs.some(isKept)) this.#runs.set(key, runs.filter(isKept));
+      else this.#runs.delete(key);
+    }
+    this.memory.dropUnusedSince(oldest);
+    this.contents.sweep();
+  }
+}
+
+/** The runs that hold in one snapshot. */
+export class Queries {
+  readonly files: Files;
+  readonly cache: QueryCache;
+  readonly #id = Symbol();
+  readonly #used = new Map<string, Run>();
+
+  constructor(files: Files, cache: QueryCache) {
+    this.files = files;
+    this.cache = cache;
+  }
+
+  start(): Run {
+    return new Run(this.#id, this.files.checkout, this.cache.memory.builds);
+  }
+
+  find(key: string): Run | undefined {
+    return this.#used.get(key) ?? this.cache.runsOf(key).findLast((run) => this.#holds(run));
+  }
+
+  /** The run that this snapshot has used already, directly or through a result that came from the cache. */
+  used(key: string): Run | undefined {
+    return this.#used.get(key);
+  }
+
+  /** A promise serves this snapshot at once, and others when it is fulfilled: until then its reads are not all known. */
+  keep(key: string, run: Run, value: unknown): void {
+    run.key = key;
+    run.value = value;
+    this.#used.set(key, run);
+    if (value instanceof Promise) {
+      value.then(
+        () => this.cache.add(key, run),
+        () => this.#used.delete(key),
+      );
+    } else this.cache.add(key, run);
+  }
+
+  #holds(run: Run): boolean {
+    if (run.heldIn !== this.#id) {
+      if (!run.hasSameAnswersIn(this.files) || !run.nested.every((inner) => this.#holds(inner))) return false;
+      run.heldIn = this.#id;
+      run.usedIn = this.cache.memory.builds;
+      if (run.key !== undefined && !this.#used.has(run.key)) this.#used.set(run.key, run);
+    }
+    return true;
+  }
+}

@@ -1,0 +1,23 @@
+/** What the commands other than `lint` ask of a workspace. */
+import { isWantedUnit } from '../engine/gaps.ts';
+import type { LintOptions } from '../engine/options.ts';
+import { buildErrorsOf } from '../engine/review.ts';
+import { loadCustomRules } from '../engine/rule-set.ts';
+import type { RulePage } from '../model/result.ts';
+import type { Unit, World } from '../model/world.ts';
+import { withWorkspace } from './workspace.ts';
+
+/** The world, and those of its units that touch a PATH. */
+export const inspect = (options: LintOptions): Promise<{ world: World; units: readonly Unit[] }> =>
+  withWorkspace(options, [], async (workspace) => {
+    const snapshot = await workspace.snapshot();
+    const world = await workspace.world(snapshot);
+    const [error] = buildErrorsOf(world);
+    if (error) throw new Error(error);
+    return { world, units: world.units().filter((unit) => isWantedUnit(snapshot.project, unit)) };
+  });
+
+export const customRulePages = (options: LintOptions): Promise<RulePage[]> =>
+  withWorkspace(options, [], async (workspace) =>
+    (await loadCustomRules(await workspace.snapshot())).map(({ page }) => page),
+  );

@@ -1,0 +1,66 @@
+import { setImmediate } from 'node:timers/promises';
+import pLimit from 'p-limit';
+import { type Pause, pauseFor } from '../base/pause.ts';
+import type { LintOptions } from '../engine/options.ts';
+
+/**
+ * Runs the jobs of a workspace, one at a time. A cached chart may start `helm` in a later job than the one that
+ * rendered it, to find a line, so slow work belongs to whichever job is running.
+ */
+export class Jobs {
+  readonly #queue = pLimit(1);
+  readonly #onProgress: LintOptions['onProgress'];
+  /** Of the job that is running. Between jobs it is aborted, which stops what a cancelled one has left behind. */
+  #current = ended();
+  #isClosed = false;
+  #progress = { done: 0, total: 0 };
+
+  constructor(onProgress: LintOptions['onProgress']) {
+    this.#onProgress = onProgress;
+  }
+
+  run<T>(signal: AbortSignal | undefined, job: (pause: Pause) => Promise<T>): Promise<T> {
+    return this.#queue(async () => {
+      if (this.#isClosed) throw new DOMException('the workspace is closed', 'AbortError');
+      signal?.throwIfAborted();
+      const own = new AbortController();
+      const cancel = () => own.abort();
+      signal?.addEventListener('abort', cancel);
+      this.#current = own;
+      this.#progress = { done: 0, total: 0 };
+      try {
+        return await job(pauseFor(own.signal, signal !== undefined));
+      } catch (error) {
+        own.abort();
+        // The caches forget the work that was cut short before the next job can ask for it.
+        await setImmediate();
+        throw signal?.aborted ? signal.reason : error;
+      } finally {
+        own.abort();
+        signal?.removeEventListener('abort', cancel);
+      }
+    });
+  }
+
+  /** Runs a program or a download for the current job, and counts it for the progress line. */
+  async runSlow<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+    const [{ signal }, progress] = [this.#current, this.#progress];
+    signal.throwIfAborted();
+    this.#onProgress?.(progress.done, ++progress.total);
+    const result = await work(signal);
+    this.#onProgress?.(++progress.done, progress.total);
+    return result;
+  }
+
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    this.#current.abort();
+    await this.#queue(() => {});
+  }
+}
+
+function ended(): AbortController {
+  const controller = new AbortController();
+  controller.abort();
+  return controller;
+}

@@ -1,0 +1,189 @@
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { lint, UsageError } from '../../src/index.ts';
+import { commitAll, makeDirectory, makeRepository, writeFiles } from '../support/repository.ts';
+import { briefly } from '../support/run.ts';
+import { application, chart, fluxApp, job, kustomization } from '../support/samples.ts';
+import { describeWith, withPath } from '../support/tools.ts';
+import { lintNow, openWorkspace } from './support.ts';
+
+const SOUND = job({ spec: '' });
+const rulesOf = ({ findings }) => findings.map(({ rule }) => rule);
+const TTL = 'flux/job-ttl';
+
+async function objectsByUnit(workspace, request = {}) {
+  const world = await workspace.world(await workspace.snapshot(request));
+  return Object.fromEntries(world.units().map(({ name, objects }) => [name, objects[0]?.value]));
+}
+
+describe('a snapshot', () => {
+  it('keeps what it read when the file changes', async () => {
+    const cwd = makeRepository(fluxApp());
+    const workspace = await openWorkspace(cwd);
+    const before = await workspace.snapshot();
+    expect(rulesOf(await workspace.lint(before))).toContain(TTL);
+    writeFiles(cwd, { 'app/job.yaml': SOUND });
+    workspace.changed(['app/job.yaml']);
+    expect(rulesOf(await lintNow(workspace))).not.toContain(TTL);
+    expect(briefly(await workspace.lint(before))).toContain(`warning ${TTL} app/job.yaml:7`);
+  });
+
+  it('holds unsaved text, also of a file that is not on disk, and writes nothing', async () => {
+    const cwd = makeRepository(fluxApp());
+    const workspace = await openWorkspace(cwd);
+    const overlay = new Map([
+      [join(cwd, 'app/job.yaml'), `\n\n${job()}`],
+      ['app/more/other.yaml', job({ name: 'other' })],
+      ['../outside.yaml', job({ name: 'outside' })],
+    ]);
+    expect(briefly(await lintNow(workspace, { overlay })).filter((line) => line.includes(TTL))).toEqual([
+      `warning ${TTL} app/job.yaml:9`,
+      `warning ${TTL} app/more/other.yaml:7`,
+    ]);
+    expect(briefly(await lintNow(workspace))).toEqual([`warning ${TTL} app/job.yaml:7`]);
+    expect(readdirSync(join(cwd, 'app'))).toEqual(['job.yaml']);
+  });
+
+  it('can be a revision', async () => {
+    const cwd = makeRepository(fluxApp());
+    writeFiles(cwd, { 'app/job.yaml': SOUND });
+    const workspace = await openWorkspace(cwd);
+    expect(rulesOf(await lintNow(workspace, { at: 'HEAD' }))).toEqual([TTL]);
+    expect(rulesOf(await lintNow(workspace))).not.toContain(TTL);
+  });
+
+  it('follows the configuration, and recovers from a broken one', async () => {
+    const cwd = makeRepository(fluxApp());
+    const workspace = await openWorkspace(cwd);
+    const configure = (text) => {
+      writeFiles(cwd, { '.synclint.yaml': text });
+      workspace.changed(['.synclint.yaml']);
+      return lintNow(workspace);
+    };
+    await expect(configure('rules: [')).rejects.toThrow(UsageError);
+    expect(briefly(await configure(`rules: {${TTL}: error}`))).toEqual([`error ${TTL} app/job.yaml:7`]);
+    expect(briefly(await configure(`rules: {${TTL}: off}`))).not.toContainEqual(expect.stringContaining(TTL));
+  });
+});
+
+describe('builds', () => {
+  const overlayOf = (name) => ({
+    [`${name}/kustomization.yaml`]: `namePrefix: ${name}-\nresources: [job.yaml]`,
+    [`${name}/job.yaml`]: SOUND,
+  });
+
+  it.each([
+    ['Flux', kustomization],
+    ['Argo CD', application],
+  ])('of %s are reused, except the one whose file changed', async (_, declare) => {
+    const declarations = ['a', 'b'].map((name) => declare({ name, path: name })).join('---\n');
+    const cwd = makeRepository({ 'clusters/all.yaml': declarations, ...overlayOf('a'), ...overlayOf('b') });
+    const workspace = await openWorkspace(cwd);
+    const before = await objectsByUnit(workspace);
+    const after = await objectsByUnit(workspace, { overlay: new Map([['b/job.yaml', job({ name: 'other' })]]) });
+    expect(after.a).toBe(before.a);
+    expect([after.a.metadata.name, after.b.metadata.name]).toEqual(['a-migrate', 'b-other']);
+  });
+
+  describeWith('helm', 'of a chart', () => {
+    it('are reused until a file of the chart changes', async () => {
+      const cwd = makeRepository({ ...chart('app', { 'templates/job.yaml': SOUND }), 'README.md': '' });
+      const onProgress = vi.fn();
+      const workspace = await openWorkspace(cwd, { cache: false, onProgress });
+      const before = await objectsByUnit(workspace);
+      expect(onProgress).toHaveBeenCalled();
+      onProgress.mockClear();
+      expect((await objectsByUnit(workspace, { overlay: new Map([['README.md', 'x']]) })).app).toBe(before.app);
+      expect(onProgress).not.toHaveBeenCalled();
+      const overlay = new Map([['app/templates/job.yaml', job({ name: 'other' })]]);
+      expect((await objectsByUnit(workspace, { overlay })).app.metadata.name).toBe('other');
+    });
+  });
+
+  it('see a link that leads somewhere else', async () => {
+    const files = { 'app/kustomization.yaml': 'resources: [current]', ...overlayOf('blue'), ...overlayOf('green') };
+    const cwd = makeRepository({ 'clusters/app.yaml': kustomization(), ...files });
+    const workspace = await openWorkspace(cwd);
+    for (const colour of ['blue', 'green']) {
+      rmSync(join(cwd, 'app/current'), { force: true });
+      symlinkSync(`../${colour}`, join(cwd, 'app/current'));
+      workspace.changed(['app/current']);
+      expect((await objectsByUnit(workspace)).app.metadata.name).toBe(`${colour}-migrate`);
+    }
+  });
+
+  it('tell apart files whose bytes differ, though both read as the same text', async () => {
+    const volume = '      volumes:\n        - {name: seed, configMap: {name: seed}}\n';
+    const cwd = makeRepository({
+      'clusters/app.yaml': kustomization(),
+      'app/kustomization.yaml':
+        'namespace: default\nresources: [job.yaml]\nconfigMapGenerator: [{name: seed, files: [seed.sql]}]',
+      'app/job.yaml': SOUND + volume,
+      'app/seed.sql': Buffer.from('-- café', 'latin1'),
+    });
+    commitAll(cwd);
+    writeFiles(cwd, { 'app/seed.sql': Buffer.from('-- cafè', 'latin1') });
+    expect(rulesOf(await lint({ cwd, base: 'HEAD' }))).toContain('k8s/immutable-change');
+  });
+
+  it('keep apart the places of files that hold the same bytes', async () => {
+    const patch = '[{"op": "add", "path": "/spec/ttlSecondsAfterFinished", "value": 60}]';
+    const app = (name) => ({
+      [`clusters/${name}.yaml`]: kustomization({ name, path: name, spec: `  targetNamespace: ${name}\n` }),
+      [`${name}/kustomization.yaml`]: `resources: [job.yaml]\npatches:\n  - target: {kind: Job}\n    patch: '${patch}'`,
+      [`${name}/job.yaml`]: SOUND,
+    });
+    const found = briefly(await lint({ cwd: makeRepository({ ...app('a'), ...app('b') }) }));
+    expect(found.filter((line) => line.includes(TTL))).toEqual(
+      ['a', 'b'].map((name) => `warning ${TTL} ${name}/kustomization.yaml:4`),
+    );
+  });
+});
+
+describe('cancelling', () => {
+  it('rejects with the reason, at any step, and the next lint is whole', async () => {
+    const cwd = makeRepository(fluxApp());
+    const expected = await lint({ cwd });
+    // Each turn is over at once, so every pause lets the countdown go on.
+    const clock = vi.spyOn(performance, 'now').mockImplementation(() => clock.mock.calls.length * 1000);
+    onTestFinished(() => clock.mockRestore());
+    for (const turns of [0, 1, 2, 3, 40]) {
+      const workspace = await openWorkspace(cwd);
+      const snapshot = await workspace.snapshot();
+      const controller = new AbortController();
+      const countDown = (left) => (left ? setImmediate(countDown, left - 1) : controller.abort('newer text'));
+      countDown(turns);
+      await expect(workspace.lint(snapshot, { signal: controller.signal })).rejects.toBe('newer text');
+      expect(await workspace.lint(snapshot)).toEqual(expected);
+    }
+  });
+
+  it('ends a program that is running, and keeps nothing of it', async () => {
+    const bin = makeDirectory();
+    const script = `#!/bin/sh
+[ "$1" = version ] && echo v4.0.0 && exit
+[ -e ${bin}/pid ] && exit
+echo $$ > ${bin}/new && /bin/mv ${bin}/new ${bin}/pid && exec /bin/sleep 100
+`;
+    writeFiles(bin, { helm: script });
+    chmodSync(join(bin, 'helm'), 0o755);
+    const workspace = await openWorkspace(makeRepository(chart('app', { 'templates/a.yaml': SOUND })), {
+      cache: false,
+    });
+    await withPath([join(bin, 'helm')], async () => {
+      const controller = new AbortController();
+      const linting = lintNow(workspace, {}, { signal: controller.signal });
+      await vi.waitUntil(() => existsSync(join(bin, 'pid')), { timeout: 60_000 });
+      controller.abort();
+      await expect(linting).rejects.toMatchObject({ name: 'AbortError' });
+      const pid = Number(readFileSync(join(bin, 'pid'), 'utf8'));
+      await vi.waitFor(() => expect(() => process.kill(pid, 0)).toThrow(), { timeout: 60_000 });
+      expect(await lintNow(workspace)).toMatchObject({ gaps: [], internalErrors: [], summary: { units: 1 } });
+    });
+  });
+
+  it('is offered by lint()', async () => {
+    await expect(lint({ cwd: makeRepository(fluxApp()), signal: AbortSignal.abort('no') })).rejects.toBe('no');
+  });
+});
