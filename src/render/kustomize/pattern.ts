@@ -1,35 +1,32 @@
+import { RE2JS, RE2JSSyntaxException } from 're2js';
+import { getOrMake } from '../../base/collections.ts';
 import type { Field } from '../../model/field.ts';
 import { Declined } from './declined.ts';
 
-const MAX_TEXT = 512;
-const MAX_REPEATS = 3;
-const MAX_GROUPS = 4;
-/** Repeated groups, counted repeats, and what Go and JavaScript read differently. */
-const UNSUPPORTED = /\)[*+{]|\{\d|\(\?(?!:)|\[:|\[\^?\]|\\[^dwsDWS\W]/;
+/** Overlays repeat the same few patterns, and compiling one is slow. */
+const compiled = new Map<string, RE2JS>();
+const MAX_COMPILED = 500;
+
+function compile(source: string): RE2JS {
+  if (compiled.size > MAX_COMPILED) compiled.clear();
+  return getOrMake(compiled, source, () => RE2JS.compile(source));
+}
 
 export const isLiteral = (pattern: string): boolean => !/[\\^$.*+?()[\]{}|]/.test(pattern);
 
-/** Tests with one of Go's regular expressions. JavaScript's engine backtracks, so what could blow up is declined. */
+/**
+ * Tests text with one of Go's regular expressions. A pattern that does not compile is declined, because what kustomize
+ * does with it depends on the field that holds it.
+ */
 export function patternTest(
   source: string,
   at: Field,
   wrap = (body: string) => `^(?:${body})$`,
 ): (text: string) => boolean {
-  const declined = () => new Declined(`the regular expression ${source}`, at);
-  const bare = source.replace(/\\.|\[[^\][]*\]/g, 'x');
-  const groups = bare.split('(').length - 1;
-  // Alternatives are tried one after another, so their repeats do not multiply.
-  const runs = groups === 0 || /^\([^()]*\)$/.test(bare) ? bare.split('|') : [bare];
-  const repeats = runs.reduce((most, run) => Math.max(most, run.match(/[*+]|(?<![(*+])\?/g)?.length ?? 0), 0);
-  if (UNSUPPORTED.test(source) || repeats > MAX_REPEATS || groups > MAX_GROUPS) throw declined();
-  let expression: RegExp;
   try {
-    expression = new RegExp(wrap(source));
-  } catch {
-    throw declined();
+    const expression = compile(wrap(source));
+    return (text) => expression.test(text);
+  } catch (error) {
+    throw error instanceof RE2JSSyntaxException ? new Declined(`the regular expression ${source}`, at) : error;
   }
-  return (text) => {
-    if (repeats && text.length > MAX_TEXT) throw declined();
-    return expression.test(text);
-  };
 }
