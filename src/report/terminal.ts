@@ -1,4 +1,5 @@
 import { styleText } from 'node:util';
+import stringWidth from 'fast-string-width';
 import { inert } from './escape.ts';
 
 const STYLES = {
@@ -20,12 +21,8 @@ export const painter =
   (style, text) =>
     color && text ? styleText(STYLES[style], text, { validateStream: false }) : text;
 
-const WIDE =
-  /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff01-\uff60\u{1f300}-\u{1faff}\u{20000}-\u{3fffd}]/gu;
-
 /** How many columns a terminal gives the text. */
-export const widthOf = (text: string): number =>
-  /[^ -~]/.test(text) ? [...text.replace(/\p{Mark}|\u200d/gu, '').replace(WIDE, '  ')].length : text.length;
+export const widthOf = (text: string): number => stringWidth(text, { tabWidth: 1, controlWidth: 1 });
 
 /** Breaks at spaces. `first` is the room on the first line, and `rest` on the others. Each line is inert. */
 export function wrap(text: string, first: number, rest = first): string[] {
