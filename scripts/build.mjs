@@ -25,6 +25,8 @@ const { metafile } = await build({
   banner: {
     js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",
   },
+  // write-file-atomic hashes it into the names of its temporary files.
+  define: { __filename: 'import.meta.url' },
   // Its main file hooks into `require.extensions`.
   alias: { handlebars: 'handlebars/dist/cjs/handlebars.js' },
   // Less text to parse at start-up. Names stay, so that a stack can be read.

@@ -214,12 +214,14 @@ test.each([
   [{ kind: 'Deploy.*', name: '(api|web)', namespace: 'default' }, true],
   [{ name: 'we' }, false],
   [{ name: 'a.*|b.*|c.*|w.*' }, true],
-  [{ name: '.*[|].*[|].*[|].*x' }, undefined],
+  [{ name: '.*[|].*[|].*[|].*x' }, false],
   [{ labelSelector: 'tier in (front, back), !canary, rank>1' }, true],
   [{ labelSelector: 'tier notin (front)' }, false],
   [{ annotationSelector: 'tier' }, false],
   [{ labelSelector: 'tier in front' }, undefined],
-  [{ name: '(a+)+b' }, undefined],
+  [{ name: '(a+)+b' }, false],
+  [{ name: '(?i)WEB' }, true],
+  [{ name: '(?=w)web' }, undefined],
 ])('the target %j matches: %s', (target, matches) => {
   const web = new KubeObject(field(deployment('web', {}, { labels: { tier: 'front', rank: '2' } })));
   expect(targetMatches(field(target), web)).toBe(matches);
@@ -267,7 +269,7 @@ test('what is declined is a gap without kustomize', async () => {
 test.each([
   ['a repeated key in a patch', { patch: 'kind: A\nkind: B', target: {} }],
   ['a merge of a list with an item that has no name', inline(deployment('web', { containers: [{ image: 'web' }] }))],
-  ['the regular expression (?i)web', inline(deployment('web'), { name: '(?i)web' })],
+  ['the regular expression (?=w)web', inline(deployment('web'), { name: '(?=w)web' })],
 ])('%s is declined', async (feature, patch) => {
   const { declined } = await buildInProcess(
     contextFor(app([deployment('web')], { patches: [patch] })),
