@@ -20,7 +20,7 @@ import {
   migrationWaitOf,
   needsOf,
   type Report,
-  type Step,
+  type SyncStep,
   unitsOf,
 } from '../../src/analysis/index.ts';
 
@@ -90,7 +90,7 @@ const isDeletedAfterSync = ({ objects, suppliers }: LateNeed): boolean =>
   objects.every((object) => argoHookOf(object)?.policies.has('HookSucceeded'));
 
 /** The annotation that makes a hook run too early or too late: its wave within the same phase, else its phase. */
-const settingOf = (hook: KubeObject, step: Step, other: Step): Field =>
+const settingOf = (hook: KubeObject, step: SyncStep, other: SyncStep): Field =>
   (step.phase === other.phase ? step.waveAt : undefined) ?? step.phaseAt ?? hook;
 
 /** A workload that waits for a migration without naming the Job, while every Job comes after it. */

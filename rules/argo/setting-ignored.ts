@@ -1,5 +1,4 @@
 import { isDeepStrictEqual } from 'node:util';
-import { load, YAMLException } from 'js-yaml';
 import {
   type ArgoUnit,
   applicationOption,
@@ -12,6 +11,7 @@ import {
   isOfTheSet,
   type KubeObject,
   type Report,
+  tryParse,
   UNKNOWN_FIELD_MESSAGES,
   unitsOf,
   unknownFieldReport,
@@ -88,12 +88,8 @@ function* outranked(unit: ArgoUnit): Generator<Ignored> {
 
 /** Text that is not YAML is returned as it is. */
 function parsed(text: Field): unknown {
-  try {
-    return load(text.string() ?? '', { json: true });
-  } catch (error) {
-    if (error instanceof YAMLException) return text.value;
-    throw error;
-  }
+  const documents = tryParse(text.string() ?? '');
+  return documents && documents.length < 2 ? documents[0] : text.value;
 }
 
 function* unknownKeys(unit: ArgoUnit, application: KubeObject): Generator<Ignored> {

@@ -174,6 +174,7 @@ export {
   uninstalledBy,
 } from '../tools/helm/release.ts';
 export { isReplicated } from '../tools/secret-operators.ts';
+export { tryParse } from '../yaml/try-parse.ts';
 export { addItem, makeSyncHook } from './argo/edits.ts';
 export { matchesGlob, matchesUrl } from './argo/glob.ts';
 export { coverageOf, entryCovers } from './argo/ignore-differences.ts';
@@ -181,7 +182,7 @@ export { type FaultyEntry, faultyEntriesOf, type IgnoreFault } from './argo/igno
 export { isNamedByRevision, keepsNameOnSync } from './argo/job-names.ts';
 export { describeNeed, endsOf, firstStepOf, isSuppliedElsewhere, type LateNeed, lateNeedsOf } from './argo/order.ts';
 export { appliesTo, repositorySettings, settingsOf, structured } from './argo/settings.ts';
-export { describeStep, HELM_WEIGHT, isBefore, type Step, SYNC_WAVE, waveOf } from './argo/steps.ts';
+export { describeStep, HELM_WEIGHT, isBefore, SYNC_WAVE, type SyncStep, waveOf } from './argo/steps.ts';
 export { someTitles } from './argo/titles.ts';
 export { autoscalersIn, contestedReplicas, isHorizontalPodAutoscaler, scales } from './autoscalers.ts';
 export { causeOf, causeOfRemoval } from './changes/cause.ts';

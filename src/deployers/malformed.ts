@@ -1,7 +1,7 @@
 /** Why a Kustomization, HelmRelease or Application cannot be read. Its other faults are left to the rules on schemas. */
 import { bundledKindOf, bundledPatterns, bundledVersionsOf } from '../kube/schema/bundled.ts';
 import { checkValue } from '../kube/schema/check.ts';
-import { demandOf, describeValue, type SchemaFault, type Site } from '../kube/schema/faults.ts';
+import { demandOf, describeValue, type LocatedValue, type SchemaFault } from '../kube/schema/faults.ts';
 import type { Field } from '../model/field.ts';
 import { dotted } from '../model/field-path.ts';
 import type { KubeObject } from '../model/object.ts';
@@ -20,7 +20,7 @@ export function malformed(declaration: KubeObject, spec: Field): Failure[] {
   if (!schema) return [];
   const { faults, pending } = checkValue(spec.value, schema);
   const isFlux = declaration.group !== 'argoproj.io';
-  const nameOf = (path: Site['path']) => `${isFlux ? '' : "the Application's "}${dotted(['spec', ...path])}`;
+  const nameOf = (path: LocatedValue['path']) => `${isFlux ? '' : "the Application's "}${dotted(['spec', ...path])}`;
   const durations = pending.filter(isBadDuration).map((located): SchemaFault => ({ is: 'type', ...located }));
   return [...faults.filter(isFatal), ...durations].map((fault) => {
     const { path, value } = fault;
@@ -38,5 +38,5 @@ export function malformed(declaration: KubeObject, spec: Field): Failure[] {
 const isFatal = ({ is, path }: SchemaFault): boolean =>
   is === 'type' || ((is === 'missing' || is === 'enum') && DECIDING.has(path.at(-1)) && path[0] !== 'healthCheckExprs');
 
-const isBadDuration = ({ path, value, schema }: Site): boolean =>
+const isBadDuration = ({ path, value, schema }: LocatedValue): boolean =>
   DURATIONS.has(path.at(-1)) && bundledPatterns.get(String(schema.keywords.pattern))?.test(String(value)) === false;

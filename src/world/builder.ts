@@ -54,11 +54,10 @@ export class WorldBuilder {
       if (this.#counted.has(unit)) continue;
       this.#counted.add(unit);
       if (unit.open) continue;
-      const staysOpen = unit.deployer === 'helm' && unit.leavesChartOpen;
       for (const input of unit.inputs) {
         const file = this.#real(input);
         this.#reached.add(file);
-        if (!staysOpen) this.#deployed.add(file);
+        if (!unit.leavesChartOpen) this.#deployed.add(file);
       }
     }
   }

@@ -9,15 +9,15 @@ import type { ArgoUnit, Unit, World } from '../../model/world.ts';
 import { mayShareTarget } from '../../tools/argo/destinations.ts';
 import { isRunningWorkload, type Need, needsOf, runsOnce } from '../needs/needs.ts';
 import { secretWrittenBy } from '../needs/writers.ts';
-import { compareSteps, DEFAULT_STEP, describeStep, isBefore, type Step, stepsOf } from './steps.ts';
+import { compareSteps, DEFAULT_STEP, describeStep, isBefore, type SyncStep, stepsOf } from './steps.ts';
 
 /** A need that the sync meets only in a later step than that of the object that has the need. */
 export interface LateNeed extends Need {
   readonly user: KubeObject;
-  readonly userStep: Step;
+  readonly userStep: SyncStep;
   /** The earliest object that meets it. Absent for a chart dependency that was not rendered. */
   readonly supplier?: KubeObject | undefined;
-  readonly step: Step;
+  readonly step: SyncStep;
 }
 
 /**
@@ -27,10 +27,10 @@ export interface LateNeed extends Need {
 const startsPods = (object: KubeObject): boolean =>
   isRunningWorkload(object) || (runsOnce(object) && !(isJob(object) && object.at('spec', 'suspend').value === true));
 
-export const firstStepOf = (object: KubeObject): Step | undefined => stepsOf(object)[0];
+export const firstStepOf = (object: KubeObject): SyncStep | undefined => stepsOf(object)[0];
 
 /** The latest step in which a unit first applies something. No need of an object in that step can be met too late. */
-const lastStepOf = (unit: ArgoUnit): Step =>
+const lastStepOf = (unit: ArgoUnit): SyncStep =>
   unit.objects.reduce((last, object) => {
     const step = firstStepOf(object);
     return step && isBefore(last, step) ? step : last;
@@ -48,7 +48,7 @@ const lateNeedsIn = memoize((unit: ArgoUnit): LateNeed[] => {
   });
 });
 
-function earliest(suppliers: readonly KubeObject[]): { supplier: KubeObject; step: Step } | undefined {
+function earliest(suppliers: readonly KubeObject[]): { supplier: KubeObject; step: SyncStep } | undefined {
   const applied = suppliers.flatMap((supplier) => stepsOf(supplier).map((step) => ({ supplier, step })));
   if (applied.some(({ step }) => Number.isNaN(step.wave) && applied.length > 1)) return undefined;
   return applied.sort((a, b) => compareSteps(a.step, b.step))[0];

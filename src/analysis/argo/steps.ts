@@ -18,14 +18,14 @@ export interface Wave {
 }
 
 /** A place in the order of a sync. Each step waits until the one before it is healthy. */
-export interface Step extends Wave {
+export interface SyncStep extends Wave {
   readonly phase: Phase;
   /** The hook annotation. Absent for a tracked object. */
   readonly phaseAt?: Field | undefined;
 }
 
 /** The step of an object with no annotations. */
-export const DEFAULT_STEP: Step = { phase: 'Sync', wave: 0 };
+export const DEFAULT_STEP: SyncStep = { phase: 'Sync', wave: 0 };
 
 /** Follows gitops-engine's `syncwaves.Wave`, which falls back on Helm's hook weight. */
 export function waveOf(object: KubeObject): Wave {
@@ -38,7 +38,7 @@ export function waveOf(object: KubeObject): Wave {
 }
 
 /** The steps in which a successful sync applies an object, earliest first. A hook may have several, or none. */
-export const stepsOf = memoize((object: KubeObject): readonly Step[] => {
+export const stepsOf = memoize((object: KubeObject): readonly SyncStep[] => {
   const hook = argoHookOf(object);
   const wave = waveOf(object);
   if (!hook) return [{ phase: 'Sync', ...wave }];
@@ -50,10 +50,10 @@ export const stepsOf = memoize((object: KubeObject): readonly Step[] => {
 });
 
 /** Negative when `a` comes first; `NaN` when that is not known. */
-export const compareSteps = (a: Step, b: Step): number =>
+export const compareSteps = (a: SyncStep, b: SyncStep): number =>
   PHASES.indexOf(a.phase) - PHASES.indexOf(b.phase) || a.wave - b.wave;
 
-export const isBefore = (a: Step, b: Step): boolean => compareSteps(a, b) < 0;
+export const isBefore = (a: SyncStep, b: SyncStep): boolean => compareSteps(a, b) < 0;
 
 /** For messages: `PreSync`, `Sync wave 2`. */
-export const describeStep = ({ phase, wave }: Step): string => (wave ? `${phase} wave ${wave}` : phase);
+export const describeStep = ({ phase, wave }: SyncStep): string => (wave ? `${phase} wave ${wave}` : phase);

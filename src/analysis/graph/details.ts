@@ -6,7 +6,7 @@ import { type KubeObject, qualifiedName } from '../../model/object.ts';
 import type { FluxUnit, Unit } from '../../model/world.ts';
 import type { Reconciled } from '../../tools/flux/kinds.ts';
 import type { ReleaseUnit } from '../../tools/helm/release.ts';
-import { type Step, stepsOf } from '../argo/steps.ts';
+import { type SyncStep, stepsOf } from '../argo/steps.ts';
 import { activeChecksOf } from '../flux/awaited.ts';
 import { dependenciesOf } from '../flux/dependencies.ts';
 import { eventsBefore, eventsOf, waitsOf } from '../flux/order.ts';
@@ -18,7 +18,7 @@ interface Details extends Pick<GraphNode, 'sources' | 'waits' | 'healthChecks' |
   /** How many events of other units come before it is applied. It is greater than that of any unit that it waits for. */
   readonly rank: number;
   /** When it applies the declaration of a child. Absent if it applies them all at once. */
-  readonly stepOf?: (declaration: KubeObject) => Step | undefined;
+  readonly stepOf?: (declaration: KubeObject) => SyncStep | undefined;
 }
 
 const UNORDERED = { healthChecks: [], dependsOn: [], steps: [], edges: [], rank: 0 };

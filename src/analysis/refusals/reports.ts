@@ -1,5 +1,5 @@
 import type { Fault, FaultKind } from '../../kube/validation/faults.ts';
-import type { Part } from '../../kube/validation/part.ts';
+import type { TypedField } from '../../kube/validation/typed-field.ts';
 import type { Field } from '../../model/field.ts';
 import { dotted } from '../../model/field-path.ts';
 import type { Level } from '../../model/level.ts';
@@ -101,7 +101,7 @@ function placeOf({ kind, field }: Fault): Report['at'] {
 }
 
 /** A patch that misnames a container adds another. Gives the name of the only container that it did not write. */
-function containerMeantBy(image: Part): Field | undefined {
+function containerMeantBy(image: TypedField): Field | undefined {
   const sourceOf = ({ origin }: Field) => `${fileOf(origin)} ${'document' in origin ? origin.document : ''}`;
   const container = image.parent;
   if (!container || container.origin.kind === 'template') return undefined;

@@ -34,7 +34,7 @@ export const examinedIn = memoize((world: World): Examined[] =>
 const checkerFor = memoize((definition: Definition) =>
   memoize((value: Mapping) => {
     const { faults, pending } = checkObject(value, definition.schema, definition);
-    return { definition, faults, pending: pending.filter((site) => !plainlyHolds(site)) };
+    return { definition, faults, pending: pending.filter((located) => !plainlyHolds(located)) };
   }),
 );
 

@@ -3,7 +3,7 @@ import { RE2JSSyntaxException } from 're2js';
 import { getOrMake, memoize } from '../../base/collections.ts';
 import { existsIn } from '../../kube/schema/bundled.ts';
 import { RESOURCE_FIELDS } from '../../kube/schema/check.ts';
-import type { SchemaFault, Site } from '../../kube/schema/faults.ts';
+import type { LocatedValue, SchemaFault } from '../../kube/schema/faults.ts';
 import type { Schema, Validation } from '../../kube/schema/schema.ts';
 import { isMapping } from '../../model/field.ts';
 import { isUnknown } from '../../model/unknown.ts';
@@ -12,9 +12,9 @@ import { compileCel, matches } from '../../tools/cel/program.ts';
 const programs = new Map<string, ReturnType<typeof compileCel>>();
 
 /** As on the server, rules run only on an object that is otherwise sound, since they take its types for granted. */
-export function expressionFaults(site: Site, isSound: boolean, release: string | undefined): SchemaFault[] {
-  const { value, schema } = site;
-  if (!fitsPattern(site)) return [{ is: 'pattern', demand: `match ${schema.keywords.pattern}`, ...site }];
+export function expressionFaults(located: LocatedValue, isSound: boolean, release: string | undefined): SchemaFault[] {
+  const { value, schema } = located;
+  if (!fitsPattern(located)) return [{ is: 'pattern', demand: `match ${schema.keywords.pattern}`, ...located }];
   // A rule that names `oldSelf` is for updates.
   const rules = schema.validations.filter(
     (each) => !each.rule.includes('oldSelf') && (!release || existsIn(release, each)),
@@ -31,11 +31,11 @@ export function expressionFaults(site: Site, isSound: boolean, release: string |
   };
   return rules
     .filter(isBroken)
-    .map(({ rule, message }) => ({ is: 'rule', message: String(message ?? rule).trim(), ...site }));
+    .map(({ rule, message }) => ({ is: 'rule', message: String(message ?? rule).trim(), ...located }));
 }
 
 /** The server would have refused a CRD with a pattern that does not compile, and a JSON Schema may have one. */
-const fitsPattern = memoize(({ value, schema }: Site): boolean => {
+const fitsPattern = memoize(({ value, schema }: LocatedValue): boolean => {
   const { pattern } = schema.keywords;
   try {
     return typeof pattern !== 'string' || typeof value !== 'string' || matches(value, pattern);

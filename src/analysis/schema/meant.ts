@@ -3,7 +3,7 @@
 import { editDistance, nearest } from '../../base/spelling.ts';
 import { OBJECT_META } from '../../kube/schema/bundled.ts';
 import { checkValue } from '../../kube/schema/check.ts';
-import type { Site } from '../../kube/schema/faults.ts';
+import type { LocatedValue } from '../../kube/schema/faults.ts';
 import type { Schema } from '../../kube/schema/schema.ts';
 import { type Field, isMapping } from '../../model/field.ts';
 import type { Path } from '../../model/origin.ts';
@@ -31,7 +31,7 @@ const MAX_DISTANCE = 3;
  * The field that an unknown one was meant to be. It is given the unknown field's path and value, and the schema of the
  * mapping that holds it.
  */
-export function meantBy(object: Field, root: Schema, { path, value, schema }: Site): Meant | undefined {
+export function meantBy(object: Field, root: Schema, { path, value, schema }: LocatedValue): Meant | undefined {
   const key = String(path.at(-1));
   const holder = { path: path.slice(0, -1), schema, field: object.at(...path.slice(0, -1)) };
   const sibling = (name: string | undefined, by: Meant['by']) =>

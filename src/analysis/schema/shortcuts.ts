@@ -5,11 +5,11 @@
 
 import { getOrMake } from '../../base/collections.ts';
 import { bundledPatterns } from '../../kube/schema/bundled.ts';
-import type { Site } from '../../kube/schema/faults.ts';
+import type { LocatedValue } from '../../kube/schema/faults.ts';
 import type { Schema } from '../../kube/schema/schema.ts';
 import { isMapping } from '../../model/field.ts';
 
-export function plainlyHolds({ value, schema }: Site): boolean {
+export function plainlyHolds({ value, schema }: LocatedValue): boolean {
   const { pattern } = schema.keywords;
   if (typeof pattern === 'string' && typeof value === 'string' && !bundledPatterns.get(pattern)?.test(value))
     return false;

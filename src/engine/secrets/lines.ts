@@ -1,4 +1,4 @@
-import { getOrMake, memoize } from '../../base/collections.ts';
+import { getOrMake } from '../../base/collections.ts';
 import { dirname, resolvePath } from '../../base/path.ts';
 import type { Span } from '../../base/span.ts';
 import { isKustomizationFile } from '../../kube/kustomization-files.ts';
@@ -31,7 +31,7 @@ export class LineMask {
   line({ file, path }: Place, yaml: YamlText, line: Span, rule: string): string {
     const text = yaml.text.slice(line.start, line.end);
     const isSecret =
-      generatorFilesOf(this.#repository).has(file) ||
+      this.#repository.query('secret generator files', generatorFilesIn).has(file) ||
       // A broken file that is no manifest may hold values for a chart's Secret.
       (rule === 'input/unreadable' && !/^kind:/m.test(yaml.text)) ||
       (rule === 'input/build-failed' && feedsSecret(this.#repository, path));
@@ -81,9 +81,9 @@ const maskLiterals = (text: string): string =>
     .join('');
 
 /** The files that a `secretGenerator` reads, whether or not its build works. */
-const generatorFilesOf = memoize((repository: Repository) => {
+function generatorFilesIn(repository: Repository): ReadonlySet<string> {
   const kustomizations = repository.files.filter(
-    (file) => isKustomizationFile(file) && repository.textOf(file)?.includes('secretGenerator'),
+    (file) => isKustomizationFile(file) && repository.mentions(file, 'secretGenerator'),
   );
   return new Set(
     kustomizations.flatMap((file) =>
@@ -92,20 +92,21 @@ const generatorFilesOf = memoize((repository: Repository) => {
         .map(([, path]) => repository.tree.realPath(resolvePath(dirname(file), path) ?? '')),
     ),
   );
-});
+}
 
 /** The paths of the values that some template writes into a Secret's data. */
-const secretValuePathsOf = memoize((repository: Repository) => {
+function secretValuePathsIn(repository: Repository): string[] {
   const templates = repository.files.filter((file) => repository.isChartContent(file));
   const data = templates
     .flatMap((file) => repository.textOf(file)?.split(/^---/m) ?? [])
     .filter((document) => WRITES_SECRET.test(document))
     .flatMap((document) => document.split(/^(?:data|stringData):/m).slice(1));
   return [...new Set(data.flatMap((text) => text.match(/(?<=\.Values)\.[\w.]+/g) ?? []))];
-});
+}
 
 const feedsSecret = (repository: Repository, path: Path): boolean =>
-  path.length > 0 && secretValuePathsOf(repository).some((fed) => `.${path.join('.')}.`.includes(`${fed}.`));
+  path.length > 0 &&
+  repository.query('secret value paths', secretValuePathsIn).some((fed) => `.${path.join('.')}.`.includes(`${fed}.`));
 
 /** Where a node writes the data of a Secret, the literals of a generator, or a patch to a Secret. */
 function secretSpansOf(node: unknown, text: string): Span[] {

@@ -3,7 +3,7 @@ import { isMapping, type Mapping } from '../../model/field.ts';
 import type { Key } from '../../model/origin.ts';
 import { isUnknown } from '../../model/unknown.ts';
 import { existsIn, OBJECT_META } from './bundled.ts';
-import type { SchemaFault, Site } from './faults.ts';
+import type { LocatedValue, SchemaFault } from './faults.ts';
 import { formatDemand, limitDemand } from './limits.ts';
 import type { JsonType, Schema } from './schema.ts';
 
@@ -17,7 +17,7 @@ export interface CheckOptions {
 export interface Checked {
   readonly faults: SchemaFault[];
   /** Values with a pattern or CEL rules. Their engines are heavy, so the caller runs them. */
-  readonly pending: Site[];
+  readonly pending: LocatedValue[];
 }
 
 /**
@@ -40,7 +40,7 @@ export const RESOURCE_FIELDS = new Set(['apiVersion', 'kind', 'metadata', 'statu
 
 class Walk implements Checked {
   readonly faults: SchemaFault[] = [];
-  readonly pending: Site[] = [];
+  readonly pending: LocatedValue[] = [];
   readonly #path: Key[] = [];
   readonly #options: CheckOptions;
   #belowPreserved = false;
@@ -66,7 +66,7 @@ class Walk implements Checked {
     }
   }
 
-  #locate(value: unknown, schema: Schema, ...below: Key[]): Site {
+  #locate(value: unknown, schema: Schema, ...below: Key[]): LocatedValue {
     return { path: [...this.#path, ...below], value, schema };
   }
 

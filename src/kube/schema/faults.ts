@@ -3,14 +3,14 @@ import type { Path } from '../../model/origin.ts';
 import type { JsonType, Schema } from './schema.ts';
 
 /** A value, where it lies in its object, and its schema. */
-export interface Site {
+export interface LocatedValue {
   readonly path: Path;
   readonly value: unknown;
   readonly schema: Schema;
 }
 
 /** For `unknown` and `missing`, `path` leads to the field and `schema` is that of its holder. */
-export type SchemaFault = Site &
+export type SchemaFault = LocatedValue &
   (
     | { readonly is: 'type' | 'enum' | 'missing' }
     /**

@@ -9,7 +9,7 @@ import type {
 } from 'kubernetes-types/autoscaling/v2.js';
 import type { Faults } from './faults.ts';
 import { DNS_LABEL, PATH_SEGMENT } from './formats.ts';
-import type { Part } from './part.ts';
+import type { TypedField } from './typed-field.ts';
 
 const SOURCES = {
   Resource: 'resource',
@@ -30,7 +30,7 @@ const AMOUNTS: Readonly<Record<(typeof SOURCES)[keyof typeof SOURCES], readonly 
   external: ['value', 'averageValue'],
 };
 
-export function validateAutoscaler(faults: Faults, spec: Part<HorizontalPodAutoscalerSpec & SpecV1>): void {
+export function validateAutoscaler(faults: Faults, spec: TypedField<HorizontalPodAutoscalerSpec & SpecV1>): void {
   const [least, most] = [spec.at('minReplicas'), spec.at('maxReplicas')];
   const metrics = spec.at('metrics').items();
   faults.require(spec);
@@ -48,13 +48,13 @@ export function validateAutoscaler(faults: Faults, spec: Part<HorizontalPodAutos
   validateScaling(faults, spec.at('behavior', 'scaleDown'));
 }
 
-function validateReference(faults: Faults, reference: Part<CrossVersionObjectReference>): void {
+function validateReference(faults: Faults, reference: TypedField<CrossVersionObjectReference>): void {
   faults.filledAs(reference.at('kind'), PATH_SEGMENT);
   faults.filledAs(reference.at('name'), PATH_SEGMENT);
 }
 
 /** After `ValidateAPIVersion`. Of the core kinds, only a ReplicationController can be scaled. */
-function validateTargetGroup(faults: Faults, target: Part<CrossVersionObjectReference>): void {
+function validateTargetGroup(faults: Faults, target: TypedField<CrossVersionObjectReference>): void {
   const [apiVersion, other] = [target.at('apiVersion'), target.at('kind')];
   if (!other.string() || other.value === 'ReplicationController') return;
   if (!apiVersion.isSet) faults.add('missing', apiVersion, { other, onCreate: true });
@@ -62,7 +62,7 @@ function validateTargetGroup(faults: Faults, target: Part<CrossVersionObjectRefe
     faults.add('mustBe', apiVersion, { detail: 'a group and a version, such as apps/v1', other, onCreate: true });
 }
 
-function validateMetric(faults: Faults, metric: Part<MetricSpec>): void {
+function validateMetric(faults: Faults, metric: TypedField<MetricSpec>): void {
   const type = metric.at('type');
   faults.filled(type);
   faults.among(type, Object.keys(SOURCES));
@@ -78,7 +78,12 @@ function validateMetric(faults: Faults, metric: Part<MetricSpec>): void {
     faults.filledAs(metric.at(key, 'metric').at('name'), PATH_SEGMENT);
 }
 
-function validateTarget(faults: Faults, target: Part<MetricTarget>, amounts: readonly Amount[], isExclusive: boolean) {
+function validateTarget(
+  faults: Faults,
+  target: TypedField<MetricTarget>,
+  amounts: readonly Amount[],
+  isExclusive: boolean,
+) {
   if (!target.present) return;
   faults.filled(target.at('type'));
   faults.among(target.at('type'), ['Utilization', 'Value', 'AverageValue']);
@@ -88,7 +93,7 @@ function validateTarget(faults: Faults, target: Part<MetricTarget>, amounts: rea
   faults.positive(target.at('value'), target.at('averageValue'));
 }
 
-function validateScaling(faults: Faults, rules: Part<HPAScalingRules>): void {
+function validateScaling(faults: Faults, rules: TypedField<HPAScalingRules>): void {
   faults.range(rules.at('stabilizationWindowSeconds'), 0, 3600);
   faults.filled(rules.at('selectPolicy'), rules.at('policies'));
   faults.among(rules.at('selectPolicy'), ['Max', 'Min', 'Disabled']);

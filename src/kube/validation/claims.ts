@@ -3,14 +3,14 @@ import type { StorageClass } from 'kubernetes-types/storage/v1.js';
 import type { Faults } from './faults.ts';
 import { ANNOTATION_KEY, DNS_SUBDOMAIN, type Format, NO_BACKSTEPS } from './formats.ts';
 import { validateSelector } from './metadata.ts';
-import type { Part } from './part.ts';
 import { validateNodeSelector } from './scheduling.ts';
+import type { TypedField } from './typed-field.ts';
 import { SHARED_SOURCES, validateSharedSources } from './volume-sources.ts';
 
 const STORAGE: Format = { noun: 'storage', advice: 'a volume has no other capacity', test: (key) => key === 'storage' };
 
 /** After `ValidatePersistentVolumeClaimSpec`. */
-export function validateClaimSpec(faults: Faults, spec: Part<PersistentVolumeClaimSpec>): void {
+export function validateClaimSpec(faults: Faults, spec: TypedField<PersistentVolumeClaimSpec>): void {
   validateAccess(faults, spec);
   validateSize(faults, spec.at('resources', 'requests').at('storage'));
   validateSelector(faults, spec.at('selector'));
@@ -29,7 +29,7 @@ export function validateClaimSpec(faults: Faults, spec: Part<PersistentVolumeCla
 }
 
 /** After `ValidatePersistentVolumeSpec`. */
-export function validatePersistentVolume(faults: Faults, spec: Part<PersistentVolumeSpec>): void {
+export function validatePersistentVolume(faults: Faults, spec: TypedField<PersistentVolumeSpec>): void {
   const [capacity, affinity, local] = [spec.at('capacity'), spec.at('nodeAffinity'), spec.at('local')];
   validateAccess(faults, spec);
   validateSize(faults, capacity.at('storage'));
@@ -55,7 +55,7 @@ export function validatePersistentVolume(faults: Faults, spec: Part<PersistentVo
 }
 
 /** After `ValidateStorageClass`. */
-export function validateStorageClass(faults: Faults, storageClass: Part<StorageClass>): void {
+export function validateStorageClass(faults: Faults, storageClass: TypedField<StorageClass>): void {
   const policy = storageClass.at('reclaimPolicy');
   faults.filledAs(storageClass.at('provisioner'), ANNOTATION_KEY);
   faults.filled(storageClass.at('volumeBindingMode'));
@@ -64,7 +64,7 @@ export function validateStorageClass(faults: Faults, storageClass: Part<StorageC
 
 function validateAccess(
   faults: Faults,
-  spec: Part<Pick<PersistentVolumeSpec, 'accessModes' | 'storageClassName' | 'volumeMode'>>,
+  spec: TypedField<Pick<PersistentVolumeSpec, 'accessModes' | 'storageClassName' | 'volumeMode'>>,
 ): void {
   const modes = spec.at('accessModes').items();
   const single = modes.find(({ value }) => value === 'ReadWriteOncePod');
@@ -75,7 +75,7 @@ function validateAccess(
   faults.format(spec.at('storageClassName'), DNS_SUBDOMAIN);
 }
 
-function validateSize(faults: Faults, size: Part): void {
+function validateSize(faults: Faults, size: TypedField): void {
   if (!size.present) faults.require(size);
   else faults.positive(size);
 }

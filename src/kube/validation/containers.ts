@@ -3,18 +3,18 @@ import { validateEnvironment } from './environment.ts';
 import type { Faults } from './faults.ts';
 import { DNS_LABEL, PORT_NAME, RELATIVE_PATH } from './formats.ts';
 import { MAX_PORT, socketOf, validateOptionalPort } from './numbers.ts';
-import type { Part } from './part.ts';
 import { PROBES, validateLifecycle, validateProbes } from './probes.ts';
 import { validateResources } from './resources.ts';
 import { validateContainerSecurity } from './security.ts';
+import type { TypedField } from './typed-field.ts';
 
-export const containersIn = (pod: Part<PodSpec>): Part<Container>[] => [
+export const containersIn = (pod: TypedField<PodSpec>): TypedField<Container>[] => [
   ...pod.at('initContainers').items(),
   ...pod.at('containers').items(),
 ];
 
 /** After `validateContainers` and `validateInitContainers`. `volumes` holds the name of each that may be mounted. */
-export function validateContainers(faults: Faults, pod: Part<PodSpec>, volumes: readonly Part[]): void {
+export function validateContainers(faults: Faults, pod: TypedField<PodSpec>, volumes: readonly TypedField[]): void {
   const [inits, mains] = [pod.at('initContainers').items(), pod.at('containers').items()];
   const containers = containersIn(pod);
   faults.filled(pod.at('containers'));
@@ -45,7 +45,7 @@ export function validateContainers(faults: Faults, pod: Part<PodSpec>, volumes: 
   validateHostPorts(faults, mains);
 }
 
-function validateInitContainer(faults: Faults, container: Part<Container>): void {
+function validateInitContainer(faults: Faults, container: TypedField<Container>): void {
   const policy = container.at('restartPolicy');
   faults.among(policy, faults.since('1.35') ? ['Always', 'OnFailure', 'Never'] : ['Always']);
   faults.filled(policy);
@@ -55,7 +55,12 @@ function validateInitContainer(faults: Faults, container: Part<Container>): void
 }
 
 /** After `ValidateVolumeMounts` and `ValidateVolumeDevices`. */
-function validateMounts(faults: Faults, container: Part<Container>, lacking: Part, volumes: readonly Part[]): void {
+function validateMounts(
+  faults: Faults,
+  container: TypedField<Container>,
+  lacking: TypedField,
+  volumes: readonly TypedField[],
+): void {
   const [mounts, devices] = [container.at('volumeMounts').items(), container.at('volumeDevices').items()];
   for (const name of [...mounts.map((mount) => mount.at('name')), ...devices.map((device) => device.at('name'))]) {
     const isAbsent = name.present && volumes.every((volume) => volume.text() !== name.text() && volume.isLegible);
@@ -78,7 +83,7 @@ function validateMounts(faults: Faults, container: Part<Container>, lacking: Par
 }
 
 /** After `validateContainerPorts` and `validatePodHostNetworkDeps`. */
-function validatePorts(faults: Faults, container: Part<Container>, hostNetwork: Part): void {
+function validatePorts(faults: Faults, container: TypedField<Container>, hostNetwork: TypedField): void {
   const ports = container.at('ports').items();
   faults.unique(ports.map((port) => port.at('name')));
   for (const port of ports) {
@@ -93,7 +98,7 @@ function validatePorts(faults: Faults, container: Part<Container>, hostNetwork: 
 }
 
 /** After `checkHostPortConflicts`. */
-function validateHostPorts(faults: Faults, containers: readonly Part<Container>[]): void {
+function validateHostPorts(faults: Faults, containers: readonly TypedField<Container>[]): void {
   const ports = containers.flatMap((container) => container.at('ports').items());
   faults.unique(
     ports.map((port) => port.at('hostPort')),

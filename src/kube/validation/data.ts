@@ -3,9 +3,9 @@ import { fromBase64 } from '../../base/text.ts';
 import { isUnknown } from '../../model/unknown.ts';
 import type { Faults } from './faults.ts';
 import { DATA_KEY } from './formats.ts';
-import type { Part } from './part.ts';
+import type { TypedField } from './typed-field.ts';
 
-type Data = Part<Record<string, string>>;
+type Data = TypedField<Record<string, string>>;
 
 const MAX_BYTES = 1024 * 1024;
 
@@ -19,7 +19,7 @@ const KEYS_BY_TYPE = new Map([
 ]);
 
 /** After `ValidateConfigMap`. */
-export function validateConfigMap(faults: Faults, configMap: Part<ConfigMap>): void {
+export function validateConfigMap(faults: Faults, configMap: TypedField<ConfigMap>): void {
   const [plain, encoded] = [configMap.at('data'), configMap.at('binaryData')];
   validateData(faults, plain, encoded);
   for (const [key, field] of encoded.entries())
@@ -27,7 +27,7 @@ export function validateConfigMap(faults: Faults, configMap: Part<ConfigMap>): v
 }
 
 /** After `ValidateSecret`. */
-export function validateSecret(faults: Faults, secret: Part<Secret>): void {
+export function validateSecret(faults: Faults, secret: TypedField<Secret>): void {
   const [type, plain, encoded] = [secret.at('type'), secret.at('stringData'), secret.at('data')];
   const needer = `type ${type.text()}`;
   validateData(faults, plain, encoded);
@@ -46,7 +46,7 @@ export function validateSecret(faults: Faults, secret: Part<Secret>): void {
   }
 }
 
-function mayBeJson(entry: Part, isEncoded: boolean): boolean {
+function mayBeJson(entry: TypedField, isEncoded: boolean): boolean {
   const written = entry.string();
   if (written === undefined || (isEncoded && /[^\w+/=\s]/.test(written))) return true;
   const text = isEncoded ? fromBase64(written) : written;

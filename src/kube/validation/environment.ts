@@ -2,7 +2,7 @@ import type { Container, EnvVarSource, ObjectFieldSelector, ResourceFieldSelecto
 import { parseQuantity } from '../quantity.ts';
 import type { Faults } from './faults.ts';
 import { ANNOTATION_KEY, DATA_KEY, DNS_SUBDOMAIN, type Format, QUALIFIED_NAME } from './formats.ts';
-import type { Part } from './part.ts';
+import type { TypedField } from './typed-field.ts';
 
 const VARIABLE_NAME: Format = {
   noun: "a variable's name",
@@ -44,7 +44,7 @@ const OWN_RESOURCE: Format = {
 const BYTE_DIVISORS = '1 1k 1M 1G 1T 1P 1E 1Ki 1Mi 1Gi 1Ti 1Pi 1Ei'.split(' ');
 
 /** After `ValidateEnv` and `ValidateEnvFrom`. */
-export function validateEnvironment(faults: Faults, container: Part<Container>): void {
+export function validateEnvironment(faults: Faults, container: TypedField<Container>): void {
   for (const variable of container.at('env').items()) {
     const [name, field, other] = [variable.at('name'), variable.at('value'), variable.at('valueFrom')];
     faults.filledAs(name, VARIABLE_NAME);
@@ -64,7 +64,7 @@ export function validateEnvironment(faults: Faults, container: Part<Container>):
   }
 }
 
-function validateSource(faults: Faults, source: Part<EnvVarSource>): void {
+function validateSource(faults: Faults, source: TypedField<EnvVarSource>): void {
   const current = source.as<EnvVarSource & { fileKeyRef: unknown }>();
   if (!current.at('fileKeyRef').present)
     faults.exactlyOne(source, ['secretKeyRef', 'configMapKeyRef', 'fieldRef', 'resourceFieldRef']);
@@ -79,14 +79,14 @@ function validateSource(faults: Faults, source: Part<EnvVarSource>): void {
 }
 
 /** After `validateObjectFieldSelector`. */
-export function validateFieldRef(faults: Faults, selector: Part<ObjectFieldSelector>, fields: Format): void {
+export function validateFieldRef(faults: Faults, selector: TypedField<ObjectFieldSelector>, fields: Format): void {
   if (!selector.present) return;
   faults.among(selector.at('apiVersion'), ['v1']);
   faults.filledAs(selector.at('fieldPath'), fields);
 }
 
 /** After `validateContainerResourceFieldSelector`. */
-export function validateResourceRef(faults: Faults, selector: Part<ResourceFieldSelector>): void {
+export function validateResourceRef(faults: Faults, selector: TypedField<ResourceFieldSelector>): void {
   if (!selector.present) return;
   const [resource, divisor] = [selector.at('resource'), selector.at('divisor')];
   faults.filledAs(resource, OWN_RESOURCE);

@@ -2,7 +2,7 @@ import { isUnknown } from '../../model/unknown.ts';
 import { atLeast } from '../../model/version.ts';
 import { parseQuantity } from '../quantity.ts';
 import type { Format } from './formats.ts';
-import type { KeyOf, Part } from './part.ts';
+import type { KeyOf, TypedField } from './typed-field.ts';
 
 /** Faults that objects of many kinds can have. */
 export type CommonFaultKind =
@@ -49,16 +49,16 @@ export type FaultKind = CommonFaultKind | JobFaultKind | OtherFaultKind | 'paste
 export interface Fault {
   readonly kind: FaultKind;
   /** The value at fault, or the place of one that is missing. */
-  readonly field: Part;
+  readonly field: TypedField;
   /** What the field is, what it must be, or what it conflicts with. */
   readonly detail?: string | undefined;
   readonly advice?: string | undefined;
   /** The longest that the value may be. */
   readonly limit?: number | undefined;
   /** The field that makes this one wrong. It is absent if the conflict is with its default. */
-  readonly other?: Part | undefined;
+  readonly other?: TypedField | undefined;
   /** The list that should hold what the field names. */
-  readonly lacking?: Part | undefined;
+  readonly lacking?: TypedField | undefined;
   /** The first release of Kubernetes that accepts it. */
   readonly until?: string | undefined;
   /** An update of an object that exists would pass. */
@@ -95,7 +95,7 @@ export class Faults {
     return atLeast(this.#version, release);
   }
 
-  add(kind: FaultKind, field: Part, details: Details = {}): void {
+  add(kind: FaultKind, field: TypedField, details: Details = {}): void {
     const { other, until } = details;
     if (field.isLegible && (other?.isLegible ?? true) && !(until && this.since(until)))
       this.list.push({ kind, field, ...details });
@@ -105,7 +105,7 @@ export class Faults {
    * Reports a missing field that the schema leaves optional. `needer` says in words what needs it, and `other` is the
    * field that does.
    */
-  require(field: Part, needer?: string, other?: Part): void {
+  require(field: TypedField, needer?: string, other?: TypedField): void {
     if (!field.isSet) this.add('missing', field, { detail: needer, other });
   }
 
@@ -113,21 +113,21 @@ export class Faults {
    * Reports an empty string or list. It is for fields that cannot be absent, since the schema requires them or they
    * have a default.
    */
-  filled(...fields: Part[]): void {
+  filled(...fields: TypedField[]): void {
     for (const field of fields) if (field.present) this.require(field);
   }
 
   /** `when` completes "cannot have this field". */
-  forbid(field: Part, when: string, other?: Part): void {
+  forbid(field: TypedField, when: string, other?: TypedField): void {
     if (field.isSet) this.add('forbidden', field, { detail: when, other });
   }
 
-  mustBe(field: Part, detail: string, other?: Part): void {
+  mustBe(field: TypedField, detail: string, other?: TypedField): void {
     this.add('mustBe', field, { detail, other });
   }
 
   /** The empty string passes, as an absent field does. */
-  format(field: Part, { test, noun, advice, until, limit }: Format): void {
+  format(field: TypedField, { test, noun, advice, until, limit }: Format): void {
     const text = field.string();
     if (!text || test(text)) return;
     const isTooLong = limit !== undefined && text.length > limit;
@@ -135,48 +135,48 @@ export class Faults {
   }
 
   /** As `format`, where the empty string is refused too. */
-  filledAs(field: Part, format: Format): void {
+  filledAs(field: TypedField, format: Format): void {
     if (field.value === '') this.require(field);
     else this.format(field, format);
   }
 
-  key(entry: Part, { test, noun, advice }: Format): void {
+  key(entry: TypedField, { test, noun, advice }: Format): void {
     const key = String(entry.key);
     if (!test(key) && !isUnknown(key)) this.add('keyFormat', entry, { detail: noun, advice });
   }
 
-  among(field: Part, values: readonly string[], other?: Part): void {
+  among(field: TypedField, values: readonly string[], other?: TypedField): void {
     const text = field.string();
     if (text && !values.includes(text)) this.mustBe(field, values.join(' or '), other);
   }
 
-  range(field: Part, least: number, most = Number.POSITIVE_INFINITY): void {
+  range(field: TypedField, least: number, most = Number.POSITIVE_INFINITY): void {
     const number = field.number();
     if (number !== undefined && (number < least || number > most))
       this.mustBe(field, Number.isFinite(most) ? `from ${least} to ${most}` : `at least ${least}`);
   }
 
   /** For numbers and quantities. */
-  notNegative(...fields: Part[]): void {
+  notNegative(...fields: TypedField[]): void {
     for (const field of fields) {
       if (field.present && (field.number() ?? parseQuantity(field.string()) ?? 0) < 0)
         this.add('negative', field, { detail: String(field.key) });
     }
   }
 
-  positive(...quantities: Part[]): void {
+  positive(...quantities: TypedField[]): void {
     for (const quantity of quantities)
       if ((parseQuantity(quantity.text()) ?? 1) <= 0) this.mustBe(quantity, 'more than 0');
   }
 
   /** Fields whose identity is `undefined` are not compared. */
-  unique<P extends Part>(
+  unique<P extends TypedField>(
     fields: readonly P[],
     identityOf: (field: P) => unknown = (field) => field.text() || undefined,
     kind: FaultKind = 'repeated',
   ): void {
     if (fields.length < 2) return;
-    const seen = new Map<unknown, Part>();
+    const seen = new Map<unknown, TypedField>();
     for (const field of fields) {
       const identity = identityOf(field);
       const other = seen.get(identity);
@@ -185,7 +185,7 @@ export class Faults {
     }
   }
 
-  atMostOne<T>(holder: Part<T>, keys: readonly KeyOf<T>[]): Part | undefined {
+  atMostOne<T>(holder: TypedField<T>, keys: readonly KeyOf<T>[]): TypedField | undefined {
     const [first, second] = holder
       .entries()
       .filter(([key, field]) => (keys as readonly string[]).includes(key) && field.isSet);
@@ -194,11 +194,11 @@ export class Faults {
   }
 
   /** Reports a mapping that does not have exactly one of `keys`. An absent mapping is no fault. */
-  exactlyOne<T>(holder: Part<T>, keys: readonly KeyOf<T>[]): void {
+  exactlyOne<T>(holder: TypedField<T>, keys: readonly KeyOf<T>[]): void {
     if (holder.present && !this.atMostOne(holder, keys)) this.noChoice(holder, keys);
   }
 
-  noChoice<T>(holder: Part<T>, keys: readonly KeyOf<T>[]): void {
+  noChoice<T>(holder: TypedField<T>, keys: readonly KeyOf<T>[]): void {
     if (keys.every((key) => holder.at(key).isLegible)) this.add('noChoice', holder, { detail: keys.join(', ') });
   }
 }

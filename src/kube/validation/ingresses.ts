@@ -11,7 +11,7 @@ import {
   SERVICE_NAME,
 } from './formats.ts';
 import { validateOptionalPort } from './numbers.ts';
-import type { Part } from './part.ts';
+import type { TypedField } from './typed-field.ts';
 
 const RULE_HOST: Format = { ...HOST, test: (text) => HOST.test(text) && !IP_ADDRESS.test(text) };
 
@@ -22,7 +22,7 @@ const CLEAN_PATH: Format = {
 };
 
 /** After `ValidateIngressCreate`. */
-export function validateIngress(faults: Faults, ingress: Part<Ingress>): void {
+export function validateIngress(faults: Faults, ingress: TypedField<Ingress>): void {
   const spec = ingress.at('spec');
   const [rules, fallback, className] = [spec.at('rules'), spec.at('defaultBackend'), spec.at('ingressClassName')];
   if (!fallback.present) faults.require(rules, 'an Ingress without a defaultBackend', fallback);
@@ -47,7 +47,7 @@ export function validateIngress(faults: Faults, ingress: Part<Ingress>): void {
 }
 
 /** After `validateHTTPIngressPath`. */
-function validatePath(faults: Faults, entry: Part<HTTPIngressPath>): void {
+function validatePath(faults: Faults, entry: TypedField<HTTPIngressPath>): void {
   const [path, type] = [entry.at('path'), entry.at('pathType')];
   faults.filled(type);
   if (type.value === 'Exact' || type.value === 'Prefix') {
@@ -59,7 +59,7 @@ function validatePath(faults: Faults, entry: Part<HTTPIngressPath>): void {
 }
 
 /** After `validateIngressBackend`. */
-function validateBackend(faults: Faults, backend: Part<IngressBackend>): void {
+function validateBackend(faults: Faults, backend: TypedField<IngressBackend>): void {
   const [service, resource] = [backend.at('service'), backend.at('resource')];
   faults.exactlyOne(backend, ['service', 'resource']);
   faults.filledAs(resource.at('apiGroup'), DNS_SUBDOMAIN);

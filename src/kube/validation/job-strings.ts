@@ -6,14 +6,14 @@ import type { PodTemplateSpec } from 'kubernetes-types/core/v1.js';
 import type { ObjectMeta } from 'kubernetes-types/meta/v1.js';
 import { containersIn } from './containers.ts';
 import type { Faults } from './faults.ts';
-import type { Part } from './part.ts';
+import type { TypedField } from './typed-field.ts';
 
-export function validateMetadataTypes(faults: Faults, metadata: Part<ObjectMeta>): void {
+export function validateMetadataTypes(faults: Faults, metadata: TypedField<ObjectMeta>): void {
   for (const [key, field] of metadata.at('labels').entries()) requireString(faults, field, `label ${key}`);
   for (const [key, field] of metadata.at('annotations').entries()) requireString(faults, field, `annotation ${key}`);
 }
 
-export function validatePodTypes(faults: Faults, template: Part<PodTemplateSpec>): void {
+export function validatePodTypes(faults: Faults, template: TypedField<PodTemplateSpec>): void {
   validateMetadataTypes(faults, template.at('metadata'));
   for (const [key, field] of template.at('spec', 'nodeSelector').entries())
     requireString(faults, field, `nodeSelector ${key}`);
@@ -27,6 +27,6 @@ export function validatePodTypes(faults: Faults, template: Part<PodTemplateSpec>
   }
 }
 
-function requireString(faults: Faults, field: Part, detail: string): void {
+function requireString(faults: Faults, field: TypedField, detail: string): void {
   if (typeof field.value === 'number' || typeof field.value === 'boolean') faults.add('notString', field, { detail });
 }

@@ -14,8 +14,8 @@ import type { Faults } from './faults.ts';
 import { QUALIFIED_NAME } from './formats.ts';
 import { validateMetadataTypes, validatePodTypes } from './job-strings.ts';
 import { validateSelector } from './metadata.ts';
-import type { Part } from './part.ts';
 import { validatePodTemplate } from './pods.ts';
+import type { TypedField } from './typed-field.ts';
 
 const COUNTS = [
   'ttlSecondsAfterFinished',
@@ -25,7 +25,7 @@ const COUNTS = [
   'completions',
 ] as const;
 
-export function validateJob(faults: Faults, job: Part<Job>): void {
+export function validateJob(faults: Faults, job: TypedField<Job>): void {
   const [name, spec] = [job.at('metadata', 'name'), job.at('spec')];
   validateJobSpec(faults, spec);
   validateMetadataTypes(faults, job.at('metadata'));
@@ -33,7 +33,7 @@ export function validateJob(faults: Faults, job: Part<Job>): void {
   validateJobSelector(faults, name, spec);
 }
 
-export function validateCronJob(faults: Faults, cronJob: Part<CronJob>): void {
+export function validateCronJob(faults: Faults, cronJob: TypedField<CronJob>): void {
   const job = cronJob.at('spec', 'jobTemplate');
   const [selector, manual] = [job.at('spec', 'selector'), job.at('spec', 'manualSelector')];
   validateJobSpec(faults, job.at('spec'));
@@ -45,7 +45,7 @@ export function validateCronJob(faults: Faults, cronJob: Part<CronJob>): void {
   validateTiming(faults, cronJob.at('spec'));
 }
 
-function validateTiming(faults: Faults, cron: Part<CronJobSpec>): void {
+function validateTiming(faults: Faults, cron: TypedField<CronJobSpec>): void {
   const [schedule, zone] = [cron.at('schedule'), cron.at('timeZone')];
   const detail = scheduleFault(schedule.text() ?? '');
   if (detail) faults.add('schedule', schedule, { detail });
@@ -54,7 +54,7 @@ function validateTiming(faults: Faults, cron: Part<CronJobSpec>): void {
     faults.notNegative(cron.at(key));
 }
 
-function validateJobSpec(faults: Faults, spec: Part<JobSpec>): void {
+function validateJobSpec(faults: Faults, spec: TypedField<JobSpec>): void {
   const template = spec.at('template');
   const [field, other] = [template.at('spec', 'restartPolicy'), spec.at('podFailurePolicy')];
   if (!field.text()) faults.add('restartMissing', field);
@@ -66,7 +66,7 @@ function validateJobSpec(faults: Faults, spec: Part<JobSpec>): void {
   validateFailurePolicy(faults, spec);
 }
 
-function validateIndexedName(faults: Faults, field: Part, spec: Part<JobSpec>): void {
+function validateIndexedName(faults: Faults, field: TypedField, spec: TypedField<JobSpec>): void {
   const completions = spec.at('completions').number() ?? 0;
   const name = field.string() ?? '';
   if (spec.at('completionMode').value !== 'Indexed' || completions <= 0) return;
@@ -77,7 +77,7 @@ function validateIndexedName(faults: Faults, field: Part, spec: Part<JobSpec>): 
   else if (detail.length > MAX_LABEL) faults.add('indexedName', field, { detail, limit: MAX_LABEL - suffix.length });
 }
 
-function validateJobSelector(faults: Faults, name: Part, spec: Part<JobSpec>): void {
+function validateJobSelector(faults: Faults, name: TypedField, spec: TypedField<JobSpec>): void {
   const [selector, manual] = [spec.at('selector'), spec.at('manualSelector')];
   const labels = spec.at('template', 'metadata').at('labels');
   if (manual.unknown) return;
@@ -96,7 +96,7 @@ function validateJobSelector(faults: Faults, name: Part, spec: Part<JobSpec>): v
   }
 }
 
-function validateCounts(faults: Faults, spec: Part<JobSpec>): void {
+function validateCounts(faults: Faults, spec: TypedField<JobSpec>): void {
   for (const detail of COUNTS) {
     const field = spec.at(detail);
     if (field.number()) faults.notNegative(field);
@@ -119,7 +119,7 @@ function validateCounts(faults: Faults, spec: Part<JobSpec>): void {
 }
 
 /** After `validatePodFailurePolicyRule`. */
-function validateFailurePolicy(faults: Faults, spec: Part<JobSpec>): void {
+function validateFailurePolicy(faults: Faults, spec: TypedField<JobSpec>): void {
   const [policy, replacement] = [spec.at('podFailurePolicy'), spec.at('podReplacementPolicy')];
   if (!policy.present) return;
   if (replacement.value === 'TerminatingOrFailed') faults.mustBe(replacement, 'Failed with a podFailurePolicy', policy);
@@ -142,7 +142,7 @@ function validateFailurePolicy(faults: Faults, spec: Part<JobSpec>): void {
   }
 }
 
-function validateExitCodes(faults: Faults, exit: Part<PodFailurePolicyOnExitCodesRequirement>): void {
+function validateExitCodes(faults: Faults, exit: TypedField<PodFailurePolicyOnExitCodesRequirement>): void {
   const codes = exit.at('values').items();
   for (const [index, code] of codes.entries()) {
     const previous = codes[index - 1];

@@ -12,9 +12,9 @@ import {
   QUALIFIED_NAME,
   SERVICE_NAME,
 } from './formats.ts';
-import type { Part } from './part.ts';
+import type { TypedField } from './typed-field.ts';
 
-type Labels = Part<Record<string, string>>;
+type Labels = TypedField<Record<string, string>>;
 
 /** The kinds whose names are not DNS subdomains. */
 const NAME_FORMATS: Readonly<Record<string, readonly Format[]>> = {
@@ -40,7 +40,7 @@ const BUILT_IN_FINALIZER: Format = {
 };
 
 /** After `ValidateObjectMetaAccessor`, and `ValidateObjectMeta` for the core kinds. */
-export function validateMetadata(faults: Faults, object: KubeObject, metadata: Part<ObjectMeta>): void {
+export function validateMetadata(faults: Faults, object: KubeObject, metadata: TypedField<ObjectMeta>): void {
   validateName(faults, object, metadata);
   // The server clears the namespace of a cluster-scoped object, and a custom kind may be one.
   if (knownScope(object.group, object.kind) === 'namespaced') faults.format(metadata.at('namespace'), DNS_LABEL);
@@ -56,7 +56,7 @@ export function validateMetadata(faults: Faults, object: KubeObject, metadata: P
   }
 }
 
-function validateName(faults: Faults, object: KubeObject, metadata: Part<ObjectMeta>): void {
+function validateName(faults: Faults, object: KubeObject, metadata: TypedField<ObjectMeta>): void {
   const field = metadata.at('name');
   const name = field.string();
   if (!metadata.at('generateName').isSet) faults.require(field);
@@ -79,7 +79,7 @@ function longestName(object: KubeObject): number {
 }
 
 /** Labels and annotations: all that is checked of a template's metadata. */
-export function validateTemplateMetadata(faults: Faults, metadata: Part<ObjectMeta>): void {
+export function validateTemplateMetadata(faults: Faults, metadata: TypedField<ObjectMeta>): void {
   for (const [detail, field] of metadata.at('labels').entries()) {
     const text = field.string() ?? '';
     faults.key(field, QUALIFIED_NAME);
@@ -98,7 +98,7 @@ export function validateLabels(faults: Faults, labels: Labels): void {
 }
 
 /** After `ValidateLabelSelector`. */
-export function validateSelector(faults: Faults, selector: Part<LabelSelector>): void {
+export function validateSelector(faults: Faults, selector: TypedField<LabelSelector>): void {
   if (!selector.present) return;
   validateLabels(faults, selector.at('matchLabels'));
   for (const expression of selector.at('matchExpressions').items()) {
@@ -111,7 +111,7 @@ export function validateSelector(faults: Faults, selector: Part<LabelSelector>):
 /** What a label selector's expression and a node selector's have in common. */
 export function validateRequirement(
   faults: Faults,
-  expression: Part<{ key: string; operator: string; values?: string[] }>,
+  expression: TypedField<{ key: string; operator: string; values?: string[] }>,
 ): void {
   const [operator, values] = [expression.at('operator'), expression.at('values')];
   faults.filledAs(expression.at('key'), QUALIFIED_NAME);

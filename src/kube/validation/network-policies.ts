@@ -4,10 +4,10 @@ import type { Faults } from './faults.ts';
 import { CIDR } from './formats.ts';
 import { validateSelector } from './metadata.ts';
 import { MAX_PORT, validatePort } from './numbers.ts';
-import type { Part } from './part.ts';
+import type { TypedField } from './typed-field.ts';
 
 /** After `ValidateNetworkPolicySpec`. */
-export function validateNetworkPolicy(faults: Faults, spec: Part<NetworkPolicySpec>): void {
+export function validateNetworkPolicy(faults: Faults, spec: TypedField<NetworkPolicySpec>): void {
   const types = spec.at('policyTypes').items();
   validateSelector(faults, spec.at('podSelector'));
   faults.filled(...types);
@@ -16,7 +16,11 @@ export function validateNetworkPolicy(faults: Faults, spec: Part<NetworkPolicySp
   for (const rule of spec.at('egress').items()) validateRule(faults, rule.at('to'), rule.at('ports'));
 }
 
-function validateRule(faults: Faults, peers: Part<NetworkPolicyPeer[]>, ports: Part<NetworkPolicyPort[]>): void {
+function validateRule(
+  faults: Faults,
+  peers: TypedField<NetworkPolicyPeer[]>,
+  ports: TypedField<NetworkPolicyPort[]>,
+): void {
   for (const peer of peers.items()) validatePeer(faults, peer);
   for (const entry of ports.items()) {
     const [port, end] = [entry.at('port'), entry.at('endPort')];
@@ -27,7 +31,7 @@ function validateRule(faults: Faults, peers: Part<NetworkPolicyPeer[]>, ports: P
   }
 }
 
-function validatePeer(faults: Faults, peer: Part<NetworkPolicyPeer>): void {
+function validatePeer(faults: Faults, peer: TypedField<NetworkPolicyPeer>): void {
   const [block, selectors] = [peer.at('ipBlock'), [peer.at('podSelector'), peer.at('namespaceSelector')]];
   for (const selector of selectors) {
     validateSelector(faults, selector);

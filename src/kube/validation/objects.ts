@@ -9,10 +9,10 @@ import { validateIngress } from './ingresses.ts';
 import { validateCronJob, validateJob } from './jobs.ts';
 import { validateMetadata } from './metadata.ts';
 import { validateNetworkPolicy } from './network-policies.ts';
-import { Part } from './part.ts';
 import { validatePod, validatePodTemplate } from './pods.ts';
 import { validateBinding, validateRole } from './rbac.ts';
 import { validateService } from './services.ts';
+import { TypedField } from './typed-field.ts';
 import {
   validateDaemonSet,
   validateDeployment,
@@ -21,8 +21,8 @@ import {
   validateStatefulSet,
 } from './workloads.ts';
 
-type Root = Part<{ metadata: ObjectMeta; spec: unknown; template: unknown }>;
-type Validator<T> = (faults: Faults, part: Part<T>) => void;
+type Root = TypedField<{ metadata: ObjectMeta; spec: unknown; template: unknown }>;
+type Validator<T> = (faults: Faults, part: TypedField<T>) => void;
 
 const whole =
   <T>(validate: Validator<T>) =>
@@ -70,7 +70,7 @@ const VALIDATORS = new Map([
 /** What this release of the API server refuses in an object that fits its schema. A value that is unknown is no fault. */
 export function faultsOf(object: KubeObject, version: string): Fault[] {
   const faults = new Faults(version);
-  const root: Root = Part.of(object);
+  const root: Root = TypedField.of(object);
   validateMetadata(faults, object, root.at('metadata'));
   // The beta versions of other kinds had other fields.
   if (object.group === 'batch' || /^v\d+$/.test(object.version)) VALIDATORS.get(kindId(object))?.(faults, root);

@@ -3,9 +3,9 @@ import { containersIn, validateContainers } from './containers.ts';
 import type { Faults } from './faults.ts';
 import { DNS_LABEL, DNS_SUBDOMAIN, type Format, IP_ADDRESS, QUALIFIED_NAME } from './formats.ts';
 import { validateTemplateMetadata } from './metadata.ts';
-import type { Part } from './part.ts';
 import { validateScheduling } from './scheduling.ts';
 import { validatePodSecurity } from './security.ts';
+import type { TypedField } from './typed-field.ts';
 import { validateVolumes } from './volumes.ts';
 
 const MAX_NAMESERVERS = 3;
@@ -24,20 +24,24 @@ const TRIMMED_IMAGE: Format = {
 };
 
 /** After `ValidatePodCreate`. */
-export function validatePod(faults: Faults, pod: Part<Pod>): void {
+export function validatePod(faults: Faults, pod: TypedField<Pod>): void {
   const spec = pod.at('spec');
   validatePodSpec(faults, spec, []);
   for (const container of containersIn(spec)) faults.format(container.at('image'), TRIMMED_IMAGE);
 }
 
 /** After `ValidatePodTemplateSpec`. `claims` holds the names of the volumes that a controller adds. */
-export function validatePodTemplate(faults: Faults, template: Part<PodTemplateSpec>, claims: Part[] = []): void {
+export function validatePodTemplate(
+  faults: Faults,
+  template: TypedField<PodTemplateSpec>,
+  claims: TypedField[] = [],
+): void {
   validateTemplateMetadata(faults, template.at('metadata'));
   if (template.present) validatePodSpec(faults, template.at('spec'), claims);
 }
 
 /** After `ValidatePodSpec`. */
-function validatePodSpec(faults: Faults, pod: Part<PodSpec>, claims: readonly Part[]): void {
+function validatePodSpec(faults: Faults, pod: TypedField<PodSpec>, claims: readonly TypedField[]): void {
   faults.require(pod);
   const list = pod.at('volumes');
   // A claim template takes the place of a volume with its name.
@@ -66,7 +70,7 @@ function validatePodSpec(faults: Faults, pod: Part<PodSpec>, claims: readonly Pa
 }
 
 /** After `validatePodDNSConfig` and `ValidateHostAliases`. */
-function validateNetworking(faults: Faults, pod: Part<PodSpec>): void {
+function validateNetworking(faults: Faults, pod: TypedField<PodSpec>): void {
   faults.format(pod.at('hostname'), DNS_LABEL);
   faults.format(pod.at('subdomain'), DNS_LABEL);
   for (const alias of pod.at('hostAliases').items()) {

@@ -2,7 +2,7 @@ import type { Container, LifecycleHandler, Probe } from 'kubernetes-types/core/v
 import type { Faults } from './faults.ts';
 import type { Format } from './formats.ts';
 import { MAX_PORT, validatePort } from './numbers.ts';
-import type { Part } from './part.ts';
+import type { TypedField } from './typed-field.ts';
 
 export const PROBES = ['livenessProbe', 'readinessProbe', 'startupProbe'] as const;
 const COUNTS = [
@@ -21,7 +21,7 @@ const HEADER_NAME: Format = {
 };
 
 /** After `validateLivenessProbe`, `validateReadinessProbe` and `validateStartupProbe`. */
-export function validateProbes(faults: Faults, container: Part<Container>): void {
+export function validateProbes(faults: Faults, container: TypedField<Container>): void {
   for (const key of PROBES) {
     const probe = container.at(key);
     if (!probe.present) continue;
@@ -39,7 +39,7 @@ export function validateProbes(faults: Faults, container: Part<Container>): void
 }
 
 /** After `validateLifecycle`. */
-export function validateLifecycle(faults: Faults, container: Part<Container>, gracePeriod: Part): void {
+export function validateLifecycle(faults: Faults, container: TypedField<Container>, gracePeriod: TypedField): void {
   const lifecycle = container.at('lifecycle');
   if (!lifecycle.present) return;
   for (const handler of [lifecycle.at('postStart'), lifecycle.at('preStop')]) {
@@ -55,7 +55,7 @@ export function validateLifecycle(faults: Faults, container: Part<Container>, gr
 
 function validateActions(
   faults: Faults,
-  handler: Part<Pick<Probe & LifecycleHandler, 'exec' | 'httpGet' | 'tcpSocket'>>,
+  handler: TypedField<Pick<Probe & LifecycleHandler, 'exec' | 'httpGet' | 'tcpSocket'>>,
 ) {
   const [exec, request] = [handler.at('exec'), handler.at('httpGet')];
   if (exec.present) faults.require(exec.at('command'));

@@ -5,9 +5,9 @@ import { RBAC_GROUP } from '../kinds.ts';
 import type { Faults } from './faults.ts';
 import { DNS_SUBDOMAIN, PATH_SEGMENT } from './formats.ts';
 import { validateSelector } from './metadata.ts';
-import type { Part } from './part.ts';
+import type { TypedField } from './typed-field.ts';
 
-export function validateRole(faults: Faults, role: Part<ClusterRole>): void {
+export function validateRole(faults: Faults, role: TypedField<ClusterRole>): void {
   const isNamespaced = role.at('kind').value === 'Role';
   for (const rule of role.at('rules').items()) validateRule(faults, rule, isNamespaced);
   const aggregation = role.at('aggregationRule');
@@ -16,7 +16,7 @@ export function validateRole(faults: Faults, role: Part<ClusterRole>): void {
   for (const selector of aggregation.at('clusterRoleSelectors').items()) validateSelector(faults, selector);
 }
 
-function validateRule(faults: Faults, rule: Part<PolicyRule>, isNamespaced: boolean): void {
+function validateRule(faults: Faults, rule: TypedField<PolicyRule>, isNamespaced: boolean): void {
   const urls = rule.at('nonResourceURLs');
   faults.filled(rule.at('verbs'));
   if (!urls.isSet) {
@@ -29,7 +29,7 @@ function validateRule(faults: Faults, rule: Part<PolicyRule>, isNamespaced: bool
   }
 }
 
-export function validateBinding(faults: Faults, binding: Part<RoleBinding>): void {
+export function validateBinding(faults: Faults, binding: TypedField<RoleBinding>): void {
   const isNamespaced = binding.at('kind').value === 'RoleBinding';
   const role = binding.at('roleRef');
   faults.among(role.at('apiGroup'), [RBAC_GROUP]);
@@ -39,7 +39,7 @@ export function validateBinding(faults: Faults, binding: Part<RoleBinding>): voi
   for (const subject of binding.at('subjects').items()) validateSubject(faults, subject, isNamespaced);
 }
 
-function validateSubject(faults: Faults, subject: Part<Subject>, isNamespaced: boolean): void {
+function validateSubject(faults: Faults, subject: TypedField<Subject>, isNamespaced: boolean): void {
   const [kind, name, group] = [subject.at('kind'), subject.at('name'), subject.at('apiGroup')];
   faults.filled(kind, name);
   faults.among(kind, ['ServiceAccount', 'User', 'Group']);

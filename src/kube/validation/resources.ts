@@ -2,7 +2,7 @@ import type { ResourceRequirements } from 'kubernetes-types/core/v1.js';
 import { parseQuantity } from '../quantity.ts';
 import type { Faults } from './faults.ts';
 import { type Format, QUALIFIED_NAME } from './formats.ts';
-import type { Part } from './part.ts';
+import type { TypedField } from './typed-field.ts';
 
 const isExtended = (name: string): boolean => name.includes('/') && !name.includes('kubernetes.io/');
 const isHugePages = (name: string): boolean => name.startsWith('hugepages-');
@@ -16,7 +16,7 @@ const RESOURCE_NAME: Format = {
 };
 
 /** After `validateResourceRequirements`. */
-export function validateResources(faults: Faults, resources: Part<ResourceRequirements>): void {
+export function validateResources(faults: Faults, resources: TypedField<ResourceRequirements>): void {
   if (!resources.present) return;
   const [requests, limits] = [resources.at('requests'), resources.at('limits')];
   for (const [name, amount] of [...requests.entries(), ...limits.entries()]) {

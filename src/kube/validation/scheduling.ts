@@ -9,13 +9,13 @@ import type {
 import type { Faults } from './faults.ts';
 import { DNS_LABEL, DNS_SUBDOMAIN, LABEL_VALUE, QUALIFIED_NAME } from './formats.ts';
 import { validateLabels, validateRequirement, validateSelector } from './metadata.ts';
-import type { Part } from './part.ts';
+import type { TypedField } from './typed-field.ts';
 
 const REQUIRED = 'requiredDuringSchedulingIgnoredDuringExecution';
 const PREFERRED = 'preferredDuringSchedulingIgnoredDuringExecution';
 
 /** All that says where a pod may run. */
-export function validateScheduling(faults: Faults, pod: Part<PodSpec>): void {
+export function validateScheduling(faults: Faults, pod: TypedField<PodSpec>): void {
   validateLabels(faults, pod.at('nodeSelector'));
   for (const toleration of pod.at('tolerations').items()) validateToleration(faults, toleration);
   validateSpread(faults, pod.at('topologySpreadConstraints').items());
@@ -36,7 +36,7 @@ export function validateScheduling(faults: Faults, pod: Part<PodSpec>): void {
 }
 
 /** After `ValidateTolerations`. */
-function validateToleration(faults: Faults, toleration: Part<Toleration>): void {
+function validateToleration(faults: Faults, toleration: TypedField<Toleration>): void {
   const [key, operator, value] = [toleration.at('key'), toleration.at('operator'), toleration.at('value')];
   const [effect, seconds] = [toleration.at('effect'), toleration.at('tolerationSeconds')];
   faults.format(key, QUALIFIED_NAME);
@@ -49,7 +49,7 @@ function validateToleration(faults: Faults, toleration: Part<Toleration>): void 
 }
 
 /** After `ValidateNodeSelector`. */
-export function validateNodeSelector(faults: Faults, selector: Part<NodeSelector>): void {
+export function validateNodeSelector(faults: Faults, selector: TypedField<NodeSelector>): void {
   const terms = selector.at('nodeSelectorTerms');
   faults.filled(terms);
   for (const term of terms.items()) {
@@ -59,7 +59,7 @@ export function validateNodeSelector(faults: Faults, selector: Part<NodeSelector
   }
 }
 
-function validateNodeTerm(faults: Faults, term: Part<NodeSelectorTerm>): void {
+function validateNodeTerm(faults: Faults, term: TypedField<NodeSelectorTerm>): void {
   for (const expression of term.at('matchExpressions').items()) {
     const [operator, [, second]] = [expression.at('operator'), expression.at('values').items()];
     validateRequirement(faults, expression);
@@ -77,7 +77,7 @@ function validateNodeTerm(faults: Faults, term: Part<NodeSelectorTerm>): void {
 }
 
 /** After `validatePodAffinityTerm`. */
-function validatePodTerm(faults: Faults, term: Part<PodAffinityTerm>): void {
+function validatePodTerm(faults: Faults, term: TypedField<PodAffinityTerm>): void {
   validateSelector(faults, term.at('labelSelector'));
   validateSelector(faults, term.at('namespaceSelector'));
   for (const namespace of term.at('namespaces').items()) faults.filledAs(namespace, DNS_LABEL);
@@ -85,7 +85,7 @@ function validatePodTerm(faults: Faults, term: Part<PodAffinityTerm>): void {
 }
 
 /** After `validateTopologySpreadConstraints`. */
-function validateSpread(faults: Faults, constraints: readonly Part<TopologySpreadConstraint>[]): void {
+function validateSpread(faults: Faults, constraints: readonly TypedField<TopologySpreadConstraint>[]): void {
   for (const constraint of constraints) {
     const [key, action] = [constraint.at('topologyKey'), constraint.at('whenUnsatisfiable')];
     const [domains, selector] = [constraint.at('minDomains'), constraint.at('labelSelector')];

@@ -1,7 +1,7 @@
 import type { PodSecurityContext, SecurityContext } from 'kubernetes-types/core/v1.js';
 import type { Faults } from './faults.ts';
 import { type Format, RELATIVE_PATH } from './formats.ts';
-import type { Part } from './part.ts';
+import type { TypedField } from './typed-field.ts';
 
 const MAX_ID = 2 ** 31 - 1;
 
@@ -14,7 +14,7 @@ const SYSCTL: Format = {
 };
 
 /** After `validatePodSpecSecurityContext`. */
-export function validatePodSecurity(faults: Faults, context: Part<PodSecurityContext>): void {
+export function validatePodSecurity(faults: Faults, context: TypedField<PodSecurityContext>): void {
   if (!context.present) return;
   validateShared(faults, context);
   for (const id of [context.at('fsGroup'), ...context.at('supplementalGroups').items()]) faults.range(id, 0, MAX_ID);
@@ -28,7 +28,7 @@ export function validatePodSecurity(faults: Faults, context: Part<PodSecurityCon
 }
 
 /** After `ValidateSecurityContext`. */
-export function validateContainerSecurity(faults: Faults, context: Part<SecurityContext>): void {
+export function validateContainerSecurity(faults: Faults, context: TypedField<SecurityContext>): void {
   if (!context.present) return;
   validateShared(faults, context);
   const [escalation, privileged] = [context.at('allowPrivilegeEscalation'), context.at('privileged')];
@@ -44,7 +44,7 @@ export function validateContainerSecurity(faults: Faults, context: Part<Security
 
 function validateShared(
   faults: Faults,
-  context: Part<Pick<SecurityContext, 'runAsUser' | 'runAsGroup' | 'seccompProfile' | 'appArmorProfile'>>,
+  context: TypedField<Pick<SecurityContext, 'runAsUser' | 'runAsGroup' | 'seccompProfile' | 'appArmorProfile'>>,
 ): void {
   faults.range(context.at('runAsUser'), 0, MAX_ID);
   faults.range(context.at('runAsGroup'), 0, MAX_ID);

@@ -4,7 +4,7 @@ import type { Faults } from './faults.ts';
 import { CIDR, DNS_LABEL, DNS_SUBDOMAIN, type Format, IP_ADDRESS, QUALIFIED_NAME } from './formats.ts';
 import { validateLabels } from './metadata.ts';
 import { MAX_PORT, socketOf, validateOptionalPort, validatePort } from './numbers.ts';
-import type { Part } from './part.ts';
+import type { TypedField } from './typed-field.ts';
 
 const TYPES = ['ClusterIP', 'NodePort', 'LoadBalancer', 'ExternalName'];
 const BALANCER_FIELDS = [
@@ -29,7 +29,7 @@ const EXTERNAL_IP: Format = {
 };
 
 /** After `validateService`. Which node ports and cluster addresses are free depends on the cluster. */
-export function validateService(faults: Faults, spec: Part<ServiceSpec>): void {
+export function validateService(faults: Faults, spec: TypedField<ServiceSpec>): void {
   validateLabels(faults, spec.at('selector'));
   validatePorts(faults, spec);
   faults.format(spec.at('clusterIP'), CLUSTER_IP);
@@ -45,7 +45,7 @@ export function validateService(faults: Faults, spec: Part<ServiceSpec>): void {
   if (name) validateByType(faults, spec, name);
 }
 
-function validateByType(faults: Faults, spec: Part<ServiceSpec>, name: string): void {
+function validateByType(faults: Faults, spec: TypedField<ServiceSpec>, name: string): void {
   const [type, address] = [spec.at('type'), spec.at('clusterIP')];
   const isHeadless = address.value === 'None' || spec.at('clusterIPs').items()[0]?.value === 'None';
   if (name === 'ExternalName') {
@@ -63,7 +63,7 @@ function validateByType(faults: Faults, spec: Part<ServiceSpec>, name: string): 
 }
 
 /** The fields that a Service of this type cannot have. */
-function ruledOutBy(spec: Part<ServiceSpec>, type: string): Part[] {
+function ruledOutBy(spec: TypedField<ServiceSpec>, type: string): TypedField[] {
   if (type === 'LoadBalancer') return [];
   const balancing = BALANCER_FIELDS.map((key) => spec.at(key));
   const policy = spec.at('externalTrafficPolicy');
@@ -78,7 +78,7 @@ function ruledOutBy(spec: Part<ServiceSpec>, type: string): Part[] {
 }
 
 /** After `validateServicePort`. */
-function validatePorts(faults: Faults, spec: Part<ServiceSpec>): void {
+function validatePorts(faults: Faults, spec: TypedField<ServiceSpec>): void {
   const ports = spec.at('ports').items();
   for (const port of ports) {
     const target = port.at('targetPort');

@@ -2,7 +2,7 @@
 import type { Volume } from 'kubernetes-types/core/v1.js';
 import type { Faults } from './faults.ts';
 import { ABSOLUTE_PATH, DNS_SUBDOMAIN, type Format, NO_BACKSTEPS } from './formats.ts';
-import type { Part } from './part.ts';
+import type { TypedField } from './typed-field.ts';
 
 export const SHARED_SOURCES = [
   ...(['csi', 'hostPath', 'nfs', 'iscsi', 'fc', 'rbd', 'cephfs', 'glusterfs', 'cinder', 'flexVolume'] as const),
@@ -17,7 +17,10 @@ const DRIVER_NAME: Format = {
 };
 
 /** After `validateHostPathVolumeSource`, `validateNFSVolumeSource` and `ValidateCSIDriverName`. */
-export function validateSharedSources(faults: Faults, volume: Part<Pick<Volume, 'hostPath' | 'nfs' | 'csi'>>): void {
+export function validateSharedSources(
+  faults: Faults,
+  volume: TypedField<Pick<Volume, 'hostPath' | 'nfs' | 'csi'>>,
+): void {
   faults.filledAs(volume.at('hostPath', 'path'), NO_BACKSTEPS);
   faults.filled(volume.at('nfs', 'server'));
   faults.filledAs(volume.at('nfs', 'path'), ABSOLUTE_PATH);

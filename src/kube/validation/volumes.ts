@@ -4,7 +4,7 @@ import { FILE_FIELD, validateFieldRef, validateResourceRef } from './environment
 import type { Faults } from './faults.ts';
 import { DNS_LABEL, type Format, RELATIVE_PATH } from './formats.ts';
 import { validateTemplateMetadata } from './metadata.ts';
-import type { Part } from './part.ts';
+import type { TypedField } from './typed-field.ts';
 import { SHARED_SOURCES, validateSharedSources } from './volume-sources.ts';
 
 const SOURCES = [
@@ -19,7 +19,7 @@ const [SHORTEST_TOKEN, LONGEST_TOKEN] = [600, 2 ** 32];
 const FILE_PATH: Format = { ...RELATIVE_PATH, test: (text) => RELATIVE_PATH.test(text) && !text.startsWith('..') };
 
 /** After `ValidateVolumes`. A volume without a source passes: it is an `emptyDir` by default. */
-export function validateVolumes(faults: Faults, volumes: readonly Part<Volume>[]): void {
+export function validateVolumes(faults: Faults, volumes: readonly TypedField<Volume>[]): void {
   faults.unique(volumes.map((volume) => volume.at('name')));
   for (const volume of volumes) {
     faults.filledAs(volume.at('name'), DNS_LABEL);
@@ -58,19 +58,19 @@ export function validateVolumes(faults: Faults, volumes: readonly Part<Volume>[]
   }
 }
 
-function validateMode(faults: Faults, mode: Part): void {
+function validateMode(faults: Faults, mode: TypedField): void {
   if ((mode.number() ?? 0) > MAX_MODE) faults.add('fileMode', mode);
   faults.notNegative(mode);
 }
 
-function validateFile(faults: Faults, file: Part<Pick<KeyToPath, 'path' | 'mode'>>): void {
+function validateFile(faults: Faults, file: TypedField<Pick<KeyToPath, 'path' | 'mode'>>): void {
   faults.require(file.at('path'));
   faults.format(file.at('path'), FILE_PATH);
   validateMode(faults, file.at('mode'));
 }
 
 /** After `validateKeyToPath`. */
-function validateKeyFiles(faults: Faults, source: Part<{ defaultMode?: number; items?: KeyToPath[] }>): void {
+function validateKeyFiles(faults: Faults, source: TypedField<{ defaultMode?: number; items?: KeyToPath[] }>): void {
   validateMode(faults, source.at('defaultMode'));
   for (const file of source.at('items').items()) {
     faults.filled(file.at('key'));
@@ -79,7 +79,7 @@ function validateKeyFiles(faults: Faults, source: Part<{ defaultMode?: number; i
 }
 
 /** After `validateDownwardAPIVolumeFile`. */
-function validateFieldFiles(faults: Faults, files: Part<DownwardAPIVolumeFile[]>): void {
+function validateFieldFiles(faults: Faults, files: TypedField<DownwardAPIVolumeFile[]>): void {
   for (const file of files.items()) {
     const resource = file.at('resourceFieldRef');
     validateFile(faults, file);
@@ -91,9 +91,9 @@ function validateFieldFiles(faults: Faults, files: Part<DownwardAPIVolumeFile[]>
 }
 
 /** After `validateProjectionSources`. */
-function validateProjection(faults: Faults, projected: Part<ProjectedVolumeSource>): void {
+function validateProjection(faults: Faults, projected: TypedField<ProjectedVolumeSource>): void {
   validateMode(faults, projected.at('defaultMode'));
-  const paths: Part[] = [];
+  const paths: TypedField[] = [];
   for (const source of projected.at('sources').items()) {
     faults.atMostOne(source, ['secret', 'configMap', 'downwardAPI', 'serviceAccountToken']);
     for (const keys of [source.at('secret'), source.at('configMap')]) {

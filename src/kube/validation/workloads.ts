@@ -8,12 +8,12 @@ import type { Faults } from './faults.ts';
 import { DNS_LABEL } from './formats.ts';
 import { validateLabels, validateSelector } from './metadata.ts';
 import { amountOf, validateShare, validateSurge } from './numbers.ts';
-import type { Part } from './part.ts';
 import { validatePodTemplate } from './pods.ts';
+import type { TypedField } from './typed-field.ts';
 
 const DEFAULT_PROGRESS_DEADLINE = 600;
 
-export function validateDeployment(faults: Faults, spec: Part<DeploymentSpec>): void {
+export function validateDeployment(faults: Faults, spec: TypedField<DeploymentSpec>): void {
   validateReplicaSet(faults, spec);
   faults.notNegative(spec.at('revisionHistoryLimit'));
   const [type, rolling] = [spec.at('strategy', 'type'), spec.at('strategy', 'rollingUpdate')];
@@ -31,7 +31,7 @@ export function validateDeployment(faults: Faults, spec: Part<DeploymentSpec>): 
     faults.mustBe(ready, `below progressDeadlineSeconds, ${DEFAULT_PROGRESS_DEADLINE} by default`, deadline);
 }
 
-export function validateReplicaSet(faults: Faults, spec: Part<ReplicaSetSpec>, claims: Part[] = []): void {
+export function validateReplicaSet(faults: Faults, spec: TypedField<ReplicaSetSpec>, claims: TypedField[] = []): void {
   const [selector, template] = [spec.at('selector'), spec.at('template')];
   const labels = template.at('metadata', 'labels');
   faults.notNegative(spec.at('replicas'), spec.at('minReadySeconds'));
@@ -46,7 +46,7 @@ export function validateReplicaSet(faults: Faults, spec: Part<ReplicaSetSpec>, c
     addMismatch(faults, selector.at('matchLabels'), selector, labels);
 }
 
-export function validateDaemonSet(faults: Faults, spec: Part<DaemonSetSpec>): void {
+export function validateDaemonSet(faults: Faults, spec: TypedField<DaemonSetSpec>): void {
   validateReplicaSet(faults, spec);
   faults.notNegative(spec.at('revisionHistoryLimit'));
   const [type, rolling] = [spec.at('updateStrategy', 'type'), spec.at('updateStrategy', 'rollingUpdate')];
@@ -59,7 +59,7 @@ export function validateDaemonSet(faults: Faults, spec: Part<DaemonSetSpec>): vo
   if (mayStop === 0 && mayAdd === 0) faults.mustBe(unavailable, 'above 0 when maxSurge is 0', surge);
 }
 
-export function validateStatefulSet(faults: Faults, spec: Part<StatefulSetSpec>): void {
+export function validateStatefulSet(faults: Faults, spec: TypedField<StatefulSetSpec>): void {
   const templates = spec.at('volumeClaimTemplates');
   validateReplicaSet(faults, spec, [templates, ...templates.items().map((claim) => claim.at('metadata', 'name'))]);
   for (const claim of templates.items()) validateClaimSpec(faults, claim.at('spec'));
@@ -71,7 +71,7 @@ export function validateStatefulSet(faults: Faults, spec: Part<StatefulSetSpec>)
     faults.among(spec.at('persistentVolumeClaimRetentionPolicy', key), ['Retain', 'Delete']);
 }
 
-export function validateReplicationController(faults: Faults, spec: Part<ReplicationControllerSpec>): void {
+export function validateReplicationController(faults: Faults, spec: TypedField<ReplicationControllerSpec>): void {
   const [selector, template] = [spec.at('selector'), spec.at('template')];
   const labels = template.at('metadata', 'labels');
   faults.notNegative(spec.at('replicas'), spec.at('minReadySeconds'));
@@ -88,9 +88,9 @@ export function validateReplicationController(faults: Faults, spec: Part<Replica
 /** Names the first label that the pods lack, unless an expression is what fails. */
 function addMismatch(
   faults: Faults,
-  wanted: Part<Record<string, string>>,
-  selector: Part,
-  labels: Part<Record<string, string>>,
+  wanted: TypedField<Record<string, string>>,
+  selector: TypedField,
+  labels: TypedField<Record<string, string>>,
 ) {
   if (labels.present && !isMapping(labels.value)) return;
   const lacking = wanted
@@ -104,7 +104,7 @@ function addMismatch(
   }
 }
 
-function validateLastingPods(faults: Faults, template: Part<PodTemplateSpec>, claims: Part[]): void {
+function validateLastingPods(faults: Faults, template: TypedField<PodTemplateSpec>, claims: TypedField[]): void {
   const policy = template.at('spec', 'restartPolicy');
   validatePodTemplate(faults, template, claims);
   faults.among(policy, ['Always']);

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import { dump } from 'js-yaml';
 import { isMapping } from '../../model/field.ts';
 import { firstUnknownIn, isOpaque, isUnknown } from '../../model/unknown.ts';
+import { dumpInGoStyle } from '../../yaml/dump.ts';
 import { UNEVALUATED } from './names.ts';
 import {
   asList,
@@ -134,8 +134,7 @@ const toJson = (value: unknown): string =>
     isMapping(part) ? Object.fromEntries(sortedEntries(part)) : (part ?? null),
   );
 
-const toYaml = (value: unknown): string =>
-  dump(JSON.parse(toJson(value)), { lineWidth: -1, noArrayIndent: true, quotingType: '"' }).replace(/\n$/, '');
+const toYaml = (value: unknown): string => dumpInGoStyle(JSON.parse(toJson(value))).replace(/\n$/, '');
 
 const implemented: Record<string, TemplateFunction> = {
   // The evaluator has already returned any earlier argument that decides.

@@ -7,11 +7,12 @@ import { startOf } from '../../model/origin.ts';
 import { buildFailure } from '../../model/rendered.ts';
 import { withEntries } from '../../model/write.ts';
 import { parseEmbedded } from '../../yaml/parse.ts';
-import { Build, inputFile, type Step } from './build.ts';
+import { Build, type BuildContext, inputFile } from './build.ts';
 import { type Inflating, inflate } from './charts.ts';
 import { configIn, DEFAULT_CONFIG, mergeConfigs } from './config.ts';
 import { Declined } from './declined.ts';
 import { generate } from './generators.ts';
+import { conform } from './go-types.ts';
 import {
   CHART_GENERATOR,
   checkHeader,
@@ -25,7 +26,6 @@ import {
 import type { Loader } from './loader.ts';
 import { isInline } from './references.ts';
 import { resourcesIn } from './resource.ts';
-import { conform } from './shape.ts';
 import { BUILT_IN_TRANSFORMERS, transform } from './transformers.ts';
 
 const MAX_VISITS = 50_000;
@@ -39,14 +39,14 @@ interface SharedBase {
 }
 
 /** A step of one whole build. */
-export interface Visit extends Step {
-  readonly run: Run;
+export interface KustomizationContext extends BuildContext {
+  readonly run: TopLevelBuild;
   /** The namespace that the overlays above give to charts. */
   readonly namespace?: string | undefined;
 }
 
 /** One build from the top. */
-export interface Run {
+export interface TopLevelBuild {
   readonly inflatesCharts: boolean;
   /** Every base and component so far, in order. */
   readonly directories: string[];
@@ -75,39 +75,43 @@ export function loadKustomization({ directory, view }: Loader, entry: Field): Fi
 }
 
 /** Adds what a kustomization lists to the build, and then transforms all that the build holds. */
-export function* accumulate(outer: Visit, kustomization: Field): Inflating {
+export function* accumulate(outer: KustomizationContext, kustomization: Field): Inflating {
   checkHeader(kustomization);
   for (const name of DECLINED_FIELDS) {
     const field = kustomization.at(name);
     if (field.items().length || field.entries().length) throw new Declined(`the field ${name}`, field.keyOrigin);
   }
-  const visit = { ...outer, namespace: kustomization.at('namespace').text() || outer.namespace };
-  for (const entry of entriesOf(kustomization, 'resources', 'bases')) yield* addResources(visit, entry);
-  configure(visit, kustomization);
-  yield* runGenerators(visit, kustomization);
-  for (const entry of entriesOf(kustomization, 'components')) yield* addComponent(visit, entry);
-  transform(visit, kustomization);
-  for (const config of yield* pluginConfigs(visit, entriesOf(kustomization, 'transformers', 'validators'))) {
+  const context = { ...outer, namespace: kustomization.at('namespace').text() || outer.namespace };
+  for (const entry of entriesOf(kustomization, 'resources', 'bases')) yield* addResources(context, entry);
+  configure(context, kustomization);
+  yield* runGenerators(context, kustomization);
+  for (const entry of entriesOf(kustomization, 'components')) yield* addComponent(context, entry);
+  transform(context, kustomization);
+  for (const config of yield* pluginConfigs(context, entriesOf(kustomization, 'transformers', 'validators'))) {
     const transformer = isBuiltIn(config) ? BUILT_IN_TRANSFORMERS.get(config.kind) : undefined;
-    if (transformer) transformer(visit, config);
-    else skipPlugin(visit, config, 'both');
+    if (transformer) transformer(context, config);
+    else skipPlugin(context, config, 'both');
   }
-  visit.build.resources.checkUnique(kustomization.at('patches'));
+  context.build.resources.checkUnique(kustomization.at('patches'));
 }
 
-function* addResources(visit: Visit, entry: Field): Inflating {
-  const { build, loader } = visit;
+function* addResources(context: KustomizationContext, entry: Field): Inflating {
+  const { build, loader } = context;
   const gap = loader.unseen(entry);
   if (gap) return build.miss(gap, 'adds objects');
   const { repository, inputs } = loader.view;
   const path = loader.resolve(entry);
-  if (repository.kind(path) === 'directory') return build.include(yield* baseIn(visit, path, entry), entry);
+  if (repository.kind(path) === 'directory') return build.include(yield* baseIn(context, path, entry), entry);
   inputs.add(path);
   build.resources.add(resourcesInFile(repository.documents(path, 'kustomize')), entry);
 }
 
 /** A base is built once for all overlays and snapshots, unless what it gives depends on the overlay above it. */
-function* baseIn({ loader: outer, run, namespace }: Visit, directory: string, entry: Field): Inflating<Build> {
+function* baseIn(
+  { loader: outer, run, namespace }: KustomizationContext,
+  directory: string,
+  entry: Field,
+): Inflating<Build> {
   const { repository, decrypts, filter } = outer.view;
   const key = `kustomize base ${decrypts} ${filter?.id} ${outer.enter(directory, entry).directory}`;
   const shared = repository.recall<SharedBase>(key);
@@ -138,21 +142,21 @@ function* baseIn({ loader: outer, run, namespace }: Visit, directory: string, en
   return build;
 }
 
-function* addComponent(visit: Visit, entry: Field): Inflating {
-  const gap = visit.loader.unseen(entry);
-  if (gap) return visit.build.miss(gap, 'both');
-  const directory = visit.loader.resolve(entry);
-  if (visit.loader.view.repository.kind(directory) === 'file') {
+function* addComponent(context: KustomizationContext, entry: Field): Inflating {
+  const gap = context.loader.unseen(entry);
+  if (gap) return context.build.miss(gap, 'both');
+  const directory = context.loader.resolve(entry);
+  if (context.loader.view.repository.kind(directory) === 'file') {
     throw buildFailure(`${entry.text()} is a file, and a component must be a directory`, entry);
   }
-  const loader = visit.loader.enter(directory, entry);
-  const kustomization = open(visit.run, loader, entry);
+  const loader = context.loader.enter(directory, entry);
+  const kustomization = open(context.run, loader, entry);
   if (!isComponent(kustomization))
     throw buildFailure(`${entry.text()} is not of kind Component, so it belongs under resources`, entry);
-  yield* accumulate({ ...visit, loader }, kustomization);
+  yield* accumulate({ ...context, loader }, kustomization);
 }
 
-function open(run: Run, loader: Loader, entry: Field): Field {
+function open(run: TopLevelBuild, loader: Loader, entry: Field): Field {
   if (++run.visits > MAX_VISITS) {
     throw buildFailure('the build includes more than the limit of 50,000 kustomizations', entry);
   }
@@ -165,64 +169,64 @@ function open(run: Run, loader: Loader, entry: Field): Field {
   return kustomization;
 }
 
-function configure(step: Step, kustomization: Field): void {
+function configure(context: BuildContext, kustomization: Field): void {
   let config = DEFAULT_CONFIG;
   for (const entry of entriesOf(kustomization, 'configurations')) {
-    const file = inputFile(step, entry);
-    if (file) config = mergeConfigs(config, configIn(firstDocument(step.loader.view.repository, file)), entry);
+    const file = inputFile(context, entry);
+    if (file) config = mergeConfigs(config, configIn(firstDocument(context.loader.view.repository, file)), entry);
   }
-  step.build.configure(config, kustomization.at('configurations'));
+  context.build.configure(config, kustomization.at('configurations'));
 }
 
-function* runGenerators(visit: Visit, kustomization: Field): Inflating {
+function* runGenerators(context: KustomizationContext, kustomization: Field): Inflating {
   const options = kustomization.at('generatorOptions');
-  for (const entry of entriesOf(kustomization, 'configMapGenerator')) generate(visit, 'ConfigMap', entry, options);
-  for (const entry of entriesOf(kustomization, 'secretGenerator')) generate(visit, 'Secret', entry, options);
+  for (const entry of entriesOf(kustomization, 'configMapGenerator')) generate(context, 'ConfigMap', entry, options);
+  for (const entry of entriesOf(kustomization, 'secretGenerator')) generate(context, 'Secret', entry, options);
   for (const entry of entriesOf(kustomization, 'helmCharts')) {
-    yield* addChart(visit, entry, kustomization.at('helmGlobals'), kustomization.at('helmCharts'));
+    yield* addChart(context, entry, kustomization.at('helmGlobals'), kustomization.at('helmCharts'));
   }
-  for (const config of yield* pluginConfigs(visit, entriesOf(kustomization, 'generators'))) {
+  for (const config of yield* pluginConfigs(context, entriesOf(kustomization, 'generators'))) {
     const kind = isBuiltIn(config) ? config.kind : undefined;
     if (kind === 'HelmChartInflationGenerator') {
       const entry = conform(config, CHART_GENERATOR, 'lenient', 'a generator');
-      yield* addChart({ ...visit, namespace: undefined }, entry, entry, config.at('kind'));
+      yield* addChart({ ...context, namespace: undefined }, entry, entry, config.at('kind'));
     } else if (kind === 'ConfigMapGenerator' || kind === 'SecretGenerator') {
       const identity = config
         .at('metadata')
         .entries()
         .filter(([key]) => !config.at(key).value);
       const entry = conform(withEntries(config, identity), { ...GENERATOR, type: 'string' }, 'lenient', 'a generator');
-      generate(visit, kind === 'SecretGenerator' ? 'Secret' : 'ConfigMap', entry);
-    } else skipPlugin(visit, config, 'adds objects');
+      generate(context, kind === 'SecretGenerator' ? 'Secret' : 'ConfigMap', entry);
+    } else skipPlugin(context, config, 'adds objects');
   }
 }
 
-function* addChart(visit: Visit, entry: Field, globals: Field, cause: Field): Inflating {
-  if (!visit.run.inflatesCharts) {
+function* addChart(context: KustomizationContext, entry: Field, globals: Field, cause: Field): Inflating {
+  if (!context.run.inflatesCharts) {
     throw buildFailure(
       'this deployer runs kustomize without --enable-helm, so it cannot render a chart',
       cause.keyOrigin,
     );
   }
-  visit.run.charts++;
-  yield* inflate(visit, entry, globals, visit.namespace);
+  context.run.charts++;
+  yield* inflate(context, entry, globals, context.namespace);
 }
 
 /** The objects that configure generators or transformers. They may be inline, in files, or built by a kustomization. */
-function* pluginConfigs(visit: Visit, entries: readonly Field[]): Inflating<KubeObject[]> {
+function* pluginConfigs(context: KustomizationContext, entries: readonly Field[]): Inflating<KubeObject[]> {
   if (!entries.length) return [];
   const build = new Build();
   for (const entry of entries) {
     if (isInline(entry.text() ?? '')) build.resources.add(resourcesIn(parseEmbedded(entry, 'kustomize')), entry);
-    else yield* addResources({ ...visit, build }, entry);
+    else yield* addResources({ ...context, build }, entry);
   }
-  for (const gap of build.gaps) visit.build.miss(gap, 'both');
+  for (const gap of build.gaps) context.build.miss(gap, 'both');
   return build.resources.all.map(({ object }) => object);
 }
 
 const isBuiltIn = (config: KubeObject): boolean => config.at('apiVersion').value === 'builtin';
 
-function skipPlugin({ build }: Step, config: KubeObject, effect: 'adds objects' | 'both'): void {
+function skipPlugin({ build }: BuildContext, config: KubeObject, effect: 'adds objects' | 'both'): void {
   const at = config.at('kind').origin;
   if (isBuiltIn(config)) throw new Declined(`the built-in plugin ${config.kind}`, at);
   const remedy = 'synclint runs no plugin; pipe the output of kustomize into `synclint -`';

@@ -1,5 +1,3 @@
-/** kustomize works on YAML's syntax tree, so in a few rare cases the way a scalar was typed decides the result. */
-import { getOrMake, memoize } from '../../base/collections.ts';
 import type { Field } from '../../model/field.ts';
 import type { Origin } from '../../model/origin.ts';
 import type { Repository } from '../../snapshot/repository.ts';
@@ -22,13 +20,13 @@ export const THROUGH_JSON: AsWritten = {
 };
 
 /** Values do not keep their style, so a file is parsed again when one of its scalars is asked about. */
-export const asWrittenIn = memoize((repository: Repository): AsWritten => {
-  const parsed = new Map<string, ScalarStyles>();
-
+export function asWrittenIn(repository: Repository): AsWritten {
   /** The styles of the file or the string that holds this origin. */
   function stylesAround(origin: Extract<Origin, { kind: 'yaml' | 'embedded' }>): ScalarStyles {
-    const source = (origin.kind === 'yaml' ? repository.textOf(origin.file) : scalarAt(origin.host)?.text) ?? '';
-    return getOrMake(parsed, source, () => new ScalarStyles(source));
+    if (origin.kind === 'yaml')
+      return repository.query(`styles ${origin.file}`, (read) => new ScalarStyles(read.textOf(origin.file) ?? ''));
+    const text = scalarAt(origin.host)?.text ?? '';
+    return repository.query(`embedded styles ${text}`, () => new ScalarStyles(text));
   }
 
   const scalarAt = (origin: Origin): WrittenScalar | undefined =>
@@ -45,6 +43,6 @@ export const asWrittenIn = memoize((repository: Repository): AsWritten => {
     hasPlainKey: ({ origin }) => isInYaml(origin) && stylesAround(origin).hasPlainKey(origin.document, origin.path),
     isQuoted: ({ origin }) => scalarAt(origin)?.isPlain === false,
   };
-});
+}
 
 const isInYaml = (origin: Origin) => origin.kind === 'yaml' || origin.kind === 'embedded';

@@ -59,13 +59,13 @@ export class Build {
 }
 
 /** What a generator or transformer works with: the build so far, and the files that its kustomization may read. */
-export interface Step {
+export interface BuildContext {
   readonly build: Build;
   readonly loader: Loader;
 }
 
 /** The file that `entry` names, or `undefined` with a gap if it cannot be seen. */
-export function inputFile({ build, loader }: Step, entry: Field): string | undefined {
+export function inputFile({ build, loader }: BuildContext, entry: Field): string | undefined {
   const gap = loader.unseen(entry);
   if (!gap) return loader.file(entry);
   build.miss(gap, 'changes objects');

@@ -3,7 +3,7 @@ import type { Field } from '../../model/field.ts';
 import type { KubeObject } from '../../model/object.ts';
 import { buildFailure, type Rendered } from '../../model/rendered.ts';
 import type { ChartRequest, ChartSource, ValuesLayer } from '../helm/request.ts';
-import type { Step } from './build.ts';
+import type { BuildContext } from './build.ts';
 import { repeatedKeyFailure } from './keys.ts';
 import { entriesOf } from './kustomization.ts';
 import type { Loader } from './loader.ts';
@@ -20,7 +20,7 @@ export type Inflating<Result = void> = Generator<ChartRequest, Result, Rendered>
  * Renders an entry of `helmCharts`, as kustomize's `HelmChartInflationGeneratorPlugin` does. `namespace` is that of the
  * nearest kustomization that sets one.
  */
-export function* inflate({ build, loader }: Step, entry: Field, globals: Field, namespace?: string): Inflating {
+export function* inflate({ build, loader }: BuildContext, entry: Field, globals: Field, namespace?: string): Inflating {
   const name = entry.at('name');
   if (!name.value) throw buildFailure('a chart needs a name', name);
   const chart = sourceOf(loader, entry, globals);

@@ -2,8 +2,8 @@ import { cachePer, compareText, uniqueBy } from '../../base/collections.ts';
 import type { Field } from '../../model/field.ts';
 import { DEFAULT_NAME_REFERENCES, DEFAULT_SPECS, type NameReference } from './default-config.ts';
 import { type FieldSpec, fieldSpecsIn, mergeSpecs, type TypeFilter, typeFilterIn } from './field-specs.ts';
+import { conform, type Struct } from './go-types.ts';
 import { FIELD_SPECS } from './kustomization.ts';
-import { conform, type Struct } from './shape.ts';
 
 type Transformer = keyof typeof DEFAULT_SPECS;
 type Specs = Readonly<Record<Transformer, readonly FieldSpec[]>>;

@@ -1,5 +1,5 @@
 import type { KubeObject } from '../../model/object.ts';
-import { asWritten, type Step } from './build.ts';
+import { asWritten, type BuildContext } from './build.ts';
 import { withHashedName } from './hash.ts';
 import { checkKeys } from './keys.ts';
 import { withStringValues } from './metadata.ts';
@@ -9,7 +9,7 @@ import { followRenames } from './name-references.ts';
  * The steps that run once, after the outermost kustomization, as in kustomize's `makeCustomizedResMap`. The objects are
  * copied, since builds share their resources.
  */
-export function finish({ build, loader }: Step): KubeObject[] {
+export function finish({ build, loader }: BuildContext): KubeObject[] {
   const resources = build.resources.all;
   checkKeys(resources, loader);
   return followRenames(resources.map(withHashedName), build.config.nameReferences)

@@ -3,7 +3,7 @@ import { KubeObject } from '../../model/object.ts';
 import { buildFailure } from '../../model/rendered.ts';
 import { causedBy, mappingOf, setIn, withEntries } from '../../model/write.ts';
 import type { AsWritten } from './as-written.ts';
-import { asWritten, type Step } from './build.ts';
+import { asWritten, type BuildContext } from './build.ts';
 import { encoded, generatorData, generatorInputs } from './generator-data.ts';
 import { stringEntries } from './metadata.ts';
 import { NO_HISTORY, Resource } from './resource.ts';
@@ -11,7 +11,7 @@ import { NO_HISTORY, Resource } from './resource.ts';
 type Entry = readonly [string, Field];
 
 /** An entry of `configMapGenerator` or `secretGenerator`. `shared` is `generatorOptions`. */
-export function generate(context: Step, kind: 'ConfigMap' | 'Secret', generator: Field, shared?: Field): void {
+export function generate(context: BuildContext, kind: 'ConfigMap' | 'Secret', generator: Field, shared?: Field): void {
   const { build, loader } = context;
   const name = generator.at('name');
   if (!name.value) throw buildFailure('a generator needs a name', name);
@@ -26,7 +26,7 @@ export function generate(context: Step, kind: 'ConfigMap' | 'Secret', generator:
   absorb(context, new Resource(object, { ...NO_HISTORY, hashedBy: hashed ? name.origin : undefined }), generator);
 }
 
-function contentOf({ loader }: Step, kind: string, generator: Field, options: readonly Field[]): Field {
+function contentOf({ loader }: BuildContext, kind: string, generator: Field, options: readonly Field[]): Field {
   const mapping = (key: string, entries: readonly Entry[]): Entry[] =>
     entries.length || (key === 'data' && kind === 'Secret') ? [[key, mappingOf(entries, generator)]] : [];
   const given = (key: string, field: Field | undefined): Entry[] => (field?.value ? [[key, field]] : []);
@@ -68,7 +68,7 @@ function contentOf({ loader }: Step, kind: string, generator: Field, options: re
 }
 
 /** Adds a generated object, or merges it into the one with its name. Follows kustomize's `appendReplaceOrMerge`. */
-function absorb({ build, loader }: Step, made: Resource, generator: Field): void {
+function absorb({ build, loader }: BuildContext, made: Resource, generator: Field): void {
   const behavior = generator.at('behavior');
   const overrides = behavior.value === 'merge' || behavior.value === 'replace';
   const [old, another] = build.resources.named(made.name).filter((resource) => resource.answersTo(made));

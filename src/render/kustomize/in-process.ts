@@ -4,7 +4,7 @@ import type { Origin } from '../../model/origin.ts';
 import { Failure, type Rendered, rendered } from '../../model/rendered.ts';
 import type { RenderContext } from '../context.ts';
 import { renderChart } from '../helm/index.ts';
-import { accumulate, loadKustomization, type Visit } from './accumulate.ts';
+import { accumulate, type KustomizationContext, loadKustomization } from './accumulate.ts';
 import { Build } from './build.ts';
 import type { Inflating } from './charts.ts';
 import { Declined } from './declined.ts';
@@ -40,18 +40,18 @@ export async function buildInProcess(
   const file = objects ? undefined : kustomizationFileIn(repository, directory);
   const inputs = new Set(file ? [file] : []);
   const loader = new Loader({ repository, filter, decrypts, inputs }, repository.tree.realPath(directory));
-  const visit: Visit = {
+  const top: KustomizationContext = {
     build: new Build(),
     loader,
     run: { inflatesCharts, directories: [], visits: 0, charts: 0 },
   };
   const at = new Field(directory, request.at);
   try {
-    visit.build.resources.add(objects?.map((object) => new Resource(object)) ?? [], at);
-    await withCharts(context, accumulate(visit, editedKustomization(request) ?? loadKustomization(loader, at)));
-    const { gaps, charts, selections } = visit.build;
+    top.build.resources.add(objects?.map((object) => new Resource(object)) ?? [], at);
+    await withCharts(context, accumulate(top, editedKustomization(request) ?? loadKustomization(loader, at)));
+    const { gaps, charts, selections } = top.build;
     return rendered({
-      objects: finish(visit),
+      objects: finish(top),
       inputs: [...inputs],
       gaps: [...gaps],
       charts,

@@ -5,8 +5,8 @@ import { startOf } from '../../model/origin.ts';
 import { buildFailure, type Loss } from '../../model/rendered.ts';
 import type { Repository } from '../../snapshot/repository.ts';
 import { asWrittenIn } from './as-written.ts';
+import { conform, type GoType, type Strictness, type Struct } from './go-types.ts';
 import { lossesIn } from './losses.ts';
-import { conform, type GoType, type Strictness, type Struct } from './shape.ts';
 
 const each = (goType: GoType, names: string): Struct =>
   Object.fromEntries(names.split(' ').map((name) => [name, goType]));

@@ -6,7 +6,7 @@ import { causedBy } from '../../model/write.ts';
 import type { Repository } from '../../snapshot/repository.ts';
 import type { Dialect } from '../../yaml/dialects.ts';
 import { parseEmbedded } from '../../yaml/parse.ts';
-import { inputFile, type Step } from './build.ts';
+import { type BuildContext, inputFile } from './build.ts';
 import { Declined } from './declined.ts';
 import { type Resource, resourcesIn } from './resource.ts';
 import { decrypted } from './sops.ts';
@@ -19,21 +19,21 @@ type Patch =
 const STARTS_AS_LIST = /^(?:\[|-(?:\s|$))/;
 
 /** The patch of an entry that has it in `path` or under `inlineKey`. None if its file cannot be seen. */
-export function patchOf(step: Step, entry: Field, inlineKey = 'patch'): Patch | undefined {
+export function patchOf(context: BuildContext, entry: Field, inlineKey = 'patch'): Patch | undefined {
   const [path, inline] = [entry.at('path'), entry.at(inlineKey)];
   const hasText = Boolean(inline.string()?.trim());
   if (Boolean(path.value) === hasText || !isMapping(entry.value)) {
     throw buildFailure(`a patch needs either path or ${inlineKey}${hasText ? ', not both' : ''}`, entry);
   }
-  if (!hasText) return patchInFile(step, path);
+  if (!hasText) return patchInFile(context, path);
   // Many overlays include one component, and files with the same bytes share their values.
-  return getOrMake(inlinePatches(entry.value), originId(inline.origin), () => inlinePatch(step, inline));
+  return getOrMake(inlinePatches(entry.value), originId(inline.origin), () => inlinePatch(context, inline));
 }
 
 const inlinePatches = memoize((_entry: object) => new Map<string, Patch>());
 
 /** A parent's patch gives many Kustomizations the same text, which is parsed once. */
-export function inlinePatch({ loader }: Step, field: Field): Patch {
+export function inlinePatch({ loader }: BuildContext, field: Field): Patch {
   const text = field.string()?.trimEnd() ?? '';
   const parse = (dialect: Dialect) =>
     valuesIn(loader.view.repository, causedBy(field, text), dialect).map((value, document) =>
@@ -48,10 +48,10 @@ function valuesIn(repository: Repository, host: Field, dialect: Dialect): readon
   return repository.query(`${dialect} patch text ${host.value}`, () => unlessFailing(parse)) ?? parse();
 }
 
-export function patchInFile(step: Step, path: Field): Patch | undefined {
-  const file = inputFile(step, path);
+export function patchInFile(context: BuildContext, path: Field): Patch | undefined {
+  const file = inputFile(context, path);
   if (file === undefined) return undefined;
-  const { repository, decrypts } = step.loader.view;
+  const { repository, decrypts } = context.loader.view;
   const patchIn = (read: Repository) =>
     parsePatch(read.text(file), path, (dialect) => {
       const documents = read.documents(file, dialect);

@@ -5,7 +5,7 @@ import { attempt, buildFailure, Failure } from '../../model/rendered.ts';
 import { isUnknown } from '../../model/unknown.ts';
 import { causedBy, removeIn, setIn } from '../../model/write.ts';
 import type { AsWritten } from './as-written.ts';
-import { asWritten, type Step } from './build.ts';
+import { asWritten, type BuildContext } from './build.ts';
 import { applyJsonPatch } from './json-patch.ts';
 import { withStringValues } from './metadata.ts';
 import { inlinePatch, patchInFile, patchOf } from './patch-source.ts';
@@ -19,7 +19,7 @@ const ANNOTATIONS = ['metadata', 'annotations'];
 const IDENTITY = [['apiVersion'], ['kind'], ['metadata', 'name'], ['metadata', 'namespace']];
 
 /** An entry of `patches`. */
-export function applyPatch(context: Step, entry: Field): void {
+export function applyPatch(context: BuildContext, entry: Field): void {
   const patch = patchOf(context, entry);
   const [target, options] = [entry.at('target'), entry.at('options')];
   if (patch?.kind === 'json') {
@@ -36,7 +36,7 @@ export function applyPatch(context: Step, entry: Field): void {
 }
 
 /** An entry of `patchesStrategicMerge`: a path, or the patch itself. */
-export function applyMergePatch(context: Step, entry: Field): void {
+export function applyMergePatch(context: BuildContext, entry: Field): void {
   const patch = isInline(entry.text() ?? '') ? inlinePatch(context, entry) : patchInFile(context, entry);
   if (patch?.kind === 'json') throw buildFailure('this is a JSON patch, which belongs under patches', entry);
   for (const document of patch?.patches ?? []) {
@@ -45,7 +45,7 @@ export function applyMergePatch(context: Step, entry: Field): void {
 }
 
 /** An entry of `patchesJson6902`. */
-export function applyJson6902Patch(context: Step, entry: Field, inlineKey?: string): void {
+export function applyJson6902Patch(context: BuildContext, entry: Field, inlineKey?: string): void {
   const target = entry.at('target');
   if (!target.at('name').value) throw buildFailure('this patch needs a target with a name', target);
   const patch = patchOf(context, entry, inlineKey);
@@ -54,7 +54,11 @@ export function applyJson6902Patch(context: Step, entry: Field, inlineKey?: stri
   updateSelected(context, target, (resource) => withOperations(context, resource, patch.operations));
 }
 
-function updateSelected({ build }: Step, target: Field, change: (resource: Resource) => Resource | undefined): void {
+function updateSelected(
+  { build }: BuildContext,
+  target: Field,
+  change: (resource: Resource) => Resource | undefined,
+): void {
   const selector = new Selector(target);
   let matched = false;
   build.resources.update((resource) => {
@@ -65,7 +69,7 @@ function updateSelected({ build }: Step, target: Field, change: (resource: Resou
   build.select('patch', target, matched);
 }
 
-function mergeIntoNamesake(context: Step, patch: Resource, content: Field, options?: Field): void {
+function mergeIntoNamesake(context: BuildContext, patch: Resource, content: Field, options?: Field): void {
   const { build } = context;
   const { resources } = build;
   const [match, another] = resources.named(patch.name).filter((resource) => resource.answersTo(patch));
@@ -103,12 +107,12 @@ function hint(patch: Resource, resources: readonly Resource[]): string {
 /** Sibling overlays often give the same patch to the same object, so the result is kept. */
 const mergesOf = memoize((_patch: Field) => new WeakMap<Resource, Resource | undefined>());
 
-function merged(context: Step, resource: Resource, patch: Field, options?: Field): Resource | undefined {
+function merged(context: BuildContext, resource: Resource, patch: Field, options?: Field): Resource | undefined {
   if (options?.present) return merge(context, resource, patch, options);
   return getOrMake(mergesOf(patch), resource, () => merge(context, resource, patch));
 }
 
-function merge(context: Step, resource: Resource, patch: Field, options?: Field): Resource | undefined {
+function merge(context: BuildContext, resource: Resource, patch: Field, options?: Field): Resource | undefined {
   const { object } = resource;
   const [newName, newKind] = ['allowNameChange', 'allowKindChange'].map((key) => options?.at(key).value === true);
   const changes = newName || newKind ? patch : withoutIdentity(patch);
@@ -139,7 +143,7 @@ function withStringMetadata(patch: Field, written: AsWritten): Field {
   return withStringValues(withStringValues(patch, 'labels', written), 'annotations', written);
 }
 
-function withOperations({ build }: Step, resource: Resource, operations: readonly Field[]): Resource {
+function withOperations({ build }: BuildContext, resource: Resource, operations: readonly Field[]): Resource {
   const { object, history } = resource;
   // kustomize keeps a resource's history in annotations, so `metadata.annotations` exists for a patch to add to, even
   // if the object was written without any.

@@ -3,15 +3,15 @@ import { attempt, buildFailure, Failure } from '../../model/rendered.ts';
 import { isUnknown } from '../../model/unknown.ts';
 import { causedBy } from '../../model/write.ts';
 import { parseEmbedded } from '../../yaml/parse.ts';
-import { asWritten, inputFile, type Step } from './build.ts';
+import { asWritten, type BuildContext, inputFile } from './build.ts';
 import { Declined } from './declined.ts';
 import { changePath, readPath } from './field-path.ts';
 import { selects, typeFilterIn } from './field-specs.ts';
+import { conform } from './go-types.ts';
 import { entriesOf, REPLACEMENT } from './kustomization.ts';
 import { bounded } from './limits.ts';
 import type { Resource } from './resource.ts';
 import { Selector } from './selector.ts';
-import { conform } from './shape.ts';
 
 const MAX_TEXT = 1024 * 1024;
 
@@ -25,21 +25,21 @@ interface Value {
  * Applies an entry of `replacements`, which is one replacement or the path of a file of them. Follows kustomize's
  * `replacement.Filter`.
  */
-export function applyReplacements(context: Step, entry: Field): void {
+export function applyReplacements(context: BuildContext, entry: Field): void {
   for (const replacement of entry.at('path').value ? replacementsInFile(context, entry.at('path')) : [entry]) {
     const failure = attempt(() => replace(context, replacement));
     if (failure instanceof Failure && !context.build.altered) throw failure;
   }
 }
 
-function replacementsInFile(context: Step, path: Field): Field[] {
+function replacementsInFile(context: BuildContext, path: Field): Field[] {
   const file = inputFile(context, path);
   const [document] = file === undefined ? [] : context.loader.view.repository.documents(file, 'kubectl');
   const replacements = Array.isArray(document?.value) ? document.items() : document ? [document] : [];
   return replacements.map((replacement) => conform(replacement, REPLACEMENT, 'lenient', 'a replacement'));
 }
 
-function replace(context: Step, replacement: Field): void {
+function replace(context: BuildContext, replacement: Field): void {
   const [source, literal, targets] = [
     replacement.at('source'),
     replacement.at('sourceValue'),
@@ -74,7 +74,7 @@ function rejection(entry: Field): (resource: Resource) => boolean {
 }
 
 /** Follows kustomize's `getReplacement`. Gives nothing if the source may be among the objects that a gap hides. */
-function sourceValue({ build, loader }: Step, source: Field): Value | undefined {
+function sourceValue({ build, loader }: BuildContext, source: Field): Value | undefined {
   const [type, name, namespace] = [typeFilterIn(source), source.at('name').text(), source.at('namespace').text()];
   const [resource, another] = build.resources
     .named(name || undefined)
@@ -110,7 +110,7 @@ function partOf(value: Value, options: Field): Value {
   return { field: causedBy(value.field, text), text };
 }
 
-function copyInto({ loader }: Step, resource: Resource, target: Field, value: Value): Resource {
+function copyInto({ loader }: BuildContext, resource: Resource, target: Field, value: Value): Resource {
   const paths = entriesOf(target, 'fieldPaths');
   const options = target.at('options');
   let content: Field = resource.object;

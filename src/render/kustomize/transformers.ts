@@ -1,18 +1,18 @@
 import type { Field } from '../../model/field.ts';
-import type { Step } from './build.ts';
+import type { BuildContext } from './build.ts';
 import { fieldSpecsIn } from './field-specs.ts';
+import { conform, type Struct } from './go-types.ts';
 import { entriesOf, FIELD_SPECS, IMAGE, METADATA, PATCH, REPLACEMENT, REPLICA } from './kustomization.ts';
 import { addAffix, addLabels, addPairs, setNamespace } from './metadata.ts';
 import { applyJson6902Patch, applyMergePatch, applyPatch } from './patches.ts';
 import { applyReplacements } from './replacements.ts';
-import { conform, type Struct } from './shape.ts';
 import { setImages, setReplicas } from './workloads.ts';
 
 /**
  * Runs the transformers that a kustomization's own fields ask for, in the order of kustomize's
  * `configureBuiltinTransformers`.
  */
-export function transform(context: Step, kustomization: Field): void {
+export function transform(context: BuildContext, kustomization: Field): void {
   const { build } = context;
   const { specs } = build.config;
   for (const entry of entriesOf(kustomization, 'patchesStrategicMerge')) applyMergePatch(context, entry);
@@ -29,7 +29,7 @@ export function transform(context: Step, kustomization: Field): void {
   for (const entry of entriesOf(kustomization, 'replacements')) applyReplacements(context, entry);
 }
 
-type Transformer = (context: Step, config: Field) => void;
+type Transformer = (context: BuildContext, config: Field) => void;
 
 const builtIn = (goType: Struct, run: Transformer): Transformer => {
   return (context, config) =>

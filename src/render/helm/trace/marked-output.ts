@@ -2,9 +2,10 @@
  * Finds the template keys along the path of a rendered field, from the anchors in a marked render. Anchors can change
  * what a template prints, so no values are taken from that render.
  */
-import { isMap, isScalar, isSeq, parseDocument } from 'yaml';
+
 import { groupBy, memoize, memoizeAsync } from '../../../base/collections.ts';
 import type { Path } from '../../../model/origin.ts';
+import { anchorFinder } from '../../../yaml/anchors.ts';
 import type { ChartFile } from '../chart/file.ts';
 import type { Member } from '../chart/members.ts';
 import { kindOf } from '../run/documents.ts';
@@ -39,7 +40,7 @@ export async function sourceOf(rendering: Rendering, document: number, path: Pat
   const siblings = documents.filter(({ source }) => source === own.source);
   const marked = (await markedBySource(rendering)).get(own.source);
   const counterpart = marked?.length === siblings.length ? marked[siblings.indexOf(own)] : undefined;
-  const marks = counterpart ? follow(rendering, parsed(counterpart), path) : [];
+  const marks = counterpart ? follow(rendering, counterpart, path) : [];
   const ordinal = siblings.filter((other) => kindOf(other) === kindOf(own)).indexOf(own);
   return { ...found, marks: marks.length ? marks : guess(found.file, String(kindOf(own)), ordinal, path) };
 }
@@ -49,31 +50,13 @@ const markedBySource = memoizeAsync(async ({ setup, variant }: Rendering) => {
   return groupBy(printed, ({ source }) => source);
 });
 
-const parsed = memoize(
-  ({ text }: Printed): unknown => parseDocument(text, { schema: 'failsafe', uniqueKeys: false }).contents,
-);
+const anchorsIn = memoize(({ text }: Printed) => anchorFinder(text));
 
-function follow({ setup }: Rendering, root: unknown, path: Path): MarkOnPath[] {
-  const anchorOf = (node: unknown) => (isScalar(node) || isMap(node) || isSeq(node) ? node.anchor : undefined);
-  const firstKey = (node: unknown) => (isMap(node) ? node.items[0]?.key : undefined);
-  const marks: MarkOnPath[] = [];
-  const add = (anchor: string | undefined, depth: number) => {
+function follow({ setup }: Rendering, document: Printed, path: Path): MarkOnPath[] {
+  return anchorsIn(document)(path).flatMap(({ anchor, depth }) => {
     const mark = markFor(setup.release.chart, anchor);
-    if (mark) marks.push({ mark, depth });
-  };
-  let node = root;
-  if (!path.length) add(anchorOf(firstKey(root)), 0);
-  for (const [index, key] of path.entries()) {
-    if (isSeq(node) && typeof key === 'number') {
-      node = node.items[key];
-      add(anchorOf(node) ?? anchorOf(firstKey(node)), index + 1);
-    } else if (isMap(node)) {
-      const pair = node.items.findLast((item) => isScalar(item.key) && item.key.value === key);
-      add(anchorOf(pair?.key), index + 1);
-      node = pair?.value;
-    } else break;
-  }
-  return marks;
+    return mark ? [{ mark, depth }] : [];
+  });
 }
 
 /** Where the anchors broke the render or took it down another branch, follows the keys by their indentation alone. */

@@ -79,7 +79,7 @@ async function verify({ setup, variant, output }: Rendering, { keys, field }: Gi
   const { chart, values, request, context } = setup.release;
   const candidates = knownValuesOf(chart).near(keys, field).slice(0, MAX_PATHS);
   if (!candidates.length) return [];
-  const { holdsAnchor } = await import('./anchors.ts');
+  const { holdsAnchor } = await import('../../../yaml/anchors.ts');
   if (holdsAnchor(context.repository, field.origin)) return [];
   const outcomeWith = async (changed: Field) => {
     const { error, documents } = await runHelm(setup, { ...variant, values: changed });

@@ -9,25 +9,25 @@ type Item<T> = T extends readonly (infer Element)[] ? Element : unknown;
  * A field that should hold a `T` of `kubernetes-types`, so that the compiler checks each key that is read. The value
  * is as untrusted as any other. It also knows its place in the final object, which an origin does not give.
  */
-export class Part<T = unknown> extends Field {
-  readonly parent: Part | undefined;
+export class TypedField<T = unknown> extends Field {
+  readonly parent: TypedField | undefined;
   readonly key: Key;
 
   private constructor(value: unknown, source: Field, key: Key | undefined) {
     super(value, key === undefined ? source.origin : source, key);
-    this.parent = key === undefined ? undefined : (source as Part);
+    this.parent = key === undefined ? undefined : (source as TypedField);
     this.key = key ?? '';
   }
 
-  static of<T>(object: Field): Part<T> {
-    return new Part(object.value, object, undefined);
+  static of<T>(object: Field): TypedField<T> {
+    return new TypedField(object.value, object, undefined);
   }
 
-  override at<A extends KeyOf<T>>(a: A): Part<Entry<T, A>>;
-  override at<A extends KeyOf<T>, B extends KeyOf<Entry<T, A>>>(a: A, b: B): Part<Entry<Entry<T, A>, B>>;
-  override at(key: string, ...deeper: string[]): Part {
+  override at<A extends KeyOf<T>>(a: A): TypedField<Entry<T, A>>;
+  override at<A extends KeyOf<T>, B extends KeyOf<Entry<T, A>>>(a: A, b: B): TypedField<Entry<Entry<T, A>, B>>;
+  override at(key: string, ...deeper: string[]): TypedField {
     const { value } = this;
-    const child = new Part<Record<string, unknown>>(
+    const child = new TypedField<Record<string, unknown>>(
       isMapping(value) && Object.hasOwn(value, key) ? value[key] : undefined,
       this,
       key,
@@ -35,13 +35,13 @@ export class Part<T = unknown> extends Field {
     return deeper.length ? child.at(...(deeper as [string])) : child;
   }
 
-  override items(): Part<Item<T>>[] {
-    return Array.isArray(this.value) ? this.value.map((item, index) => new Part(item, this, index)) : [];
+  override items(): TypedField<Item<T>>[] {
+    return Array.isArray(this.value) ? this.value.map((item, index) => new TypedField(item, this, index)) : [];
   }
 
-  override entries(): [string, Part<T[keyof T]>][] {
+  override entries(): [string, TypedField<T[keyof T]>][] {
     const { value } = this;
-    return isMapping(value) ? Object.keys(value).map((key) => [key, new Part(value[key], this, key)]) : [];
+    return isMapping(value) ? Object.keys(value).map((key) => [key, new TypedField(value[key], this, key)]) : [];
   }
 
   /** Another entry of the mapping that holds this one. */
@@ -50,8 +50,8 @@ export class Part<T = unknown> extends Field {
   }
 
   /** The same field under another type: that of its kind, or one with a key that the library lacks. */
-  as<Other>(): Part<Other> {
-    return this as unknown as Part<Other>;
+  as<Other>(): TypedField<Other> {
+    return this as unknown as TypedField<Other>;
   }
 
   get path(): Path {
