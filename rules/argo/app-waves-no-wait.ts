@@ -33,7 +33,7 @@ export default defineRule({
     const related = [{ at: first.at('metadata', 'name'), label: 'it is not waited for' }];
     yield { message: 'noHealth', data: { first: first.name, last: last.name }, at, unit, object: last, related };
   },
-  *check(world) {
+  *checkWorld(world) {
     for (const [set, units] of groupBy(applicationsOf(world), (unit) => unit.set)) {
       if (!set || set.at('spec', 'strategy', 'type').value === 'RollingSync') continue;
       const span = spanOf(units.flatMap((unit) => unit.declaration ?? []));

@@ -42,7 +42,7 @@ export default defineRule({
   *checkUnit(unit) {
     yield* repeated(unit);
   },
-  *check(world) {
+  *checkWorld(world) {
     const compared = applicationsOf(world).filter((unit) => !unit.provisional && targetId(unit));
     for (const installation of groupBy(compared, (unit) => unit.cluster).values()) {
       for (const units of groupBy(installation, targetId).values()) if (units.length > 1) yield* shared(units);

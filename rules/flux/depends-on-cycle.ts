@@ -24,7 +24,7 @@ export default defineRule({
       fix,
     },
   },
-  *check(world) {
+  *checkWorld(world) {
     for (const cycle of cyclesAmong(world.units('flux', 'helm-controller'))) {
       const [{ event, at }] = cycle;
       const { unit } = event;

@@ -55,7 +55,7 @@ export default defineRule({
       fix: 'give each its own releaseName',
     },
   },
-  *check(world) {
+  *checkWorld(world) {
     const deployed = <Owner extends FluxUnit | HelmReleaseUnit>(units: readonly Owner[]) =>
       groupBy(
         units.filter(({ open }) => !open),

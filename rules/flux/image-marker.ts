@@ -46,7 +46,7 @@ export default defineRule({
       fix: 'widen update.path so that it holds this file',
     },
   },
-  *check(world) {
+  *checkWorld(world) {
     const automations = automationsIn(world).filter(({ writesHere }) => writesHere !== false);
     if (!automations.some(({ writesHere }) => writesHere)) return;
     const seen = new Set<string>();

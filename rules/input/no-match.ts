@@ -16,7 +16,7 @@ export default defineRule({
       fix: '{{#if meant}}did you mean {{meant}}?{{else}}give the name as the manifests write it, or remove the entry{{/if}}',
     },
   },
-  *check(world) {
+  *checkWorld(world) {
     for (const selection of idleSelections(world)) {
       const report = selection.of === 'patch' ? ofPatch(selection) : ofImage(selection);
       for (const unit of selection.units) yield { ...report, unit };

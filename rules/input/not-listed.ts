@@ -29,7 +29,7 @@ export default defineRule({
       fix: 'list what is wanted, and delete the rest',
     },
   },
-  *check(world) {
+  *checkWorld(world) {
     const omissions = omissionsIn(world);
     for (const omission of omissions) if (omission.isForgotten) yield* inUnits(omission, forgotten(world, omission));
     const leftOver = omissions.filter(({ isForgotten }) => !isForgotten);

@@ -16,7 +16,7 @@ export default defineRule({
     },
     empty: { problem: 'this ignore names no rule, so it hides nothing', fix: 'write `# synclint-ignore RULE: reason`' },
   },
-  *check(world) {
+  *checkWorld(world) {
     for (const { rule, known, nearest, at } of world.unusedIgnores ?? []) {
       yield { message: known ? 'unused' : rule ? 'unknown' : 'empty', data: { rule, nearest }, at };
     }

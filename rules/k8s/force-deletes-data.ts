@@ -26,7 +26,7 @@ export default defineRule({
     },
   },
   load: refusedUpdates,
-  *check(_world, updates) {
+  *checkWorld(_world, updates) {
     for (const update of updates) {
       if (!update.force) continue;
       const { before, after } = update;

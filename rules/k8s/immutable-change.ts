@@ -65,7 +65,7 @@ export default defineRule({
     },
   },
   load: refusedUpdates,
-  *check(_world, updates) {
+  *checkWorld(_world, updates) {
     for (const update of updates.filter(({ force }) => !force)) {
       const { unit, object } = update.after;
       const { data, ...places } = describeUpdate(update);

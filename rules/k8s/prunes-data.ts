@@ -55,7 +55,7 @@ export default defineRule({
     ]);
     return (await Promise.all(searches)).flat();
   },
-  *check(world, deletions) {
+  *checkWorld(world, deletions) {
     for (const ofCluster of groupBy(deletions, ({ cluster }) => cluster).values()) {
       for (const ofCause of groupBy(ofCluster, ({ at }) => originId(at)).values()) yield* report(world, ofCause);
     }

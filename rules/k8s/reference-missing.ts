@@ -73,7 +73,7 @@ export default defineRule({
   id: 'k8s/reference-missing',
   level: 'warning',
   messages,
-  *check(world) {
+  *checkWorld(world) {
     const unmet = world.units().flatMap((unit) => uniqueBy(wantsOf(unit).filter(isMissing), targetOf));
     const judged = unmet.flatMap((want) => {
       const evidence = evidenceAgainst(world, want);

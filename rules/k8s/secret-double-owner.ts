@@ -24,7 +24,7 @@ export default defineRule({
     owned: { problem, effect: 'only one can own it, so the other fails and its keys never arrive', fix },
     overwritten: { problem, effect: "each refresh replaces the other's keys", fix },
   },
-  *check(world) {
+  *checkWorld(world) {
     const writers = supplyIndex(world, { group: '', kind: 'Secret' }).all.filter(writesWhole);
     for (const inCluster of groupBy(writers, ({ cluster }) => cluster).values())
       for (const rivals of groupBy(inCluster, targetOf).values()) yield* conflictsAmong(rivals);

@@ -261,7 +261,7 @@ export { type Supply, supplyIndex } from './needs/supplies.ts';
 export { isMet, targetsOf, type Want, wantsOf } from './needs/wants.ts';
 export { secretWritersIn, secretWrittenBy } from './needs/writers.ts';
 export { catalogueOf } from './rbac/catalogue.ts';
-export { deadEntriesIn, grants, isRole } from './rbac/rules.ts';
+export { deadEntriesIn, grants } from './rbac/rules.ts';
 export { isOwn } from './refusals/excuses.ts';
 export { COMMON_MESSAGES, refused } from './refusals/messages.ts';
 export { isOfJob, type Refusal, refusalsIn } from './refusals/refusals.ts';

@@ -8,7 +8,7 @@ import type { Treatment } from '../model/units/behavior.ts';
 import type { Unit } from '../model/world.ts';
 
 /** What decides a Job's name, and so whether the next deployment meets the old Job. */
-export type Naming =
+type Naming =
   /** From the clock or chance. */
   | 'unstable'
   /** Only `generateName`. */

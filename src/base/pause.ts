@@ -30,5 +30,3 @@ export async function startAll<T, R>(items: Iterable<T>, pause: Pause, start: (i
   }
   return Promise.all(started);
 }
-
-export const isCancellation = (error: unknown): boolean => error instanceof Error && error.name === 'AbortError';

@@ -45,8 +45,8 @@ export class Baseline {
   }
 }
 
-const entriesOf = ({ settled }: Review): BaselineEntry[] =>
-  settled
+const entriesOf = ({ records }: Review): BaselineEntry[] =>
+  records
     .filter(({ needsBase }) => !needsBase)
     .map(({ finding, writtenObject: object }) => {
       return { fingerprint: finding.fingerprint, rule: finding.rule, file: finding.location.file, object };
@@ -55,7 +55,7 @@ const entriesOf = ({ settled }: Review): BaselineEntry[] =>
 /** The entries that match no finding, although this run would have shown one. */
 function staleEntries(entries: readonly BaselineEntry[], project: Project, review: Review, rules: RuleSet) {
   const { world, repository } = review.revision;
-  const found = new Set(review.settled.map(({ finding }) => finding.fingerprint));
+  const found = new Set(review.records.map(({ finding }) => finding.fingerprint));
   const isOff = (id: string) => rules.known.includes(id) && !rules.active.some(({ rule }) => rule.id === id);
   const partlySeen = world.units().filter((unit) => !isInFullView(unit));
   const partlySeenFiles = new Set(partlySeen.flatMap((unit) => unit.inputs));

@@ -6,7 +6,7 @@ import type { ChartVariant } from '../world/open/charts.ts';
 
 export const CONFIG_FILES = ['.synclint.yaml', '.synclint.yml'];
 
-export interface ConfiguredIgnore {
+interface ConfiguredIgnore {
   readonly rule: string;
   readonly path: string | undefined;
   readonly object: string | undefined;

@@ -1,6 +1,7 @@
 /** Runs the rules, gives each report its level, and drops those that are only consequences of another. */
 
 import { groupBy, memoize } from '../base/collections.ts';
+import type { Pause } from '../base/pause.ts';
 import { type Level, lower, reaches } from '../model/level.ts';
 import { originId } from '../model/origin.ts';
 import type { Report, Rule } from '../model/rule.ts';
@@ -19,7 +20,6 @@ export interface JudgedReport extends Report {
   readonly rule: Rule;
   readonly level: Level;
 }
-export type Verdict = JudgedReport;
 
 export interface Judgement {
   readonly reports: readonly JudgedReport[];
@@ -27,11 +27,7 @@ export interface Judgement {
 }
 
 /** `pause` is awaited between rules. The caller can let other work run there, or throw to cancel. */
-export async function judge(
-  world: World,
-  rules: readonly ActiveRule[],
-  pause?: () => Promise<void>,
-): Promise<Judgement> {
+export async function judge(world: World, rules: readonly ActiveRule[], pause?: Pause): Promise<Judgement> {
   const judged: JudgedReport[] = [];
   const internalErrors: string[] = [];
   for (const { rule, level } of rules) {

@@ -3,7 +3,7 @@ import { compareText } from '../base/collections.ts';
 import type { Finding, Result } from '../model/result.ts';
 import type { Rule } from '../model/rule.ts';
 import { Baseline } from './baseline.ts';
-import type { Settled } from './findings.ts';
+import type { FindingRecord } from './findings/record.ts';
 import { isWantedUnit, reportGaps } from './gaps.ts';
 import { type Review, review } from './review.ts';
 import { loadRules } from './rule-set.ts';
@@ -16,7 +16,7 @@ export async function lintSession(builtIn: readonly Rule[], session: Session): P
   const rules = await loadRules(session, builtIn);
   const baseline = new Baseline(project, options);
   const base = await session.buildBase?.();
-  const old = fingerprintsOf(base && options.newOnly ? (await review(project, base, rules, pause)).settled : []);
+  const old = fingerprintsOf(base && options.newOnly ? (await review(project, base, rules, pause)).records : []);
   const reviewOf = async (edits?: Edits) => {
     const { repository, world } = await session.build(edits);
     return review(project, { repository, world: { ...world, base: base?.world } }, rules, pause);
@@ -25,7 +25,7 @@ export async function lintSession(builtIn: readonly Rule[], session: Session): P
   const { current, changes, fixed, unfixable } = await fix(session, await reviewOf(), isNew, reviewOf);
 
   const stale = baseline.reconcile(current, rules);
-  const all = current.settled.map(({ finding }) => finding);
+  const all = current.records.map(({ finding }) => finding);
   const findings = all.filter(isNew).sort(compareFindings);
   const baselined = all.filter(({ fingerprint }) => baseline.has(fingerprint)).length;
   const units = current.revision.world.units().filter((unit) => isWantedUnit(project, unit));
@@ -60,7 +60,8 @@ async function fix(
 ): Promise<{ current: Review; fixed: number } & Pick<Result, 'changes' | 'unfixable'>> {
   if (!options.fix) return { current: start, changes: [], fixed: 0, unfixable: [] };
   const { applyFixes, changesOf, writeFixes } = await import('./fix/apply.ts');
-  const isWanted = ({ finding }: Settled) => isNew(finding) && (options.fix === 'unsafe' || finding.fix?.safe === true);
+  const isWanted = ({ finding }: FindingRecord) =>
+    isNew(finding) && (options.fix === 'unsafe' || finding.fix?.safe === true);
   const result = await applyFixes(start, isWanted, reviewOf);
   const changes = changesOf(project, repository, result);
   const unfixable = [...result.damaged].sort().map((file) => ({ file: project.shownPath(file), reason: DAMAGED }));
@@ -69,7 +70,8 @@ async function fix(
   return { current: result.review, changes, fixed: result.count, unfixable };
 }
 
-const fingerprintsOf = (settled: readonly Settled[]) => new Set(settled.map(({ finding }) => finding.fingerprint));
+const fingerprintsOf = (records: readonly FindingRecord[]) =>
+  new Set(records.map(({ finding }) => finding.fingerprint));
 
 const compareFindings = ({ location: a }: Finding, { location: b }: Finding): number =>
   compareText(a.file, b.file) || a.line - b.line || a.column - b.column;

@@ -1,3 +1,4 @@
+import type { Pause } from '../base/pause.ts';
 import { originOf } from '../model/field.ts';
 import { fileOf } from '../model/origin.ts';
 import { showUnknowns } from '../model/unknown.ts';
@@ -15,18 +16,13 @@ import type { Revision } from './session.ts';
 /** What the rules say about one revision. */
 export interface Review {
   readonly revision: Revision;
-  readonly settled: readonly FindingRecord[];
+  readonly records: readonly FindingRecord[];
   readonly ignored: number;
   readonly internalErrors: readonly string[];
 }
 
 /** `pause` is awaited between rules, as in `judge`. */
-export async function review(
-  project: Project,
-  revision: Revision,
-  rules: RuleSet,
-  pause?: () => Promise<void>,
-): Promise<Review> {
+export async function review(project: Project, revision: Revision, rules: RuleSet, pause?: Pause): Promise<Review> {
   const { world, repository } = revision;
   const ignores = new Ignores(repository, project.config);
   let collector: FindingCollector | undefined;
@@ -57,7 +53,7 @@ export async function review(
     ...(collector?.internalErrors ?? []),
   ];
   const internalErrors = errors.length ? errors.map(showUnknowns).map(valueMaskOf(world)) : [];
-  return { revision, settled: [...records, ...late], ignored: collector?.ignored ?? 0, internalErrors };
+  return { revision, records: [...records, ...late], ignored: collector?.ignored ?? 0, internalErrors };
 }
 
 /** The exceptions that were caught while this world, or its base, was built. */

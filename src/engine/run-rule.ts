@@ -31,11 +31,11 @@ export async function runRule(rule: Rule, world: World): Promise<RuleRun> {
   }
 
   function runChecks(): void {
-    const { units = allUnits, objects = allObjects, checkUnit, checkObject, checkCluster, check } = rule;
+    const { units = allUnits, objects = allObjects, checkUnit, checkObject, checkCluster, checkWorld } = rule;
     if (checkUnit) walk(units(world), checkUnit, nameOfUnit);
     if (checkObject) walk(objects(world), checkObject, nameOfObject);
     if (checkCluster) walk(world.clusters, checkCluster, nameOfCluster);
-    if (check) for (const report of check(world, loaded)) reports.push(report);
+    if (checkWorld) for (const report of checkWorld(world, loaded)) reports.push(report);
   }
 
   try {

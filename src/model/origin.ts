@@ -19,7 +19,7 @@ export type Origin =
   /** Offsets into the file's decoded text: a shell word, a comment, a template call. */
   | TextOrigin;
 
-export interface TextOrigin extends Span {
+interface TextOrigin extends Span {
   readonly kind: 'text';
   readonly file: string;
 }

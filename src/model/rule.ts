@@ -107,7 +107,7 @@ export interface Rule<
   checkCluster?(cluster: Cluster, world: World, loaded: Loaded): Reports<MessageId>;
 
   /** Called once, for a rule that compares units or revisions with each other. */
-  check?(world: World, loaded: Loaded): Reports<MessageId>;
+  checkWorld?(world: World, loaded: Loaded): Reports<MessageId>;
 }
 
 type Reports<MessageId extends string> = Iterable<Report<NoInfer<MessageId>>>;

@@ -1,5 +1,4 @@
-import { isCancellation } from '../base/pause.ts';
-import { causeOf, UsageError } from '../host/errors.ts';
+import { causeOf, rethrowIfFatal } from '../host/errors.ts';
 import type { Origin } from '../model/origin.ts';
 import { anything, Failure, type Gap, type Rendered, rendered } from '../model/rendered.ts';
 
@@ -11,7 +10,7 @@ async function isolate<T>(label: string, at: Origin, build: () => Promise<T>, re
   try {
     return await build();
   } catch (error) {
-    if (error instanceof UsageError || isCancellation(error)) throw error;
+    rethrowIfFatal(error);
     const reason = `${label} could not be built: ${causeOf(error)}`;
     if (error instanceof Failure) return recover({ reason, remedy: 'mend this file', at: error.at, hides: anything });
     return recover({ reason, remedy: 'report this as a fault in synclint', at, hides: anything, internal: true });

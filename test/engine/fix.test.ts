@@ -113,7 +113,7 @@ describe('leaves alone', () => {
       id,
       level: 'warning',
       messages: { one: { problem: 'a limit is missing' } },
-      *check(world) {
+      *checkWorld(world) {
         for (const object of world.units().flatMap((unit) => unit.objects)) {
           const fix = { safe: true, edits: [{ set: object.at(...key), to: 1 }] };
           if (id === 'a/never' || !object.at(...key).present) yield { message: 'one', at: object.at('kind'), fix };

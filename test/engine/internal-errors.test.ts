@@ -86,7 +86,7 @@ it('names the unit on which a rule throws, and goes on to the next', async () =>
 
 it.each([
   ['checkCluster', /^rule acme\/fragile failed on cluster \S+: oops$/],
-  ['check', /^rule acme\/fragile failed: oops$/],
+  ['checkWorld', /^rule acme\/fragile failed: oops$/],
   ['load', /^rule acme\/fragile failed: oops$/],
 ])('runs the other rules when %s throws', async (step, line) => {
   const fragile = ruleWith({ [step]: throwing(new TypeError('oops')) });
@@ -101,7 +101,7 @@ const tracedTooLate = { ...lost, render: { ...lost.render, trace: () => Promise.
 it.each([
   ['loads', { load: throwing(aborted) }],
   ['checks a unit', { checkUnit: throwing(aborted) }],
-  ['has its line traced', { check: () => [{ message: 'seen', at: tracedTooLate }] }],
+  ['has its line traced', { checkWorld: () => [{ message: 'seen', at: tracedTooLate }] }],
 ])('ends a run that is cancelled while a rule %s', async (_, checks) => {
   await expect(lintWith([ruleWith(checks)], { cwd: makeDirectory(fluxApp()) })).rejects.toBe(aborted);
 });

@@ -8,7 +8,7 @@ export const SYNC_WAVE = 'argocd.argoproj.io/sync-wave';
 export const HELM_WEIGHT = 'helm.sh/hook-weight';
 
 const PHASES = ['PreSync', 'Sync', 'PostSync'] as const;
-export type Phase = (typeof PHASES)[number];
+type Phase = (typeof PHASES)[number];
 
 export interface Wave {
   /** `NaN` when it holds an unresolved variable, so that it is neither before nor after another. */

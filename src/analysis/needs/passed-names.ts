@@ -13,7 +13,7 @@ import { referencesOf } from './references.ts';
 import { secretWrittenBy } from './writers.ts';
 
 /** The words of a text that could be names. Those of an absolute path, a URL or an image are not. */
-export const namesInText = (text: string): string[] =>
+const namesInText = (text: string): string[] =>
   text.split(/[^\w./-]+/).flatMap((word) => (/^\/|\..*\//.test(word) ? [] : word.split('/')));
 
 /** Keys under which a word is never the name of an object that is used or made. */

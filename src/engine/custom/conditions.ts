@@ -9,7 +9,7 @@ import type { KubeObject } from '../../model/object.ts';
 import type { Path } from '../../model/origin.ts';
 import { compileCel } from '../../tools/cel/program.ts';
 
-export interface Breach {
+interface Breach {
   readonly field: Field;
   /** What the schema or the evaluator says. */
   readonly detail: string;

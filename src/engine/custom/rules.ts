@@ -3,7 +3,7 @@
 import picomatch from 'picomatch';
 import schema from '../../../schemas/rule.json' with { type: 'json' };
 import { isYamlFile } from '../../base/path.ts';
-import { causeOf, UsageError } from '../../host/errors.ts';
+import { causeOf, rethrowIfFatal, UsageError } from '../../host/errors.ts';
 import { withinTime } from '../../host/time-limit.ts';
 import { onUserFile } from '../../host/user-files.ts';
 import { type Field, isMapping } from '../../model/field.ts';
@@ -14,7 +14,6 @@ import { defineRule, type Report, type Rule } from '../../model/rule.ts';
 import type { DeployerName, Unit } from '../../model/world.ts';
 import type { Repository } from '../../snapshot/repository.ts';
 import { pathMatcher } from '../globs.ts';
-import { rethrowIfFatal } from '../internal-error.ts';
 import { checkMessage, fillMessage } from '../messages.ts';
 import type { Project } from '../project.ts';
 import { SettingsFile } from '../settings-file.ts';

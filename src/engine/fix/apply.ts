@@ -9,7 +9,7 @@ import { UsageError } from '../../host/errors.ts';
 import { onUserFile } from '../../host/user-files.ts';
 import type { FileChange } from '../../model/result.ts';
 import type { Repository } from '../../snapshot/repository.ts';
-import type { Settled } from '../findings.ts';
+import type { FindingRecord } from '../findings/record.ts';
 import type { Project } from '../project.ts';
 import type { Review } from '../review.ts';
 import { overlap } from './plan.ts';
@@ -28,7 +28,7 @@ export interface Fixed {
 
 export async function applyFixes(
   start: Review,
-  isWanted: (settled: Settled) => boolean,
+  isWanted: (record: FindingRecord) => boolean,
   reviewOf: (files: ReadonlyMap<string, Buffer>) => Promise<Review>,
 ): Promise<Fixed> {
   const damaged = new Set<string>();
@@ -39,13 +39,13 @@ export async function applyFixes(
   let fixed: Fixed = { review: start, count: 0, files: new Map(), damaged };
   const refused = new Set<string>();
   const rounds = new Map<string, number>();
-  const isOpen = ({ identity, finding }: Settled) =>
+  const isOpen = ({ identity, finding }: FindingRecord) =>
     !refused.has(finding.fingerprint) && (rounds.get(identity) ?? 0) < MAX_ROUNDS_FOR_ONE_FAULT;
 
   for (let size = Number.POSITIVE_INFINITY; ; ) {
     const before = fixed.review;
     const batch = compatible(
-      before.settled.filter(
+      before.records.filter(
         (each) => each.splices.length && isWanted(each) && isOpen(each) && each.splices.every(isIntact),
       ),
     ).slice(0, size);
@@ -81,9 +81,9 @@ export function writeFixes(project: Project, original: Repository, { files }: Fi
 }
 
 /** Fixes that touch or overlap an earlier one wait for the next round. */
-function compatible(candidates: readonly Settled[]): Settled[] {
-  const chosen: Settled[] = [];
-  const taken = new Map<string, Settled['splices']>();
+function compatible(candidates: readonly FindingRecord[]): FindingRecord[] {
+  const chosen: FindingRecord[] = [];
+  const taken = new Map<string, FindingRecord['splices']>();
   for (const candidate of candidates) {
     const widened = candidate.splices.map((splice) => ({ ...splice, start: splice.start - 1, end: splice.end + 1 }));
     if (widened.some((splice) => taken.get(splice.file)?.some((other) => overlap(splice, other)))) continue;
@@ -94,7 +94,7 @@ function compatible(candidates: readonly Settled[]): Settled[] {
 }
 
 /** The new bytes of each file. */
-function edit(repository: Repository, batch: readonly Settled[]): Map<string, Buffer> {
+function edit(repository: Repository, batch: readonly FindingRecord[]): Map<string, Buffer> {
   const files = new Map<string, Buffer>();
   for (const [file, splices] of groupBy(
     batch.flatMap((each) => each.splices),
@@ -107,10 +107,10 @@ function edit(repository: Repository, batch: readonly Settled[]): Map<string, Bu
 }
 
 /** Each finding is gone, none has moved to another unit that shares the line, and every build still works. */
-function isImprovement(before: Review, after: Review, batch: readonly Settled[]): boolean {
-  const ofRule = ({ settled }: Review, id: string) => settled.filter(({ finding }) => finding.rule === id).length;
+function isImprovement(before: Review, after: Review, batch: readonly FindingRecord[]): boolean {
+  const ofRule = ({ records }: Review, id: string) => records.filter(({ finding }) => finding.rule === id).length;
   const failures = ({ revision }: Review) => revision.world.units().filter((unit) => unit.failures.length).length;
-  const isGone = ([first, ...rest]: [Settled, ...Settled[]]) =>
+  const isGone = ([first, ...rest]: [FindingRecord, ...FindingRecord[]]) =>
     countLike(after, first) < countLike(before, first) - rest.length;
   return (
     [...groupBy(batch, (each) => each.identity).values()].every(isGone) &&
@@ -120,5 +120,5 @@ function isImprovement(before: Review, after: Review, batch: readonly Settled[])
   );
 }
 
-const countLike = ({ settled }: Review, { identity }: Settled): number =>
-  settled.filter((each) => each.identity === identity).length;
+const countLike = ({ records }: Review, { identity }: FindingRecord): number =>
+  records.filter((each) => each.identity === identity).length;

@@ -27,7 +27,7 @@ export interface ApplicationSettings {
 }
 
 /** Empty strings are absent. Any value may be unknown. */
-export interface Destination {
+interface Destination {
   readonly field: Field;
   readonly server: string | undefined;
   readonly name: string | undefined;

@@ -44,7 +44,7 @@ export interface Rendering {
 }
 
 /** A directory that a declaration asks to have built. */
-export interface SourcePath {
+interface SourcePath {
   /** The path in the declaration. It may be absent or unknown. */
   readonly written: Field;
   /** Where it lies in the repository, if it does. */

@@ -46,7 +46,7 @@ export interface KustomizationContext extends BuildContext {
 }
 
 /** One build from the top. */
-export interface TopLevelBuild {
+interface TopLevelBuild {
   readonly inflatesCharts: boolean;
   /** Every base and component so far, in order. */
   readonly directories: string[];

@@ -7,7 +7,7 @@ import { matchAt } from '../../base/text.ts';
 import { isMapping, type Mapping } from '../../model/field.ts';
 import { childrenOf } from './tree.ts';
 
-export type Outcome = { readonly value: unknown } | { readonly error: string };
+type Outcome = { readonly value: unknown } | { readonly error: string };
 export type Program = (variables: Mapping) => Outcome;
 
 const patterns = new Map<string, RE2JS>();

@@ -24,7 +24,7 @@ export const hookEvents = [
 export type HookEvent = (typeof hookEvents)[number];
 
 export const HELM_DELETE_POLICIES = ['before-hook-creation', 'hook-succeeded', 'hook-failed'] as const;
-export type DeletePolicy = (typeof HELM_DELETE_POLICIES)[number];
+type DeletePolicy = (typeof HELM_DELETE_POLICIES)[number];
 
 /** An object with `helm.sh/hook`, as Helm reads it. */
 export interface HelmHook {

@@ -16,7 +16,7 @@ import type { Rendering } from '../run/rendering.ts';
 import type { Mark } from '../templates/marks.ts';
 import { entriesAt, outlineOf, valueText } from '../templates/outline.ts';
 
-export interface MarkOnPath {
+interface MarkOnPath {
   readonly mark: Mark;
   /** How many keys of the path it accounts for. */
   readonly depth: number;

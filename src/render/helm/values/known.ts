@@ -20,7 +20,7 @@ interface Node {
   isOpen: boolean;
 }
 
-export interface Spelled {
+interface Spelled {
   readonly keys: Keys;
   readonly at: Origin;
 }

@@ -1,1 +1,0 @@
-export type { FindingRecord as Settled } from './findings/record.ts';
