@@ -19,16 +19,18 @@ export interface Refusal extends Applied {
 
 export const refusalsIn = memoize((world: World): Refusal[] => {
   const { number } = versionOf('kube', world.givenVersions);
-  // Clusters share most of their objects' values. One with a fault is judged each time, since its origins may differ.
-  const sound = new Set<unknown>();
   return appliedIn(world).flatMap((applied) => {
     const { object } = applied;
-    const faults = sound.has(object.value) ? [] : faultsOf(object, number);
-    if (faults.length) return refusalsOf(applied, faults);
-    sound.add(object.value);
-    return [];
+    const soundIn = releasesThatAccept(object.value as object);
+    if (soundIn.has(number)) return [];
+    const faults = faultsOf(object, number);
+    if (!faults.length) soundIn.add(number);
+    return refusalsOf(applied, faults);
   });
 });
+
+/** Clusters and snapshots share most of their objects' values. One with a fault is judged each time, since its origins may differ. */
+const releasesThatAccept = memoize((_value: object) => new Set<string>());
 
 function refusalsOf(applied: Applied, found: readonly Fault[]): Refusal[] {
   const faults = found.filter((fault) => !isExcused(applied, fault));
