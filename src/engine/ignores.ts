@@ -60,7 +60,7 @@ export class Ignores {
     const filesOf = (unit: Unit) => [...unit.inputs, fileOf(unit.declaredAt)];
     const units = world.units();
     const files = [...new Set(units.flatMap(filesOf))];
-    const mentioning = files.filter((file) => this.#repository.textOf(file)?.includes('synclint'));
+    const mentioning = files.filter((file) => this.#repository.mentions(file, 'synclint'));
     const affected = units.filter(
       (unit) => mentioning.length && filesOf(unit).some((file) => mentioning.includes(file)),
     );

@@ -38,7 +38,9 @@ function isScript(repository: Repository, file: string): boolean {
 }
 
 /** A search of text only, so that a repository without such files never loads the parsers. */
-export function pipelineFiles(repository: Repository): PipelineFiles {
+export const pipelineFiles = (repository: Repository): PipelineFiles => repository.query('pipeline files', search);
+
+function search(repository: Repository): PipelineFiles {
   const mentions = (file: string) => mentionsHelm(repository.textOf(file));
   const makefiles = repository.files.filter(isMakefile);
   return {

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { getOrMake } from '../base/collections.ts';
+import { getOrMake, memoize } from '../base/collections.ts';
 import { decode, isWellEncoded } from '../host/encoding.ts';
 import { type FileTree, memoryTree } from '../host/tree.ts';
 import { attempt, Failure } from '../model/rendered.ts';
@@ -58,8 +58,10 @@ export class Content {
   }
 }
 
+const idOfExpression = memoize((pattern: RegExp) => `\0${pattern}`);
+
 export const patternId = (pattern: string | RegExp): string =>
-  typeof pattern === 'string' ? `"${pattern}` : `${pattern}`;
+  typeof pattern === 'string' ? pattern : idOfExpression(pattern);
 
 /** Finds the `Content` of some bytes among those that any snapshot still holds. */
 export class ContentPool {

@@ -4,9 +4,9 @@ import { normalizeUrl } from '../base/url.ts';
 import type { GitFacts } from '../host/git.ts';
 import type { FileTree } from '../host/tree.ts';
 import type { Field } from '../model/field.ts';
-import { Failure } from '../model/rendered.ts';
+import type { Failure } from '../model/rendered.ts';
 import type { Dialect } from '../yaml/dialects.ts';
-import { type Contents, patternId } from './content.ts';
+import { Content, type Contents, patternId } from './content.ts';
 
 /** The names and places of a repository's files, apart from what they hold. */
 export interface Checkout {
@@ -25,6 +25,7 @@ export class Files {
   readonly checkout: Checkout;
   readonly contents: Contents;
   readonly #mentioning = new Map<string, readonly string[]>();
+  #ofManifests: readonly (Content | Failure)[] | undefined;
 
   constructor(checkout: Checkout, contents: Contents) {
     this.checkout = checkout;
@@ -33,12 +34,15 @@ export class Files {
 
   mentioning(pattern: string | RegExp): readonly string[] {
     const id = patternId(pattern);
-    return getOrMake(this.#mentioning, id, () =>
-      manifestsOf(this.checkout).filter((file) => {
-        const content = this.contents.of(file);
-        return !(content instanceof Failure) && content.matches(pattern, id);
-      }),
-    );
+    return getOrMake(this.#mentioning, id, () => {
+      const manifests = manifestsOf(this.checkout);
+      this.#ofManifests ??= manifests.map((file) => this.contents.of(file));
+      const contents = this.#ofManifests;
+      return manifests.filter((_, index) => {
+        const content = contents[index];
+        return content instanceof Content && content.matches(pattern, id);
+      });
+    });
   }
 }
 
@@ -79,7 +83,7 @@ export const questions = {
   git: ({ checkout }: Files) => checkout.git,
   /** A submodule or a linked directory is tracked as one entry. */
   isTracked: ({ checkout: { git } }: Files, file: string) =>
-    git && [file, ...ancestors(file)].some((path) => git.tracked.has(path)),
+    git && (git.tracked.has(file) || [...ancestors(file)].some((path) => git.tracked.has(path))),
   isOwnUrl: ({ checkout: { git } }: Files, url: string) =>
     (git?.remotes ?? []).some((remote) => normalizeUrl(remote) === normalizeUrl(url)),
   source: ({ checkout: { sources = new Map<string, string>() } }: Files, url: string) =>

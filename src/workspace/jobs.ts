@@ -1,5 +1,7 @@
+import { once } from 'node:events';
 import { setImmediate } from 'node:timers/promises';
 import pLimit from 'p-limit';
+import { memoize } from '../base/collections.ts';
 import { type Pause, pauseFor } from '../base/pause.ts';
 import type { LintOptions } from '../engine/options.ts';
 
@@ -47,7 +49,8 @@ export class Jobs {
     const [{ signal }, progress] = [this.#current, this.#progress];
     signal.throwIfAborted();
     this.#onProgress?.(progress.done, ++progress.total);
-    const result = await work(signal);
+    // A program may still wait for its turn when the job is cancelled, and the next job must not inherit it.
+    const result = await Promise.race([work(signal), cancellationOf(signal)]);
     this.#onProgress?.(++progress.done, progress.total);
     return result;
   }
@@ -58,6 +61,11 @@ export class Jobs {
     await this.#queue(() => {});
   }
 }
+
+const cancellationOf = memoize(async (signal: AbortSignal): Promise<never> => {
+  await once(signal, 'abort');
+  throw signal.reason;
+});
 
 function ended(): AbortController {
   const controller = new AbortController();

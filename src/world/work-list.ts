@@ -65,10 +65,10 @@ export class WorkList {
 
   async run(): Promise<void> {
     while (this.#tasks.length) {
-      const tasks = groupBy(this.#tasks, (task) => this.#unmetNeeds(task).length === 0);
-      const ready = tasks.get(true) ?? [];
-      this.#tasks = tasks.get(false) ?? [];
-      if (!ready.length) this.#abandonNeeds();
+      const needs = this.#tasks.map((task) => this.#unmetNeeds(task));
+      const ready = this.#tasks.filter((_, index) => !needs[index]?.length);
+      this.#tasks = this.#tasks.filter((_, index) => needs[index]?.length);
+      if (!ready.length) this.#abandon(needs.flat());
       const built = await startAll(ready, this.#context.pause, async (task) => ({
         task,
         units: await this.#build(task),
@@ -135,13 +135,8 @@ export class WorkList {
    * Every task waits. Stop waiting for what the repository never spells out; failing that, for what most tasks want;
    * and only then for what has asked to go last.
    */
-  #abandonNeeds(): void {
-    const needs = [
-      ...groupBy(
-        this.#tasks.flatMap((task) => this.#unmetNeeds(task)),
-        referenceId,
-      ).values(),
-    ];
+  #abandon(unmet: readonly Partial<Reference>[]): void {
+    const needs = [...groupBy(unmet, referenceId).values()];
     const named = needs.filter(([need]) => need.name !== undefined).sort((a, b) => b.length - a.length);
     const hopeless = named.filter(([need]) => !isSpeltOut(this.#context.repository, need));
     const chosen = hopeless.length ? hopeless : named.length ? named.slice(0, 1) : needs;

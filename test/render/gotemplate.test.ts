@@ -8,7 +8,7 @@ import { renderTemplate } from '../../src/render/gotemplate/index.ts';
 import { TemplateError } from '../../src/render/gotemplate/syntax.ts';
 import { OPEN, STRINGS } from '../../src/render/gotemplate/values.ts';
 import { makeDirectory } from '../support/repository.ts';
-import { describeWith, toolPath } from '../support/tools.ts';
+import { describeWith, PROGRAM_TIMEOUT, toolPath } from '../support/tools.ts';
 
 const functions = functionsWith({ shout: (text) => `${text}!` });
 const data = {
@@ -99,7 +99,7 @@ describeWith('helm', "Go's engine and Sprig, as Helm has them", () => {
       'values.yaml': JSON.stringify({ data, samples: SAMPLES.map(([template]) => template) }),
       'templates/all.yaml': 'texts:\n{{ range .Values.samples }}- {{ tpl . $.Values.data | toJson }}\n{{ end }}',
     });
-    const output = execFileSync(toolPath('helm'), ['template', chart], { encoding: 'utf8' });
+    const output = execFileSync(toolPath('helm'), ['template', chart], { encoding: 'utf8', timeout: PROGRAM_TIMEOUT });
     expect(load(output).texts).toEqual(SAMPLES.map(([, text]) => text));
   });
 });

@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { parseTxtar } from '../../scripts/lib/txtar.mjs';
+import { PROGRAM_TIMEOUT } from './tools.ts';
 
 export const ORIGIN = 'https://github.com/acme/fleet';
 
@@ -28,7 +29,12 @@ export function makeDirectory(files = {}) {
 
 export function git(cwd, ...args) {
   const identity = ['-c', 'user.name=test', '-c', 'user.email=test@example.com', '-c', 'commit.gpgsign=false'];
-  return execFileSync('git', [...identity, ...args], { cwd, encoding: 'utf8', stdio: 'pipe' });
+  return execFileSync('git', [...identity, ...args], {
+    cwd,
+    encoding: 'utf8',
+    stdio: 'pipe',
+    timeout: PROGRAM_TIMEOUT,
+  });
 }
 
 export function commitAll(directory) {

@@ -1,8 +1,8 @@
 /** Finds the manifests and directories that lie among what a kustomization lists, and that nothing applies. */
-import { groupBy } from '../../base/collections.ts';
+import { getOrMake, groupBy, memoize } from '../../base/collections.ts';
 import { basename, dirname, isUnder, isYamlFile } from '../../base/path.ts';
 import type { KubeObject } from '../../model/object.ts';
-import type { Listing } from '../../model/overlays.ts';
+import type { Listing, OverlayView } from '../../model/overlays.ts';
 import type { Unit, World } from '../../model/world.ts';
 import { type Usage, usageOf } from './usage.ts';
 
@@ -31,20 +31,22 @@ interface Placement {
 }
 
 export function unlistedIn(world: World): Unlisted[] {
+  const unreached = world.repository.files.filter((file) => isYamlFile(file) && !world.isReached(file));
   const usage = usageOf(world);
   const { overlays } = usage;
   if (!usage.directories.size) return [];
-  const listings = [...usage.directories].flatMap((directory) => overlays.listingsIn(directory));
-  const listed = new Set(listings.map(({ path }) => path));
-  const manifests = listings.filter(({ role }) => role === 'resource' || role === 'patch');
-  const byDirectory = groupBy(manifests, ({ path }) => dirname(path));
+  const isInUse = ({ by }: Listing) => usage.directories.has(by);
+  const isListed = (path: string) => overlays.listingsOf(path).some(isInUse);
+  const inUse = new Map<string, readonly Listing[]>();
+  const listedIn = (directory: string) =>
+    getOrMake(inUse, directory, () => manifestsByDirectory(overlays).get(directory)?.filter(isInUse) ?? []);
 
-  return world.repository.files.flatMap((file) => {
-    if (!isYamlFile(file) || listed.has(file) || world.isReached(file)) return [];
+  return unreached.flatMap((file) => {
+    if (isListed(file)) return [];
     const isOverlay = overlays.fileIn(dirname(file)) === file;
     const path = isOverlay ? dirname(file) : file;
-    if (path === '.' || listed.has(path) || overlays.isCommentedOut(path)) return [];
-    const placement = placementOf(path, byDirectory.get(dirname(path)) ?? [], usage);
+    if (path === '.' || isListed(path) || overlays.isCommentedOut(path)) return [];
+    const placement = placementOf(path, listedIn(dirname(path)), usage);
     const [deadEntry] = overlays.listingsOf(path);
     if (!placement || (deadEntry && !isAbandoned(deadEntry, usage))) return [];
     if (isOverlay && !isLikeNeighbours(path, placement, usage)) return [];
@@ -53,6 +55,16 @@ export function unlistedIn(world: World): Unlisted[] {
     return first ? [{ ...placement, path, file, objects: [first, ...others], deadEntry }] : [];
   });
 }
+
+/** The entries of all kustomizations that name a resource or a patch, by the directory that it lies in. */
+const manifestsByDirectory = memoize((overlays: OverlayView) =>
+  groupBy(
+    overlays.directories
+      .flatMap((directory) => overlays.listingsIn(directory))
+      .filter(({ role }) => role === 'resource' || role === 'patch'),
+    ({ path }) => dirname(path),
+  ),
+);
 
 function placementOf(path: string, neighbours: readonly Listing[], usage: Usage): Placement | undefined {
   const among = dirname(path);

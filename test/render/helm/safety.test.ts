@@ -4,10 +4,12 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { diskTree } from '../../../src/host/disk-tree.ts';
-import { RENDER_TIMEOUT_MS } from '../../../src/host/programs.ts';
+import { runProgram } from '../../../src/host/programs.ts';
 import { makeDirectory } from '../../support/repository.ts';
 import { withPath } from '../../support/tools.ts';
 import { archiveOf, configMap, describeHelms, metadata, render } from './support.ts';
+
+vi.mock('../../../src/host/programs.ts', { spy: true });
 
 afterEach(() => {
   vi.unstubAllEnvs();
@@ -85,7 +87,7 @@ describeHelms('running helm safely', (render) => {
   });
 });
 
-describe.skipIf(process.platform === 'win32')('a helm that misbehaves', () => {
+describe.skipIf(process.platform === 'win32')('a helm that misbehaves (needs a POSIX shell)', () => {
   function withHelm(script, work) {
     const program = join(makeDirectory({ helm: `#!/bin/sh\n${script}\n` }), 'helm');
     chmodSync(program, 0o755);
@@ -100,11 +102,13 @@ describe.skipIf(process.platform === 'win32')('a helm that misbehaves', () => {
   });
 
   it('is ended at the time limit, which the failure names and the cache does not keep', async () => {
-    vi.useFakeTimers({ toFake: ['setTimeout'] });
+    const { runProgram: run } = await vi.importActual('../../../src/host/programs.ts');
+    const hurried = (program, args, invocation) =>
+      run(program, args, { ...invocation, ...(args[0] === 'template' && { timeoutMs: 50 }) });
+    vi.mocked(runProgram).mockImplementation(hurried);
+    onTestFinished(() => vi.mocked(runProgram).mockReset());
     const kept = [];
     const cache = { get: () => undefined, set: (_, value) => kept.push(value) };
-    const ticking = setInterval(() => kept.length && vi.advanceTimersByTime(RENDER_TIMEOUT_MS), 10);
-    onTestFinished(() => clearInterval(ticking));
     const { failure } = await withHelm('[ "$1" = version ] && echo v4.0.0 || exec sleep 30', () =>
       render({}, { cache }),
     );
