@@ -34,7 +34,7 @@ export interface Project {
   /** The checkout's files, and those that are excluded. */
   readonly allFiles: readonly string[];
   readonly config: Config;
-  /** Absolute. */
+  /** Absolute, and without links. */
   readonly configFile: string | undefined;
   /** What could not be seen before anything was built. */
   readonly gaps: readonly Gap[];
@@ -156,12 +156,13 @@ async function configure(
   const path = options.config ? findTarget(cwd, name).path : join(top, name);
   const { readConfig } = await import('./read-config.ts');
   const file = readConfig(decode(bytes), name, mounts.addFile(bytes, pathWithin(top, path) ?? name));
+  const configFile = options.config ? path : join(top, disk.realPath(name));
   const home = pathWithin(top, dirname(path));
   if (file.isRoot && home !== undefined) {
     const rooted = diskTree(dirname(path));
-    return { root: dirname(path), disk: rooted, configFile: path, config: file.resolve(rooted, '.') };
+    return { root: dirname(path), disk: rooted, configFile, config: file.resolve(rooted, '.') };
   }
-  return { root: top, disk, configFile: path, config: file.resolve(disk, options.config ? '.' : (home ?? '.')) };
+  return { root: top, disk, configFile, config: file.resolve(disk, options.config ? '.' : (home ?? '.')) };
 }
 
 /** Gives `--source`, `--values` and `--set` a place in the file tree. */

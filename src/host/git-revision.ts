@@ -16,12 +16,13 @@ const TYPE_OF_MODE: Readonly<Record<string, Entry['type']>> = { '120000': 'link'
 
 /**
  * `directory` as it was at a revision, read from Git's objects. A file or submodule that has not changed since is read
- * from `workTree`, which is faster and has the same line ends.
+ * from `workTree`, which is faster and has the same line ends, unless it has been edited by the time that it is read.
  */
 export function openRevision(
   directory: string,
   revision: string,
   workTree: FileTree,
+  isEditedLater: (file: string) => boolean = () => false,
 ): { tree: FileTree; files: string[] } {
   const treeId = resolveRevision(directory, revision);
   if (treeId === undefined) return { tree: memoryTree(new Map()), files: [] };
@@ -33,7 +34,11 @@ export function openRevision(
     revision,
     stored.map(([, { id }]) => id),
   );
-  const tree = revisionTree(entries, { isCurrent, readBlob, workTree });
+  const tree = revisionTree(entries, {
+    isCurrent: (path) => isCurrent(path) && !isEditedLater(path),
+    readBlob,
+    workTree,
+  });
   const files = [...entries].filter(([path, { type }]) => type === 'file' || tree.kind(path) === 'file');
   return { tree, files: files.map(([path]) => path).sort(compareText) };
 }

@@ -8,9 +8,12 @@ const inUse = new Set<Scratch>();
 /** The temporary files of one workspace, in a directory that only the user can read. It is made on first use. */
 export class Scratch {
   #root: string | undefined;
+  #isRemoved = false;
 
   /** Writes `files` into a new directory and gives its absolute path. */
   write(files: Iterable<readonly [string, string | Buffer]> = []): string {
+    // Work that was cancelled may still get this far, and nothing would remove what it wrote.
+    if (this.#isRemoved) throw new Error('the temporary files have been removed');
     this.#root ??= mkdtempSync(join(tmpdir(), 'synclint-'));
     inUse.add(this);
     const directory = mkdtempSync(join(this.#root, 'd'));
@@ -30,7 +33,7 @@ export class Scratch {
 
   remove(): void {
     if (this.#root) this.discard(this.#root);
-    this.#root = undefined;
+    this.#isRemoved = true;
     inUse.delete(this);
   }
 }

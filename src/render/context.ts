@@ -1,14 +1,14 @@
 import type { Cache } from '../host/cache.ts';
 import type { Scratch } from '../host/scratch.ts';
 import type { GivenVersions } from '../model/version.ts';
-import type { Memory } from '../snapshot/memory.ts';
+import type { KeyedCache } from '../snapshot/keyed-cache.ts';
 import type { Repository } from '../snapshot/repository.ts';
 
 /** What a renderer may use. */
 export interface RenderContext {
   readonly repository: Repository;
   /** Kept while the workspace is open. Unlike `repository`, it still serves a result after its query has ended. */
-  readonly memory: Memory;
+  readonly memory: KeyedCache;
   /** Kept on disk. */
   readonly cache: Cache;
   /** Where remote charts are kept. Unlike `cache`, it is read with `--no-cache` too. */

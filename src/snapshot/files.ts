@@ -22,6 +22,7 @@ export interface Checkout {
 
 /** One state of a repository's files. */
 export class Files {
+  readonly id = Symbol();
   readonly checkout: Checkout;
   readonly contents: Contents;
   readonly #mentioning = new Map<string, readonly string[]>();
@@ -70,10 +71,11 @@ export function isChartContent(tree: FileTree, path: string): boolean {
   );
 }
 
-/** Every way to learn something of the files. Only `content` and `mentioning` depend on what the files hold. */
+/** Every way to learn something of the files. */
 export const questions = {
   content: ({ contents }: Files, file: string) => contents.of(file),
   mentioning: (files: Files, pattern: string | RegExp) => files.mentioning(pattern),
+  identity: ({ id }: Files) => id,
   kind: ({ checkout }: Files, path: string) => checkout.tree.kind(path),
   list: ({ checkout }: Files, directory: string) => checkout.tree.list(directory),
   realPath: ({ checkout }: Files, path: string) => checkout.tree.realPath(path),

@@ -4,7 +4,7 @@ import { getOrMake, memoize } from '../base/collections.ts';
 import { Failure } from '../model/rendered.ts';
 import { Content, ContentPool } from './content.ts';
 import { type Checkout, type Files, type Question, questions } from './files.ts';
-import { Memory } from './memory.ts';
+import { KeyedCache } from './keyed-cache.ts';
 
 /** A result is dropped when this many builds in a row have not used it. A lint with `--base` is two builds. */
 const KEPT_BUILDS = 4;
@@ -21,8 +21,8 @@ export class Run {
   usedIn: number;
   /** Both lists hold a question, its subject and its answer in turn, since an object for each would cost far more. */
   readonly #ofContents: unknown[] = [];
-  readonly #ofNames: unknown[] = [];
-  /** The id of a checkout in which `#ofNames` holds. Most edits keep the checkout, so those need no second look. */
+  readonly #ofCheckout: unknown[] = [];
+  /** The id of a checkout in which `#ofCheckout` holds. Most edits keep the checkout, so those need no second look. */
   #checkout: symbol;
 
   constructor(snapshot: symbol, checkout: Checkout, build: number) {
@@ -32,19 +32,20 @@ export class Run {
   }
 
   record<Subject, Answer>(question: Question<Subject, Answer>, subject: Subject, answer: Answer): void {
-    (OF_CONTENTS.has(question) ? this.#ofContents : this.#ofNames).push(question, subject, comparable(answer));
+    (OF_CONTENTS.has(question) ? this.#ofContents : this.#ofCheckout).push(question, subject, comparable(answer));
   }
 
   /** Whether `files` give each of its own questions the same answer. */
   hasSameAnswersIn(files: Files): boolean {
     const checkout = idOf(files.checkout);
-    if (checkout !== this.#checkout && !hasSameAnswers(this.#ofNames, files)) return false;
+    if (checkout !== this.#checkout && !hasSameAnswers(this.#ofCheckout, files)) return false;
     this.#checkout = checkout;
     return hasSameAnswers(this.#ofContents, files);
   }
 }
 
-const OF_CONTENTS: ReadonlySet<unknown> = new Set([questions.content, questions.mentioning]);
+/** The answers to all other questions follow from the checkout alone. */
+const OF_CONTENTS: ReadonlySet<unknown> = new Set([questions.content, questions.mentioning, questions.identity]);
 
 /** A run holds an id and not the thing itself, so that it keeps no old checkout from being collected. */
 const idOf = memoize((_: Checkout) => Symbol());
@@ -67,8 +68,12 @@ const hasSameItems = (a: readonly unknown[], b: readonly unknown[]): boolean =>
 /** What the snapshots of one workspace share. */
 export class QueryCache {
   readonly contents = new ContentPool();
-  readonly memory = new Memory();
+  readonly memory: KeyedCache;
   readonly #runs = new Map<string, Run[]>();
+
+  constructor(memory = new KeyedCache()) {
+    this.memory = memory;
+  }
 
   runsOf(key: string): readonly Run[] {
     return this.#runs.get(key) ?? [];
@@ -81,6 +86,7 @@ export class QueryCache {
   /** Counts one more build, and drops what the last few have not used. */
   endBuild(): void {
     const oldest = ++this.memory.builds - KEPT_BUILDS;
+    this.memory.dropUnusedSince(oldest);
     if (oldest <= 0) return;
     const isKept = (run: Run) => run.usedIn >= oldest;
     for (const [key, runs] of this.#runs) {
@@ -88,7 +94,6 @@ export class QueryCache {
       if (runs.some(isKept)) this.#runs.set(key, runs.filter(isKept));
       else this.#runs.delete(key);
     }
-    this.memory.dropUnusedSince(oldest);
     this.contents.sweep();
   }
 }

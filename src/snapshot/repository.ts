@@ -59,7 +59,7 @@ export class Repository implements RepositoryView {
   }
 
   record(): Recording {
-    const queries = this.#open;
+    const queries = this.#live;
     const run = queries.start();
     const read = new Repository(queries, run);
     this.#run?.nested.push(run);
@@ -71,6 +71,11 @@ export class Repository implements RepositoryView {
         read.#queries = undefined;
       },
     };
+  }
+
+  /** Keeps the result of the query in progress from later snapshots: it met a mishap, such as a program that crashed. */
+  doNotReuse(): void {
+    if (this.#queries) this.#ask(questions.identity, undefined);
   }
 
   get tree(): FileTree {
@@ -127,7 +132,7 @@ export class Repository implements RepositoryView {
 
   /** Every document of a file, empty ones too. Throws a `Failure` if it is not YAML or is past a limit. */
   documents(file: string, dialect: Dialect): readonly Field[] {
-    const { copiedFrom } = this.#open.files.checkout;
+    const { copiedFrom } = this.#live.files.checkout;
     if (copiedFrom) return copiedFrom.documents(this.tree.realPath(file), dialect);
     return this.query(documentsKey(file, dialect), (read) =>
       valuesOf(read.#content(file), file, dialect).map(
@@ -205,19 +210,19 @@ export class Repository implements RepositoryView {
     return isChartContent(this.tree, path);
   }
 
-  get #open(): Queries {
+  get #live(): Queries {
     if (!this.#queries) throw new Error('a query read the repository after it had given its result');
     return this.#queries;
   }
 
   #ask<Subject, Answer>(question: Question<Subject, Answer>, subject: Subject): Answer {
-    const answer = question(this.#open.files, subject);
+    const answer = question(this.#live.files, subject);
     this.#run?.record(question, subject, answer);
     return answer;
   }
 
   #find(key: string): Run | undefined {
-    const run = this.#open.find(key);
+    const run = this.#live.find(key);
     if (run) this.#run?.nested.push(run);
     return run;
   }
@@ -226,10 +231,13 @@ export class Repository implements RepositoryView {
     return orThrow(this.#ask(questions.content, file));
   }
 
-  /** Which files kustomize has read is no part of what a query records, so a query never sees it. */
+  /**
+   * The documents of a file, if some kustomize build of this snapshot has parsed it. That depends on other builds and
+   * not on the files, so a query could not record it, and is told nothing.
+   */
   #asKustomizeRead(file: string): readonly Field[] | Failure | undefined {
     if (this.#run) return undefined;
-    return this.#open.used(documentsKey(file, 'kustomize'))?.value as readonly Field[] | Failure | undefined;
+    return this.#live.used(documentsKey(file, 'kustomize'))?.value as readonly Field[] | Failure | undefined;
   }
 }
 

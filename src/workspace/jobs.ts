@@ -5,6 +5,9 @@ import { memoize } from '../base/collections.ts';
 import { type Pause, pauseFor } from '../base/pause.ts';
 import type { LintOptions } from '../engine/options.ts';
 
+/** Cached results hold their job's signal. A new error for each would keep that job's world alive through its stack. */
+const ENDED = new DOMException('the work was cancelled', 'AbortError');
+
 /**
  * Runs the jobs of a workspace, one at a time. A cached chart may start `helm` in a later job than the one that
  * rendered it, to find a line, so slow work belongs to whichever job is running.
@@ -26,19 +29,19 @@ export class Jobs {
       if (this.#isClosed) throw new DOMException('the workspace is closed', 'AbortError');
       signal?.throwIfAborted();
       const own = new AbortController();
-      const cancel = () => own.abort();
+      const cancel = () => own.abort(ENDED);
       signal?.addEventListener('abort', cancel);
       this.#current = own;
       this.#progress = { done: 0, total: 0 };
       try {
         return await job(pauseFor(own.signal, signal !== undefined));
       } catch (error) {
-        own.abort();
+        own.abort(ENDED);
         // The caches forget the work that was cut short before the next job can ask for it.
         await setImmediate();
         throw signal?.aborted ? signal.reason : error;
       } finally {
-        own.abort();
+        own.abort(ENDED);
         signal?.removeEventListener('abort', cancel);
       }
     });
@@ -57,7 +60,7 @@ export class Jobs {
 
   async close(): Promise<void> {
     this.#isClosed = true;
-    this.#current.abort();
+    this.#current.abort(ENDED);
     await this.#queue(() => {});
   }
 }
@@ -69,6 +72,6 @@ const cancellationOf = memoize(async (signal: AbortSignal): Promise<never> => {
 
 function ended(): AbortController {
   const controller = new AbortController();
-  controller.abort();
+  controller.abort(ENDED);
   return controller;
 }

@@ -6,6 +6,7 @@ import { withDownloadedCharts } from '../snapshot/downloaded-charts.ts';
 import { type Checkout, Files } from '../snapshot/files.ts';
 import { Queries, type QueryCache } from '../snapshot/queries.ts';
 import { Repository } from '../snapshot/repository.ts';
+import { isIgnoredByGit } from '../tools/git/ignore.ts';
 
 /** One state of a project's files, with the configuration that it is read under. It never changes. */
 export class Snapshot {
@@ -28,16 +29,17 @@ export class Snapshot {
     const added = [...edits.keys()].filter((file) => checkout.tree.kind(file) === undefined);
     if (!added.length) return new Snapshot(project, checkout, cache, contents.with(edits));
     const tree = memoryTree(new Map(added.map((file) => [file, Buffer.alloc(0)])), checkout.tree);
-    const files = [...checkout.files, ...added.filter((file) => !project.isExcluded(file))].sort(compareText);
-    const git = checkout.git && { ...checkout.git, untracked: [...checkout.git.untracked, ...added] };
+    const listed = added.filter((file) => !isIgnoredByGit(this.repository, file));
+    const files = [...checkout.files, ...listed.filter((file) => !project.isExcluded(file))].sort(compareText);
+    const git = checkout.git && { ...checkout.git, untracked: [...checkout.git.untracked, ...listed] };
     return new Snapshot(project, { ...checkout, tree, files, git }, cache, contents.with(edits, tree));
   }
 
   /** The same project at a Git revision. */
-  async at(revision: string): Promise<Snapshot> {
+  async at(revision: string, isEditedLater: (file: string) => boolean): Promise<Snapshot> {
     const { project, repository, cache } = this;
     const { openRevision } = await import('../host/git-revision.ts');
-    const { tree, files } = openRevision(project.root, revision, repository.tree);
+    const { tree, files } = openRevision(project.root, revision, repository.tree, isEditedLater);
     // A file that has since been deleted was tracked then.
     const git = repository.git && { ...repository.git, tracked: new Set([...repository.git.tracked, ...files]) };
     const checkout = {

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { basename, isUnder } from '../base/path.ts';
+import { ancestors, basename } from '../base/path.ts';
 import { CONFIG_FILES } from '../engine/config.ts';
 import type { LintOptions } from '../engine/options.ts';
 import { openProject, type Project } from '../engine/project.ts';
@@ -14,10 +14,16 @@ const SETTINGS_FILES = [...CONFIG_FILES, '.gitignore'];
 export class WorkTree {
   readonly snapshot: Snapshot;
   readonly #options: LintOptions;
+  /** How many changes came before it. */
+  readonly #version: number;
+  /** For each path, the version that its last change led to. All versions share it. */
+  readonly #changedIn: Map<string, number>;
 
-  private constructor(options: LintOptions, snapshot: Snapshot) {
+  private constructor(options: LintOptions, snapshot: Snapshot, previous?: WorkTree) {
     this.#options = options;
     this.snapshot = snapshot;
+    this.#version = previous ? previous.#version + 1 : 0;
+    this.#changedIn = previous ? previous.#changedIn : new Map();
   }
 
   static async open(options: LintOptions): Promise<WorkTree> {
@@ -27,27 +33,25 @@ export class WorkTree {
 
   /** The work tree once these paths have changed; with none, any. Other files are not read again. */
   async after(changed: readonly string[] | undefined): Promise<WorkTree> {
-    const { project: old, cache, files } = this.snapshot;
-    const inside = changed?.map((path) => this.#treePath(path));
-    const edited = inside?.filter((path) => path !== undefined && this.#isOnlyEdited(path));
-    if (inside && edited?.length === inside.length) {
-      const stale = new Set(edited);
-      const contents = files.contents.without((file) => stale.has(file));
-      return new WorkTree(this.#options, new Snapshot(old, old.checkout, cache, contents));
-    }
+    const { tree } = this.snapshot.project.checkout;
+    // A file outside the repository may be anything that the options name, so it counts as a change to everything.
+    const paths = changed?.map((path) => this.#treePath(path) ?? '.') ?? ['.'];
+    // An editor may name a file by a link to it.
+    const stale = new Set([...paths, ...paths.map(tree.realPath)]);
+    for (const path of stale) this.#changedIn.set(path, this.#version + 1);
+    const snapshot = paths.every((path) => this.#isOnlyEdited(path))
+      ? this.#edited(stale)
+      : await this.#reopened(stale);
+    return new WorkTree(this.#options, snapshot, this);
+  }
 
-    const project = await openProject(this.#options);
-    const { checkout } = project;
-    // Results are kept by what they read of the files, so other settings need a new cache.
-    if (settingsOf(project) !== settingsOf(old))
-      return new WorkTree(this.#options, new Snapshot(project, checkout, new QueryCache()));
-    // Contents are filed under real paths, and an editor may name a file by a link to it.
-    const stale = inside?.flatMap((path) => (path === undefined ? '.' : [path, old.checkout.tree.realPath(path)])) ?? [
-      '.',
-    ];
-    const isStale = (file: string) => !old.isOwn(file) || stale.some((path) => isUnder(file, path));
-    const contents = files.contents.without(isStale, checkout.tree);
-    return new WorkTree(this.#options, new Snapshot(project, checkout, cache, contents));
+  /** A revision reads the files that it shares with the work tree from disk, until they change there. */
+  at(revision: string): Promise<Snapshot> {
+    const hasChanged = (path: string) => (this.#changedIn.get(path) ?? 0) > this.#version;
+    return this.snapshot.at(
+      revision,
+      (file) => this.#changedIn.size > 0 && [file, ...ancestors(file)].some(hasChanged),
+    );
   }
 
   /** Unsaved text by its path in the tree. That of a file outside the repository is left out. */
@@ -60,6 +64,26 @@ export class WorkTree {
     );
   }
 
+  #edited(stale: ReadonlySet<string>): Snapshot {
+    const { project, cache, files } = this.snapshot;
+    return new Snapshot(
+      project,
+      project.checkout,
+      cache,
+      files.contents.without((file) => stale.has(file)),
+    );
+  }
+
+  async #reopened(stale: ReadonlySet<string>): Promise<Snapshot> {
+    const { project: old, cache, files } = this.snapshot;
+    const project = await openProject(this.#options);
+    const { checkout } = project;
+    // A query's result is kept by what it read of the files, so other settings need a new cache.
+    if (settingsOf(project) !== settingsOf(old)) return new Snapshot(project, checkout, new QueryCache(cache.memory));
+    const isStale = (file: string) => !old.isOwn(file) || [file, ...ancestors(file)].some((path) => stale.has(path));
+    return new Snapshot(project, checkout, cache, files.contents.without(isStale, checkout.tree));
+  }
+
   #treePath(name: string): string | undefined {
     const { cwd, root } = this.snapshot.project;
     return pathWithin(root, realPathOf(resolve(cwd, name)));
@@ -67,18 +91,13 @@ export class WorkTree {
 
   /** It was a plain file and still is, so the list of files stands and Git need not be asked again. */
   #isOnlyEdited(path: string): boolean {
-    const { root, checkout, configFile, schemas } = this.snapshot.project;
+    const { root, checkout, allFiles, configFile, schemas } = this.snapshot.project;
     const onDisk = resolve(root, path);
     const isSetting =
       SETTINGS_FILES.includes(basename(path)) ||
       onDisk === configFile ||
       schemas.some((directory) => pathWithin(directory.path, onDisk) !== undefined);
-    return (
-      !isSetting &&
-      checkout.tree.kind(path) === 'file' &&
-      checkout.tree.realPath(path) === path &&
-      isRegularFile(onDisk)
-    );
+    return !isSetting && allFiles.includes(path) && checkout.tree.realPath(path) === path && isRegularFile(onDisk);
   }
 }
 

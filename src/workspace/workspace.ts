@@ -79,7 +79,7 @@ export class Workspace {
   async snapshot({ at, overlay }: SnapshotRequest = {}): Promise<Snapshot> {
     await this.#update;
     const workTree = this.#workTree;
-    const saved = at === undefined ? workTree.snapshot : await workTree.snapshot.at(at);
+    const saved = at === undefined ? workTree.snapshot : await workTree.at(at);
     return overlay?.size ? saved.with(workTree.inTree(overlay)) : saved;
   }
 

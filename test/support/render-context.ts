@@ -1,5 +1,5 @@
 import { noCache } from '../../src/host/cache.ts';
-import { Memory } from '../../src/snapshot/memory.ts';
+import { KeyedCache } from '../../src/snapshot/keyed-cache.ts';
 
 /** What the renderers need, offline and without a cache. */
 export const renderContext = (repository, scratch) => ({
@@ -9,6 +9,6 @@ export const renderContext = (repository, scratch) => ({
   scratch,
   fetch: false,
   versions: {},
-  memory: new Memory(),
+  memory: new KeyedCache(),
   run: (work) => work(new AbortController().signal),
 });

@@ -1,5 +1,7 @@
-import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { lint, UsageError } from '../../src/index.ts';
 import { commitAll, makeDirectory, makeRepository, writeFiles } from '../support/repository.ts';
@@ -15,6 +17,21 @@ const TTL = 'flux/job-ttl';
 async function objectsByUnit(workspace, request = {}) {
   const world = await workspace.world(await workspace.snapshot(request));
   return Object.fromEntries(world.units().map(({ name, objects }) => [name, objects[0]?.value]));
+}
+
+/** Gives the directory of a `helm` that knows its version, and runs the script for anything else. */
+function fakeHelm(scriptIn) {
+  const bin = makeDirectory();
+  writeFiles(bin, { helm: `#!/bin/sh\n[ "$1" = version ] && echo v4.0.0 && exit\n${scriptIn(bin)}\n` });
+  chmodSync(join(bin, 'helm'), 0o755);
+  return bin;
+}
+
+async function collectGarbage() {
+  setFlagsFromString('--expose-gc');
+  // What a WeakRef was made for lives until the end of the turn.
+  await new Promise(setImmediate);
+  runInNewContext('gc')();
 }
 
 describe('a snapshot', () => {
@@ -51,6 +68,41 @@ describe('a snapshot', () => {
     const workspace = await openWorkspace(cwd);
     expect(rulesOf(await lintNow(workspace, { at: 'HEAD' }))).toEqual([TTL]);
     expect(rulesOf(await lintNow(workspace))).not.toContain(TTL);
+  });
+
+  it('of a revision takes in no later edit', async () => {
+    const cwd = makeRepository(fluxApp());
+    const workspace = await openWorkspace(cwd);
+    const head = await workspace.snapshot({ at: 'HEAD' });
+    writeFiles(cwd, { 'app/job.yaml': SOUND });
+    workspace.changed(['app/job.yaml']);
+    expect(rulesOf(await lintNow(workspace))).not.toContain(TTL);
+    expect(rulesOf(await workspace.lint(head))).toEqual([TTL]);
+  });
+
+  it('sees a new file in a directory that nothing had listed', async () => {
+    const cwd = makeRepository(fluxApp());
+    mkdirSync(join(cwd, 'clusters/stage'));
+    const workspace = await openWorkspace(cwd);
+    expect((await lintNow(workspace)).summary.units).toBe(1);
+    writeFiles(cwd, { 'clusters/stage/b.yaml': kustomization({ name: 'b' }) });
+    workspace.changed(['clusters/stage/b.yaml']);
+    expect((await lintNow(workspace)).summary.units).toBe(2);
+  });
+
+  it('leaves out a new unsaved file that Git ignores', async () => {
+    const workspace = await openWorkspace(makeRepository(fluxApp({ '.gitignore': 'scratch/' })));
+    const overlay = new Map([['scratch/b.yaml', kustomization({ name: 'b' })]]);
+    expect((await lintNow(workspace, { overlay })).summary.units).toBe(1);
+  });
+
+  it('follows a configuration that is a link', async () => {
+    const cwd = makeRepository(fluxApp({ 'settings.yaml': '{}' }));
+    symlinkSync('settings.yaml', join(cwd, '.synclint.yaml'));
+    const workspace = await openWorkspace(cwd);
+    writeFiles(cwd, { 'settings.yaml': `rules: {${TTL}: error}` });
+    workspace.changed(['settings.yaml']);
+    expect(briefly(await lintNow(workspace))).toEqual([`error ${TTL} app/job.yaml:7`]);
   });
 
   it('follows the configuration, and recovers from a broken one', async () => {
@@ -99,6 +151,37 @@ describe('builds', () => {
       const overlay = new Map([['app/templates/job.yaml', job({ name: 'other' })]]);
       expect((await objectsByUnit(workspace, { overlay })).app.metadata.name).toBe('other');
     });
+  });
+
+  it('are tried again after a program crashed', async () => {
+    const bin = fakeHelm((directory) => `[ -e ${directory}/crashed ] && exit\n: > ${directory}/crashed; exit 9`);
+    const workspace = await openWorkspace(makeRepository(chart('app', { 'templates/a.yaml': SOUND })), {
+      cache: false,
+    });
+    await withPath([join(bin, 'helm')], async () => {
+      expect(rulesOf(await lintNow(workspace))).toEqual(['input/build-failed']);
+      workspace.changed([]);
+      expect(rulesOf(await lintNow(workspace))).toEqual([]);
+    });
+  });
+
+  it('keep no old world in memory, whether they fail or render a chart', async () => {
+    const names = ['a', 'b', 'c', 'd', 'e', 'f'];
+    const app = (name) => ({
+      [`clusters/${name}.yaml`]: kustomization({ name, path: name }),
+      [`${name}/kustomization.yaml`]: 'resources: [missing.yaml]',
+      ...chart(`charts/${name}`, { 'templates/a.yaml': SOUND }),
+    });
+    const workspace = await openWorkspace(makeRepository(Object.assign({}, ...names.map(app))));
+    const overlay = new Map();
+    const editAndBuild = async (name) => {
+      overlay.set(`${name}/kustomization.yaml`, 'resources: [gone.yaml]').set(`charts/${name}/values.yaml`, 'a: 1');
+      return new WeakRef(await workspace.world(await workspace.snapshot({ overlay })));
+    };
+    const worlds = [];
+    for (const name of names) worlds.push(await editAndBuild(name));
+    await collectGarbage();
+    expect(worlds.slice(0, -1).map((world) => world.deref() !== undefined)).not.toContain(true);
   });
 
   it('see a link that leads somewhere else', async () => {
@@ -160,14 +243,10 @@ describe('cancelling', () => {
   });
 
   it('ends a program that is running, and keeps nothing of it', async () => {
-    const bin = makeDirectory();
-    const script = `#!/bin/sh
-[ "$1" = version ] && echo v4.0.0 && exit
-[ -e ${bin}/pid ] && exit
-echo $$ > ${bin}/new && /bin/mv ${bin}/new ${bin}/pid && exec /bin/sleep 100
-`;
-    writeFiles(bin, { helm: script });
-    chmodSync(join(bin, 'helm'), 0o755);
+    const bin = fakeHelm(
+      (directory) => `[ -e ${directory}/pid ] && exit
+echo $$ > ${directory}/new && /bin/mv ${directory}/new ${directory}/pid && exec /bin/sleep 100`,
+    );
     const workspace = await openWorkspace(makeRepository(chart('app', { 'templates/a.yaml': SOUND })), {
       cache: false,
     });

@@ -45,6 +45,7 @@ export async function buildWithRealKustomize(
   const { ok, stdout, stderr, exceeded } = await run((signal) => kustomize(`${root}/${directory}`, signal)).finally(
     () => scratch.discard(root),
   );
+  if (exceeded) repository.doNotReuse();
   const documents = ok ? attempt(() => parseFile(stdout, directory, 'plain')) : undefined;
   if (documents && !(documents instanceof Failure)) {
     const objects = objectsIn(documents).map((object) => traced(object, repository, directory, declined.at));

@@ -13,7 +13,6 @@ vi.mock('../../../src/host/programs.ts', { spy: true });
 
 afterEach(() => {
   vi.unstubAllEnvs();
-  vi.useRealTimers();
 });
 
 /** A server of this test's own, on loopback, that records what it is asked. */

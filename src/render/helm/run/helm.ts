@@ -13,7 +13,7 @@ import type { Variant } from './variant.ts';
 const CACHE_FORMAT = 'helm template 3';
 
 /** Runs `helm template` on a copy of the chart, unless this run or an earlier one has the answer. */
-export function runHelm(setup: Setup, variant: Variant): Promise<Output> {
+export async function runHelm(setup: Setup, variant: Variant): Promise<Output> {
   const { release, helm } = setup;
   const { context } = release;
   const copy = copyOf(release, variant);
@@ -22,14 +22,21 @@ export function runHelm(setup: Setup, variant: Variant): Promise<Output> {
   // Pipelines pass secrets with `--set`, so output that depends on it is not written to the cache.
   const isKept = release.request.values.every(({ kind }) => kind === 'values');
   const { memory, cache } = context;
-  return memory.get(`helm output ${id}`, async () => {
+  const key = `helm output ${id}`;
+  const result = await memory.get(key, async () => {
     // A store only grows, so each build starts a new one.
     const store = memory.get(`helm store ${memory.builds}`, () => new OutputStore(cache));
     const known = isKept ? store.load(id) : undefined;
     if (known) return known;
     const directory = directoryOf(context, copy);
     if (!directory)
-      return { id, documents: [], printed: [], error: 'the chart could not be copied to a temporary directory' };
+      return {
+        id,
+        documents: [],
+        printed: [],
+        error: 'the chart could not be copied to a temporary directory',
+        isMishap: true,
+      };
     const { ok, stdout, stderr, exceeded } = await context.run((signal) => helm.run(args, directory, input, signal));
     const printed = splitOutput(restore(stdout, release, variant));
     const output: Output = {
@@ -37,12 +44,17 @@ export function runHelm(setup: Setup, variant: Variant): Promise<Output> {
       printed: variant.marked ? printed.map((each) => store.keep(each)) : [],
       ...(variant.marked ? { documents: [] } : withinLimits(printed.map((each) => store.parse(each)))),
       ...(stderr.includes('skipping unknown hook') && { droppedHooks: true }),
+      ...(!ok && !/^Error: /m.test(stderr) && { isMishap: true }),
       ...(!ok && { error: exceeded ? LIMITS[exceeded] : messageIn(stderr).replaceAll(directory, '.') }),
     };
-    // A crash or an exceeded limit may not happen again, so it is not cached.
-    if (isKept && (ok || /^Error: /m.test(stderr))) store.save(output);
+    if (isKept && !output.isMishap) store.save(output);
     return output;
   });
+  if (result.isMishap) {
+    memory.expire(key);
+    context.repository.doNotReuse();
+  }
+  return result;
 }
 
 const LIMITS = {

@@ -18,6 +18,8 @@ export interface Printed {
 
 /** What one run of Helm gave. */
 export interface Output {
+  /** Helm crashed or met a limit, which may not happen again, so this output is not kept. */
+  readonly isMishap?: boolean;
   readonly id: string;
   readonly documents: readonly Document[];
   /** In place of `documents`, for a marked render. */

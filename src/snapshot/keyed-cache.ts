@@ -7,10 +7,11 @@ interface Entry {
 }
 
 /** Values whose key says all that they depend on, such as what Helm printed for a digest of its input. */
-export class Memory {
+export class KeyedCache {
   /** How many builds have ended. */
   builds = 0;
   readonly #entries = new Map<string, Entry>();
+  readonly #expired = new Set<string>();
 
   /** A promise that rejects is forgotten, so that cancelled work is done again. `release` runs when a value is dropped. */
   get<T>(key: string, make: () => T, release?: (value: T) => void): T {
@@ -23,9 +24,14 @@ export class Memory {
     return entry.value as T;
   }
 
+  /** Drops a value when this build ends, because the next attempt may go better. */
+  expire(key: string): void {
+    this.#expired.add(key);
+  }
+
   dropUnusedSince(build: number): void {
     for (const [key, { usedIn, release }] of this.#entries) {
-      if (usedIn >= build) continue;
+      if (!this.#expired.delete(key) && usedIn >= build) continue;
       this.#entries.delete(key);
       release?.();
     }
