@@ -1,6 +1,6 @@
 import { changeGaps } from '../analysis/changes/pairs.ts';
 import { compareText, uniqueBy } from '../base/collections.ts';
-import { fileOf, originId } from '../model/origin.ts';
+import { fileOf, originId, startOf } from '../model/origin.ts';
 import type { Gap } from '../model/rendered.ts';
 import type { ReportedGap } from '../model/result.ts';
 import { showUnknowns } from '../model/unknown.ts';
@@ -19,7 +19,9 @@ export const isWantedUnit = ({ isNarrowed, isWanted, checkout }: Project, unit: 
 export async function reportGaps(project: Project, { world, repository }: Revision, withLines: boolean) {
   const all = [
     ...project.gaps,
-    ...[...world.gaps, ...(world.base ? changeGaps(world) : [])].filter((gap) => project.isWanted(fileOf(gap.at))),
+    ...[...world.gaps, ...encodingGaps({ world, repository }), ...(world.base ? changeGaps(world) : [])].filter((gap) =>
+      project.isWanted(fileOf(gap.at)),
+    ),
     ...world.units().flatMap((unit) => {
       return isWantedUnit(project, unit) ? unit.gaps : unit.gaps.filter((gap) => project.isWanted(fileOf(gap.at)));
     }),
@@ -45,4 +47,21 @@ export async function reportGaps(project: Project, { world, repository }: Revisi
   return reported.sort(
     (a, b) => compareText(a.file, b.file) || (a.line ?? 0) - (b.line ?? 0) || compareText(a.reason, b.reason),
   );
+}
+
+/** How `apiVersion` reads in a UTF-16 file that has no byte-order mark. */
+const UNMARKED_UTF16 = [...'apiVersion'].join('\0');
+
+/** No deployer reads such a manifest. Unless a build fails on it, nothing else would say that it was passed over. */
+function encodingGaps({ world, repository }: Revision): Gap[] {
+  const isReported = (file: string) =>
+    world.units().some((unit) => unit.failures.some(({ at }) => fileOf(at) === file));
+  return repository
+    .mentioning(UNMARKED_UTF16)
+    .filter((file) => !isReported(file))
+    .map((file) => ({
+      reason: 'this manifest is UTF-16 without a byte-order mark, so it is not read',
+      remedy: 'save it as UTF-8',
+      at: startOf(file),
+    }));
 }

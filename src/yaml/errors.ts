@@ -22,7 +22,8 @@ const STRAY_CHARACTERS: readonly (readonly [RegExp, string])[] = [
 const REWORDED: readonly (readonly [RegExp, string])[] = [
   [/^unidentified alias/, '`*` starts an alias here, and no anchor has that name; quote the value'],
   [/\btag\b/, '`!` starts a tag here, and the value does not fit it; quote the value'],
-  [/non-printable|valid JSON character|^null byte/, 'it holds a control character'],
+  [/^null byte/, 'it holds a zero byte; if it is UTF-16 without a byte-order mark, save it as UTF-8'],
+  [/non-printable|valid JSON character/, 'it holds a control character'],
 ];
 
 const LOOK_BACK = 400;

@@ -50,11 +50,14 @@ it('keeps the mode of a file, and a link a link', async () => {
   expect(statSync(join(cwd, 'jobs/job.yaml')).mode & 0o777).toBe(0o640);
 });
 
-it('keeps a comment that is not UTF-8', async () => {
-  const latin1 = (text) => Buffer.from(`# café\n${text}`, 'latin1');
-  const cwd = makeRepository({ 'app/job.yaml': latin1(job({ metadata: FORCE })) });
-  await lint({ cwd, fix: 'unsafe', deployer: 'flux' });
-  expect(readFileSync(join(cwd, 'app/job.yaml'))).toEqual(latin1(job({ metadata: FORCE, spec: '' })));
+it('leaves a file with invalid bytes alone, says why, and fixes the others', async () => {
+  const damaged = Buffer.from(`# café\n${job()}`, 'latin1');
+  const cwd = makeRepository({ 'app/job.yaml': damaged, 'app/other.yaml': job({ name: 'other' }) });
+  const { stderr, stdout } = await synclint(cwd, ['--fix-unsafe', '--deployer', 'flux']);
+  expect(readFileSync(join(cwd, 'app/job.yaml'))).toEqual(damaged);
+  expect(readFileSync(join(cwd, 'app/other.yaml'), 'utf8')).not.toContain('ttl');
+  expect(stdout).toContain('app/job.yaml:8');
+  expect(stderr).toMatch(/^synclint: app\/job.yaml was not fixed: it holds bytes that are not valid/);
 });
 
 it('edits inside an inline patch', async () => {

@@ -110,7 +110,7 @@ it('runs no further rule once a pause throws', async () => {
   const [first, second] = [vi.fn(() => []), vi.fn(() => [])];
   const stop = new Error('stop');
   const pause = vi.fn().mockResolvedValueOnce(undefined).mockRejectedValue(stop);
-  const active = [first, second].map((check) => ({ rule: ruleWith({ check }) }));
+  const active = [first, second].map((checkWorld) => ({ rule: ruleWith({ checkWorld }) }));
   await expect(judge({}, active, pause)).rejects.toBe(stop);
   expect([first.mock.calls.length, second.mock.calls.length]).toEqual([1, 0]);
 });

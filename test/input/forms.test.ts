@@ -9,6 +9,7 @@ import { application, chart, fluxApp, job, kustomization } from '../support/samp
 import { describeWith } from '../support/tools.ts';
 
 const utf16 = (text) => Buffer.from(`\uFEFF${text}`, 'utf16le');
+const unmarked = (text) => Buffer.from(text, 'utf16le');
 const indented = (text) => text.replace(/^(?=.)/gm, '  ');
 const OTHER = 'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: other\n  namespace: default\n';
 
@@ -115,6 +116,21 @@ it('keeps bare CRs when it fixes a file', async () => {
   expect(readFileSync(join(cwd, 'app/job.yaml'), 'utf8')).toMatch(/^(?!.*ttl)[^\n]*\r$/s);
 });
 
+it.each(['a byte-order mark', 'UTF-16', 'UTF-16, big end first'])('keeps %s when it fixes a file', async (name) => {
+  const metadata = '  # Grüße 🙂\n  annotations: {kustomize.toolkit.fluxcd.io/force: enabled}\n';
+  const cwd = makeDirectory(fluxApp({ 'app/job.yaml': FORMS[name](job({ metadata })) }));
+  await lint({ cwd, fix: 'unsafe' });
+  expect(readFileSync(join(cwd, 'app/job.yaml'))).toEqual(Buffer.from(FORMS[name](job({ metadata, spec: '' }))));
+});
+
+it.each([
+  ['a root', { 'clusters/app.yaml': unmarked(kustomization()) }, 'clusters/app.yaml'],
+  ["a file in Argo CD's directory", { 'a.yaml': application(), 'app/job.yaml': unmarked(job()) }, 'app/job.yaml'],
+])('says that it passed over %s in UTF-16 without a mark', async (_, files, file) => {
+  const { gaps } = await lintFiles(files);
+  expect(gaps).toMatchObject([{ file, reason: expect.stringContaining('UTF-16 without a byte-order mark') }]);
+});
+
 describe('what kustomize takes and stricter parsers do not', () => {
   it.each([`"it\\'s"`, '|#comment\n      text', '[-, a]'])('%j', async (value) => {
     const text = job({ metadata: `  finalizers:\n    - ${value}\n` });
@@ -136,6 +152,7 @@ describe('what kustomize refuses', () => {
     ['merge conflict', 6, job({ metadata: '<<<<<<< HEAD\n=======\n>>>>>>> main\n' })],
     ['%YAML', 1, `%YAML 1.1\n---\n${job()}`],
     ['not UTF-8', 2, Buffer.from(`---\n# café\n${job()}`, 'latin1')],
+    ['UTF-16 without a byte-order mark', 1, unmarked(job())],
     ['control character', 14, `${job()}\x1a`],
   ])('says "%s" at its line', async (cause, line, content) => {
     const result = await lint({ cwd: makeDirectory(fluxApp({ 'app/job.yaml': content })) });
