@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from 'node:util';
 import {
   type ArgoUnit,
   type Cluster,
@@ -8,6 +7,7 @@ import {
   groupBy,
   IN_CLUSTER,
   isApplication,
+  isDeepStrictEqual,
   isUnknown,
   type KubeObject,
   type Report,

@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from 'node:util';
 import {
   type ArgoUnit,
   applicationOption,
@@ -8,6 +7,7 @@ import {
   fileOf,
   groupBy,
   isCrd,
+  isDeepStrictEqual,
   isKustomization,
   isTracked,
   isUnknown,

@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from 'node:util';
 import {
   type ArgoUnit,
   applicationOption,
@@ -6,6 +5,7 @@ import {
   examine,
   type Field,
   isApplication,
+  isDeepStrictEqual,
   isEmptyValue,
   isMapping,
   isOfTheSet,

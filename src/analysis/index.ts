@@ -1,5 +1,6 @@
 /** All that a rule may use, and the one module that it imports. */
 
+export { isDeepStrictEqual } from 'node:util';
 export { cachePer, compareText, getOrMake, groupBy, memoize, uniqueBy } from '../base/collections.ts';
 export { globMatcher, PATH_GLOB } from '../base/glob.ts';
 export {
@@ -135,6 +136,7 @@ export {
   syncOptions,
 } from '../tools/argo/sync-options.ts';
 export { type CelReader, celReaderFor } from '../tools/cel/reader.ts';
+export { artifactPath } from '../tools/flux/artifact-path.ts';
 export { installationOf } from '../tools/flux/installation.ts';
 export {
   HELM_GROUP,

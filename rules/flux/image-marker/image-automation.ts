@@ -1,5 +1,5 @@
-import { posix } from 'node:path';
 import {
+  artifactPath,
   type Cluster,
   type Field,
   IMAGE_GROUP,
@@ -50,7 +50,7 @@ export function automationsIn(world: World): Automation[] {
   return world.clusters.flatMap((cluster) =>
     cluster.all(IMAGE_GROUP, 'ImageUpdateAutomation').map((object) => {
       const path = object.at('spec', 'update', 'path');
-      const directory = posix.resolve('/', path.text() ?? '').slice(1) || '.';
+      const directory = artifactPath(path.text());
       const covers = (file: string) => path.unknown || isUnder(file, directory);
       return { object, cluster, writesHere: writesHere(object, cluster), path, covers };
     }),

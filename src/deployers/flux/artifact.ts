@@ -6,10 +6,11 @@ import type { FluxSource } from '../../model/units/flux.ts';
 import { isUnknown } from '../../model/unknown.ts';
 import type { FileFilter } from '../../render/kustomize/index.ts';
 import type { Repository } from '../../snapshot/repository.ts';
+import { artifactPath } from '../../tools/flux/artifact-path.ts';
 import type { DeployContext, Placement } from '../deployer.ts';
 import { locateSource } from '../sources.ts';
 import { type Copy, copiesInto, keepsLayout, placeOf } from './external-artifact.ts';
-import { artifactPath, copyRootOf, identify, resolveSource, revisionOf, urlOf } from './source.ts';
+import { copyRootOf, identify, resolveSource, revisionOf, urlOf } from './source.ts';
 import { sourceFilter } from './source-ignore.ts';
 
 /** A path of a source's artifact, as it lies in the file tree. */

@@ -7,11 +7,12 @@ import { buildFailure, type Rendered, rendered } from '../../model/rendered.ts';
 import type { FluxSource } from '../../model/units/flux.ts';
 import { causedBy } from '../../model/write.ts';
 import { Repository } from '../../snapshot/repository.ts';
+import { artifactPath } from '../../tools/flux/artifact-path.ts';
 import type { DeployContext, Placement } from '../deployer.ts';
 import { locate } from './artifact.ts';
 import { buildDirectory } from './build.ts';
 import { copiesInto, keepsLayout } from './external-artifact.ts';
-import { artifactPath, resolveSource } from './source.ts';
+import { resolveSource } from './source.ts';
 import { NO_FILTER } from './source-ignore.ts';
 
 /** Each file is like a symbolic link to the one that was copied, so findings point at that. */

@@ -4,8 +4,9 @@ import type { Field } from '../../model/field.ts';
 import type { KubeObject, Reference } from '../../model/object.ts';
 import type { Cluster } from '../../model/world.ts';
 import type { Repository } from '../../snapshot/repository.ts';
+import { artifactPath } from '../../tools/flux/artifact-path.ts';
 import type { DeployContext, Placement } from '../deployer.ts';
-import { artifactPath, mayBe, sourceReference } from './source.ts';
+import { mayBe, sourceReference } from './source.ts';
 
 const GENERATOR = { group: 'source.extensions.fluxcd.io', kind: 'ArtifactGenerator' } as const;
 

@@ -9,6 +9,7 @@ import { listOf, mappingOf } from '../../model/write.ts';
 import { renderChart } from '../../render/helm/index.ts';
 import type { ChartRequest } from '../../render/helm/request.ts';
 import { kustomizeObjects, repeatedKeyFailure } from '../../render/kustomize/index.ts';
+import { artifactPath } from '../../tools/flux/artifact-path.ts';
 import { installationOf } from '../../tools/flux/installation.ts';
 import { HELM_GROUP } from '../../tools/flux/kinds.ts';
 import { helmHookOf, treatmentUnder } from '../../tools/helm/hooks.ts';
@@ -24,7 +25,7 @@ import { lifecycleOf, renderingOf, targetOf } from './release-behavior.ts';
 import { chartOf, type ReleaseChart } from './release-chart.ts';
 import { driftSettings, postRendersHooks, releaseName, releaseSettings } from './release-settings.ts';
 import { type ReleaseValues, valuesOf } from './release-values.ts';
-import { artifactPath, sourceReference } from './source.ts';
+import { sourceReference } from './source.ts';
 
 export const helmController: Controller = {
   mark: /helm\.toolkit\.fluxcd\.io\/v\d/,

@@ -7,10 +7,11 @@ import type { HelmReleaseUnit } from '../../model/world.ts';
 import { causedBy } from '../../model/write.ts';
 import type { ChartSource } from '../../render/helm/request.ts';
 import { mergeValues } from '../../render/helm/values/merge.ts';
+import { artifactPath } from '../../tools/flux/artifact-path.ts';
 import type { DeployContext, Placement } from '../deployer.ts';
 import { type Found, locate } from './artifact.ts';
 import { copiesInto } from './external-artifact.ts';
-import { artifactPath, resolveSource, sourceReference, urlOf } from './source.ts';
+import { resolveSource, sourceReference, urlOf } from './source.ts';
 
 /** A HelmRelease's chart. With neither `chart` nor `failure`, there is a `gap`. */
 export interface ReleaseChart extends Pick<HelmReleaseUnit, 'source' | 'chartSpec' | 'chartName' | 'valuesFiles'> {

@@ -1,10 +1,10 @@
-import { posix } from 'node:path';
 import { normalizeUrl } from '../../base/url.ts';
 import type { Field } from '../../model/field.ts';
 import { type KubeObject, namespacesMatch, type Reference } from '../../model/object.ts';
 import type { FluxSource } from '../../model/units/flux.ts';
 import type { FluxUnit } from '../../model/world.ts';
 import type { Repository } from '../../snapshot/repository.ts';
+import { artifactPath } from '../../tools/flux/artifact-path.ts';
 import { SOURCE_GROUP } from '../../tools/flux/kinds.ts';
 import type { DeployContext, Placement } from '../deployer.ts';
 import type { SourceRequest } from '../sources.ts';
@@ -22,9 +22,6 @@ export const bootstrapFilesIn = (repository: Repository): readonly string[] =>
   repository.query('flux bootstrap files', ({ files }) =>
     files.filter((file) => /(^|\/)flux-system\/gotk-[^/]*\.ya?ml$/.test(file)),
   );
-
-/** Flux joins a path to the artifact's root, and `..` cannot climb above it. */
-export const artifactPath = (path = ''): string => posix.resolve('/', path).slice(1) || '.';
 
 export const sourceReference = (ref: Field, referrer: KubeObject): Reference => ({
   group: SOURCE_GROUP,

@@ -7,9 +7,9 @@ import { type Origin, startOf } from '../../model/origin.ts';
 import { attempt, Failure } from '../../model/rendered.ts';
 import { causedBy, listOf, mappingOf } from '../../model/write.ts';
 import { kustomizeObjects, readKustomization } from '../../render/kustomize/index.ts';
+import { artifactPath } from '../../tools/flux/artifact-path.ts';
 import { KUSTOMIZE_GROUP, OPERATOR_GROUP, SOURCE_GROUP } from '../../tools/flux/kinds.ts';
 import type { DeployContext, EntryPoint } from '../deployer.ts';
-import { artifactPath } from './source.ts';
 
 interface Sync {
   readonly at: Origin;
