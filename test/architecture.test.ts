@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { expect, it } from 'vitest';
+import { groupBy } from '../src/base/collections.ts';
 import { ROOT } from './support/fixture.ts';
 
 const FACTS = ['base', 'model', 'kube', 'tools'];
@@ -21,11 +22,37 @@ const FOLDERS = {
   world: [...FACTS, ...INPUT, 'render', 'deployers'],
   analysis: [...FACTS, 'yaml'],
   engine: [...FACTS, ...INPUT, 'render', 'deployers', 'world', 'analysis'],
-  workspace: [...FACTS, ...INPUT, 'render', 'deployers', 'world', 'analysis', 'engine'],
+  workspace: [...FACTS, ...INPUT, 'deployers', 'world', 'engine'],
   report: ['base', 'model', 'yaml'],
   cli: ['base', 'model', 'host', 'analysis', 'engine', 'workspace', 'report', 'index.ts'],
   'index.ts': ['model', 'host', 'engine', 'workspace'],
 };
+
+/** The folders or files that may import each package. A package that is not listed is refused everywhere. */
+const PACKAGES = {
+  '@exodus/bytes': ['host'],
+  '@marcbachmann/cel-js': ['tools/cel'],
+  ajv: ['engine'],
+  commander: ['cli'],
+  'damerau-levenshtein': ['base'],
+  diff: ['report'],
+  'fast-string-width': ['report'],
+  handlebars: ['engine', 'report'],
+  ignore: ['host', 'tools/git', 'deployers/flux'],
+  'js-yaml': ['yaml'],
+  'kubernetes-types': ['kube', 'analysis'],
+  'p-limit': ['host', 'workspace'],
+  picomatch: ['engine'],
+  re2js: ['tools/cel', 'render/kustomize', 'analysis', 'engine'],
+  semver: ['tools/flux', 'render/helm'],
+  tar: ['render/helm'],
+  unbash: ['scripts/shell'],
+  'write-file-atomic': ['host'],
+  yaml: ['yaml'],
+};
+
+/** These of Node's own modules touch nothing outside the process. The others belong to host/ and cli/. */
+const PURE = /^node:(buffer|crypto|events|path|timers\/promises|util|zlib)$/;
 
 const files = ['src', 'rules'].flatMap((top) =>
   readdirSync(join(ROOT, top), { recursive: true })
@@ -33,10 +60,12 @@ const files = ['src', 'rules'].flatMap((top) =>
     .map((file) => `${top}/${file}`),
 );
 const imports = files.flatMap((file) =>
-  [...readFileSync(join(ROOT, file), 'utf8').matchAll(/(?:from |import\()'([^']+)'/g)].map(([, specifier]) => ({
-    file,
-    target: specifier.startsWith('.') ? posix.join(posix.dirname(file), specifier) : specifier,
-  })),
+  [...readFileSync(join(ROOT, file), 'utf8').matchAll(/(?:from |import\(?\s*)'([^'\s]+)'[;)\s]/g)].map(
+    ([, specifier]) => ({
+      file,
+      target: specifier.startsWith('.') ? posix.join(posix.dirname(file), specifier) : specifier,
+    }),
+  ),
 );
 const folderOf = (path) => /^src\/([^/]+)/.exec(path)?.[1];
 const offenders = (isWrong) => imports.filter(isWrong).map(({ file, target }) => `${file} -> ${target}`);
@@ -49,8 +78,55 @@ it('lets each folder import only from the folders that are listed for it', () =>
   expect(offenders(isUnlisted)).toEqual([]);
 });
 
+it('lets only the library entry import the rules', () => {
+  expect(offenders(({ file, target }) => folderOf(file) && target.startsWith('rules/'))).toEqual([
+    'src/index.ts -> rules/index.ts',
+  ]);
+});
+
+it('lets a rule import only the index of analysis/ and the files in its own folder', () => {
+  const ruleOf = (path) => /^rules\/([^/]+\/[^/.]+)/.exec(path)?.[1];
+  const isForeign = ({ file, target }) =>
+    ruleOf(file) && target !== 'src/analysis/index.ts' && ruleOf(target) !== ruleOf(file);
+  expect(offenders(isForeign)).toEqual([]);
+});
+
+it('keeps each package in the folders that are listed for it', () => {
+  const isUnlisted = ({ file, target }) => {
+    if (/^(src\/|rules\/|schemas\/|node:|package\.json$)/.test(target)) return false;
+    const [name] = /^(@[^/]+\/)?[^/]+/.exec(target);
+    return !PACKAGES[name]?.some((folder) => file.startsWith(`src/${folder}/`));
+  };
+  expect(offenders(isUnlisted)).toEqual([]);
+});
+
 it('keeps files, processes and the network in host/ and cli/', () => {
   const isIo = ({ file, target }) =>
-    /^node:(fs|child_process|net|https?)/.test(target) && !/^src\/(host|cli)\//.test(file);
+    target.startsWith('node:') && !PURE.test(target) && !['host', 'cli'].includes(folderOf(file));
   expect(offenders(isIo)).toEqual([]);
+});
+
+it('has no files that import each other in a circle, even for a type or lazily', () => {
+  const targetsOf = groupBy(imports, ({ file }) => file);
+  const finished = new Set();
+  const circlesFrom = (file, path) => {
+    if (path.includes(file)) return [[...path.slice(path.indexOf(file)), file].join(' -> ')];
+    if (finished.has(file)) return [];
+    const circles = (targetsOf.get(file) ?? []).flatMap(({ target }) => circlesFrom(target, [...path, file]));
+    finished.add(file);
+    return circles;
+  };
+  expect(files.flatMap((file) => circlesFrom(file, []))).toEqual([]);
+});
+
+it('is the layout that docs/architecture.md describes', () => {
+  const page = readFileSync(join(ROOT, 'docs/architecture.md'), 'utf8');
+  const rows = [...page.matchAll(/^\| `src\/([\w.]+)\/?` \|.*\|([^|]*)\|$/gm)];
+  const groups = { _facts_: FACTS, _input_: INPUT };
+  const foldersIn = (cell) => (cell.match(/[\w.]+/g) ?? []).flatMap((word) => groups[word] ?? word);
+  const described = rows.map(([, folder, cell]) => [folder, foldersIn(cell).sort()]);
+  expect(Object.fromEntries(described)).toEqual(
+    Object.fromEntries(Object.entries(FOLDERS).map(([folder, allowed]) => [folder, allowed.toSorted()])),
+  );
+  expect(readdirSync(join(ROOT, 'src')).sort()).toEqual(Object.keys(FOLDERS).sort());
 });
