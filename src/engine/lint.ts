@@ -51,7 +51,7 @@ export async function lintSession(builtIn: readonly Rule[], session: Session): P
 
 const DAMAGED = 'it holds bytes that are not valid in its encoding, which a fix would lose; save it as UTF-8';
 
-/** Gives the review of the files as they are on disk afterwards. */
+/** Applies the fixes, if that was asked for. `current` is the review of the files as they are on disk afterwards. */
 async function fix(
   { project, options, repository }: Session,
   start: Review,

@@ -43,20 +43,20 @@ export interface Project {
   /** Those of the command line come before those of the configuration. */
   readonly schemas: readonly SchemaDirectory[];
   readonly findGivenSchema: FindGivenSchema | undefined;
-  /** Some PATH leaves out part of the repository. */
+  /** The command line's PATH arguments leave out part of the repository. */
   readonly isNarrowed: boolean;
   /** Whether a PATH holds this file. */
   isWanted(file: string): boolean;
   isExcluded(file: string): boolean;
   overlaps(path: string): boolean;
   isAimedAt(directory: string): boolean;
-  /** From Git's root. */
+  /** A file's path as reports show it, which starts at Git's root. */
   shownPath(file: string): string;
-  /** The reverse; `undefined` for a path outside `root`. */
+  /** The path in the tree for one that a report shows, or `undefined` if it lies outside `root`. */
   treePath(shown: string): string | undefined;
   /** It is a file of this repository: not standard input, nor another repository's. */
   isOwn(file: string): boolean;
-  /** Another revision's tree, with the same things from outside. */
+  /** Adds to another revision's tree the files that the command line brings in, such as standard input. */
   withMounts(tree: FileTree): FileTree;
 }
 
@@ -191,7 +191,7 @@ function bringIn(options: LintOptions, { cwd, top, root }: Record<'cwd' | 'top' 
   };
 }
 
-/** What Git lists, else what a search finds. A PATH counts even if it is ignored. */
+/** The files that Git lists or, without Git, that a search finds. What a PATH names counts even if Git ignores it. */
 function listFiles(disk: FileTree, listed: readonly string[] | undefined, paths: readonly string[]): string[] {
   const files = listed?.filter((file) => disk.kind(file) === 'file') ?? searchFiles(disk, '.');
   const ignored = paths

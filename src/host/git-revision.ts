@@ -66,7 +66,10 @@ function readEntries(directory: string, treeId: string, revision: string): Map<s
   );
 }
 
-/** `diff-index`, unlike `diff`, never refreshes the index. A sparse checkout lacks files that it calls unchanged. */
+/**
+ * Tests whether a file is the same in the work tree. `diff-index` is used because, unlike `diff`, it never writes the
+ * index. It also calls a file unchanged that a sparse checkout lacks, so the file must be there too.
+ */
 function unchangedSince(directory: string, treeId: string, workTree: FileTree): (path: string) => boolean {
   const options = ['--name-only', '-z', '--relative', '--no-renames', '--ignore-submodules=dirty'];
   const { ok, stdout } = runGit(directory, ['diff-index', ...options, treeId, '--']);

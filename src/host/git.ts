@@ -19,7 +19,7 @@ export interface GitOutcome {
   readonly stderr: string;
 }
 
-/** A hook inherits these. They describe the repository that is being committed to, and no other. */
+/** Git sets these for a hook. They name the repository that is being committed to, so they would mislead it in any other. */
 const LOCATION_VARIABLES = ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_INDEX_FILE', 'GIT_COMMON_DIR', 'GIT_PREFIX'];
 
 export function gitRootOf(directory: string): string | undefined {
@@ -47,7 +47,7 @@ export function runGit(directory: string, args: readonly string[], input?: strin
 
 export const firstLine = (stderr: string): string => stderr.trim().replace(/^(fatal|error): |\n.*/gs, '');
 
-/** Or why there are none: Git is missing, or refuses the directory. */
+/** Gives the facts, or a clause that says why there are none: Git is missing, or refuses the directory. */
 export function readGitFacts(directory: string): GitFacts | string {
   const listed = runGit(directory, ['ls-files', '-z', '-t', '--cached', '--others', '--exclude-standard']);
   if (!listed.ok) return firstLine(listed.stderr).replace(/ in repository at .*/, '');

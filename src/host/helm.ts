@@ -9,7 +9,7 @@ export interface Helm {
   run(args: readonly string[], directory: string, input: string, signal: AbortSignal): Promise<Outcome>;
 }
 
-/** The Helm 3 or 4 on `PATH`, cut off from the user's cluster, plugins and settings. Otherwise why there is none. */
+/** The Helm 3 or 4 on `PATH`, cut off from the user's cluster, plugins and settings. If there is none, it says why. */
 export async function findHelm(cache: Cache, scratch: Scratch): Promise<Helm | string> {
   const program = findProgram('helm');
   if (!program) return 'helm is not installed';
@@ -35,6 +35,6 @@ const environment = (home: string): NodeJS.ProcessEnv => ({
   KUBECONFIG: join(home, 'kubeconfig'),
   HELM_PLUGINS: join(home, 'plugins'),
   TZ: 'UTC',
-  // A render is over too soon to gain from collecting garbage.
+  // Helm exits within moments, so it is faster if Go collects garbage less often.
   GOGC: '400',
 });

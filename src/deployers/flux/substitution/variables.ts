@@ -6,7 +6,6 @@ import type { Substitution, Variable } from '../../../model/units/flux.ts';
 import { isUnknown } from '../../../model/unknown.ts';
 import type { DeployContext } from '../../deployer.ts';
 import { configReference, configTitle, dataOf, mayHoldMore } from '../config-data.ts';
-import { artifactPath } from '../source.ts';
 import { NO_VARIABLES, type Scope } from './substitute.ts';
 
 export interface Surroundings {
