@@ -2,7 +2,7 @@
 
 import type { Unit } from '../../model/world.ts';
 import { positionAt } from '../../yaml/lines.ts';
-import { planFix, type Splice } from '../fix/plan.ts';
+import { planFix, type Splice } from '../fix/splices.ts';
 import type { Context } from './context.ts';
 import type { LocatedReport } from './locate.ts';
 

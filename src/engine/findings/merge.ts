@@ -3,7 +3,7 @@
 import { groupBy, memoize, uniqueBy } from '../../base/collections.ts';
 import type { Finding, Location } from '../../model/result.ts';
 import type { Unit, World } from '../../model/world.ts';
-import type { Splice } from '../fix/plan.ts';
+import type { Splice } from '../fix/splices.ts';
 import { SET_OPTION } from '../project.ts';
 import type { Context } from './context.ts';
 import { replacementOf } from './fix.ts';

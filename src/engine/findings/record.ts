@@ -1,5 +1,5 @@
 import type { Finding } from '../../model/result.ts';
-import type { Splice } from '../fix/plan.ts';
+import type { Splice } from '../fix/splices.ts';
 
 /** A finding, with what `--fix` and the baseline need to know about it and the output does not show. */
 export interface FindingRecord {

@@ -12,7 +12,7 @@ import type { Repository } from '../../snapshot/repository.ts';
 import type { FindingRecord } from '../findings/record.ts';
 import type { Project } from '../project.ts';
 import type { Review } from '../review.ts';
-import { overlap } from './plan.ts';
+import { overlap } from './splices.ts';
 
 /** One fix can uncover another. This ends two that undo each other. */
 const MAX_ROUNDS_FOR_ONE_FAULT = 10;

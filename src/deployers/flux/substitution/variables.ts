@@ -4,6 +4,7 @@ import type { KubeObject, Reference } from '../../../model/object.ts';
 import type { Gap } from '../../../model/rendered.ts';
 import type { Substitution, Variable } from '../../../model/units/flux.ts';
 import { isUnknown } from '../../../model/unknown.ts';
+import { artifactPath } from '../../../tools/flux/artifact-path.ts';
 import type { DeployContext } from '../../deployer.ts';
 import { configReference, configTitle, dataOf, mayHoldMore } from '../config-data.ts';
 import { NO_VARIABLES, type Scope } from './substitute.ts';
