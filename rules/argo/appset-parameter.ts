@@ -3,6 +3,7 @@ import {
   defineRule,
   type Field,
   type Generation,
+  hasDoubt,
   nearest,
   originId,
   type Report,
@@ -64,7 +65,8 @@ export default defineRule({
       yield { ...fault, unit, related: isOfTheSet ? [] : generation.elements };
       // A unit that was generated from made-up parameters has its reports lowered to warnings. Wrong syntax is certain
       // whatever the parameters are, so it is reported once more without the unit, and keeps its level.
-      if (generation.placeholder && unit.ceiling?.level === 'warning' && !unit.cluster.retired) yield fault;
+      const isOnlyNoted = hasDoubt(unit, 'defaults-superseded') || hasDoubt(unit.cluster, 'retired');
+      if (generation.placeholder && hasDoubt(unit, 'sources-assumed') && !isOnlyNoted) yield fault;
     }
   },
 });

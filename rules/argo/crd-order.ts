@@ -5,6 +5,7 @@ import {
   CRD,
   defineRule,
   getOrMake,
+  hasDoubt,
   isApplication,
   isApplicationSet,
   isBuiltInGroup,
@@ -24,6 +25,7 @@ const OPTION = 'SkipDryRunOnMissingResource=true';
 export default defineRule({
   id: 'argo/crd-order',
   level: 'warning',
+  doubts: { 'sources-assumed': 'off' },
   messages: {
     fromChild: {
       problem: 'the CRD for {{object}} comes only from {{child}}, which this same sync creates',
@@ -33,12 +35,14 @@ export default defineRule({
   },
   units: (world) => [...descendantsIn(world).keys()],
   *checkUnit(unit, world) {
-    if (unit.provisional || unit.gaps.some((gap) => gap.hides?.(CRD))) return;
+    if (unit.gaps.some((gap) => gap.hides?.(CRD))) return;
     const descendants = descendantsIn(world).get(unit) ?? [];
     const near = descendants.filter((child) => targetId(unit) !== undefined && targetId(child) === targetId(unit));
     for (const object of unit.objects.filter(isCustom)) {
       if (optionInForce(unit, object, OPTION) || unit.treatment(object).role === 'skipped') continue;
-      const child = near.find((candidate) => !candidate.provisional && definitionIn(candidate, object));
+      const child = near.find(
+        (candidate) => !hasDoubt(candidate, 'sources-assumed') && definitionIn(candidate, object),
+      );
       if (!child || isDefinedAhead(world, unit, object)) continue;
       yield {
         message: 'fromChild',
@@ -80,6 +84,9 @@ function isDefinedAhead(world: World, unit: ArgoUnit, object: KubeObject): boole
     .units()
     .some(
       (other) =>
-        !other.open && definitionIn(other, object) && mayShareTarget(unit, other) && !ancestorsOf(other).some(waits),
+        !hasDoubt(other, 'open-input') &&
+        definitionIn(other, object) &&
+        mayShareTarget(unit, other) &&
+        !ancestorsOf(other).some(waits),
     );
 }

@@ -5,6 +5,7 @@ import {
   defineRule,
   fileOf,
   groupBy,
+  hasDoubt,
   IN_CLUSTER,
   isApplication,
   isDeepStrictEqual,
@@ -53,7 +54,7 @@ export default defineRule({
 });
 
 const isProvisional = (unit: Unit | undefined): boolean =>
-  unit !== undefined && ((unit.deployer === 'argo' && unit.provisional) || isProvisional(unit.parent));
+  unit !== undefined && (hasDoubt(unit, 'sources-assumed') || isProvisional(unit.parent));
 
 /** Roots are left out, since each is an installation of its own, and one that manages itself is not a duplicate. */
 function definitionsIn({ units }: Cluster): Definition[] {

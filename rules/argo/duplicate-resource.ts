@@ -6,6 +6,7 @@ import {
   defineRule,
   fileOf,
   groupBy,
+  hasDoubt,
   isCrd,
   isDeepStrictEqual,
   isKustomization,
@@ -43,7 +44,7 @@ export default defineRule({
     yield* repeated(unit);
   },
   *checkWorld(world) {
-    const compared = applicationsOf(world).filter((unit) => !unit.provisional && targetId(unit));
+    const compared = applicationsOf(world).filter((unit) => !hasDoubt(unit, 'sources-assumed') && targetId(unit));
     for (const installation of groupBy(compared, (unit) => unit.cluster).values()) {
       for (const units of groupBy(installation, targetId).values()) if (units.length > 1) yield* shared(units);
     }

@@ -2,6 +2,7 @@ import {
   type ArgoUnit,
   argoHookOf,
   defineRule,
+  hasDoubt,
   isJob,
   type KubeObject,
   optionInForce,
@@ -62,7 +63,8 @@ function faultOf(
     return {
       message: 'tracked',
       data: { kind, prefix, replaced },
-      level: replaced || unit.open ? 'warning' : 'error',
+      level: replaced ? 'warning' : 'error',
+      doubts: { 'open-input': 'warning' },
       at,
     };
   }
@@ -72,7 +74,7 @@ function faultOf(
     const suffix = (hasCommit ? COMMIT : 0) + phase.length + STAMP;
     const length = prefix.length + suffix;
     if (isJob(object) && !at.unknown && length > MAX_JOB_NAME) {
-      const level = unit.open && length - COMMIT <= MAX_JOB_NAME ? 'warning' : 'error';
+      const level = hasDoubt(unit, 'open-input') && length - COMMIT <= MAX_JOB_NAME ? 'warning' : 'error';
       return { message: 'tooLong', data: { phase, prefix, length, room: MAX_JOB_NAME - suffix }, level, at };
     }
     const key = [object.group, kind, object.namespace, prefix, phase].join('/');

@@ -108,7 +108,8 @@ function unnamedMigration(unit: ArgoUnit): Report<'migration'>[] {
       {
         message: 'migration',
         data: { workload: workload.shortTitle, hook: job.shortTitle, step: describeStep(step) },
-        level: likely && !unit.open ? 'warning' : 'note',
+        level: likely ? 'warning' : 'note',
+        doubts: { 'open-input': 'note' },
         at: settingOf(job, step, own),
         unit,
         object: job,

@@ -1,4 +1,12 @@
-import { atLeast, DELETE_POLICY, defineRule, itemsOf, jobsOf, unitsOf } from '../../src/analysis/index.ts';
+import {
+  atLeast,
+  DELETE_POLICY,
+  defineRule,
+  doubtsOfVersion,
+  itemsOf,
+  jobsOf,
+  unitsOf,
+} from '../../src/analysis/index.ts';
 
 const SAFE_SECONDS = 30;
 const RISKY_SECONDS = 10;
@@ -6,6 +14,7 @@ const RISKY_SECONDS = 10;
 export default defineRule({
   id: 'argo/hook-ttl',
   level: 'warning',
+  doubts: { 'version-assumed': 'note' },
   messages: {
     race: {
       problem:
@@ -25,7 +34,8 @@ export default defineRule({
       yield {
         message: 'race',
         data: { job: object.shortTitle, seconds: ttl.seconds },
-        level: ttl.seconds < RISKY_SECONDS && !version.assumed ? 'warning' : 'note',
+        level: ttl.seconds < RISKY_SECONDS ? 'warning' : 'note',
+        restsOn: doubtsOfVersion(version),
         at: ttl.field,
         unit,
         object,

@@ -16,6 +16,7 @@ const FIX = 'make it a hook with argocd.argoproj.io/hook: Sync, or give it the s
 export default defineRule({
   id: 'argo/job-immutable',
   level: 'warning',
+  doubts: { 'open-input': 'warning' },
   messages: {
     fixed: {
       problem: 'Job {{job}} keeps its name, so Argo CD cannot apply the next change to its pod template',
@@ -39,7 +40,7 @@ export default defineRule({
       const { object, name } = job;
       const replace = optionInForce(unit, object, 'Replace=true');
       const own = objectOption(unit, object, 'Replace=true');
-      const failsEverySync = replace && !unit.open && !applicationOption(unit, 'ApplyOutOfSyncOnly=true');
+      const failsEverySync = replace && !applicationOption(unit, 'ApplyOutOfSyncOnly=true');
       const usual = isNamedByRevision(world, job) ? 'revision' : 'fixed';
       yield {
         message: replace ? 'replaced' : usual,

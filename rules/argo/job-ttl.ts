@@ -6,8 +6,8 @@ const FIX = 'make it a hook: argocd.argoproj.io/hook: Sync, with hook-delete-pol
 export default defineRule({
   id: 'argo/job-ttl',
   level: 'error',
+  doubts: { 'not-rendered': 'note' },
   supersedes: ['argo/job-immutable'],
-  judgesSkeletons: true,
   messages: {
     loop: {
       problem: '{{job}} is deleted {{duration seconds}} after it ends, and selfHeal then runs it again, for ever',
@@ -25,11 +25,10 @@ export default defineRule({
     for (const { object, role, ttl, suspended } of jobsOf(unit)) {
       if (!ttl || suspended || role !== 'tracked') continue;
       const heals = unit.automated?.selfHeal;
-      const level = heals && ttl.seconds < DAY ? 'error' : 'warning';
       yield {
         message: heals ? 'loop' : 'outOfSync',
         data: { job: object.shortTitle, seconds: ttl.seconds },
-        level: object.provenance.skeleton ? 'note' : level,
+        level: heals && ttl.seconds < DAY ? 'error' : 'warning',
         at: ttl.field,
         unit,
         object,

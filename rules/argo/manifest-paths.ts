@@ -17,6 +17,7 @@ const ANNOTATION = 'argocd.argoproj.io/manifest-generate-paths';
 export default defineRule({
   id: 'argo/manifest-paths',
   level: 'warning',
+  doubts: { 'sources-assumed': 'off' },
   messages: {
     uncovered: {
       problem:
@@ -33,8 +34,7 @@ export default defineRule({
       .map((entry) => entry.trim())
       .filter(Boolean);
     const [source, another] = unit.sources;
-    if (!annotation || !entries.length || annotation.unknown || unit.provisional || another || !source?.directory)
-      return;
+    if (!annotation || !entries.length || annotation.unknown || another || !source?.directory) return;
     const { root = '.' } = source;
     const directory = relativePath(root, source.directory);
     const inputs = source.inputs.map((file) => relativePath(root, file)).sort(compareText);

@@ -5,6 +5,7 @@ import {
   DNS_SUBDOMAIN,
   defineRule,
   type Field,
+  hasDoubt,
   isApplication,
   isMapping,
   type KubeObject,
@@ -115,7 +116,8 @@ function* faultsOf(unit: ArgoUnit, application: KubeObject): Generator<Fault> {
   for (const source of unit.sources) {
     yield* toolFaults(source.field);
     // A chart that was rendered without all its values prints an empty string where the real render has a value.
-    if (!(unit.provisional && source.field.origin.kind === 'template')) yield* omissions(source.field, several);
+    if (!(hasDoubt(unit, 'sources-assumed') && source.field.origin.kind === 'template'))
+      yield* omissions(source.field, several);
     yield* releaseFaults(source, name);
   }
   if (several) yield* refFaults(unit.sources.map((source) => source.field));
@@ -124,8 +126,9 @@ function* faultsOf(unit: ArgoUnit, application: KubeObject): Generator<Fault> {
 /**
  * Whether the destination names no cluster. A chart that was rendered without all its values may only seem to omit it.
  */
-function isNamedNowhere({ destination: { field }, parent, provisional }: ArgoUnit): boolean {
-  if (parent?.open || provisional || !isMapping(field.value)) return false;
+function isNamedNowhere(unit: ArgoUnit): boolean {
+  const { field } = unit.destination;
+  if (hasDoubt(unit.parent, 'open-input') || hasDoubt(unit, 'sources-assumed') || !isMapping(field.value)) return false;
   return field.entries().every(([key, { present, value }]) => key === 'namespace' || !present || value === '');
 }
 

@@ -27,6 +27,7 @@ import {
 export default defineRule({
   id: 'argo/wrong-tool',
   level: 'error',
+  doubts: { 'sources-assumed': 'off' },
   supersedes: ['input/build-failed', 'input/unreadable'],
   messages: {
     kustomization: {
@@ -47,7 +48,6 @@ export default defineRule({
   },
   units: unitsOf('argo'),
   *checkUnit(unit, world) {
-    if (unit.provisional) return;
     for (const [index, source] of unit.sources.entries()) {
       const fault = source.tool === 'directory' ? misreading(world, unit.cluster, source) : undefined;
       if (!fault || hasDiscoveringPlugin(world.repository)) continue;

@@ -5,6 +5,7 @@ import {
   correctionFor,
   defineRule,
   type EventSource,
+  hasDoubt,
   installationOf,
   isGenerated,
   linesOf,
@@ -103,7 +104,13 @@ function refused({ object, cluster }: Alert, { entry, namespace, name }: EventSo
 /** A wildcard that matches nothing is `empty`, which is a fault only while something else goes unwatched. */
 function unmatched(alert: Alert, source: EventSource): Fault | 'empty' | undefined {
   const { entry, group, kind, name } = source;
-  if (!group || !name || kind === 'HelmChart' || alert.unit?.open || isGenerated(alert.cluster, source))
+  if (
+    !group ||
+    !name ||
+    kind === 'HelmChart' ||
+    hasDoubt(alert.unit, 'open-input') ||
+    isGenerated(alert.cluster, source)
+  )
     return undefined;
   if (name === '*') {
     const matches = candidatesFor(alert, source).some((object) => watches(source, object));

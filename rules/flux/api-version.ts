@@ -4,6 +4,7 @@ import {
   type Cluster,
   crdsIn,
   defineRule,
+  doubtsOfVersion,
   hasEntryPoint,
   IMAGE_GROUP,
   installationOf,
@@ -29,6 +30,7 @@ const fix =
 export default defineRule({
   id: 'flux/api-version',
   level: 'error',
+  doubts: { 'version-assumed': 'warning' },
   supersedes: ['k8s/unknown-field', 'k8s/unknown-kind'],
   messages: {
     removed: { problem: `${FLUX} no longer serves {{kind}} {{version}}, which {{release}} removed`, effect, fix },
@@ -102,7 +104,7 @@ function placed(fault: Fault, object: KubeObject, flux: Version, cluster: Cluste
     {
       ...fault,
       data: { ...fault.data, kind: object.kind, flux: flux.number, assumed: flux.assumed },
-      level: flux.assumed ? 'warning' : undefined,
+      restsOn: doubtsOfVersion(flux),
       unit: owner ?? cluster.declaredBy(object)[0],
       object,
       related: [{ at: flux.shownAt, label: 'this shows the version of Flux' }],

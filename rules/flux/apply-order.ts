@@ -6,6 +6,7 @@ import {
   eventsBefore,
   eventsOf,
   type FluxUnit,
+  hasDoubt,
   isDeclared,
   isInFullView,
   memoize,
@@ -119,7 +120,7 @@ function isInstalledAhead({ cluster, group = '' }: Prerequisite, supplies: reado
 
 /** The words in the files that set a cluster up before Flux starts, such as the names of the charts that they install. */
 const bootstrapWords = memoize((world: World): ReadonlySet<string> => {
-  const read = new Set(world.units('flux').flatMap((unit) => (unit.open ? [] : unit.inputs)));
+  const read = new Set(world.units('flux').flatMap((unit) => (hasDoubt(unit, 'open-input') ? [] : unit.inputs)));
   const files = world.repository.files.filter((file) => /helmfile|bootstrap/i.test(file) && !read.has(file));
   return new Set(files.flatMap((file) => world.repository.textOf(file)?.match(/[\w-]+/g) ?? []));
 });

@@ -5,6 +5,7 @@ import {
   defineRule,
   dependenciesOf,
   findAll,
+  hasDoubt,
   hasEntryPoint,
   howHidden,
   linesOf,
@@ -161,8 +162,9 @@ function inSpiteOfGaps(dependency: Dependency, base: World | undefined): Fault |
     return trace || hidden === 'no' ? suspicion(dependency, trace) : undefined;
   }
   // A file that is commented out of its kustomization still becomes a root, in a retired cluster.
-  const found = home.retired ? [] : findAll(home, dependency);
-  const trace = found.length && found.every(({ cluster }) => cluster.retired) ? commentedOut(dependency) : undefined;
+  const found = hasDoubt(home, 'retired') ? [] : findAll(home, dependency);
+  const trace =
+    found.length && found.every(({ cluster }) => hasDoubt(cluster, 'retired')) ? commentedOut(dependency) : undefined;
   return trace && suspicion(dependency, trace);
 }
 

@@ -7,6 +7,7 @@ import {
   fileOf,
   groupBy,
   type HelmReleaseUnit,
+  hasDoubt,
   isMarked,
   isUnknown,
   type KubeObject,
@@ -58,7 +59,7 @@ export default defineRule({
   *checkWorld(world) {
     const deployed = <Owner extends FluxUnit | HelmReleaseUnit>(units: readonly Owner[]) =>
       groupBy(
-        units.filter(({ open }) => !open),
+        units.filter((unit) => !hasDoubt(unit, 'open-input')),
         ({ cluster }) => cluster,
       );
     for (const [cluster, units] of deployed(world.units('flux'))) yield* sharedObjects(cluster, units);

@@ -1,6 +1,7 @@
 import {
   type Cluster,
   defineRule,
+  hasDoubt,
   hasEntryPoint,
   IMAGE_GROUP,
   isRemoteGap,
@@ -51,7 +52,7 @@ export default defineRule({
     if (!automations.some(({ writesHere }) => writesHere)) return;
     const seen = new Set<string>();
     for (const unit of world.units()) {
-      for (const file of unit.open ? [] : unit.inputs) {
+      for (const file of hasDoubt(unit, 'open-input') ? [] : unit.inputs) {
         if (seen.has(file) || !isYamlFile(file)) continue;
         seen.add(file);
         for (const marker of imageMarkersIn(world, file)) {

@@ -26,6 +26,7 @@ type Fault = Report<'unset' | 'notApplied' | 'idle'>;
 export default defineRule({
   id: 'flux/namespace-missing',
   level: 'error',
+  doubts: { 'open-input': 'off' },
   messages: {
     unset: {
       problem: '{{object}} has no namespace{{#if more}} (and {{more}} more without one){{/if}}',
@@ -46,7 +47,7 @@ export default defineRule({
   },
   units: unitsOf('flux'),
   *checkUnit(unit, world) {
-    if (unit.open || mayBeAltered(unit)) return;
+    if (mayBeAltered(unit)) return;
     const objects = appliedBy(unit).filter(({ group, kind }) => unit.cluster.scopeOf(group, kind) === 'namespaced');
     for (const fault of [withoutNamespace(objects), inUncreatedNamespace(objects, unit, world)]) {
       if (fault) yield { ...fault, unit, blocks: blockedBy(unit, 'applied') };

@@ -6,6 +6,7 @@ import {
   describeEvidence,
   type Evidence,
   evidenceAgainst,
+  hasDoubt,
   hasEntryPoint,
   type Input,
   installationOf,
@@ -127,7 +128,7 @@ function forbidden(link: Link): Fault | undefined {
 
 function missing(world: World, link: Link | Input): Fault | undefined {
   const { cluster, unit } = link.from;
-  if (unit?.open || mayResolve(cluster, link) || isGenerated(cluster, link)) return undefined;
+  if (hasDoubt(unit, 'open-input') || mayResolve(cluster, link) || isGenerated(cluster, link)) return undefined;
   const outcome = unresolved(cluster, link, link.from.object);
   const [miss] = outcome?.misses ?? [];
   if (outcome && miss)

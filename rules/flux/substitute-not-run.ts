@@ -20,6 +20,7 @@ const fix = 'give that Kustomization its own postBuild with at least one variabl
 export default defineRule({
   id: 'flux/substitute-not-run',
   level: 'error',
+  doubts: { 'open-input': 'off' },
   supersedes: ['k8s/job-invalid'],
   messages: {
     rejected: {
@@ -32,7 +33,7 @@ export default defineRule({
   },
   units: unitsOf('flux'),
   *checkUnit(unit) {
-    if (unit.open || unit.substitution.runs || mayGetMoreVariables(unit)) return;
+    if (unit.substitution.runs || mayGetMoreVariables(unit)) return;
     for (const use of unit.substitution.uses) {
       const fault = certainFault(use) ?? likelyFault(use, unit);
       if (fault && unit.treatment(use.object).role !== 'skipped') yield reportOn(use, unit, fault);

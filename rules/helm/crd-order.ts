@@ -3,6 +3,7 @@ import {
   defineRule,
   fileOf,
   groupBy,
+  hasDoubt,
   helmHookOf,
   isCrd,
   isRenderedBy,
@@ -38,7 +39,7 @@ export default defineRule({
       yield {
         message: 'together',
         data: { kind: object.kind, name: object.name },
-        level: unit.open ? 'error' : 'warning',
+        level: hasDoubt(unit, 'open-input') ? 'error' : 'warning',
         at: object.at('kind'),
         related: [{ at: copies[0].at('metadata', 'name'), label: 'its CRD' }],
         unit,
@@ -67,10 +68,10 @@ const isTemplated = (crd: KubeObject): boolean =>
  * A helm command names no cluster, so for one any unit counts.
  */
 function comesFromElsewhere(world: World, unit: ReleaseUnit, crd: KubeObject): boolean {
-  if (unit.open) return false;
+  if (hasDoubt(unit, 'open-input')) return false;
   const defined = definedBy(crd);
   const others = (unit.deployer === 'helm' ? world.units() : unit.cluster.units).filter(
-    (other) => other !== unit && !other.open,
+    (other) => other !== unit && !hasDoubt(other, 'open-input'),
   );
   return others.some(({ objects }) => {
     const copy = objects.find((object) => isCrd(object) && definedBy(object) === defined);

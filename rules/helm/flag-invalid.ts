@@ -2,7 +2,9 @@ import {
   actionOf,
   atLeast,
   defineRule,
+  doubtsOfVersion,
   type Flag,
+  hasDoubt,
   invocationOf,
   isJob,
   isLiteral,
@@ -29,6 +31,7 @@ const INSTEAD: Readonly<Record<string, string>> = {
 export default defineRule({
   id: 'helm/flag-invalid',
   level: 'error',
+  doubts: { 'version-assumed': 'warning' },
   messages: {
     timeout: {
       problem: '--timeout {{value}} {{#if bare}}has no unit{{else}}is not a duration{{/if}}',
@@ -111,7 +114,7 @@ function forced(unit: ReleaseUnit): Report<'forceServerSide' | 'forcePut'>[] {
   if (unit.deployer === 'helm-controller') {
     // Otherwise Flux upgrades a release the way it was first applied, which may have been from the client.
     if (upgrade.serverSide && unit.spec.at('upgrade', 'serverSideApply').value === 'enabled') return [];
-  } else if (upgrade.serverSide && !version.assumed && !unit.invocation?.flagsUnknown) {
+  } else if (upgrade.serverSide && !version.assumed && !hasDoubt(unit, 'flags-unseen')) {
     return [{ message: 'forceServerSide', level: 'warning', at, subject: at, unit }];
   }
   const objects = plainObjectsOf(unit).filter(refusesPut);
@@ -121,7 +124,8 @@ function forced(unit: ReleaseUnit): Report<'forceServerSide' | 'forcePut'>[] {
     {
       message: 'forcePut',
       data: { object: `${object.kind} ${object.name}`, job: isJob(object) },
-      level: version.assumed || atLeast(version, '4') || !isAlwaysThere(object) ? 'warning' : 'error',
+      level: atLeast(version, '4') || !isAlwaysThere(object) ? 'warning' : 'error',
+      restsOn: doubtsOfVersion(version),
       at,
       subject: at,
       related: objects.map((each) => ({ at: each.at('metadata', 'name'), label: 'cannot be replaced' })),

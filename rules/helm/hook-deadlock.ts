@@ -8,6 +8,7 @@ import {
   type HelmHook,
   HOOK_WEIGHT,
   type HookEvent,
+  hasDoubt,
   helmHookOf,
   hooksOf,
   isRunningWorkload,
@@ -125,7 +126,7 @@ function blockedHook(unit: ReleaseUnit, hook: HelmHook): Deadlock | undefined {
   return {
     hook,
     message: need.suppliers.some((supplier) => runsOn(supplier, event)) ? 'sortsLater' : 'notYet',
-    level: unit.open || onUpgrade || !actionOf(unit, 'upgrade') ? 'error' : 'warning',
+    level: hasDoubt(unit, 'open-input') || onUpgrade || !actionOf(unit, 'upgrade') ? 'error' : 'warning',
     data: { event, needed: named(need), weight: hook.weight },
     related: relatedTo(need),
   };
@@ -153,7 +154,7 @@ function waitingBefore(unit: ReleaseUnit, objects: readonly KubeObject[]): HelmA
     upgrade: any('post-upgrade') && !any('pre-upgrade'),
   };
   return unit.release.actions.find(
-    ({ name, waits, runsHooks }) => (unit.open || waits.value) && runsHooks && comeLater[name],
+    ({ name, waits, runsHooks }) => (hasDoubt(unit, 'open-input') || waits.value) && runsHooks && comeLater[name],
   );
 }
 
@@ -172,7 +173,8 @@ function* blockedWorkload(unit: ReleaseUnit, workload: KubeObject): Generator<De
     yield {
       hook,
       message: 'afterWait',
-      level: unit.open || (action.name === 'upgrade' && lingers(hook)) ? 'warning' : 'error',
+      level: action.name === 'upgrade' && lingers(hook) ? 'warning' : 'error',
+      doubts: { 'open-input': 'warning' },
       data: { workload: named(workload), how: need.how, job: runsOnce(hook.object) },
       related: [
         { at: need.at, label: 'it is needed here' },
@@ -193,7 +195,8 @@ function awaitedMigration(unit: ReleaseUnit, workload: KubeObject): Deadlock | u
   return {
     hook,
     message: 'migration',
-    level: unit.open ? 'note' : 'warning',
+    level: 'warning',
+    doubts: { 'open-input': 'note' },
     data: { workload: named(workload) },
     related: [
       { at: container.at('name'), label: 'the init container' },

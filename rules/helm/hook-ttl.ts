@@ -8,7 +8,7 @@ const fix = 'raise ttlSecondsAfterFinished to 300; to clean up at once, use helm
 export default defineRule({
   id: 'helm/hook-ttl',
   level: 'note',
-  judgesSkeletons: true,
+  doubts: { 'open-input': 'note', 'not-rendered': 'note' },
   messages: {
     watched: {
       problem,
@@ -27,7 +27,7 @@ export default defineRule({
       yield {
         message: polled ? 'polled' : 'watched',
         data: { job: object.name, seconds: ttl.seconds },
-        level: isLikely && !unit.open && !object.provenance.skeleton ? 'warning' : 'note',
+        level: isLikely ? 'warning' : 'note',
         at: ttl.field,
         unit,
         object,

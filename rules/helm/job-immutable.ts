@@ -2,6 +2,7 @@ import {
   actionOf,
   defineRule,
   type Fix,
+  hasDoubt,
   type Job,
   keepsNameOnUpgrade,
   plainJobsOf,
@@ -17,7 +18,7 @@ const revision = '-{{ .Release.Revision }}';
 export default defineRule({
   id: 'helm/job-immutable',
   level: 'warning',
-  judgesSkeletons: true,
+  doubts: { 'not-rendered': 'note' },
   messages: {
     fixed: {
       problem: 'Job {{job}} keeps its name on upgrade, but its pod template cannot be changed',
@@ -37,11 +38,11 @@ export default defineRule({
     for (const job of plainJobsOf(unit).filter(hasFixedName)) {
       const { object, name, ttl } = job;
       const shortLived = ttl !== undefined && ttl.seconds < 3600;
-      const argoHook = unit.open && object.annotation('argocd.argoproj.io/hook').present;
+      const argoHook = hasDoubt(unit, 'open-input') && object.annotation('argocd.argoproj.io/hook').present;
       yield {
         message: shortLived ? 'shortLived' : 'fixed',
         data: { job: object.name, seconds: ttl?.seconds, revision },
-        level: shortLived || argoHook || object.provenance.skeleton ? 'note' : 'warning',
+        level: shortLived || argoHook ? 'note' : 'warning',
         at: name,
         unit,
         object,
@@ -61,6 +62,7 @@ function appendRevision(world: World, unit: ReleaseUnit, { name, object }: Job):
   const isPrinted = world
     .units('argo', 'flux')
     .some(({ charts }) => charts.some((chart) => chart.directory === directory));
-  if (object.provenance.skeleton || (unit.open && !unit.deployerGiven) || !directory || isPrinted) return undefined;
+  if (hasDoubt(object, 'not-rendered') || hasDoubt(unit, 'deployer-assumed') || !directory || isPrinted)
+    return undefined;
   return { safe: false, edits: [{ after: name.origin, text: revision }] };
 }

@@ -1,4 +1,4 @@
-import { actionOf, defineRule, jobsOf, releasesIn } from '../../src/analysis/index.ts';
+import { actionOf, defineRule, hasDoubt, jobsOf, releasesIn } from '../../src/analysis/index.ts';
 
 /** A Job's name becomes the value of a label on its pods. */
 const MAX_LENGTH = 63;
@@ -24,7 +24,7 @@ export default defineRule({
   units: releasesIn,
   *checkUnit(unit) {
     const [chart] = unit.charts;
-    if (!chart || (chart.standInRelease && !unit.open)) return;
+    if (!chart || (chart.standInRelease && !hasDoubt(unit, 'open-input'))) return;
     for (const { object, name, spec } of jobsOf(unit)) {
       if (name.unknown || spec('manualSelector').value === true) continue;
       const { atRevision100 = '', withLongRelease = '' } = chart.jobNames?.get(object.name) ?? {};

@@ -3,11 +3,11 @@ import {
   audienceOf,
   type Call,
   defineRule,
+  hasDoubt,
   isPlain,
   jobsOf,
   type KubeObject,
   type Level,
-  lower,
   namingCalls,
   placeOfCall,
   type Report,
@@ -53,8 +53,8 @@ type Fault = Report<keyof typeof messages>;
 export default defineRule({
   id: 'helm/job-name-unstable',
   level: 'warning',
+  doubts: { 'not-rendered': 'warning' },
   supersedes: ['argo/job-immutable', 'helm/job-immutable', 'flux/job-without-force'],
-  judgesSkeletons: true,
   messages,
   *checkUnit(unit, world) {
     yield* fromCalls(unit);
@@ -75,7 +75,8 @@ function* fromCalls(unit: Unit): Generator<Fault> {
       at: placeOfCall(call, job.name),
       unit,
       object,
-      level: object.provenance.skeleton ? lower(level, call.conditional ? 'note' : 'warning') : level,
+      level,
+      doubts: call.conditional ? { 'not-rendered': 'note' } : undefined,
       related: [
         { at: job.name, label: "the Job's name" },
         ...(call.selectedBy ?? []).map((at) => ({ at, label: 'this value selects the branch' })),
@@ -91,7 +92,9 @@ function* fromRenderedText(world: World, unit: Unit): Generator<Fault> {
   for (const { object, name } of jobsOf(unit)) {
     const timestamp = timestampIn(object.name);
     if (!timestamp || !isPlain(unit, object) || !wasRendered(world, object, timestamp)) continue;
-    const level = unit.deployerGiven && unit.deployer === 'helm' ? 'note' : 'warning';
+    const isGivenToHelm =
+      unit.deployer === 'helm' && hasDoubt(unit, 'open-input') && !hasDoubt(unit, 'deployer-assumed');
+    const level = isGivenToHelm ? 'note' : 'warning';
     yield { message: 'timestamp', data: { job: object.name }, at: name, unit, object, level };
   }
 }

@@ -3,6 +3,7 @@ import {
   defineRule,
   type Field,
   type Fix,
+  hasDoubt,
   type Invocation,
   invocationOf,
   type Job,
@@ -22,7 +23,7 @@ const effect = 'Helm exits 0 while the Job runs, and a later failure is neither 
 export default defineRule({
   id: 'helm/job-not-awaited',
   level: 'warning',
-  judgesSkeletons: true,
+  doubts: { 'flags-unseen': 'off', 'trial-install': 'note', 'not-rendered': 'error' },
   messages: {
     noWait: {
       problem: '{{forJobs}} does nothing without {{wait}}',
@@ -39,13 +40,13 @@ export default defineRule({
   units: releasesIn,
   *checkUnit(unit, world) {
     const invocation = invocationOf(unit);
-    if (invocation?.flagsUnknown || invocation?.jobAwaitedLater) return;
+    if (invocation?.jobAwaitedLater) return;
     const jobs = plainJobsOf(unit).filter((job) => !job.suspended);
     const reports = [
       ...(invocation ? missingFlag(world, unit, invocation, jobs) : []),
       ...withoutCompletions(unit, jobs),
     ];
-    for (const report of reports) yield { ...report, unit, level: invocation?.trial ? 'note' : report.level };
+    for (const report of reports) yield { ...report, unit };
   },
 });
 
@@ -64,7 +65,7 @@ function* missingFlag(
     : jobs;
   const at = waits.value ? waits.at : asksForJobs.at;
   // Without helm, Jobs are read from the text of templates, where a value may switch them off.
-  const isRendered = missed.some(({ object }) => !object.provenance.skeleton);
+  const isRendered = missed.some(({ object }) => !hasDoubt(object, 'not-rendered'));
   const [certain, uncertain] = waits.value ? (['warning', 'note'] as const) : (['error', 'warning'] as const);
   if (!at || (waits.value && !missed.length)) return;
   yield {

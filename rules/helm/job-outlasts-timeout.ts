@@ -2,11 +2,9 @@ import {
   awaiting,
   defineRule,
   type HelmAction,
-  invocationOf,
   type Job,
   jobsOf,
   originId,
-  type ReleaseUnit,
   type Report,
   releasesIn,
   runningAsHook,
@@ -18,6 +16,7 @@ const DEFAULT_BACKOFF_LIMIT = 6;
 export default defineRule({
   id: 'helm/job-outlasts-timeout',
   level: 'warning',
+  doubts: { 'flags-unseen': 'off', 'open-input': 'note' },
   messages: {
     deadline: {
       problem: 'Job {{job}} may run for {{duration seconds}}, but Helm gives up after {{duration timeout}}',
@@ -33,42 +32,40 @@ export default defineRule({
   },
   units: releasesIn,
   *checkUnit(unit) {
-    if (invocationOf(unit)?.flagsUnknown) return;
     for (const job of jobsOf(unit)) {
       const actions = [...awaiting(unit, job), ...runningAsHook(unit, job.object)];
       for (const { timeout } of uniqueBy(actions, ({ timeout }) => timeout.at && originId(timeout.at.origin))) {
-        const report = pastDeadline(unit, job, timeout) ?? pastBackoff(unit, job, timeout);
+        const report = pastDeadline(job, timeout) ?? pastBackoff(job, timeout);
         if (report) yield { ...report, data: { ...report.data, job: job.object.name }, unit, object: job.object };
       }
     }
   },
 });
 
-function pastDeadline(unit: ReleaseUnit, job: Job, timeout: HelmAction['timeout']): Report<'deadline'> | undefined {
+function pastDeadline(job: Job, timeout: HelmAction['timeout']): Report<'deadline'> | undefined {
   const deadline = job.spec('activeDeadlineSeconds');
   const seconds = deadline.number();
   if (seconds === undefined || timeout.value === undefined || seconds <= timeout.value) return undefined;
   return {
     message: 'deadline',
     data: { seconds, timeout: timeout.value },
-    level: unit.open ? 'note' : 'warning',
     at: timeout.at ?? deadline,
     related: [{ at: timeout.at && deadline, label: "the Job's deadline" }],
   };
 }
 
-function pastBackoff(unit: ReleaseUnit, job: Job, timeout: HelmAction['timeout']): Report<'backoff'> | undefined {
+function pastBackoff(job: Job, timeout: HelmAction['timeout']): Report<'backoff'> | undefined {
   const endsOtherwise = (['activeDeadlineSeconds', 'podFailurePolicy', 'backoffLimitPerIndex'] as const).some(
     (key) => job.spec(key).present,
   );
-  if (unit.open || endsOtherwise || job.spec('template').at('spec', 'restartPolicy').value !== 'Never')
-    return undefined;
+  if (endsOtherwise || job.spec('template').at('spec', 'restartPolicy').value !== 'Never') return undefined;
   const limit = job.spec('backoffLimit');
   const retries = limit.present ? limit.number() : DEFAULT_BACKOFF_LIMIT;
   if (retries === undefined || timeout.value === undefined || backoffOf(retries) < timeout.value) return undefined;
   const own = limit.ifPresent() ?? job.object.at('spec').keyOrigin;
   return {
     message: 'backoff',
+    doubts: { 'open-input': 'off' },
     data: { retries, seconds: backoffOf(retries), timeout: timeout.value },
     level: 'note',
     at: timeout.at ?? own,

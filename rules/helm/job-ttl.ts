@@ -2,6 +2,7 @@ import {
   awaiting,
   defineRule,
   type HelmAction,
+  hasDoubt,
   type Job,
   type Level,
   plainJobsOf,
@@ -31,7 +32,7 @@ const fix =
 export default defineRule({
   id: 'helm/job-ttl',
   level: 'warning',
-  judgesSkeletons: true,
+  doubts: { 'not-rendered': 'note' },
   supersedes: ['helm/job-immutable'],
   messages: {
     open: {
@@ -91,7 +92,6 @@ export default defineRule({
       yield {
         ...consequence,
         data: { job: object.name, seconds: ttl.seconds, ...consequence.data },
-        level: object.provenance.skeleton ? 'note' : consequence.level,
         at: ttl.field,
         unit,
         object,
@@ -102,7 +102,7 @@ export default defineRule({
 
 function underAnyDeployer(unit: ReleaseUnit, { object }: Job, seconds: number): Consequence | undefined {
   // Without helm the rest of the release is not known, so a short TTL is worth a word in any unit.
-  if (!unit.open && !(object.provenance.skeleton && seconds < HOUR)) return undefined;
+  if (!hasDoubt(unit, 'open-input') && !(hasDoubt(object, 'not-rendered') && seconds < HOUR)) return undefined;
   if (object.annotation('argocd.argoproj.io/hook').present && seconds >= 300) return undefined;
   return { message: 'open', level: seconds < HOUR ? 'warning' : 'note' };
 }

@@ -16,6 +16,7 @@ const fix =
 export default defineRule({
   id: 'helm/reuse-values',
   level: 'warning',
+  doubts: { 'flags-unseen': 'off', 'trial-install': 'note' },
   messages: {
     local: {
       problem: 'upgrades keep the defaults of the installed chart, so edits to {{file}} are never deployed',
@@ -32,7 +33,7 @@ export default defineRule({
   *checkUnit(unit, world) {
     const { value, at } = actionOf(unit, 'upgrade')?.reusesValues ?? {};
     const invocation = invocationOf(unit);
-    if (!value || !at || invocation?.flagsUnknown) return;
+    if (!value || !at) return;
     const { chart, version } = unit.release;
     const file = ignoredDefaults(world, unit);
     if (!file && (chart.is !== 'remote' || chart.pinned)) return;
@@ -41,7 +42,7 @@ export default defineRule({
     yield {
       message: file ? 'local' : 'remote',
       data: { file, flag },
-      level: file && !invocation?.trial ? 'warning' : 'note',
+      level: file ? 'warning' : 'note',
       at,
       unit,
       object: unit.declaration,

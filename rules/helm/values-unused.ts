@@ -3,6 +3,7 @@ import { defineRule, type Unit, type UnusedValue } from '../../src/analysis/inde
 export default defineRule({
   id: 'helm/values-unused',
   level: 'warning',
+  doubts: { 'trial-install': 'note' },
   messages: {
     misplaced: {
       problem: 'chart {{chart}} never reads the value {{path}}, but it does read {{list meant}}',
@@ -16,7 +17,6 @@ export default defineRule({
     },
   },
   *checkUnit(unit, world) {
-    const level = unit.deployer === 'helm' && unit.invocation?.trial ? 'note' : 'warning';
     for (const chart of unit.charts) {
       for (const value of chart.unusedValues ?? []) {
         if (world.units().some((other) => other !== unit && mayRead(other, value))) continue;
@@ -28,7 +28,6 @@ export default defineRule({
           at: value.field.keyOrigin,
           unit,
           subject: value.field,
-          level,
           related: meant.map(({ at, path }) => ({ at, label: `the chart's ${path}` })),
         };
       }

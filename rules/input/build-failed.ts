@@ -1,4 +1,4 @@
-import { defineRule } from '../../src/analysis/index.ts';
+import { defineRule, hasDoubt } from '../../src/analysis/index.ts';
 
 export default defineRule({
   id: 'input/build-failed',
@@ -12,7 +12,7 @@ export default defineRule({
   *checkUnit(unit) {
     for (const { kind, message, at } of unit.failures) {
       if (kind !== 'build') continue;
-      const related = [{ at: unit.open ? undefined : unit.declaredAt, label: unit.label }];
+      const related = [{ at: hasDoubt(unit, 'open-input') ? undefined : unit.declaredAt, label: unit.label }];
       yield { message: 'failed', data: { cause: message }, at, unit, related };
     }
   },

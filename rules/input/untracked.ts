@@ -17,6 +17,7 @@ import {
 export default defineRule({
   id: 'input/untracked',
   level: 'warning',
+  doubts: { 'open-input': 'off' },
   messages: {
     untracked: {
       problem: 'Git does not track {{file}}{{#if more}} and {{more}} more{{/if}}, which the build reads',
@@ -26,7 +27,7 @@ export default defineRule({
   },
   units: unitsOf('flux', 'helm-controller', 'argo'),
   *checkUnit(unit, { repository }) {
-    if (unit.open || !repository.isTracked(fileOf(unit.declaredAt))) return;
+    if (!repository.isTracked(fileOf(unit.declaredAt))) return;
     const untracked = unit.inputs.filter((file) => repository.isTracked(file) === false && !isDownloaded(file, unit));
     const mentions = untracked.length ? mentionsIn(unit, repository) : [];
     const mentionOf = (file: string) => mentions.find(({ path }) => isUnder(file, path));

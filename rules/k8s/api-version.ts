@@ -1,6 +1,7 @@
 import {
   blockedBy,
   defineRule,
+  doubtsOfVersion,
   isBuiltInGroup,
   isSubmitted,
   type KubeObject,
@@ -19,6 +20,7 @@ const effect = 'the apply fails with "no matches for kind"';
 export default defineRule({
   id: 'k8s/api-version',
   level: 'error',
+  doubts: { 'version-assumed': 'warning' },
   messages: {
     wrongGroup: {
       problem: '{{kind}} is in {{served}}, not {{written}}',
@@ -48,11 +50,8 @@ export default defineRule({
 
 const targetOf = memoize((world: World) => versionOf('kube', world.givenVersions));
 
-function* faultsOf(
-  unit: Unit,
-  object: KubeObject,
-  { number: target, assumed }: Version,
-): Generator<Report<Unserved['is']>> {
+function* faultsOf(unit: Unit, object: KubeObject, version: Version): Generator<Report<Unserved['is']>> {
+  const { number: target, assumed } = version;
   const at = object.at('apiVersion');
   const written = at.string() ?? '';
   const fault = unservedIn(target, written, object.kind);
@@ -66,7 +65,7 @@ function* faultsOf(
     at,
     unit,
     object,
-    level: assumed && is !== 'wrongGroup' ? 'warning' : 'error',
+    restsOn: is === 'wrongGroup' ? [] : doubtsOfVersion(version),
     blocks: blockedBy(unit, 'applied'),
     // The fields of a beta version may differ from those of its successor.
     fix:

@@ -87,7 +87,8 @@ function* inHandlers(unit: Unit, { object, containers }: Workload): Generator<Fa
       yield {
         message: 'handler',
         data: { handler, gates, container: container.at('name').text(), ...choicesAmong(ports, name) },
-        level: gates && isWorkload(object) && !unit.open ? 'error' : 'warning',
+        level: gates && isWorkload(object) ? 'error' : 'warning',
+        doubts: { 'open-input': 'warning' },
         at: port,
         unit,
         object,

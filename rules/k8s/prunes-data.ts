@@ -4,6 +4,7 @@ import {
   defineRule,
   fileOf,
   groupBy,
+  hasDoubt,
   type KubeObject,
   originId,
   type Report,
@@ -96,7 +97,7 @@ function* report(world: World, deletions: readonly [Deletion, ...Deletion[]]): G
         .filter(({ object }) => isStillWritten(world, object))
         .map(({ object }) => ({ at: object.at('kind'), label: `this ${object.kind} is deleted` })),
       { at: how === 'moved' ? successor?.unit.declaredAt : undefined, label: 'the new owner' },
-      { at: unit?.open ? undefined : unit?.declaredAt, label: 'what deletes it' },
+      { at: hasDoubt(unit, 'open-input') ? undefined : unit?.declaredAt, label: 'what deletes it' },
     ],
   };
 }

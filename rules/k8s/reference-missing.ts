@@ -7,6 +7,7 @@ import {
   effect,
   evidenceAgainst,
   fileOf,
+  hasDoubt,
   isBuiltIn,
   isMet,
   isOpenManifests,
@@ -127,7 +128,7 @@ function misnamedBy(want: Want, evidence: Evidence): Fault {
  * own Secrets, since it is made for one installation. Otherwise it is a warning only if a pod cannot start.
  */
 const mayBeNamedAfterChart = ({ unit, object }: Want, evidence: Evidence): boolean =>
-  unit.open && evidence.is === 'release' && (!podOf(object) || evidence.supply.writer !== undefined);
+  hasDoubt(unit, 'open-input') && evidence.is === 'release' && (!podOf(object) || evidence.supply.writer !== undefined);
 
 /** Whether the object's namespace is written in its own manifest, which does not apply to generated objects. */
 const isWrittenWithNamespace = (object: KubeObject): boolean =>

@@ -1,5 +1,6 @@
 import {
   defineRule,
+  hasDoubt,
   isAttached,
   isOpenChart,
   isSubmitted,
@@ -100,7 +101,7 @@ function riskOfStorage(
 }
 
 function isMountedByAnother(unit: Unit, deployment: KubeObject, claim: KubeObject): boolean {
-  return (unit.open ? unit.objects : unit.cluster.objects).some(
+  return (hasDoubt(unit, 'open-input') ? unit.objects : unit.cluster.objects).some(
     (other) =>
       !(other.kind === deployment.kind && other.name === deployment.name) &&
       mayShareNamespace(other.namespace, deployment.namespace) &&

@@ -20,6 +20,7 @@ const fix = 'give each its own target.name, or move all keys into one ExternalSe
 export default defineRule({
   id: 'k8s/secret-double-owner',
   level: 'error',
+  doubts: { 'open-input': 'warning' },
   messages: {
     owned: { problem, effect: 'only one can own it, so the other fails and its keys never arrive', fix },
     overwritten: { problem, effect: "each refresh replaces the other's keys", fix },
@@ -42,7 +43,7 @@ function conflictsAmong(rivals: readonly Supply[]): Report<'owned' | 'overwritte
     const owners = [first.object, object].filter((writer) => creationPolicyOf(writer) === 'Owner').length;
     return {
       message: owners ? 'owned' : 'overwritten',
-      level: owners === 2 && !unit?.open ? 'error' : 'warning',
+      level: owners === 2 ? 'error' : 'warning',
       data: { owner: object.shortTitle, other: first.object.shortTitle, name },
       at,
       unit,

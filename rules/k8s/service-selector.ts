@@ -3,6 +3,7 @@ import {
   containsWords,
   defineRule,
   finalServicesOf,
+  hasDoubt,
   isLongRunning,
   isSlip,
   isTarget,
@@ -70,13 +71,15 @@ function hasPodsElsewhere(world: World, unit: Unit, service: Service): boolean {
     other.objects.some((object) => object.is('', 'Service') && object.name === service.object.name);
   return world
     .units()
-    .filter((other) => (unit.open ? other !== unit : !other.open && other.cluster !== unit.cluster))
+    .filter((other) =>
+      hasDoubt(unit, 'open-input') ? other !== unit : !hasDoubt(other, 'open-input') && other.cluster !== unit.cluster,
+    )
     .some((other) => workloadsIn(other.objects).some((each) => maySelect(service, each)) && !hasOwnService(other));
 }
 
 function inOtherNamespace(unit: Unit, service: Service): Fault | undefined {
   const { name, namespace } = service.object;
-  const standIn = unit.open ? unit.charts[0]?.namespace : undefined;
+  const standIn = hasDoubt(unit, 'open-input') ? unit.charts[0]?.namespace : undefined;
   const candidates = workloadsIn(unit.objects).filter((each) => !unmetBy(service, each).length);
   const meant = candidates.find((each) => !servicesSelecting(unit, each).length)?.object;
   if (!meant || [namespace, meant.namespace].includes(standIn)) return undefined;

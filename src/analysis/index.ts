@@ -61,6 +61,7 @@ export {
   STAND_IN_RELEASE,
   type UnusedValue,
 } from '../model/chart.ts';
+export { hasDoubt } from '../model/doubt.ts';
 export { Field, isMapping } from '../model/field.ts';
 export { dotted, fieldAtPointer, startsWith } from '../model/field-path.ts';
 export { type Level, levels, lower, reaches } from '../model/level.ts';
@@ -83,7 +84,7 @@ export type { ArgoSource, Generation, MissingInput, TemplateFault } from '../mod
 export type { Mistyped, VariableUse } from '../model/units/flux.ts';
 export type { Flag, HelmAction, Invocation, UnmetNeed } from '../model/units/helm.ts';
 export { isUnknown, mayEqual } from '../model/unknown.ts';
-export { atLeast, type Version, versionOf } from '../model/version.ts';
+export { atLeast, doubtsOfVersion, type Version, versionOf } from '../model/version.ts';
 export type {
   ArgoUnit,
   Cluster,

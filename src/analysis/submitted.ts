@@ -1,11 +1,12 @@
 import { basename } from '../base/path.ts';
+import { hasDoubt } from '../model/doubt.ts';
 import type { KubeObject } from '../model/object.ts';
 import { fileOf } from '../model/origin.ts';
 import type { Unit } from '../model/world.ts';
 
 /** Whether the object, as it is shown, ever reaches the API server. A chart's tests do, under `helm test`. */
 export function isSubmitted(unit: Unit, object: KubeObject): boolean {
-  if (object.provenance.skeleton) return false;
+  if (hasDoubt(object, 'not-rendered')) return false;
   return unit.treatment(object).role !== 'skipped' || unit.lifecycle().runsAsTest(object);
 }
 
@@ -26,7 +27,7 @@ export function namespaceOf(unit: Unit, object: KubeObject): string | undefined 
   return object.namespace ?? unit.target().defaultNamespace;
 }
 
-export const isOpenChart = (unit: Unit): boolean => unit.open && unit.charts.length > 0;
+export const isOpenChart = (unit: Unit): boolean => hasDoubt(unit, 'open-input') && unit.charts.length > 0;
 
 /** Open input that is no chart: loose files, a stream or a kustomization. */
-export const isOpenManifests = (unit: Unit): boolean => unit.open && !isOpenChart(unit);
+export const isOpenManifests = (unit: Unit): boolean => hasDoubt(unit, 'open-input') && !isOpenChart(unit);

@@ -1,4 +1,5 @@
 /** What the rules about the clock and chance in templates share. */
+import { hasDoubt } from '../model/doubt.ts';
 import type { KubeObject } from '../model/object.ts';
 import type { Call } from '../model/origin.ts';
 import type { DeployerName, Unit } from '../model/world.ts';
@@ -17,7 +18,7 @@ const AUDIENCES: Record<DeployerName, Audience> = {
 };
 
 export const audienceOf = (unit: Unit): Audience =>
-  unit.open && !unit.deployerGiven ? 'anyone' : AUDIENCES[unit.deployer];
+  hasDoubt(unit, 'deployer-assumed') ? 'anyone' : AUDIENCES[unit.deployer];
 
 /** A hook to neither Helm nor its deployer, so someone compares it with the cluster. */
 export const isPlain = (unit: Unit, object: KubeObject): boolean =>

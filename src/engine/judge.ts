@@ -2,10 +2,11 @@
 
 import { groupBy, memoize } from '../base/collections.ts';
 import type { Pause } from '../base/pause.ts';
-import { type Level, lower, reaches } from '../model/level.ts';
+import { type Level, reaches } from '../model/level.ts';
 import { originId } from '../model/origin.ts';
 import type { Report, Rule } from '../model/rule.ts';
 import type { World } from '../model/world.ts';
+import { levelOf } from './findings/level.ts';
 import { runRule } from './run-rule.ts';
 
 /** A rule that is on. */
@@ -35,13 +36,8 @@ export async function judge(world: World, rules: readonly ActiveRule[], pause?: 
     const { reports, internalError } = await runRule(rule, world);
     if (internalError) internalErrors.push(internalError);
     for (const report of reports) {
-      if (report.object?.provenance.skeleton && !rule.judgesSkeletons) continue;
-      judged.push({
-        ...report,
-        rule,
-        related: relatedOf(report),
-        level: capped(level ?? report.level ?? rule.level, report),
-      });
+      const final = levelOf(report, rule, level);
+      if (final !== 'off') judged.push({ ...report, rule, related: relatedOf(report), level: final });
     }
   }
   return { reports: withoutConsequences(judged), internalErrors };
@@ -51,19 +47,6 @@ export async function judge(world: World, rules: readonly ActiveRule[], pause?: 
 function relatedOf({ unit, object, related = [] }: Report): Report['related'] {
   const isInTemplate = unit?.deployer === 'argo' && object === unit.declaration;
   return isInTemplate ? [...related, ...(unit.generation?.elements ?? [])] : related;
-}
-
-/** Lowers the level of a report whose unit, or an ancestor of that unit, was built on an assumption. */
-function capped(level: Level, { unit, object }: Report): Level {
-  if (unit?.cluster.retired) return 'note';
-  let result = level;
-  for (let holder = unit; holder; holder = holder.parent) {
-    const { ceiling } = holder;
-    const isOnObject = object !== undefined && object !== holder.declaration;
-    if (ceiling && (holder !== unit || ceiling.on === 'everything' || isOnObject))
-      result = lower(result, ceiling.level);
-  }
-  return result;
 }
 
 /** Drops each report that another one supersedes. */

@@ -30,10 +30,26 @@ export async function runRule(rule: Rule, world: World): Promise<RuleRun> {
     }
   }
 
+  /** Leaves out the items whose unit has a doubt under which the rule is off. */
+  function judged<Item>(items: readonly Item[], unitOf: (item: Item) => Unit | undefined): readonly Item[] {
+    const { doubts } = rule;
+    return doubts ? items.filter((item) => !unitOf(item)?.doubts.some((doubt) => doubts[doubt] === 'off')) : items;
+  }
+
   function runChecks(): void {
     const { units = allUnits, objects = allObjects, checkUnit, checkObject, checkCluster, checkWorld } = rule;
-    if (checkUnit) walk(units(world), checkUnit, nameOfUnit);
-    if (checkObject) walk(objects(world), checkObject, nameOfObject);
+    if (checkUnit)
+      walk(
+        judged(units(world), (unit) => unit),
+        checkUnit,
+        nameOfUnit,
+      );
+    if (checkObject)
+      walk(
+        judged(objects(world), ({ unit }) => unit),
+        checkObject,
+        nameOfObject,
+      );
     if (checkCluster) walk(world.clusters, checkCluster, nameOfCluster);
     if (checkWorld) for (const report of checkWorld(world, loaded)) reports.push(report);
   }

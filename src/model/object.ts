@@ -1,3 +1,4 @@
+import type { ObjectDoubt } from './doubt.ts';
 import { Field, isMapping } from './field.ts';
 import type { Origin, Path } from './origin.ts';
 import { mayEqual } from './unknown.ts';
@@ -62,6 +63,10 @@ export class KubeObject extends Field implements Reference {
     this.name = metadata.at('name').text() ?? '';
     this.namespace = metadata.at('namespace').text() || undefined;
     this.provenance = provenance;
+  }
+
+  get doubts(): readonly ObjectDoubt[] {
+    return this.provenance.skeleton ? ['not-rendered'] : [];
   }
 
   /** For messages: `Job shop/migrate`. */

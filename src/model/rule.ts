@@ -1,4 +1,5 @@
 import { groupBy, memoize } from '../base/collections.ts';
+import type { DoubtLevels, ReportDoubt } from './doubt.ts';
 import type { Field } from './field.ts';
 import type { Level } from './level.ts';
 import type { KubeObject } from './object.ts';
@@ -48,6 +49,10 @@ export interface Report<MessageId extends string = string> {
   readonly subject?: Field | undefined;
   /** Where it differs from the rule's usual one. */
   readonly level?: Level | undefined;
+  /** Where they differ from the rule's usual ones. */
+  readonly doubts?: DoubtLevels | undefined;
+  /** The doubts that it has besides those of its unit, cluster and object. */
+  readonly restsOn?: readonly ReportDoubt[] | undefined;
   /** An entry whose `at` is `undefined` is left out. */
   readonly related?: readonly Labelled<Field | Origin | undefined>[] | undefined;
   /** Other units that cannot go on while this fault stands. */
@@ -80,14 +85,17 @@ export interface Rule<
   readonly id: string;
   readonly level: Level;
   /**
+   * How far the doubts about a report's unit, cluster or object, and those that it `restsOn`, lower it. The checks of
+   * units and objects are not called for a unit with a doubt that is `off`.
+   */
+  readonly doubts?: DoubtLevels;
+  /**
    * Rules whose findings are consequences of this one's; `argo/*` names a group. A report hides one of the same unit,
    * at its level or below, unless the two name different objects or different subjects.
    */
   readonly supersedes?: readonly string[];
   /** It judges a change, so it runs only when `world.base` is there. */
   readonly needsBase?: boolean;
-  /** It also judges the Jobs that are read from a template's text when `helm` is missing. */
-  readonly judgesSkeletons?: boolean;
   /** It judges what became of the other rules' reports, so it runs after them. */
   readonly last?: boolean;
   readonly messages: Readonly<Record<MessageId, Message>>;

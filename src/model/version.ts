@@ -1,3 +1,4 @@
+import type { ReportDoubt } from './doubt.ts';
 import type { Origin } from './origin.ts';
 
 export type Tool = 'flux' | 'argo' | 'helm' | 'kube';
@@ -18,6 +19,9 @@ export interface ShownVersion {
   readonly number: string;
   readonly at: Origin;
 }
+
+/** What a report rests on if it holds only for this version. */
+export const doubtsOfVersion = ({ assumed }: Version): ReportDoubt[] => (assumed ? ['version-assumed'] : []);
 
 const CURRENT: Record<Tool, string> = { flux: '2.9', argo: '3.5', helm: '4.2', kube: '1.34' };
 

@@ -1,9 +1,9 @@
 /** Units, clusters and the world. They refer to each other, so they share a file. Each deployer's settings are in units/. */
 
 import { getOrMake } from '../base/collections.ts';
+import type { ClusterDoubt, UnitDoubt } from './doubt.ts';
 import type { Field } from './field.ts';
 import type { FindGivenSchema } from './given-schemas.ts';
-import type { Level } from './level.ts';
 import type { KubeObject, Reference } from './object.ts';
 import type { Origin } from './origin.ts';
 import type { OverlayView } from './overlays.ts';
@@ -26,14 +26,8 @@ export interface UnitBase extends Rendered, Behavior<Unit> {
   /** The Kustomization, HelmRelease or Application. Absent for commands and open input. */
   readonly declaration?: KubeObject | undefined;
   readonly declaredAt: Origin;
-  /** No unit of the repository reaches these objects, so nothing follows from what they lack. */
-  readonly open: boolean;
-  /** On open input: an option or the configuration names the deployer. */
-  readonly deployerGiven?: boolean;
-  /** It is an open chart, rendered with nothing but its own values. */
-  readonly onDefaults?: boolean | undefined;
-  /** The highest level for its findings when part of its input is assumed. It binds all findings of its children. */
-  readonly ceiling?: { readonly level: Level; readonly on: 'objects' | 'everything' } | undefined;
+  /** What is not known about it. */
+  readonly doubts: readonly UnitDoubt[];
 }
 
 interface ReconciledUnit extends UnitBase {
@@ -86,8 +80,8 @@ export interface Cluster {
   readonly units: readonly Unit[];
   /** It has a Flux entry point, and every Kustomization and ResourceSet in it was built. */
   readonly closed: boolean;
-  /** Its root is commented out, archived, a scaffold or test data, so its findings are notes at most. */
-  readonly retired: boolean;
+  /** What is not known about any of its units. */
+  readonly doubts: readonly ClusterDoubt[];
   readonly givenVersions: GivenVersions;
   /** What units apply to it, and the manifests that stand beside its roots. */
   readonly objects: readonly KubeObject[];

@@ -1,3 +1,4 @@
+import { hasDoubt } from '../model/doubt.ts';
 import { showUnknowns } from '../model/unknown.ts';
 import type { Unit } from '../model/world.ts';
 import { dumpDocument } from '../yaml/dump.ts';
@@ -7,7 +8,7 @@ import { inert } from './escape.ts';
 export function objectStream(units: readonly Unit[]): string {
   return units
     .flatMap((unit) => {
-      const header = `---\n# ${inert(showUnknowns(unit.open ? unit.label : `${unit.label} in ${unit.cluster.name}`))}\n`;
+      const header = `---\n# ${inert(showUnknowns(hasDoubt(unit, 'open-input') ? unit.label : `${unit.label} in ${unit.cluster.name}`))}\n`;
       return unit.objects.map((object) => header + dumpDocument(object.value, showUnknowns));
     })
     .join('');

@@ -1,5 +1,6 @@
 import { startAll } from '../base/pause.ts';
 import type { DeployContext } from '../deployers/deployer.ts';
+import { hasDoubt } from '../model/doubt.ts';
 import { type KubeObject, referenceId } from '../model/object.ts';
 import { fileOf } from '../model/origin.ts';
 import type { Gap } from '../model/rendered.ts';
@@ -32,7 +33,7 @@ export class WorldBuilder {
   }
 
   get hasUnits(): boolean {
-    return [...this.#counted].some((unit) => !unit.open);
+    return [...this.#counted].some((unit) => !hasDoubt(unit, 'open-input'));
   }
 
   addCluster(name: string, traits?: ClusterTraits): WorkList {
@@ -53,7 +54,7 @@ export class WorldBuilder {
     for (const unit of this.clusters.flatMap((cluster) => cluster.units)) {
       if (this.#counted.has(unit)) continue;
       this.#counted.add(unit);
-      if (unit.open) continue;
+      if (hasDoubt(unit, 'open-input')) continue;
       for (const input of unit.inputs) {
         const file = this.#real(input);
         this.#reached.add(file);

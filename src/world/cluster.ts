@@ -1,6 +1,7 @@
 import { getOrMake, groupBy } from '../base/collections.ts';
 import { crdsIn, scopesDefinedBy } from '../kube/crds.ts';
 import { knownScope, type Scope } from '../kube/kinds.ts';
+import { type ClusterDoubt, hasDoubt } from '../model/doubt.ts';
 import { type KubeObject, namespacesMatch, type Reference } from '../model/object.ts';
 import { originId } from '../model/origin.ts';
 import type { Gap } from '../model/rendered.ts';
@@ -20,7 +21,7 @@ interface KindIndex {
 
 export interface ClusterTraits {
   readonly hasEntryPoint?: boolean;
-  readonly retired?: boolean;
+  readonly doubts?: readonly ClusterDoubt[];
   readonly seeds?: Iterable<KubeObject>;
 }
 
@@ -28,7 +29,7 @@ export interface ClusterTraits {
 export class GrowingCluster implements Cluster {
   readonly name: string;
   readonly givenVersions: GivenVersions;
-  readonly retired: boolean;
+  readonly doubts: readonly ClusterDoubt[];
   readonly units: Unit[] = [];
   /** Gaps that no unit carries. */
   readonly gaps: Gap[] = [];
@@ -45,10 +46,14 @@ export class GrowingCluster implements Cluster {
   #objects: KubeObject[] | undefined;
   #world: World | undefined;
 
-  constructor(name: string, givenVersions: GivenVersions, { hasEntryPoint, retired, seeds = [] }: ClusterTraits = {}) {
+  constructor(
+    name: string,
+    givenVersions: GivenVersions,
+    { hasEntryPoint, doubts = [], seeds = [] }: ClusterTraits = {},
+  ) {
     this.name = name;
     this.givenVersions = givenVersions;
-    this.retired = retired ?? false;
+    this.doubts = doubts;
     this.hasEntryPoint = hasEntryPoint ?? false;
     for (const seed of seeds) this.seed(seed);
   }
@@ -80,7 +85,7 @@ export class GrowingCluster implements Cluster {
   }
 
   remote(key: string): GrowingCluster {
-    const traits = { retired: this.retired };
+    const traits = { doubts: this.doubts };
     return getOrMake(this.remotes, key, () => new GrowingCluster(`${this.name} → ${key}`, this.givenVersions, traits));
   }
 
@@ -96,7 +101,7 @@ export class GrowingCluster implements Cluster {
 
   /** Takes in the objects of a unit that applies to this cluster. */
   receive(unit: Unit): void {
-    this.#incomplete ||= unit.open || unit.failures.length > 0;
+    this.#incomplete ||= hasDoubt(unit, 'open-input') || unit.failures.length > 0;
     this.#hiding.push(...unit.gaps.filter((gap) => gap.hides));
     this.#objects = undefined;
     for (const object of unit.objects) {

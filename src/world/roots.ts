@@ -3,6 +3,7 @@
 import { getOrMake, groupBy } from '../base/collections.ts';
 import { childPath, dirname } from '../base/path.ts';
 import { controllerOf, DECLARATION_MARK } from '../deployers/index.ts';
+import { doubtsWhere } from '../model/doubt.ts';
 import type { KubeObject } from '../model/object.ts';
 import { startOf } from '../model/origin.ts';
 import { anything, type Rendered, rendered } from '../model/rendered.ts';
@@ -118,8 +119,8 @@ function recordUnseen(builder: WorldBuilder, overlay: string, { gaps, failures }
       ...failures.map(({ message, at }) => ({ reason: reasonOf(message), remedy, at, hides: anything })),
     );
   } else {
-    const input = { name: overlay, label: `kustomization ${overlay}`, at: startOf(file), ceiling: 'warning' } as const;
-    addOpenUnit(builder, { ...input, content: rendered({ failures }) });
+    const input = { name: overlay, label: `kustomization ${overlay}`, at: startOf(file) };
+    addOpenUnit(builder, { ...input, doubts: ['maybe-leftover'], content: rendered({ failures }) });
   }
 }
 
@@ -153,7 +154,7 @@ function groupCandidates(builder: WorldBuilder, { name, objects, overlayFile }: 
       },
       start() {
         const retired = isRetiredRoot(builder, declaration, home);
-        const traits = { retired, seeds: surroundings };
+        const traits = { doubts: doubtsWhere({ retired }), seeds: surroundings };
         const list = getOrMake(lists, shares ? retired : declaration, () =>
           builder.addCluster(
             shares ? name : overlayFile ? `${name}#${declaration.name}` : `${file}#${declaration.name}`,

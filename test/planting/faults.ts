@@ -54,7 +54,8 @@ function updatesInPlace(unit) {
 }
 
 /** Helm itself never looks for a Job again. */
-const restoresDeleted = (unit) => !unit.release || unit.open || unit.driftDetection?.value === 'enabled';
+const restoresDeleted = (unit) =>
+  !unit.release || unit.doubts.includes('open-input') || unit.driftDetection?.value === 'enabled';
 
 /** The directory of the unit's own chart, unless that is an archive or only wraps a kustomization's input. */
 function chartOf(unit, repository) {

@@ -4,6 +4,7 @@ import {
   type Field,
   fileOf,
   groupBy,
+  hasDoubt,
   isUnknown,
   type KubeObject,
   matchesGlob,
@@ -26,7 +27,9 @@ export interface Project {
 const isProject = (object: KubeObject): boolean => object.is('argoproj.io', 'AppProject');
 
 export const projectsOf = memoize((world: World): ReadonlyMap<string, Project> => {
-  const rendered = new Set(world.units().flatMap((unit) => (unit.open ? [] : unit.objects.filter(isProject))));
+  const rendered = new Set(
+    world.units().flatMap((unit) => (hasDoubt(unit, 'open-input') ? [] : unit.objects.filter(isProject))),
+  );
   // A file that a unit reads is only a base or a patch of what the unit renders.
   const loose = world.repository
     .written('argoproj.io', 'AppProject')

@@ -8,6 +8,7 @@ import {
   type Deletion,
   declaredChildrenOf,
   fileOf,
+  hasDoubt,
   hasKnownName,
   identityOf,
   isBuilt,
@@ -43,7 +44,7 @@ export async function deletionsBy(world: World, cluster: ClusterChange, units: P
     const lost = lostWith(cluster.before, before, [subject]);
     const successor = successorOf(units, subject);
     // A chart that nothing deploys is rendered with only some of its possible values, so only a rename is reported.
-    if (!lost.length || (after.open && !successor)) continue;
+    if (!lost.length || (hasDoubt(after, 'open-input') && !successor)) continue;
     deletions.push({ ...common, ...(await explain(world, cluster, units, subject, successor)), subject, lost });
   }
   return deletions;
@@ -52,7 +53,8 @@ export async function deletionsBy(world: World, cluster: ClusterChange, units: P
 /** The objects that hold data or declare units, and that are deleted because they leave the unit. */
 function prunedBy(home: Cluster, units: Pair<Unit>): KubeObject[] {
   const { before, after } = units;
-  if (before.objects === after.objects || !isBuilt(after) || (after.open && !isOpenChart(after))) return [];
+  if (before.objects === after.objects || !isBuilt(after) || (hasDoubt(after, 'open-input') && !isOpenChart(after)))
+    return [];
   const matters = (object: KubeObject) =>
     (isData(object) || declaredChildrenOf(home, object).length > 0) && object.provenance.only !== 'install';
   return missingFrom(after, before, before.objects.filter(matters)).filter(

@@ -2,6 +2,7 @@
 
 import {
   type Field,
+  hasDoubt,
   isUnknown,
   type KubeObject,
   mayShareNamespace,
@@ -56,7 +57,7 @@ export function importsOf(unit: Unit, pod: KubeObject, container: Field): { keys
     const entries = maps.flatMap((map) => map.entries());
     for (const [key, field] of entries) keys.set((source.at('prefix').text() ?? '') + key, field);
     // An empty Secret or ConfigMap is there to be filled later, and a chart's user may add keys through values.
-    whole &&= entries.length > 0 && !maps.some((map) => map.unknown) && !unit.open;
+    whole &&= entries.length > 0 && !maps.some((map) => map.unknown) && !hasDoubt(unit, 'open-input');
   }
   return { keys, whole: whole && ![...keys.keys()].some(isUnknown) };
 }

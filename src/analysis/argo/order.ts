@@ -2,6 +2,7 @@
 
 import { groupBy, memoize } from '../../base/collections.ts';
 import { isJob } from '../../kube/pods.ts';
+import { hasDoubt } from '../../model/doubt.ts';
 import type { Field } from '../../model/field.ts';
 import { type KubeObject, namespacesMatch } from '../../model/object.ts';
 import type { Labelled } from '../../model/origin.ts';
@@ -79,7 +80,11 @@ export function isSuppliedElsewhere(world: World, unit: ArgoUnit, object: KubeOb
     .units()
     .some(
       (other) =>
-        other !== unit && !other.open && renders(other, object) && !renders(other, user) && mayShareTarget(unit, other),
+        other !== unit &&
+        !hasDoubt(other, 'open-input') &&
+        renders(other, object) &&
+        !renders(other, user) &&
+        mayShareTarget(unit, other),
     );
 }
 

@@ -1,4 +1,5 @@
 import { uniqueBy } from '../../base/collections.ts';
+import { hasDoubt } from '../../model/doubt.ts';
 import type { Field } from '../../model/field.ts';
 import { dotted } from '../../model/field-path.ts';
 import { type Labelled, originId } from '../../model/origin.ts';
@@ -22,7 +23,7 @@ export function describeUpdate(
   const related = [
     ...otherCauses.map((cause) => ({ at: cause, label: `this changes ${field} too` })),
     { at: object.at('kind').origin, label: `${object.title} cannot be updated` },
-    ...(unit.open ? [] : [{ at: unit.declaredAt, label: 'what applies it' }]),
+    ...(hasDoubt(unit, 'open-input') ? [] : [{ at: unit.declaredAt, label: 'what applies it' }]),
   ];
   return {
     data: {

@@ -8,6 +8,7 @@ import { isJob, isWorkload } from '../../kube/pods.ts';
 import { maySelect } from '../../kube/selector.ts';
 import type { FaultKind } from '../../kube/validation/faults.ts';
 import { faultsOf } from '../../kube/validation/objects.ts';
+import { hasDoubt } from '../../model/doubt.ts';
 import type { Origin } from '../../model/origin.ts';
 import type { Force } from '../../model/units/behavior.ts';
 import { versionOf } from '../../model/version.ts';
@@ -66,7 +67,7 @@ const MAY_PASS: readonly FaultKind[] = ['notString', 'noImage', 'missing', 'form
 
 /** Whether the base's object is in the cluster: it was valid, was applied, and was not deleted as a finished hook. */
 function isLive({ unit, object }: OwnedObject): boolean {
-  if (object.provenance.skeleton || unit.treatment(object).role === 'skipped') return false;
+  if (hasDoubt(object, 'not-rendered') || unit.treatment(object).role === 'skipped') return false;
   const { number } = versionOf('kube', unit.cluster.givenVersions);
   if (isJob(object) && faultsOf(object, number).some(({ kind }) => !MAY_PASS.includes(kind))) return false;
   if (
@@ -81,7 +82,8 @@ function isLive({ unit, object }: OwnedObject): boolean {
 function isUpdated({ before, after: { unit, object } }: Pair<OwnedObject>): boolean {
   const { role, recreated } = unit.treatment(object);
   if (role === 'skipped' || role === 'create-only' || (role === 'hook' && recreated)) return false;
-  if (object.provenance.skeleton || object.at('metadata', 'name').derivation?.unstable?.guarded === false) return false;
+  if (hasDoubt(object, 'not-rendered') || object.at('metadata', 'name').derivation?.unstable?.guarded === false)
+    return false;
   return unit.lifecycle().updatesInPlace(object, before.unit);
 }
 
@@ -96,7 +98,7 @@ const UNTIL = { suspension: 'once it is resumed', revision: 'once its source is 
 
 /** Why the change may not be applied as it stands, as a clause. */
 export function doubtAbout(unit: Unit): string | undefined {
-  if (unit.open) return 'if the base is deployed';
+  if (hasDoubt(unit, 'open-input')) return 'if the base is deployed';
   const { heldBy } = unit.lifecycle();
   return heldBy && UNTIL[heldBy];
 }

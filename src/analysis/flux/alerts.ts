@@ -2,6 +2,7 @@
 
 import { memoize } from '../../base/collections.ts';
 import { fluxKinds } from '../../kube/kinds.ts';
+import { hasDoubt } from '../../model/doubt.ts';
 import type { Field } from '../../model/field.ts';
 import { type KubeObject, mayShareNamespace, type Reference } from '../../model/object.ts';
 import { mayEqual } from '../../model/unknown.ts';
@@ -49,4 +50,4 @@ export const candidatesFor = ({ cluster }: Alert, { group, kind }: EventSource):
 
 /** Whether a gap could hold an object that the source watches. */
 export const mayWatchUnseen = ({ cluster, unit }: Alert, { group, kind, namespace }: EventSource): boolean =>
-  Boolean(unit?.open) || cluster.find({ group, kind, namespace, name: '' }).is === 'unknown';
+  hasDoubt(unit, 'open-input') || cluster.find({ group, kind, namespace, name: '' }).is === 'unknown';

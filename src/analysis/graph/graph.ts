@@ -1,4 +1,5 @@
 import { getOrMake, groupBy } from '../../base/collections.ts';
+import { hasDoubt } from '../../model/doubt.ts';
 import type { Graph, GraphEdge, GraphNode } from '../../model/graph.ts';
 import type { KubeObject } from '../../model/object.ts';
 import { fileOf } from '../../model/origin.ts';
@@ -16,12 +17,12 @@ export function graphOf(world: World): Graph {
     .filter(({ nodes }) => nodes.length > 0);
   const units = world.units();
   const edges = units.flatMap((unit) => edgesOf(unit, idOf));
-  const openInput = [...new Set(units.filter((unit) => unit.open).map((unit) => unit.label))];
+  const openInput = [...new Set(units.filter((unit) => hasDoubt(unit, 'open-input')).map((unit) => unit.label))];
   return { clusters, edges, openInput };
 }
 
 function nodesOf(cluster: Cluster, idOf: IdOf): GraphNode[] {
-  const units = new Set(cluster.units.filter((unit) => !unit.open));
+  const units = new Set(cluster.units.filter((unit) => !hasDoubt(unit, 'open-input')));
   const byParent = groupBy(units, ({ parent }) => (parent && units.has(parent) ? parent : undefined));
   const tree = (unit: Unit, parent: string | undefined): GraphNode[] => [
     nodeOf(unit, idOf(unit), parent),
@@ -85,4 +86,6 @@ function nodeOf(unit: Unit, id: string, parent: string | undefined): GraphNode {
 }
 
 const edgesOf = (unit: Unit, idOf: IdOf): GraphEdge[] =>
-  unit.open ? [] : detailsOf(unit).edges.map(({ kind, to }) => ({ from: idOf(unit), to: idOf(to), kind }));
+  hasDoubt(unit, 'open-input')
+    ? []
+    : detailsOf(unit).edges.map(({ kind, to }) => ({ from: idOf(unit), to: idOf(to), kind }));

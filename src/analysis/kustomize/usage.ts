@@ -4,6 +4,7 @@ import { getOrMake, memoize } from '../../base/collections.ts';
 import { globMatcher, PATHSPEC } from '../../base/glob.ts';
 import { dirname, resolvePath } from '../../base/path.ts';
 import { isKustomizationFile } from '../../kube/kustomization-files.ts';
+import { hasDoubt } from '../../model/doubt.ts';
 import type { OverlayView } from '../../model/overlays.ts';
 import { replaceUnknowns } from '../../model/unknown.ts';
 import type { Unit, World } from '../../model/world.ts';
@@ -21,10 +22,12 @@ export class Usage {
     this.overlays = world.overlays();
     // Beside real deployers, a kustomization is open input only because a PATH names it.
     const hasDeployer = world.units('flux', 'argo').length > 0;
-    for (const unit of world.units().filter(({ open }) => !open || !hasDeployer))
+    for (const unit of world.units().filter((unit) => !hasDoubt(unit, 'open-input') || !hasDeployer))
       for (const directory of directoriesOf(unit)) getOrMake(this.#builders, directory, () => []).push(unit);
     // An overlay of roots is applied by hand, and its cluster bears its name.
-    const roots = world.clusters.filter(({ retired, units }) => !retired && units.some(({ open }) => !open));
+    const roots = world.clusters.filter(
+      (cluster) => !hasDoubt(cluster, 'retired') && cluster.units.some((unit) => !hasDoubt(unit, 'open-input')),
+    );
     const used = new Set([...this.#builders.keys(), ...roots.map(({ name }) => name.replace(/#.*/, ''))]);
     // A build that fails, or that a plugin runs, does not show all that it would read.
     for (const directory of used) for (const { path } of this.overlays.listingsIn(directory)) used.add(path);

@@ -1,6 +1,8 @@
 /** How an object that is there resembles one that is missing. */
+
 import { cachePer, groupBy, memoize } from '../../base/collections.ts';
 import { isSlip } from '../../base/spelling.ts';
+import { hasDoubt } from '../../model/doubt.ts';
 import { kindId, mayShareNamespace } from '../../model/object.ts';
 import { isUnknown } from '../../model/unknown.ts';
 import type { World } from '../../model/world.ts';
@@ -21,7 +23,7 @@ export interface Lookalike {
 
 /** What a use may have meant: those of its own unit first, and then the likeliest. */
 export function lookalikesOf(use: Use): Lookalike[] {
-  const standsAlone = hasEntryPoint(use.cluster) || use.unit?.open;
+  const standsAlone = hasEntryPoint(use.cluster) || hasDoubt(use.unit, 'open-input');
   const rank = ({ is, supply }: Lookalike) =>
     LIKENESSES.indexOf(is) + (supply.unit === use.unit ? 0 : LIKENESSES.length);
   const ofRelease = use.unit?.charts.length ? suppliesIn(use.unit, use) : [];
@@ -97,7 +99,9 @@ const unhashed = ({ object, name, writer }: Supply): string =>
 /** The real name of a deployed release could make the two names equal. */
 const differInRelease = ({ unit, name }: Use, supply: Supply): boolean =>
   unit?.charts.some(
-    (chart) => (unit.open || !chart.standInRelease) && differInWords(name, supply.name, [chart.release, chart.name]),
+    (chart) =>
+      (hasDoubt(unit, 'open-input') || !chart.standInRelease) &&
+      differInWords(name, supply.name, [chart.release, chart.name]),
   ) ?? false;
 
 /** What people take for the name of a written Secret: that of its writer, or of its source in the store. */

@@ -1,5 +1,7 @@
 /** The uses that must be met, and the clusters that may meet them. */
+
 import { memoize } from '../../base/collections.ts';
+import { hasDoubt } from '../../model/doubt.ts';
 import { isUnknown } from '../../model/unknown.ts';
 import type { Cluster, Unit, World } from '../../model/world.ts';
 import { serverOf } from '../changes/pairs.ts';
@@ -28,7 +30,7 @@ const ownSuppliesOf = (use: Use): Supply[] => suppliesOf(use.cluster.world, use,
 export const isMet = (use: Use): boolean => ownSuppliesOf(use).length > 0;
 
 const deployedClusters = memoize(
-  (world: World) => new Set(world.units().flatMap((unit) => (unit.open ? [] : unit.cluster))),
+  (world: World) => new Set(world.units().flatMap((unit) => (hasDoubt(unit, 'open-input') ? [] : unit.cluster))),
 );
 
 /**

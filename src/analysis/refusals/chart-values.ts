@@ -1,11 +1,13 @@
 /** Faults of a chart's objects that other values would mend. */
+
 import type { Fault, FaultKind } from '../../kube/validation/faults.ts';
+import { hasDoubt } from '../../model/doubt.ts';
 import { fileOf } from '../../model/origin.ts';
 import type { Unit, World } from '../../model/world.ts';
 
 /** It has a chart, and some of the values that the chart is given are out of view. */
 export const lacksValues = (unit: Unit): boolean =>
-  unit.charts.length > 0 && (('valuesUnseen' in unit && unit.valuesUnseen) || unit.gaps.some(({ hides }) => !hides));
+  unit.charts.length > 0 && (hasDoubt(unit, 'values-unseen') || unit.gaps.some(({ hides }) => !hides));
 
 const SETTING_OF: Partial<Record<FaultKind, RegExp>> = {
   restartMissing: /Values[\w.]{0,200}restartPolicy/i,

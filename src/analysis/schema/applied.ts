@@ -1,6 +1,7 @@
 /** The objects that reach an API server, and how each gets there. */
 
 import { memoize } from '../../base/collections.ts';
+import { hasDoubt } from '../../model/doubt.ts';
 import type { KubeObject } from '../../model/object.ts';
 import { type Applier, UNKNOWN_APPLIER } from '../../model/units/behavior.ts';
 import type { Cluster, Unit, World } from '../../model/world.ts';
@@ -25,7 +26,7 @@ export const appliedIn = memoize((world: World): Applied[] => [
         .map((object) => ({ object, cluster: unit.cluster, unit, isRoot: false })),
     ),
   ...world.clusters.flatMap((cluster) =>
-    (cluster.retired ? [] : cluster.objects)
+    (hasDoubt(cluster, 'retired') ? [] : cluster.objects)
       // An object that is in no file is a stand-in for what `flux bootstrap` makes, so it is not checked.
       .filter((object) => !cluster.ownerOf(object) && object.origin.kind === 'yaml')
       .map((object) => ({ object, cluster, unit: cluster.declaredBy(object)[0], isRoot: true })),
@@ -34,7 +35,7 @@ export const appliedIn = memoize((world: World): Applied[] => [
 
 export function applierOf({ unit, object, isRoot }: Applied): Applier {
   // The deployer of loose manifests is only a guess, unless the user names it.
-  if (!unit || isRoot || (unit.open && !unit.deployerGiven && !unit.charts.length)) return UNKNOWN_APPLIER;
+  if (!unit || isRoot || (hasDoubt(unit, 'deployer-assumed') && !unit.charts.length)) return UNKNOWN_APPLIER;
   return unit.lifecycle().applierOf(object);
 }
 

@@ -1,5 +1,6 @@
 /** The ways in which an object as it is shown may not be the one that the API server judges. */
 
+import { hasDoubt } from '../../model/doubt.ts';
 import type { Path } from '../../model/origin.ts';
 import { hasMergeAnnotation } from '../../tools/flux/markers.ts';
 import { isOpenManifests } from '../submitted.ts';
@@ -18,7 +19,7 @@ export function isPlaceholder(applied: Applied, text: string): boolean {
   // A pipeline fills these in.
   if (isLoose(applied) && /\$[{(A-Z]|\{\{|<[\w:/#-]+>|__\w+__/.test(text)) return true;
   // A starter chart has words such as <CHARTNAME>, which are filled in when it is copied.
-  if (unit?.open && /<[A-Z_]+>/.test(text)) return true;
+  if (hasDoubt(unit, 'open-input') && /<[A-Z_]+>/.test(text)) return true;
   return text.startsWith('ENC[') || (text.includes('${') && unit?.rendering().substitution !== undefined);
 }
 

@@ -2,6 +2,7 @@
 
 import { containsWords } from '../../base/words.ts';
 import { isBuiltInGroup, isFluxGroup } from '../../kube/kinds.ts';
+import { hasDoubt } from '../../model/doubt.ts';
 import { type KubeObject, mayShareNamespace } from '../../model/object.ts';
 import { fileOf } from '../../model/origin.ts';
 import { type Gap, isInFullView } from '../../model/rendered.ts';
@@ -57,7 +58,7 @@ export function maySelectUnseenPods(unit: Unit, { object: service, selector }: S
   const operands = objectsAround(unit).filter(
     (each) => isNear(each.namespace) && mayMakePods(each) && !shown.has(each),
   );
-  const unseen = (unit.open ? [unit] : unit.cluster.units).filter(
+  const unseen = (hasDoubt(unit, 'open-input') ? [unit] : unit.cluster.units).filter(
     (other) => !isInFullView(other) && isNear(other.target().namespace),
   );
   return (

@@ -2,6 +2,7 @@
 
 import { memoize } from '../../base/collections.ts';
 import { containersOf, isWorkload, podOf } from '../../kube/pods.ts';
+import { hasDoubt } from '../../model/doubt.ts';
 import type { Field } from '../../model/field.ts';
 import type { KubeObject } from '../../model/object.ts';
 import { mayBeAltered } from '../../model/rendered.ts';
@@ -46,4 +47,5 @@ export const finalWorkloadsOf = memoize((unit: Unit): readonly Workload[] =>
 );
 
 /** Open input stands alone: another rendering of the same chart is no neighbour. */
-export const objectsAround = (unit: Unit): readonly KubeObject[] => (unit.open ? unit.objects : unit.cluster.objects);
+export const objectsAround = (unit: Unit): readonly KubeObject[] =>
+  hasDoubt(unit, 'open-input') ? unit.objects : unit.cluster.objects;

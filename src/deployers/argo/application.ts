@@ -1,4 +1,5 @@
 import { sourcesIn } from '../../kube/argo-application.ts';
+import { doubtsWhere } from '../../model/doubt.ts';
 import type { KubeObject } from '../../model/object.ts';
 import { anything, concatRendered, type Gap, rendered } from '../../model/rendered.ts';
 import type { Generation } from '../../model/units/argo.ts';
@@ -7,7 +8,7 @@ import type { DeployContext, Placement } from '../deployer.ts';
 import { malformed } from '../malformed.ts';
 import { targetObjects } from './objects.ts';
 import { standingOf } from './open-chart.ts';
-import { type Doubts, settle } from './settle.ts';
+import { type Guesswork, settle } from './settle.ts';
 import { renderSource } from './source.ts';
 import { argoUnit } from './unit.ts';
 
@@ -17,14 +18,10 @@ export interface Generated {
   readonly generation: Generation;
   /** Its parameters come from files that are only taken to be the generator's. */
   readonly assumed: boolean;
-  readonly isInevitable: Doubts['isInevitable'];
+  readonly isInevitable: Guesswork['isInevitable'];
   readonly inputs: readonly string[];
   readonly gaps: readonly Gap[];
 }
-
-const SUPERSEDED = { level: 'note', on: 'everything' } as const;
-/** What is rendered from placeholder parameters is a guess, but a failure that no parameter could mend is certain. */
-const DOOMED = { level: 'warning', on: 'objects' } as const;
 
 export async function buildApplication(
   context: DeployContext,
@@ -54,9 +51,12 @@ export async function buildApplication(
     parent,
     declaration: application,
     declaredAt: application.at('metadata', 'name').origin,
-    open: false,
-    provisional: isAssumed || isPlaceholder,
-    ceiling: standing === 'superseded' ? SUPERSEDED : isPlaceholder && isDoomed ? DOOMED : undefined,
+    doubts: doubtsWhere({
+      'sources-assumed': isAssumed || isPlaceholder,
+      // What is rendered from placeholder parameters is a guess, but a failure that no parameter could mend is certain.
+      'declaration-assumed': isAssumed || (isPlaceholder && !isDoomed),
+      'defaults-superseded': standing === 'superseded',
+    }),
     sources,
     set: generated?.set,
     generation: generated?.generation,

@@ -3,6 +3,7 @@
 import { memoize } from '../../base/collections.ts';
 import { IN_CLUSTER } from '../../kube/argo-application.ts';
 import { isCrd } from '../../kube/crds.ts';
+import { hasDoubt } from '../../model/doubt.ts';
 import type { KubeObject } from '../../model/object.ts';
 import { isInFullView } from '../../model/rendered.ts';
 import type { DeployTarget, Force, Lifecycle, Rendering } from '../../model/units/behavior.ts';
@@ -63,7 +64,7 @@ export const lifecycleOf = memoize(
     prunes: (object, previous) => previous.deployer === 'argo' && prunes(previous, unit, object),
     cascadesTo: () => (cascades(unit) ? unit.objects.filter((object) => isDeletedWith(unit, object)) : []),
     reinstallCause: () => undefined,
-    heldBy: unit.provisional ? 'revision' : undefined,
+    heldBy: hasDoubt(unit, 'sources-assumed') ? 'revision' : undefined,
   }),
 );
 

@@ -1,5 +1,6 @@
 import { childPath } from '../../base/path.ts';
 import { isOtherValues } from '../../model/chart.ts';
+import { hasDoubt } from '../../model/doubt.ts';
 import type { Field } from '../../model/field.ts';
 import type { KubeObject } from '../../model/object.ts';
 import { fileOf } from '../../model/origin.ts';
@@ -21,7 +22,7 @@ export function standingOf(repository: Repository, declaration: KubeObject, pare
   if (parent.deployer === 'argo' && parent.declaration) {
     return standingOf(repository, parent.set ?? parent.declaration, parent.parent);
   }
-  const directory = parent.onDefaults ? parent.charts[0]?.directory : undefined;
+  const directory = hasDoubt(parent, 'default-values') ? parent.charts[0]?.directory : undefined;
   if (directory === undefined) return undefined;
   const { tree } = repository;
   if (tree.list(childPath(directory, 'ci')).some((name) => name.endsWith('-values.yaml'))) return 'superseded';

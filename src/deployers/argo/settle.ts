@@ -9,7 +9,7 @@ import type { Repository } from '../../snapshot/repository.ts';
 import { hasDiscoveringPlugin } from '../../tools/argo/plugins.ts';
 
 /** What is not known about an Application. */
-export interface Doubts {
+export interface Guesswork {
   /** Its sources, or the values that wrote them, are only taken to be what is in view. */
   readonly guessed: boolean;
   /**
@@ -24,7 +24,7 @@ export interface Settled extends Rendered {
   readonly isDoomed: boolean;
 }
 
-export function settle(repository: Repository, source: ArgoSource, { guessed, isInevitable }: Doubts): Settled {
+export function settle(repository: Repository, source: ArgoSource, { guessed, isInevitable }: Guesswork): Settled {
   const isDetected = source.tool === 'directory' && !source.field.at('directory').present;
   const isPlugins = isDetected && source.failures.length > 0 && hasDiscoveringPlugin(repository);
   const isFault = (holdsAlways: boolean) => !guessed && !isPlugins && holdsAlways;

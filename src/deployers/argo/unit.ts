@@ -5,7 +5,7 @@ import type { DeployContext, OpenInput } from '../deployer.ts';
 import { deployTargetOf, lifecycleOf, renderingOf } from './behavior.ts';
 import { argoVersion } from './installation.ts';
 
-type Parts = OpenInput & Partial<Pick<ArgoUnit, 'set' | 'generation' | 'provisional' | 'sources' | 'overridden'>>;
+type Parts = OpenInput & Partial<Pick<ArgoUnit, 'set' | 'generation' | 'sources' | 'overridden'>>;
 
 /** A unit with the settings of `spec`, after defaults. */
 export function argoUnit(context: DeployContext, spec: Field, parts: Parts): ArgoUnit {
@@ -13,11 +13,9 @@ export function argoUnit(context: DeployContext, spec: Field, parts: Parts): Arg
   const automated = spec.at('syncPolicy', 'automated');
   const isAutomated = automated.present && automated.at('enabled').value !== false;
   const unit: ArgoUnit = {
-    provisional: false,
     sources: [],
     overridden: [],
     ...parts,
-    ceiling: parts.ceiling ?? (parts.provisional ? { level: 'warning', on: 'everything' } : undefined),
     deployer: 'argo',
     spec,
     project: spec.at('project').string() || 'default',

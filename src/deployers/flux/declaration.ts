@@ -46,7 +46,6 @@ export function identityOf(declaration: KubeObject, placement: Placement) {
     parent: placement.parent,
     declaration,
     declaredAt: declaration.at('metadata', 'name').origin,
-    open: false,
   };
 }
 

@@ -103,8 +103,7 @@ async function reconcile(
     chartSpec: chart.chartSpec,
     valuesFiles: chart.valuesFiles,
     values: values.merged,
-    valuesUnseen: values.gaps.length > 0,
-    ceiling: values.gaps.length ? { level: 'warning', on: 'objects' } : undefined,
+    doubts: values.gaps.length ? ['values-unseen'] : [],
     ...driftSettings(spec.at('driftDetection')),
     get release() {
       return releaseOf(inputs);

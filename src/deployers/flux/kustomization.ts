@@ -1,4 +1,5 @@
 import { basename } from '../../base/path.ts';
+import type { UnitDoubt } from '../../model/doubt.ts';
 import type { Field } from '../../model/field.ts';
 import type { KubeObject, Reference } from '../../model/object.ts';
 import { originId } from '../../model/origin.ts';
@@ -76,7 +77,7 @@ async function reconcile(context: DeployContext, declaration: KubeObject, placem
     gaps: [...built.gaps, ...variableGaps(substitution), ...(await celGaps(spec))],
     source: hasSource(declaration) ? source : undefined,
     entryPoint: placement.entryPoint,
-    ceiling: placement.parent || placement.entryPoint ? undefined : ceilingOfRoot(context, declaration, built),
+    doubts: placement.parent || placement.entryPoint ? [] : doubtsOfRoot(context, declaration, built),
     directory,
     substitution,
     encrypted: decrypts ? [] : objects.flatMap(encryptedIn),
@@ -85,10 +86,10 @@ async function reconcile(context: DeployContext, declaration: KubeObject, placem
 }
 
 /** A root whose path is gone, in a repository whose entry points do not lead to it, is probably a leftover. */
-function ceilingOfRoot({ repository }: DeployContext, declaration: KubeObject, built: Rendered): FluxUnit['ceiling'] {
+function doubtsOfRoot({ repository }: DeployContext, declaration: KubeObject, built: Rendered): UnitDoubt[] {
   const path = originId(declaration.at('spec', 'path').origin);
   const lacksPath = !built.inputs.length && built.failures.some(({ at }) => originId(at) === path);
-  return lacksPath && bootstrapFilesIn(repository).length ? { level: 'warning', on: 'everything' } : undefined;
+  return lacksPath && bootstrapFilesIn(repository).length ? ['maybe-leftover'] : [];
 }
 
 async function build(

@@ -36,7 +36,7 @@ export const resourceSetController: Controller = {
 };
 
 const unitOf = (declaration: KubeObject, placement: Placement, objects: readonly KubeObject[]): PlainUnit =>
-  plainUnit({ ...rendered({ objects }), ...identityOf(declaration, placement) }, (object) => ({
+  plainUnit({ ...rendered({ objects }), ...identityOf(declaration, placement), doubts: [] }, (object) => ({
     role: 'tracked',
     recreated: setting(object, 'force') === 'enabled',
   }));

@@ -1,6 +1,7 @@
 /** How Helm deploys a release. helm-controller builds on the same answers. */
 
 import { memoize } from '../../base/collections.ts';
+import { hasDoubt } from '../../model/doubt.ts';
 import type { KubeObject } from '../../model/object.ts';
 import type { Applier, DeployTarget, Lifecycle, Rendering } from '../../model/units/behavior.ts';
 import type { Release } from '../../model/units/helm.ts';
@@ -50,7 +51,9 @@ const targetOf = ({ release }: HelmUnit): DeployTarget<Unit> => ({
 const lifecycleOf = memoize((unit: HelmUnit): Lifecycle<Unit> => {
   const lifecycle = releaseLifecycle(unit);
   // A trial install starts from an empty cluster, so there is nothing to update or prune.
-  return unit.invocation?.trial ? { ...lifecycle, updatesInPlace: () => false, prunes: () => false } : lifecycle;
+  return hasDoubt(unit, 'trial-install')
+    ? { ...lifecycle, updatesInPlace: () => false, prunes: () => false }
+    : lifecycle;
 });
 
 export function releaseLifecycle(unit: ReleaseUnit): Lifecycle<Unit> {

@@ -1,6 +1,7 @@
 import { childPath } from '../../base/path.ts';
 import { knownScope } from '../../kube/kinds.ts';
 import { STAND_IN_RELEASE } from '../../model/chart.ts';
+import { doubtsWhere, hasDoubt, type UnitDoubt } from '../../model/doubt.ts';
 import type { KubeObject } from '../../model/object.ts';
 import { fileOf, type Origin } from '../../model/origin.ts';
 import { concatRendered, type Gap, type Rendered, rendered } from '../../model/rendered.ts';
@@ -25,6 +26,8 @@ export interface ReleaseSpec extends Pick<Release, 'waiter' | 'version'> {
   readonly actions: readonly HelmAction[];
   readonly inputs: Inputs;
   readonly invocation: Omit<Invocation, 'valueFiles'>;
+  /** Those of the command. `inputs` adds the doubts about values. */
+  readonly doubts: readonly UnitDoubt[];
   readonly skipCrds: boolean;
   readonly skipSchema: boolean;
 }
@@ -58,11 +61,13 @@ export async function unitOf(context: DeployContext, spec: ReleaseSpec, placemen
     name,
     cluster: placement.cluster,
     declaredAt,
-    open: false,
-    ceiling: inputs.valuesUnseen || inputs.postRendered ? { level: 'warning', on: 'objects' } : undefined,
+    doubts: [
+      ...spec.doubts,
+      ...doubtsWhere({ 'values-unseen': inputs.valuesUnseen, 'post-renderer-unseen': inputs.postRendered }),
+    ],
     release,
     invocation: { ...invocation, valueFiles: inputs.valueFiles },
-    leavesChartOpen: invocation.trial || inputs.valuesUnseen,
+    leavesChartOpen: hasDoubt(spec, 'trial-install') || inputs.valuesUnseen,
   });
 }
 

@@ -11,8 +11,6 @@ export interface ApplicationSettings {
   /** The ApplicationSet that generated it. */
   readonly set?: KubeObject | undefined;
   readonly generation?: Generation | undefined;
-  /** Its source is only taken to be this repository, or it comes from a placeholder or a chart's stand-in values. */
-  readonly provisional: boolean;
   readonly project: string;
   readonly destination: Destination;
   readonly sources: readonly ArgoSource[];

@@ -107,8 +107,6 @@ export interface HelmReleaseSettings extends SharedSettings {
   readonly valuesFiles: readonly { readonly path: string; readonly at: Field }[];
   /** Its own values, merged from `valuesFrom` and `values`. */
   readonly values: Field;
-  /** A source of `values` is not in view, so any key may be set. */
-  readonly valuesUnseen: boolean;
   readonly driftDetection: Setting<'disabled' | 'warn' | 'enabled'>;
   /** Whether drift detection passes over the whole of an object. */
   ignoresDrift(object: KubeObject): boolean;

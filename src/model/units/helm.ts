@@ -71,12 +71,8 @@ export interface Invocation {
   readonly unmetNeeds?: readonly UnmetNeed[];
   /** Empty for helmfile, which writes its own. */
   readonly flags: readonly Flag[];
-  /** There may be more flags than can be seen, so nothing follows from a flag's absence. */
-  readonly flagsUnknown: boolean;
   /** The files of the repository that it passes as values. */
   readonly valueFiles: readonly string[];
-  /** It installs into a throwaway cluster, to test the chart. */
-  readonly trial: boolean;
   /** A `kubectl wait` on a Job follows it. */
   readonly jobAwaitedLater: boolean;
 }

@@ -1,6 +1,7 @@
 import { memoize } from '../../base/collections.ts';
 import { fromBase64 } from '../../base/text.ts';
 import { IN_CLUSTER } from '../../kube/argo-application.ts';
+import { hasDoubt } from '../../model/doubt.ts';
 import type { KubeObject } from '../../model/object.ts';
 import { isUnknown } from '../../model/unknown.ts';
 import type { ArgoUnit, Cluster, Unit, World } from '../../model/world.ts';
@@ -15,7 +16,7 @@ export interface Target {
 
 /** The Applications that the repository declares, which leaves out open input. */
 export const applicationsOf = memoize((world: World): readonly ArgoUnit[] =>
-  world.units('argo').filter((unit) => !unit.open),
+  world.units('argo').filter((unit) => !hasDoubt(unit, 'open-input')),
 );
 
 export function secretValue(secret: KubeObject, key: string): string | undefined {

@@ -1,6 +1,7 @@
 import { basename, childPath } from '../../base/path.ts';
 import type { DeployContext } from '../../deployers/deployer.ts';
 import type { ToolName } from '../../deployers/index.ts';
+import { doubtsWhere } from '../../model/doubt.ts';
 import { Field } from '../../model/field.ts';
 import { startOf } from '../../model/origin.ts';
 import { attempt, concatRendered, Failure, type Rendered, rendered } from '../../model/rendered.ts';
@@ -55,7 +56,7 @@ export async function renderOpenChart(context: DeployContext, path: string, inpu
       name: path,
       label: `chart ${path}${suffix}`,
       at: startOf(file),
-      onDefaults: !files.length && !inputs.assignments.length,
+      doubts: doubtsWhere({ 'default-values': !files.length && !inputs.assignments.length }),
       deployer: { name, given: given !== undefined },
       content: concatRendered([rendered({ inputs: files }), excusingPlaceholders(context.repository, file, content)]),
     };

@@ -1,7 +1,7 @@
 import type { OpenInput } from '../../deployers/deployer.ts';
 import { deployers, type ToolName } from '../../deployers/index.ts';
 import { plainUnit } from '../../deployers/plain.ts';
-import type { Level } from '../../model/level.ts';
+import { doubtsWhere, type UnitDoubt } from '../../model/doubt.ts';
 import type { Origin } from '../../model/origin.ts';
 import type { Rendered } from '../../model/rendered.ts';
 import type { WorldBuilder } from '../builder.ts';
@@ -15,21 +15,23 @@ export interface OpenRender {
   readonly content: Rendered;
   /** Who is taken to apply it, and whether the user said so. */
   readonly deployer?: { readonly name: ToolName; readonly given: boolean } | undefined;
-  readonly ceiling?: Level;
-  readonly onDefaults?: boolean;
+  /** Its doubts, besides those that all open input has. */
+  readonly doubts?: readonly UnitDoubt[];
 }
 
 /** Adds open input as a cluster of its own. */
-export function addOpenUnit(builder: WorldBuilder, { at, content, deployer, ceiling, ...traits }: OpenRender): void {
-  const list = builder.addCluster(traits.label, { retired: isTestData(builder.context, traits.name) });
+export function addOpenUnit(
+  builder: WorldBuilder,
+  { at, content, deployer, doubts = [], ...traits }: OpenRender,
+): void {
+  const retired = isTestData(builder.context, traits.name);
+  const list = builder.addCluster(traits.label, { doubts: doubtsWhere({ retired }) });
   const input: OpenInput = {
     ...content,
     ...traits,
     declaredAt: at,
     cluster: list.cluster,
-    open: true,
-    deployerGiven: deployer?.given ?? false,
-    ceiling: ceiling && { level: ceiling, on: 'everything' },
+    doubts: ['open-input', ...doubtsWhere({ 'deployer-assumed': !deployer?.given }), ...doubts],
   };
   list.addUnit(deployer ? deployers[deployer.name].adopt(builder.context, input) : plainUnit(input));
 }

@@ -41,7 +41,9 @@ const build = (settings, files = {}) => unitsOf(filesWith(settings, files));
 async function generated(generator, name, files = {}) {
   const units = await build({ generators: [generator], name, goTemplate: /\{\{ ?(\.|index|range)/.test(name) }, files);
   return units.flatMap((unit) =>
-    unit.spec.present ? `${showUnknowns(unit.name)}${unit.provisional ? '?' : ''}` : causes(unit),
+    unit.spec.present
+      ? `${showUnknowns(unit.name)}${unit.doubts.includes('sources-assumed') ? '?' : ''}`
+      : causes(unit),
   );
 }
 
@@ -282,7 +284,7 @@ describe('a generated Application', () => {
   it('is provisional when unknown values decide the patch', async () => {
     const [unit] = await build(patching('{{ if .heal }}spec: {}{{ end }}', { scmProvider: {} }));
     expect(unit).toMatchObject({
-      provisional: true,
+      doubts: ['sources-assumed', 'declaration-assumed'],
       failures: [],
       gaps: [{ reason: expect.stringContaining('templatePatch') }],
     });

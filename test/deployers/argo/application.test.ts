@@ -115,7 +115,7 @@ describe('what cannot be seen', () => {
     [{ repoURL: 'https://github.com/fork/fleet' }, true],
   ])('with %j, provisional is %s', async (fields, provisional) => {
     const unit = await build(fields, { 'app/a.yaml': cm('a'), 'app/b.json': '{}' });
-    expect([unit.provisional, unit.gaps.length, unit.failures.length]).toEqual(
+    expect([unit.doubts.includes('sources-assumed'), unit.gaps.length, unit.failures.length]).toEqual(
       provisional ? [true, 1, 0] : [false, 0, 1],
     );
   });

@@ -95,14 +95,12 @@ describe('values', () => {
     [[from({ valuesKey: 'absent', optional: true })], { a: { c: 2 } }],
   ])('%j', (valuesFrom, expected) =>
     withRelease([source, remote({ valuesFrom, values: { a: { c: 2 } } })], {}, (unit) =>
-      expect([valuesOf(unit), unit.valuesUnseen]).toEqual([expected, false]),
+      expect([valuesOf(unit), unit.doubts]).toEqual([expected, []]),
     ),
   );
 
   test('a whole source that is out of view lowers the findings', () =>
-    withRelease([remote({ valuesFrom: [from()] })], {}, (unit) =>
-      expect(unit).toMatchObject({ valuesUnseen: true, ceiling: { level: 'warning' } }),
-    ));
+    withRelease([remote({ valuesFrom: [from()] })], {}, (unit) => expect(unit.doubts).toEqual(['values-unseen'])));
 });
 
 describeWith('helm', 'a chart in the repository', () => {

@@ -149,7 +149,7 @@ describeWith('helm', 'charts and values', () => {
       {
         values: { a: 'one', b: 'two', c: 'set', d: '1', e: '$1', f: 'x,y', g: '$2' },
         objectNamespace: 'shop',
-        ceiling: undefined,
+        doubts: [],
         leavesChartOpen: false,
       },
     ]);
@@ -165,9 +165,9 @@ describeWith('helm', 'charts and values', () => {
       '--post-renderer kustomize',
     ];
     const units = await unitsIn({ ...CHART, ...script(...flags.map((each) => `helm install a charts/shop ${each}`)) });
-    expect(units.map(({ ceiling, leavesChartOpen, gaps }) => [ceiling, leavesChartOpen, gaps.length])).toEqual([
-      ...Array(5).fill(['warning', true, 1]),
-      ['warning', false, 1],
+    expect(units.map(({ doubts, leavesChartOpen, gaps }) => [doubts, leavesChartOpen, gaps.length])).toEqual([
+      ...Array(5).fill([['values-unseen'], true, 1]),
+      [['post-renderer-unseen'], false, 1],
     ]);
   });
 

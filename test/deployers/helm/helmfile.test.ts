@@ -101,7 +101,7 @@ describeWith('helm', 'values', () => {
     expect(await unitsIn(files)).toMatchObject([
       {
         chart: 'charts/shop',
-        ceiling: undefined,
+        doubts: [],
         values: {
           a: 'shop',
           b: 'inline',
@@ -121,7 +121,7 @@ describeWith('helm', 'values', () => {
       'helmfile.yaml': 'releases:\n  - {name: shop, chart: charts/shop, secrets: [secrets.yaml]}\n',
     };
     expect(await unitsIn(files)).toMatchObject([
-      { ceiling: 'warning', gaps: ['secrets file secrets.yaml is encrypted'] },
+      { doubts: ['values-unseen'], gaps: ['secrets file secrets.yaml is encrypted'] },
     ]);
   });
 });

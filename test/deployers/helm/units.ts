@@ -34,10 +34,10 @@ export const unitsIn = (files, options = {}) =>
         waiter: release.waiter,
         version: release.version.assumed ? 'assumed' : release.version.number,
         pin: place(release.version.shownAt),
-        flagsUnknown: invocation.flagsUnknown,
-        trial: invocation.trial,
+        flagsUnknown: unit.doubts.includes('flags-unseen'),
+        trial: unit.doubts.includes('trial-install'),
         valueFiles: invocation.valueFiles,
-        ceiling: unit.ceiling?.level,
+        doubts: unit.doubts,
         leavesChartOpen: unit.leavesChartOpen,
         gaps: unit.gaps.map(({ reason }) => showUnknowns(reason)),
         values: JSON.parse(showUnknowns(JSON.stringify(unit.objects[0]?.at('data').value ?? null))),
@@ -45,7 +45,7 @@ export const unitsIn = (files, options = {}) =>
       });
       return world
         .units('helm')
-        .filter(({ open }) => !open)
+        .filter(({ doubts }) => !doubts.includes('open-input'))
         .map(describe);
     },
     options,

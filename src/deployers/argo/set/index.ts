@@ -1,5 +1,6 @@
 import { memoize, uniqueBy } from '../../../base/collections.ts';
 import { sourcesIn } from '../../../kube/argo-application.ts';
+import { hasDoubt, LIMITS } from '../../../model/doubt.ts';
 import type { Field } from '../../../model/field.ts';
 import { KubeObject } from '../../../model/object.ts';
 import { originId } from '../../../model/origin.ts';
@@ -60,7 +61,9 @@ function withoutGenerators(build: SetBuild): ArgoUnit[] {
   const failure = items.present
     ? buildFailure("the ApplicationSet's generators must be a list", items)
     : buildFailure('the ApplicationSet has no generators', spec.keyOrigin);
-  const isApplied = placement.parent !== undefined && !placement.parent.open && !placement.parent.ceiling;
+  const { parent } = placement;
+  const isApplied =
+    parent !== undefined && !hasDoubt(parent, 'open-input') && !parent.doubts.some((doubt) => LIMITS[doubt]);
   if (items.present || isApplied) return [failed(build, generationOf(parameters({}), new Interpolator(spec)), failure)];
   placement.addGap({ reason: failure.message, remedy: 'add spec.generators', at: failure.at });
   return [];
@@ -170,7 +173,7 @@ function failed(
 ): ArgoUnit {
   const fatal = generation.faults.filter(isFatal);
   const failures = failure ? [failure] : fatal.map(({ cause, at }) => buildFailure(`the template fails: ${cause}`, at));
-  const provisional = assumed && !fatal.some(isWrongSyntax);
+  const isAssumed = assumed && !fatal.some(isWrongSyntax);
   return argoUnit(context, causedBy(set.at('spec', 'template', 'spec'), undefined), {
     ...rendered({ failures }),
     label: set.title,
@@ -179,8 +182,7 @@ function failed(
     parent: placement.parent,
     declaration: set,
     declaredAt: set.at('metadata', 'name').origin,
-    open: false,
-    provisional,
+    doubts: isAssumed ? ['sources-assumed', 'declaration-assumed'] : [],
     set,
     generation,
   });

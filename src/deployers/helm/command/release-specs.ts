@@ -1,3 +1,4 @@
+import { doubtsWhere } from '../../../model/doubt.ts';
 import type { HelmAction } from '../../../model/units/helm.ts';
 import { isUnknown, showUnknowns } from '../../../model/unknown.ts';
 import { atLeast, type Version, versionOf } from '../../../model/version.ts';
@@ -108,7 +109,8 @@ function releaseSpecOf(
     waiter: atLeast(version, '4') && args.value('wait') !== 'legacy' ? 'watcher' : 'legacy',
     version,
     inputs,
-    invocation: { tool: 'helm', flags: args.flags, flagsUnknown, trial: isTrial(pipeline), jobAwaitedLater },
+    invocation: { tool: 'helm', flags: args.flags, jobAwaitedLater },
+    doubts: doubtsWhere({ 'flags-unseen': flagsUnknown, 'trial-install': isTrial(pipeline) }),
     skipCrds: Boolean(args.on('skip-crds')),
     skipSchema: Boolean(args.on('skip-schema-validation')),
   };

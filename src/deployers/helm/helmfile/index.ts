@@ -94,8 +94,18 @@ function readHelmfile(
 }
 
 /** Equal for two environments or commands that deploy a release alike. */
-const signature = ({ declaredAt, name, namespace, chart, actions, version, inputs, invocation }: ReleaseSpec): string =>
+const signature = ({
+  declaredAt,
+  name,
+  namespace,
+  chart,
+  actions,
+  version,
+  inputs,
+  invocation,
+  doubts,
+}: ReleaseSpec): string =>
   JSON.stringify([
     [originId(declaredAt), name, namespace, chart.source, version.number, actions, inputs.layers],
-    [invocation.flagsUnknown, invocation.trial, invocation.jobAwaitedLater, invocation.unmetNeeds?.length],
+    [doubts, invocation.jobAwaitedLater, invocation.unmetNeeds?.length],
   ]);

@@ -1,3 +1,4 @@
+import { doubtsWhere } from '../../../model/doubt.ts';
 import type { Field } from '../../../model/field.ts';
 import { fileOf } from '../../../model/origin.ts';
 import { DEFAULT_TIMEOUT, type HelmAction } from '../../../model/units/helm.ts';
@@ -121,10 +122,12 @@ export function releaseSpecOf(
       entry: release,
       unmetNeeds: unmetNeedsOf(state, release, run),
       flags: [],
-      flagsUnknown: settings.unknown,
-      trial: run !== undefined && isTrial(run.pipeline),
       jobAwaitedLater: run?.jobAwaitedLater ?? false,
     },
+    doubts: doubtsWhere({
+      'flags-unseen': settings.unknown,
+      'trial-install': run !== undefined && isTrial(run.pipeline),
+    }),
     skipCrds: Boolean(run?.args.on('skip-crds')),
     skipSchema: settings.key('skipSchemaValidation').value === true,
   };
