@@ -3,6 +3,7 @@ import { hasDoubt } from '../model/doubt.ts';
 import type { KubeObject } from '../model/object.ts';
 import { fileOf } from '../model/origin.ts';
 import type { Unit } from '../model/world.ts';
+import { GUESSES } from '../tools/guesses.ts';
 
 /** Whether the object, as it is shown, ever reaches the API server. A chart's tests do, under `helm test`. */
 export function isSubmitted(unit: Unit, object: KubeObject): boolean {
@@ -10,15 +11,12 @@ export function isSubmitted(unit: Unit, object: KubeObject): boolean {
   return unit.treatment(object).role !== 'skipped' || unit.lifecycle().runsAsTest(object);
 }
 
-/** As kuttl and Chainsaw name the files that hold what a test expects, or expects not to find. */
-const ASSERTION_FILE = /(?:^|[^a-z])(?:assert(?:s|ions?)?|expected)[^a-z]|^(?:\d+-+)?errors?[^a-z]/i;
-
 /** A loose manifest that a test matches against a live object, and so may leave out what it likes. */
 export function isAssertion(unit: Unit, object: KubeObject): boolean {
   if (!isOpenManifests(unit) || object.provenance.kustomized || object.provenance.prerendered) return false;
   // An export has a status too, but also the identity that the server gave it.
   const expectsStatus = object.at('status').entries().length > 0 && !object.at('metadata', 'uid').present;
-  return expectsStatus || ASSERTION_FILE.test(basename(fileOf(object.origin)));
+  return expectsStatus || GUESSES.assertionFile.test(basename(fileOf(object.origin)));
 }
 
 /** The namespace that an object lands in, if it is known. */

@@ -40,9 +40,6 @@ export const showStandIns = (text: string, charts: readonly RenderedChart[] = []
     .sort(([a], [b]) => b.length - a.length)
     .reduce((result, [name, shown]) => result.replaceAll(name, () => shown), text);
 
-/** A file such as `values-prod.yaml` beside a chart's defaults shows that they are not meant to be used alone. */
-export const isOtherValues = (name: string): boolean => /^(?:values[-_.].+|.+[-_.]values)\.ya?ml$/.test(name);
-
 export interface MissingDependency {
   readonly name: string;
   readonly alias?: string | undefined;

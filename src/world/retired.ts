@@ -3,25 +3,20 @@
 import type { DeployContext } from '../deployers/deployer.ts';
 import { controllerOf } from '../deployers/index.ts';
 import type { KubeObject } from '../model/object.ts';
+import { GUESSES } from '../tools/guesses.ts';
 import type { WorldBuilder } from './builder.ts';
 import { overlaysOf } from './overlays.ts';
 import { isScaffold } from './placeholders.ts';
 
-/** At the top of the repository or hidden, so that an app of such a name is not taken for one. */
-const ARCHIVE = /(?:^|(?:^|\/)[._])(?:archived?|deprecated|disabled|retired)\//i;
-const TEMPLATE = /(?:^|\/)[._]templates?\//;
-const TEST_DATA = /(?:^|\/)(?:tests|test-?data|fixtures|test\/(?:e2e|data|resources))(?=\/|$)/;
-const BASE = /(?:^|\/)bases?\//;
-
 /** Test data is often wrong on purpose. Whoever points a PATH into it still wants to know. */
 export function isTestData(context: DeployContext, path: string): boolean {
-  const found = TEST_DATA.exec(path);
+  const found = GUESSES.testDataDirectory.exec(path);
   return found !== null && !context.isAimedAt(path.slice(0, found.index + found[0].length));
 }
 
 /** `home` is the overlay or file that the root stands in. */
 export const isRetiredRoot = (builder: WorldBuilder, declaration: KubeObject, home: string): boolean =>
-  [ARCHIVE, TEMPLATE].some((directory) => directory.test(`${home}/`)) ||
+  [GUESSES.archiveDirectory, GUESSES.templateDirectory].some((directory) => directory.test(`${home}/`)) ||
   overlaysOf(builder.context.repository).isCommentedOut(home) ||
   isTestData(builder.context, home) ||
   isScaffold(declaration) ||
@@ -35,5 +30,5 @@ const isSnapshot = (declaration: KubeObject): boolean =>
 /** It is written for a parent to complete, with a namespace or an overlay, and those in view do not list it. */
 const isLeftOut = (builder: WorldBuilder, declaration: KubeObject, home: string): boolean =>
   controllerOf(declaration)?.rootsShareCluster === true &&
-  (!declaration.namespace || BASE.test(`${home}/`)) &&
+  (!declaration.namespace || GUESSES.baseDirectory.test(`${home}/`)) &&
   builder.hasEntryPoint;

@@ -3,11 +3,10 @@
 import { basename, dirname, isYamlFile, relativePath } from '../../base/path.ts';
 import { fileOf } from '../../model/origin.ts';
 import type { Unit, World } from '../../model/world.ts';
+import { GUESSES } from '../../tools/guesses.ts';
 import type { Unlisted } from './unlisted.ts';
 import { usageOf } from './usage.ts';
 
-const PARKED_NAME =
-  /(?:^|\/)[._]\w|(?:^|[/._-])(?:examples?|samples?|tests?|debug|te?mp|tm?pl|templates?|old|bak|orig|draft|wip|manual|disabled|unused|deprecated|archived?)(?:$|[/._-])/i;
 const BY_HAND = /\b(?:kubectl|oc) +(?:\S+ +)*?(?:apply|create)\b|\bmanually\b|\bby hand\b/i;
 const NOT_IN_USE =
   /\bnot (?:yet |currently )?(?:deployed|applied|listed|included|used)\b|\b(?:disabled|deprecated|example)\b/i;
@@ -33,7 +32,7 @@ export function withoutParked(world: World, all: readonly Unlisted[]): Unlisted[
 /** Its name, or the comment at its top, says that it is not in use. */
 function saysSo({ repository }: World, { path, file, among, layout }: Unlisted): boolean {
   // An environment may be called `test`.
-  if (layout !== 'environment' && PARKED_NAME.test(relativePath(among, path))) return true;
+  if (layout !== 'environment' && GUESSES.parkedPath.test(relativePath(among, path))) return true;
   const heading = (repository.textOf(file) ?? '').split(/^(?!#|---|\r?$)/m, 1)[0] ?? '';
   const comments = heading.split('\n').filter((line) => line.startsWith('#') && !line.includes('$schema'));
   return comments.some((line) => BY_HAND.test(line) || NOT_IN_USE.test(line));

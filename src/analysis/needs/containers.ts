@@ -4,6 +4,7 @@ import { fromBase64 } from '../../base/text.ts';
 import { podOf } from '../../kube/pods.ts';
 import type { Field } from '../../model/field.ts';
 import type { KubeObject } from '../../model/object.ts';
+import { GUESSES } from '../../tools/guesses.ts';
 
 export interface Text {
   readonly text: string;
@@ -21,7 +22,6 @@ const LOOKALIKE = /(?:\bchown(?: +-\S{1,20}){0,4} +|--image[= ])\S+/g;
 const VARIABLE = /\$(?:\((\w+)\)|\{(\w+)\}|(\w+))/g;
 const JOB_PREFIX = /^jobs?(?:\.batch)?\/(.+)/;
 const JOB_WORDS = new Set(['job', 'jobs', 'job-wr', 'job-we']);
-const WAITS = /wait|check/i;
 const MAX_EXPANSION = 1024;
 
 export const initContainersOf = (object: KubeObject): Field[] =>
@@ -104,8 +104,8 @@ export function hostsInCommand(container: Field, environment: Environment): Text
 /** Addresses, and the whole value of a variable that is named like a host. */
 export const hostsInEnvironment = (environment: Environment): Text[] =>
   [...environment].flatMap(([name, value]) => [
-    ...(/IMAGE/i.test(name) ? [] : addressesIn(value)),
-    ...(/HOST|ADDR|SERVER/i.test(name) ? [{ ...value, text: value.text.trim() }] : []),
+    ...(GUESSES.imageVariable.test(name) ? [] : addressesIn(value)),
+    ...(GUESSES.hostVariable.test(name) ? [{ ...value, text: value.text.trim() }] : []),
   ]);
 
 /** What an init container gives as the name of a Job. */
@@ -115,7 +115,10 @@ export function jobNamesIn(container: Field, environment: Environment): Text[] {
     const name = JOB_WORDS.has(words[index - 1]?.text ?? '') ? text : JOB_PREFIX.exec(text)?.[1];
     return name ? [{ text: name, at }] : [];
   });
-  return [...inCommand, ...[...environment].flatMap(([name, value]) => (/JOB/i.test(name) ? [value] : []))];
+  return [
+    ...inCommand,
+    ...[...environment].flatMap(([name, value]) => (GUESSES.jobVariable.test(name) ? [value] : [])),
+  ];
 }
 
 /** An init container that seems to wait for a migration, whether or not it names the Job. */
@@ -124,6 +127,8 @@ export function migrationWaitOf(object: KubeObject): Field | undefined {
     const [name, command] = [container.at('name').text() ?? '', commandOf(container)];
     // A container named `migrate` that waits for something else runs the migration, so there the command must mention
     // it.
-    return WAITS.test(name) ? /migrat/i.test(`${name} ${command}`) : WAITS.test(command) && /migrat/i.test(command);
+    return GUESSES.waitingContainer.test(name)
+      ? GUESSES.migration.test(`${name} ${command}`)
+      : GUESSES.waitingContainer.test(command) && GUESSES.migration.test(command);
   });
 }

@@ -7,6 +7,7 @@ import type { Field } from '../../model/field.ts';
 import { type KubeObject, mayShareNamespace, type Reference } from '../../model/object.ts';
 import { fileOf } from '../../model/origin.ts';
 import type { Cluster, World } from '../../model/world.ts';
+import { GUESSES } from '../../tools/guesses.ts';
 import { isReplicated } from '../../tools/secret-operators.ts';
 import { mayBeCloned } from '../flux/generated.ts';
 import { blindSpotsIn, mayUseUnnamed } from './blind-spots.ts';
@@ -73,16 +74,13 @@ function isOutlier(use: Use, supply: Supply): boolean {
   return !users || usersOf(clustersAround(use), use).length <= users;
 }
 
-/** Keys that Secrets of any purpose have. */
-const COMMON_KEY = /^(user(name)?|password|token|key|secret|host|port|ur[il]|values\.ya?ml|(tls|ca)\.\w+)$/i;
-
 /**
  * Whether the lookalike's having the wanted keys is unlikely to be chance. Then it was meant, even if others use it
  * too.
  */
 function isShownByKeys({ name, keys, unit }: Use, { is, supply }: Lookalike): boolean {
   if (is === 'writer') return containsWords(supply.name, name.split('-')[0] ?? '');
-  if (is === 'word') return supply.unit === unit && keys.some((key) => !COMMON_KEY.test(key.text() ?? ''));
+  if (is === 'word') return supply.unit === unit && keys.some((key) => !GUESSES.commonSecretKey.test(key.text() ?? ''));
   return is === 'spelling' || (is === 'kind' && supply.unit === unit);
 }
 

@@ -7,6 +7,7 @@ import { containersOf, isJob } from '../../kube/pods.ts';
 import type { Field } from '../../model/field.ts';
 import { isObject, type KubeObject } from '../../model/object.ts';
 import type { Cluster, Unit } from '../../model/world.ts';
+import { GUESSES } from '../../tools/guesses.ts';
 import { commandOf, initContainersOf } from './containers.ts';
 import { fieldsAt } from './mention.ts';
 import { referencesOf } from './references.ts';
@@ -46,13 +47,10 @@ export const operatedIn = memoize((cluster: Cluster): readonly KubeObject[] =>
 
 export const namesInSpec = memoize((object: KubeObject) => new Set(namesUnder(object.at('spec'))));
 
-/** A variable such as `DB_NAME` often holds the name of the application, and so by chance that of its Secret. */
-const NAMING_VARIABLE = /secret|config_?map|claim|pvc|account|cert/i;
-
 const textsOf = (container: Field): string[] => [
   commandOf(container),
   ...fieldsAt(container, 'env', '*')
-    .filter((variable) => NAMING_VARIABLE.test(variable.at('name').text() ?? ''))
+    .filter((variable) => GUESSES.objectNameVariable.test(variable.at('name').text() ?? ''))
     .flatMap((variable) => variable.at('value').text() ?? []),
 ];
 

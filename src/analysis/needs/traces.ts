@@ -7,6 +7,7 @@ import type { Field } from '../../model/field.ts';
 import { type GroupKind, type KubeObject, mayShareNamespace, type Reference } from '../../model/object.ts';
 import { fileOf } from '../../model/origin.ts';
 import type { Cluster, World } from '../../model/world.ts';
+import { GUESSES } from '../../tools/guesses.ts';
 import { clusterChanges, isBuilt } from '../changes/pairs.ts';
 import { type Supply, suppliesOf } from './supplies.ts';
 import { secretWrittenBy, writersOf } from './writers.ts';
@@ -14,9 +15,6 @@ import { secretWrittenBy, writersOf } from './writers.ts';
 const unreachedIn = memoize((world: World) =>
   world.repository.files.filter((file) => isYamlFile(file) && !world.isReached(file)),
 );
-
-/** Templates for what is made by hand. */
-const SAMPLE = /example|sample|templ|tmpl|\.dist\./i;
 
 /** The kustomization files that this cluster builds, by their directory. */
 const kustomizationsIn = memoize((cluster: Cluster): ReadonlyMap<string, string> => {
@@ -29,7 +27,7 @@ const kustomizationsIn = memoize((cluster: Cluster): ReadonlyMap<string, string>
 /** The files that no unit reads, beside such a kustomization. */
 const straysIn = memoize((cluster: Cluster): readonly string[] =>
   unreachedIn(cluster.world).filter(
-    (file) => kustomizationsIn(cluster).has(dirname(file)) && !SAMPLE.test(basename(file)),
+    (file) => kustomizationsIn(cluster).has(dirname(file)) && !GUESSES.sampleFile.test(basename(file)),
   ),
 );
 

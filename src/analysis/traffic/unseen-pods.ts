@@ -7,16 +7,13 @@ import { type KubeObject, mayShareNamespace } from '../../model/object.ts';
 import { fileOf } from '../../model/origin.ts';
 import { type Gap, isInFullView } from '../../model/rendered.ts';
 import type { Unit } from '../../model/world.ts';
+import { GUESSES } from '../../tools/guesses.ts';
 import { covers, isRole } from '../rbac/rules.ts';
 import type { Service } from './services.ts';
 import { objectsAround, workloadsIn } from './workloads.ts';
 
-/** Custom resources that stand beside many a workload, and from which no operator makes pods. */
-const PODLESS =
-  /(?:Monitor|Scrape|Rule|Route|RouteTCP|RouteUDP|Policy|Secret|SecretStore|Certificate|Issuer|Middleware|Autoscaler|Dashboard|Endpoint|Grant|Config|Binding|^VirtualService|^ScaledObject|^Probe|^SecretProviderClass|^Replication\w+|^App(?:lication|licationSet|Project))$/;
-
 const mayMakePods = (object: KubeObject): boolean =>
-  !isBuiltInGroup(object.group) && !isFluxGroup(object.group) && !PODLESS.test(object.kind);
+  !isBuiltInGroup(object.group) && !isFluxGroup(object.group) && !GUESSES.podlessKind.test(object.kind);
 
 const POD_OWNERS = ['Deployment', 'StatefulSet', 'DaemonSet'].map((kind) => ({ group: 'apps', kind }));
 
@@ -73,14 +70,11 @@ export function maySelectUnseenPods(unit: Unit, { object: service, selector }: S
   );
 }
 
-/** Labels that mark the leader of a set of replicas, which a pod or its operator sets once it runs. */
-const ELECTED = /role|leader|active|master|primary|standby|ready|status|state/i;
-
 /** Whether a label that the pod template lacks may be put on its pods while they run. */
 export function mayBeLabelledLater(unit: Unit, key: string): boolean {
   if (key === 'app' || key.startsWith('app.kubernetes.io/')) return false;
   return (
-    ELECTED.test(key) ||
+    GUESSES.leaderLabel.test(key) ||
     key.includes('/') ||
     unit.objects
       .filter(isRole)

@@ -1,11 +1,11 @@
 import { childPath } from '../../base/path.ts';
-import { isOtherValues } from '../../model/chart.ts';
 import { hasDoubt } from '../../model/doubt.ts';
 import type { Field } from '../../model/field.ts';
 import type { KubeObject } from '../../model/object.ts';
 import { fileOf } from '../../model/origin.ts';
 import type { Unit } from '../../model/world.ts';
 import type { Repository } from '../../snapshot/repository.ts';
+import { GUESSES } from '../../tools/guesses.ts';
 
 const PRINTED_VALUE = /\{\{-? *\$?\.Values\.([\w.]+) *(?:\| *s?quote *)?-?\}\}/g;
 const WHOLE_VALUES = /\.Values[\s|)]/;
@@ -28,7 +28,8 @@ export function standingOf(repository: Repository, declaration: KubeObject, pare
   if (tree.list(childPath(directory, 'ci')).some((name) => name.endsWith('-values.yaml'))) return 'superseded';
   const defaults = repository.documentsOf(childPath(directory, 'values.yaml'))?.[0];
   const template = repository.textOf(fileOf(declaration.origin)) ?? '';
-  const isPartial = lacksValue(template, defaults) || tree.list(directory).some(isOtherValues);
+  const isPartial =
+    lacksValue(template, defaults) || tree.list(directory).some((name) => GUESSES.otherValuesFile.test(name));
   return isPartial ? 'partial' : undefined;
 }
 

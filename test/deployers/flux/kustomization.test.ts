@@ -214,6 +214,7 @@ describe('variables that admission may add', () => {
 
   test.each([
     ['a chart', helmRelease('vars', {}, { chart: 'kustomize-mutating-webhook' })],
+    ['a chart of a like name', helmRelease('vars', {}, { chart: 'kustomization-injector' })],
     ['a webhook', webhook('kustomize.toolkit.fluxcd.io')],
     ['a Kyverno policy', policy({ mutate: { patchStrategicMerge: patch } })],
     ['an admission policy', object(admission, 'MutatingAdmissionPolicy', 'vars', { spec: { mutations } })],

@@ -3,16 +3,18 @@
 import type { KubeObject } from '../../../model/object.ts';
 import type { Repository } from '../../../snapshot/repository.ts';
 import { KUSTOMIZE_GROUP } from '../../../tools/flux/kinds.ts';
+import { GUESSES } from '../../../tools/guesses.ts';
 
-const CHART = 'kustomize-mutating-webhook';
-const MENTION = new RegExp(`${CHART}|MutatingWebhookConfiguration|Mutating(?:Admission)?Policy|\\bmutate\\b`);
+const MENTION = new RegExp(
+  `${GUESSES.variableInjectorChart.source}|MutatingWebhookConfiguration|Mutating(?:Admission)?Policy|\\bmutate\\b`,
+);
 
 /** Any file may hold it, since the unit that deploys it may be built after those that it changes. */
 export const injectorIn = (repository: Repository): KubeObject | undefined =>
   repository.query('flux variable injector', (read) =>
     read
       .mentioning(MENTION)
-      .filter((file) => [CHART, KUSTOMIZE_GROUP, 'postBuild'].some((word) => read.mentions(file, word)))
+      .filter((file) => ['kustomiz', 'postBuild'].some((word) => read.mentions(file, word)))
       .flatMap((file) => read.objects(file))
       .find(injects),
   );
@@ -22,7 +24,7 @@ function injects(object: KubeObject): boolean {
   switch (object.kind) {
     case 'HelmRelease':
       return [spec.at('chart', 'spec', 'chart'), spec.at('chartRef', 'name')].some((name) =>
-        name.string()?.endsWith(CHART),
+        GUESSES.variableInjectorChart.test(name.string() ?? ''),
       );
     case 'MutatingWebhookConfiguration':
       return object

@@ -3,10 +3,10 @@
 import { ancestors, childPath, isYamlFile } from '../../../base/path.ts';
 import { overlaps } from '../../../base/span.ts';
 import { nearest } from '../../../base/spelling.ts';
-import { isOtherValues } from '../../../model/chart.ts';
 import { fileOf } from '../../../model/origin.ts';
 import { unlessFailing } from '../../../model/rendered.ts';
 import { isUnknown } from '../../../model/unknown.ts';
+import { GUESSES } from '../../../tools/guesses.ts';
 import { lineAt } from '../../../yaml/lines.ts';
 import { templatesOf } from '../chart/load.ts';
 import { kubeVersionOf, testsForAddOns } from '../run/capabilities.ts';
@@ -66,7 +66,7 @@ function gotNothingFromGet({ chart }: Release, cause: string): boolean {
 
 function awaitsOwnValues({ request, context }: Release): boolean {
   const names = request.chart.kind === 'local' ? context.repository.tree.list(request.chart.path) : [];
-  return !request.values.length && names.some(isOtherValues);
+  return !request.values.length && names.some((name) => GUESSES.otherValuesFile.test(name));
 }
 
 /** `image: {{ .Values.name }}:{{ .Values.tag }}` is not YAML until the tag is given. */

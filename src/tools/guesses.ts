@@ -1,0 +1,73 @@
+/**
+ * What synclint guesses from names. None of it is a rule of Kubernetes or of a deployer: each row is a habit of
+ * the people who write repositories. Its comment says what is concluded when the pattern matches, and why.
+ */
+export const GUESSES = {
+  // Paths
+
+  /**
+   * A root in it is retired, since people move there what they no longer deploy. It must be hidden or at the top of the
+   * repository, so that an app of such a name is not taken for one.
+   */
+  archiveDirectory: /(?:^|(?:^|\/)[._])(?:archived?|deprecated|disabled|retired)\//i,
+  /** A root in it is retired, since a hidden directory of templates holds what people copy to start an app. */
+  templateDirectory: /(?:^|\/)[._]templates?\//,
+  /** What lies in it is retired, since test data is often wrong on purpose. */
+  testDataDirectory: /(?:^|\/)(?:tests|test-?data|fixtures|test\/(?:e2e|data|resources))(?=\/|$)/,
+  /** A Flux root in it that no entry point reaches is retired, since a base is deployed only through an overlay. */
+  baseDirectory: /(?:^|\/)bases?\//,
+  /** No kustomization needs to list it, since its name says that it is hidden, a sample or out of use. */
+  parkedPath:
+    /(?:^|\/)[._]\w|(?:^|[/._-])(?:examples?|samples?|tests?|debug|te?mp|tm?pl|templates?|old|bak|orig|draft|wip|manual|disabled|unused|deprecated|archived?)(?:$|[/._-])/i,
+  /** Its objects were not forgotten by a kustomization, since it is a template for what is made by hand. */
+  sampleFile: /example|sample|templ|tmpl|\.dist\./i,
+  /** Its manifests may leave out any field, since kuttl and Chainsaw give such names to what a test expects. */
+  assertionFile: /(?:^|[^a-z])(?:assert(?:s|ions?)?|expected)[^a-z]|^(?:\d+-+)?errors?[^a-z]/i,
+
+  // Placeholders
+
+  /** The chart or declaration is a scaffold, since generators mark their holes as `<APP_NAME>` or `__name__`. */
+  placeholder: /<[A-Z][A-Z\d_]+>|\b__[A-Za-z]\w*__\b/,
+  /** The declaration is a scaffold, since no object can have a name such as `SERVICE_NAME`. */
+  placeholderInName: /(?:^|-)[A-Z]+(?:_[A-Z]+)+(?:-|$)/,
+  /** Another tool renders the file before Helm does, since this is the syntax of Jinja, ERB or Cookiecutter. */
+  foreignTemplateAction: /\{\{<|\{%|<%|\{\{-?\s*cookiecutter\./,
+
+  // Charts
+
+  /**
+   * The chart may add variables to every Flux Kustomization, since it is named for changing them. Its webhook cannot be
+   * checked, because such a chart is usually remote.
+   */
+  variableInjectorChart: /kustomiz(?:e|ations?)-(?:mutat|inject)/,
+  /** A chart's defaults are not meant to be used alone, since a file such as `values-prod.yaml` lies beside them. */
+  otherValuesFile: /^(?:values[-_.].+|.+[-_.]values)\.ya?ml$/,
+
+  // Containers
+
+  /** An init container with this in its name or command waits for something, as `wait-for-db` does. */
+  waitingContainer: /wait|check/i,
+  /** What such a container waits for is a database migration, which a Job usually runs. */
+  migration: /migrat/i,
+  /** The variable's whole value is a host that the container calls, as in `DB_HOST`. */
+  hostVariable: /HOST|ADDR|SERVER/i,
+  /** The variable holds no address, since an image's `name:tag` only looks like `host:port`. */
+  imageVariable: /IMAGE/i,
+  /** The variable names a Job that the init container waits for, as in `JOB_NAME`. */
+  jobVariable: /JOB/i,
+  /**
+   * The variable may name an object. Others do not count, since one such as `DB_NAME` often holds the name of the
+   * application, and so by chance that of its Secret.
+   */
+  objectNameVariable: /secret|config_?map|claim|pvc|account|cert/i,
+
+  // Keys, labels and kinds
+
+  /** Two Secrets that share this key need not be the same one, since Secrets of any purpose have it. */
+  commonSecretKey: /^(user(name)?|password|token|key|secret|host|port|ur[il]|values\.ya?ml|(tls|ca)\.\w+)$/i,
+  /** A pod may get this label once it runs, since that is how replicas or their operator mark the leader. */
+  leaderLabel: /role|leader|active|master|primary|standby|ready|status|state/i,
+  /** No operator makes pods from a custom resource of this kind, since it only configures a workload beside it. */
+  podlessKind:
+    /(?:Monitor|Scrape|Rule|Route|RouteTCP|RouteUDP|Policy|Secret|SecretStore|Certificate|Issuer|Middleware|Autoscaler|Dashboard|Endpoint|Grant|Config|Binding|^VirtualService|^ScaledObject|^Probe|^SecretProviderClass|^Replication\w+|^App(?:lication|licationSet|Project))$/,
+} as const satisfies Record<string, RegExp>;
