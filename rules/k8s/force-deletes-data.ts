@@ -1,4 +1,4 @@
-import { defineRule, describeUpdate, refusedUpdates, retentionOf } from '../../src/analysis/index.ts';
+import { defineRule, describeUpdate, PRODUCT_NAMES, refusedUpdates, retentionOf } from '../../src/analysis/index.ts';
 
 const problem = 'force deletes {{object}}, since it cannot be updated: {{change}}';
 const fix = 'undo the change, and put force on the Jobs alone';
@@ -36,7 +36,7 @@ export default defineRule({
       yield {
         ...places,
         message: isRetained ? 'retained' : isClaim ? 'claim' : 'definition',
-        data: { ...data, deployer: after.unit.deployer === 'flux' ? 'Flux' : 'Argo CD' },
+        data: { ...data, deployer: PRODUCT_NAMES[after.unit.deployer] },
         level: isRetained ? 'warning' : 'error',
         related: [{ at: update.force.at, label: 'force is set here' }, ...related],
       };

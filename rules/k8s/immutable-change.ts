@@ -23,9 +23,20 @@ const FAILURES: Record<DeployerName, string> = {
   none: 'the API server refuses the update',
 };
 
-const RECREATE: Partial<Record<DeployerName, string>> = {
+const RECREATE: Record<DeployerName, string | undefined> = {
   flux: 'annotate it with kustomize.toolkit.fluxcd.io/force: enabled',
   argo: 'annotate it with argocd.argoproj.io/sync-options: Force=true,Replace=true',
+  helm: undefined,
+  'helm-controller': undefined,
+  none: undefined,
+};
+
+const HAS_HOOKS: Record<DeployerName, boolean> = {
+  flux: false,
+  argo: true,
+  helm: true,
+  'helm-controller': true,
+  none: false,
 };
 
 const problem = '{{object}} cannot be updated: {{change}}{{#if more}}, with {{more}} more in {{field}}{{/if}}';
@@ -74,7 +85,7 @@ export default defineRule({
       const expires = ttl !== undefined;
       const ways = {
         recreate: RECREATE[unit.deployer],
-        hookable: unit.deployer !== 'flux' && unit.deployer !== 'none',
+        hookable: HAS_HOOKS[unit.deployer],
       };
       yield {
         ...places,

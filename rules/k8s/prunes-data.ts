@@ -7,6 +7,7 @@ import {
   hasDoubt,
   type KubeObject,
   originId,
+  PRODUCT_NAMES,
   type Report,
   type Unit,
   uniqueBy,
@@ -84,7 +85,7 @@ function* report(world: World, deletions: readonly [Deletion, ...Deletion[]]): G
       successor: successor?.object.title,
       heir: successor?.unit.label,
       setting,
-      deployer: 'release' in first.unit ? 'Helm' : first.unit.deployer === 'argo' ? 'Argo CD' : 'Flux',
+      deployer: PRODUCT_NAMES[first.unit.deployer],
       lost: lost.map(({ object }) => object.title),
       costs: [...new Set(lost.map(({ object }) => COSTS[object.kind]))].join('; '),
       protection: protectionFor(first.unit, first.object !== subject),
@@ -110,7 +111,15 @@ function isStillWritten({ repository, base }: World, object: KubeObject): boolea
 }
 
 function protectionFor(unit: Unit, goesWithUnit: boolean): string {
-  if (unit.deployer === 'flux') return 'the annotation kustomize.toolkit.fluxcd.io/prune: disabled';
-  if (unit.deployer !== 'argo') return 'the annotation helm.sh/resource-policy: keep';
-  return `the annotation argocd.argoproj.io/sync-options: ${goesWithUnit ? 'Delete' : 'Prune'}=false`;
+  switch (unit.deployer) {
+    case 'flux':
+      return 'the annotation kustomize.toolkit.fluxcd.io/prune: disabled';
+    case 'argo':
+      return `the annotation argocd.argoproj.io/sync-options: ${goesWithUnit ? 'Delete' : 'Prune'}=false`;
+    case 'helm':
+    case 'helm-controller':
+      return 'the annotation helm.sh/resource-policy: keep';
+    case 'none':
+      return 'a setting that keeps the object';
+  }
 }

@@ -8,7 +8,6 @@ import {
   type Report,
   SECRETS_GROUP,
   type Supply,
-  serverOf,
   supplyIndex,
   uniqueBy,
   writesAllKeys,
@@ -66,7 +65,7 @@ const writesWhole = ({ object, unit }: Supply): boolean =>
 
 /** Where the namespace or the server is not known, only one unit's objects are sure to meet. */
 function targetOf({ unit, namespace, name }: Supply): string {
-  const server = unit ? serverOf(unit) : '';
+  const server = unit ? unit.target().server : '';
   const isPlaced = namespace !== undefined && ![namespace, server, name].some(isUnknown);
   return [isPlaced ? server : unit?.label, namespace, name].join('\0');
 }

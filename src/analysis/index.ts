@@ -83,6 +83,7 @@ export * from '../model/rule.ts';
 export type { ArgoSource, Generation, MissingInput, TemplateFault } from '../model/units/argo.ts';
 export type { Mistyped, VariableUse } from '../model/units/flux.ts';
 export type { Flag, HelmAction, Invocation, UnmetNeed } from '../model/units/helm.ts';
+export { PRODUCT_NAMES } from '../model/units/products.ts';
 export { isUnknown, mayEqual } from '../model/unknown.ts';
 export { atLeast, doubtsOfVersion, type Version, versionOf } from '../model/version.ts';
 export type {
@@ -189,7 +190,7 @@ export { describeStep, HELM_WEIGHT, isBefore, SYNC_WAVE, type SyncStep, waveOf }
 export { someTitles } from './argo/titles.ts';
 export { autoscalersIn, contestedReplicas, isHorizontalPodAutoscaler, scales } from './autoscalers.ts';
 export { causeOf, causeOfRemoval } from './changes/cause.ts';
-export { deletesApplications, isPruned, reinstallCause, takenBy } from './changes/deletion.ts';
+export { deletesApplications } from './changes/deletion.ts';
 export { describeUpdate } from './changes/describe.ts';
 export { editsIn } from './changes/edits.ts';
 export { type Deletion, declaredChildrenOf, isData, lostWith } from './changes/losses.ts';
@@ -202,7 +203,6 @@ export {
   type OwnedObject,
   type Pair,
   pairBy,
-  serverOf,
 } from './changes/pairs.ts';
 export { doubtAbout, type RefusedUpdate, refusedUpdates } from './changes/updates.ts';
 export type { Pattern } from './flux/alert-patterns.ts';

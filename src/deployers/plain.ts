@@ -20,6 +20,7 @@ const TRACKED: Treatment = { role: 'tracked', recreated: false };
 
 const RENDERING: Rendering = {
   generatedBy: undefined,
+  generatedFrom: [],
   paths: [],
   releaseNames: [],
   unseenChartNames: [],

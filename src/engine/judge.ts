@@ -43,10 +43,10 @@ export async function judge(world: World, rules: readonly ActiveRule[], pause?: 
   return { reports: withoutConsequences(judged), internalErrors };
 }
 
-/** A report on a generated Application points into its set's template, so it also shows the generator's element. */
+/** A report on a generated declaration points into a template, so it also shows what the template was filled from. */
 function relatedOf({ unit, object, related = [] }: Report): Report['related'] {
-  const isInTemplate = unit?.deployer === 'argo' && object === unit.declaration;
-  return isInTemplate ? [...related, ...(unit.generation?.elements ?? [])] : related;
+  const isOnDeclaration = unit !== undefined && object === unit.declaration;
+  return isOnDeclaration ? [...related, ...unit.rendering().generatedFrom] : related;
 }
 
 /** Drops each report that another one supersedes. */

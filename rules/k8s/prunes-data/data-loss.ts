@@ -8,7 +8,6 @@ import {
   type OwnedObject,
   type Pair,
   retentionOf,
-  serverOf,
   type Unit,
 } from '../../../src/analysis/index.ts';
 
@@ -25,7 +24,7 @@ export function dataLossOf(cluster: Pair<Cluster>, lost: OwnedObject): DataLoss 
 }
 
 function namespaceLoss({ before, after }: Pair<Cluster>, { unit: owner, object: { name } }: OwnedObject): DataLoss {
-  const unitsIn = (cluster: Cluster) => cluster.units.filter((unit) => serverOf(unit) === serverOf(owner));
+  const unitsIn = (cluster: Cluster) => cluster.units.filter((unit) => unit.target().server === owner.target().server);
   const contents = (cluster: Cluster) =>
     unitsIn(cluster).flatMap((unit) => unit.objects.filter((object) => namespaceOf(unit, object) === name));
   const hidesContents = (cluster: Cluster) =>
@@ -38,9 +37,6 @@ function namespaceLoss({ before, after }: Pair<Cluster>, { unit: owner, object: 
   return claims.length ? 'little' : 'nothing';
 }
 
-/** Where a unit's objects go, as far as its own settings say. */
-function targetOf(unit: Unit): string | undefined {
-  if ('release' in unit) return unit.release.namespace;
-  if (unit.deployer === 'argo') return unit.destination.namespace;
-  return unit.deployer === 'flux' ? (unit.spec.at('targetNamespace').text() ?? unit.declaration?.namespace) : undefined;
-}
+/** Where a unit's objects go. A Kustomization that names no namespace probably fills its own. */
+const targetOf = (unit: Unit): string | undefined =>
+  unit.target().namespace ?? (unit.deployer === 'flux' ? unit.declaration?.namespace : undefined);

@@ -20,7 +20,6 @@ import {
   type Pair,
   pairBy,
   referenceId,
-  takenBy,
   type Unit,
   type World,
 } from '../../../src/analysis/index.ts';
@@ -38,7 +37,7 @@ export async function deletionsBySets(world: World, cluster: ClusterChange): Pro
   const deletions: Deletion[] = [];
   for (const unit of gone.filter(({ declaration }) => hasKnownName(declaration))) {
     const lookup = cluster.after.find(unit.set);
-    const lost = lostWith(cluster.before, unit, takenBy(unit));
+    const lost = lostWith(cluster.before, unit, unit.lifecycle().cascadesTo());
     if (lookup.is !== 'found' || !lost.length) continue;
     const set = lookup.object;
     if (!deletesApplications(set) || !isFullyGenerated(world, cluster.after, set)) continue;

@@ -14,15 +14,12 @@ import {
   isBuilt,
   isData,
   isOpenChart,
-  isPruned,
   type KubeObject,
   lostWith,
   type Origin,
   type OwnedObject,
   type Pair,
   pairBy,
-  reinstallCause,
-  serverOf,
   type Unit,
   uninstalledBy,
   type World,
@@ -30,9 +27,9 @@ import {
 
 export async function deletionsBy(world: World, cluster: ClusterChange, units: Pair<Unit>): Promise<Deletion[]> {
   const { before, after } = units;
-  if (!isBuilt(before) || serverOf(before) !== serverOf(after)) return [];
+  if (!isBuilt(before) || before.target().server !== after.target().server) return [];
   const common = { unit: after, cluster };
-  const reinstall = reinstallCause(units);
+  const reinstall = after.lifecycle().reinstallCause(before);
   if (reinstall && before.declaration) {
     const lost = lostWith(cluster.before, before, uninstalledBy(before));
     if (!lost.length) return [];
@@ -58,7 +55,7 @@ function prunedBy(home: Cluster, units: Pair<Unit>): KubeObject[] {
   const matters = (object: KubeObject) =>
     (isData(object) || declaredChildrenOf(home, object).length > 0) && object.provenance.only !== 'install';
   return missingFrom(after, before, before.objects.filter(matters)).filter(
-    (object) => isPruned(units, object) && !mayHide(units, object),
+    (object) => after.lifecycle().prunes(object, before) && !mayHide(units, object),
   );
 }
 
@@ -111,7 +108,7 @@ async function explain(
 /** The other unit that now applies the object. */
 function heirOf(cluster: Cluster, old: OwnedObject): OwnedObject | undefined {
   return cluster.units
-    .filter((unit) => serverOf(unit) === serverOf(old.unit))
+    .filter((unit) => unit.target().server === old.unit.target().server)
     .flatMap((unit) => unit.objects.filter(({ name }) => name === old.object.name).map((object) => ({ unit, object })))
     .find((applied) => identityOf(applied) === identityOf(old));
 }

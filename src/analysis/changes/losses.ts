@@ -4,7 +4,6 @@ import { type KubeObject, referenceId } from '../../model/object.ts';
 import type { Origin } from '../../model/origin.ts';
 import type { Cluster, Unit } from '../../model/world.ts';
 import { holdsData } from '../storage.ts';
-import { takenBy } from './deletion.ts';
 import { type ClusterChange, hasKnownName, type OwnedObject } from './pairs.ts';
 
 /** One edit, and all that is deleted because of it. */
@@ -37,7 +36,7 @@ export function lostWith(
     if (isData(object)) return [{ unit, object }];
     const children = declaredChildrenOf(home, object).filter((child) => !seen.has(child));
     for (const child of children) seen.add(child);
-    return children.flatMap((child) => lostWith(home, child, takenBy(child), seen));
+    return children.flatMap((child) => lostWith(home, child, child.lifecycle().cascadesTo(), seen));
   });
 }
 

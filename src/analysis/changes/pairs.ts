@@ -74,9 +74,6 @@ export const clusterChanges = memoize((world: World): readonly ClusterChange[] =
   })),
 );
 
-/** Tells apart the servers that the units of one cluster deploy to. */
-export const serverOf = (unit: Unit): string => unit.target().server;
-
 /** Equal for the same object of one server, whatever its file, unit or version. */
 export const identityOf = ({ unit, object }: OwnedObject): string =>
   referenceId({ group: object.group, kind: object.kind, namespace: namespaceOf(unit, object), name: object.name });
@@ -95,7 +92,7 @@ export function changedObjects(
     isBuilt(unit)
       ? unit.objects.filter((object) => wanted(object) && hasKnownName(object)).map((object) => ({ unit, object }))
       : [];
-  const keyOf = (applied: OwnedObject) => `${serverOf(applied.unit)}\0${identityOf(applied)}`;
+  const keyOf = (applied: OwnedObject) => `${applied.unit.target().server}\0${identityOf(applied)}`;
   const olds = groupBy(before.units.flatMap(appliedBy), keyOf);
   const predecessors = new Map(units.map((pair) => [pair.after, pair.before]));
   const incomparable = new Set(units.filter(lacksDependency).map((pair) => pair.after));

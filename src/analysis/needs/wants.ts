@@ -4,7 +4,6 @@ import { memoize } from '../../base/collections.ts';
 import { hasDoubt } from '../../model/doubt.ts';
 import { isUnknown } from '../../model/unknown.ts';
 import type { Cluster, Unit, World } from '../../model/world.ts';
-import { serverOf } from '../changes/pairs.ts';
 import { hasEntryPoint } from '../flux/lookup.ts';
 import { isAssertion, isSubmitted } from '../submitted.ts';
 import { referencesOf } from './references.ts';
@@ -50,7 +49,7 @@ export const clustersAround = memoize((use: Use): readonly Cluster[] =>
 
 /** One Argo CD deploys to many servers, and its units share a cluster here. */
 export const isOnServerOf = (unit: Unit | undefined, supply: Supply): boolean =>
-  !unit || !supply.unit || serverOf(unit) === serverOf(supply.unit);
+  !unit || !supply.unit || unit.target().server === supply.unit.target().server;
 
 /** The objects that a reference resolves to on its own API server. There are none if a variable leaves that open. */
 export function targetsOf(use: Use): Supply[] {

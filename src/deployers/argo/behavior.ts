@@ -15,10 +15,11 @@ import { hasKeepPolicy } from '../../tools/helm/release.ts';
 
 const RESOURCES_FINALIZER = 'resources-finalizer.argocd.argoproj.io';
 
-export const renderingOf = memoize(({ set, sources }: ArgoUnit): Rendering => {
+export const renderingOf = memoize(({ set, generation, sources }: ArgoUnit): Rendering => {
   const unseen = sources.filter((source) => !isInFullView(source));
   return {
     generatedBy: set,
+    generatedFrom: generation?.elements ?? [],
     paths: sources.map(({ field, directory, tool }) => ({
       written: field.at('path'),
       directory,

@@ -32,6 +32,7 @@ function roleOf(object: KubeObject): Treatment['role'] {
 const renderingOf = memoize(
   ({ spec, directory, substitution }: FluxUnit): Rendering => ({
     generatedBy: undefined,
+    generatedFrom: [],
     paths: [{ written: spec.at('path'), directory, byPlugin: false }],
     releaseNames: [],
     unseenChartNames: [],

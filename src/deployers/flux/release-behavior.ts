@@ -13,6 +13,7 @@ import { hasPinnedSource, isSuspended, serverOf } from './declaration.ts';
 export const renderingOf = memoize(
   ({ spec, release, chartName, values }: HelmReleaseUnit): Rendering => ({
     generatedBy: undefined,
+    generatedFrom: [],
     paths: [],
     releaseNames: chartName ? [release.name, chartName] : [release.name],
     unseenChartNames: [],

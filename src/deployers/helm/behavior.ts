@@ -32,6 +32,7 @@ export function helmUnit(parts: OpenInput & Pick<HelmUnit, 'release' | 'invocati
 
 const renderingOf = ({ release }: HelmUnit): Rendering => ({
   generatedBy: undefined,
+  generatedFrom: [],
   paths: [],
   releaseNames: [release.name],
   unseenChartNames: [],

@@ -2,6 +2,7 @@
 
 import type { Field } from '../field.ts';
 import type { KubeObject } from '../object.ts';
+import type { Labelled } from '../origin.ts';
 import type { Substitution } from './flux.ts';
 
 /** `Unit` is a type parameter only because the units are composed from this file. */
@@ -28,6 +29,8 @@ export interface Treatment {
 export interface Rendering {
   /** The object that generates its declaration, such as an ApplicationSet. */
   readonly generatedBy: KubeObject | undefined;
+  /** Where the parameters of a generated declaration are written, such as the element of a list generator. */
+  readonly generatedFrom: readonly Labelled[];
   readonly paths: readonly SourcePath[];
   /** If it is a Helm release, the names of the release and its chart, after which its objects are probably named. */
   readonly releaseNames: readonly string[];
