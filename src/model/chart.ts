@@ -29,11 +29,11 @@ export interface RenderedChart {
   /** The first `lookup` that runs, when the deployer has no cluster to answer it. */
   readonly unansweredLookup?: Call | undefined;
   readonly unusedValues?: readonly UnusedValue[];
-  /** Whether this chart gets the line that another leaves unused, and knows its key. Absent if it has a gap. */
+  /** Whether this chart is also given a value that another leaves unused, and knows its key. Absent if it has a gap. */
   mayRead?(value: UnusedValue): boolean;
 }
 
-/** Nobody would recognise the time or the letters that a render was given. */
+/** Replaces the made-up times and random letters in rendered names with words such as `<time>`, for a message. */
 export const showStandIns = (text: string, charts: readonly RenderedChart[] = []): string =>
   charts
     .flatMap(({ shownNames = [] }) => [...shownNames])

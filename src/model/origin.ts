@@ -4,8 +4,8 @@ export type Key = string | number;
 export type Path = readonly Key[];
 
 /**
- * Where something was written. It becomes a line only if it is reported.
- * A path that does not exist there stands for its nearest ancestor that does.
+ * Where something was written. Its line and column are worked out only if it is reported.
+ * If the path does not exist in the document, its nearest ancestor that does is shown.
  */
 export type Origin =
   | { readonly kind: 'yaml'; readonly file: string; readonly document: number; readonly path: Path }
@@ -13,7 +13,7 @@ export type Origin =
   | { readonly kind: 'embedded'; readonly host: Origin; readonly document: number; readonly path: Path }
   /** Some text inside a scalar or a span, such as a variable. `occurrence` counts from 0. */
   | { readonly kind: 'within'; readonly host: Origin; readonly text: string; readonly occurrence?: number }
-  /** The key of a mapping's entry, where its value would be shown otherwise. */
+  /** The key of a mapping's entry. The host alone would point at the entry's value. */
   | { readonly kind: 'key'; readonly host: Origin }
   | { readonly kind: 'template'; readonly render: Render; readonly document: number; readonly path: Path }
   /** Offsets into the file's decoded text: a shell word, a comment, a template call. */
@@ -29,7 +29,7 @@ export interface Labelled<Place = Origin> {
   readonly label: string;
 }
 
-/** One render of a chart, which answers for the fields that it produced. */
+/** One render of a chart. It can tell where each field of its output came from. */
 export interface Render {
   /** Equal for renders with equal inputs. */
   readonly id: string;
@@ -55,12 +55,12 @@ export interface Derivation {
 /** A call of a template function. */
 export interface Call {
   readonly name: string;
-  /** The layout of the date that it feeds. */
+  /** The layout given to `date`, if the call's result is formatted as one. */
   readonly format?: string;
   readonly origin: Origin;
   /** The values that the conditions around it read. */
   readonly selectedBy?: readonly Origin[];
-  /** In a static trace, a condition may keep it from the field. */
+  /** It was found by reading the template's text, and stands under a condition that may be false. */
   readonly conditional?: boolean;
 }
 

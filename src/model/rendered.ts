@@ -20,7 +20,7 @@ export interface Gap {
 
 export const anything = (): boolean => true;
 
-/** Why a deployer's own build would fail. Thrown inside a renderer, and a value once it leaves. */
+/** Why a deployer's own build would fail. A renderer throws it internally, and returns it in `failures`. */
 export class Failure extends Error {
   readonly kind: 'unreadable' | 'build';
   readonly at: Origin;
@@ -35,7 +35,7 @@ export class Failure extends Error {
 
 export const buildFailure = (cause: string, at: Field | Origin): Failure => new Failure('build', cause, at);
 
-/** What one build made of a patch's `target`, or of an entry of `images`. */
+/** Whether a patch's `target`, or an entry of `images`, matched anything in one build. */
 export interface Selection {
   readonly of: 'patch' | 'image';
   /** The target, or the name of the image. */
@@ -44,16 +44,16 @@ export interface Selection {
   readonly missed?: Missed | undefined;
 }
 
-/** What a selection had to choose from. */
+/** The objects and images that were there when a selection matched none of them. */
 export interface Missed {
   readonly objects: readonly KubeObject[];
   readonly images: readonly Field[];
 }
 
-/** What a lenient reading of a kustomization does not keep as it is written. */
+/** A part of a kustomization that a lenient parser drops or changes, where a strict one would refuse it. */
 export type Loss =
   | { readonly is: 'dropped'; readonly at: Field; readonly key: string; readonly meant: string | undefined }
-  /** A number or boolean where a string is wanted, which is spelt anew. */
+  /** A number or boolean where a string is wanted. It is converted, so `1.10` becomes `1.1`. */
   | {
       readonly is: 'respelt';
       readonly at: Field;

@@ -4,7 +4,7 @@ import type { Origin, Path } from './origin.ts';
 export interface Repeat {
   /** From the top of the document to the key. */
   readonly path: Path;
-  /** An earlier value says something that the last one does not. */
+  /** An earlier value holds something that the last one lacks, and that is lost. */
   readonly loses: boolean;
 }
 

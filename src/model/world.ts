@@ -67,12 +67,12 @@ export type Unit = FluxUnit | HelmReleaseUnit | ArgoUnit | HelmUnit | PlainUnit;
 export type DeployerName = Unit['deployer'];
 export type UnitOf<Name extends DeployerName> = Extract<Unit, { deployer: Name }>;
 
-/** Unknown is not absent: a gap or an unresolved name could hide the object. */
+/** The answer is `unknown`, not `absent`, when a gap or an unresolved name could hide the object. */
 export type Lookup = { readonly is: 'found'; readonly object: KubeObject } | { readonly is: 'absent' | 'unknown' };
 
 /** A root and all that it reaches; for Argo CD, an installation. Names are looked up within one. */
 export interface Cluster {
-  /** The directory, overlay or file of its roots. It pairs the clusters of two revisions. */
+  /** The directory, overlay or file of its roots. Clusters of two revisions are matched by this name. */
   readonly name: string;
   /** All clusters. It is there only once they are all built. */
   readonly world: World;
@@ -88,7 +88,7 @@ export interface Cluster {
   /** A missing namespace, on either side, matches any. So does any namespace on a cluster-scoped kind. */
   find(reference: Reference): Lookup;
   all(group: string, kind: string): readonly KubeObject[];
-  /** The unit that applies an object. None for a manifest that only stands beside the roots. */
+  /** The unit that applies an object. There is none for a manifest that only lies next to the roots. */
   ownerOf(object: KubeObject): Unit | undefined;
   /** The units that an object of this cluster declares. */
   declaredBy(object: Reference): readonly Unit[];

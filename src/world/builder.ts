@@ -14,7 +14,7 @@ export class WorldBuilder {
   readonly gaps: Gap[] = [];
   hasEntryPoint = false;
   readonly #lists: WorkList[] = [];
-  /** The declarations that any cluster has taken up, by their identity. */
+  /** The declarations on the work lists of all clusters, by kind, namespace and name. */
   readonly #declarations = new Map<string, KubeObject[]>();
   readonly #counted = new Set<Unit>();
   readonly #reached = new Set<string>();
@@ -67,7 +67,7 @@ export class WorldBuilder {
     return this.#reached.has(this.#real(file));
   }
 
-  /** Reached by more than a trial install. */
+  /** Whether a unit reads the file that is not a trial install and has all its values in view. */
   isDeployed(file: string): boolean {
     return this.#deployed.has(this.#real(file));
   }

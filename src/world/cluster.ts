@@ -76,7 +76,7 @@ export class GrowingCluster implements Cluster {
     return this.#objects;
   }
 
-  /** Adds an object that no unit applies. A unit's copy of it takes its place. */
+  /** Adds an object that exists without any unit applying it. If a unit later applies it, that copy replaces it. */
   seed(object: KubeObject): void {
     const index = this.#indexOf(object);
     index.seeds.push(object);

@@ -18,7 +18,7 @@ export interface WorldRequest extends OpenInputs {
   readonly standardInput: boolean;
 }
 
-/** Works out who deploys what, from the surest start to the least: entry points, commands, other roots, open input. */
+/** Works out who deploys what. The surest evidence goes first: entry points, commands, other roots, then open input. */
 export async function buildWorld(context: DeployContext, request: WorldRequest): Promise<World> {
   const builder = new WorldBuilder(context);
   if (request.repository) {

@@ -51,16 +51,16 @@ class Overlays implements OverlayView {
     return this.#includedBy.has(path);
   }
 
-  /** A patch, or the input of a generator. */
+  /** Whether the file is a patch or the input of a generator. */
   isFragment(file: string): boolean {
     return this.isIncluded(file) && this.listingsOf(file).every(({ role }) => role !== 'resource');
   }
 
-  /** The kustomizations that reach `path` and that none includes. A component cannot stand alone. */
+  /** The outermost kustomizations that include `path`. Components are left out, since they cannot be built alone. */
   outermost(path: string): string[] {
     const reaching = this.#reaching(path);
     const tops = [...reaching].filter((directory) => !this.isIncluded(directory));
-    // With no top there is a cycle, and building any member reports it.
+    // If none is outermost, they include each other in a cycle, and building any one of them reports that.
     return (tops.length ? tops : [...reaching].sort().slice(0, 1)).filter((top) => !this.isComponent(top)).sort();
   }
 
@@ -68,7 +68,7 @@ class Overlays implements OverlayView {
   targetsReaching(path: string): ReadonlySet<string> {
     return getOrMake(this.#targets, path, () => {
       const kustomizations = [...this.#reaching(path)];
-      // A directory without a kustomization stands for all that lies below it.
+      // Pointed at a directory without a kustomization, a deployer may read everything below it.
       const holders = [path, ...kustomizations].flatMap((each) => [each, ...ancestors(each)]);
       return new Set([...kustomizations, ...holders.filter((holder) => !this.has(holder))]);
     });
@@ -139,7 +139,7 @@ const kustomizationIn = (repository: Repository, directory: string): Kustomizati
     };
   });
 
-/** Builds a kustomization that no deployer asks for, as permissively as any would. */
+/** Builds a kustomization that no deployer asks for, with the most lenient settings that any deployer has. */
 export function buildOverlay(context: RenderContext, directory: string): Promise<Rendered> {
   return context.repository.query(`overlay build ${directory}`, (repository) => {
     const at = startOf(kustomizationFileIn(repository, directory) ?? directory);

@@ -1,4 +1,4 @@
-/** Scaffolds and generators keep charts and Applications with holes, which nothing deploys as they stand. */
+/** Recognises charts and declarations that hold placeholders, which a generator fills in before they are deployed. */
 
 import type { KubeObject } from '../model/object.ts';
 import { fileOf } from '../model/origin.ts';

@@ -1,4 +1,4 @@
-/** What the repository shows that nothing deploys as it stands. Its findings are notes at most. */
+/** Recognises the roots and open input that are probably not deployed. Their findings are notes at most. */
 
 import type { DeployContext } from '../deployers/deployer.ts';
 import { controllerOf } from '../deployers/index.ts';
@@ -8,13 +8,13 @@ import type { WorldBuilder } from './builder.ts';
 import { overlaysOf } from './overlays.ts';
 import { isScaffold } from './placeholders.ts';
 
-/** Test data is often wrong on purpose. Whoever points a PATH into it still wants to know. */
+/** A directory that a PATH names does not count as test data, since the user asked for its findings. */
 export function isTestData(context: DeployContext, path: string): boolean {
   const found = GUESSES.testDataDirectory.exec(path);
   return found !== null && !context.isAimedAt(path.slice(0, found.index + found[0].length));
 }
 
-/** `home` is the overlay or file that the root stands in. */
+/** `home` is the overlay or file that holds the root. */
 export const isRetiredRoot = (builder: WorldBuilder, declaration: KubeObject, home: string): boolean =>
   [GUESSES.archiveDirectory, GUESSES.templateDirectory].some((directory) => directory.test(`${home}/`)) ||
   overlaysOf(builder.context.repository).isCommentedOut(home) ||
@@ -23,11 +23,11 @@ export const isRetiredRoot = (builder: WorldBuilder, declaration: KubeObject, ho
   isSnapshot(declaration) ||
   isLeftOut(builder, declaration, home);
 
-/** What `kubectl get` printed, kept as a record or a backup. */
+/** Whether it is the output of `kubectl get`, kept as a record or a backup. */
 const isSnapshot = (declaration: KubeObject): boolean =>
   declaration.at('status').present && declaration.at('metadata', 'uid').present;
 
-/** It is written for a parent to complete, with a namespace or an overlay, and those in view do not list it. */
+/** Whether it needs a parent to give it a namespace or an overlay, though no entry point leads to it. */
 const isLeftOut = (builder: WorldBuilder, declaration: KubeObject, home: string): boolean =>
   controllerOf(declaration)?.rootsShareCluster === true &&
   (!declaration.namespace || GUESSES.baseDirectory.test(`${home}/`)) &&

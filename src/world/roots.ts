@@ -15,9 +15,9 @@ import { buildOverlay, overlaysOf } from './overlays.ts';
 import { isRetiredRoot } from './retired.ts';
 import type { WorkList } from './work-list.ts';
 
-/** Something that is a root unless another turns out to reach it. */
+/** A declaration or chart that becomes a root, unless the build of another candidate turns out to include it. */
 interface Candidate {
-  /** The overlay, chart or file that it stands in. */
+  /** The overlay, chart or file that holds it. */
   readonly home: string;
   /** The file that writes it. */
   readonly file: string;
@@ -35,7 +35,7 @@ interface Group {
   readonly overlayFile?: string | undefined;
 }
 
-/** Returns the charts that it has opened as roots. */
+/** Returns the charts that it rendered as open input because their templates hold declarations. */
 export async function buildRoots(builder: WorldBuilder, inputs: OpenInputs): Promise<ReadonlySet<string>> {
   const opened = new Set<string>();
   const [{ groups, builds }, charts] = await Promise.all([
@@ -129,7 +129,7 @@ function groupCandidates(builder: WorldBuilder, { name, objects, overlayFile }: 
   const declarations = objects.filter(controllerOf);
   const surroundings = objects.filter((object) => !controllerOf(object));
   const lists = new Map<unknown, WorkList>();
-  // What is reached stays reached, so each search goes on where the last one stopped.
+  // A file that a unit has read stays read, so those at the end of this list are dropped and never checked again.
   const unreached = declarations.map((declaration) => builder.fileOf(declaration));
   const hasOwnRoot = () => {
     unreached.length = unreached.findLastIndex((file) => !builder.isReached(file)) + 1;
@@ -149,7 +149,7 @@ function groupCandidates(builder: WorldBuilder, { name, objects, overlayFile }: 
       isReached() {
         if (builder.isReached(overlayFile ?? file)) return true;
         if (!builder.isReached(file) || managesItself(builder, { targets, home })) return false;
-        // Its base is shared with an overlay that is reached. It is still a root where this overlay differs.
+        // A unit reads its file through another overlay of the same base. It is still a root if this overlay differs.
         return shares ? !hasOwnRoot() : builder.hasBuilt(declaration);
       },
       start() {

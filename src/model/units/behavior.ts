@@ -14,7 +14,7 @@ export interface Behavior<Unit> {
   lifecycle(): Lifecycle<Unit>;
   /** It is a trial install or has unseen values, so its chart is judged as open input too. */
   readonly leavesChartOpen: boolean;
-  /** What it fails to show may hold Flux Kustomizations, which keeps its cluster from being closed. */
+  /** If its build fails or has a gap, Flux Kustomizations may be missing from view, so its cluster is not closed. */
   readonly mayHideKustomizations: boolean;
 }
 

@@ -92,7 +92,7 @@ export interface KustomizationSettings extends SharedSettings {
   readonly encrypted: readonly Encrypted[];
   /** From the `# Flux Version:` header of a `gotk-components.yaml` that it reads. */
   readonly installs: ShownVersion | undefined;
-  /** The JSON pointers that `spec.ignore` leaves to others in an object. */
+  /** The JSON pointers of `spec.ignore` that apply to an object. Flux lets others change those fields. */
   ignoredPaths(object: KubeObject): readonly Field[];
 }
 

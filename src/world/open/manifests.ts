@@ -45,7 +45,7 @@ export async function renderOpenManifests(builder: WorldBuilder, inputs: OpenInp
   const read = [...groupBy([...loose, ...broken], dirname)].flatMap(([directory, members]) => {
     if (!members.some(context.overlaps)) return [];
     const parts = members.map((file) => readManifest(repository, file, named.has(file)));
-    // One unreadable file does not make its neighbours unreadable.
+    // Files that fail are kept apart, so that the others in the directory are still judged.
     const failed = parts.filter((part) => part.failures.length);
     const contents = [concatRendered(parts.filter((part) => part.objects.length)), ...failed];
     return contents.flatMap((content) => {
@@ -56,7 +56,7 @@ export async function renderOpenManifests(builder: WorldBuilder, inputs: OpenInp
   });
 
   return [...(await Promise.all(built)), ...read].map((render) => {
-    // The declarations here are roots already.
+    // The declarations among these objects have already been built as roots, so they are left out.
     const content = { ...render.content, objects: render.content.objects.filter((object) => !controllerOf(object)) };
     return { ...render, content, deployer: deployerOf(content.objects, inputs, repository) };
   });
@@ -68,7 +68,7 @@ export function renderStandardInput(repository: Repository, inputs: OpenInputs):
   return { name: STANDARD_INPUT, label: 'standard input', at: startOf(STANDARD_INPUT), content, deployer };
 }
 
-/** A root that does not parse would vanish in silence, with all that it deploys. */
+/** Finds the files that seem to hold a root but do not parse. Otherwise they would be skipped without a word. */
 function brokenRoots(builder: WorldBuilder): string[] {
   const { repository } = builder.context;
   return repository
