@@ -64,7 +64,7 @@ export {
 export { hasDoubt } from '../model/doubt.ts';
 export { Field, isMapping } from '../model/field.ts';
 export { dotted, fieldAtPointer, startsWith } from '../model/field-path.ts';
-export { type Level, levels, lower, reaches } from '../model/level.ts';
+export { type Level, levels, reaches } from '../model/level.ts';
 export { nearestPath } from '../model/nearest-path.ts';
 export {
   type GroupKind,
