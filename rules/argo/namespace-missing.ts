@@ -7,6 +7,7 @@ import {
   type Field,
   groupBy,
   idleNamespaceFor,
+  isRelease,
   isTracked,
   isUnknown,
   type KubeObject,
@@ -122,7 +123,7 @@ function namespacesOf(unit: Unit): (string | undefined)[] {
   return [
     ...unit.objects.filter(isNamespace).map(({ name }) => name),
     creates ? unit.destination.namespace : undefined,
-    'release' in unit ? unit.release.namespace : undefined,
+    isRelease(unit) ? unit.release.namespace : undefined,
     unit.declaration?.namespace,
   ];
 }

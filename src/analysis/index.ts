@@ -238,6 +238,7 @@ export {
   awaiting,
   hooksOf,
   invocationOf,
+  isRelease,
   plainJobsOf,
   plainObjectsOf,
   releasesIn,

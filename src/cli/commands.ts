@@ -1,4 +1,4 @@
-import type { Invocation } from './flags.ts';
+import type { CommandLine } from './flags.ts';
 import type { ExitStatus } from './terminal.ts';
 
 /** Each is loaded only when it runs: a hook pays for start-up on every commit. */
@@ -8,4 +8,4 @@ export const commands = {
   rules: async () => (await import('./page-commands.ts')).rulesCommand,
   graph: async () => (await import('./world-commands.ts')).graphCommand,
   render: async () => (await import('./world-commands.ts')).renderCommand,
-} satisfies Record<string, () => Promise<(invocation: Invocation) => Promise<ExitStatus>>>;
+} satisfies Record<string, () => Promise<(commandLine: CommandLine) => Promise<ExitStatus>>>;

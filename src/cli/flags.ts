@@ -19,13 +19,13 @@ export interface Flags extends Omit<LintOptions, 'fix'> {
   readonly kubeVersion?: string;
 }
 
-export interface Invocation {
+export interface CommandLine {
   readonly operands: readonly string[];
   readonly flags: Flags;
   readonly terminal: Terminal;
 }
 
-export async function lintOptionsOf({ flags, terminal }: Invocation, paths: readonly string[]): Promise<LintOptions> {
+export async function lintOptionsOf({ flags, terminal }: CommandLine, paths: readonly string[]): Promise<LintOptions> {
   return {
     ...flags,
     cwd: terminal.cwd,
@@ -39,7 +39,7 @@ export async function lintOptionsOf({ flags, terminal }: Invocation, paths: read
 }
 
 /** How to draw on a stream. */
-export function screenOf({ flags, terminal: { env } }: Invocation, { columns }: Stream) {
+export function screenOf({ flags, terminal: { env } }: CommandLine, { columns }: Stream) {
   const isForced = Boolean(env.FORCE_COLOR) && env.FORCE_COLOR !== '0';
   return {
     columns,

@@ -6,17 +6,17 @@ import { inert } from '../report/escape.ts';
 import { formats } from '../report/formats.ts';
 import { count, headlineOf } from '../report/words.ts';
 import { builtInPages } from './built-in-pages.ts';
-import { type Flags, type Invocation, lintOptionsOf } from './flags.ts';
+import { type CommandLine, type Flags, lintOptionsOf } from './flags.ts';
 import { longWork } from './long-work.ts';
 import { outputsOf } from './outputs.ts';
 import { EXIT, type ExitStatus } from './terminal.ts';
 
 const diffFormat = async () => (await import('../report/diff.ts')).diff;
 
-export async function lintCommand(invocation: Invocation): Promise<ExitStatus> {
-  const { operands, flags, terminal } = invocation;
-  const outputs = outputsOf(invocation, flags.diff ? { ...formats, text: diffFormat } : formats);
-  const options = await lintOptionsOf(invocation, operands);
+export async function lintCommand(commandLine: CommandLine): Promise<ExitStatus> {
+  const { operands, flags, terminal } = commandLine;
+  const outputs = outputsOf(commandLine, flags.diff ? { ...formats, text: diffFormat } : formats);
+  const options = await lintOptionsOf(commandLine, operands);
   const result = await longWork(terminal, (onProgress) => lint({ ...options, onProgress }));
 
   const { failOn = 'warning', verbose = false, strict = false } = flags;

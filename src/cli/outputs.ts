@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { unknownName } from '../base/spelling.ts';
 import { UsageError } from '../host/errors.ts';
 import { writeUserFile } from '../host/user-files.ts';
-import { type Invocation, screenOf } from './flags.ts';
+import { type CommandLine, screenOf } from './flags.ts';
 
 export interface Output<Format> {
   readonly format: Format;
@@ -11,8 +11,11 @@ export interface Output<Format> {
 }
 
 /** Where each `--format` goes. Text goes to standard output if no other format does. */
-export function outputsOf<Format>(invocation: Invocation, formats: Readonly<Record<string, Format>>): Output<Format>[] {
-  const { flags, terminal } = invocation;
+export function outputsOf<Format>(
+  commandLine: CommandLine,
+  formats: Readonly<Record<string, Format>>,
+): Output<Format>[] {
+  const { flags, terminal } = commandLine;
   const requests = [...new Set(flags.format)].map((request) => {
     const [name = '', file] = request.split(/=(.*)/s);
     if (file === '') throw new UsageError(`--format ${request} names no file`);
@@ -28,6 +31,6 @@ export function outputsOf<Format>(invocation: Invocation, formats: Readonly<Reco
     const format = Object.hasOwn(formats, name) ? formats[name] : undefined;
     if (!format) throw new UsageError(unknownName('format', name, Object.keys(formats)));
     if (file) return { format, screen: { color: false }, write: (text) => writeUserFile(terminal.cwd, file, text) };
-    return { format, screen: screenOf(invocation, terminal.stdout), write: (text) => terminal.stdout.write(text) };
+    return { format, screen: screenOf(commandLine, terminal.stdout), write: (text) => terminal.stdout.write(text) };
   });
 }

@@ -8,14 +8,14 @@ import { inert } from '../report/escape.ts';
 import { graphFormats } from '../report/graph.ts';
 import { objectStream } from '../report/objects.ts';
 import { inspect } from '../workspace/inspect.ts';
-import { type Invocation, lintOptionsOf } from './flags.ts';
+import { type CommandLine, lintOptionsOf } from './flags.ts';
 import { longWork } from './long-work.ts';
 import { outputsOf } from './outputs.ts';
 import { EXIT, type ExitStatus } from './terminal.ts';
 
-export async function renderCommand(invocation: Invocation): Promise<ExitStatus> {
-  const { flags, terminal } = invocation;
-  const units = await chosenUnits(invocation);
+export async function renderCommand(commandLine: CommandLine): Promise<ExitStatus> {
+  const { flags, terminal } = commandLine;
+  const units = await chosenUnits(commandLine);
   terminal.stdout.write(objectStream(units));
   const problems = units.flatMap(({ label, failures, gaps }) => [
     ...failures.map(({ message }) => `${label} does not build: ${message}`),
@@ -29,9 +29,9 @@ export async function renderCommand(invocation: Invocation): Promise<ExitStatus>
     : EXIT.passed;
 }
 
-export async function graphCommand(invocation: Invocation): Promise<ExitStatus> {
-  const outputs = outputsOf(invocation, graphFormats);
-  const { world, units } = await build(invocation, invocation.operands);
+export async function graphCommand(commandLine: CommandLine): Promise<ExitStatus> {
+  const outputs = outputsOf(commandLine, graphFormats);
+  const { world, units } = await build(commandLine, commandLine.operands);
   // A PATH selects whole clusters and not single units, since the order of one unit depends on the others.
   const wanted = new Set(units);
   const clusters = world.clusters.filter((cluster) => cluster.units.some((unit) => wanted.has(unit)));
@@ -47,21 +47,21 @@ export async function graphCommand(invocation: Invocation): Promise<ExitStatus> 
 }
 
 /** `apps` is often both a unit and a directory. The unit wins, and `./apps` names the directory. */
-async function chosenUnits(invocation: Invocation): Promise<readonly Unit[]> {
-  const [wanted] = invocation.operands;
+async function chosenUnits(commandLine: CommandLine): Promise<readonly Unit[]> {
+  const [wanted] = commandLine.operands;
   if (wanted !== undefined && !/^(-$|\.|\/)/.test(wanted)) {
-    const all = (await build(invocation, [])).world.units();
+    const all = (await build(commandLine, [])).world.units();
     const named = all.filter((unit) => namesOf(unit).includes(wanted));
     if (named.length) return named;
-    if (!userFileExists(invocation.terminal.cwd, wanted))
+    if (!userFileExists(commandLine.terminal.cwd, wanted))
       throw new UsageError(unknownName('unit', wanted, all.flatMap(namesOf)));
   }
-  return (await build(invocation, invocation.operands)).units;
+  return (await build(commandLine, commandLine.operands)).units;
 }
 
-async function build(invocation: Invocation, paths: readonly string[]) {
-  const options = await lintOptionsOf(invocation, paths);
-  return longWork(invocation.terminal, (onProgress) => inspect({ ...options, onProgress }));
+async function build(commandLine: CommandLine, paths: readonly string[]) {
+  const options = await lintOptionsOf(commandLine, paths);
+  return longWork(commandLine.terminal, (onProgress) => inspect({ ...options, onProgress }));
 }
 
 function namesOf({ name, label, declaration }: Unit): string[] {

@@ -10,7 +10,7 @@ export const RENDER_TIMEOUT_MS = 60_000;
 /** Output is parsed like a file, so it has the same limit. */
 const MAX_OUTPUT_BYTES = MAX_FILE_BYTES;
 
-export interface Invocation {
+export interface RunOptions {
   readonly cwd: string;
   /** The whole environment: nothing is inherited. */
   readonly env: NodeJS.ProcessEnv;
@@ -42,16 +42,16 @@ export function findProgram(name: string): string | undefined {
  * Runs a program without a shell, as many at once as there are cores. It rejects only when `signal` aborts, with the
  * signal's reason: a run that still waits never starts, and one that has started is killed.
  */
-export const runProgram = (program: string, args: readonly string[], invocation: Invocation): Promise<Outcome> =>
-  pool(() => start(program, args, invocation));
+export const runProgram = (program: string, args: readonly string[], options: RunOptions): Promise<Outcome> =>
+  pool(() => start(program, args, options));
 
 export function endPrograms(): void {
   pool.clearQueue();
   for (const child of running) child.kill('SIGKILL');
 }
 
-async function start(program: string, args: readonly string[], invocation: Invocation): Promise<Outcome> {
-  const { cwd, env, input, signal, timeoutMs = RENDER_TIMEOUT_MS } = invocation;
+async function start(program: string, args: readonly string[], options: RunOptions): Promise<Outcome> {
+  const { cwd, env, input, signal, timeoutMs = RENDER_TIMEOUT_MS } = options;
   signal?.throwIfAborted();
   let child: ChildProcess | undefined;
   try {

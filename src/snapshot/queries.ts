@@ -10,12 +10,12 @@ import { KeyedCache } from './keyed-cache.ts';
 const KEPT_BUILDS = 4;
 
 /** One run of a query: what it read, and in the end its value. */
-export class Run {
+export class QueryRun {
   /** Set once the run is kept for others to use. */
   key: string | undefined;
   value: unknown;
   /** The runs of the queries that it used, in order. */
-  readonly nested: Run[] = [];
+  readonly nested: QueryRun[] = [];
   /** The id of the last snapshot in which it held, and the number of the last build that used it. */
   heldIn: symbol;
   usedIn: number;
@@ -69,17 +69,17 @@ const hasSameItems = (a: readonly unknown[], b: readonly unknown[]): boolean =>
 export class QueryCache {
   readonly contents = new ContentPool();
   readonly memory: KeyedCache;
-  readonly #runs = new Map<string, Run[]>();
+  readonly #runs = new Map<string, QueryRun[]>();
 
   constructor(memory = new KeyedCache()) {
     this.memory = memory;
   }
 
-  runsOf(key: string): readonly Run[] {
+  runsOf(key: string): readonly QueryRun[] {
     return this.#runs.get(key) ?? [];
   }
 
-  add(key: string, run: Run): void {
+  add(key: string, run: QueryRun): void {
     getOrMake(this.#runs, key, () => []).push(run);
   }
 
@@ -88,7 +88,7 @@ export class QueryCache {
     const oldest = ++this.memory.builds - KEPT_BUILDS;
     this.memory.dropUnusedSince(oldest);
     if (oldest <= 0) return;
-    const isKept = (run: Run) => run.usedIn >= oldest;
+    const isKept = (run: QueryRun) => run.usedIn >= oldest;
     for (const [key, runs] of this.#runs) {
       if (runs.every(isKept)) continue;
       if (runs.some(isKept)) this.#runs.set(key, runs.filter(isKept));
@@ -103,28 +103,28 @@ export class Queries {
   readonly files: Files;
   readonly cache: QueryCache;
   readonly #id = Symbol();
-  readonly #used = new Map<string, Run>();
+  readonly #used = new Map<string, QueryRun>();
 
   constructor(files: Files, cache: QueryCache) {
     this.files = files;
     this.cache = cache;
   }
 
-  start(): Run {
-    return new Run(this.#id, this.files.checkout, this.cache.memory.builds);
+  start(): QueryRun {
+    return new QueryRun(this.#id, this.files.checkout, this.cache.memory.builds);
   }
 
-  find(key: string): Run | undefined {
+  find(key: string): QueryRun | undefined {
     return this.#used.get(key) ?? this.cache.runsOf(key).findLast((run) => this.#holds(run));
   }
 
   /** The run that this snapshot has used already, directly or through a result that came from the cache. */
-  used(key: string): Run | undefined {
+  used(key: string): QueryRun | undefined {
     return this.#used.get(key);
   }
 
   /** A promise serves this snapshot at once, and others when it is fulfilled: until then its reads are not all known. */
-  keep(key: string, run: Run, value: unknown): void {
+  keep(key: string, run: QueryRun, value: unknown): void {
     run.key = key;
     run.value = value;
     this.#used.set(key, run);
@@ -136,7 +136,7 @@ export class Queries {
     } else this.cache.add(key, run);
   }
 
-  #holds(run: Run): boolean {
+  #holds(run: QueryRun): boolean {
     if (run.heldIn !== this.#id) {
       if (!run.hasSameAnswersIn(this.files) || !run.nested.every((inner) => this.#holds(inner))) return false;
       run.heldIn = this.#id;

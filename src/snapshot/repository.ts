@@ -12,7 +12,7 @@ import { refusalOf } from '../yaml/go-differences.ts';
 import { mayRepeatKey, parseEmbedded, parseFile, unreadableAt } from '../yaml/parse.ts';
 import { type Content, Contents } from './content.ts';
 import { type Checkout, Files, isChartContent, type Question, questions } from './files.ts';
-import { Queries, QueryCache, type Run } from './queries.ts';
+import { Queries, QueryCache, type QueryRun } from './queries.ts';
 
 /** A query in progress, for work that cannot be written as one function. */
 export interface Recording {
@@ -28,12 +28,12 @@ export interface Recording {
  */
 export class Repository implements RepositoryView {
   #queries: Queries | undefined;
-  #run: Run | undefined;
+  #run: QueryRun | undefined;
   #tree: FileTree | undefined;
   #written: Map<string, readonly KubeObject[]> | undefined;
 
   /** With a checkout alone, it shares nothing with any other snapshot. */
-  constructor(state: Checkout | Queries, run?: Run) {
+  constructor(state: Checkout | Queries, run?: QueryRun) {
     this.#queries = state instanceof Queries ? state : queriesOf(state);
     this.#run = run;
   }
@@ -221,7 +221,7 @@ export class Repository implements RepositoryView {
     return answer;
   }
 
-  #find(key: string): Run | undefined {
+  #find(key: string): QueryRun | undefined {
     const run = this.#live.find(key);
     if (run) this.#run?.nested.push(run);
     return run;

@@ -30,8 +30,8 @@ it("follows the README from a new clone to a user's own findings", options, () =
     'flux/health-check-api-version',
   ];
   expect(stdout.match(/(?<=^\w+\[)[^\]]+/gm)).toEqual(headlines);
-  // This suite is that command, and cannot run itself.
-  for (const command of tests.trim().split(' && ')) expect(projectFile('.ci/run')).toContain(`\n${command}\n`);
+  // This suite is one of those commands, and cannot run itself.
+  for (const command of tests.trim().split(/ && |\n/)) expect(projectFile('.ci/run')).toContain(`\n${command}\n`);
 
   const prefix = makeDirectory();
   expect(shell(clone, install, { npm_config_prefix: prefix })).toMatchObject({ status: 0 });

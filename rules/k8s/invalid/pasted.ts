@@ -1,6 +1,6 @@
 /** What becomes of an object that was copied from a cluster with the metadata that the server gave it. */
 
-import { applierOf, isLoose, type Level, type Refusal, type Report } from '../../../src/analysis/index.ts';
+import { applierOf, isLoose, isRelease, type Level, type Refusal, type Report } from '../../../src/analysis/index.ts';
 
 const problem = '{{object}} has metadata.{{key}}, which is for the API server to set';
 const fix = 'remove it';
@@ -34,6 +34,6 @@ function levelOf(refusal: Refusal, key: Key): Level | undefined {
   // Only an update meets the other version or uid.
   if (role !== 'tracked') return undefined;
   // Helm's client-side apply may send only what differs from the last release.
-  const mayBeLeftOut = 'release' in unit && !isServerSide;
+  const mayBeLeftOut = isRelease(unit) && !isServerSide;
   return key === 'uid' || recreated || mayBeLeftOut ? 'warning' : 'error';
 }

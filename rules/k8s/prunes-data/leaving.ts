@@ -115,7 +115,8 @@ function heirOf(cluster: Cluster, old: OwnedObject): OwnedObject | undefined {
 
 /** The line that says what a unit reads. */
 function pathOf(unit: Unit): Origin {
-  if (!('spec' in unit) || !unit.declaration) return unit.declaredAt;
+  const spec = unit.declaration?.at('spec');
+  if (!spec) return unit.declaredAt;
   const places = [
     ['path'],
     ['source', 'path'],
@@ -123,5 +124,5 @@ function pathOf(unit: Unit): Origin {
     ['sources', 0, 'path'],
     ['chart', 'spec', 'chart'],
   ];
-  return places.map((path) => unit.spec.at(...path)).find((field) => field.present)?.origin ?? unit.declaredAt;
+  return places.map((path) => spec.at(...path)).find((field) => field.present)?.origin ?? unit.declaredAt;
 }

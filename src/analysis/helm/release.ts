@@ -1,10 +1,20 @@
 import { memoize } from '../../base/collections.ts';
 import type { KubeObject } from '../../model/object.ts';
 import type { HelmAction, Invocation } from '../../model/units/helm.ts';
-import type { World } from '../../model/world.ts';
+import type { DeployerName, Unit, World } from '../../model/world.ts';
 import { type HelmHook, helmHookOf } from '../../tools/helm/hooks.ts';
 import { isRenderedBy, type ReleaseUnit } from '../../tools/helm/release.ts';
 import { type Job, jobsOf } from '../jobs.ts';
+
+const INSTALLS_RELEASES: Readonly<Record<DeployerName, boolean>> = {
+  flux: false,
+  'helm-controller': true,
+  argo: false,
+  helm: true,
+  none: false,
+};
+
+export const isRelease = (unit: Unit): unit is ReleaseUnit => INSTALLS_RELEASES[unit.deployer];
 
 export const releasesIn = (world: World): readonly ReleaseUnit[] => world.units('helm', 'helm-controller');
 

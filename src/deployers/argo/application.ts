@@ -6,9 +6,9 @@ import type { Generation } from '../../model/units/argo.ts';
 import type { ArgoUnit } from '../../model/world.ts';
 import type { DeployContext, Placement } from '../deployer.ts';
 import { malformed } from '../malformed.ts';
+import { excuseGuesswork, type Guesswork } from './guesswork.ts';
 import { targetObjects } from './objects.ts';
 import { standingOf } from './open-chart.ts';
-import { type Guesswork, settle } from './settle.ts';
 import { renderSource } from './source.ts';
 import { argoUnit } from './unit.ts';
 
@@ -40,10 +40,10 @@ export async function buildApplication(
   const isAssumed = assumed || standing !== undefined || sources.some((source) => source.assumed);
   const guessed = isAssumed || (isPlaceholder && !isInevitable);
   const gaps = [...(generated?.gaps ?? []), ...(hydrator.present ? [hydratorGap(application)] : [])];
-  const settled = sources.map((source) => settle(context.repository, source, { guessed, isInevitable }));
-  const isDoomed = settled.some((source) => source.isDoomed);
+  const excused = sources.map((source) => excuseGuesswork(context.repository, source, { guessed, isInevitable }));
+  const isDoomed = excused.some((source) => source.isDoomed);
   return argoUnit(context, spec, {
-    ...concatRendered([rendered({ failures, gaps, inputs: generated?.inputs ?? [] }), ...settled]),
+    ...concatRendered([rendered({ failures, gaps, inputs: generated?.inputs ?? [] }), ...excused]),
     ...targetObjects(sources, spec.at('destination', 'namespace'), cluster),
     label: application.title,
     name: application.name,

@@ -18,14 +18,14 @@ import type { Repository } from '../../snapshot/repository.ts';
 import { directoryFilter, looksLikeManifest } from '../../tools/argo/directory-filter.ts';
 import type { DeployContext } from '../deployer.ts';
 import { argoVersion } from './installation.ts';
-import type { Place } from './source-build.ts';
+import type { SourceDirectory } from './source-build.ts';
 
 const SKIP_MARKER = '+argocd:skip-file-rendering';
 
 /**
  * Reads a directory of plain manifests, as Argo CD's `findManifests` does. `options` is the source's `directory` block.
  */
-export function readDirectory(context: DeployContext, { root, directory }: Place, options: Field): Rendered {
+export function readDirectory(context: DeployContext, { root, directory }: SourceDirectory, options: Field): Rendered {
   const { repository } = context;
   const honoursMarker = atLeast(argoVersion(context), '3.1');
   const enters = (path: string) => options.at('recurse').value === true && basename(path) !== '.git';

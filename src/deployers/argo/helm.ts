@@ -9,7 +9,7 @@ import { renderChart } from '../../render/helm/index.ts';
 import type { ChartSource, ValuesLayer } from '../../render/helm/request.ts';
 import { parseEmbedded } from '../../yaml/parse.ts';
 import { expandEnvironment } from './environment.ts';
-import type { Place, SourceBuild } from './source-build.ts';
+import type { SourceBuild, SourceDirectory } from './source-build.ts';
 import { type Resolved, resolveValueFile } from './value-files.ts';
 
 export interface HelmOutcome extends Rendered {
@@ -23,7 +23,11 @@ interface Files {
 }
 
 /** Runs `helm template` as Argo CD does. Without a `chart` in view, only the value files are looked for. */
-export async function renderHelmSource(build: SourceBuild, chart?: ChartSource, place?: Place): Promise<HelmOutcome> {
+export async function renderHelmSource(
+  build: SourceBuild,
+  chart?: ChartSource,
+  place?: SourceDirectory,
+): Promise<HelmOutcome> {
   const packed = await packedFiles(build.context, chart, chartLine(build));
   const files = resolveFiles(build, place ?? packed);
   const all = [...files.values, ...files.parameters.map(({ file }) => file)];
@@ -65,7 +69,7 @@ function template(build: SourceBuild, chart: ChartSource, values: ValuesLayer[],
   });
 }
 
-function resolveFiles(build: SourceBuild, place: Place | PackedFiles | undefined): Files {
+function resolveFiles(build: SourceBuild, place: SourceDirectory | PackedFiles | undefined): Files {
   const block = build.source.at('helm');
   const isExcused = (file: Resolved) =>
     block.at('ignoreMissingValueFiles').value === true &&

@@ -9,7 +9,7 @@ import { isUnknown, replaceUnknowns } from '../../model/unknown.ts';
 import type { Repository } from '../../snapshot/repository.ts';
 import type { DeployContext } from '../deployer.ts';
 import { type Located, locateSource } from '../sources.ts';
-import type { Place } from './source-build.ts';
+import type { SourceDirectory } from './source-build.ts';
 
 /** A Git repository at some revision, as a source or a `git` generator names it. */
 export interface Remote {
@@ -30,7 +30,7 @@ export function locate(context: DeployContext, { url, revision }: Remote, path: 
 }
 
 /** The root of a repository that is certainly in view. */
-export function rootOf(context: DeployContext, remote: Remote): Omit<Place, 'assumed'> | undefined {
+export function rootOf(context: DeployContext, remote: Remote): Omit<SourceDirectory, 'assumed'> | undefined {
   const located = locate(context, remote, '.');
   return located.is === 'certain' ? { root: located.root, directory: located.root } : undefined;
 }
@@ -40,7 +40,7 @@ export function rootOf(context: DeployContext, remote: Remote): Omit<Place, 'ass
  */
 export function missingForAnyValue(
   context: DeployContext,
-  { root, directory: base }: Omit<Place, 'assumed'>,
+  { root, directory: base }: Omit<SourceDirectory, 'assumed'>,
   written: string,
   { is, at }: { readonly is: 'directory' | 'file'; readonly at: Field },
 ): MissingInput | undefined {

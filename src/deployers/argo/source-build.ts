@@ -10,7 +10,7 @@ export interface SourceBuild {
 }
 
 /** A directory in the file tree, and the root of the repository that it belongs to. */
-export interface Place {
+export interface SourceDirectory {
   readonly root: string;
   readonly directory: string;
   /** It is only taken to be that repository. */

@@ -12,7 +12,7 @@ import { readDirectory } from './directory.ts';
 import { renderHelmSource } from './helm.ts';
 import { buildKustomizeSource } from './kustomize.ts';
 import { elsewhere, locate, missingForAnyValue, remoteOf, rootOf } from './locate.ts';
-import type { Place, SourceBuild } from './source-build.ts';
+import type { SourceBuild, SourceDirectory } from './source-build.ts';
 
 /** Renders one source. What is missing is in `missing`, and not yet a failure or a gap. */
 export async function renderSource(written: SourceBuild): Promise<ArgoSource> {
@@ -67,7 +67,7 @@ async function outOfView(build: SourceBuild, gap: Gap): Promise<ArgoSource> {
   return { ...outcome, field: build.source, tool, gaps: [gap, ...outcome.gaps] };
 }
 
-async function renderLocal(written: SourceBuild, place: Place): Promise<ArgoSource> {
+async function renderLocal(written: SourceBuild, place: SourceDirectory): Promise<ArgoSource> {
   const { repository } = written.context;
   const overrides = ['.argocd-source.yaml', `.argocd-source-${written.application.name}.yaml`]
     .map((name) => childPath(place.directory, name))
@@ -101,7 +101,7 @@ function detectTool(repository: Repository, directory: string): SourceTool {
   return repository.kind(childPath(directory, 'Chart.yaml')) === 'file' ? 'helm' : 'directory';
 }
 
-async function renderWith(tool: SourceTool, build: SourceBuild, place: Place): Promise<Rendered> {
+async function renderWith(tool: SourceTool, build: SourceBuild, place: SourceDirectory): Promise<Rendered> {
   const { source } = build;
   const { directory } = place;
   switch (tool) {
@@ -120,7 +120,12 @@ async function renderWith(tool: SourceTool, build: SourceBuild, place: Place): P
 }
 
 /** Sets and overlays give many Applications the same source, which is built once. */
-function once(build: SourceBuild, tool: SourceTool, place: Place, render: (build: SourceBuild) => Promise<Rendered>) {
+function once(
+  build: SourceBuild,
+  tool: SourceTool,
+  place: SourceDirectory,
+  render: (build: SourceBuild) => Promise<Rendered>,
+) {
   const { context, application, source } = build;
   const settings = source.at(tool);
   const readsEnvironment = JSON.stringify(settings.value ?? '').includes('ARGOCD_APP_');

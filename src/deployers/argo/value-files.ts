@@ -10,7 +10,7 @@ import type { PackedFiles } from '../../render/helm/chart/packed-files.ts';
 import { expandEnvironment } from './environment.ts';
 import { argoVersion } from './installation.ts';
 import { elsewhere, filesUnder, locate, missingForAnyValue, remoteOf, rootOf } from './locate.ts';
-import type { Place, SourceBuild } from './source-build.ts';
+import type { SourceBuild, SourceDirectory } from './source-build.ts';
 
 /** What an entry of `valueFiles` or `fileParameters` names. */
 export type Resolved =
@@ -22,7 +22,11 @@ export type Resolved =
   | { readonly is: 'unseen'; readonly gap?: Gap };
 
 /** `chart` is where the chart lies or the files that it was downloaded with, if it is in view. */
-export function resolveValueFile(build: SourceBuild, entry: Field, chart: Place | PackedFiles | undefined): Resolved {
+export function resolveValueFile(
+  build: SourceBuild,
+  entry: Field,
+  chart: SourceDirectory | PackedFiles | undefined,
+): Resolved {
   const { application, source } = build;
   const written = entry.string() ?? '';
   const sources = application.at('spec', 'sources').items();
@@ -62,13 +66,18 @@ function resolveInRef(build: SourceBuild, entry: Field, ref: string, path: strin
   return resolveIn(build, entry, path, { root, directory: root, assumed: located.is === 'assumed' });
 }
 
-function resolveUnknown({ context }: SourceBuild, at: Field, path: string, place?: Omit<Place, 'assumed'>): Resolved {
+function resolveUnknown(
+  { context }: SourceBuild,
+  at: Field,
+  path: string,
+  place?: Omit<SourceDirectory, 'assumed'>,
+): Resolved {
   const input = place && missingForAnyValue(context, place, path, { is: 'file', at });
   if (input) return { is: 'missing', input, assumed: false };
   return unseen(`the name of value file ${path} is not known`, 'commit what gives it', at);
 }
 
-function resolveIn({ context }: SourceBuild, entry: Field, written: string, place: Place): Resolved {
+function resolveIn({ context }: SourceBuild, entry: Field, written: string, place: SourceDirectory): Resolved {
   const { repository } = context;
   const { root, assumed } = place;
   const base = written.startsWith('/') ? root : place.directory;

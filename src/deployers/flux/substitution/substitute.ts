@@ -13,16 +13,16 @@ import { type Expression, expressionsIn, givesDefault, parseTemplate } from './p
 import { NOT_YAML, reprint } from './reprint.ts';
 
 /** The variables of one Kustomization. */
-export type Scope = Pick<Substitution, 'runs' | 'variables' | 'unseen' | 'injector'>;
+export type VariableScope = Pick<Substitution, 'runs' | 'variables' | 'unseen' | 'injector'>;
 
-export const NO_VARIABLES: Scope = { runs: false, variables: new Map(), unseen: [] };
+export const NO_VARIABLES: VariableScope = { runs: false, variables: new Map(), unseen: [] };
 
 const rewrite = rewriterOf('$');
 
 /** Substitutes if it runs, and records the variables either way. `finish` takes each object to its final form. */
 export function substitute(
   built: readonly KubeObject[],
-  scope: Scope,
+  scope: VariableScope,
   finish: (object: KubeObject) => KubeObject = (object) => object,
 ): { objects: KubeObject[]; substitution: Substitution } {
   const read = readerOf(scope);
@@ -64,7 +64,7 @@ interface Reading {
 }
 
 /** A parent's patch gives many objects the same text, so each is read once. */
-function readerOf(scope: Scope): (text: string, object: KubeObject, path: Path) => Reading {
+function readerOf(scope: VariableScope): (text: string, object: KubeObject, path: Path) => Reading {
   const readings = new Map<string, Map<string, Reading>>();
   const mayRun = scope.runs || scope.injector !== undefined;
   return (text, object, path) => {
@@ -80,7 +80,7 @@ function readerOf(scope: Scope): (text: string, object: KubeObject, path: Path) 
  * object, that would only cause more findings, so it is unknown there.
  */
 const lookUpIn =
-  ({ variables, unseen, injector }: Scope, identifies: boolean): LookUp =>
+  ({ variables, unseen, injector }: VariableScope, identifies: boolean): LookUp =>
   (expression) =>
     variables.get(expression.name)?.value ??
     (unseen.length || injector || (identifies && !givesDefault(expression)) ? unknownFor(expression) : '');
@@ -119,7 +119,12 @@ interface Lists {
   readonly mistyped: Mistyped[];
 }
 
-function record({ field, path, reading, becomes }: MetString, object: KubeObject, scope: Scope, lists: Lists): void {
+function record(
+  { field, path, reading, becomes }: MetString,
+  object: KubeObject,
+  scope: VariableScope,
+  lists: Lists,
+): void {
   const uses = reading.expressions.map((expression) => {
     const { text, offset, name } = expression;
     return { object, field, path, text, offset, name, hasDefault: givesDefault(expression) };
@@ -132,7 +137,7 @@ function record({ field, path, reading, becomes }: MetString, object: KubeObject
 }
 
 /** The variable that most likely changed the type. None if one is missing, which is the real fault. */
-function culprit(uses: readonly VariableUse[], { variables }: Scope): VariableUse | undefined {
+function culprit(uses: readonly VariableUse[], { variables }: VariableScope): VariableUse | undefined {
   if (uses.some(({ name, hasDefault }) => !hasDefault && !variables.has(name))) return undefined;
   return uses.find(({ name }) => /^[^\w./]|: |:$|['"]/.test(variables.get(name)?.value ?? '')) ?? uses[0];
 }

@@ -7,7 +7,7 @@ import { isUnknown } from '../../../model/unknown.ts';
 import { artifactPath } from '../../../tools/flux/artifact-path.ts';
 import type { DeployContext } from '../../deployer.ts';
 import { configReference, configTitle, dataOf, mayHoldMore } from '../config-data.ts';
-import { NO_VARIABLES, type Scope } from './substitute.ts';
+import { NO_VARIABLES, type VariableScope } from './substitute.ts';
 
 export interface Surroundings {
   find(reference: Reference): KubeObject | undefined;
@@ -25,7 +25,7 @@ export const givenVariables = ({ variables }: DeployContext, cluster: string): M
   );
 
 /** `substituteFrom` in order, then `substitute`. */
-export function scopeOf(declaration: KubeObject, spec: Field, { find, given, injector }: Surroundings): Scope {
+export function scopeOf(declaration: KubeObject, spec: Field, { find, given, injector }: Surroundings): VariableScope {
   const postBuild = spec.at('postBuild');
   if (!postBuild.present && !injector) return NO_VARIABLES;
   const variables = new Map<string, Variable>();

@@ -19,12 +19,16 @@ export interface Guesswork {
   readonly isInevitable?: ((field: Field) => boolean) | undefined;
 }
 
-export interface Settled extends Rendered {
+export interface ExcusedSource extends Rendered {
   /** It fails whatever parameters the generator would really give. */
   readonly isDoomed: boolean;
 }
 
-export function settle(repository: Repository, source: ArgoSource, { guessed, isInevitable }: Guesswork): Settled {
+export function excuseGuesswork(
+  repository: Repository,
+  source: ArgoSource,
+  { guessed, isInevitable }: Guesswork,
+): ExcusedSource {
   const isDetected = source.tool === 'directory' && !source.field.at('directory').present;
   const isPlugins = isDetected && source.failures.length > 0 && hasDiscoveringPlugin(repository);
   const isFault = (holdsAlways: boolean) => !guessed && !isPlugins && holdsAlways;
