@@ -56,8 +56,11 @@ describe('a shared base', () => {
   test('fails for a deployer that lacks one of its files', async () => {
     const context = contextFor(files);
     await buildKustomization(context, requestFor('one'));
-    const withheld = (path: string) => (path === 'base/all.yaml' ? '.sourceignore leaves it out' : undefined);
-    const { failures } = await buildKustomization(context, { ...requestFor('two'), withheld });
+    const reasonFor = (path: string) => (path === 'base/all.yaml' ? '.sourceignore leaves it out' : undefined);
+    const { failures } = await buildKustomization(context, {
+      ...requestFor('two'),
+      filter: { id: 'ignored', reasonFor },
+    });
     expect(failures.map(({ message, at }) => [message, placeOf(at)])).toEqual([
       ['base/all.yaml is not there for the build: .sourceignore leaves it out', 'base/kustomization.yaml#resources.0'],
     ]);
