@@ -23,27 +23,24 @@ async function liveMemory() {
 
 const EDITED = ['base/deployment.yaml', 'prod/patch.yaml', 'prod/kustomization.yaml'];
 
-/** `memory` is taken after each edit that `measuredAt` numbers, from 1. */
-export async function lintAfterEdits(cwd, apps, edits, measuredAt) {
-  const start = process.cpuUsage();
+/** Gives the CPU of each warm lint. It calls `between` after each, and takes the live memory five times near each end. */
+export function lintAfterEdits(cwd, apps, edits, between) {
   return withWorkspace({ cwd, cache: false }, Object.values(rules), async (workspace) => {
-    const lint = async () => {
+    const lint = async (changed) => {
+      workspace.changed(changed);
       const { summary, findings, internalErrors } = await workspace.lint(await workspace.snapshot());
       if (summary.units !== apps || findings.length || internalErrors.length) throw new Error('the lint went wrong');
     };
-    await lint();
-    const { user, system } = process.cpuUsage(start);
+    await lint([]);
     const [warm, memory] = [[], []];
     for (let edit = 1; edit <= edits; edit++) {
       const file = `apps/app-${(edit * 7) % apps}/${EDITED[edit % EDITED.length]}`;
       appendFileSync(join(cwd, file), `# edit ${edit}\n`);
-      const relint = () => {
-        workspace.changed([file]);
-        return lint();
-      };
-      warm.push(await cpuOf(relint));
-      if (measuredAt.includes(edit)) memory.push(await liveMemory());
+      warm.push(await cpuOf(() => lint([file])));
+      // A forced collection slows the next lints, so there are only a few.
+      if ((edit > 5 && edit <= 10) || edit > edits - 5) memory.push(await liveMemory());
+      between(edit);
     }
-    return { cold: (user + system) / 1e6, warm, memory };
+    return { warm, memory };
   });
 }

@@ -82,15 +82,16 @@ function measureGrowth(name, generate) {
 function measureEdits() {
   const cwd = writeRepository(join(scratch, 'edited'), fluxApps(1000));
   const script = join(import.meta.dirname, 'run-edits.mjs');
-  const output = execFileSync(process.execPath, ['--expose-gc', script, JSON.stringify([cwd, 1000, 200, [20, 200]])]);
+  const output = execFileSync(process.execPath, ['--expose-gc', script, cwd, '1000', '200']);
   const { cold, warm, memory } = JSON.parse(output);
-  const sorted = warm.toSorted((a, b) => a - b);
-  const beside = (title, cpu) => row(title, seconds(cpu), `a cold lint: ${seconds(cold)}`, times(cpu / cold));
-  beside('1,000 Flux apps, a warm lint after an edit of one: the median of 200', sorted[100]);
-  beside('the same, the 90th percentile', sorted[180]);
+  const quantile = (samples, share) => samples.toSorted((a, b) => a - b)[Math.floor(samples.length * share)];
+  const peer = quantile(cold, 0.5);
+  const beside = (title, cpu) => row(title, seconds(cpu), `a cold lint: ${seconds(peer)}`, times(cpu / peer));
+  beside('1,000 Flux apps, a warm lint after an edit of one: the median of 200', quantile(warm, 0.5));
+  beside('the same, the 90th percentile', quantile(warm, 0.9));
   beside('the same, the first edit', warm[0]);
-  const [early, late] = memory.map((amount) => `${amount.toFixed(1)} MB`);
-  row('live memory after 200 edits', late, `after 20 edits: ${early}`, times(memory[1] / memory[0]));
+  const [early, late] = [memory.slice(0, 5), memory.slice(-5)].map((samples) => quantile(samples, 0.5));
+  row('live memory after 200 edits', `${late.toFixed(1)} MB`, `after 10: ${early.toFixed(1)} MB`, times(late / early));
 }
 
 function measure(name, cwd) {

@@ -59,11 +59,9 @@ export class Ignores {
     const isPartlySeen = (unit: Unit) => !isInFullView(unit);
     const filesOf = (unit: Unit) => [...unit.inputs, fileOf(unit.declaredAt)];
     const units = world.units();
-    const files = [...new Set(units.flatMap(filesOf))];
-    const mentioning = files.filter((file) => this.#repository.mentions(file, 'synclint'));
-    const affected = units.filter(
-      (unit) => mentioning.length && filesOf(unit).some((file) => mentioning.includes(file)),
-    );
+    const mentions = (file: string) => this.#repository.mentions(file, 'synclint');
+    const affected = units.filter((unit) => unit.inputs.some(mentions) || mentions(fileOf(unit.declaredAt)));
+    const mentioning = [...new Set(affected.flatMap(filesOf))].filter(mentions);
     const unseen = new Set(affected.filter(isPartlySeen).flatMap(filesOf));
     const ignores = [
       ...mentioning.flatMap((file) => this.#commentsIn(this.#repository.tree.realPath(file))),

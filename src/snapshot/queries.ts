@@ -9,6 +9,9 @@ import { KeyedCache } from './keyed-cache.ts';
 /** A result is dropped when this many builds in a row have not used it. A lint with `--base` is two builds. */
 const KEPT_BUILDS = 4;
 
+/** A snapshot notes which of the keys that start with this it has used. To note them all would slow each warm lint. */
+const WATCHED = 'kustomize documents ';
+
 /** One run of a query: what it read, and in the end its value. */
 export class QueryRun {
   /** Set once the run is kept for others to use. */
@@ -104,6 +107,7 @@ export class Queries {
   readonly cache: QueryCache;
   readonly #id = Symbol();
   readonly #used = new Map<string, QueryRun>();
+  readonly #pending = new Map<string, QueryRun>();
 
   constructor(files: Files, cache: QueryCache) {
     this.files = files;
@@ -115,10 +119,13 @@ export class Queries {
   }
 
   find(key: string): QueryRun | undefined {
-    return this.#used.get(key) ?? this.cache.runsOf(key).findLast((run) => this.#holds(run));
+    const runs = this.cache.runsOf(key);
+    return (
+      runs.find((run) => run.heldIn === this.#id) ?? this.#pending.get(key) ?? runs.findLast((run) => this.#holds(run))
+    );
   }
 
-  /** The run that this snapshot has used already, directly or through a result that came from the cache. */
+  /** The run of a watched key that this snapshot has used, directly or through a result that came from the cache. */
   used(key: string): QueryRun | undefined {
     return this.#used.get(key);
   }
@@ -127,12 +134,11 @@ export class Queries {
   keep(key: string, run: QueryRun, value: unknown): void {
     run.key = key;
     run.value = value;
-    this.#used.set(key, run);
+    if (key.startsWith(WATCHED)) this.#used.set(key, run);
     if (value instanceof Promise) {
-      value.then(
-        () => this.cache.add(key, run),
-        () => this.#used.delete(key),
-      );
+      this.#pending.set(key, run);
+      const forget = () => this.#pending.delete(key);
+      value.then(() => forget() && this.cache.add(key, run), forget);
     } else this.cache.add(key, run);
   }
 
@@ -141,7 +147,7 @@ export class Queries {
       if (!run.hasSameAnswersIn(this.files) || !run.nested.every((inner) => this.#holds(inner))) return false;
       run.heldIn = this.#id;
       run.usedIn = this.cache.memory.builds;
-      if (run.key !== undefined && !this.#used.has(run.key)) this.#used.set(run.key, run);
+      if (run.key?.startsWith(WATCHED) && !this.#used.has(run.key)) this.#used.set(run.key, run);
     }
     return true;
   }

@@ -2,6 +2,7 @@ import { childPath } from '../base/path.ts';
 import type { DeployContext, Deployer } from '../deployers/deployer.ts';
 import { deployers } from '../deployers/index.ts';
 import { startOf } from '../model/origin.ts';
+import type { OverlayView } from '../model/overlays.ts';
 import { type World, worldOfUnits } from '../model/world.ts';
 import { WorldBuilder } from './builder.ts';
 import { isolateAll } from './isolate.ts';
@@ -70,13 +71,14 @@ function openCharts(builder: WorldBuilder, inputs: OpenInputs): string[] {
 
 function worldOf(builder: WorldBuilder): World {
   const { clusters, context } = builder;
+  let overlays: OverlayView | undefined;
   const facts = {
     repository: context.repository,
     givenVersions: context.versions,
     findGivenSchema: context.findGivenSchema,
     gaps: [...builder.gaps, ...clusters.flatMap((cluster) => cluster.gaps)],
     isReached: (file: string) => builder.isReached(file),
-    overlays: () => overlaysOf(context.repository),
+    overlays: () => (overlays ??= overlaysOf(context.repository)),
   };
   const world = worldOfUnits(
     facts,

@@ -96,7 +96,7 @@ export class WorkList {
   }
 
   #enqueue(declaration: KubeObject, place: Omit<Task, 'declaration' | 'controller'>): void {
-    const { cluster, lineage } = place;
+    const { cluster, lineage, parent, entryPoint } = place;
     const controller = controllerOf(declaration);
     if (!controller || (lineage.length && this.#isOwnAncestor(declaration, place))) return;
     // Two different definitions of one name are both built, so that a rule can compare them.
@@ -105,7 +105,7 @@ export class WorkList {
     twins.push(declaration);
     if (cluster === this.cluster) getOrMake(this.#declarations, referenceId(declaration), () => []).push(declaration);
     if (lineage.length < MAX_DEPTH && this.#seen.size < MAX_DECLARATIONS) {
-      this.#tasks.push({ ...place, declaration, controller });
+      this.#tasks.push({ declaration, controller, cluster, parent, lineage, entryPoint });
     } else {
       cluster.gaps.push({
         reason: `units are nested past the limit of ${MAX_DEPTH} levels or 20,000 declarations`,

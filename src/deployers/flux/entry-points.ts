@@ -123,7 +123,7 @@ function ownDirectories(repository: Repository, kustomization: KubeObject): stri
       )
       .filter((directory) => repository.kind(directory) === 'directory');
   const path = pathOf(kustomization);
-  const own = (path === '.' ? ['.'] : path.split('/').reduce(step, ['.'])).filter((directory) =>
+  const own = (path.includes('${') ? path.split('/').reduce(step, ['.']) : [path]).filter((directory) =>
     reaches(repository, directory, fileOf(kustomization.origin)),
   );
   return own.filter((directory) => !own.some((other) => other !== directory && reaches(repository, other, directory)));

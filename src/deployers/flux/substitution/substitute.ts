@@ -24,7 +24,7 @@ export function substitute(
   built: readonly KubeObject[],
   scope: VariableScope,
   finish: (object: KubeObject) => KubeObject = (object) => object,
-): { objects: KubeObject[]; substitution: Substitution } {
+): { objects: readonly KubeObject[]; substitution: Substitution } {
   const read = readerOf(scope);
   const lists: Lists = { uses: [], unparsed: [], mistyped: [] };
   const objects = built.map((before) => {
@@ -42,7 +42,9 @@ export function substitute(
     for (const string of strings) record(string, object, scope, lists);
     return object;
   });
-  return { objects, substitution: { ...scope, ...lists } };
+  // With the same array, what was worked out from an earlier snapshot's objects still serves.
+  const isUnchanged = objects.every((object, index) => object === built[index]);
+  return { objects: isUnchanged ? built : objects, substitution: Object.assign(lists, scope) };
 }
 
 /** `field` with an unknown value for each variable that `matters`, for text that someone out of view substitutes. */
