@@ -23,8 +23,9 @@ async function liveMemory() {
 
 const EDITED = ['base/deployment.yaml', 'prod/patch.yaml', 'prod/kustomization.yaml'];
 
-/** Gives the CPU of each warm lint. It calls `between` after each, and takes the live memory five times near each end. */
+/** Gives the CPU of the first lint and of each warm one. It calls `between` after each, and takes the live memory five times near each end. */
 export function lintAfterEdits(cwd, apps, edits, between) {
+  const start = process.cpuUsage();
   return withWorkspace({ cwd, cache: false }, Object.values(rules), async (workspace) => {
     const lint = async (changed) => {
       workspace.changed(changed);
@@ -32,6 +33,7 @@ export function lintAfterEdits(cwd, apps, edits, between) {
       if (summary.units !== apps || findings.length || internalErrors.length) throw new Error('the lint went wrong');
     };
     await lint([]);
+    const { user, system } = process.cpuUsage(start);
     const [warm, memory] = [[], []];
     for (let edit = 1; edit <= edits; edit++) {
       const file = `apps/app-${(edit * 7) % apps}/${EDITED[edit % EDITED.length]}`;
@@ -41,6 +43,6 @@ export function lintAfterEdits(cwd, apps, edits, between) {
       if ((edit > 5 && edit <= 10) || edit > edits - 5) memory.push(await liveMemory());
       between(edit);
     }
-    return { warm, memory };
+    return { first: (user + system) / 1e6, warm, memory };
   });
 }

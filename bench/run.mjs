@@ -1,5 +1,5 @@
 // Measures synclint beside its peers, on generated repositories and on any directories given.
-// Usage: npm run bench -- [--runs N] [--only-given | --only-workspace] [--against CLI] [DIR...]
+// Usage: npm run bench -- [--runs N] [--only-given | --only-edits] [--against CLI] [DIR...]
 import { execFileSync } from 'node:child_process';
 import { appendFileSync, mkdtempSync, rmSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
@@ -15,7 +15,7 @@ const { values, positionals } = parseArgs({
   options: {
     runs: { type: 'string', default: '3' },
     'only-given': { type: 'boolean' },
-    'only-workspace': { type: 'boolean' },
+    'only-edits': { type: 'boolean' },
     against: { type: 'string' },
   },
 });
@@ -38,7 +38,7 @@ try {
   );
   row('work', 'synclint', 'peer', 'ratio');
   row(...Array(4).fill('---'));
-  if (values['only-workspace']) measureWorkspace();
+  if (values['only-edits']) measureEdits();
   else if (!values['only-given']) measureGenerated();
   for (const directory of positionals.map(given)) measure(basename(directory), directory);
 } finally {
@@ -83,13 +83,15 @@ function measureEdits() {
   const cwd = writeRepository(join(scratch, 'edited'), fluxApps(1000));
   const script = join(import.meta.dirname, 'run-edits.mjs');
   const output = execFileSync(process.execPath, ['--expose-gc', script, cwd, '1000', '200']);
-  const { cold, warm, memory } = JSON.parse(output);
+  const { cold, command, warm, memory } = JSON.parse(output);
   const quantile = (samples, share) => samples.toSorted((a, b) => a - b)[Math.floor(samples.length * share)];
   const peer = quantile(cold, 0.5);
   const beside = (title, cpu) => row(title, seconds(cpu), `a cold lint: ${seconds(peer)}`, times(cpu / peer));
   beside('1,000 Flux apps, a warm lint after an edit of one: the median of 200', quantile(warm, 0.5));
   beside('the same, the 90th percentile', quantile(warm, 0.9));
   beside('the same, the first edit', warm[0]);
+  const [median, ofCommand] = [quantile(warm, 0.5), quantile(command, 0.5)];
+  row('the same median', seconds(median), `the command: ${seconds(ofCommand)}`, times(median / ofCommand));
   const [early, late] = [memory.slice(0, 5), memory.slice(-5)].map((samples) => quantile(samples, 0.5));
   row('live memory after 200 edits', `${late.toFixed(1)} MB`, `after 10: ${early.toFixed(1)} MB`, times(late / early));
 }

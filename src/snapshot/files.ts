@@ -54,6 +54,8 @@ const manifestsOf = memoize(({ tree, files }: Checkout): readonly string[] =>
   files.filter((file) => (isYamlFile(file) || file.endsWith('.json')) && !isChartContent(tree, file)),
 );
 
+const remotesOf = memoize(({ remotes }: GitFacts) => new Set(remotes.map(normalizeUrl)));
+
 const chartsOf = memoize(({ tree, files }: Checkout): readonly string[] =>
   files
     .filter((file) => basename(file) === 'Chart.yaml')
@@ -86,8 +88,7 @@ export const questions = {
   /** A submodule or a linked directory is tracked as one entry. */
   isTracked: ({ checkout: { git } }: Files, file: string) =>
     git && (git.tracked.has(file) || [...ancestors(file)].some((path) => git.tracked.has(path))),
-  isOwnUrl: ({ checkout: { git } }: Files, url: string) =>
-    (git?.remotes ?? []).some((remote) => normalizeUrl(remote) === normalizeUrl(url)),
+  isOwnUrl: ({ checkout: { git } }: Files, url: string) => git !== undefined && remotesOf(git).has(normalizeUrl(url)),
   source: ({ checkout: { sources = new Map<string, string>() } }: Files, url: string) =>
     [...sources].find(([known]) => normalizeUrl(known) === normalizeUrl(url))?.[1],
 };

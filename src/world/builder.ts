@@ -64,7 +64,7 @@ export class WorldBuilder {
   }
 
   isReached(file: string): boolean {
-    return this.#reached.has(this.#real(file));
+    return this.#reached.has(file) || this.#reached.has(this.#real(file));
   }
 
   /** Whether a unit reads the file that is not a trial install and has all its values in view. */

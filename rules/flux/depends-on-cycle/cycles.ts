@@ -15,6 +15,7 @@ type Cycle = readonly [Wait, ...Wait[]];
 /** One cycle for each entry that closes one. Each starts at its first `dependsOn` entry that is in no earlier cycle. */
 export function cyclesAmong(units: readonly Reconciled[]): Cycle[] {
   const closing = units
+    .filter(({ spec }) => spec.at('dependsOn').present || spec.at('healthChecks').present)
     .flatMap((unit) => Object.values(eventsOf(unit)).flatMap(waitsOf))
     .filter(({ because }) => because === 'dependsOn' || because === 'healthChecks')
     .filter(({ event, after }) => eventsBefore(after).has(event))

@@ -31,7 +31,10 @@ interface Placement {
 }
 
 export function unlistedIn(world: World): Unlisted[] {
-  const unreached = world.repository.files.filter((file) => isYamlFile(file) && !world.isReached(file));
+  const unreached = world.repository.files.filter(
+    (file) => isYamlFile(file) && !world.isReached(file) && isNearOverlay(file, world.overlays()),
+  );
+  if (!unreached.length) return [];
   const usage = usageOf(world);
   const { overlays } = usage;
   if (!usage.directories.size) return [];
@@ -65,6 +68,12 @@ const manifestsByDirectory = memoize((overlays: OverlayView) =>
     ({ path }) => dirname(path),
   ),
 );
+
+/** Most files lie nowhere near a kustomization, and then it need not be worked out which are in use. */
+function isNearOverlay(file: string, overlays: OverlayView): boolean {
+  const [among, above] = [dirname(file), dirname(dirname(file))];
+  return Boolean(overlays.fileIn(among) ?? overlays.fileIn(above)) || manifestsByDirectory(overlays).has(among);
+}
 
 function placementOf(path: string, neighbours: readonly Listing[], usage: Usage): Placement | undefined {
   const among = dirname(path);

@@ -9,8 +9,9 @@ import { hasPinnedSource, isSuspended, serverOf } from './declaration.ts';
 
 export function fluxUnit(parts: Omit<FluxUnit, 'deployer' | keyof Behavior<Unit>>): FluxUnit {
   const unit: FluxUnit = {
-    ...parts,
+    // If a spread came first, Node 20 would give each unit a hidden class of its own, and slow every rule.
     deployer: 'flux',
+    ...parts,
     leavesChartOpen: false,
     mayHideKustomizations: true,
     treatment: (object) => ({

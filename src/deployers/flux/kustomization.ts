@@ -70,6 +70,7 @@ async function reconcile(context: DeployContext, declaration: KubeObject, placem
   const { objects, substitution } = substitute(plain, scope, (object) => withCommonMetadata(object, spec));
 
   return fluxUnit({
+    directory,
     ...built,
     ...identityOf(declaration, placement),
     ...settingsOf(spec),
@@ -78,7 +79,6 @@ async function reconcile(context: DeployContext, declaration: KubeObject, placem
     source: hasSource(declaration) ? source : undefined,
     entryPoint: placement.entryPoint,
     doubts: placement.parent || placement.entryPoint ? [] : doubtsOfRoot(context, declaration, built),
-    directory,
     substitution,
     encrypted: decrypts ? [] : objects.flatMap(encryptedIn),
     installs: versionHeaderIn(context, built.inputs),

@@ -10,10 +10,12 @@ import { NO_FILTER } from './source-ignore.ts';
 export function reaches(repository: Repository, directory: string, target: string): boolean {
   const reached = new Set([directory]);
   for (const path of reached) {
-    for (const listed of repository.query(`listed by ${path}`, (read) => listedBy(read, path))) {
-      if (listed === target) return true;
-      reached.add(listed);
-    }
+    const { listed, directories } = repository.query(`listed by ${path}`, (read) => {
+      const paths = listedBy(read, path);
+      return { listed: new Set(paths), directories: paths.filter((each) => read.kind(each) === 'directory') };
+    });
+    if (listed.has(target)) return true;
+    for (const inner of directories) reached.add(inner);
   }
   return false;
 }
