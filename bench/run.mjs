@@ -30,6 +30,7 @@ const LINT = synclint('--no-cache');
 const row = (...cells) => console.log(`| ${cells.join(' | ')} |`);
 const seconds = (amount) => `${amount.toFixed(amount < 0.1 ? 3 : 2)} s`;
 const megabytes = ({ memory }) => `${Math.round(memory)} MB`;
+const cost = (run) => `${seconds(run.cpu)}, ${megabytes(run)}`;
 const times = (ratio) => `${ratio.toFixed(ratio < 10 ? 2 : 0)} times`;
 
 try {
@@ -74,7 +75,6 @@ function measureGrowth(name, generate) {
     (count) => `cd '${writeRepository(mkdtempSync(join(scratch, 'apps-')), generate(count))}'\n${LINT}`,
   );
   const costs = sideBySide({ few, many }, { cwd: scratch, runs, env });
-  const cost = (run) => `${seconds(run.cpu)}, ${megabytes(run)}`;
   const ratios = `${times(costs.many.cpu / costs.few.cpu)} the CPU, ${times(costs.many.memory / costs.few.memory)} the memory`;
   row(`6,000 generated ${name}`, cost(costs.many), `1,000 apps: ${cost(costs.few)}`, ratios);
 }
@@ -103,12 +103,7 @@ function measure(name, cwd) {
   if (kustomize) {
     const { ours, peer } = beside(kustomize);
     const ratios = `${times(peer.cpu / ours.cpu)} less CPU, ${times(peer.wall / ours.wall)} less wall time`;
-    row(
-      name,
-      `${seconds(ours.cpu)}, ${megabytes(ours)}`,
-      `${kustomize.runs} × \`kustomize build\`: ${seconds(peer.cpu)}`,
-      ratios,
-    );
+    row(name, cost(ours), `${kustomize.runs} × \`kustomize build\`: ${seconds(peer.cpu)}`, ratios);
     measureChange(name, cwd);
   }
   if (helm) {
@@ -129,7 +124,6 @@ function measure(name, cwd) {
 }
 
 function measureAgainst(name, cwd) {
-  const cost = (run) => `${seconds(run.cpu)}, ${megabytes(run)}`;
   const compare = (title, ...args) => {
     const { ours, peer } = sideBySide({ ours: synclint(...args), peer: lintBy(other, ...args) }, { cwd, runs, env });
     row(title, cost(ours), `the other build: ${cost(peer)}`, times(ours.cpu / peer.cpu));

@@ -115,3 +115,9 @@ export function unlessFailing<T>(read: () => T): T | undefined {
   const result = attempt(read);
   return result instanceof Failure ? undefined : result;
 }
+
+/** The reverse of `attempt`. */
+export function orThrow<T>(result: T | Failure): T {
+  if (result instanceof Failure) throw result;
+  return result;
+}

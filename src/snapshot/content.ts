@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import { getOrMake, memoize } from '../base/collections.ts';
 import { decode, isWellEncoded } from '../host/encoding.ts';
 import { type FileTree, memoryTree } from '../host/tree.ts';
-import { attempt, Failure } from '../model/rendered.ts';
+import { attempt, type Failure, orThrow } from '../model/rendered.ts';
 import type { Dialect } from '../yaml/dialects.ts';
 
 const LARGE_FILE_BYTES = 20_000;
@@ -113,14 +113,8 @@ export class Contents {
   /** The same with other bytes in some files. Every other file is read through this one, so that both agree. */
   with(edits: ReadonlyMap<string, Buffer>, tree = this.#tree): Contents {
     const real = new Map([...edits].map(([file, bytes]) => [tree.realPath(file), bytes]));
-    const saved = { ...tree, bytes: (file: string) => this.#bytes(file) };
+    const saved = { ...tree, bytes: (file: string) => orThrow(this.of(file)).bytes };
     return this.without((file) => real.has(file), memoryTree(real, saved));
-  }
-
-  #bytes(file: string): Buffer {
-    const content = this.of(file);
-    if (content instanceof Failure) throw content;
-    return content.bytes;
   }
 
   #read(file: string): Content {

@@ -2,6 +2,7 @@
 
 import { getOrMake, memoize } from '../base/collections.ts';
 import { Failure } from '../model/rendered.ts';
+import type { Dialect } from '../yaml/dialects.ts';
 import { Content, ContentPool } from './content.ts';
 import { type Checkout, type Files, type Question, questions } from './files.ts';
 import { KeyedCache } from './keyed-cache.ts';
@@ -9,8 +10,10 @@ import { KeyedCache } from './keyed-cache.ts';
 /** A result is dropped when this many builds in a row have not used it. A lint with `--base` is two builds. */
 const KEPT_BUILDS = 4;
 
+export const documentsKey = (file: string, dialect: Dialect): string => `${dialect} documents ${file}`;
+
 /** A snapshot notes which of the keys that start with this it has used. To note them all would slow each warm lint. */
-const WATCHED = 'kustomize documents ';
+const WATCHED = documentsKey('', 'kustomize');
 
 /** One run of a query: what it read, and in the end its value. */
 export class QueryRun {
@@ -105,7 +108,6 @@ export class QueryCache {
 export class Queries {
   readonly files: Files;
   readonly cache: QueryCache;
-  readonly #id = Symbol();
   readonly #used = new Map<string, QueryRun>();
   readonly #pending = new Map<string, QueryRun>();
 
@@ -115,13 +117,15 @@ export class Queries {
   }
 
   start(): QueryRun {
-    return new QueryRun(this.#id, this.files.checkout, this.cache.memory.builds);
+    return new QueryRun(this.files.id, this.files.checkout, this.cache.memory.builds);
   }
 
   find(key: string): QueryRun | undefined {
     const runs = this.cache.runsOf(key);
     return (
-      runs.find((run) => run.heldIn === this.#id) ?? this.#pending.get(key) ?? runs.findLast((run) => this.#holds(run))
+      runs.find((run) => run.heldIn === this.files.id) ??
+      this.#pending.get(key) ??
+      runs.findLast((run) => this.#holds(run))
     );
   }
 
@@ -143,9 +147,9 @@ export class Queries {
   }
 
   #holds(run: QueryRun): boolean {
-    if (run.heldIn !== this.#id) {
+    if (run.heldIn !== this.files.id) {
       if (!run.hasSameAnswersIn(this.files) || !run.nested.every((inner) => this.#holds(inner))) return false;
-      run.heldIn = this.#id;
+      run.heldIn = this.files.id;
       run.usedIn = this.cache.memory.builds;
       if (run.key?.startsWith(WATCHED) && !this.#used.has(run.key)) this.#used.set(run.key, run);
     }

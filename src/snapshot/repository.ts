@@ -3,7 +3,7 @@ import type { GitFacts } from '../host/git.ts';
 import type { EntryKind, FileTree } from '../host/tree.ts';
 import { Field } from '../model/field.ts';
 import { type KubeObject, objectsIn } from '../model/object.ts';
-import { attempt, Failure, unlessFailing } from '../model/rendered.ts';
+import { attempt, Failure, orThrow, unlessFailing } from '../model/rendered.ts';
 import type { PlacedRepeat } from '../model/repeat.ts';
 import type { RepositoryView } from '../model/world.ts';
 import { commentsIn } from '../yaml/comments.ts';
@@ -12,7 +12,7 @@ import { refusalOf } from '../yaml/go-differences.ts';
 import { mayRepeatKey, parseEmbedded, parseFile, unreadableAt } from '../yaml/parse.ts';
 import { type Content, Contents } from './content.ts';
 import { type Checkout, Files, isChartContent, type Question, questions } from './files.ts';
-import { Queries, QueryCache, type QueryRun } from './queries.ts';
+import { documentsKey, Queries, QueryCache, type QueryRun } from './queries.ts';
 
 /** A query in progress, for work that cannot be written as one function. */
 export interface Recording {
@@ -146,7 +146,7 @@ export class Repository implements RepositoryView {
   }
 
   objects(file: string): readonly KubeObject[] {
-    return this.query(`objects ${file}`, (read) => objectsIn(read.documentsOf(file) ?? []));
+    return objectsOf(this.documentsOf(file) ?? []);
   }
 
   /** Whether the text of a file matches. Each text is searched once. */
@@ -246,8 +246,6 @@ function queriesOf(checkout: Checkout): Queries {
   return new Queries(new Files(checkout, new Contents(checkout.tree, cache.contents)), cache);
 }
 
-const documentsKey = (file: string, dialect: Dialect): string => `${dialect} documents ${file}`;
-
 const objectsOf = memoize((documents: readonly Field[]) => objectsIn(documents));
 
 /** `file` is only for the `Failure`: equal bytes are parsed once, whichever files hold them. */
@@ -259,9 +257,4 @@ function valuesOf(content: Content, file: string, dialect: Dialect): readonly un
   if (refusal) throw unreadableAt(text, file, refusal);
   content.parses[dialect] = parseFile(text, file, dialect).map(({ value }) => value);
   return content.parses[dialect];
-}
-
-function orThrow<T>(result: T | Failure): T {
-  if (result instanceof Failure) throw result;
-  return result;
 }

@@ -59,7 +59,7 @@ export class Workspace {
   }
 
   /** `rules` are the built-in ones. */
-  static async open(options: LintOptions, rules: readonly Rule[] = []): Promise<Workspace> {
+  static async open(options: LintOptions, rules: readonly Rule[]): Promise<Workspace> {
     return new Workspace(options, rules, await WorkTree.open(options));
   }
 

@@ -16,7 +16,7 @@ const INSTALLS_RELEASES: Readonly<Record<DeployerName, boolean>> = {
 
 export const isRelease = (unit: Unit): unit is ReleaseUnit => INSTALLS_RELEASES[unit.deployer];
 
-export const releasesIn = (world: World): readonly ReleaseUnit[] => world.units('helm', 'helm-controller');
+export const releasesIn = memoize((world: World): readonly ReleaseUnit[] => world.units().filter(isRelease));
 
 export const invocationOf = (unit: ReleaseUnit): Invocation | undefined =>
   unit.deployer === 'helm' ? unit.invocation : undefined;

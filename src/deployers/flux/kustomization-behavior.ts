@@ -9,7 +9,7 @@ import { hasPinnedSource, isSuspended, serverOf } from './declaration.ts';
 
 export function fluxUnit(parts: Omit<FluxUnit, 'deployer' | keyof Behavior<Unit>>): FluxUnit {
   const unit: FluxUnit = {
-    // If a spread came first, Node 20 would give each unit a hidden class of its own, and slow every rule.
+    // If a spread came first, Node 20 would give each unit a hidden class of its own.
     deployer: 'flux',
     ...parts,
     leavesChartOpen: false,

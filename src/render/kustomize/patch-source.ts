@@ -1,4 +1,4 @@
-import { getOrMake, memoize } from '../../base/collections.ts';
+import { cachePer } from '../../base/collections.ts';
 import { type Field, isMapping } from '../../model/field.ts';
 import { originId } from '../../model/origin.ts';
 import { attempt, buildFailure, Failure, unlessFailing } from '../../model/rendered.ts';
@@ -27,10 +27,10 @@ export function patchOf(context: BuildContext, entry: Field, inlineKey = 'patch'
   }
   if (!hasText) return patchInFile(context, path);
   // Many overlays include one component, and files with the same bytes share their values.
-  return getOrMake(inlinePatches(entry.value), originId(inline.origin), () => inlinePatch(context, inline));
+  return inlinePatches(entry.value, originId(inline.origin), () => inlinePatch(context, inline));
 }
 
-const inlinePatches = memoize((_entry: object) => new Map<string, Patch>());
+const inlinePatches = cachePer<object, string, Patch>();
 
 /** A parent's patch gives many Kustomizations the same text, which is parsed once. */
 export function inlinePatch({ loader }: BuildContext, field: Field): Patch {
