@@ -19,6 +19,8 @@ export interface RemoteChart {
 /** A local one is a directory or a packaged chart in the repository. */
 export type ChartSource = { readonly kind: 'local'; readonly path: string } | RemoteChart;
 
+export type HelmMajor = 3 | 4;
+
 export type SetFlag = 'set' | 'set-string' | 'set-json' | 'set-literal';
 
 export type ValuesLayer =
@@ -48,6 +50,8 @@ export interface ChartRequest {
   readonly mode: 'release' | 'template';
   /** No unit deploys the chart, so it is linted on its own. */
   readonly open?: boolean | undefined;
+  /** The Helm that the deployer runs or embeds. If it is absent, it is the one that the user gives, or the current one. */
+  readonly helm?: HelmMajor | undefined;
   readonly skipCrds?: boolean | undefined;
   readonly skipSchema?: boolean | undefined;
   /** Build metadata for the chart's version, as Flux adds under `reconcileStrategy: Revision`. */

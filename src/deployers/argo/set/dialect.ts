@@ -6,11 +6,11 @@ import type { Gap } from '../../../model/rendered.ts';
 import type { TemplateFault } from '../../../model/units/argo.ts';
 import { unknownValue } from '../../../model/unknown.ts';
 import { causedBy, listOf, withEntries } from '../../../model/write.ts';
-import type { Remark } from '../../../render/gotemplate/evaluate.ts';
-import { functionsWith, strict } from '../../../render/gotemplate/functions.ts';
-import { type Output, renderTemplate } from '../../../render/gotemplate/index.ts';
-import { TemplateError } from '../../../render/gotemplate/syntax.ts';
-import { asNumber, asString, entry } from '../../../render/gotemplate/values.ts';
+import type { Remark } from '../../../render/gotemplate-old/evaluate.ts';
+import { functionsWith, strict } from '../../../render/gotemplate-old/functions.ts';
+import { type Output, renderTemplate } from '../../../render/gotemplate-old/index.ts';
+import { TemplateError } from '../../../render/gotemplate-old/syntax.ts';
+import { asNumber, asString, entry } from '../../../render/gotemplate-old/values.ts';
 import { normalize } from './parameters.ts';
 
 const functions = functionsWith({

@@ -3,7 +3,7 @@ import type { Field } from '../../../model/field.ts';
 import { buildFailure } from '../../../model/rendered.ts';
 import { isUnknown } from '../../../model/unknown.ts';
 import { removeIn } from '../../../model/write.ts';
-import { entry, isOpen, OPEN, STRINGS, show } from '../../../render/gotemplate/values.ts';
+import { entry, isOpen, OPEN, STRINGS, show } from '../../../render/gotemplate-old/values.ts';
 import { clusters } from './clusters.ts';
 import { type Expansion, type Generator, unseen } from './expansion.ts';
 import { git } from './git.ts';

@@ -1,6 +1,6 @@
 import { isMapping, type Mapping } from '../../../model/field.ts';
 import type { Labelled } from '../../../model/origin.ts';
-import { OPEN, show } from '../../../render/gotemplate/values.ts';
+import { OPEN, show } from '../../../render/gotemplate-old/values.ts';
 
 /** What a generator gives for one Application. Without `goTemplate`, `values` is flat and its keys are dotted. */
 export interface Parameters {

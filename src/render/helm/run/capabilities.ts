@@ -5,7 +5,7 @@ import { isBuiltInGroup } from '../../../kube/kinds.ts';
 import { servedKinds } from '../../../kube/served.ts';
 import { isUnknown } from '../../../model/unknown.ts';
 import { versionOf } from '../../../model/version.ts';
-import type { Token } from '../../gotemplate/lexer.ts';
+import type { Token } from '../../gotemplate-old/lexer.ts';
 import type { ChartFile } from '../chart/file.ts';
 import { templatesOf } from '../chart/load.ts';
 import { stringOf } from '../templates/actions.ts';

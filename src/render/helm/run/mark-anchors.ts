@@ -4,7 +4,7 @@
  */
 
 import { memoize } from '../../../base/collections.ts';
-import type { Token } from '../../gotemplate/lexer.ts';
+import type { Token } from '../../gotemplate-old/lexer.ts';
 import type { ChartFile } from '../chart/file.ts';
 import { type Chart, templatesOf } from '../chart/load.ts';
 import { definedBy } from '../templates/actions.ts';

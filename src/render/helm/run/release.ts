@@ -6,7 +6,7 @@ import type { Field } from '../../../model/field.ts';
 import type { Origin, Path } from '../../../model/origin.ts';
 import { ifKnown } from '../../../model/unknown.ts';
 import type { RenderContext } from '../../context.ts';
-import type { Token } from '../../gotemplate/lexer.ts';
+import type { Token } from '../../gotemplate-old/lexer.ts';
 import { type ChartFile, isPacked } from '../chart/file.ts';
 import type { Chart } from '../chart/load.ts';
 import { effectiveValues, type Member, membersOf } from '../chart/members.ts';

@@ -4,7 +4,7 @@
  * flipped gives the second. Every render of a chart has the same templates; only the stand-ins differ.
  */
 
-import type { Token } from '../../gotemplate/lexer.ts';
+import type { Token } from '../../gotemplate-old/lexer.ts';
 import { type Action, actionsIn, commandEnd, stringOf } from './actions.ts';
 
 export type CallSource = 'clock' | 'chance' | 'lookup';

@@ -1,5 +1,5 @@
 import type { Span } from '../../../base/span.ts';
-import type { Token } from '../../gotemplate/lexer.ts';
+import type { Token } from '../../gotemplate-old/lexer.ts';
 import { type Action, stringOf } from './actions.ts';
 
 export interface ValueReference extends Span {

@@ -3,10 +3,10 @@ import fc from 'fast-check';
 import { load } from 'js-yaml';
 import { describe, expect, it } from 'vitest';
 import { isUnknown, showUnknowns } from '../../src/model/unknown.ts';
-import { functionsWith } from '../../src/render/gotemplate/functions.ts';
-import { renderTemplate } from '../../src/render/gotemplate/index.ts';
-import { TemplateError } from '../../src/render/gotemplate/syntax.ts';
-import { OPEN, STRINGS } from '../../src/render/gotemplate/values.ts';
+import { functionsWith } from '../../src/render/gotemplate-old/functions.ts';
+import { renderTemplate } from '../../src/render/gotemplate-old/index.ts';
+import { TemplateError } from '../../src/render/gotemplate-old/syntax.ts';
+import { OPEN, STRINGS } from '../../src/render/gotemplate-old/values.ts';
 import { makeDirectory } from '../support/repository.ts';
 import { describeWith, PROGRAM_TIMEOUT, toolPath } from '../support/tools.ts';
 

@@ -1,0 +1,3 @@
+import type { GoFunction } from '../../values.ts';
+
+export const REGEX: Readonly<Record<string, GoFunction>> = {};

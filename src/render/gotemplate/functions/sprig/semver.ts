@@ -1,0 +1,3 @@
+import type { GoFunction } from '../../values.ts';
+
+export const SEMVER: Readonly<Record<string, GoFunction>> = {};

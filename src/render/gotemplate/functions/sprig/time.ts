@@ -1,0 +1,3 @@
+import type { GoFunction } from '../../values.ts';
+
+export const TIME: Readonly<Record<string, GoFunction>> = {};

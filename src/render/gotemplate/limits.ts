@@ -1,0 +1,64 @@
+/** A template may be a stranger's. These limits keep one run within about 5 s and 512 MB. */
+import { LimitError } from './errors.ts';
+import { Bytes, GoMap, Slice, Struct, type Value } from './values.ts';
+
+/** Of blocks and parentheses in one template. */
+export const MAX_NESTING = 200;
+/** Of templates that call templates, and of maps and lists within each other. */
+export const MAX_DEPTH = 250;
+
+const MAX_TEXT = 16 << 20;
+const MAX_ITEMS = 1_000_000;
+const MAX_STEPS = 3_000_000;
+const CHARACTERS_PER_STEP = 40;
+
+/** To be called before a text of this length is built. */
+export function checkLength(length: number): void {
+  if (length > MAX_TEXT) throw new LimitError('it makes a text that is longer than the limit of 16 MiB');
+}
+
+/** To be called before a list of this many items is built. */
+export function checkCount(count: number): void {
+  if (count > MAX_ITEMS) throw new LimitError('it makes a list that is longer than the limit of 1,000,000 items');
+}
+
+export const tooDeep = (): LimitError => new LimitError(`it nests deeper than the limit of ${MAX_DEPTH} levels`);
+
+/** The work that a run has left. It counts steps and not time, so that a result is the same on every machine. */
+export class Budget {
+  spent = 0;
+
+  spend(steps: number): void {
+    this.spent += steps;
+    if (this.spent > MAX_STEPS) throw new LimitError('it takes more than the limit of 3,000,000 steps');
+  }
+
+  spendOnText({ length }: { readonly length: number }): void {
+    checkLength(length);
+    this.spend(length / CHARACTERS_PER_STEP);
+  }
+
+  /** Charges for the top level of a value that a function has made. */
+  spendOnResult(value: Value): void {
+    if (typeof value === 'string') this.spendOnText(value);
+    else if (value instanceof Slice) this.spend(value.items.length / 4);
+  }
+
+  /** Charges for all of a value. Shared parts count each time, since they can double a value's size at each step. */
+  spendOnWhole(value: Value, depth = 0): void {
+    if (typeof value === 'string') this.spend(value.length / CHARACTERS_PER_STEP);
+    if (typeof value !== 'object' || value === null) return;
+    if (depth > MAX_DEPTH) throw tooDeep();
+    if (value instanceof Bytes) this.spend(value.buffer.length / CHARACTERS_PER_STEP);
+    for (const part of partsOf(value)) {
+      this.spend(1 / 4);
+      this.spendOnWhole(part, depth + 1);
+    }
+  }
+}
+
+export function partsOf(value: Value | undefined): Iterable<Value> {
+  if (value instanceof GoMap) return value.entries.values();
+  if (value instanceof Slice) return value.items;
+  return value instanceof Struct ? value.fields.values() : [];
+}

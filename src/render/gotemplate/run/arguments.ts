@@ -1,0 +1,98 @@
+/** Checks arguments against parameters, as `evalArg` and `validateType` of Go's `text/template` do. */
+
+import type { Constant } from '../syntax/tree.ts';
+import {
+  describe,
+  type GoFunction,
+  GoMap,
+  Integer,
+  LIST,
+  type Parameter,
+  Slice,
+  Struct,
+  typeNameOf,
+  type Value,
+} from '../values.ts';
+import type { Traced } from './traced.ts';
+
+export class ArgumentError extends Error {
+  readonly argument: Traced | undefined;
+
+  constructor(message: string, argument?: Traced) {
+    super(message);
+    this.argument = argument;
+  }
+}
+
+const WANTED = {
+  any: 'a value',
+  string: 'a string',
+  bool: 'true or false',
+  int: 'an integer of type int',
+  int64: 'an integer of type int64',
+  uint32: 'an integer of type uint32',
+  float64: 'a float',
+  dict: 'a map',
+  list: 'a list',
+};
+
+/** What `run` takes, but for the `Call`. Those that are `written` in the command itself may be untyped constants. */
+export function argumentsFor(
+  { parameters, rest }: GoFunction,
+  args: readonly Traced[],
+  written: (at: number) => boolean,
+): unknown[] {
+  checkCount(parameters.length, rest !== undefined, args.length);
+  const converted: unknown[] = [];
+  const more: unknown[] = [];
+  for (let at = 0; at < args.length; at++) {
+    const argument = args[at] as Traced;
+    const parameter = parameters[at] ?? (rest as Parameter);
+    const value =
+      argument.is === 'constant' && written(at)
+        ? convertConstant(parameter, argument)
+        : convert(parameter, argument.value);
+    if (value === undefined) throw mismatch(parameter, argument);
+    (at < parameters.length ? converted : more).push(value);
+  }
+  if (rest) converted.push(more);
+  return converted;
+}
+
+function checkCount(wanted: number, takesMore: boolean, given: number): void {
+  if (takesMore ? given >= wanted : given === wanted) return;
+  const count = `${takesMore ? 'at least ' : ''}${wanted} argument${wanted === 1 ? '' : 's'}`;
+  throw new ArgumentError(`takes ${count}, and gets ${given}`);
+}
+
+function mismatch(parameter: Parameter, argument: Traced): ArgumentError {
+  const wanted = typeof parameter === 'string' ? WANTED[parameter] : `a ${parameter.name}`;
+  const got = typeof argument.value === 'number' ? 'a float' : describe(argument.value);
+  return new ArgumentError(`needs ${wanted}, and gets ${got}`, argument);
+}
+
+/** `undefined` if the value does not fit. */
+function convert(parameter: Parameter, value: Value | undefined): unknown {
+  if (parameter === 'any') return value ?? null;
+  if (value === undefined) return parameter === 'dict' ? new GoMap(null) : parameter === 'list' ? [] : undefined;
+  if (!fits(parameter, value)) return undefined;
+  if (value instanceof Integer) return asInteger(parameter, value.value);
+  return value instanceof Slice ? value.items : value;
+}
+
+function fits(parameter: Parameter, value: Value): boolean {
+  if (typeof value !== 'object' || value === null) return typeNameOf(value) === parameter;
+  if (value instanceof GoMap) return parameter === 'dict' && value.type.zero === null;
+  if (value instanceof Slice) return parameter === 'list' && value.type === LIST;
+  return value instanceof Struct ? value.type === parameter : typeNameOf(value) === parameter;
+}
+
+function convertConstant(parameter: Parameter, { value, integer, float }: Constant): unknown {
+  if (parameter === 'float64') return float;
+  if (parameter === 'int' || parameter === 'int64' || parameter === 'uint32')
+    return integer === undefined ? undefined : asInteger(parameter, integer);
+  return value === undefined ? undefined : convert(parameter, value ?? undefined);
+}
+
+const asInteger = (parameter: Parameter, value: bigint): bigint | number =>
+  parameter === 'int64' ? value : Number(value);

@@ -1,0 +1,118 @@
+import { getOrMake } from '../../../base/collections.ts';
+import { isOpaque, unknownValue } from '../../../model/unknown.ts';
+import { CallError, Declined, Demand, TemplateError } from '../errors.ts';
+import type { Call, Draw } from '../function.ts';
+import type { Operand, Place } from '../syntax/tree.ts';
+import { type GoFunction, GoMap, type Value } from '../values.ts';
+import { ArgumentError, argumentsFor } from './arguments.ts';
+import type { RunState } from './state.ts';
+import { isTraced, type Result, type Traced, written } from './traced.ts';
+import { asText, unknownResult, wordLostBy } from './unknowns.ts';
+
+/** The two times that the clock can give. They differ in every part, and each part prints at its greatest width. */
+const TIMES = [1_921_573_230, 1_956_152_873] as const;
+
+/** One call of a function or method. */
+export class FunctionCall implements Call {
+  readonly traced: readonly Traced[];
+  readonly #run: RunState;
+  readonly #name: string;
+  readonly #operand: Operand;
+  readonly #action: Place;
+  #mark: Result['mark'];
+
+  constructor(run: RunState, name: string, args: readonly Traced[], operand: Operand, action: Place) {
+    this.#run = run;
+    this.#name = name;
+    this.traced = run.options.unknowns === 'assumed' ? asText(name, args) : args;
+    this.#operand = operand;
+    this.#action = action;
+  }
+
+  /** `isWritten` tells the arguments that stand in the command itself. Throws a `TemplateError` or a `LimitError`. */
+  make(declared: GoFunction, isWritten: (at: number) => boolean): Traced {
+    const { budget, options } = this.#run;
+    if (!declared.isShallow) for (const { value } of this.traced) budget.spendOnWhole(value ?? null);
+    const word = options.unknowns === 'undecided' && unknownResult(this.#name, declared.isShallow, this.traced);
+    if (word) return this.#result(word);
+    try {
+      const args = argumentsFor(declared, this.traced, isWritten);
+      args.push(this);
+      const value = declared.run(...(args as never[])) as Value | Traced;
+      if (isTraced(value)) return value;
+      if (!declared.isShallow) budget.spendOnResult(value);
+      if (this.#name === 'set') this.#noteWrite(value);
+      const lost =
+        options.unknowns === 'assumed' && !declared.isShallow ? wordLostBy(this.#name, this.traced, value) : undefined;
+      return lost && typeof value === 'string' ? this.#result(lost) : this.#result(value, lost);
+    } catch (error) {
+      return this.#recover(error);
+    }
+  }
+
+  now(): number {
+    return TIMES[this.#side('clock')];
+  }
+
+  draw(): Draw {
+    return { side: this.#side('chance'), number: this.#run.marked.length };
+  }
+
+  spend(steps: number): void {
+    this.#run.budget.spend(steps);
+  }
+
+  include(name: string, dot: Traced): Traced {
+    return this.#run.include(name, dot, this.#action);
+  }
+
+  expand(text: Traced, dot: Traced): Traced {
+    return this.#run.expand(text, dot, this.#action);
+  }
+
+  #side(mark: NonNullable<Result['mark']>): Draw['side'] {
+    const { side } = this.#run.options;
+    if (side === undefined) throw new Declined(`the function ${this.#name}`);
+    this.#mark ??= mark;
+    return side;
+  }
+
+  #result(value: Value, unknown?: string): Result {
+    const [name, place, args, mark] = [this.#name, this.#operand, this.traced, this.#mark];
+    const result: Result = { is: 'result', value: value ?? undefined, name, place, args, mark, unknown };
+    if (mark) this.#run.marked.push(result);
+    return result;
+  }
+
+  #noteWrite(map: Value): void {
+    const [, key, value] = this.traced;
+    if (map instanceof GoMap && typeof key?.value === 'string' && value)
+      getOrMake(written, map, () => new Map()).set(key.value, value);
+  }
+
+  /** Gives an unknown result if one may stand in, and otherwise throws. */
+  #recover(error: unknown): Result {
+    const { options, remarks } = this.#run;
+    const [name, place] = [this.#name, this.#action];
+    if (error instanceof Declined) {
+      if (options.unknowns !== 'undecided') throw new TemplateError('declined', error.message, place);
+      remarks.push({ is: 'declined', place, subject: name });
+      return this.#result(unknownValue(`{{${name} …}}`));
+    }
+    if (error instanceof Demand)
+      throw new TemplateError('demand', error.message, place, { causes: this.traced.slice(1) });
+    if (!(error instanceof ArgumentError || error instanceof CallError)) throw error;
+    // An unknown value may well be of the right type.
+    const opaque = options.unknowns === 'undecided' && this.traced.map(({ value }) => value).find(isOpaque);
+    if (opaque) return this.#result(opaque);
+    const isMissing = ({ value }: Traced) => value === undefined || value === null;
+    const causes =
+      error instanceof ArgumentError
+        ? error.argument
+          ? [error.argument]
+          : []
+        : this.traced.toSorted((a, b) => Number(isMissing(b)) - Number(isMissing(a)));
+    const message = error instanceof ArgumentError ? `${name} ${error.message}` : `${name} fails: ${error.message}`;
+    throw new TemplateError('execution', message, place, { causes });
+  }
+}

@@ -1,0 +1,78 @@
+import { getOrMake } from '../../../base/collections.ts';
+import { TemplateError } from '../errors.ts';
+import { Budget, MAX_DEPTH, tooDeep } from '../limits.ts';
+import { parseTemplate } from '../syntax/parse.ts';
+import { type Body, isBlank, type Place, type Template } from '../syntax/tree.ts';
+import type { Options, Remark, RunState } from './state.ts';
+import type { Output, Result, Traced } from './traced.ts';
+import { Writer } from './write.ts';
+
+/** Runs templates that share their definitions and one budget, as those of a chart do. */
+export class Run implements RunState {
+  readonly options: Options;
+  readonly budget = new Budget();
+  readonly remarks: Remark[] = [];
+  readonly marked: Result[] = [];
+  readonly #parsed = new Map<string, Template>();
+  #templates: Options['templates'];
+  #depth = 0;
+
+  constructor(options: Options) {
+    this.options = options;
+    this.#templates = options.templates;
+  }
+
+  /** Throws a `TemplateError`. */
+  execute(body: Body, dot: Traced): Output {
+    return new Writer(this, dot).write(body, dot);
+  }
+
+  include(name: string, dot: Traced, place: Place): Output {
+    const body = this.#templates?.get(name);
+    if (!body)
+      throw new TemplateError('undefined-template', `no template is named "${name}"`, place, { subject: name });
+    return this.#nested(name, place, () => this.execute(body, dot));
+  }
+
+  /** What the text defines holds only while it runs. */
+  expand(template: Traced, dot: Traced, place: Place): Output {
+    const text = String(template.value);
+    if (!text.includes('{{'))
+      return { is: 'output', value: text, pieces: [{ text, place, printed: template }], template };
+    const outer = this.#templates;
+    return this.#nested(
+      undefined,
+      place,
+      () => {
+        const { body, defines } = getOrMake(this.#parsed, text, () => {
+          this.budget.spend(text.length / 4);
+          return parseTemplate({ text }, this.options.functions);
+        });
+        if (defines.size) this.#templates = { get: (name) => preferred(defines.get(name), outer?.get(name)) };
+        try {
+          return new Writer(this, dot).write(body, dot, template);
+        } finally {
+          this.#templates = outer;
+        }
+      },
+      template,
+    );
+  }
+
+  #nested(name: string | undefined, place: Place, run: () => Output, template?: Traced): Output {
+    if (this.#depth >= MAX_DEPTH) throw tooDeep();
+    this.#depth++;
+    try {
+      return run();
+    } catch (error) {
+      if (error instanceof TemplateError) error.frames.push({ name, place, template });
+      throw error;
+    } finally {
+      this.#depth--;
+    }
+  }
+}
+
+/** Of two definitions of one name, the later counts unless it is blank. Follows Go's `associate`. */
+export const preferred = (later: Body | undefined, earlier: Body | undefined): Body | undefined =>
+  later && !(earlier && isBlank(later)) ? later : earlier;

@@ -1,0 +1,42 @@
+import type { Draw, Functions } from '../function.ts';
+import type { Budget } from '../limits.ts';
+import type { Block, Body, Place } from '../syntax/tree.ts';
+import type { Output, Result, Traced } from './traced.ts';
+
+export interface Options {
+  readonly functions: Functions;
+  /** The named templates that may be called. */
+  readonly templates?: { get(name: string): Body | undefined } | undefined;
+  /** Go's option `missingkey`. Helm uses `zero`. */
+  readonly missingKey?: 'invalid' | 'zero' | 'error' | undefined;
+  /** Which of its two answers the clock and chance give. Without one, a function that asks them is declined. */
+  readonly side?: Draw['side'] | undefined;
+  /**
+   * What the data may hold besides known values.
+   * `assumed`: an unknown word counts as the string that it is, and marks the text and numbers that are made from it.
+   * `undecided`: nothing follows from one, so a block that tests it prints one unknown word. So does a declined call.
+   */
+  readonly unknowns?: 'assumed' | 'undecided' | undefined;
+  /** Called with the value that each block tests, or ranges over. */
+  onBlock?(block: Block, value: Traced): void;
+}
+
+/** Something that did not stop a run with `undecided` unknowns, but that its caller may want to report. */
+export interface Remark {
+  readonly is: 'declined' | 'undecided';
+  /** The action. */
+  readonly place: Place;
+  /** The function that was declined. */
+  readonly subject?: string | undefined;
+}
+
+/** What all the templates of one run share. */
+export interface RunState {
+  readonly options: Options;
+  readonly budget: Budget;
+  readonly remarks: Remark[];
+  /** The results that come from the clock or chance, in order. */
+  readonly marked: Result[];
+  include(name: string, dot: Traced, place: Place): Output;
+  expand(template: Traced, dot: Traced, place: Place): Output;
+}

@@ -1,0 +1,65 @@
+/** Reads Go's literals. Each function gives `undefined` for what Go's `strconv` refuses. */
+import { bytesOf, stringOf } from '../bytes.ts';
+import { int } from '../values.ts';
+import type { Constant } from './tree.ts';
+
+type Literal = Pick<Constant, 'value' | 'integer' | 'float'>;
+
+const ESCAPE = /\\(x[\da-fA-F]{2}|u[\da-fA-F]{4}|U[\da-fA-F]{8}|[0-7]{3}|.)/s;
+const LETTERS: Readonly<Record<string, number>> = { a: 7, b: 8, t: 9, n: 10, v: 11, f: 12, r: 13, '\\': 92 };
+const INTEGER = /^(?:0[xX](?:_?[\da-fA-F])+|0[oO]?(?:_?[0-7])+|0[bB](?:_?[01])+|0|[1-9](?:_?\d)*)$/;
+const FLOAT = /^(?:\d(?:_?\d)*(?:\.(?:\d(?:_?\d)*)?)?|\.\d(?:_?\d)*)(?:[eE][-+]?\d(?:_?\d)*)?$/;
+
+/** The code that an escape stands for. Only `\u` and `\U` give a character; the others give a byte. */
+function codeOf(escaped: string, quote: string): number | undefined {
+  if (escaped.length === 1) return escaped === quote ? quote.charCodeAt(0) : LETTERS[escaped];
+  const code = /^\d/.test(escaped) ? Number.parseInt(escaped, 8) : Number.parseInt(escaped.slice(1), 16);
+  const isValid = /^u/i.test(escaped) ? code <= 0x10ffff && (code < 0xd800 || code > 0xdfff) : code <= 0xff;
+  return isValid ? code : undefined;
+}
+
+export function unquote(literal: string): string | undefined {
+  const inner = literal.slice(1, -1);
+  if (literal[0] === '`') return inner.replaceAll('\r', '');
+  if (!inner.includes('\\')) return inner;
+  const parts: Buffer[] = [];
+  for (const [at, part] of inner.split(ESCAPE).entries()) {
+    const code = at % 2 ? codeOf(part, '"') : 0;
+    if (code === undefined) return undefined;
+    if (at % 2 === 0) parts.push(bytesOf(part));
+    else parts.push(/^u/i.test(part) ? Buffer.from(String.fromCodePoint(code)) : Buffer.of(code));
+  }
+  return stringOf(Buffer.concat(parts));
+}
+
+export function readCharacter(literal: string): Literal | undefined {
+  const inner = literal.slice(1, -1);
+  const [whole, escaped] = ESCAPE.exec(inner) ?? [];
+  const code =
+    escaped && whole === inner ? codeOf(escaped, "'") : [...inner].length === 1 ? inner.codePointAt(0) : undefined;
+  return code === undefined ? undefined : { value: int(code), integer: BigInt(code), float: code };
+}
+
+/** Go has these, and no chart does. */
+export const isExoticNumber = (text: string): boolean => /\di$|^[-+]?0x.*p/i.test(text);
+
+/** Follows `newNumber` and `idealConstant`. */
+export function readNumber(text: string): Literal | undefined {
+  const unsigned = text.replace(/^[-+]/, '');
+  if (INTEGER.test(unsigned)) {
+    const magnitude = BigInt(unsigned.replaceAll('_', '').replace(/^0(?=\d)/, '0o'));
+    const integer = text[0] === '-' ? -magnitude : magnitude;
+    // Go looks for an exponent in the text, and takes the digit of `-0xE` for one.
+    const isFloat = unsigned !== text && /e/i.test(text);
+    if (integer === BigInt.asIntN(64, integer))
+      return { value: isFloat ? Number(integer) : int(integer), integer, float: Number(integer) };
+    return unsigned === text && integer < 2n ** 64n ? { value: undefined, float: Number(integer) } : undefined;
+  }
+  const float = FLOAT.test(unsigned) && /[.e]/i.test(text) ? Number(text.replaceAll('_', '')) : Number.NaN;
+  if (!Number.isFinite(float)) return undefined;
+  return {
+    value: float,
+    float,
+    integer: Number.isInteger(float) && Math.abs(float) < 2 ** 63 ? BigInt(float) : undefined,
+  };
+}

@@ -1,0 +1,157 @@
+import { TemplateError } from '../errors.ts';
+import { MAX_NESTING } from '../limits.ts';
+import { isExoticNumber, readCharacter, readNumber, unquote } from './constants.ts';
+import type { Token } from './lexer.ts';
+import type { Command, Constant, Operand, Pipeline, Place } from './tree.ts';
+
+const KEYWORDS = new Set(['block', 'break', 'continue', 'define', 'else', 'end', 'if', 'range', 'template', 'with']);
+const NO_KEYS: readonly string[] = [];
+
+/** The names that an action may use. */
+export interface Names {
+  readonly functions: { has(name: string): boolean };
+  /** Those in scope. A declaration adds to it. */
+  readonly variables: string[];
+}
+
+export const tooNested = (place: Place): TemplateError =>
+  new TemplateError('limit', `it nests deeper than the limit of ${MAX_NESTING} levels`, place);
+
+/** Reads the tokens of one action, as `pipeline` of Go's `parse.go` does. */
+export class PipelineParser {
+  readonly #tokens: readonly Token[];
+  readonly #place: Place;
+  readonly #names: Names;
+  #index: number;
+
+  constructor(tokens: readonly Token[], from: number, place: Place, names: Names) {
+    this.#tokens = tokens;
+    this.#index = from;
+    this.#place = place;
+    this.#names = names;
+  }
+
+  /** Only `range` may declare two variables. */
+  parse(maxVariables = 1): Pipeline {
+    const pipeline = this.#pipeline(0, maxVariables);
+    if (this.#peek()) throw this.#unexpected();
+    return pipeline;
+  }
+
+  #pipeline(depth: number, maxVariables: number): Pipeline {
+    if (depth > MAX_NESTING) throw tooNested(this.#place);
+    const { variables, assigns } = this.#declaration(maxVariables);
+    this.#names.variables.push(...variables);
+    const commands = [this.#command(depth)];
+    while (this.#peek() === '|') {
+      this.#index++;
+      // Go lets a pipeline end in a bar.
+      if (this.#peek() === '' || this.#peek() === ')') break;
+      const command = this.#command(depth);
+      if (takesNoKeys(command.head)) throw this.#error('only a function can be piped to');
+      commands.push(command);
+    }
+    return { place: this.#place, variables, assigns, commands };
+  }
+
+  #declaration(maxVariables: number): Pick<Pipeline, 'variables' | 'assigns'> {
+    const isPair = maxVariables > 1 && this.#peek(1) === ',' && this.#peek(2)[0] === '$';
+    const operator = this.#peek(isPair ? 3 : 1);
+    if (this.#peek()[0] !== '$' || (operator !== ':=' && operator !== '='))
+      return { variables: NO_KEYS, assigns: false };
+    const variables = isPair ? [this.#peek(), this.#peek(2)] : [this.#peek()];
+    this.#index += 2 * variables.length;
+    return { variables, assigns: operator === '=' };
+  }
+
+  #command(depth: number): Command {
+    if (this.#isAtEnd()) throw this.#error('a value is missing');
+    const head = this.#operand(depth);
+    const args: Operand[] = [];
+    while (!this.#isAtEnd()) {
+      if (this.#isAdjacent()) throw this.#unexpected();
+      args.push(this.#operand(depth));
+    }
+    return { head, args };
+  }
+
+  #operand(depth: number): Operand {
+    const { text, start, end } = this.#tokens[this.#index++] as Token;
+    const { source } = this.#place;
+    if (text === '(') {
+      const pipeline = this.#pipeline(depth + 1, 1);
+      if (this.#peek() !== ')') throw this.#error('a parenthesis is never closed');
+      this.#index++;
+      const keys = this.#keys();
+      return { is: 'group', source, start, end: this.#end(), pipeline, keys };
+    }
+    if (text === '.') return { is: 'variable', source, start, end, name: '.', keys: NO_KEYS };
+    const literal = this.#literal(text);
+    if (literal) return { is: 'constant', source, start, end, ...literal };
+    const is = this.#kindOfName(text);
+    const keys = text[0] === '.' ? [text.slice(1), ...this.#keys()] : this.#keys();
+    return { is, source, start, end: this.#end(), name: text[0] === '.' ? '.' : text, keys };
+  }
+
+  #kindOfName(text: string): 'variable' | 'function' {
+    if (text[0] === '.' || this.#names.variables.includes(text)) return 'variable';
+    if (text[0] === '$') throw this.#error(`variable ${text} is not defined`);
+    if (KEYWORDS.has(text) || /^[,=:]/.test(text)) throw this.#error(`${text} cannot stand here`);
+    if (this.#names.functions.has(text)) return 'function';
+    throw new TemplateError('undefined-function', `function "${text}" is not defined`, this.#place, { subject: text });
+  }
+
+  #literal(text: string): Pick<Constant, 'value' | 'integer' | 'float'> | undefined {
+    if (text === 'true' || text === 'false') return { value: text === 'true' };
+    if (text === 'nil') return { value: null };
+    if (text[0] === '"' || text[0] === '`')
+      return { value: unquote(text) ?? this.#refuse('a string holds a backslash that starts no escape') };
+    if (text[0] === "'") return readCharacter(text) ?? this.#refuse('a string takes double quotes, not single ones');
+    if (!/^(?:[-+]|\.?\d)/.test(text)) return undefined;
+    if (isExoticNumber(text)) throw new TemplateError('declined', `the number ${text}`, this.#place);
+    return readNumber(text) ?? this.#refuse(`${text} is not a number`);
+  }
+
+  #keys(): readonly string[] {
+    const keys: string[] = [];
+    while (this.#isAdjacent() && /^\.\D/.test(this.#peek())) {
+      keys.push(this.#peek().slice(1));
+      this.#index++;
+    }
+    return keys.length ? keys : NO_KEYS;
+  }
+
+  /** No space stands between the last token and the next. */
+  #isAdjacent(): boolean {
+    return this.#tokens[this.#index]?.start === this.#end();
+  }
+
+  #isAtEnd(): boolean {
+    const next = this.#peek();
+    return next === '' || next === '|' || next === ')';
+  }
+
+  #end(): number {
+    return this.#tokens[this.#index - 1]?.end ?? 0;
+  }
+
+  #peek(ahead = 0): string {
+    return this.#tokens[this.#index + ahead]?.text ?? '';
+  }
+
+  #unexpected(): TemplateError {
+    const next = this.#peek();
+    return this.#error(`${/^["`']/.test(next) ? 'a string' : next} cannot stand here`);
+  }
+
+  #refuse(message: string): never {
+    throw this.#error(message);
+  }
+
+  #error(message: string): TemplateError {
+    return new TemplateError('syntax', message, this.#place);
+  }
+}
+
+const takesNoKeys = (operand: Operand): boolean =>
+  operand.is === 'constant' || (operand.is === 'variable' && operand.name === '.' && !operand.keys.length);

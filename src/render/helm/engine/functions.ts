@@ -1,0 +1,47 @@
+/** Follows `funcMap` and `initFunMap` of Helm's `engine` package. */
+import { Demand } from '../../gotemplate/errors.ts';
+import { type Call, type Functions, fn, functionsOf, shallow } from '../../gotemplate/function.ts';
+import { BUILTINS } from '../../gotemplate/functions/builtins.ts';
+import { SPRIG } from '../../gotemplate/functions/sprig/index.ts';
+import type { Traced } from '../../gotemplate/run/traced.ts';
+import { NO_VALUE } from '../../gotemplate/run/write.ts';
+import { GoMap, type Value } from '../../gotemplate/values.ts';
+import type { HelmMajor } from '../request.ts';
+import { formatsOf } from './formats.ts';
+
+/** Helm lets a missing value print as Go does, and then takes that text out. */
+export const withoutNoValue = (text: string): string => text.replaceAll(NO_VALUE, '');
+
+/** Go passes a nil on to a template as no value at all. */
+function dotOf({ traced: [, dot] }: Call): Traced {
+  return (dot?.value === null ? { ...dot, value: undefined } : dot) as Traced;
+}
+
+function tpl(_text: string, _dot: Value, call: Call): Traced {
+  const output = call.expand(call.traced[0] as Traced, dotOf(call));
+  return { ...output, value: withoutNoValue(String(output.value)) } as Traced;
+}
+
+function required(message: string, value: Value): Value {
+  if (value === null || value === '') throw new Demand(message);
+  return value;
+}
+
+function fail(message: string): never {
+  throw new Demand(message);
+}
+
+const OWN = {
+  include: shallow(fn(['string', 'any'], (name, _dot, call) => call.include(name, dotOf(call)))),
+  tpl: shallow(fn(['string', 'any'], tpl)),
+  required: shallow(fn(['string', 'any'], required)),
+  fail: fn(['string'], fail),
+  lookup: fn(['string', 'string', 'string', 'string'], () => new GoMap()),
+  // Without `--enable-dns`, Helm asks no name server either.
+  getHostByName: fn(['string'], () => ''),
+};
+
+export const HELM_FUNCTIONS: Readonly<Record<HelmMajor, Functions>> = {
+  3: functionsOf(BUILTINS, SPRIG, formatsOf(3), OWN),
+  4: functionsOf(BUILTINS, SPRIG, formatsOf(4), OWN),
+};

@@ -1,0 +1,34 @@
+import { cachePer, memoize } from '../../../base/collections.ts';
+import { stringOf } from '../../gotemplate/bytes.ts';
+import { TemplateError } from '../../gotemplate/errors.ts';
+import { parseTemplate } from '../../gotemplate/syntax/parse.ts';
+import type { Source, Template } from '../../gotemplate/syntax/tree.ts';
+import type { ChartFile } from '../chart/file.ts';
+import type { HelmMajor } from '../request.ts';
+import { HELM_FUNCTIONS } from './functions.ts';
+
+const files = new WeakMap<Source, ChartFile>();
+const parsed = cachePer<ChartFile, HelmMajor, Template | TemplateError>();
+
+/** Go reads a template as bytes, so a byte-order mark is part of its text. */
+const sourceOf = memoize((file: ChartFile): Source => {
+  const source = { text: stringOf(file.bytes) };
+  files.set(source, file);
+  return source;
+});
+
+/** The file that a place is in. The text that `tpl` runs has none. */
+export const fileOfSource = (source: Source): ChartFile | undefined => files.get(source);
+
+/** A template or its fault, for a text that `tpl` may run or for a file. */
+export function tryParse(source: Source, helm: HelmMajor): Template | TemplateError {
+  try {
+    return parseTemplate(source, HELM_FUNCTIONS[helm]);
+  } catch (error) {
+    if (error instanceof TemplateError) return error;
+    throw error;
+  }
+}
+
+export const parseFile = (file: ChartFile, helm: HelmMajor): Template | TemplateError =>
+  parsed(file, helm, () => tryParse(sourceOf(file), helm));
