@@ -1,3 +1,25 @@
+import { createHash } from 'node:crypto';
+import { bytesOf } from '../../bytes.ts';
+import { fn } from '../../function.ts';
 import type { GoFunction } from '../../values.ts';
 
-export const CRYPTO: Readonly<Record<string, GoFunction>> = {};
+const ADLER_MODULUS = 65_521;
+
+const digest = (algorithm: string) =>
+  fn(['string'], (text) => createHash(algorithm).update(bytesOf(text)).digest('hex'));
+
+function adler32(bytes: Buffer): number {
+  let [low, high] = [1, 0];
+  for (const byte of bytes) {
+    low = (low + byte) % ADLER_MODULUS;
+    high = (high + low) % ADLER_MODULUS;
+  }
+  return high * 0x10000 + low;
+}
+
+export const CRYPTO: Readonly<Record<string, GoFunction>> = {
+  sha1sum: digest('sha1'),
+  sha256sum: digest('sha256'),
+  sha512sum: digest('sha512'),
+  adler32sum: fn(['string'], (text) => String(adler32(bytesOf(text)))),
+};
