@@ -1,13 +1,18 @@
 /** Says why a text is not YAML in terms of what was typed, and never quotes it: it may be a Secret's. */
 import { lineAround } from './lines.ts';
 
+/** `limit` is one of our own. `uncertain` is a rare form that Go's parser may take, or read another way. */
+type YamlErrorKind = 'syntax' | 'limit' | 'uncertain';
+
 /** Why some text is not YAML, and where in it. */
 export class YamlError extends Error {
   readonly offset: number;
+  readonly kind: YamlErrorKind;
 
-  constructor(message: string, offset = 0) {
+  constructor(message: string, offset = 0, kind: YamlErrorKind = 'syntax') {
     super(message);
     this.offset = offset;
+    this.kind = kind;
   }
 }
 

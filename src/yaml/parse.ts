@@ -37,6 +37,9 @@ export function parseValues(written: string, dialect: Dialect): unknown[] {
   return values;
 }
 
+/** The first document, as Helm reads it. Throws a `YamlError`. */
+export const parseFirst = (text: string): unknown => parseValues(text, 'kubectl')[0] ?? null;
+
 /** The documents of a file, in order, empty ones too. Throws a `Failure` at the line of the fault. */
 export function parseFile(text: string, file: string, dialect: Dialect): Field[] {
   return parseFields(
@@ -139,7 +142,7 @@ function noteRepeats(documents: unknown[]): unknown[] {
 function errorOf(text: string, { reason, mark }: YAMLException, shift: number): YamlError {
   const { message, offset } = explained(text, reason, mark?.position ?? 0);
   const limit = reason.includes('maxDepth') ? TOO_DEEP : reason.includes('maxTotal') ? TOO_MANY : undefined;
-  return new YamlError(limit ?? message, offset + shift);
+  return new YamlError(limit ?? message, offset + shift, limit ? 'limit' : 'syntax');
 }
 
 /** js-yaml ends its input with a line break, which Go does not add to a block scalar on the last line. */
@@ -155,7 +158,7 @@ function nodeCounter(): NonNullable<LoadOptions['listener']> {
   let events = 0;
   // Each node opens and closes, and so does its key, in some styles twice. `measure` has the exact count.
   return (_, state) => {
-    if (++events > 6 * MAX_NODES) throw new YamlError(TOO_MANY, state.position);
+    if (++events > 6 * MAX_NODES) throw new YamlError(TOO_MANY, state.position, 'limit');
   };
 }
 
@@ -170,7 +173,7 @@ function measure(documents: unknown[], text: string, blamed?: number): void {
     const known = sizes.get(value);
     if (known === 'open')
       throw new YamlError(`an alias refers to the node that holds it, so ${TOO_DEEP}`, firstAlias());
-    if (level + (known?.depth ?? 1) > MAX_DEPTH + 1) throw new YamlError(TOO_DEEP, firstAlias());
+    if (level + (known?.depth ?? 1) > MAX_DEPTH + 1) throw new YamlError(TOO_DEEP, firstAlias(), 'limit');
     if (known) return known;
     // This is what js-yaml makes of a mapping as a key, which is how `{{ x }}` reads. Go refuses it.
     if (Object.hasOwn(value, '[object Object]')) {
@@ -184,7 +187,7 @@ function measure(documents: unknown[], text: string, blamed?: number): void {
       size.nodes += nodes;
       size.depth = Math.max(size.depth, depth + 1);
     }
-    if (size.nodes > MAX_NODES) throw new YamlError(TOO_MANY, firstAlias());
+    if (size.nodes > MAX_NODES) throw new YamlError(TOO_MANY, firstAlias(), 'limit');
     sizes.set(value, size);
     return size;
   }
