@@ -1,6 +1,6 @@
 /** How a template function is declared. The evaluator checks and converts its arguments, as Go does by reflection. */
 import type { Traced } from './run/traced.ts';
-import type { GoFunction, GoMap, Parameter, Struct, Value } from './values.ts';
+import type { GoFunction, GoMap, IntegerType, Parameter, Struct, Value } from './values.ts';
 
 /** What a function gets for a parameter of each Go type. */
 interface Arguments {
@@ -16,7 +16,7 @@ interface Arguments {
   list: readonly Value[];
 }
 
-type Argument<P> = P extends keyof Arguments ? Arguments[P] : Struct;
+type Argument<P> = P extends keyof Arguments ? Arguments[P] : P extends IntegerType ? bigint : Struct;
 type ArgumentsOf<P extends readonly Parameter[]> = { -readonly [K in keyof P]: Argument<P[K]> };
 
 /** One answer in place of chance. */

@@ -6,7 +6,7 @@ export type Value = null | boolean | number | string | Integer | Bytes | Slice |
 
 /** `dict` is `map[string]interface {}`, and `list` is `[]interface {}`. */
 export type Parameter =
-  'any' | 'string' | 'bool' | 'int' | 'int64' | 'uint32' | 'float64' | 'dict' | 'list' | StructType;
+  'any' | 'string' | 'bool' | 'int' | 'int64' | 'uint32' | 'float64' | 'dict' | 'list' | IntegerType | StructType;
 
 /** A function or method. `function.ts` has the ways to declare one. */
 export interface GoFunction {

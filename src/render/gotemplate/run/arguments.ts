@@ -9,7 +9,6 @@ import {
   LIST,
   type Parameter,
   Slice,
-  Struct,
   typeNameOf,
   type Value,
 } from '../values.ts';
@@ -84,15 +83,17 @@ function fits(parameter: Parameter, value: Value): boolean {
   if (typeof value !== 'object' || value === null) return typeNameOf(value) === parameter;
   if (value instanceof GoMap) return parameter === 'dict' && value.type.zero === null;
   if (value instanceof Slice) return parameter === 'list' && value.type === LIST;
-  return value instanceof Struct ? value.type === parameter : typeNameOf(value) === parameter;
+  return typeNameOf(value) === (typeof parameter === 'string' ? parameter : parameter.name);
 }
 
 function convertConstant(parameter: Parameter, { value, integer, float }: Constant): unknown {
   if (parameter === 'float64') return float;
-  if (parameter === 'int' || parameter === 'int64' || parameter === 'uint32')
-    return integer === undefined ? undefined : asInteger(parameter, integer);
+  if (isInteger(parameter)) return integer === undefined ? undefined : asInteger(parameter, integer);
   return value === undefined ? undefined : convert(parameter, value ?? undefined);
 }
 
+const isInteger = (parameter: Parameter): boolean =>
+  typeof parameter === 'string' ? parameter.includes('int') : 'kind' in parameter;
+
 const asInteger = (parameter: Parameter, value: bigint): bigint | number =>
-  parameter === 'int64' ? value : Number(value);
+  parameter === 'int' || parameter === 'uint32' ? Number(value) : value;

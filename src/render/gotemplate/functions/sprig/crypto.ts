@@ -2,6 +2,9 @@ import { createHash } from 'node:crypto';
 import { bytesOf } from '../../bytes.ts';
 import { fn } from '../../function.ts';
 import type { GoFunction } from '../../values.ts';
+import { decryptAES, encryptAES } from './crypto/aes.ts';
+import { CERTIFICATES } from './crypto/certificates.ts';
+import { derivePassword } from './crypto/password.ts';
 
 const ADLER_MODULUS = 65_521;
 
@@ -22,4 +25,8 @@ export const CRYPTO: Readonly<Record<string, GoFunction>> = {
   sha256sum: digest('sha256'),
   sha512sum: digest('sha512'),
   adler32sum: fn(['string'], (text) => String(adler32(bytesOf(text)))),
+  derivePassword,
+  encryptAES,
+  decryptAES,
+  ...CERTIFICATES,
 };
