@@ -1,0 +1,84 @@
+/** Go's `regexp`, on re2js. */
+import { type Matcher, RE2JS, RE2JSException } from 're2js';
+import { isValidUtf8 } from '../../bytes.ts';
+import { LimitError } from '../../errors.ts';
+import type { Call } from '../../function.ts';
+import { decoded } from './unicode.ts';
+
+const MAX_SIZE = 50_000;
+const MAX_CACHED = 64;
+
+/** `null` for a pattern that is not valid. */
+const cache = new Map<string, RE2JS | null>();
+
+/** Roughly how many instructions a pattern has once each `{n}` is written out. */
+function expandedSize(pattern: string): number {
+  const outer: number[] = [];
+  let [size, last] = [0, 0];
+  for (const [token, least, most] of pattern.matchAll(
+    /\\[pPx]\{\w*\}|\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\{(\d{1,4})(?:,(\d{0,4}))?\}|./gs,
+  )) {
+    if (token === '(') {
+      outer.push(size);
+      size = 0;
+    } else if (token === ')') [last, size] = [size, size + (outer.pop() ?? 0)];
+    else if (least) size += last * Math.min(Number(most || least), 1000);
+    else [last, size] = [1, size + 1];
+  }
+  return outer.reduce((sum, part) => sum + part, size);
+}
+
+function compileAnew(pattern: string): RE2JS | null {
+  if (pattern.length > MAX_SIZE || expandedSize(pattern) > MAX_SIZE)
+    throw new LimitError('its regular expression is larger than the limit of 50,000 parts');
+  try {
+    return isValidUtf8(pattern) ? RE2JS.compile(pattern) : null;
+  } catch (error) {
+    if (error instanceof RE2JSException) return null;
+    throw error;
+  }
+}
+
+export function compile(pattern: string, call: Call): RE2JS | null {
+  let compiled = cache.get(pattern);
+  if (compiled === undefined) {
+    compiled = compileAnew(pattern);
+    if (cache.size >= MAX_CACHED) cache.clear();
+    cache.set(pattern, compiled);
+  }
+  call.spend(10 + pattern.length + (compiled?.programSize() ?? 0));
+  return compiled;
+}
+
+/** Follows `allMatches`: an empty match right after another match does not count. It yields one changing matcher. */
+export function* matchesOf(pattern: RE2JS, text: string, limit: number, call: Call): Generator<Matcher> {
+  call.spend((text.length * pattern.programSize()) / 20);
+  const matcher = pattern.matcher(decoded(text));
+  let [at, previousEnd, count] = [0, -1, 0];
+  while (count !== limit && at <= text.length && matcher.find(at)) {
+    call.spend(2);
+    const [start, end] = [matcher.start(), matcher.end()];
+    if (end > start || start !== previousEnd) {
+      count++;
+      yield matcher;
+    }
+    previousEnd = end;
+    at = end > start ? end : end + ((text.codePointAt(end) ?? 0) > 0xffff ? 2 : 1);
+  }
+}
+
+const REFERENCE = /\$(?:\$|\{([\p{L}\p{Nd}_]+)\}|([\p{L}\p{Nd}_]+))/gu;
+
+/** Follows `Expand`. A name is as long as it can be, so `$1x` is the group `1x`, and empty. */
+export function expand(template: string, text: string, match: Matcher): string {
+  return template.replace(REFERENCE, (_, braced?: string, bare?: string) => {
+    const name = braced ?? bare;
+    if (name === undefined) return '$';
+    const { namedGroups } = match;
+    const group = /^(?:0|[1-9]\d{0,8})$/.test(name)
+      ? Number(name)
+      : Object.hasOwn(namedGroups, name) && namedGroups[name];
+    if (typeof group !== 'number' || group > match.groupCount() || match.start(group) < 0) return '';
+    return text.slice(match.start(group), match.end(group));
+  });
+}

@@ -1,0 +1,70 @@
+/** Go's `strings`, where it differs from JavaScript. */
+import { isValidUtf8 } from '../../bytes.ts';
+import { CallError } from '../../errors.ts';
+import type { Call } from '../../function.ts';
+import { checkCount, checkLength } from '../../limits.ts';
+import { decoded, fromLatin1, isSpace, toLatin1 } from './unicode.ts';
+
+/** Runs a search. A stray byte that is looked for can be found inside a character, so that goes byte by byte. */
+export const search = (text: string, part: string, test: (text: string, part: string) => boolean): boolean =>
+  isValidUtf8(part) ? test(text, part) : test(toLatin1(text), toLatin1(part));
+
+export function repeat(text: string, count: number): string {
+  if (count < 0) throw new CallError('the count is negative');
+  checkLength(text.length * count);
+  return text.repeat(count);
+}
+
+export function join(parts: readonly string[], separator: string): string {
+  checkLength(parts.reduce((length, part) => length + part.length + separator.length, -separator.length));
+  return parts.join(separator);
+}
+
+function splitAll(text: string, separator: string, call: Call): string[] {
+  if (!separator) checkCount(text.length);
+  else if (!isValidUtf8(separator)) return splitAll(toLatin1(text), toLatin1(separator), call).map(fromLatin1);
+  const parts = separator ? text.split(separator, 1 << 20) : [...text];
+  checkCount(parts.length);
+  call.spend(parts.length / 8);
+  return parts;
+}
+
+/** Follows `SplitN`. */
+export function split(text: string, separator: string, limit: number, call: Call): string[] {
+  if (limit === 0) return [];
+  const parts = splitAll(text, separator, call);
+  if (limit < 0 || parts.length <= limit) return parts;
+  return [...parts.slice(0, limit - 1), rejoined(parts.slice(limit - 1), separator, separator)];
+}
+
+/** Bytes that were cut out of a character may make one again. */
+function rejoined(parts: readonly string[], old: string, separator: string): string {
+  const text = join(parts, separator);
+  return isValidUtf8(old) ? text : fromLatin1(toLatin1(text));
+}
+
+export function replaceAll(text: string, old: string, replacement: string, call: Call): string {
+  const parts = splitAll(text, old, call);
+  return rejoined(old ? parts : ['', ...parts, ''], old, replacement);
+}
+
+export function trimSpace(text: string): string {
+  let [start, end] = [0, text.length];
+  while (start < end && isSpace(text.charAt(start))) start++;
+  while (start < end && isSpace(text.charAt(end - 1))) end--;
+  return text.slice(start, end);
+}
+
+/** Follows `Trim`. */
+export function trim(text: string, cutset: string, call: Call): string {
+  call.spend(cutset.length / 4);
+  const cut = new Set(decoded(cutset));
+  const characters = decoded(text);
+  const isCut = (at: number) => cut.has(String.fromCodePoint(characters.codePointAt(at) ?? 0));
+  const widthAt = (at: number) => ((characters.codePointAt(at) ?? 0) > 0xffff ? 2 : 1);
+  let [start, end] = [0, text.length];
+  while (start < end && isCut(start)) start += widthAt(start);
+  while (start < end && isCut(end - widthAt(end - 2))) end -= widthAt(end - 2);
+  call.spend((text.length - end + start) / 8);
+  return text.slice(start, end);
+}
