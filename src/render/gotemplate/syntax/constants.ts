@@ -18,9 +18,12 @@ function codeOf(escaped: string, quote: string): number | undefined {
   return isValid ? code : undefined;
 }
 
+/** Between quotes, Go replaces each byte that is not part of a UTF-8 character. */
+const innerOf = (literal: string): string => literal.slice(1, -1).replace(/\p{Cs}/gu, '\ufffd');
+
 export function unquote(literal: string): string | undefined {
-  const inner = literal.slice(1, -1);
-  if (literal[0] === '`') return inner.replaceAll('\r', '');
+  if (literal[0] === '`') return literal.slice(1, -1).replaceAll('\r', '');
+  const inner = innerOf(literal);
   if (!inner.includes('\\')) return inner;
   const parts: Buffer[] = [];
   for (const [at, part] of inner.split(ESCAPE).entries()) {
@@ -33,7 +36,7 @@ export function unquote(literal: string): string | undefined {
 }
 
 export function readCharacter(literal: string): Literal | undefined {
-  const inner = literal.slice(1, -1);
+  const inner = innerOf(literal);
   const [whole, escaped] = ESCAPE.exec(inner) ?? [];
   const code =
     escaped && whole === inner ? codeOf(escaped, "'") : [...inner].length === 1 ? inner.codePointAt(0) : undefined;
@@ -41,7 +44,7 @@ export function readCharacter(literal: string): Literal | undefined {
 }
 
 /** Go has these, and no chart does. */
-export const isExoticNumber = (text: string): boolean => /\di$|^[-+]?0x.*p/i.test(text);
+export const isExoticNumber = (text: string): boolean => /\d\.?i$|^[-+]?0x\.?[\da-f].*p[-+]?\d/i.test(text);
 
 /** Follows `newNumber` and `idealConstant`. */
 export function readNumber(text: string): Literal | undefined {

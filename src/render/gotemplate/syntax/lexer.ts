@@ -99,10 +99,12 @@ export class Lexer {
   }
 
   #number(action: number, start: number): number {
-    const end = this.#skip(NUMBER, start);
-    if (end === start) throw this.#stray(action, start);
+    const real = this.#skip(NUMBER, start);
+    if (real === start) throw this.#stray(action, start);
+    // `1+2i` is one number.
+    const end = /[-+]/.test(this.#text.charAt(real)) ? this.#skip(NUMBER, real) : real;
     const whole = this.#text.slice(start, this.#skip(WORD, end));
-    if (/^-(?![.\d])/.test(whole)) {
+    if (/^-(?![.\d])|[^eEpP]-$/.test(whole)) {
       const advice =
         start === action + 2 ? '{{- needs a space after it' : 'a dash that trims must stand between a space and }}';
       throw this.#error(advice, action);

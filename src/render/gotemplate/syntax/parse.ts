@@ -5,6 +5,7 @@ import { unquote } from './constants.ts';
 import { type Lexeme, Lexer } from './lexer.ts';
 import { type Names, PipelineParser, tooNested } from './pipeline.ts';
 import { type Block, type Body, isBlank, type Node, type Source, type Template } from './tree.ts';
+import { Variables } from './variables.ts';
 
 type Tokens = Extract<Lexeme, { is: 'tokens' }>;
 
@@ -15,7 +16,7 @@ interface Scope extends Names {
 
 /** Throws a `TemplateError`. Like Go, it refuses an undefined function or variable even where nothing would reach it. */
 export const parseTemplate = (source: Source, functions: Names['functions']): Template =>
-  new Parser(source).parse({ functions, variables: ['$'], depth: 0, isInRange: false });
+  new Parser(source).parse({ functions, variables: new Variables(), depth: 0, isInRange: false });
 
 const keywordOf = (action: Tokens | undefined): string | undefined => action?.tokens[0]?.text;
 
@@ -81,7 +82,7 @@ class Parser {
   #definition(action: Tokens, { functions, depth }: Scope): void {
     if (depth > MAX_NESTING) throw tooNested(action.place);
     const name = nameIn(action);
-    const { nodes, closer } = this.#list({ functions, variables: ['$'], depth: depth + 1, isInRange: false });
+    const { nodes, closer } = this.#list({ functions, variables: new Variables(), depth: depth + 1, isInRange: false });
     expectEnd(closer, action);
     const earlier = this.#defines.get(name);
     if (!earlier || isBlank(earlier)) this.#defines.set(name, nodes);
@@ -91,11 +92,11 @@ class Parser {
   #block(is: Block['is'], action: Tokens, from: number, outer: Scope): Block {
     if (outer.depth > MAX_NESTING) throw tooNested(action.place);
     const scope = { ...outer, depth: outer.depth + 1 };
-    const declared = scope.variables.length;
+    const declared = scope.variables.count;
     const pipeline = new PipelineParser(action.tokens, from, action.place, scope).parse(is === 'range' ? 2 : 1);
     const { nodes: body, closer } = this.#list(is === 'range' ? { ...scope, isInRange: true } : scope);
     const otherwise = this.#otherwise(is, action, closer, scope);
-    scope.variables.length = declared;
+    scope.variables.keepFirst(declared);
     return { is, place: action.place, pipeline, body, otherwise };
   }
 
@@ -107,7 +108,11 @@ class Parser {
     const chained = closer.tokens[1]?.text;
     // `else if` shares the `end` of the block that it continues.
     if (chained === is && is !== 'range') return [this.#block(is, closer, 2, scope)];
-    if (chained) throw syntaxError(`the else of a ${is} cannot go on with ${chained}`, closer);
+    if (chained)
+      throw syntaxError(
+        `the else of this ${is} ${is === 'range' ? 'must stand alone' : `can go on only with ${is}`}`,
+        closer,
+      );
     const rest = this.#list(scope);
     expectEnd(rest.closer, opener);
     return rest.nodes;

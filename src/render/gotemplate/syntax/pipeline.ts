@@ -3,6 +3,7 @@ import { MAX_NESTING } from '../limits.ts';
 import { isExoticNumber, readCharacter, readNumber, unquote } from './constants.ts';
 import type { Token } from './lexer.ts';
 import type { Command, Constant, Operand, Pipeline, Place } from './tree.ts';
+import type { Variables } from './variables.ts';
 
 const KEYWORDS = new Set(['block', 'break', 'continue', 'define', 'else', 'end', 'if', 'range', 'template', 'with']);
 const NO_KEYS: readonly string[] = [];
@@ -10,8 +11,7 @@ const NO_KEYS: readonly string[] = [];
 /** The names that an action may use. */
 export interface Names {
   readonly functions: { has(name: string): boolean };
-  /** Those in scope. A declaration adds to it. */
-  readonly variables: string[];
+  readonly variables: Variables;
 }
 
 export const tooNested = (place: Place): TemplateError =>
@@ -41,7 +41,7 @@ export class PipelineParser {
   #pipeline(depth: number, maxVariables: number): Pipeline {
     if (depth > MAX_NESTING) throw tooNested(this.#place);
     const { variables, assigns } = this.#declaration(maxVariables);
-    this.#names.variables.push(...variables);
+    for (const name of variables) this.#names.variables.declare(name);
     const commands = [this.#command(depth)];
     while (this.#peek() === '|') {
       this.#index++;
@@ -55,12 +55,15 @@ export class PipelineParser {
   }
 
   #declaration(maxVariables: number): Pick<Pipeline, 'variables' | 'assigns'> {
-    const isPair = maxVariables > 1 && this.#peek(1) === ',' && this.#peek(2)[0] === '$';
-    const operator = this.#peek(isPair ? 3 : 1);
-    if (this.#peek()[0] !== '$' || (operator !== ':=' && operator !== '='))
-      return { variables: NO_KEYS, assigns: false };
-    const variables = isPair ? [this.#peek(), this.#peek(2)] : [this.#peek()];
-    this.#index += 2 * variables.length;
+    const variables: string[] = [];
+    const take = () => {
+      variables.push(this.#peek());
+      this.#index += 2;
+    };
+    // Go takes `range $a, $b` without an operator too, and goes over `$b`.
+    if (maxVariables > 1 && this.#peek()[0] === '$' && this.#peek(1) === ',' && this.#peek(2)[0] === '$') take();
+    const operator = this.#peek()[0] === '$' ? this.#peek(1) : '';
+    if (operator === ':=' || operator === '=') take();
     return { variables, assigns: operator === '=' };
   }
 
@@ -94,7 +97,7 @@ export class PipelineParser {
   }
 
   #kindOfName(text: string): 'variable' | 'function' {
-    if (text[0] === '.' || this.#names.variables.includes(text)) return 'variable';
+    if (text[0] === '.' || this.#names.variables.has(text)) return 'variable';
     if (text[0] === '$') throw this.#error(`variable ${text} is not defined`);
     if (KEYWORDS.has(text) || /^[,=:]/.test(text)) throw this.#error(`${text} cannot stand here`);
     if (this.#names.functions.has(text)) return 'function';

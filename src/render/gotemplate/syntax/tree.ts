@@ -83,14 +83,14 @@ export interface Template {
 }
 
 /** Follows Go's `IsEmptyTree`. A blank definition does not replace another. */
-export const isBlank = (body: Body): boolean => body.every((node) => node.is === 'text' && !node.text.trim());
+export const isBlank = (body: Body): boolean =>
+  body.every((node) => node.is === 'text' && !/\P{White_Space}/u.test(node.text));
 
 /** Each node of a body, and of the blocks in it. */
 export function* nodesIn(body: Body): Generator<Node> {
-  for (const node of body) {
+  const pending = body.toReversed();
+  for (let node = pending.pop(); node; node = pending.pop()) {
     yield node;
-    if (!('body' in node)) continue;
-    yield* nodesIn(node.body);
-    yield* nodesIn(node.otherwise);
+    if ('body' in node) for (const inner of [...node.body, ...node.otherwise].reverse()) pending.push(inner);
   }
 }
