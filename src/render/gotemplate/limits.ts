@@ -1,9 +1,10 @@
 /** A template may be a stranger's. These limits keep one run within about 5 s and 512 MB. */
+import type { Span } from '../../base/span.ts';
 import { LimitError } from './errors.ts';
 import { Bytes, GoMap, Slice, Struct, type Value } from './values.ts';
 
-/** Of blocks and parentheses in one template. */
-export const MAX_NESTING = 200;
+/** Of blocks and parentheses in one template. Each `else if` is a level. */
+export const MAX_NESTING = 500;
 /** Of templates that call templates, and of maps and lists within each other. */
 export const MAX_DEPTH = 250;
 
@@ -38,6 +39,18 @@ export class Budget {
     this.spend(length / CHARACTERS_PER_STEP);
   }
 
+  /** Its length counts, since it may be a long text or hold long names. */
+  spendOnNode({ start, end }: Span): void {
+    this.spend(1 + (end - start) / (2 * CHARACTERS_PER_STEP));
+  }
+
+  /** Charges for sorting and reading them. */
+  spendOnKeys({ entries }: GoMap): void {
+    let length = 0;
+    for (const key of entries.keys()) length += key.length;
+    this.spend((entries.size * Math.log2(entries.size + 1)) / 16 + length / CHARACTERS_PER_STEP);
+  }
+
   /** Charges for the top level of a value that a function has made. */
   spendOnResult(value: Value): void {
     if (typeof value === 'string') this.spendOnText(value);
@@ -50,6 +63,7 @@ export class Budget {
     if (typeof value !== 'object' || value === null) return;
     if (depth > MAX_DEPTH) throw tooDeep();
     if (value instanceof Bytes) this.spend(value.buffer.length / CHARACTERS_PER_STEP);
+    if (value instanceof GoMap) this.spendOnKeys(value);
     for (const part of partsOf(value)) {
       this.spend(1 / 4);
       this.spendOnWhole(part, depth + 1);

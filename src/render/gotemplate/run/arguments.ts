@@ -88,7 +88,10 @@ function fits(parameter: Parameter, value: Value): boolean {
 
 function convertConstant(parameter: Parameter, { value, integer, float }: Constant): unknown {
   if (parameter === 'float64') return float;
-  if (isInteger(parameter)) return integer === undefined ? undefined : asInteger(parameter, integer);
+  if (isInteger(parameter))
+    return integer === undefined || (parameter === 'uint32' && integer < 0n)
+      ? undefined
+      : asInteger(parameter, integer);
   return value === undefined ? undefined : convert(parameter, value ?? undefined);
 }
 

@@ -7,6 +7,7 @@ import type { RunState } from './state.ts';
 import { type Entry, type Traced, written } from './traced.ts';
 
 const NO_OPERANDS: readonly Operand[] = [];
+const VARIABLES_PER_STEP = 50;
 
 type Named = Exclude<Operand, { is: 'constant' }>;
 
@@ -39,7 +40,9 @@ export class Evaluator {
   #variable(name: string, action: Place): { value: Traced } {
     for (let at = this.variables.length - 1; at >= 0; at--) {
       const variable = this.variables[at];
-      if (variable?.name === name) return variable;
+      if (variable?.name !== name) continue;
+      this.#run.budget.spend((this.variables.length - at) / VARIABLES_PER_STEP);
+      return variable;
     }
     throw new TemplateError('execution', `variable ${name} is not defined`, action);
   }
@@ -55,6 +58,7 @@ export class Evaluator {
   }
 
   #operand(operand: Operand, dot: Traced, action: Place): Traced {
+    this.#run.budget.spend(1 / 8);
     if (operand.is === 'constant') return operand;
     return operand.keys.length
       ? this.#chain(operand, NO_OPERANDS, undefined, dot, action)
@@ -143,10 +147,9 @@ export class Evaluator {
   }
 
   #arguments(args: readonly Operand[], piped: Traced | undefined, dot: Traced, action: Place): Traced[] {
-    const values: Traced[] = [];
-    for (const operand of args) values.push(this.#operand(operand, dot, action));
-    if (piped) values.push(piped);
-    return values;
+    // A result keeps this array, and one that has grown by `push` takes three times the memory.
+    const values = args.map((operand) => this.#operand(operand, dot, action));
+    return piped ? values.concat(piped) : values;
   }
 
   /** `and` and `or` stop at the first argument that decides. */
@@ -162,6 +165,8 @@ export class Evaluator {
     const decides = ({ value }: Traced) =>
       isTrue(value) === (name === 'or') || (this.#run.options.unknowns === 'undecided' && isOpaque(value));
     const isDecided = operands.some((operand) => {
+      if (operand.is === 'constant' && operand.value === undefined)
+        throw new TemplateError('execution', `${textOf(operand)} is too large for an int`, action);
       args.push(this.#operand(operand, dot, action));
       return decides(args.at(-1) as Traced);
     });

@@ -28,6 +28,7 @@ export class Run implements RunState {
   }
 
   include(name: string, dot: Traced, place: Place): Output {
+    this.budget.spendOnText(name);
     const body = this.#templates?.get(name);
     if (!body)
       throw new TemplateError('undefined-template', `no template is named "${name}"`, place, { subject: name });
@@ -37,6 +38,7 @@ export class Run implements RunState {
   /** What the text defines holds only while it runs. */
   expand(template: Traced, dot: Traced, place: Place): Output {
     const text = String(template.value);
+    this.budget.spendOnText(text);
     if (!text.includes('{{'))
       return { is: 'output', value: text, pieces: [{ text, place, printed: template }], template };
     const outer = this.#templates;
@@ -45,7 +47,7 @@ export class Run implements RunState {
       place,
       () => {
         const { body, defines } = getOrMake(this.#parsed, text, () => {
-          this.budget.spend(text.length / 4);
+          this.budget.spend(text.length);
           return parseTemplate({ text }, this.options.functions);
         });
         if (defines.size) this.#templates = { get: (name) => preferred(defines.get(name), outer?.get(name)) };

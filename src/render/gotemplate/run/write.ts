@@ -42,7 +42,7 @@ export class Writer {
   }
 
   #node(node: Node, dot: Traced): Jump {
-    this.#run.budget.spend(1);
+    this.#run.budget.spendOnNode(node.place);
     if (node.is === 'text') this.#add(node);
     else if (node.is === 'action') this.#action(node, dot);
     else if (node.is === 'template') this.#invoke(node, dot);
@@ -92,6 +92,7 @@ export class Writer {
     const outer = evaluator.variables.length;
     const [first, second] = pipeline.variables;
     let isEmpty = true;
+    if (of.value instanceof GoMap) this.#run.budget.spendOnKeys(of.value);
     for (const [key, value] of itemsOf(of, pipeline.variables.length, place)) {
       isEmpty = false;
       this.#run.budget.spend(1);
@@ -126,6 +127,7 @@ export class Writer {
 
   #add(piece: Piece): void {
     checkLength(this.#text.length + piece.text.length);
+    if (piece.printed) this.#run.budget.spendOnText(piece.text);
     this.#text += piece.text;
     this.#pieces.push(piece);
   }
