@@ -43,7 +43,7 @@ const PACKAGES = {
   'kubernetes-types': ['kube', 'analysis'],
   'p-limit': ['host', 'workspace'],
   picomatch: ['engine'],
-  re2js: ['tools/cel', 'render/kustomize', 'render/gotemplate', 'analysis', 'engine'],
+  re2js: ['tools/cel', 'render/kustomize', 'render/gotemplate', 'render/helm', 'analysis', 'engine'],
   semver: ['tools/flux', 'render/helm'],
   'smol-toml': ['render/gotemplate'],
   tar: ['render/helm'],

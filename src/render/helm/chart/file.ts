@@ -26,6 +26,11 @@ export class ChartFile {
     return this.#text;
   }
 
+  /** The bytes that Helm loads, which are without a UTF-8 byte-order mark. */
+  get content(): Buffer {
+    return this.bytes.subarray(this.bytes.toString('latin1', 0, 3) === '\xef\xbb\xbf' ? 3 : 0);
+  }
+
   get actions(): readonly Action[] {
     this.#actions ??= actionsIn(this.text);
     return this.#actions;

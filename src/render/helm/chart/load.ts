@@ -9,8 +9,10 @@ import { buildFailure, Failure, type Gap } from '../../../model/rendered.ts';
 import type { RenderContext } from '../../context.ts';
 import { remoteArchive } from '../remote/archive.ts';
 import type { ChartSource, RemoteChart } from '../request.ts';
+import { valuesIn } from './defaults.ts';
 import { ChartFile } from './file.ts';
 import { ignoreTest } from './helmignore.ts';
+import { metadataIn } from './metadata.ts';
 import { SizeBudget } from './size-budget.ts';
 
 const MAX_SUBCHART_DEPTH = 20;
@@ -18,7 +20,7 @@ const MAX_SUBCHARTS = 1000;
 
 export interface Chart {
   readonly name: string;
-  /** The content of `Chart.yaml`. */
+  /** `Chart.yaml` as Helm reads it, with the dependencies of `requirements.yaml`. */
   readonly metadata: Field;
   readonly defaults: Field;
   /** Without those of its subcharts. */
@@ -26,6 +28,8 @@ export interface Chart {
   /** Those of `requirements.yaml`, if it has one. */
   readonly dependencies: readonly Field[];
   readonly subcharts: readonly Chart[];
+  /** The files under `charts/` that belong to no chart. */
+  readonly strays: readonly ChartFile[];
   /** The subchart of each dependency that is not vendored. Two aliases may ask for two versions. */
   readonly resolved: ReadonlyMap<Field, Chart>;
   /** The dependencies that could not be found. */
@@ -120,21 +124,21 @@ class Loader {
   async #assemble(all: readonly ChartFile[], at: Origin, depth: number): Promise<Chart> {
     if (depth > MAX_SUBCHART_DEPTH || ++this.#count > MAX_SUBCHARTS)
       throw buildFailure('the dependencies of this chart form a cycle, or are nested without end', at);
-    const files = all.filter(({ name }) => !name.startsWith('charts/'));
+    const files = all.filter(({ name }) => !name.startsWith('charts/') || name.endsWith('.prov'));
     const named = (name: string) => files.find((file) => file.name === name);
     const chartFile = named('Chart.yaml');
     if (!chartFile) throw buildFailure('this chart has no Chart.yaml', at);
-    const metadata = chartFile.mapping();
-    const listed = named('requirements.yaml')?.mapping().at('dependencies').ifPresent() ?? metadata.at('dependencies');
-    const dependencies = listed.items();
-    const vendored = await this.#vendored(all, dependencies, depth + 1);
+    const metadata = metadataIn(chartFile, named('requirements.yaml'));
+    const dependencies = metadata.at('dependencies').items();
+    const { vendored, strays } = await this.#vendored(all, dependencies, depth + 1);
     const absent = dependencies.filter((entry) => !vendored.some(({ name }) => name === entry.at('name').text()));
     const lock = named('Chart.lock') ?? named('requirements.lock');
     const { resolved, missing } = await this.#resolve(absent, chartFile, lock, depth + 1);
     const subcharts = [...vendored, ...new Set(resolved.values())];
-    const defaults = named('values.yaml')?.mapping() ?? new Field({}, chartFile.at());
+    const values = named('values.yaml');
+    const defaults = values ? valuesIn(values)[4] : new Field({}, chartFile.at());
     const name = metadata.at('name').text() ?? '';
-    return { name, metadata, defaults, files, dependencies, subcharts, resolved, missing };
+    return { name, metadata, defaults, files, dependencies, subcharts, strays, resolved, missing };
   }
 
   /** Does what `helm dependency build` would. */
@@ -155,20 +159,22 @@ class Loader {
     return { resolved, missing };
   }
 
-  async #vendored(all: readonly ChartFile[], dependencies: readonly Field[], depth: number): Promise<Chart[]> {
-    const below = all.filter(({ name }) => /^charts\/[^_.]/.test(name));
-    const subcharts: Chart[] = [];
+  async #vendored(all: readonly ChartFile[], dependencies: readonly Field[], depth: number) {
+    const below = all.filter(({ name }) => /^charts\/[^_.]/.test(name) && !name.endsWith('.prov'));
+    const vendored: Chart[] = [];
+    const strays: ChartFile[] = [];
     for (const [entry = '', group] of groupBy(below, ({ name }) => name.split('/')[1])) {
       const [first] = group;
       const prefix = `charts/${entry}/`;
       if (group.some(({ name }) => name === `${prefix}Chart.yaml`)) {
         const files = group.map(({ name, bytes, place }) => new ChartFile(name.slice(prefix.length), bytes, place));
-        subcharts.push(await this.#assemble(files, first.at(), depth));
-      } else if (entry.endsWith('.tgz') && !isLfsPointer(first)) {
-        subcharts.push(await this.#archive(first.bytes, entryFor(entry, dependencies) ?? first.at(), depth));
+        vendored.push(await this.#assemble(files, first.at(), depth));
+      } else if (!entry.endsWith('.tgz')) strays.push(first);
+      else if (!isLfsPointer(first)) {
+        vendored.push(await this.#archive(first.bytes, entryFor(entry, dependencies) ?? first.at(), depth));
       }
     }
-    return subcharts;
+    return { vendored, strays };
   }
 
   async #dependency(wanted: Dependency, at: Origin, { place }: ChartFile, depth: number): Promise<Chart | Gap> {

@@ -1,11 +1,10 @@
-import satisfies from 'semver/functions/satisfies.js';
 import type { Field } from '../../../model/field.ts';
 import { attempt, Failure } from '../../../model/rendered.ts';
+import { satisfies } from '../../gotemplate/semver.ts';
 import type { ChartFile } from './file.ts';
 
-/** Whether a version is in a range of Helm's, which may have commas where npm's has spaces. */
 const isInRange = (version: string | undefined, range: string | undefined): boolean =>
-  version !== undefined && (version === range || satisfies(version, (range ?? '*').replaceAll(',', ' ')));
+  version !== undefined && (version === range || satisfies(version, range ?? '*') === true);
 
 /**
  * The entry of `Chart.lock` for a dependency, which `helm dependency build` would follow. It has the exact version, and

@@ -1,5 +1,7 @@
+import { memoize } from '../../../base/collections.ts';
 import { type Field, isMapping } from '../../../model/field.ts';
 import { causedBy, mergePatch, withEntries } from '../../../model/write.ts';
+import { satisfies } from '../../gotemplate/semver.ts';
 import type { Chart } from './load.ts';
 
 /** Aliases multiply at each level, so a small chart could ask for any number of uses. */
@@ -15,29 +17,64 @@ export interface Member {
   /** The dependency that asks for it, if one does. */
   readonly entry?: Field | undefined;
   readonly parent?: Member | undefined;
+  readonly children: readonly Member[];
+  /** Helm applies no alias, condition or tag below a chart that has no `dependencies`. */
+  readonly followsDependencies: boolean;
 }
 
 export const keyOfDependency = (entry: Field): string => entry.at('alias').text() || (entry.at('name').text() ?? '');
 
+/** Its alias, or else its name. */
+export const keyOfMember = ({ scope, chart }: Member): string => scope.at(-1) ?? chart.name;
+
 /** The chart and each use of a subchart, enabled or not, parents first. */
-export function membersOf(chart: Chart): Member[] {
-  const members: Member[] = [{ chart, scope: [], prefix: `${chart.name}/` }];
+export const membersOf = memoize((chart: Chart): readonly [Member, ...Member[]] => {
+  const lists = ({ metadata }: Chart) => metadata.at('dependencies').present;
+  const top = { chart, scope: [], prefix: `${chart.name}/`, children: [], followsDependencies: lists(chart) };
+  const members: [Growing, ...Growing[]] = [top];
   for (const parent of members) {
     if (members.length > MAX_MEMBERS) break;
-    for (const subchart of parent.chart.subcharts) {
-      const entries = parent.chart.dependencies.filter((entry) => asksFor(entry, subchart, parent.chart));
-      for (const entry of entries.length ? entries : [undefined]) {
-        const key = entry ? keyOfDependency(entry) : subchart.name;
-        const prefix = `${parent.prefix}charts/${key}/`;
-        members.push({ chart: subchart, scope: [...parent.scope, key], prefix, entry, parent });
-      }
+    for (const { subchart, key, entry } of usesIn(parent)) {
+      const [scope, prefix] = [[...parent.scope, key], `${parent.prefix}charts/${key}/`];
+      const followsDependencies = parent.followsDependencies && lists(subchart);
+      parent.children.push({ chart: subchart, scope, prefix, entry, parent, children: [], followsDependencies });
     }
+    members.push(...parent.children);
   }
   return members;
+});
+
+type Growing = Omit<Member, 'children'> & { readonly children: Growing[] };
+
+/**
+ * Follows the start of Helm's `processDependencyEnabled`. A subchart whose version fits no dependency is still used,
+ * under its own name, and a dependency of that name can still switch it off.
+ */
+function usesIn({ chart, followsDependencies }: Member): { subchart: Chart; key: string; entry: Field | undefined }[] {
+  const entries = followsDependencies ? chart.dependencies.filter((entry) => !chart.missing.has(entry)) : [];
+  const fits = (entry: Field, subchart: Chart) =>
+    chart.resolved.has(entry)
+      ? chart.resolved.get(entry) === subchart
+      : entry.at('name').text() === subchart.name && satisfies(versionIn(subchart.metadata), versionIn(entry));
+  const unlisted = chart.subcharts
+    .filter((subchart) => !entries.some((entry) => fits(entry, subchart)))
+    .map((subchart) => {
+      return { subchart, key: subchart.name, entry: entries.find((entry) => keyOfDependency(entry) === subchart.name) };
+    });
+  const listed = entries.flatMap((entry) => {
+    const subchart = chart.subcharts.find((each) => fits(entry, each));
+    return subchart ? [{ subchart, key: keyOfDependency(entry), entry }] : [];
+  });
+  return [...unlisted, ...listed];
 }
 
-const asksFor = (entry: Field, subchart: Chart, { resolved, missing }: Chart): boolean =>
-  entry.at('name').text() === subchart.name && !missing.has(entry) && (resolved.get(entry) ?? subchart) === subchart;
+const versionIn = (field: Field): string => field.at('version').text() ?? '';
+
+/** The dependencies of a member that are neither missing nor switched off. */
+export const keptDependencies = ({ chart, children }: Member, enabled: ReadonlySet<Member>): Field[] =>
+  chart.dependencies.filter(
+    (entry) => !chart.missing.has(entry) && !children.some((child) => child.entry === entry && !enabled.has(child)),
+  );
 
 /**
  * What the templates see: `values` over the defaults of each chart, as in Helm's `CoalesceValues`. Unlike there,
