@@ -81,7 +81,8 @@ function addOptions(program: Command): void {
     .option('--source <url=path>', 'another repository is checked out at path; repeatable', repeatable)
     .option('--schemas <directory>', "more CRDs, or schemas in kubeconform's layout; repeatable", repeatable)
     .option('--fetch', 'allow downloads of remote charts')
-    .option('--no-cache', 'render every chart afresh');
+    .addOption(new Option('--renderer <name>', 'what renders charts (default: builtin)').choices(['builtin', 'helm']))
+    .option('--no-cache', 'keep nothing between runs');
   const tools = { flux: 'Flux', argo: 'Argo CD', helm: 'the Helm that deploys', kube: 'Kubernetes' };
   for (const [tool, name] of Object.entries(tools))
     program.option(`--${tool}-version <version>`, `the version of ${name}`, version);

@@ -27,6 +27,8 @@ export interface LintOptions {
   readonly baseline?: string | undefined;
   readonly updateBaseline?: boolean | undefined;
   readonly fetch?: boolean | undefined;
+  /** What renders charts: `builtin` by default, or the `helm` on `PATH`. */
+  readonly renderer?: 'builtin' | 'helm' | undefined;
   /** `true` by default. */
   readonly cache?: boolean | undefined;
   /** Find the line of each gap. */

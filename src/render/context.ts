@@ -16,6 +16,8 @@ export interface RenderContext {
   readonly scratch: Scratch;
   /** Whether remote charts may be downloaded. */
   readonly fetch: boolean;
+  /** `helm` renders every chart with that program, and not in process. */
+  readonly renderer?: 'builtin' | 'helm' | undefined;
   readonly versions: GivenVersions;
   /** Runs a program or a download, which the progress line counts and a cancellation stops. */
   run<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T>;

@@ -37,7 +37,7 @@ export class Workspace {
   readonly #options: LintOptions;
   readonly #rules: readonly Rule[];
   readonly #jobs: Jobs;
-  readonly #services: Pick<DeployContext, 'cache' | 'downloads' | 'scratch' | 'fetch' | 'run'>;
+  readonly #services: Pick<DeployContext, 'cache' | 'downloads' | 'scratch' | 'fetch' | 'renderer' | 'run'>;
   readonly #worlds = new WeakMap<Snapshot, Promise<World>>();
   #workTree: WorkTree;
   /** Settles when the work tree has taken in every change so far. */
@@ -54,6 +54,7 @@ export class Workspace {
       downloads: diskCache(join(cacheDirectory(), 'charts')),
       scratch: new Scratch(),
       fetch: options.fetch ?? false,
+      renderer: options.renderer,
       run: (work) => jobs.runSlow(work),
     };
   }

@@ -1,4 +1,5 @@
 /** How a template function is declared. The evaluator checks and converts its arguments, as Go does by reflection. */
+import type { Mapping } from '../../model/field.ts';
 import type { Traced } from './run/traced.ts';
 import type { GoFunction, GoMap, IntegerType, Parameter, Struct, Value } from './values.ts';
 
@@ -21,7 +22,7 @@ type ArgumentsOf<P extends readonly Parameter[]> = { -readonly [K in keyof P]: A
 
 /** One answer in place of chance. */
 export interface Draw {
-  /** The draws of one run are numbered from 0. */
+  /** It tells draws apart, and stays the same when other calls are skipped. */
   readonly number: number;
   /** A chart is run once for each side. No part of a function's result may be the same for both, if it can differ. */
   readonly side: 0 | 1;
@@ -35,6 +36,8 @@ export interface Call {
   now(): number;
   /** It marks the result as coming from chance. */
   draw(): Draw;
+  /** The objects that a cluster holds, by `kind/name`. It marks the result as coming from the cluster. */
+  cluster(): Mapping;
   /** Charges work that the sizes of the arguments and the result do not show. One step is about a microsecond. */
   spend(steps: number): void;
   /** Runs a named template. What it writes keeps its provenance if the function returns it. */

@@ -6,7 +6,7 @@ import type { RenderContext } from '../context.ts';
 import { loadChart } from './chart/load.ts';
 import type { ChartRequest } from './request.ts';
 
-/** Renders a chart with the real `helm`. Bad input gives `failures` or `gaps`; it never rejects. */
+/** Renders a chart as Helm would. Bad input gives `failures` or `gaps`; it never rejects. */
 export const renderChart = (context: RenderContext, request: ChartRequest): Promise<Rendered> =>
   context.repository.query(`helm render ${keyOf(request)}`, (repository) =>
     render({ ...context, repository }, request),

@@ -1,22 +1,22 @@
 import { uniqueBy } from '../../base/collections.ts';
-import { findHelm } from '../../host/helm.ts';
-import { isDnsSubdomain } from '../../kube/names.ts';
-import { MAX_RELEASE_NAME, type MissingDependency, type RenderedChart } from '../../model/chart.ts';
+import type { MissingDependency, RenderedChart } from '../../model/chart.ts';
 import { anything, attempt, buildFailure, Failure, type Gap, type Rendered } from '../../model/rendered.ts';
 import type { RenderContext } from '../context.ts';
-import { type Chart, withSubcharts } from './chart/load.ts';
+import type { Chart } from './chart/load.ts';
 import { isEnabled, keyOfDependency } from './chart/members.ts';
-import { isSchema, isSelfContained } from './chart/schema.ts';
-import { crdsOf } from './crds.ts';
-import { skeletonJobs } from './fallback/skeleton.ts';
-import { withUnseenHooks } from './fallback/unseen-hooks.ts';
-import { install } from './install.ts';
+import { checkChart } from './chart/validate.ts';
+import { engine } from './engine/render.ts';
+import { INSTALL_HELM } from './errors/gaps.ts';
+import { checkRelease } from './release/checks.ts';
+import { crdsOf } from './release/crds.ts';
+import { type Install, install } from './release/install.ts';
+import { Release } from './release/release.ts';
+import type { Rendering } from './release/rendering.ts';
+import { withUnseenHooks } from './release/unseen-hooks.ts';
 import type { ChartRequest } from './request.ts';
-import { examine } from './rerender/examine.ts';
-import { Rerenderer } from './rerender/rerenderer.ts';
-import { Release } from './run/release.ts';
-import type { Rendering } from './run/rendering.ts';
 import { findUnusedValues, readerOf } from './values/unused.ts';
+import { examine } from './variants/examine.ts';
+import { Rerenderer } from './variants/rerenderer.ts';
 
 export async function renderLoaded(
   context: RenderContext,
@@ -28,28 +28,28 @@ export async function renderLoaded(
     return request.open
       ? {}
       : { failures: [buildFailure(`${chart.name} is a library chart, which cannot be installed`, request.at)] };
-  const release = attempt(() => new Release(context, request, chart));
+  const release = attempt(() => {
+    const made = new Release(context, request, chart);
+    checkChart(chart, made.helm);
+    return made;
+  });
   if (release instanceof Failure) return { failures: [release] };
-  // Follows Helm's `ValidateReleaseName`.
-  if (release.name.length > MAX_RELEASE_NAME || !isDnsSubdomain(release.name)) {
-    const cause = `Helm refuses the release name ${release.name}: it takes at most ${MAX_RELEASE_NAME} lower-case letters, digits, dashes and dots`;
-    return { failures: [buildFailure(cause, request.at)] };
-  }
   const { missingDependencies, gaps } = dependenciesOf(release);
   const facts = { ...describe(release), missingDependencies };
-  const helm = await context.memory.get('helm', () => findHelm(context.cache, context.scratch));
-  if (typeof helm === 'string') {
-    const remedy = 'install Helm 3 or 4 (https://helm.sh/docs/intro/install/) and put it on PATH';
-    const gap = { reason: `chart ${chart.name} is not rendered, as ${helm}`, remedy, at: request.at, hides: anything };
-    return { objects: skeletonJobs(release), gaps: [gap, ...gaps], charts: [facts] };
-  }
-  const setup = { release, helm };
-  const { variant, output, failure, gaps: repairs } = await install(setup, missingDependencies.length > 0);
+  const lacksDependency = missingDependencies.length > 0;
+  const checked = await checkRelease(release, lacksDependency);
+  const {
+    rendering,
+    failure,
+    gaps: repairs,
+  }: Install = checked.mayRender
+    ? await installWithEither(release, lacksDependency)
+    : { gaps: [], failure: checked.failure };
   const crds = request.skipCrds ? [] : attempt(() => crdsOf(release));
   if (crds instanceof Failure) return { gaps, failures: [crds], charts: [facts] };
-  if (!output) return { gaps: [...gaps, ...repairs], failures: failure ? [failure] : [], charts: [facts] };
+  if (!rendering)
+    return { gaps: [...gaps, ...checked.gaps, ...repairs], failures: failure ? [failure] : [], charts: [facts] };
   const rerenderer = new Rerenderer();
-  const rendering = { setup, variant, output };
   const isWhole = !gaps.length && !repairs.length;
   const [examined, unusedValues] = await Promise.all([
     examine(rendering, rerenderer),
@@ -57,9 +57,20 @@ export async function renderLoaded(
   ]);
   return {
     objects: [...crds, ...withUnseenHooks(examined.objects, rendering)],
-    gaps: [...gaps, ...repairs, ...rerenderer.gaps, ...outputGaps(rendering), ...schemaGaps(release)],
+    gaps: [...gaps, ...checked.gaps, ...repairs, ...rerenderer.gaps, ...outputGaps(rendering)],
     charts: [{ ...facts, ...examined.facts, unusedValues, ...(isWhole && { mayRead: readerOf(release) }) }],
   };
+}
+
+/** What the engine declines goes to the `helm` program, if there is one. */
+async function installWithEither(release: Release, lacksDependency: boolean): Promise<Install> {
+  const { context, chart, request } = release;
+  const inProcess = context.renderer === 'helm' ? undefined : await install(release, engine, lacksDependency);
+  if (inProcess && !inProcess.isDeclined) return inProcess;
+  const program = await (await import('./program/render.ts')).findProgram(context);
+  if (typeof program !== 'string') return install(release, program, lacksDependency);
+  const reason = `chart ${chart.name} is not rendered, as ${program}`;
+  return inProcess ?? { gaps: [{ reason, remedy: INSTALL_HELM, at: request.at, hides: anything }] };
 }
 
 function describe({ chart, request, name, namespace }: Release): Omit<RenderedChart, 'missingDependencies'> {
@@ -97,8 +108,8 @@ function dependenciesOf({ members, effective }: Release): { missingDependencies:
   };
 }
 
-const outputGaps = ({ setup: { release }, output }: Rendering): Gap[] =>
-  output.documents
+const outputGaps = ({ release, documents }: Rendering): Gap[] =>
+  documents
     .filter(({ fault }) => fault)
     .map(({ source, fault }) => ({
       reason: `Helm accepts a document of ${source} that is not standard YAML: ${fault}`,
@@ -106,14 +117,3 @@ const outputGaps = ({ setup: { release }, output }: Rendering): Gap[] =>
       at: release.find(source)?.file.at() ?? release.request.at,
       hides: anything,
     }));
-
-function schemaGaps({ chart, request }: Release): Gap[] {
-  const schemas = request.skipSchema ? [] : withSubcharts(chart).flatMap(({ files }) => files.filter(isSchema));
-  return schemas
-    .filter((file) => !isSelfContained(file))
-    .map((file) => ({
-      reason: 'the values are not checked against a schema that refers to other files, or is not JSON',
-      remedy: 'bundle what it refers to into values.schema.json',
-      at: file.at(),
-    }));
-}

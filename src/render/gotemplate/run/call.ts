@@ -1,4 +1,5 @@
 import { getOrMake } from '../../../base/collections.ts';
+import type { Mapping } from '../../../model/field.ts';
 import { isOpaque, unknownValue } from '../../../model/unknown.ts';
 import { CallError, Declined, Demand, TemplateError } from '../errors.ts';
 import type { Call, Draw } from '../function.ts';
@@ -10,7 +11,7 @@ import { isTraced, type Result, type Traced, written } from './traced.ts';
 import { asText, unknownResult, wordLostBy } from './unknowns.ts';
 
 /** The two times that the clock can give. They differ in every part, and each part prints at its greatest width. */
-const TIMES = [1_921_573_230, 1_956_152_873] as const;
+export const TIMES = [1_921_573_230, 1_956_152_873] as const;
 
 /** One call of a function or method. */
 export class FunctionCall implements Call {
@@ -55,7 +56,15 @@ export class FunctionCall implements Call {
   }
 
   draw(): Draw {
-    return { side: this.#side('chance'), number: this.#run.marked.length };
+    const place = this.#operand;
+    const count = this.#run.draws.get(place) ?? 0;
+    this.#run.draws.set(place, count + 1);
+    return { side: this.#side('chance'), number: place.source.text.length + place.start + count };
+  }
+
+  cluster(): Mapping {
+    this.#mark = 'cluster';
+    return this.#run.options.cluster ?? {};
   }
 
   spend(steps: number): void {

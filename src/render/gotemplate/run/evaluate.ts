@@ -94,6 +94,7 @@ export class Evaluator {
 
   #entry(of: Traced, key: string, place: Named, action: Place): Entry {
     const container = of.value;
+    this.#run.options.onKey?.(key);
     const found =
       container instanceof GoMap
         ? container.entries.get(key)

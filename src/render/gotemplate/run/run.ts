@@ -13,6 +13,7 @@ export class Run implements RunState {
   readonly budget = new Budget();
   readonly remarks: Remark[] = [];
   readonly marked: Result[] = [];
+  readonly draws = new Map<Place, number>();
   readonly #parsed = new Map<string, Template>();
   #templates: Options['templates'];
   #depth = 0;
@@ -24,6 +25,7 @@ export class Run implements RunState {
 
   /** Throws a `TemplateError`. */
   execute(body: Body, dot: Traced): Output {
+    if (!this.#depth) this.draws.clear();
     return new Writer(this, dot).write(body, dot);
   }
 

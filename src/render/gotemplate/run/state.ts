@@ -1,3 +1,4 @@
+import type { Mapping } from '../../../model/field.ts';
 import type { Draw, Functions } from '../function.ts';
 import type { Budget } from '../limits.ts';
 import type { Block, Body, Place } from '../syntax/tree.ts';
@@ -11,6 +12,8 @@ export interface Options {
   readonly missingKey?: 'invalid' | 'zero' | 'error' | undefined;
   /** Which of its two answers the clock and chance give. Without one, a function that asks them is declined. */
   readonly side?: Draw['side'] | undefined;
+  /** What `lookup` finds, by `kind/name`. */
+  readonly cluster?: Mapping | undefined;
   /**
    * What the data may hold besides known values.
    * `assumed`: an unknown word counts as the string that it is, and marks the text and numbers that are made from it.
@@ -18,7 +21,9 @@ export interface Options {
    */
   readonly unknowns?: 'assumed' | 'undecided' | undefined;
   /** Called with the value that each block tests, or ranges over. */
-  onBlock?(block: Block, value: Traced): void;
+  readonly onBlock?: ((block: Block, value: Traced) => void) | undefined;
+  /** Called with each key that an operand looks up. */
+  readonly onKey?: ((key: string) => void) | undefined;
 }
 
 /** Something that did not stop a run with `undecided` unknowns, but that its caller may want to report. */
@@ -35,8 +40,10 @@ export interface RunState {
   readonly options: Options;
   readonly budget: Budget;
   readonly remarks: Remark[];
-  /** The results that come from the clock or chance, in order. */
+  /** The results that come from the clock, chance or the cluster, in order. */
   readonly marked: Result[];
+  /** How often each call has drawn, in the template that was started last. */
+  readonly draws: Map<Place, number>;
   include(name: string, dot: Traced, place: Place): Output;
   expand(template: Traced, dot: Traced, place: Place): Output;
 }

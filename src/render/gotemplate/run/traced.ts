@@ -35,7 +35,7 @@ export interface Result {
   readonly place: Operand;
   /** A method's receiver comes first, and a piped value last. For `and` and `or`, only those that were evaluated. */
   readonly args: readonly Traced[];
-  readonly mark: 'clock' | 'chance' | undefined;
+  readonly mark: 'clock' | 'chance' | 'cluster' | undefined;
   /** It is a number that was worked out from this unknown word, and prints as the word. */
   readonly unknown: string | undefined;
 }

@@ -1,11 +1,13 @@
 /** Follows `funcMap` and `initFunMap` of Helm's `engine` package. */
+import { isMapping } from '../../../model/field.ts';
+import { mapOf } from '../../gotemplate/data.ts';
 import { Demand } from '../../gotemplate/errors.ts';
 import { type Call, type Functions, fn, functionsOf, shallow } from '../../gotemplate/function.ts';
 import { BUILTINS } from '../../gotemplate/functions/builtins.ts';
 import { SPRIG } from '../../gotemplate/functions/sprig/index.ts';
 import type { Traced } from '../../gotemplate/run/traced.ts';
 import { NO_VALUE } from '../../gotemplate/run/write.ts';
-import { GoMap, type Value } from '../../gotemplate/values.ts';
+import type { Value } from '../../gotemplate/values.ts';
 import type { HelmMajor } from '../request.ts';
 import { formatsOf } from './formats.ts';
 
@@ -27,6 +29,11 @@ function required(message: string, value: Value): Value {
   return value;
 }
 
+function lookup(_apiVersion: string, kind: string, _namespace: string, name: string, call: Call): Value {
+  const found = call.cluster()[`${kind}/${name}`];
+  return mapOf(isMapping(found) ? found : {});
+}
+
 function fail(message: string): never {
   throw new Demand(message);
 }
@@ -36,7 +43,7 @@ const OWN = {
   tpl: shallow(fn(['string', 'any'], tpl)),
   required: shallow(fn(['string', 'any'], required)),
   fail: fn(['string'], fail),
-  lookup: fn(['string', 'string', 'string', 'string'], () => new GoMap()),
+  lookup: fn(['string', 'string', 'string', 'string'], lookup),
   // Without `--enable-dns`, Helm asks no name server either.
   getHostByName: fn(['string'], () => ''),
 };

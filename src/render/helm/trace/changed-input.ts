@@ -5,10 +5,9 @@ import type { ChangedInput } from '../../../model/chart.ts';
 import type { Path } from '../../../model/origin.ts';
 import { attempt, Failure } from '../../../model/rendered.ts';
 import type { Chart } from '../chart/load.ts';
-import { counterparts, differingPaths, valueAt } from '../run/documents.ts';
-import { runHelm } from '../run/helm.ts';
-import { Release } from '../run/release.ts';
-import type { Rendering } from '../run/rendering.ts';
+import { counterparts, differingPaths, valueAt } from '../release/documents.ts';
+import { Release } from '../release/release.ts';
+import type { Rendering } from '../release/rendering.ts';
 import { overriding } from '../values/merge.ts';
 
 /** One input that differs between the old render and the new one, and how to apply it to the old one. */
@@ -24,10 +23,7 @@ export async function changedInput(
   document: number,
   path: Path,
 ): Promise<ChangedInput | undefined> {
-  const edits = [
-    ...valueEdits(before.setup.release, after.setup.release),
-    ...fileEdits(before.setup.release.chart, after.setup.release.chart),
-  ];
+  const edits = [...valueEdits(before.release, after.release), ...fileEdits(before.release.chart, after.release.chart)];
   const changesField = (count: number) => isChangedBy(edits.slice(0, count), before, document, path);
   if (!edits.length || !(await changesField(edits.length))) return undefined;
   let [harmless, enough] = [0, edits.length];
@@ -73,11 +69,11 @@ function fileEdits(before: Chart, after: Chart): InputEdit[] {
 /** If the chart does not render with only these edits, they count as changing nothing. */
 async function isChangedBy(
   edits: readonly InputEdit[],
-  { setup, variant, output }: Rendering,
+  { release: old, renderer, variant, documents }: Rendering,
   document: number,
   path: Path,
 ): Promise<boolean> {
-  const { context, request, chart, values, effective } = setup.release;
+  const { context, request, chart, values, effective } = old;
   const release = attempt(
     () =>
       new Release(
@@ -88,10 +84,8 @@ async function isChangedBy(
   );
   if (release instanceof Failure) return false;
   const changes = edits.flatMap(({ value }) => (value ? [value] : []));
-  const { documents, error } = await runHelm(
-    { ...setup, release },
-    { ...variant, values: overriding(values, effective, changes), withoutSchemas: true },
-  );
-  const [old, mixed] = [output.documents[document], counterparts(output.documents, documents)[document]];
-  return error === undefined && !isDeepStrictEqual(valueAt(old?.value, path), valueAt(mixed?.value, path));
+  const mixed = await renderer.render(release, { ...variant, values: overriding(values, effective, changes) });
+  if (!('documents' in mixed)) return false;
+  const [before, after] = [documents[document], counterparts(documents, mixed.documents)[document]];
+  return !isDeepStrictEqual(valueAt(before?.value, path), valueAt(after?.value, path));
 }

@@ -1,55 +1,46 @@
-import type { Span } from '../../../base/span.ts';
-import { isMapping } from '../../../model/field.ts';
+/** Finds the template line that writes a rendered field, and the values that go into it. */
+import { type Field, isMapping } from '../../../model/field.ts';
 import type { Labelled, Origin, Path } from '../../../model/origin.ts';
 import { isPacked } from '../chart/file.ts';
-import { valueAt } from '../run/documents.ts';
-import type { Rendering } from '../run/rendering.ts';
-import { mentions, prints } from '../templates/actions.ts';
-import type { Mark } from '../templates/marks.ts';
-import { actionsUnder, isInDefine } from '../templates/outline.ts';
+import type { Written } from '../engine/execute.ts';
+import { valueAt } from '../release/documents.ts';
+import { type Rendering, renderingOf } from '../release/rendering.ts';
 import { spellPath } from '../values/merge.ts';
-import { type FieldSource, sourceOf } from './marked-output.ts';
-import { type ChartValue, copiedFrom, valuesBehind } from './values.ts';
+import { TracedDocument } from './document.ts';
+import type { ChartValue } from './values.ts';
 
-interface Traced {
+interface Trace {
   readonly at: Origin;
   readonly related: readonly Labelled[];
 }
 
 /** The template line that writes a field, or the key that encloses it, and the values that go into it. */
-export async function traceField(rendering: Rendering, document: number, path: Path): Promise<Traced> {
-  const { release } = rendering.setup;
-  const source = await sourceOf(rendering, document, path);
-  if (!source) return { at: release.request.at, related: [] };
-  const last = source.marks.at(-1);
-  const value = valueAt(rendering.output.documents[document]?.value, path);
-  const isOwnLine = last?.depth === path.length;
+export function traceField(rendering: Rendering, index: number, path: Path): Trace {
+  const document = new TracedDocument(rendering, index);
+  const line = document.lineOf(path);
+  const value = valueAt(document.value, path);
+  const isOwnLine = line?.depth === path.length;
   const isScalar = value !== undefined && !isMapping(value) && !Array.isArray(value);
-  const actions = last ? actionsUnder(last.mark) : source.file.actions;
-  const isComputed = value !== undefined && (!isOwnLine || (isScalar && actions.some(prints)));
-  const inputs = isComputed
-    ? await valuesBehind(rendering, { document, path, actions, isOwnLine, member: source.member })
-    : [];
-  const file = last?.mark.file ?? source.file;
-  if (file.isPacked) return inPackedChart(source, inputs, value);
-  const span = last ? spanOf(last.mark, isOwnLine && isScalar) : source.file.actions.find(prints);
+  const inputs = value !== undefined && path.length && (!isOwnLine || isScalar) ? document.valuesOf(path) : [];
+  const file = line?.file ?? document.written.file;
+  if (file.isPacked) return inPackedChart(document.written, inputs, value);
+  const ofValue = line && isOwnLine && isScalar && line.valueStart < line.end;
+  const at = file.at(
+    ofValue ? { start: line.valueStart, end: line.end } : (line ?? document.writersOf(path)[0]?.piece.place),
+  );
   const [input] = inputs;
   if (input && inputs.length === 1 && input.field.value === value && declaresHook(path, isOwnLine))
-    return { at: input.field.origin, related: [{ at: file.at(span), label: 'the template writes it here' }] };
-  return { at: file.at(span), related: (await Promise.all(inputs.map(withUpstream))).flat() };
+    return { at: input.field.origin, related: [{ at, label: 'the template writes it here' }] };
+  return { at, related: inputs.flatMap((each) => [...upstreamOf(each.field), labelled(each)]) };
 }
 
-/**
- * Labels a value. If a parent chart wrote it into an Application, the values of that chart come first, since it is
- * edited there.
- */
-async function withUpstream(input: ChartValue): Promise<Labelled[]> {
-  const { origin } = input.field;
-  const upstream =
-    origin.kind === 'template'
-      ? (await origin.render.trace(origin.document, origin.path)).related
-      : (await copiedFrom(input.field)).map(labelled);
-  return [...upstream, labelled(input)];
+/** If a parent chart wrote a value into an Application, the values of that chart, since it is edited there. */
+function upstreamOf({ origin }: Field): readonly Labelled[] {
+  const host = origin.kind === 'embedded' ? origin.host : origin;
+  const parent = host.kind === 'template' ? renderingOf(host.render) : undefined;
+  if (host.kind !== 'template' || !parent?.renderer.isEngine) return [];
+  if (origin.kind !== 'embedded') return traceField(parent, host.document, host.path).related;
+  return new TracedDocument(parent, host.document).valuesOf(host.path, origin.path).map(labelled);
 }
 
 /** A hook is declared where its words are written, which may be in the values. */
@@ -58,20 +49,22 @@ function declaresHook(path: Path, isOwnLine: boolean): boolean {
   return isOwnLine ? key === 'helm.sh/hook' : key.startsWith('helm.sh/hook');
 }
 
-/** As `traceField`, but for a field from a helper: the first call of one under the nearest key of the object's own file. */
-export async function traceCaller(rendering: Rendering, document: number, path: Path): Promise<Traced> {
-  const [traced, source] = await Promise.all([
-    traceField(rendering, document, path),
-    sourceOf(rendering, document, path),
-  ]);
-  if (!source || source.file.isPacked) return traced;
-  const own = source.marks.findLast(({ mark }) => mark.file === source.file && !isInDefine(mark));
-  if (own?.depth === path.length) return traced;
-  const actions = own ? actionsUnder(own.mark) : source.file.actions;
-  const call = actions.find((action) => mentions(action, 'include', 'template'));
-  if (!call) return traced;
-  const inHelper = source.marks.at(-1) === own ? [] : [{ at: traced.at, label: 'the helper writes it here' }];
-  return { at: source.file.at(call), related: [...inHelper, ...traced.related] };
+/** As `traceField`, but a field that a helper writes is traced to the call of that helper in the object's own file. */
+export function traceCaller(rendering: Rendering, index: number, path: Path): Trace {
+  const traced = traceField(rendering, index, path);
+  const document = new TracedDocument(rendering, index);
+  const { file } = document.written;
+  const { place, printed } = document.writersOf(path)[0]?.piece ?? {};
+  if (
+    file.isPacked ||
+    !printed ||
+    !place ||
+    !/\b(?:include|template)\b/.test(place.source.text.slice(place.start, place.end))
+  )
+    return traced;
+  const isInHelper = document.writersOf(path.slice(0, document.lineOf(path)?.depth)).length > 1;
+  const inHelper = isInHelper ? [{ at: traced.at, label: 'the helper writes it here' }] : [];
+  return { at: file.at(place), related: [...inHelper, ...traced.related] };
 }
 
 const labelled = ({ path, field }: ChartValue): Labelled => ({
@@ -80,7 +73,7 @@ const labelled = ({ path, field }: ChartValue): Labelled => ({
 });
 
 /** A packed file cannot be edited, so the trace leads to a value that was set outside it, or else to the dependency. */
-function inPackedChart({ file, member }: FieldSource, inputs: readonly ChartValue[], value: unknown): Traced {
+function inPackedChart({ file, member }: Written, inputs: readonly ChartValue[], value: unknown): Trace {
   const entry = member.entry?.at('name');
   const at = entry && !isPacked(entry) ? entry.origin : file.at();
   const whole = inputs.find(({ field }) => field.text() === undefined || field.text() === String(value));
@@ -88,8 +81,4 @@ function inPackedChart({ file, member }: FieldSource, inputs: readonly ChartValu
   const inPackage = { at, label: `${file.name} of the packaged chart ${member.chart.name}${reads}` };
   if (whole && !isPacked(whole.field)) return { at: whole.field.origin, related: [inPackage] };
   return { at, related: [inPackage, ...inputs.filter(({ field }) => !isPacked(field)).map(labelled)] };
-}
-
-function spanOf({ start, valueStart, end }: Mark, ofValue: boolean): Span {
-  return ofValue && valueStart < end ? { start: valueStart, end } : { start, end };
 }

@@ -1,43 +1,50 @@
-/** Gives rendered fields origins that can be traced. Only a finding asks for a trace, so the tracing code loads late. */
+/** Gives rendered fields origins that can be traced. */
 
 import { digest } from '../../../host/cache.ts';
 import type { ChartRender } from '../../../model/chart.ts';
 import { Field } from '../../../model/field.ts';
 import { type Derivation, fileOf, originId, type Path, type Render } from '../../../model/origin.ts';
-import { type Rendering, rememberRendering, renderingOf } from '../run/rendering.ts';
+import { fieldKey } from '../../../snapshot/keys.ts';
+import { chartDigest } from '../chart/digest.ts';
+import { type Rendering, rememberRendering, renderingOf } from '../release/rendering.ts';
+import { changedInput } from './changed-input.ts';
+import { traceCaller, traceField } from './field.ts';
 
 export type Derivations = (document: number, path: Path) => Derivation | undefined;
 
 /** The documents of a render, as fields that can find their template lines. */
-export function fieldsOf(rendering: Rendering, derivation: Derivations): Field[] {
-  const { release } = rendering.setup;
-  const { documents } = rendering.output;
-  // Equal output may still come from other lines: a copy of the chart, or of the values.
-  const places = [
-    release.chart.metadata,
-    ...release.request.values.map((layer) => (layer.kind === 'values' ? layer.values : layer.assignment)),
-  ];
-  const id = digest([rendering.output.id, ...places.map(({ origin }) => originId(origin))]).slice(0, 24);
-  const tracer = () => import('./field.ts');
-  const common: Omit<Render, 'id' | 'trace'> = {
-    derivation,
-    fileOf: (document) => fileOf(release.find(documents[document]?.source ?? '')?.file.at() ?? release.request.at),
-  };
+export function fieldsOf({ release, renderer, variant, documents }: Rendering, derivation: Derivations): Field[] {
+  const rendering: Rendering = { release, renderer, variant, documents };
+  const id = idOf(rendering);
+  const templateOf = (document: number) =>
+    release.find(documents[document]?.source ?? '')?.file.at() ?? release.request.at;
+  // The `helm` program tells only which template wrote a document.
+  const tracing =
+    (trace: typeof traceField): Render['trace'] =>
+    async (document, path) =>
+      renderer.isEngine ? trace(rendering, document, path) : { at: templateOf(document), related: [] };
+  const common: Omit<Render, 'id' | 'trace'> = { derivation, fileOf: (document) => fileOf(templateOf(document)) };
   const render: ChartRender = {
     ...common,
     id,
-    trace: async (document, path) => (await tracer()).traceField(rendering, document, path),
+    trace: tracing(traceField),
     repeats: (document) => documents[document]?.repeats ?? [],
     async changedInput(next, document, path) {
       const after = renderingOf(next);
-      return after && (await import('./changed-input.ts')).changedInput(rendering, after, document, path);
+      return after && changedInput(rendering, after, document, path);
     },
-    callers: {
-      ...common,
-      id: `${id} callers`,
-      trace: async (document, path) => (await tracer()).traceCaller(rendering, document, path),
-    },
+    callers: { ...common, id: `${id} callers`, trace: tracing(traceCaller) },
   };
   rememberRendering(render, rendering);
   return documents.map(({ value }, document) => new Field(value, { kind: 'template', render, document, path: [] }));
+}
+
+/** The line that asks for a chart is left out, so that two units with the same chart and values share their findings. */
+function idOf({ release: { chart, request }, variant }: Rendering): string {
+  const { at: _, ...rest } = request;
+  const asked = JSON.stringify(rest, (_, value) => (value instanceof Field ? fieldKey(value) : value));
+  return digest([chartDigest(chart), originId(chart.metadata.origin), asked, String(variant.upgrade?.revision)]).slice(
+    0,
+    24,
+  );
 }

@@ -11,10 +11,11 @@ import { touches } from '../../../model/field-path.ts';
 import { fileOf, type Origin, originId } from '../../../model/origin.ts';
 import { isUnknown } from '../../../model/unknown.ts';
 import { causedBy, removeIn, setIn } from '../../../model/write.ts';
-import { runHelm } from '../run/helm.ts';
-import type { Release } from '../run/release.ts';
-import type { Rendering } from '../run/rendering.ts';
+import type { Release } from '../release/release.ts';
+import type { Rendering } from '../release/rendering.ts';
+import { actionsIn } from '../templates/actions.ts';
 import { valuePathsIn } from '../templates/references.ts';
+import { templatesIn } from '../templates/search.ts';
 import { type Keys, knownValuesOf } from './known.ts';
 import { mergeLayers, mergeValues, spellPath } from './merge.ts';
 
@@ -33,7 +34,8 @@ const givenKeys = memoize((release: Release): readonly GivenKey[] => {
     ...(request.defaults ? [request.defaults] : []),
     ...request.values.map((layer) => mergeLayers([layer], request.at)),
   ];
-  const inValues = release.valueActions
+  const inValues = templatesIn(release.effective.value, [])
+    .flatMap(([, text]) => actionsIn(text))
     .flatMap(valuePathsIn)
     .flatMap(({ path }) => members.map(({ scope }) => [...scope, ...path]));
   const below = (parent: Field, path: Keys): GivenKey[] =>
@@ -68,22 +70,27 @@ export const readerOf =
     knownLines(release).has(lineOf(path, field));
 
 export async function findUnusedValues(install: Rendering): Promise<UnusedValue[]> {
-  const { release } = install.setup;
+  const { release } = install;
   if (release.request.open || release.request.valuesUnseen) return [];
   const ownFile = fileOf(release.chart.defaults.origin);
   const unknown = givenKeys(release).filter(({ field, isKnown }) => !isKnown && fileOf(field.origin) !== ownFile);
   return (await Promise.all(unknown.map((key) => verify(install, key)))).flat();
 }
 
-async function verify({ setup, variant, output }: Rendering, { keys, field }: GivenKey): Promise<UnusedValue[]> {
-  const { chart, values, request, context } = setup.release;
+async function verify(
+  { release, renderer, variant, documents }: Rendering,
+  { keys, field }: GivenKey,
+): Promise<UnusedValue[]> {
+  const { chart, values, request, context } = release;
   const candidates = knownValuesOf(chart).near(keys, field).slice(0, MAX_PATHS);
   if (!candidates.length) return [];
   const { holdsAnchor } = await import('../../../yaml/anchors.ts');
   if (holdsAnchor(context.repository, field.origin)) return [];
   const outcomeWith = async (changed: Field) => {
-    const { error, documents } = await runHelm(setup, { ...variant, values: changed });
-    return error !== undefined ? 'fails' : isDeepStrictEqual(documents, output.documents) ? 'same' : 'differs';
+    const result = await renderer.render(release, { ...variant, values: changed });
+    if (!('documents' in result)) return 'fails';
+    const [before, after] = [documents, result.documents].map((each) => each.map(({ value }) => value));
+    return isDeepStrictEqual(before, after) ? 'same' : 'differs';
   };
   // Only a null takes a key out of the defaults.
   const without = request.defaults?.at(...keys).present

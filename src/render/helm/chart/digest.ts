@@ -1,0 +1,8 @@
+import { memoize } from '../../../base/collections.ts';
+import { digest } from '../../../host/cache.ts';
+import type { Chart } from './load.ts';
+
+/** Equal for charts with the same files and subcharts. */
+export const chartDigest: (chart: Chart) => string = memoize(({ files, subcharts }: Chart) =>
+  digest([...files.flatMap(({ name, bytes }) => [name, bytes]), ...subcharts.map(chartDigest)]),
+);

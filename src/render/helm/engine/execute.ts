@@ -1,0 +1,112 @@
+import { memoize } from '../../../base/collections.ts';
+import { isUnknown } from '../../../model/unknown.ts';
+import { TemplateError } from '../../gotemplate/errors.ts';
+import { Run } from '../../gotemplate/run/run.ts';
+import type { Options } from '../../gotemplate/run/state.ts';
+import { given, type Output, type Result } from '../../gotemplate/run/traced.ts';
+import type { Body } from '../../gotemplate/syntax/tree.ts';
+import { dictOf, type GoMap } from '../../gotemplate/values.ts';
+import { apisOf, kubeVersionOf } from '../release/capabilities.ts';
+import type { Release } from '../release/release.ts';
+import type { Variant } from '../release/variant.ts';
+import { versionsIn } from '../release/versions.ts';
+import { withIntegers } from '../values/integers.ts';
+import { HELM_FUNCTIONS, withoutNoValue } from './functions.ts';
+import { rootsOf } from './objects.ts';
+import { type NamedFile, templatesOfRelease } from './templates.ts';
+
+/** What one template wrote, with its provenance. */
+export interface Written extends NamedFile {
+  readonly output: Output;
+  /** The calls of the clock, chance and `lookup` that it made. */
+  readonly marked: readonly Result[];
+}
+
+export interface Execution {
+  /** In the order in which they ran. */
+  readonly written: readonly Written[];
+  /** Helm stops at the first template that fails. */
+  readonly failed?: NamedFile & { readonly error: TemplateError };
+  readonly marked: readonly Result[];
+  /** How much work it took. */
+  readonly steps: number;
+}
+
+export interface Watch extends Pick<Options, 'onBlock' | 'onKey'> {
+  /** Called before each template, which runs unless it gives `false`. */
+  onTemplate?(template: NamedFile): boolean;
+}
+
+/** Runs the templates of a release, as `render` of Helm's `engine` package does. */
+export function execute(release: Release, variant: Variant, watch: Watch = {}): Execution {
+  const { files, bodies, broken } = templatesOfRelease(release);
+  if (broken) return { written: [], failed: { ...broken.named, error: broken.error }, marked: [], steps: 0 };
+  const { stubs, dropped } = variant;
+  const run = new Run({
+    functions: HELM_FUNCTIONS[release.helm],
+    templates: { get: (name) => (stubs?.has(name) ? stubsOf(stubs).get(name) : bodies.get(name)) },
+    missingKey: 'zero',
+    side: variant.isFlipped ? 1 : 0,
+    cluster: variant.upgrade?.installed,
+    unknowns: stubs?.size || holdsUnknown(release.values.value) ? 'assumed' : undefined,
+    onBlock: watch.onBlock,
+    onKey: watch.onKey,
+  });
+  const roots = rootsFor(release, variant);
+  const written: Written[] = [];
+  const result = (failed?: Execution['failed']) => ({ written, failed, marked: run.marked, steps: run.budget.spent });
+  for (const named of files) {
+    if (dropped?.includes(named.file) || watch.onTemplate?.(named) === false) continue;
+    const root = roots.get(named.member) as GoMap;
+    root.entries.set(
+      'Template',
+      dictOf({ Name: named.source, BasePath: `${named.member.prefix}templates` }, root.type),
+    );
+    const before = run.marked.length;
+    try {
+      const output = run.execute(bodies.get(named.source) as Body, given(root));
+      written.push({
+        ...named,
+        output: { ...output, value: withoutNoValue(output.value) },
+        marked: run.marked.slice(before),
+      });
+    } catch (error) {
+      if (error instanceof TemplateError) return result({ ...named, error });
+      throw error;
+    }
+  }
+  return result();
+}
+
+function rootsFor(release: Release, variant: Variant) {
+  const { enabled, effective, request, helm, name, namespace } = release;
+  const { upgrade, releaseName } = variant;
+  return rootsOf({
+    enabled,
+    values: withIntegers(effective, request.values),
+    helm,
+    release: {
+      name: releaseName ?? name,
+      namespace,
+      revision: upgrade?.revision ?? 1,
+      isUpgrade: upgrade !== undefined,
+    },
+    kubeVersion: kubeVersionOf(release).number,
+    apiVersions: apisOf(release),
+    versionOf: versionsIn(release, variant),
+  });
+}
+
+const stubsOf = memoize((stubs: ReadonlyMap<string, string>) => {
+  const bodyOf = (text: string): Body => [
+    { is: 'text', text, place: { source: { text }, start: 0, end: text.length } },
+  ];
+  return new Map([...stubs].map(([name, text]) => [name, bodyOf(text)]));
+});
+
+export const holdsUnknown = (value: unknown): boolean =>
+  typeof value === 'object' && value !== null ? containerHoldsUnknown(value) : isUnknown(value);
+
+const containerHoldsUnknown = memoize((container: object): boolean =>
+  Object.entries(container).flat().some(holdsUnknown),
+);

@@ -1,0 +1,79 @@
+import { compareText, getOrMake, memoize } from '../../../base/collections.ts';
+import { attempt, Failure } from '../../../model/rendered.ts';
+import { repeatsIn } from '../../../yaml/repeats.ts';
+import type { Traced } from '../../gotemplate/run/traced.ts';
+import type { Block } from '../../gotemplate/syntax/tree.ts';
+import type { ChartFile } from '../chart/file.ts';
+import type { ChartError } from '../errors/error.ts';
+import { explainManifest, explainTemplate } from '../errors/explain.ts';
+import type { Document, Output } from '../release/output.ts';
+import type { Release } from '../release/release.ts';
+import type { Renderer } from '../release/rendering.ts';
+import type { Variant } from '../release/variant.ts';
+import type { HelmMajor } from '../request.ts';
+import { callOf, callsBehindFields } from '../trace/calls.ts';
+import { execute, type Written } from './execute.ts';
+import { type ManifestFault, manifestsIn } from './manifests.ts';
+import { inHelmOrder } from './order.ts';
+
+export const engine: Renderer = {
+  isEngine: true,
+  render: async (release, variant) => renderInProcess(release, variant),
+};
+
+export const isNotes = ({ name }: ChartFile): boolean => name.endsWith('NOTES.txt');
+
+function renderInProcess(base: Release, variant: Variant): Output | ChartError {
+  const release = attempt(() => base.withValues(variant.values));
+  if (release instanceof Failure) return { kind: 'other', cause: release.message, at: release.at };
+  const tests = new Map<Block, Traced>();
+  let [readsState, isInNotes] = [false, false];
+  const execution = execute(release, variant, {
+    onTemplate({ file }) {
+      isInNotes = isNotes(file);
+      return true;
+    },
+    onBlock: (block, value) => void tests.set(block, value),
+    onKey(key) {
+      readsState ||= !isInNotes && (key === 'Revision' || key === 'IsInstall' || key === 'IsUpgrade');
+    },
+  });
+  const followsLookup = execution.marked.some(({ mark }) => mark === 'cluster');
+  if (execution.failed) return { ...explainTemplate(release, execution.failed), followsLookup };
+  const written = execution.written
+    .filter(({ file }) => !isNotes(file))
+    .sort((a, b) => compareText(a.source, b.source));
+  const documents: Document[] = [];
+  for (const each of written) {
+    const parsed = documentsOf(each, release.helm);
+    if (!Array.isArray(parsed)) return explainManifest(release, each, parsed);
+    for (const document of parsed) documents.push({ ...document, source: each.source });
+  }
+  const marked = execution.written.filter(({ file }) => !isNotes(file)).flatMap((each) => each.marked);
+  const lookup = marked.find(({ mark }) => mark === 'cluster');
+  return {
+    documents: inHelmOrder(documents, release.helm),
+    readsState,
+    lookup: lookup && callOf(release, lookup),
+    callsBehind: marked.some(({ mark }) => mark !== 'cluster') ? callsBehindFields(release, written, tests) : undefined,
+  };
+}
+
+type Parsed = Omit<Document, 'source'>[] | ManifestFault;
+
+/** A template writes the same text in most renders of its chart, and parsing that costs more than writing it. */
+const parsedBy = memoize((_: ChartFile) => ({ 3: new Map<string, Parsed>(), 4: new Map<string, Parsed>() }));
+const MAX_TEXTS_KEPT = 100;
+
+function documentsOf({ file, output: { value: text } }: Written, helm: HelmMajor): Parsed {
+  const known = parsedBy(file)[helm];
+  if (known.size > MAX_TEXTS_KEPT) known.clear();
+  return getOrMake(known, text, () => {
+    const manifests = manifestsIn(text, helm);
+    if (!Array.isArray(manifests)) return manifests;
+    return manifests.map(({ start, end, value }) => {
+      const repeats = repeatsIn(text.slice(start, end), [value]).map(({ path, loses }) => ({ path, loses }));
+      return { span: { start, end }, value, repeats };
+    });
+  });
+}

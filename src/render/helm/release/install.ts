@@ -1,0 +1,52 @@
+import { anything, buildFailure, Failure, type Gap } from '../../../model/rendered.ts';
+import type { ChartError } from '../errors/error.ts';
+import { remedyIfGap } from '../errors/gaps.ts';
+import { repairFor } from '../errors/repairs.ts';
+import type { Release } from './release.ts';
+import type { FreshRendering, Renderer } from './rendering.ts';
+import type { Variant } from './variant.ts';
+
+const MAX_REPAIRS = 10;
+
+export interface Install {
+  /** Its variant includes the repairs, so that every later render has them too. */
+  readonly rendering?: FreshRendering;
+  readonly gaps: readonly Gap[];
+  readonly failure?: Failure;
+  /** The engine met something that it does not implement. */
+  readonly isDeclined?: boolean;
+}
+
+/**
+ * Renders the chart as an install. If that fails for want of something that we cannot see, the part at fault is left
+ * out, a gap is recorded, and it is rendered again.
+ */
+export async function install(release: Release, renderer: Renderer, lacksDependency: boolean): Promise<Install> {
+  const gaps: Gap[] = [];
+  const errors: ChartError[] = [];
+  const isDeclined = () => errors.some(({ kind }) => kind === 'declined');
+  let variant: Variant = {};
+  for (;;) {
+    const result = await renderer.render(release, variant);
+    if ('documents' in result)
+      return { rendering: { release, renderer, variant, ...result }, gaps, isDeclined: isDeclined() };
+    const remedy = remedyIfGap(release, result, lacksDependency);
+    const repair =
+      remedy && errors.length < MAX_REPAIRS ? repairFor(release.chart, variant, result, errors) : undefined;
+    errors.push(result);
+    if (!remedy) return { gaps, failure: failureOf(result), isDeclined: isDeclined() };
+    if (!repair) return { gaps: [notRendered(release, result, remedy)], isDeclined: isDeclined() };
+    gaps.push({ reason: `${repair.effect}: ${result.cause}`, remedy, at: result.at, hides: repair.hides });
+    variant = { ...variant, ...repair.change };
+  }
+}
+
+export const failureOf = ({ kind, cause, at }: ChartError): Failure =>
+  kind === 'limit' ? new Failure('unreadable', cause, at) : buildFailure(cause, at);
+
+export const notRendered = ({ chart }: Release, { cause, at }: ChartError, remedy: string): Gap => ({
+  reason: `chart ${chart.name} does not render: ${cause}`,
+  remedy,
+  at,
+  hides: anything,
+});

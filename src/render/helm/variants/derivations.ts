@@ -1,0 +1,86 @@
+/** A field derives from an input when it differs in the render that changes that input. */
+
+import { touches } from '../../../model/field-path.ts';
+import type { Derivation, Path } from '../../../model/origin.ts';
+import { differingPaths, valueAt } from '../release/documents.ts';
+import type { UnstableCall } from '../release/output.ts';
+import type { FreshRendering, Rendering } from '../release/rendering.ts';
+import type { Derivations } from '../trace/index.ts';
+import type { Rerender, Rerenderer } from './rerenderer.ts';
+
+export interface UnstableField {
+  readonly path: Path;
+  readonly calls: readonly UnstableCall[];
+  /** An upgrade finds the installed value with `lookup` and keeps it. */
+  readonly guarded?: boolean;
+}
+
+export interface Instability {
+  /** With the other answers of the clock and chance. Absent if the chart asks neither. */
+  readonly flipped: Rerender | undefined;
+  /** For each document. */
+  readonly fields: readonly (readonly UnstableField[])[];
+}
+
+/** For each document, the paths that differ. */
+const changesIn = ({ documents }: Rendering, rerender: Rerender | undefined): Path[][] =>
+  documents.map(({ value }, index) => {
+    const counterpart = rerender?.counterparts[index];
+    return counterpart && counterpart.value !== value ? differingPaths(value, counterpart.value) : [];
+  });
+
+/**
+ * Finds the fields that depend on the clock or on chance. The marks on a field name the calls that reach it. But not all
+ * that a call reaches varies, as its length shows, so a render with the other answers decides.
+ */
+export async function findInstability(base: FreshRendering, rerenderer: Rerenderer): Promise<Instability> {
+  const { callsBehind, documents } = base;
+  const flipped =
+    callsBehind && (await rerenderer.vary(base, { isFlipped: true }, 'with another time and other random values'));
+  const changes = changesIn(base, flipped);
+  const fields = documents.map((document, index) =>
+    (changes[index] ?? []).map((path) => ({ path, calls: callsBehind?.(document, path) ?? [] })),
+  );
+  return { flipped, fields };
+}
+
+export interface Evidence {
+  readonly instability: Instability;
+  /** This render is flipped too, so a random value that stays the same was kept on purpose, with `lookup`. */
+  readonly upgrade: Rerender | undefined;
+  readonly nextVersion: Rerender | undefined;
+}
+
+export function derivationsOf(base: Rendering, { instability, upgrade, nextVersion }: Evidence): Derivations {
+  const upgraded = changesIn(base, upgrade);
+  const revised = upgraded.map((paths, document) => {
+    const [flipped, counterpart] = [instability.flipped?.counterparts[document], upgrade?.counterparts[document]];
+    return flipped
+      ? paths.filter((path) => differingPaths(valueAt(flipped.value, path), valueAt(counterpart?.value, path)).length)
+      : paths;
+  });
+  const isKept = (document: number, path: Path) =>
+    valueAt(upgrade?.counterparts[document]?.value, path) === undefined ||
+    !upgraded[document]?.some((other) => touches(other, path));
+  const unstable = instability.fields.map((fields, document) =>
+    fields.map((field) => ({ ...field, guarded: upgrade !== undefined && isKept(document, field.path) })),
+  );
+  return lookUpIn(unstable, revised, changesIn(base, nextVersion));
+}
+
+/** It stands apart, so that it keeps none of the renders alive. */
+function lookUpIn(unstable: Instability['fields'], revised: Path[][], versioned: Path[][]): Derivations {
+  return (document, path) => {
+    const isNear = (other: Path) => touches(other, path);
+    const fields = unstable[document]?.filter((field) => isNear(field.path)) ?? [];
+    const [revision, version] = [revised, versioned].map((changes) => changes[document]?.some(isNear) ?? false);
+    if (!fields.length) return revision || version ? { revision, version } : undefined;
+    return { revision, version, unstable: describe(fields) };
+  };
+}
+
+export function describe(fields: readonly UnstableField[]): NonNullable<Derivation['unstable']> {
+  const calls = [...new Set(fields.flatMap((field) => field.calls))];
+  const source = calls.length && calls.every((call) => call.source === 'clock') ? 'clock' : 'chance';
+  return { source, guarded: fields.every(({ guarded }) => guarded), calls };
+}

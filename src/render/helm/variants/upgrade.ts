@@ -1,0 +1,63 @@
+import { toBase64 } from '../../../base/text.ts';
+import { isJob } from '../../../kube/pods.ts';
+import type { KubeObject } from '../../../model/object.ts';
+import { HELM_HOOK } from '../../../tools/helm/hooks.ts';
+import { type FreshRendering, plainObjects, type Rendering } from '../release/rendering.ts';
+import { findInstability, type Instability } from './derivations.ts';
+import type { Rerender, Rerenderer } from './rerenderer.ts';
+
+const AS_UPGRADE = 'as an upgrade';
+
+/** The release at revision 100, if that could differ from the install. */
+export async function renderUpgrade(
+  install: FreshRendering,
+  { fields }: Instability,
+  rerenderer: Rerenderer,
+): Promise<Rerender | undefined> {
+  const looksUp = install.lookup !== undefined;
+  const objects = looksUp ? plainObjects(install) : [];
+  const mayBeGuarded = looksUp && (fields.some(({ length }) => length) || objects.some(mayBeMadeOnce));
+  if (install.release.request.mode !== 'release' || !(install.readsState || mayBeGuarded)) return undefined;
+  const upgrade = { revision: 100, installed: asInstalled(objects) };
+  return rerenderer.vary(install, { upgrade, isFlipped: true }, AS_UPGRADE);
+}
+
+/** For the objects that only an upgrade has: the first upgrade, and how it differs from the one at revision 100. */
+export async function renderFirstUpgrade(install: Rendering, late: Rerender, rerenderer: Rerenderer) {
+  const { upgrade, isFlipped } = late.variant;
+  const first = await rerenderer.vary(
+    install,
+    { upgrade: { revision: 2, installed: upgrade?.installed ?? {} } },
+    AS_UPGRADE,
+  );
+  if (!first) return undefined;
+  const [instability, later] = await Promise.all([
+    findInstability(first, rerenderer),
+    rerenderer.vary(first, { upgrade, isFlipped }, AS_UPGRADE),
+  ]);
+  return { first, instability, later };
+}
+
+/** Objects that charts often leave out once `lookup` finds them, since an upgrade would wipe them or be refused. */
+const mayBeMadeOnce = (object: KubeObject): boolean =>
+  object.annotation(HELM_HOOK).present ? object.is('', 'PersistentVolumeClaim', 'Namespace') : isJob(object);
+
+/** What `lookup` finds on an upgrade, as the API server would return it. */
+function asInstalled(objects: readonly KubeObject[]): Record<string, unknown> {
+  const entries = objects
+    .filter((object) => object.is('', 'Secret', 'ConfigMap') || mayBeMadeOnce(object))
+    .map((object) => {
+      const plain = object
+        .at('data')
+        .entries()
+        .map(([key, { value }]) => [key, value]);
+      const encoded = object
+        .at('stringData')
+        .entries()
+        .map(([key, field]) => [key, toBase64(field.text() ?? '')]);
+      const written = ['apiVersion', 'kind', 'metadata', 'type', 'spec'].map((key) => [key, object.at(key).value]);
+      const data = Object.fromEntries([...plain, ...encoded]);
+      return [`${object.kind}/${object.name}`, { ...Object.fromEntries(written), data, status: {} }];
+    });
+  return Object.fromEntries(entries);
+}
