@@ -6,7 +6,6 @@ const FIX = 'make it a hook: argocd.argoproj.io/hook: Sync, with hook-delete-pol
 export default defineRule({
   id: 'argo/job-ttl',
   level: 'error',
-  doubts: { 'not-rendered': 'note' },
   supersedes: ['argo/job-immutable'],
   messages: {
     loop: {

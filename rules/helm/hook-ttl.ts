@@ -8,7 +8,7 @@ const fix = 'raise ttlSecondsAfterFinished to 300; to clean up at once, use helm
 export default defineRule({
   id: 'helm/hook-ttl',
   level: 'note',
-  doubts: { 'open-input': 'note', 'not-rendered': 'note' },
+  doubts: { 'open-input': 'note' },
   messages: {
     watched: {
       problem,

@@ -18,7 +18,6 @@ const revision = '-{{ .Release.Revision }}';
 export default defineRule({
   id: 'helm/job-immutable',
   level: 'warning',
-  doubts: { 'not-rendered': 'note' },
   messages: {
     fixed: {
       problem: 'Job {{job}} keeps its name on upgrade, but its pod template cannot be changed',
@@ -57,12 +56,11 @@ const hasFixedName = ({ object, naming }: Job): boolean =>
   naming === 'fixed' && keepsNameOnUpgrade(object) && !(object.provenance.prerendered && /\d$/.test(object.name));
 
 /** No fix is offered if Argo CD or kustomize renders the same chart, since for them the revision is always 1. */
-function appendRevision(world: World, unit: ReleaseUnit, { name, object }: Job): Fix | undefined {
+function appendRevision(world: World, unit: ReleaseUnit, { name }: Job): Fix | undefined {
   const directory = unit.charts[0]?.directory;
   const isPrinted = world
     .units('argo', 'flux')
     .some(({ charts }) => charts.some((chart) => chart.directory === directory));
-  if (hasDoubt(object, 'not-rendered') || hasDoubt(unit, 'deployer-assumed') || !directory || isPrinted)
-    return undefined;
+  if (hasDoubt(unit, 'deployer-assumed') || !directory || isPrinted) return undefined;
   return { safe: false, edits: [{ after: name.origin, text: revision }] };
 }

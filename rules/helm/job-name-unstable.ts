@@ -16,7 +16,7 @@ import {
 } from '../../src/analysis/index.ts';
 import { timestampIn } from './job-name-unstable/timestamps.ts';
 
-const problem = '`{{call}}` {{#if conditional}}may give{{else}}gives{{/if}} this Job a new name on every render';
+const problem = '`{{call}}` gives this Job a new name on every render';
 const fix = 'end the name with a hash of what feeds the pod, or use a fixed name and make the Job a hook';
 
 const messages = {
@@ -53,7 +53,6 @@ type Fault = Report<keyof typeof messages>;
 export default defineRule({
   id: 'helm/job-name-unstable',
   level: 'warning',
-  doubts: { 'not-rendered': 'warning' },
   supersedes: ['argo/job-immutable', 'helm/job-immutable', 'flux/job-without-force'],
   messages,
   *checkUnit(unit, world) {
@@ -71,12 +70,11 @@ function* fromCalls(unit: Unit): Generator<Fault> {
     const level = ({ argo: 'error', anyone: ifAnyone, helm: 'note', coarse: 'warning' } as const)[message];
     yield {
       message,
-      data: { call: call.name, format: call.format, conditional: call.conditional ?? false },
+      data: { call: call.name, format: call.format },
       at: placeOfCall(call, job.name),
       unit,
       object,
       level,
-      doubts: call.conditional ? { 'not-rendered': 'note' } : undefined,
       related: [
         { at: job.name, label: "the Job's name" },
         ...(call.selectedBy ?? []).map((at) => ({ at, label: 'this value selects the branch' })),

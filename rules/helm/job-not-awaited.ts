@@ -3,7 +3,6 @@ import {
   defineRule,
   type Field,
   type Fix,
-  hasDoubt,
   type Invocation,
   invocationOf,
   type Job,
@@ -23,7 +22,7 @@ const effect = 'Helm exits 0 while the Job runs, and a later failure is neither 
 export default defineRule({
   id: 'helm/job-not-awaited',
   level: 'warning',
-  doubts: { 'flags-unseen': 'off', 'trial-install': 'note', 'not-rendered': 'error' },
+  doubts: { 'flags-unseen': 'off', 'trial-install': 'note' },
   messages: {
     noWait: {
       problem: '{{forJobs}} does nothing without {{wait}}',
@@ -64,8 +63,6 @@ function* missingFlag(
     ? jobs.filter((job) => waitingOn(unit, job.object).length && isUnwatched(unit, job))
     : jobs;
   const at = waits.value ? waits.at : asksForJobs.at;
-  // Without helm, Jobs are read from the text of templates, where a value may switch them off.
-  const isRendered = missed.some(({ object }) => !hasDoubt(object, 'not-rendered'));
   const [certain, uncertain] = waits.value ? (['warning', 'note'] as const) : (['error', 'warning'] as const);
   if (!at || (waits.value && !missed.length)) return;
   yield {
@@ -75,7 +72,7 @@ function* missingFlag(
       forJobs: spell('wait-for-jobs'),
       jobs: missed.map(({ object }) => `Job ${object.name}`),
     },
-    level: isRendered ? certain : !jobs.length && optsOut(invocation) ? 'note' : uncertain,
+    level: missed.length ? certain : !jobs.length && optsOut(invocation) ? 'note' : uncertain,
     at,
     object: missed[0]?.object,
     related: missed.map(({ name }) => ({ at: name, label: 'not awaited' })),

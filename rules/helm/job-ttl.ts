@@ -32,7 +32,6 @@ const fix =
 export default defineRule({
   id: 'helm/job-ttl',
   level: 'warning',
-  doubts: { 'not-rendered': 'note' },
   supersedes: ['helm/job-immutable'],
   messages: {
     open: {
@@ -101,8 +100,7 @@ export default defineRule({
 });
 
 function underAnyDeployer(unit: ReleaseUnit, { object }: Job, seconds: number): Consequence | undefined {
-  // Without helm the rest of the release is not known, so a short TTL is worth a word in any unit.
-  if (!hasDoubt(unit, 'open-input') && !(hasDoubt(object, 'not-rendered') && seconds < HOUR)) return undefined;
+  if (!hasDoubt(unit, 'open-input')) return undefined;
   if (object.annotation('argocd.argoproj.io/hook').present && seconds >= 300) return undefined;
   return { message: 'open', level: seconds < HOUR ? 'warning' : 'note' };
 }

@@ -7,7 +7,6 @@ import { GUESSES } from '../tools/guesses.ts';
 
 /** Whether the object, as it is shown, ever reaches the API server. A chart's tests do, under `helm test`. */
 export function isSubmitted(unit: Unit, object: KubeObject): boolean {
-  if (hasDoubt(object, 'not-rendered')) return false;
   return unit.treatment(object).role !== 'skipped' || unit.lifecycle().runsAsTest(object);
 }
 

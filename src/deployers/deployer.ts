@@ -56,7 +56,7 @@ export interface Controller {
   /** Whether the object is one of its kinds, and whole: a fragment that only patches another declares nothing. */
   declares(object: KubeObject): boolean;
   /** The directories that it probably reads. This only orders the search for roots, so a guess will do. */
-  pathsOf(context: DeployContext, declaration: KubeObject): readonly string[];
+  pathsOf(context: DeployContext, declaration: KubeObject): readonly string[] | Promise<readonly string[]>;
   /**
    * What its build looks up in the cluster. It is put off until these are found or nothing else can be built. A
    * reference without a name is never found, so it asks to go last.

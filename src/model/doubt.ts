@@ -32,13 +32,10 @@ export type UnitDoubt =
 /** Its root is commented out, archived, a scaffold or test data, so it is probably not deployed as it stands. */
 export type ClusterDoubt = 'retired';
 
-/** `helm` is missing, so a Job was read from its template's text. Only its name, TTL and hook are known. */
-export type ObjectDoubt = 'not-rendered';
-
 /** Nothing gives or shows the version of a tool, so it is taken to be the current release. */
 export type ReportDoubt = 'version-assumed';
 
-export type Doubt = UnitDoubt | ClusterDoubt | ObjectDoubt | ReportDoubt;
+export type Doubt = UnitDoubt | ClusterDoubt | ReportDoubt;
 
 /** The highest level of a rule's findings under each doubt that matters to it. Under `off`, it reports nothing. */
 export type DoubtLevels = { readonly [doubt in Doubt]?: Level | 'off' };
@@ -66,14 +63,10 @@ export const LIMITS: Readonly<Record<Doubt, Limit | undefined>> = {
   'defaults-superseded': { level: 'note', binds: 'everything' },
   'maybe-leftover': { level: 'warning', binds: 'everything' },
   retired: { level: 'note', binds: 'everything' },
-  'not-rendered': undefined,
   'version-assumed': undefined,
 };
 
-/** What holds for a rule that does not say otherwise. Most rules would misread an object that was not rendered. */
-export const DEFAULT_DOUBT_LEVELS: DoubtLevels = { 'not-rendered': 'off' };
-
-/** Whether a unit, a cluster or an object has this doubt. Those of a unit's parent or cluster are not its own. */
+/** Whether a unit or a cluster has this doubt. Those of a unit's parent or cluster are not its own. */
 export const hasDoubt = <Kind extends Doubt>(
   holder: { readonly doubts: readonly Kind[] } | undefined,
   doubt: NoInfer<Kind>,

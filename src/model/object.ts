@@ -1,4 +1,3 @@
-import type { ObjectDoubt } from './doubt.ts';
 import { Field, isMapping } from './field.ts';
 import type { Origin, Path } from './origin.ts';
 import { mayEqual } from './unknown.ts';
@@ -35,8 +34,6 @@ export interface Provenance {
   readonly chartCrd?: boolean;
   /** Only one of Helm's actions renders it. */
   readonly only?: 'install' | 'upgrade';
-  /** Read from a template's text because `helm` is missing, so only a Job's name, TTL and hook are known. */
-  readonly skeleton?: boolean;
 }
 
 export function splitApiVersion(apiVersion: string): { group: string; version: string } {
@@ -63,10 +60,6 @@ export class KubeObject extends Field implements Reference {
     this.name = metadata.at('name').text() ?? '';
     this.namespace = metadata.at('namespace').text() || undefined;
     this.provenance = provenance;
-  }
-
-  get doubts(): readonly ObjectDoubt[] {
-    return this.provenance.skeleton ? ['not-rendered'] : [];
   }
 
   /** For messages: `Job shop/migrate`. */

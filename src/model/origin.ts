@@ -60,8 +60,6 @@ export interface Call {
   readonly origin: Origin;
   /** The values that the conditions around it read. */
   readonly selectedBy?: readonly Origin[];
-  /** It was found by reading the template's text, and stands under a condition that may be false. */
-  readonly conditional?: boolean;
 }
 
 export const startOf = (file: string): Origin => ({ kind: 'text', file, start: 0, end: 0 });

@@ -42,7 +42,8 @@ export async function buildRoots(builder: WorldBuilder, inputs: OpenInputs): Pro
     findGroups(builder),
     chartCandidates(builder, inputs, opened),
   ]);
-  const all = [...groups.flatMap((group) => groupCandidates(builder, group)), ...charts];
+  const grouped = await Promise.all(groups.map((group) => groupCandidates(builder, group)));
+  const all = [...grouped.flat(), ...charts];
   let candidates = all.filter((candidate) => !candidate.isReached());
   // Likely parents go first, so that a child is built once, as its parent renders it.
   while (candidates.length) {
@@ -124,8 +125,10 @@ function recordUnseen(builder: WorldBuilder, overlay: string, { gaps, failures }
   }
 }
 
-function groupCandidates(builder: WorldBuilder, { name, objects, overlayFile }: Group): Candidate[] {
-  const { context } = builder;
+const targetsOf = ({ context }: WorldBuilder, objects: readonly KubeObject[]) =>
+  Promise.all(objects.map((object) => controllerOf(object)?.pathsOf(context, object) ?? []));
+
+async function groupCandidates(builder: WorldBuilder, { name, objects, overlayFile }: Group): Promise<Candidate[]> {
   const declarations = objects.filter(controllerOf);
   const surroundings = objects.filter((object) => !controllerOf(object));
   const lists = new Map<unknown, WorkList>();
@@ -135,12 +138,13 @@ function groupCandidates(builder: WorldBuilder, { name, objects, overlayFile }: 
     unreached.length = unreached.findLastIndex((file) => !builder.isReached(file)) + 1;
     return unreached.length > 0;
   };
+  const allTargets = await targetsOf(builder, declarations);
 
-  return declarations.map((declaration) => {
+  return declarations.map((declaration, index) => {
     const controller = controllerOf(declaration);
     const file = builder.fileOf(declaration);
     const home = overlayFile ? name : file;
-    const targets = controller?.pathsOf(context, declaration) ?? [];
+    const targets = allTargets[index] ?? [];
     const shares = controller?.rootsShareCluster;
     return {
       home,
@@ -195,7 +199,7 @@ async function chartCandidates(builder: WorldBuilder, inputs: OpenInputs, opened
       const file = childPath(chart, 'Chart.yaml');
       const renders = await renderOpenChart(context, chart, inputs);
       const objects = renders.flatMap(({ content }) => content.objects);
-      const targets = objects.flatMap((object) => controllerOf(object)?.pathsOf(context, object) ?? []);
+      const targets = (await targetsOf(builder, objects)).flat();
       return {
         home: chart,
         file,

@@ -24,7 +24,7 @@ export async function plantFaults(directory, sample, seed) {
   }
 }
 
-const isGap = ({ objects, gaps }) => gaps.length > 0 && objects.every(({ provenance }) => provenance.skeleton);
+const isGap = ({ objects, gaps }) => gaps.length > 0 && !objects.length;
 
 function survey(world, root, sample, seed) {
   const units = world.units('flux', 'helm-controller', 'argo', 'helm');

@@ -67,7 +67,7 @@ const MAY_PASS: readonly FaultKind[] = ['notString', 'noImage', 'missing', 'form
 
 /** Whether the base's object is in the cluster: it was valid, was applied, and was not deleted as a finished hook. */
 function isLive({ unit, object }: OwnedObject): boolean {
-  if (hasDoubt(object, 'not-rendered') || unit.treatment(object).role === 'skipped') return false;
+  if (unit.treatment(object).role === 'skipped') return false;
   const { number } = versionOf('kube', unit.cluster.givenVersions);
   if (isJob(object) && faultsOf(object, number).some(({ kind }) => !MAY_PASS.includes(kind))) return false;
   if (
@@ -82,8 +82,7 @@ function isLive({ unit, object }: OwnedObject): boolean {
 function isUpdated({ before, after: { unit, object } }: Pair<OwnedObject>): boolean {
   const { role, recreated } = unit.treatment(object);
   if (role === 'skipped' || role === 'create-only' || (role === 'hook' && recreated)) return false;
-  if (hasDoubt(object, 'not-rendered') || object.at('metadata', 'name').derivation?.unstable?.guarded === false)
-    return false;
+  if (object.at('metadata', 'name').derivation?.unstable?.guarded === false) return false;
   return unit.lifecycle().updatesInPlace(object, before.unit);
 }
 

@@ -49,9 +49,9 @@ const directoriesOf = (paths: readonly string[]): string[] =>
   });
 
 /** Generators are run only if the template gives no hint. One that needs cluster Secrets cannot run yet. */
-function pathsOfSet(context: DeployContext, set: KubeObject): string[] {
+async function pathsOfSet(context: DeployContext, set: KubeObject): Promise<string[]> {
   const fixed = directoriesOf(writtenPaths(set.at('spec', 'template', 'spec')));
-  return fixed.length || usesClusters(set) ? fixed : directoriesOf(previewPaths(context, set));
+  return fixed.length || usesClusters(set) ? fixed : directoriesOf(await previewPaths(context, set));
 }
 
 const usesClusters = memoize((set: KubeObject) =>

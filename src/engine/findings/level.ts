@@ -1,6 +1,6 @@
 /** Turns the doubts about a report into its level. */
 
-import { DEFAULT_DOUBT_LEVELS, type Doubt, LIMITS } from '../../model/doubt.ts';
+import { type Doubt, LIMITS } from '../../model/doubt.ts';
 import { type Level, lower } from '../../model/level.ts';
 import type { Report, Rule } from '../../model/rule.ts';
 
@@ -10,10 +10,10 @@ import type { Report, Rule } from '../../model/rule.ts';
  */
 export function levelOf(report: Report, rule: Rule, configured: Level | undefined): Level | 'off' {
   const { unit, object, restsOn = [] } = report;
-  const doubts = [unit?.doubts, unit?.cluster.doubts, object?.doubts, restsOn].flatMap((each): Doubts => each ?? []);
+  const doubts = [unit?.doubts, unit?.cluster.doubts, restsOn].flatMap((each): Doubts => each ?? []);
   let level = report.level ?? rule.level;
   for (const doubt of doubts) {
-    const allowed = report.doubts?.[doubt] ?? rule.doubts?.[doubt] ?? DEFAULT_DOUBT_LEVELS[doubt];
+    const allowed = report.doubts?.[doubt] ?? rule.doubts?.[doubt];
     if (allowed === 'off') return 'off';
     if (allowed) level = lower(level, allowed);
   }

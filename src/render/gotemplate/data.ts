@@ -2,7 +2,8 @@
 import { isMapping, type Mapping } from '../../model/field.ts';
 import type { Path } from '../../model/origin.ts';
 import { isUnknown, unknownValue } from '../../model/unknown.ts';
-import { DICT, GoMap, int64, Slice, STRING_MAP, type Value } from './values.ts';
+import { show } from './show.ts';
+import { DICT, GoMap, Integer, int64, Slice, STRING_MAP, type Value } from './values.ts';
 
 /** On a mapping: it has more keys than can be seen, so any that it lacks is unknown. */
 export const OPEN = Symbol('open');
@@ -27,6 +28,7 @@ export function entry(mapping: Mapping, key: string): unknown {
 export function fromData(data: unknown, path?: Path): Value {
   if (typeof data === 'bigint') return int64(data);
   if (typeof data === 'string' || typeof data === 'number' || typeof data === 'boolean') return data;
+  if (data instanceof Integer) return data;
   if (isMapping(data)) return mapOf(data, path);
   if (!Array.isArray(data)) return null;
   const slice = new Slice(data.map((item, index) => fromData(item, path && [...path, index])));
@@ -48,3 +50,6 @@ export function mapOf(data: Mapping, path?: Path, type = STRINGS in data ? STRIN
   map.isOpen = OPEN in data;
   return map;
 }
+
+/** As Go's `%v`. */
+export const showData = (data: unknown): string => show(fromData(data));

@@ -2,7 +2,7 @@
 import { nearest } from '../../base/spelling.ts';
 import type { Field } from '../../model/field.ts';
 import type { Loss } from '../../model/rendered.ts';
-import { showFloat } from '../gotemplate-old/values.ts';
+import { showFloat } from '../gotemplate/show.ts';
 import { type GoType, isList, usualName } from './go-types.ts';
 
 /** What a lenient `conform` drops or converts. `textOf` gives a scalar as it is written. */

@@ -1,6 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { Header } from 'tar';
-import { onTestFinished } from 'vitest';
+import { describe, onTestFinished } from 'vitest';
 import { noCache } from '../../../src/host/cache.ts';
 import { Scratch } from '../../../src/host/scratch.ts';
 import { memoryTree } from '../../../src/host/tree.ts';
@@ -35,7 +35,7 @@ export function archiveOf(entries) {
 /** Renders the chart in `app/`. Other files are named from there, so `../prod.yaml` lies beside it. */
 export async function render(
   files,
-  { valueFiles = [], values = [], cache = noCache, tree = undefined, ...request } = {},
+  { valueFiles = [], values = [], cache = noCache, tree = undefined, renderer = undefined, ...request } = {},
 ) {
   const entries = Object.entries({ 'Chart.yaml': metadata(), ...files });
   const paths = entries.map(([name, content]) => [
@@ -50,7 +50,7 @@ export async function render(
     runs++;
     return work(new AbortController().signal);
   };
-  const context = { ...renderContext(repository, scratch), cache, run };
+  const context = { ...renderContext(repository, scratch), cache, run, renderer };
   const layers = valueFiles.map((file) => ({ kind: 'values', values: repository.documents(file, 'kubectl')[0] }));
   const again = () =>
     renderChart(context, {
@@ -78,10 +78,19 @@ export async function render(
   return { ...result, data, failure, show, trace, again, runs: () => runs };
 }
 
-/** Declares the same tests for Helm 3 and Helm 4. `body` gets a `render` that uses that one. */
+/** Declares the same tests for the engine as Helm 3 and as Helm 4. `body` gets a `render` that follows that one. */
 export function describeHelms(title, body) {
-  for (const tool of ['helm', 'helm3'])
+  for (const helm of [3, 4])
+    describe(`${title} (as Helm ${helm})`, () => body((files, options) => render(files, { helm, ...options })));
+}
+
+/** Declares the same tests for the programs of Helm 3 and Helm 4. `body` gets a `render` that runs that one. */
+export function describePrograms(title, body) {
+  for (const [tool, helm] of [
+    ['helm3', 3],
+    ['helm', 4],
+  ])
     describeWith(tool, `${title} (${tool})`, () =>
-      body((...args) => withPath([toolPath(tool)], () => render(...args))),
+      body((files, options) => withPath([toolPath(tool)], () => render(files, { helm, renderer: 'helm', ...options }))),
     );
 }

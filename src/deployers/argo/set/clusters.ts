@@ -4,7 +4,7 @@ import { isEmptySelector } from '../../../kube/selector.ts';
 import type { Field, Mapping } from '../../../model/field.ts';
 import type { KubeObject } from '../../../model/object.ts';
 import { isUnknown } from '../../../model/unknown.ts';
-import { STRINGS } from '../../../render/gotemplate-old/values.ts';
+import { STRINGS } from '../../../render/gotemplate/data.ts';
 import { SECRET_TYPE, secretValue } from '../../../tools/argo/destinations.ts';
 import { type Generator, unseen } from './expansion.ts';
 import { doubted, flattened, normalize, type Parameters, parameters } from './parameters.ts';

@@ -6,45 +6,27 @@ import type { Gap } from '../../../model/rendered.ts';
 import type { TemplateFault } from '../../../model/units/argo.ts';
 import { unknownValue } from '../../../model/unknown.ts';
 import { causedBy, listOf, withEntries } from '../../../model/write.ts';
-import type { Remark } from '../../../render/gotemplate-old/evaluate.ts';
-import { functionsWith, strict } from '../../../render/gotemplate-old/functions.ts';
-import { type Output, renderTemplate } from '../../../render/gotemplate-old/index.ts';
-import { TemplateError } from '../../../render/gotemplate-old/syntax.ts';
-import { asNumber, asString, entry } from '../../../render/gotemplate-old/values.ts';
-import { normalize } from './parameters.ts';
-
-const functions = functionsWith({
-  normalize: (name) => normalize(asString(name)),
-  slugify: strict(slugify),
-  fromYaml: 'unevaluated',
-  fromYamlArray: 'unevaluated',
-});
+import { entry } from '../../../render/gotemplate/data.ts';
+import type { Output, Remark } from '../../../render/gotemplate/index.ts';
+import type { runGoTemplate } from './functions.ts';
 
 const TAG = /\{\{([^{}]*)\}\}/g;
 const TAG_OR_TEXT = new RegExp(`${TAG.source}|[^{]+|\\{`, 'g');
 /** What a generator could name a parameter. Anything else between braces is meant for another engine. */
 const PLAIN_KEY = /^\w[\w./[\]-]*$/;
 
-/** `slugify [length [wholeWords]] name` */
-function slugify(...args: unknown[]): string {
-  const [length = 50, wholeWords = true] = args.slice(0, -1);
-  const slug = normalize(asString(args.at(-1))).replace(/[-.]+/g, '-');
-  const limit = asNumber(length);
-  if (limit <= 0 || slug.length <= limit) return slug;
-  const lastBreak = slug.lastIndexOf('-', limit);
-  return slug.slice(0, wholeWords && lastBreak > 0 ? lastBreak : limit);
-}
-
 /** Renders strings of one ApplicationSet, and keeps what went wrong. A string that fails becomes an unknown value. */
 export class Interpolator {
   readonly goTemplate: boolean;
   readonly faults: TemplateFault[] = [];
   readonly gaps: Gap[] = [];
+  readonly #run: typeof runGoTemplate | undefined;
   readonly #strictKeys: boolean;
 
-  constructor(spec: Field) {
+  constructor(spec: Field, run: typeof runGoTemplate | undefined) {
     const options = spec.at('goTemplateOptions').items();
-    this.goTemplate = spec.at('goTemplate').value === true;
+    this.goTemplate = run !== undefined;
+    this.#run = run;
     this.#strictKeys = options.some(({ value }) => value === 'missingkey=error');
   }
 
@@ -81,22 +63,24 @@ export class Interpolator {
   /** `undefined` if the template fails. */
   render(field: Field, values: Mapping): Output | undefined {
     const template = field.text() ?? '';
-    if (!this.goTemplate) return substitute(template, values);
-    try {
-      const output = renderTemplate(template, values, { functions, strictKeys: this.#strictKeys });
-      for (const remark of output.remarks) this.#note(field, remark);
-      return output;
-    } catch (error) {
-      if (!(error instanceof TemplateError)) throw error;
-      const { kind, span, subject, message } = error;
-      if (kind === 'limit') this.#giveUp(field, span, `a template is not run, since ${message}`, 'simplify it');
-      else this.faults.push({ ...placeOf(field, span), is: kind, name: subject, cause: message });
-      return undefined;
+    const result = this.#run ? this.#run(template, values, this.#strictKeys) : substitute(template, values);
+    if ('text' in result) {
+      for (const remark of result.remarks) this.#note(field, remark);
+      return result;
     }
+    const { kind, place, message } = result.error;
+    if (kind === 'limit') this.#giveUp(field, place, `a template is not run, since ${message}`, 'simplify it');
+    else if (kind === 'declined')
+      this.#giveUp(field, place, `a template is not run, since it holds ${message}`, 'simplify it');
+    else {
+      const is = kind === 'syntax' ? kind : kind === 'undefined-function' ? 'function' : 'execution';
+      this.faults.push({ ...placeOf(field, place), is, name: result.name, cause: message });
+    }
+    return undefined;
   }
 
   #note(field: Field, { is, span, subject }: Remark): void {
-    if (is === 'unevaluated') {
+    if (is === 'declined') {
       this.#giveUp(field, span, `the template function ${subject} is not evaluated`, 'give the value as a parameter');
     } else if (is !== 'undecided') this.faults.push({ ...placeOf(field, span), is, name: subject });
   }
@@ -104,6 +88,12 @@ export class Interpolator {
   #giveUp(field: Field, span: Span, reason: string, remedy: string): void {
     this.gaps.push({ reason, remedy, at: placeOf(field, span).at });
   }
+}
+
+/** The engine takes a while to load, so only a set with Go templates waits for it. */
+export async function interpolatorsFor(spec: Field): Promise<() => Interpolator> {
+  const engine = spec.at('goTemplate').value === true ? await import('./functions.ts') : undefined;
+  return () => new Interpolator(spec, engine?.runGoTemplate);
 }
 
 /** The default dialect, in which a key that is not there stays as written. */

@@ -3,7 +3,7 @@ import type { Field } from '../../../model/field.ts';
 import { buildFailure } from '../../../model/rendered.ts';
 import { isUnknown } from '../../../model/unknown.ts';
 import { removeIn } from '../../../model/write.ts';
-import { entry, isOpen, OPEN, STRINGS, show } from '../../../render/gotemplate-old/values.ts';
+import { entry, isOpen, OPEN, STRINGS, showData } from '../../../render/gotemplate/data.ts';
 import { clusters } from './clusters.ts';
 import { type Expansion, type Generator, unseen } from './expansion.ts';
 import { git } from './git.ts';
@@ -90,7 +90,7 @@ function matrix(expansion: Expansion, settings: Field, outer?: Parameters): Para
 function checkAgreement(a: Parameters, b: Parameters, at: Field): void {
   const clash = Object.keys(b.values).find((key) => {
     const pair = [a.values[key], b.values[key]];
-    return Object.hasOwn(a.values, key) && !pair.some(isUnknown) && show(pair[0]) !== show(pair[1]);
+    return Object.hasOwn(a.values, key) && !pair.some(isUnknown) && showData(pair[0]) !== showData(pair[1]);
   });
   if (clash === undefined || a.placeholder || b.placeholder) return;
   const remedy = clash.startsWith('path') ? 'set pathParamPrefix' : 'rename one';
@@ -140,7 +140,7 @@ function checkUnique(
   const [, repeat] = [...groupBy(sets, keyOf).values()].find((group) => group.length > 1) ?? [];
   if (!repeat) return;
   const shared = keys.map((key) =>
-    Object.hasOwn(repeat.values, key) ? `${key} ${show(repeat.values[key])}` : `no ${key}`,
+    Object.hasOwn(repeat.values, key) ? `${key} ${showData(repeat.values[key])}` : `no ${key}`,
   );
   const cause = `two parameter sets of one generator have ${shared.join(' and ')}, so they cannot be merged`;
   throw buildFailure(cause, repeat.elements.at(-1)?.at ?? item);

@@ -13,7 +13,7 @@ import type { DeployContext, Placement } from '../../deployer.ts';
 import { buildApplication } from '../application.ts';
 import { argoVersion } from '../installation.ts';
 import { argoUnit } from '../unit.ts';
-import { Interpolator } from './dialect.ts';
+import { type Interpolator, interpolatorsFor } from './dialect.ts';
 import type { Expansion } from './expansion.ts';
 import { generate, generatorsIn } from './generators.ts';
 import { flattened, type Parameters, parameters } from './parameters.ts';
@@ -24,6 +24,7 @@ interface SetBuild {
   readonly context: DeployContext;
   readonly set: KubeObject;
   readonly placement: Placement;
+  newInterpolator(): Interpolator;
 }
 
 /** The template, filled with one set of parameters. */
@@ -41,8 +42,8 @@ export async function buildApplicationSet(
   set: KubeObject,
   placement: Placement,
 ): Promise<ArgoUnit[]> {
-  const build = { context, set, placement };
   const spec = set.at('spec');
+  const build = { context, set, placement, newInterpolator: await interpolatorsFor(spec) };
   const items = spec.at('generators');
   if (!Array.isArray(items.value)) return withoutGenerators(build);
   const runs = items.items().flatMap((item) => generatorsIn(item).map(([name]) => expand(build, item, name)));
@@ -64,14 +65,15 @@ function withoutGenerators(build: SetBuild): ArgoUnit[] {
   const { parent } = placement;
   const isApplied =
     parent !== undefined && !hasDoubt(parent, 'open-input') && !parent.doubts.some((doubt) => LIMITS[doubt]);
-  if (items.present || isApplied) return [failed(build, generationOf(parameters({}), new Interpolator(spec)), failure)];
+  if (items.present || isApplied)
+    return [failed(build, generationOf(parameters({}), build.newInterpolator()), failure)];
   placement.addGap({ reason: failure.message, remedy: 'add spec.generators', at: failure.at });
   return [];
 }
 
 /** The source paths that a set gives without its installation, as a guess at what it reads. */
-export function previewPaths(context: DeployContext, set: KubeObject): string[] {
-  const interpolator = new Interpolator(set.at('spec'));
+export async function previewPaths(context: DeployContext, set: KubeObject): Promise<string[]> {
+  const interpolator = (await interpolatorsFor(set.at('spec')))();
   const expansion: Expansion = { context, secrets: [], interpolator, gaps: [] };
   return set
     .at('spec', 'generators')
@@ -89,7 +91,7 @@ export function previewPaths(context: DeployContext, set: KubeObject): string[] 
 
 async function expand(build: SetBuild, item: Field, name: string): Promise<ArgoUnit[]> {
   const { context, set, placement } = build;
-  const interpolator = new Interpolator(set.at('spec'));
+  const interpolator = build.newInterpolator();
   const expansion: Expansion = { context, secrets: placement.cluster.all('', 'Secret'), interpolator, gaps: [] };
   const sets = attempt(() => generate(expansion, item, name));
   const gaps = [...expansion.gaps, ...interpolator.gaps];
@@ -105,8 +107,8 @@ async function expand(build: SetBuild, item: Field, name: string): Promise<ArgoU
   return Promise.all(drafts.map((each) => generateOne(build, each, isCommon)));
 }
 
-function fill({ context, set }: SetBuild, template: Field, given: Parameters): Draft {
-  const interpolator = new Interpolator(set.at('spec'));
+function fill({ context, set, newInterpolator }: SetBuild, template: Field, given: Parameters): Draft {
+  const interpolator = newInterpolator();
   const plain = instantiate(set, template, given, interpolator);
   const patch = set.at('spec', 'templatePatch');
   const isPatched = patch.string() && atLeast(argoVersion(context), '2.10');

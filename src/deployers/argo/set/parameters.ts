@@ -1,6 +1,6 @@
 import { isMapping, type Mapping } from '../../../model/field.ts';
 import type { Labelled } from '../../../model/origin.ts';
-import { OPEN, show } from '../../../render/gotemplate-old/values.ts';
+import { OPEN, showData } from '../../../render/gotemplate/data.ts';
 
 /** What a generator gives for one Application. Without `goTemplate`, `values` is flat and its keys are dotted. */
 export interface Parameters {
@@ -64,7 +64,7 @@ export function flattened(values: Mapping): Record<string, string> {
   const visit = (container: object, prefix: string) => {
     for (const [key, item] of Object.entries(container)) {
       if (typeof item === 'object' && item) visit(item, `${prefix}${key}.`);
-      else flat[prefix + key] = show(item);
+      else flat[prefix + key] = showData(item);
     }
   };
   visit(values, '');

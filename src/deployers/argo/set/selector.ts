@@ -2,7 +2,7 @@ import { maySelect } from '../../../kube/selector.ts';
 import type { Field, Mapping } from '../../../model/field.ts';
 import { isUnknown } from '../../../model/unknown.ts';
 import { causedBy } from '../../../model/write.ts';
-import { entry } from '../../../render/gotemplate-old/values.ts';
+import { entry } from '../../../render/gotemplate/data.ts';
 
 /** `maybe` when it turns on an unknown value. `labels` may be open. */
 export function selects(selector: Field, labels: Mapping): 'yes' | 'no' | 'maybe' {

@@ -4,7 +4,7 @@ import { KubeObject } from '../../../model/object.ts';
 import type { Origin } from '../../../model/origin.ts';
 import { attempt, buildFailure, Failure } from '../../../model/rendered.ts';
 import { causedBy, listOf, mappingOf, mergePatch, removeIn, setIn, withEntries } from '../../../model/write.ts';
-import type { Output } from '../../../render/gotemplate-old/index.ts';
+import type { Output } from '../../../render/gotemplate/index.ts';
 import { parseEmbedded } from '../../../yaml/parse.ts';
 import { type Interpolator, spanOrigin } from './dialect.ts';
 import type { Parameters } from './parameters.ts';

@@ -2,7 +2,7 @@ import { memoize } from '../../../base/collections.ts';
 import { type Field, isMapping, type Mapping } from '../../../model/field.ts';
 import { unknownValue } from '../../../model/unknown.ts';
 import { causedBy, listOf, mappingOf, mapStrings, withEntries } from '../../../model/write.ts';
-import { OPEN } from '../../../render/gotemplate-old/values.ts';
+import { OPEN } from '../../../render/gotemplate/data.ts';
 import { absolute } from '../../../scripts/shell/directories.ts';
 import type { Inputs } from '../inputs.ts';
 import type { State } from './state.ts';

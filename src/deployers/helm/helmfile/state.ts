@@ -2,7 +2,7 @@ import { dirname } from '../../../base/path.ts';
 import { Field, isMapping, type Mapping } from '../../../model/field.ts';
 import { type Origin, startOf } from '../../../model/origin.ts';
 import { anything, attempt, buildFailure, Failure, type Gap } from '../../../model/rendered.ts';
-import { OPEN } from '../../../render/gotemplate-old/values.ts';
+import { OPEN } from '../../../render/gotemplate/data.ts';
 import { mergeValues } from '../../../render/helm/values/merge.ts';
 import { filesNamed } from '../../../scripts/shell/directories.ts';
 import { Excerpt } from '../../../scripts/shell/excerpt.ts';

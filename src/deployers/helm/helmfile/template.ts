@@ -1,66 +1,45 @@
+import { memoize } from '../../../base/collections.ts';
 import { dirname } from '../../../base/path.ts';
 import { Field, isMapping, type Mapping } from '../../../model/field.ts';
 import { buildFailure } from '../../../model/rendered.ts';
 import { isOpaque, unknownValue } from '../../../model/unknown.ts';
 import { causedBy, listOf, mappingOf, mapStrings } from '../../../model/write.ts';
-import { type Functions, functionsWith, strict } from '../../../render/gotemplate-old/functions.ts';
-import { type Output, renderTemplate } from '../../../render/gotemplate-old/index.ts';
-import { TemplateError } from '../../../render/gotemplate-old/syntax.ts';
-import { asString, CallError, entry } from '../../../render/gotemplate-old/values.ts';
+import { TemplateError } from '../../../render/gotemplate/errors.ts';
+import type { Functions } from '../../../render/gotemplate/function.ts';
+import { type Output, renderTemplate } from '../../../render/gotemplate/index.ts';
+import { int } from '../../../render/gotemplate/values.ts';
 import { pathsFor } from '../../../scripts/shell/directories.ts';
 import type { Excerpt } from '../../../scripts/shell/excerpt.ts';
 import { YamlNode } from '../../../scripts/yaml-node.ts';
 import type { Repository } from '../../../snapshot/repository.ts';
 import { parseValues, YamlError } from '../../../yaml/parse.ts';
-
-const UNEVALUATED = `exec envExec fetchSecretValue expandSecretRefs readDir readDirEntries isFile isDir tpl include
-  setValueAtPath sprigGet expandenv`.split(/\s+/);
+import { helmfileFunctions } from './functions.ts';
 
 const MAX_LINE = 200;
 
-const fromEnvironment = (name: unknown) => unknownValue(`$${String(name)}`);
+const WITHOUT_FILES = helmfileFunctions(() => undefined);
 
-/** helmfile's own `get` takes a dotted path, perhaps a default, and then the map. */
-function get(path: unknown, ...rest: unknown[]): unknown {
-  let value = rest.at(-1);
-  for (const key of String(path).split('.')) {
-    if (isOpaque(value)) return value;
-    value = isMapping(value) ? entry(value, key) : undefined;
-  }
-  if (value === undefined && rest.length < 2) throw new CallError(`there is no value at ${String(path)}`);
-  return value === undefined ? rest[0] : value;
-}
-
-const OWN_FUNCTIONS = {
-  ...Object.fromEntries(UNEVALUATED.map((name) => [name, 'unevaluated' as const])),
-  env: fromEnvironment,
-  requiredEnv: fromEnvironment,
-  required: (_message, value) => value,
-  get,
-  getOrNil: (path, mapping) => get(path, undefined, mapping),
-  fromYaml: strict(fromYaml),
-  readFile: 'unevaluated',
-} satisfies Parameters<typeof functionsWith>[0];
-
-const WITHOUT_FILES = functionsWith(OWN_FUNCTIONS);
-
-function fromYaml(text: unknown): unknown {
-  try {
-    return parseValues(asString(text), 'kubectl')[0] ?? {};
-  } catch (error) {
-    throw error instanceof YamlError ? new CallError(error.message) : error;
-  }
-}
-
-/** `readFile` starts at the template. A file that is not in the repository is unknown. */
+/** `readFile` starts at the template. */
 function functionsFor(repository: Repository, template: Excerpt): Functions {
   if (!template.text.includes('readFile')) return WITHOUT_FILES;
-  const readFile = (path: unknown) => {
-    const [file] = pathsFor(asString(path), [dirname(template.origin.file)]);
-    return (file && repository.textOf(file)) ?? unknownValue('{{readFile …}}');
-  };
-  return functionsWith({ ...OWN_FUNCTIONS, readFile });
+  return helmfileFunctions((path) => {
+    const [file] = pathsFor(path, [dirname(template.origin.file)]);
+    return file && repository.textOf(file);
+  });
 }
+
+/** helmfile reads YAML itself, so unlike in a chart a whole number is an `int`. */
+function withIntegers(data: unknown): unknown {
+  if (typeof data === 'number') return Number.isSafeInteger(data) ? int(data) : data;
+  return Array.isArray(data) ? data.map(withIntegers) : isMapping(data) ? mappingWithIntegers(data) : data;
+}
+
+const mappingWithIntegers = memoize(
+  (data: Mapping): Mapping => ({
+    ...data,
+    ...Object.fromEntries(Object.entries(data).map(([key, value]) => [key, withIntegers(value)])),
+  }),
+);
 
 /** The YAML that a template gives, each value with its place in the template. Throws a `Failure`. */
 export function renderYaml(repository: Repository, template: Excerpt, data: Mapping): Field {
@@ -78,7 +57,8 @@ export function renderYaml(repository: Repository, template: Excerpt, data: Mapp
 function renderExcerpt(template: Excerpt, data: Mapping, functions: Functions): Excerpt {
   const output = run(template.text, data, functions);
   if (output instanceof TemplateError) {
-    const { origin } = template.slice(output.span.start, output.span.end);
+    const { place } = output.frames.at(-1) ?? output;
+    const { origin } = template.slice(place.start, place.end);
     throw buildFailure(`cannot be rendered: ${output.message}`, origin);
   }
   let lastLine = '';
@@ -103,7 +83,7 @@ function asValueOf(lastLine: string, word: string, written: Excerpt): string {
 
 function run(template: string, data: Mapping, functions: Functions): Output | TemplateError {
   try {
-    return renderTemplate(template, data, { functions, strictKeys: true });
+    return renderTemplate(template, mappingWithIntegers(data), { functions, missingKey: 'error' });
   } catch (error) {
     if (error instanceof TemplateError) return error;
     throw error;

@@ -22,7 +22,7 @@ export interface Entry {
   readonly of: Traced;
   readonly key: Key;
   /** The operand that asks for it, or the `range`. */
-  readonly place: Place;
+  readonly place: Operand | Place;
   /** What `set` had put there. */
   readonly written: Traced | undefined;
 }

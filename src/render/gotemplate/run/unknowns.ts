@@ -9,10 +9,13 @@ const words = (text: string): ReadonlySet<string> => new Set(text.split(/\s+/));
 
 /** These copy the text of their arguments, so an unknown word comes through whole and the rest stays known. */
 const COPYING = words(`cat indent join lower nindent normalize print printf println quote squote toJson toPrettyJson
-  toRawJson toString toYaml toYamlPretty trim upper mustToJson mustToYaml`);
+  toRawJson toString toYaml toYamlPretty trim upper mustToRawJson mustToJson mustToYaml`);
 /** These give one of their arguments, or hold them, whatever they are. */
-const CARRYING = words('default coalesce dict list tuple set required ternary append prepend push include tpl');
-const LOOKING_UP = words('index get dig hasKey');
+const CARRYING = words(
+  'default coalesce dict list tuple set required ternary append prepend push include tpl getOrNil',
+);
+const LOOKING_UP = words('index get dig hasKey sprigGet');
+const MERGING = words('merge mergeOverwrite mustMerge mustMergeOverwrite');
 /** A digest of an unknown word still changes exactly when the text around that word does. */
 const DIGESTS = words('adler32sum sha1sum sha256sum sha512sum');
 
@@ -39,6 +42,7 @@ export const asText = (name: string, args: readonly Traced[]): readonly Traced[]
 export function unknownResult(name: string, isShallow: boolean, args: readonly Traced[]): string | undefined {
   if (COPYING.has(name) || CARRYING.has(name)) return undefined;
   const values = args.map(({ value }) => value);
+  if (MERGING.has(name)) return unknownMerge(values);
   if (LOOKING_UP.has(name)) return unknownLookup(name, values);
   if (name === 'not' || name === 'empty') return values.find(isOpaque);
   return values.map((value) => wordWithin(value, isShallow ? 0 : Number.POSITIVE_INFINITY)).find(Boolean);
@@ -48,6 +52,17 @@ function wordWithin(value: Value | undefined, depth: number): string | undefined
   if (typeof value === 'string') return firstUnknownIn(value);
   if (value instanceof GoMap && value.isOpen) return unknownEntry('…');
   return depth > 0 ? [...partsOf(value)].map((part) => wordWithin(part, depth - 1)).find(Boolean) : undefined;
+}
+
+/** A map that something unseen is merged into may have any entry afterwards. */
+function unknownMerge(values: readonly (Value | undefined)[]): string | undefined {
+  const [target] = values;
+  const word = values.map((value) => wordWithin(value, 0)).find(Boolean);
+  if (word && target instanceof GoMap) {
+    target.entries.clear();
+    target.isOpen = true;
+  }
+  return word;
 }
 
 function unknownLookup(name: string, values: readonly (Value | undefined)[]): string | undefined {

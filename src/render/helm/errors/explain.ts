@@ -1,6 +1,6 @@
 /** Says where a render failed, and which value caused it. */
 import { lineAt } from '../../../yaml/lines.ts';
-import type { TemplateError } from '../../gotemplate/errors.ts';
+import type { ErrorKind, TemplateError } from '../../gotemplate/errors.ts';
 import { piecesIn } from '../../gotemplate/provenance/align.ts';
 import { writersOf } from '../../gotemplate/provenance/writers.ts';
 import type { Traced } from '../../gotemplate/run/traced.ts';
@@ -15,6 +15,11 @@ import { asClause, type ChartError } from './error.ts';
 
 /** What Helm gives each template. Only a slip looks for one of these anywhere else, or spells one in another way. */
 const BUILT_IN = /^(?:values?|release|chart|capabilities|template|files)$/i;
+
+const OPENINGS: Partial<Record<ErrorKind, string>> = {
+  declined: 'synclint does not implement ',
+  limit: 'the template is stopped, as ',
+};
 
 const isNothing = ({ value }: Traced): boolean => value === undefined || value === null || value === '';
 
@@ -34,7 +39,7 @@ export function explainTemplate(release: Release, { file, error }: NamedFile & {
   const isNamed = !name || kind === 'demand' || message.includes(`.Values.${name}`);
   const because =
     slip ?? (isNamed ? '' : value.field.present ? `, from the value ${name}` : `, as the value ${name} is not set`);
-  const text = kind === 'declined' ? `synclint does not implement ${message}` : message;
+  const text = `${OPENINGS[kind] ?? ''}${message}`;
   const isOfText = depth > 0 && (kind === 'syntax' || kind === 'undefined-function');
   return {
     kind: isOfText ? 'execution' : kind,

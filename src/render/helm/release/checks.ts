@@ -7,7 +7,7 @@ import type { ChartError } from '../errors/error.ts';
 import { remedyIfGap } from '../errors/gaps.ts';
 import { checkSchemas } from '../values/schema.ts';
 import { kubeVersionOf } from './capabilities.ts';
-import { failureOf, notRendered } from './install.ts';
+import { notRendered } from './install.ts';
 import type { Release } from './release.ts';
 
 export interface Checked {
@@ -40,7 +40,7 @@ export async function checkRelease(release: Release, lacksDependency: boolean): 
       lacks: wantsValue ? 'value' : undefined,
     };
     const remedy = remedyIfGap(release, error, lacksDependency);
-    if (!remedy) return { gaps: [], failure: failureOf(error), mayRender: false };
+    if (!remedy) return { gaps: [], failure: buildFailure(error.cause, error.at), mayRender: false };
     gaps.push({ reason: `chart ${chart.name} is rendered without its schema: ${cause}`, remedy, at: error.at });
   }
   const version = kubeVersionOf(release);
@@ -49,5 +49,5 @@ export async function checkRelease(release: Release, lacksDependency: boolean): 
   const error: ChartError = { kind: 'kubeVersion', cause, at: chart.metadata.at('kubeVersion').origin };
   return version.assumed
     ? { gaps: [notRendered(release, error, 'give the version with --kube-version')], mayRender: false }
-    : { gaps: [], failure: failureOf(error), mayRender: false };
+    : { gaps: [], failure: buildFailure(error.cause, error.at), mayRender: false };
 }

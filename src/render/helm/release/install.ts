@@ -1,4 +1,4 @@
-import { anything, buildFailure, Failure, type Gap } from '../../../model/rendered.ts';
+import { anything, buildFailure, type Failure, type Gap } from '../../../model/rendered.ts';
 import type { ChartError } from '../errors/error.ts';
 import { remedyIfGap } from '../errors/gaps.ts';
 import { repairFor } from '../errors/repairs.ts';
@@ -34,15 +34,12 @@ export async function install(release: Release, renderer: Renderer, lacksDepende
     const repair =
       remedy && errors.length < MAX_REPAIRS ? repairFor(release.chart, variant, result, errors) : undefined;
     errors.push(result);
-    if (!remedy) return { gaps, failure: failureOf(result), isDeclined: isDeclined() };
+    if (!remedy) return { gaps, failure: buildFailure(result.cause, result.at), isDeclined: isDeclined() };
     if (!repair) return { gaps: [notRendered(release, result, remedy)], isDeclined: isDeclined() };
     gaps.push({ reason: `${repair.effect}: ${result.cause}`, remedy, at: result.at, hides: repair.hides });
     variant = { ...variant, ...repair.change };
   }
 }
-
-export const failureOf = ({ kind, cause, at }: ChartError): Failure =>
-  kind === 'limit' ? new Failure('unreadable', cause, at) : buildFailure(cause, at);
 
 export const notRendered = ({ chart }: Release, { cause, at }: ChartError, remedy: string): Gap => ({
   reason: `chart ${chart.name} does not render: ${cause}`,

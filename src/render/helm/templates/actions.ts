@@ -1,7 +1,7 @@
 /** The actions of a chart's template, and what can be told about each from its tokens without parsing it. */
 
 import type { Span } from '../../../base/span.ts';
-import { lex, type Token } from '../../gotemplate-old/lexer.ts';
+import { lex, type Token } from './lexer.ts';
 
 export interface Action extends Span {
   /** A comment has none. */

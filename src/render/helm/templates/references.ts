@@ -1,6 +1,6 @@
 import type { Span } from '../../../base/span.ts';
-import type { Token } from '../../gotemplate-old/lexer.ts';
 import { type Action, stringOf } from './actions.ts';
+import type { Token } from './lexer.ts';
 
 export interface ValueReference extends Span {
   readonly path: readonly string[];

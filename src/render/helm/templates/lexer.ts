@@ -2,7 +2,7 @@
  * Finds the `{{ }}` actions of a Go template and splits each into words, literals and punctuation. Whether a word is
  * valid is left to the parser, so that the text of a chart can be searched even where Go would refuse it.
  */
-import type { Span } from '../../base/span.ts';
+import type { Span } from '../../../base/span.ts';
 
 export interface Token extends Span {
   /** A literal in quotes, one of `( ) | , = := : }`, or a word such as `if`, `-1.5` or `$.Values.image.tag`. */

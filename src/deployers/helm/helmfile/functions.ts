@@ -1,0 +1,58 @@
+/** The functions of a helmfile's templates: Sprig's, and those of helmfile's `pkg/tmpl`. */
+import { isOpaque, unknownValue } from '../../../model/unknown.ts';
+import { unknownEntry } from '../../../render/gotemplate/data.ts';
+import { mapFromYaml, reader } from '../../../render/gotemplate/encoding/readers.ts';
+import { toYaml } from '../../../render/gotemplate/encoding/yaml.ts';
+import { CallError, Declined } from '../../../render/gotemplate/errors.ts';
+import { type Functions, fn, functionsOf, shallow, variadic } from '../../../render/gotemplate/function.ts';
+import { BUILTINS } from '../../../render/gotemplate/functions/builtins.ts';
+import { SPRIG } from '../../../render/gotemplate/functions/sprig/index.ts';
+import type { Traced } from '../../../render/gotemplate/run/traced.ts';
+import { type GoFunction, GoMap, type Value } from '../../../render/gotemplate/values.ts';
+
+/** These run programs, ask servers, or look at files that may lie outside the repository. */
+const DECLINED = `exec envExec fetchSecretValue expandSecretRefs readDir readDirEntries isFile isDir include
+  setValueAtPath expandenv getHostByName`.split(/\s+/);
+
+const declined = (name: string) =>
+  variadic([], 'any', () => {
+    throw new Declined(`the function ${name}`);
+  });
+
+const fromEnvironment = fn(['string'], (name) => unknownValue(`$${name}`));
+
+function valueAt(path: string, start: Value | undefined): Value | undefined {
+  let value = start;
+  for (const key of path.split('.').filter(Boolean)) {
+    if (isOpaque(value)) return value;
+    if (!(value instanceof GoMap)) return undefined;
+    value = value.entries.has(key) || !value.isOpen ? value.entries.get(key) : unknownEntry(key);
+  }
+  return value;
+}
+
+/** helmfile's own `get` takes a dotted path, perhaps a default, and then the map. */
+function get(path: string, rest: readonly Value[]): Value {
+  const value = valueAt(path, rest.at(-1));
+  if (value === undefined && rest.length < 2) throw new CallError(`there is no value at ${path}`);
+  return value === undefined ? (rest[0] ?? null) : value;
+}
+
+const OWN: Readonly<Record<string, GoFunction>> = {
+  ...Object.fromEntries(DECLINED.map((name) => [name, declined(name)])),
+  env: fromEnvironment,
+  requiredEnv: fromEnvironment,
+  required: shallow(fn(['string', 'any'], (_message, value) => value)),
+  get: shallow(variadic(['string'], 'any', get)),
+  getOrNil: shallow(fn(['string', 'any'], (path, mapping) => valueAt(path, mapping) ?? null)),
+  sprigGet: SPRIG.get as GoFunction,
+  tpl: shallow(fn(['string', 'any'], (_text, _dot, call) => call.expand(...(call.traced as [Traced, Traced])))),
+  toYaml: fn(['any'], (value) => `${toYaml(value)}\n`),
+  fromYaml: reader(mapFromYaml),
+};
+
+/** `readFile` gives nothing for a file that is not in the repository, whose text is then unknown. */
+export const helmfileFunctions = (readFile: (path: string) => string | undefined): Functions =>
+  functionsOf(BUILTINS, SPRIG, OWN, {
+    readFile: fn(['string'], (path) => readFile(path) ?? unknownValue('{{readFile …}}')),
+  });
