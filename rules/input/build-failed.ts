@@ -10,9 +10,12 @@ export default defineRule({
     },
   },
   *checkUnit(unit) {
-    for (const { kind, message, at } of unit.failures) {
+    for (const { kind, message, at, related: causes } of unit.failures) {
       if (kind !== 'build') continue;
-      const related = [{ at: hasDoubt(unit, 'open-input') ? undefined : unit.declaredAt, label: unit.label }];
+      const related = [
+        ...causes,
+        { at: hasDoubt(unit, 'open-input') ? undefined : unit.declaredAt, label: unit.label },
+      ];
       yield { message: 'failed', data: { cause: message }, at, unit, related };
     }
   },

@@ -1,7 +1,7 @@
 import type { RenderedChart } from './chart.ts';
 import { type Field, originOf } from './field.ts';
 import type { KubeObject, Reference } from './object.ts';
-import type { Origin } from './origin.ts';
+import type { Labelled, Origin } from './origin.ts';
 
 /** Something that could not be seen. */
 export interface Gap {
@@ -24,12 +24,14 @@ export const anything = (): boolean => true;
 export class Failure extends Error {
   readonly kind: 'unreadable' | 'build';
   readonly at: Origin;
+  readonly related: readonly Labelled[];
 
   /** `message` is a clause that gives the cause, without the file and line that `at` gives. */
-  constructor(kind: Failure['kind'], message: string, at: Field | Origin) {
+  constructor(kind: Failure['kind'], message: string, at: Field | Origin, related: readonly Labelled[] = []) {
     super(message);
     this.kind = kind;
     this.at = originOf(at);
+    this.related = related;
   }
 }
 

@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
 import { showStandIns } from '../../../src/model/chart.ts';
-import { configMap, describeHelms, job, metadata } from './support.ts';
+import { unknownValue } from '../../../src/model/unknown.ts';
+import { configMap, describeHelms, job, metadata, setFlag } from './support.ts';
 
 const UNSTABLE = {
   now: 'now | date "2006"',
@@ -42,13 +43,12 @@ const lines = (calls) =>
     .join('\n');
 
 describeHelms('what a field derives from', (render) => {
-  it('takes one run for a chart that needs no other, and none for the same request again', async () => {
+  it('runs no program, and passes over the calls in NOTES.txt', async () => {
     const chart = await render({
       'templates/a.yaml': configMap('a: now'),
       'templates/NOTES.txt': '{{ now }} {{ .Release.Revision }}',
     });
-    await chart.again();
-    expect(chart.runs()).toBe(1);
+    expect(chart.runs()).toBe(0);
     expect(chart.objects[0].derivation).toBeUndefined();
   });
 
@@ -196,11 +196,46 @@ describeHelms('stand-ins', (render) => {
     expect(names).toEqual(['a-<time>-x', 'b<time>', 'c-<random>', 'd-2030']);
   });
 
-  it('are not blamed for what a call that cannot be pinned changes', async () => {
+  it('are each blamed for their own field, in a text that `tpl` runs too', async () => {
     const chart = await render({
       'templates/a.yaml': configMap(lines({ a: 'randAlpha 9', b: 'uuidv4', c: 'tpl `{{ randAlpha 30 }}` .' })),
     });
     const calls = (key) => chart.data.at(key).derivation.unstable.calls.map(({ name }) => name);
-    expect(['a', 'b', 'c'].map(calls)).toEqual([['randAlpha'], ['uuidv4'], []]);
+    expect(['a', 'b', 'c'].map(calls)).toEqual([['randAlpha'], ['uuidv4'], ['randAlpha']]);
+  });
+});
+
+describeHelms('the marks on a value', (render) => {
+  const callsAt = (data, key) => data.at(key).derivation?.unstable.calls.map(({ name }) => name);
+
+  it('follow it through maps, lists and YAML', async () => {
+    const data =
+      '{{- dict "a" (randAlpha 4) "b" (list uuidv4 1 | first) "c" "fixed" | toYaml | fromYaml | toYaml | nindent 2 }}';
+    const chart = await render({ 'templates/a.yaml': configMap(data) });
+    expect([...'abc'].map((key) => callsAt(chart.data, key))).toEqual([['randAlpha'], ['uuidv4'], undefined]);
+  });
+
+  it('leave out a default that is not used, and keys that are sorted', async () => {
+    const helper =
+      '{{ define "x" }}{{ default (randAlpha 4) "a" }}{{ keys (dict "a" 1 "b" 2) | sortAlpha }}{{ uuidv4 }}{{ end }}';
+    const chart = await render({
+      'templates/_a.tpl': helper,
+      'templates/a.yaml': configMap('a: {{ include "x" . | sha1sum }}'),
+    });
+    expect(callsAt(chart.data, 'a')).toEqual(['uuidv4']);
+  });
+
+  it('give way to the calls of the template where only a condition reads one', async () => {
+    const chart = await render({
+      'templates/a.yaml': configMap('a: {{ if eq (randInt 0 2) 0 }}x{{ else }}z{{ end }}'),
+    });
+    expect(callsAt(chart.data, 'a')).toEqual(['randInt']);
+  });
+
+  it('keep what is made from an unknown value unknown', async () => {
+    const values = [setFlag(`n=${unknownValue('$N')}`)];
+    const text = lines({ number: 'add 1 (int .Values.n)', encoded: 'b64enc .Values.n', known: 'upper "a"' });
+    const { data } = await render({ 'templates/a.yaml': configMap(`${text}\nbare: {{ int .Values.n }}`) }, { values });
+    expect(data.entries().map(([, field]) => field.unknown)).toEqual([true, true, false, true]);
   });
 });

@@ -8,19 +8,33 @@ const NEEDS =
 
 describeHelms('a chart that does not render', (render) => {
   it.each([
-    ['{{ nope }}', 'app/templates/a.yaml:7 function "nope" not defined'],
-    ['{{ print “a” }}', "app/templates/a.yaml:7 an action cannot hold the character U+201C '“'"],
-    ['{{ .Values.a.b }}', 'app/templates/a.yaml:7 .Values.a.b: nil pointer evaluating interface {}.b'],
-    ['{{ include "deep" . }}', 'app/templates/_a.tpl:2 .Values.x.y: nil pointer evaluating interface {}.y'],
+    ['{{ nope }}', 'app/templates/a.yaml:7 function "nope" is not defined'],
+    ['{{-end }}', 'app/templates/a.yaml:7 {{- needs a space after it'],
+    ['{{ print “a” }}', "app/templates/a.yaml:7 an action cannot hold the character U+201C '“' here"],
+    ['{{ .Values.a.b }}', 'app/templates/a.yaml:7 .Values.a.b: b is looked up in a, which has no value'],
+    ['{{ include "deep" . }}', 'app/templates/_a.tpl:2 .Values.x.y: y is looked up in x, which has no value'],
     ['{{ include "nope" . }}', 'app/templates/a.yaml:7 no template is named "nope"'],
     ['{{ required "give a" .Values.a }}', 'app/templates/a.yaml:7 give a'],
-    ['{{ randAlpha "x" }}', 'app/templates/a.yaml:7 wrong type for value; expected int; got string'],
     [
-      'x: y',
-      'app/templates/a.yaml:7 the template does not write a valid manifest: mapping values are not allowed in this context',
+      '{{ upper .Values.a }}',
+      'app/templates/a.yaml:7 upper needs a string, and gets no value, as the value a is not set',
     ],
+    [
+      '{{ $p := .Values.db }}{{ b64enc $p.port }}',
+      'app/templates/a.yaml:7 b64enc needs a string, and gets a number, from the value db.port',
+    ],
+    [
+      '{{ tpl .Values.db.url . }}',
+      'app/templates/a.yaml:7 tpl cannot parse its text: the action is never closed, from the value db.url',
+    ],
+    [
+      '{{ with .Values.db }}{{ .Values.a }}{{ end }}',
+      "app/templates/a.yaml:7 .Values.a: a is looked up in Values, which has no value; the dot is not the chart's root here, which is $",
+    ],
+    ['x: y', 'app/templates/a.yaml:7 the template does not write a valid manifest: bad indentation of a mapping entry'],
   ])('fails at the line of %s', async (text, failure) => {
     const files = {
+      'values.yaml': 'db: {port: 5432, url: "{{ .Release.Name"}',
       'templates/_a.tpl': '{{ define "deep" }}\n{{ .Values.x.y }}{{ end }}',
       'templates/a.yaml': configMap(`a: b\nc: ${text}`),
     };
@@ -40,6 +54,14 @@ describeHelms('a chart that does not render', (render) => {
     [{}, { chart: { kind: 'local', path: 'nope' } }, /^deploy.sh:1 there is no chart at nope/],
   ])('fails at the cause for %j %j', async (files, request, failure) => {
     expect((await render(files, request)).failure).toMatch(failure);
+  });
+
+  it('leads from the template to the line that sets the value at fault', async () => {
+    const files = { 'templates/a.yaml': configMap('a: {{ upper .Values.port }}'), '../prod.yaml': 'port: 80' };
+    const { failures, show } = await render(files, { valueFiles: ['prod.yaml'] });
+    expect(failures[0].related.map(({ at, label }) => `${show(at)} ${label}`)).toEqual([
+      'prod.yaml#port the value port',
+    ]);
   });
 
   it('points at the value that breaks the schema, without repeating it', async () => {
@@ -205,6 +227,6 @@ describeHelms('a chart that does not render', (render) => {
       'templates/a.yaml': '{{ .Values.a.b }}',
     });
     expect([chart.gaps.map(({ hides }) => hides), chart.charts[0].missingDependencies]).toEqual([[undefined], []]);
-    expect(chart.failure).toMatch(/nil pointer/);
+    expect(chart.failure).toMatch(/which has no value/);
   });
 });

@@ -7,7 +7,7 @@ import { diskTree } from '../../../src/host/disk-tree.ts';
 import { runProgram } from '../../../src/host/programs.ts';
 import { makeDirectory } from '../../support/repository.ts';
 import { withPath } from '../../support/tools.ts';
-import { archiveOf, configMap, describeHelms, metadata, render } from './support.ts';
+import { archiveOf, configMap, describeHelms, describePrograms, metadata, render } from './support.ts';
 
 vi.mock('../../../src/host/programs.ts', { spy: true });
 
@@ -27,7 +27,7 @@ async function listen() {
   return { url: `http://127.0.0.1:${server.address().port}`, requests };
 }
 
-describeHelms('running helm safely', (render) => {
+function staysInside(render) {
   it('requests nothing that a schema or a dependency names', async () => {
     const { url, requests } = await listen();
     const subchart = (name, schema) => ({
@@ -84,6 +84,30 @@ describeHelms('running helm safely', (render) => {
       a: '20 false true true',
     });
   });
+}
+
+describeHelms("a stranger's chart", staysInside);
+describePrograms("a stranger's chart", staysInside);
+
+describeHelms("a stranger's chart", (render) => {
+  it('reads no variable and asks no name server', async () => {
+    vi.stubEnv('TOKEN', 'secret');
+    expect((await render({ 'templates/a.yaml': '{{ env "TOKEN" }}' })).failure).toMatch(/"env" is not defined/);
+    const { data } = await render({ 'templates/a.yaml': configMap('a: "{{ getHostByName "localhost" }}"') });
+    expect(data.value).toEqual({ a: '' });
+  });
+
+  it.each([
+    ['{{ range 1000000 }}{{ range 1000000 }}{{ end }}{{ end }}', 'steps'],
+    ['{{ define "a" }}{{ include "a" . }}{{ end }}{{ include "a" . }}', 'levels'],
+    ['{{ $a := repeat 1000000 "a" }}{{ range 100 }}{{ $a }}{{ end }}', 'MiB'],
+  ])('meets a named limit with %s, and is not handed to helm', async (text, unit) => {
+    const chart = await render({ 'templates/a.yaml': text });
+    expect(chart.failure).toMatch(
+      new RegExp(`^app/templates/a.yaml:1 the template is stopped, as .* the limit of [\\d,]+ ${unit}`),
+    );
+    expect(chart.runs()).toBe(0);
+  });
 });
 
 describe.skipIf(process.platform === 'win32')('a helm that misbehaves (needs a POSIX shell)', () => {
@@ -94,23 +118,21 @@ describe.skipIf(process.platform === 'win32')('a helm that misbehaves (needs a P
   }
 
   it('is a gap if it is Helm 2', async () => {
-    const { gaps } = await withHelm('echo v2.17.0', () => render({}));
+    const { gaps } = await withHelm('echo v2.17.0', () => render({}, { renderer: 'helm' }));
     expect(gaps.map(({ reason }) => reason)).toEqual([
       'chart app is not rendered, as the helm on PATH does not run as Helm 3 or 4',
     ]);
   });
 
-  it('is ended at the time limit, which the failure names and the cache does not keep', async () => {
+  it('is ended at the time limit, which the failure names', async () => {
     const { runProgram: run } = await vi.importActual('../../../src/host/programs.ts');
     const hurried = (program, args, invocation) =>
       run(program, args, { ...invocation, ...(args[0] === 'template' && { timeoutMs: 50 }) });
     vi.mocked(runProgram).mockImplementation(hurried);
     onTestFinished(() => vi.mocked(runProgram).mockReset());
-    const kept = [];
-    const cache = { get: () => undefined, set: (_, value) => kept.push(value) };
     const { failure } = await withHelm('[ "$1" = version ] && echo v4.0.0 || exec sleep 30', () =>
-      render({}, { cache }),
+      render({}, { renderer: 'helm' }),
     );
-    expect([failure, kept]).toEqual(['deploy.sh:1 rendering took longer than the limit of 60 s', ['v4.0.0']]);
+    expect(failure).toBe('deploy.sh:1 rendering took longer than the limit of 60 s');
   });
 });

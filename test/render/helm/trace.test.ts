@@ -1,8 +1,7 @@
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { callerOf } from '../../../src/model/chart.ts';
 import { briefly, lintFiles } from '../../support/run.ts';
 import { application, chart } from '../../support/samples.ts';
-import { describeWith } from '../../support/tools.ts';
 import { archiveOf, configMap, describeHelms, job, metadata, setFlag } from './support.ts';
 
 const TTL = ['spec', 'ttlSecondsAfterFinished'];
@@ -56,7 +55,7 @@ spec:
     expect(await trace(objects[0].at(...path))).toEqual(places);
   });
 
-  it('follows a large CRD without anchors', async () => {
+  it('follows a large CRD', async () => {
     const crd = `{{- if true }}
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
@@ -72,6 +71,24 @@ spec:
 `;
     const { objects, trace } = await render({ 'templates/crd.yaml': crd });
     expect(await trace(objects[0].at('spec', 'versions', 1, 'served'))).toEqual(['app/templates/crd.yaml:11']);
+  });
+
+  it.each([
+    ['a variable', '{{ $v := .Values.image }}{{ $v.tag | upper }}'],
+    ['a map that is handed to a helper', '{{ include "pick" (dict "from" .Values.image.tag) }}'],
+    ['a merge', '{{ (merge (dict "name" "x") (deepCopy .Values.image)).tag }}'],
+    ['`set`', '{{ $d := dict }}{{ $_ := set $d "t" .Values.image.tag }}{{ $d.t }}'],
+    ['YAML and back', '{{ (tpl (toYaml .Values) . | fromYaml).image.tag }}'],
+    ['a default', '{{ .Values.none | default (index .Values "image" "tag") | b64enc }}'],
+  ])('follows a value through %s', async (_, action) => {
+    const helper = '{{ define "pick" }}{{ .from }}{{ end }}';
+    const chart = {
+      'values.yaml': files['values.yaml'],
+      'templates/_a.tpl': helper,
+      'templates/a.yaml': configMap(`a: ${action}`),
+    };
+    const { data, trace } = await render(chart);
+    expect(await trace(data.at('a'))).toEqual(['app/templates/a.yaml:6', 'app/values.yaml#image.tag']);
   });
 
   it('names the source that sets the value last', async () => {
@@ -102,13 +119,11 @@ spec:
     ]);
   });
 
-  it('falls back on indentation where markers take another branch', async () => {
-    const guard = '{{ if ne (include "x" . | trim) "a: b" }}{{ fail "marked" }}{{ end }}\n';
+  it('tells the documents of one template apart', async () => {
     const { objects, trace } = await render({
-      'templates/_a.tpl': '{{ define "x" }}\na: b{{ end }}',
-      'templates/a.yaml': `${guard}${job('a')}---\n${job('b', '  ttlSecondsAfterFinished: 1\n')}`,
+      'templates/a.yaml': `${job('a')}---\n${job('b', '  ttlSecondsAfterFinished: 1\n')}`,
     });
-    expect(await trace(objects[1].at(...TTL))).toEqual(['app/templates/a.yaml:14']);
+    expect(await trace(objects[1].at(...TTL))).toEqual(['app/templates/a.yaml:13']);
   });
 
   it('traces a file with CRLF and a byte-order mark', async () => {
@@ -140,7 +155,7 @@ spec:
   });
 });
 
-describeWith('helm', 'a call in a packaged library', () => {
+describe('a call in a packaged library', () => {
   it('is reported where the user can act: in their own template, or at the dependency that writes the field', async () => {
     const result = await lintFiles({
       'app/Chart.yaml': metadata('app', 'dependencies:\n- {name: lib, version: 1.0.0}\n- {name: db, version: 1.0.0}'),
@@ -161,7 +176,7 @@ describeWith('helm', 'a call in a packaged library', () => {
   });
 });
 
-describeWith('helm', 'a value that an app of apps passes on', () => {
+describe('a value that an app of apps passes on', () => {
   it.each(['values: |', 'valuesObject:'])('in `%s` is traced to the values of that chart', async (key) => {
     const helm = `    helm:\n      ${key}\n        {{- toYaml .values | nindent 8 }}\n`;
     const template = application({ name: '{{ .name }}', path: '{{ .name }}' }).replace('  destination:', `${helm}$&`);

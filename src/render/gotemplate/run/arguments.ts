@@ -66,7 +66,7 @@ function checkCount(wanted: number, takesMore: boolean, given: number): void {
 
 function mismatch(parameter: Parameter, argument: Traced): ArgumentError {
   const wanted = typeof parameter === 'string' ? WANTED[parameter] : `a ${parameter.name}`;
-  const got = typeof argument.value === 'number' ? 'a float' : describe(argument.value);
+  const got = typeof argument.value === 'number' && wanted.includes('integer') ? 'a float' : describe(argument.value);
   return new ArgumentError(`needs ${wanted}, and gets ${got}`, argument);
 }
 

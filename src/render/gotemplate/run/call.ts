@@ -99,6 +99,18 @@ export class FunctionCall implements Call {
       getOrMake(written, map, () => new Map()).set(key.value, value);
   }
 
+  /** The arguments, missing ones first. For `index`, the entry that it could not look into comes before them. */
+  #suspects(): Traced[] {
+    const isMissing = ({ value }: Traced) => value === undefined || value === null;
+    const [container, ...keys] = this.traced;
+    let of = this.#name === 'index' ? container : undefined;
+    for (const { value: key } of keys) {
+      if (!(of?.value instanceof GoMap) || typeof key !== 'string') break;
+      of = { is: 'entry', value: of.value.entries.get(key), of, key, place: this.#operand, written: undefined };
+    }
+    return [...(of ? [of] : []), ...this.traced.toSorted((a, b) => Number(isMissing(b)) - Number(isMissing(a)))];
+  }
+
   /** Gives an unknown result if one may stand in, and otherwise throws. */
   #recover(error: unknown): Result {
     const { options, remarks } = this.#run;
@@ -114,13 +126,7 @@ export class FunctionCall implements Call {
     // An unknown value may well be of the right type.
     const opaque = options.unknowns === 'undecided' && this.traced.map(({ value }) => value).find(isOpaque);
     if (opaque) return this.#result(opaque);
-    const isMissing = ({ value }: Traced) => value === undefined || value === null;
-    const causes =
-      error instanceof ArgumentError
-        ? error.argument
-          ? [error.argument]
-          : []
-        : this.traced.toSorted((a, b) => Number(isMissing(b)) - Number(isMissing(a)));
+    const causes = error instanceof ArgumentError ? (error.argument ? [error.argument] : []) : this.#suspects();
     const message = error instanceof ArgumentError ? `${name} ${error.message}` : `${name} fails: ${error.message}`;
     throw new TemplateError('execution', message, place, { causes });
   }

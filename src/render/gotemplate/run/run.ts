@@ -50,7 +50,7 @@ export class Run implements RunState {
       () => {
         const { body, defines } = getOrMake(this.#parsed, text, () => {
           this.budget.spend(text.length);
-          return parseTemplate({ text }, this.options.functions);
+          return parseTemplate({ text, caller: place }, this.options.functions);
         });
         if (defines.size) this.#templates = { get: (name) => preferred(defines.get(name), outer?.get(name)) };
         try {

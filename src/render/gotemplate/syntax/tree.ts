@@ -1,9 +1,11 @@
 import type { Span } from '../../../base/span.ts';
 import type { Value } from '../values.ts';
 
-/** A text that is parsed as a template. Whoever supplies it may attach more, such as its file. */
+/** A text that is parsed as a template. */
 export interface Source {
   readonly text: string;
+  /** For a text that `tpl` runs: the action that first did. */
+  readonly caller?: Place;
 }
 
 export interface Place extends Span {

@@ -28,7 +28,7 @@ export function explainTemplate(release: Release, { file, error }: NamedFile & {
   const places = [error.place, ...frames.map(({ place }) => place)];
   // The text that `tpl` runs is in no template, so the call stands for it.
   const depth = places.findIndex(({ source }) => fileOfSource(source));
-  const at = originOfPlace(release, places[depth] ?? error.place) ?? file.at();
+  const at = originOfPlace(release, places[depth] ?? error.place);
   const helper = frames.slice(depth).find(({ name }) => name !== undefined)?.name;
   const [cause] = causes;
   const slip = cause && slipIn(cause);

@@ -1,7 +1,9 @@
-import { anything, buildFailure, type Failure, type Gap } from '../../../model/rendered.ts';
+import { anything, Failure, type Gap } from '../../../model/rendered.ts';
+import { isPacked } from '../chart/file.ts';
 import type { ChartError } from '../errors/error.ts';
 import { remedyIfGap } from '../errors/gaps.ts';
 import { repairFor } from '../errors/repairs.ts';
+import { spellPath } from '../values/merge.ts';
 import type { Release } from './release.ts';
 import type { FreshRendering, Renderer } from './rendering.ts';
 import type { Variant } from './variant.ts';
@@ -34,11 +36,22 @@ export async function install(release: Release, renderer: Renderer, lacksDepende
     const repair =
       remedy && errors.length < MAX_REPAIRS ? repairFor(release.chart, variant, result, errors) : undefined;
     errors.push(result);
-    if (!remedy) return { gaps, failure: buildFailure(result.cause, result.at), isDeclined: isDeclined() };
+    if (!remedy) return { gaps, failure: failureOf(release, result), isDeclined: isDeclined() };
     if (!repair) return { gaps: [notRendered(release, result, remedy)], isDeclined: isDeclined() };
     gaps.push({ reason: `${repair.effect}: ${result.cause}`, remedy, at: result.at, hides: repair.hides });
     variant = { ...variant, ...repair.change };
   }
+}
+
+function failureOf({ effective }: Release, { cause, at, value }: ChartError): Failure {
+  const field = value && effective.at(...value);
+  const isWritten = value && field && field.value !== undefined && !isPacked(field);
+  return new Failure(
+    'build',
+    cause,
+    at,
+    isWritten ? [{ at: field.origin, label: `the value ${spellPath(value)}` }] : [],
+  );
 }
 
 export const notRendered = ({ chart }: Release, { cause, at }: ChartError, remedy: string): Gap => ({

@@ -14,23 +14,18 @@ import type { Document, UnstableCall } from '../release/output.ts';
 import type { Release } from '../release/release.ts';
 import { originOfPlace, valuesBehind } from './values.ts';
 
-/** `written` is the template that was running. It stands in for a text that is written nowhere, such as a literal. */
-export function callOf(release: Release, { name, place }: Result, written?: Written): ChartCall {
-  const start =
-    written?.output.value === undefined
-      ? -1
-      : written.file.text.indexOf(name, Math.max(written.file.text.indexOf(place.source.text.split('"')[0] ?? ''), 0));
-  const nearby = written?.file.at(start < 0 ? undefined : { start, end: start + name.length });
-  const origin = originOfPlace(release, place) ?? nearby ?? release.request.at;
-  return { name, origin, packed: fileOfSource(place.source)?.isPacked ?? false };
-}
+export const callOf = (release: Release, { name, place }: Result): ChartCall => ({
+  name,
+  origin: originOfPlace(release, place),
+  packed: fileOfSource(place.source)?.isPacked ?? false,
+});
 
 /** `tests` has the value that each block tested last. */
 export function callsBehindFields(release: Release, written: readonly Written[], tests: ReadonlyMap<Block, Traced>) {
   const known = new Map<unknown, UnstableCall>();
-  const unstableCall = (result: Result, format: string | undefined, template: Written) =>
+  const unstableCall = (result: Result, format: string | undefined) =>
     getOrMake(known, result.place, () => ({
-      ...callOf(release, result, template),
+      ...callOf(release, result),
       source: result.mark === 'clock' ? ('clock' as const) : ('chance' as const),
       format,
       selectedBy: selectorsOf(release, result, tests),
@@ -46,7 +41,7 @@ export function callsBehindFields(release: Release, written: readonly Written[],
     const suspects = marks.length
       ? marks
       : template.marked.filter(({ mark }) => mark !== 'cluster').map((result) => ({ result, layout: undefined }));
-    return [...new Set(suspects.map(({ result, layout }) => unstableCall(result, layout, template)))];
+    return [...new Set(suspects.map(({ result, layout }) => unstableCall(result, layout)))];
   };
 }
 

@@ -1,10 +1,11 @@
-import { uniqueBy } from '../../../base/collections.ts';
+import { memoize, uniqueBy } from '../../../base/collections.ts';
 import type { Span } from '../../../base/span.ts';
 import type { Field } from '../../../model/field.ts';
 import type { Origin, Path } from '../../../model/origin.ts';
 import { inputsOf } from '../../gotemplate/provenance/inputs.ts';
 import type { Traced } from '../../gotemplate/run/traced.ts';
 import type { Place } from '../../gotemplate/syntax/tree.ts';
+import type { ChartFile } from '../chart/file.ts';
 import { fileOfSource } from '../engine/parse.ts';
 import type { Release } from '../release/release.ts';
 
@@ -23,26 +24,28 @@ export function valuesBehind({ effective }: Release, traced: Traced, span?: Span
 }
 
 /** Where a part of a template is written. A text that `tpl` runs is looked for among the values and the chart's files. */
-export function originOfPlace(release: Release, place: Place): Origin | undefined {
-  const { source, start, end } = place;
-  const files = release.enabled.flatMap(({ chart }) => chart.files);
-  const file =
-    fileOfSource(source) ??
-    files.find(
-      ({ bytes, isTemplate }) =>
-        !isTemplate &&
-        bytes.length >= source.text.length &&
-        bytes.includes(source.text) &&
-        bytes.toString() === source.text,
-    );
+export function originOfPlace(release: Release, { source, start, end }: Place): Origin {
+  const { text, caller } = source;
+  const holdsText = (file: ChartFile) => file.bytes.length === Buffer.byteLength(text) && file.text === text;
+  const file = fileOfSource(source) ?? release.enabled.flatMap(({ chart }) => chart.files).find(holdsText);
   if (file) return file.at({ start, end });
-  const written = source.text.slice(start, end);
-  const strings = [...release.effective.leaves()]
-    .map(([, field]) => field)
-    .filter((field) => field.string()?.includes('{{'));
-  const whole = strings.find(({ value }) => value === source.text);
+  const written = text.slice(start, end);
+  const strings = templatesInValues(release);
+  const whole = strings.find(({ value }) => value === text);
   if (whole) return whole.withinAt(written, start);
-  // The text may be what `toYaml` made of several values.
-  const action = source.text.slice(source.text.lastIndexOf('{{', start), source.text.indexOf('}}', end - 2) + 2);
-  return strings.find((field) => field.string()?.includes(action))?.within(written);
+  // The text may be what `toYaml` made of several values, or a literal in the call.
+  const action = text.slice(text.lastIndexOf('{{', start), text.indexOf('}}', end - 2) + 2);
+  const part = strings.find((field) => field.string()?.includes(action));
+  if (part || !caller) return part?.within(written) ?? release.request.at;
+  const offset = caller.source.text.slice(caller.start, caller.end).indexOf(written);
+  const inLiteral = {
+    source: caller.source,
+    start: caller.start + offset,
+    end: caller.start + offset + written.length,
+  };
+  return originOfPlace(release, offset < 0 ? caller : inLiteral);
 }
+
+const templatesInValues = memoize(({ effective }: Release): readonly Field[] =>
+  [...effective.leaves()].map(([, field]) => field).filter((field) => field.string()?.includes('{{')),
+);
