@@ -4,31 +4,63 @@
  */
 import { isUtf8 } from 'node:buffer';
 
-const STRAY_BYTE = /([\udc80-\udcff])/u;
+const STRAY_BYTE = /[\udc80-\udcff]/u;
 const STRAY_BASE = 0xdc00;
-
-/** A run of UTF-8 characters, or else one byte, in text that was read as Latin-1. */
-const CHARACTERS =
-  /((?:[^\x80-\xff]|[\xc2-\xdf][\x80-\xbf]|(?:\xe0[\xa0-\xbf]|[\xe1-\xec\xee\xef][\x80-\xbf]|\xed[\x80-\x9f])[\x80-\xbf]|(?:\xf0[\x90-\xbf]|[\xf1-\xf3][\x80-\xbf]|\xf4[\x80-\x8f])[\x80-\xbf]{2}){1,1000})|./gs;
 
 export const isValidUtf8 = (text: string): boolean => !STRAY_BYTE.test(text);
 
+const widthOf = (code: number): number => (code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4);
+
 export function bytesOf(text: string): Buffer {
-  if (isValidUtf8(text)) return Buffer.from(text);
-  const parts = text.split(STRAY_BYTE);
-  return Buffer.concat(
-    parts.map((part, at) => (at % 2 ? Buffer.of(part.charCodeAt(0) - STRAY_BASE) : Buffer.from(part))),
-  );
+  const bytes = Buffer.from(text);
+  if (isValidUtf8(text)) return bytes;
+  // Each stray byte came out as the three bytes of U+FFFD, so the rest moves up.
+  let length = 0;
+  for (let at = 0, from = 0; at < text.length; at++) {
+    const code = text.codePointAt(at) ?? 0;
+    const end = from + widthOf(code);
+    if (code >> 7 === (STRAY_BASE + 0x80) >> 7) bytes[length++] = code - STRAY_BASE;
+    else while (from < end) bytes[length++] = bytes[from++] ?? 0;
+    from = end;
+    if (code > 0xffff) at++;
+  }
+  return bytes.subarray(0, length);
+}
+
+/** The character that starts at an offset, if one does. */
+function codeAt(bytes: Buffer, at: number): number | undefined {
+  const first = bytes[at] ?? 0;
+  if (first < 0x80) return first;
+  const width = Math.clz32(~first << 24);
+  let code = first & (0x7f >> width);
+  for (let next = at + 1; next < at + width; next++) {
+    const byte = bytes[next] ?? 0;
+    if (byte >> 6 !== 2) return undefined;
+    code = (code << 6) | (byte & 0x3f);
+  }
+  const isSurrogate = code >= 0xd800 && code <= 0xdfff;
+  return width > 1 && width === widthOf(code) && code <= 0x10ffff && !isSurrogate ? code : undefined;
 }
 
 export function stringOf(bytes: Buffer): string {
   if (isUtf8(bytes)) return bytes.toString();
-  return bytes
-    .toString('latin1')
-    .replace(CHARACTERS, (byte, run?: string) =>
-      run ? Buffer.from(run, 'latin1').toString() : String.fromCharCode(STRAY_BASE + byte.charCodeAt(0)),
-    );
+  const units = new Uint16Array(bytes.length);
+  let length = 0;
+  for (let at = 0; at < bytes.length; ) {
+    const code = codeAt(bytes, at);
+    if (code === undefined) units[length++] = STRAY_BASE + (bytes[at] ?? 0);
+    else if (code <= 0xffff) units[length++] = code;
+    else {
+      units[length++] = 0xd800 + ((code - 0x10000) >> 10);
+      units[length++] = 0xdc00 + (code & 0x3ff);
+    }
+    at += code === undefined ? 1 : widthOf(code);
+  }
+  return Buffer.from(units.buffer, 0, 2 * length).toString('utf16le');
 }
+
+/** Stray bytes that were put side by side may make a character again. */
+export const mended = (text: string): string => (isValidUtf8(text) ? text : stringOf(bytesOf(text)));
 
 /** Go's `len`. */
 export const byteLength = (text: string): number =>

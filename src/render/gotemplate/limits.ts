@@ -1,5 +1,6 @@
 /** A template may be a stranger's. These limits keep one run within about 5 s and 512 MB. */
 import type { Span } from '../../base/span.ts';
+import { isValidUtf8 } from './bytes.ts';
 import { LimitError } from './errors.ts';
 import { Bytes, GoMap, Slice, Struct, type Value } from './values.ts';
 
@@ -59,7 +60,8 @@ export class Budget {
 
   /** Charges for all of a value. Shared parts count each time, since they can double a value's size at each step. */
   spendOnWhole(value: Value, depth = 0): void {
-    if (typeof value === 'string') this.spend(value.length / CHARACTERS_PER_STEP);
+    // Most functions have to convert a text with stray bytes to bytes and back.
+    if (typeof value === 'string') this.spend((value.length * (isValidUtf8(value) ? 1 : 8)) / CHARACTERS_PER_STEP);
     if (typeof value !== 'object' || value === null) return;
     if (depth > MAX_DEPTH) throw tooDeep();
     if (value instanceof Bytes) this.spend(value.buffer.length / CHARACTERS_PER_STEP);
