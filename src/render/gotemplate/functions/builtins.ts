@@ -8,6 +8,7 @@ import { comparing, spendOnWhole } from './charges.ts';
 import { isEqual, isLess } from './comparisons.ts';
 import { sprintf } from './fmt/printf.ts';
 import { byteOf, isList, lengthOf, sliceOf } from './go/reflect.ts';
+import { join } from './go/strings.ts';
 import { decoded, isPrint } from './go/unicode.ts';
 import { queryEscape } from './go/url.ts';
 
@@ -63,13 +64,13 @@ function eq(first: Value, others: Value[]): boolean {
 const isAtMost = (a: Value, b: Value): boolean => isLess(a, b) || isEqual(a, b);
 
 /** Follows `Sprint`, which puts a space between two operands only if neither is a string. */
-const print = (values: readonly Value[], showOne = show): string =>
-  values
-    .map(
-      (value, at) =>
-        (at && typeof value !== 'string' && typeof values[at - 1] !== 'string' ? ' ' : '') + showOne(value),
-    )
-    .join('');
+function print(values: readonly Value[], showOne = show): string {
+  const isSpaced = (at: number) => at > 0 && typeof values[at] !== 'string' && typeof values[at - 1] !== 'string';
+  return join(
+    values.map((value, at) => (isSpaced(at) ? ' ' : '') + showOne(value)),
+    '',
+  );
+}
 
 /** Follows `evalArgs`, which prints each operand as an action would. */
 const escaper = (escapeText: (text: string) => string): GoFunction =>
@@ -112,7 +113,7 @@ export const BUILTINS: Readonly<Record<string, GoFunction>> = {
   gt: fn(['any', 'any'], (a, b) => !isAtMost(a, b)),
   ge: fn(['any', 'any'], (a, b) => !isLess(a, b)),
   print: variadic([], 'any', (values) => print(values)),
-  println: variadic([], 'any', (values) => `${values.map(show).join(' ')}\n`),
+  println: variadic([], 'any', (values) => `${join(values.map(show), ' ')}\n`),
   printf: variadic(['string'], 'any', sprintf),
   html: escaper((text) => text.replace(/[\0"'&<>]/g, (character) => HTML[character] ?? character)),
   js: escaper((text) => text.replace(/[\\'"<>&=]|[^ -\x7f]/gu, escapeForJs)),

@@ -1,7 +1,7 @@
 /** Charges for work that the evaluator does not see. */
 import type { Call } from '../function.ts';
 import { Budget } from '../limits.ts';
-import type { GoFunction, Value } from '../values.ts';
+import type { GoFunction, GoMap, Value } from '../values.ts';
 
 function charging(declared: GoFunction, charactersPerStep: number): GoFunction {
   const run = (...args: never[]) => {
@@ -25,6 +25,13 @@ export function spendOnWhole(value: Value, call: Call): void {
   const budget = new Budget();
   budget.spendOnWhole(value);
   call.spend(budget.spent);
+}
+
+/** For a shallow function that sorts and lists the entries of a map. */
+export function spendOnKeys(map: GoMap, call: Call): void {
+  const budget = new Budget();
+  budget.spendOnKeys(map);
+  call.spend(budget.spent + map.entries.size / 2);
 }
 
 /** For a copy of this many items or entries. */

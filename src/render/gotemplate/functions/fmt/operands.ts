@@ -5,6 +5,7 @@ import type { Call } from '../../function.ts';
 import { checkLength } from '../../limits.ts';
 import { ownString } from '../../show.ts';
 import { Bytes, GoMap, Integer, Slice, type Struct, typeNameOf, type Value } from '../../values.ts';
+import { spendOnWhole } from '../charges.ts';
 import { hasHiddenState, itemsOf } from '../go/reflect.ts';
 import { type Directive, formatInteger, formatNumber, formatString, pad } from './scalars.ts';
 
@@ -21,6 +22,8 @@ export function formatOperand(value: Value, directive: Directive, call: Call): s
   if (value === null) return verb === 'T' || verb === 'v' ? pad('<nil>', directive) : `%!${verb}(<nil>)`;
   if (verb === 'T') return formatString(typeNameOf(value), { ...directive, verb: 's' }) ?? '';
   if (verb === 'p' && typeof value === 'object' && !(value instanceof Integer)) throw new Declined('the verb %p');
+  // An index lets a format print one argument many times.
+  spendOnWhole(value, call);
   return verb === 'p' || verb === 'w' ? badVerb(value, printing) : format(value, printing, 0);
 }
 

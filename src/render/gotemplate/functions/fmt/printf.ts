@@ -1,4 +1,5 @@
 /** Follows `doPrintf` of Go's `fmt`. It never fails: each mistake in a format is written into the result. */
+import { mended } from '../../bytes.ts';
 import type { Call } from '../../function.ts';
 import { checkLength } from '../../limits.ts';
 import { show } from '../../show.ts';
@@ -12,7 +13,7 @@ const FLAGS = /[-+# 0]*/y;
 const DIGITS = /\d*/y;
 
 export const sprintf = (format: string, args: readonly Value[], call: Call): string =>
-  new Printer(format, args, call).print();
+  mended(new Printer(format, args, call).print());
 
 /** Go stops reading digits once the number so far is too large, so the last digit is free. */
 const isTooLarge = (digits: string): boolean => Number(digits.slice(0, -1)) > MAX_NUMBER;

@@ -42,11 +42,16 @@ export const hasHiddenState = (struct: Struct): boolean => struct.constructor !=
 
 /** Follows `DeepEqual`. */
 export function deepEqual(a: Value, b: Value, call: Call, depth = 0): boolean {
-  call.spend(typeof a === 'string' ? 1 / 16 + a.length / 500 : 1 / 16);
+  call.spend(1 / 8 + (typeof a === 'string' ? a.length / 500 : 0));
   if (a === b) return true;
   if (typeof a !== 'object' || a === null || typeNameOf(a) !== typeNameOf(b)) return false;
-  if (depth > MAX_DEPTH) throw tooDeep();
   if (a instanceof Integer) return a.value === (b as Integer).value;
+  return haveEqualParts(a, b, call, depth);
+}
+
+/** `b` is of the same type. */
+function haveEqualParts(a: Bytes | Slice | GoMap | Struct, b: Value, call: Call, depth: number): boolean {
+  if (depth > MAX_DEPTH) throw tooDeep();
   if (a instanceof Bytes) {
     call.spend(a.buffer.length / 500);
     return a.buffer.equals((b as Bytes).buffer);

@@ -3,6 +3,7 @@ import { type Matcher, RE2JS, RE2JSException } from 're2js';
 import { isValidUtf8 } from '../../bytes.ts';
 import { LimitError } from '../../errors.ts';
 import type { Call } from '../../function.ts';
+import { checkLength } from '../../limits.ts';
 import { decoded } from './unicode.ts';
 
 const MAX_SIZE = 50_000;
@@ -50,10 +51,36 @@ export function compile(pattern: string, call: Call): RE2JS | null {
   return compiled;
 }
 
+/** Charges for each character that re2js reads. A search for all matches may read the rest of the text for each. */
+class MeteredText extends String {
+  readonly #spend: (characters: number) => void;
+
+  constructor(text: string, spend: (characters: number) => void) {
+    super(text);
+    this.#spend = spend;
+  }
+
+  override charCodeAt(at: number): number {
+    this.#spend(1);
+    return super.charCodeAt(at);
+  }
+
+  override indexOf(part: string, from = 0): number {
+    const at = super.indexOf(part, from);
+    this.#spend(((at < 0 ? this.length : at) - from) / 20);
+    return at;
+  }
+}
+
 /** Follows `allMatches`: an empty match right after another match does not count. It yields one changing matcher. */
 export function* matchesOf(pattern: RE2JS, text: string, limit: number, call: Call): Generator<Matcher> {
-  call.spend((text.length * pattern.programSize()) / 20);
-  const matcher = pattern.matcher(decoded(text));
+  const weight = (pattern.programSize() * (1 + pattern.groupCount() / 20)) / 50;
+  const spend = (characters: number) => call.spend(characters * weight);
+  spend(text.length);
+  const isMetered = limit !== 1 && text.length * weight > 20;
+  const matcher = pattern.matcher(
+    isMetered ? (new MeteredText(decoded(text), spend) as unknown as string) : decoded(text),
+  );
   let [at, previousEnd, count] = [0, -1, 0];
   while (count !== limit && at <= text.length && matcher.find(at)) {
     call.spend(2);
@@ -71,6 +98,7 @@ const REFERENCE = /\$(?:\$|\{([\p{L}\p{Nd}_]+)\}|([\p{L}\p{Nd}_]+))/gu;
 
 /** Follows `Expand`. A name is as long as it can be, so `$1x` is the group `1x`, and empty. */
 export function expand(template: string, text: string, match: Matcher): string {
+  let length = 0;
   return template.replace(REFERENCE, (_, braced?: string, bare?: string) => {
     const name = braced ?? bare;
     if (name === undefined) return '$';
@@ -79,6 +107,8 @@ export function expand(template: string, text: string, match: Matcher): string {
       ? Number(name)
       : Object.hasOwn(namedGroups, name) && namedGroups[name];
     if (typeof group !== 'number' || group > match.groupCount() || match.start(group) < 0) return '';
+    length += match.end(group) - match.start(group);
+    checkLength(length);
     return text.slice(match.start(group), match.end(group));
   });
 }

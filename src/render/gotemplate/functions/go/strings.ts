@@ -1,5 +1,5 @@
 /** Go's `strings`, where it differs from JavaScript. */
-import { isValidUtf8 } from '../../bytes.ts';
+import { isValidUtf8, mended } from '../../bytes.ts';
 import { CallError } from '../../errors.ts';
 import type { Call } from '../../function.ts';
 import { checkCount, checkLength } from '../../limits.ts';
@@ -12,12 +12,12 @@ export const search = (text: string, part: string, test: (text: string, part: st
 export function repeat(text: string, count: number): string {
   if (count < 0) throw new CallError('the count is negative');
   checkLength(text.length * count);
-  return text.repeat(count);
+  return isValidUtf8(text) ? text.repeat(count) : mended(text.repeat(count));
 }
 
 export function join(parts: readonly string[], separator: string): string {
   checkLength(parts.reduce((length, part) => length + part.length + separator.length, -separator.length));
-  return parts.join(separator);
+  return mended(parts.join(separator));
 }
 
 function splitAll(text: string, separator: string, call: Call): string[] {
@@ -34,18 +34,12 @@ export function split(text: string, separator: string, limit: number, call: Call
   if (limit === 0) return [];
   const parts = splitAll(text, separator, call);
   if (limit < 0 || parts.length <= limit) return parts;
-  return [...parts.slice(0, limit - 1), rejoined(parts.slice(limit - 1), separator, separator)];
-}
-
-/** Bytes that were cut out of a character may make one again. */
-function rejoined(parts: readonly string[], old: string, separator: string): string {
-  const text = join(parts, separator);
-  return isValidUtf8(old) ? text : fromLatin1(toLatin1(text));
+  return [...parts.slice(0, limit - 1), join(parts.slice(limit - 1), separator)];
 }
 
 export function replaceAll(text: string, old: string, replacement: string, call: Call): string {
   const parts = splitAll(text, old, call);
-  return rejoined(old ? parts : ['', ...parts, ''], old, replacement);
+  return join(old ? parts : ['', ...parts, ''], replacement);
 }
 
 export function trimSpace(text: string): string {

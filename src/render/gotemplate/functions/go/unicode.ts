@@ -1,5 +1,5 @@
 /** Go's `unicode`. It maps one character to one, where JavaScript turns `ß` into `SS`. */
-import { bytesOf, stringOf } from '../../bytes.ts';
+import { bytesOf, isValidUtf8, stringOf } from '../../bytes.ts';
 
 const REPLACEMENT = '\ufffd';
 
@@ -9,7 +9,7 @@ export const isUpper = (character: string): boolean => /\p{Lu}/u.test(character)
 export const isPrint = (character: string): boolean => /[\p{L}\p{M}\p{N}\p{P}\p{S} ]/u.test(character);
 
 /** As Go decodes it: each stray byte reads as U+FFFD. All offsets stay the same. */
-export const decoded = (text: string): string => text.replace(/[\udc80-\udcff]/gu, REPLACEMENT);
+export const decoded = (text: string): string => (isValidUtf8(text) ? text : Buffer.from(text).toString());
 
 /** Go's `string(rune(code))`. */
 export const characterOf = (code: bigint): string =>

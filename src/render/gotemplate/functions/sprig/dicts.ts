@@ -1,7 +1,7 @@
 import { CallError } from '../../errors.ts';
 import { type Call, fn, shallow, variadic } from '../../function.ts';
 import { DICT, describe, type GoFunction, GoMap, Slice, stringList, typeNameOf, type Value } from '../../values.ts';
-import { comparing, spendOnItems, spendOnWhole } from '../charges.ts';
+import { comparing, spendOnItems, spendOnKeys, spendOnWhole } from '../charges.ts';
 import { toText } from './cast.ts';
 import { deepCopy, merge } from './merge.ts';
 import { withMust } from './must.ts';
@@ -51,7 +51,7 @@ function omit(map: GoMap, keys: string[], call: Call): GoMap {
 
 /** Go gives the entries of a map in an order that changes from run to run. */
 function inAnyOrder(maps: GoMap[], call: Call): [string, Value][] {
-  for (const { entries } of maps) call.spend(entries.size);
+  for (const map of maps) spendOnKeys(map, call);
   const isReversed = maps.some(({ entries }) => entries.size > 1) && call.draw().side === 1;
   return maps.flatMap((map) => (isReversed ? map.sorted().reverse() : map.sorted()));
 }

@@ -55,7 +55,8 @@ export function deepCopy(value: Value, call: Call, depth = 0): Value {
     throw new Declined(`a copy of a ${value.type.name}`);
   if (!(value instanceof GoMap || value instanceof Slice) || value.isNil) return value;
   if (depth > MAX_DEPTH) throw tooDeep();
-  spendOnItems(4 + (value instanceof Slice ? value.items.length : value.entries.size), call);
+  // A new map takes far more memory than an entry does.
+  spendOnItems(value instanceof Slice ? 4 + value.items.length : 12 + value.entries.size, call);
   const copy =
     value instanceof Slice
       ? new Slice(

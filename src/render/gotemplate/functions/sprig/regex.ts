@@ -1,4 +1,5 @@
 import type { Matcher } from 're2js';
+import { mended } from '../../bytes.ts';
 import { CallError } from '../../errors.ts';
 import { type Call, fn } from '../../function.ts';
 import { checkLength } from '../../limits.ts';
@@ -28,7 +29,7 @@ const replacing = (isLiteral: boolean): GoFunction =>
       at = match.end();
       checkLength(result.length);
     }
-    return result + text.slice(at);
+    return mended(result + text.slice(at));
   });
 
 /** Follows `Regexp.Split`. */
