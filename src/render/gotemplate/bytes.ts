@@ -59,6 +59,8 @@ export function stringOf(bytes: Buffer): string {
   return Buffer.from(units.buffer, 0, 2 * length).toString('utf16le');
 }
 
+export const characterOfByte = (byte: number): string => String.fromCharCode(byte < 0x80 ? byte : STRAY_BASE + byte);
+
 /** Stray bytes that were put side by side may make a character again. */
 export const mended = (text: string): string => (isValidUtf8(text) ? text : stringOf(bytesOf(text)));
 

@@ -8,11 +8,17 @@ import { Bytes, GoMap, Slice, Struct, type Value } from './values.ts';
 export const MAX_NESTING = 500;
 /** Of templates that call templates, and of maps and lists within each other. */
 export const MAX_DEPTH = 250;
+/** Of the names, literals and signs in the actions of one template. */
+export const MAX_TOKENS = 200_000;
 
 const MAX_TEXT = 16 << 20;
 const MAX_ITEMS = 1_000_000;
 const MAX_STEPS = 3_000_000;
 const CHARACTERS_PER_STEP = 40;
+/** A step may keep about 150 bytes alive, since each value remembers those that it was made from. */
+const STEPS_PER_RESULT = 0.5;
+const STEPS_PER_MAP = 3;
+const STEPS_PER_STRUCT = 6;
 
 /** To be called before a text of this length is built. */
 export function checkLength(length: number): void {
@@ -49,13 +55,19 @@ export class Budget {
   spendOnKeys({ entries }: GoMap): void {
     let length = 0;
     for (const key of entries.keys()) length += key.length;
-    this.spend((entries.size * Math.log2(entries.size + 1)) / 16 + length / CHARACTERS_PER_STEP);
+    this.spend((entries.size * Math.log2(entries.size + 1)) / 8 + length / CHARACTERS_PER_STEP);
+  }
+
+  /** Charges for any call, shallow or not, that gave this value. */
+  spendOnCall(value: Value): void {
+    const isMap = value instanceof GoMap;
+    this.spend(isMap ? STEPS_PER_MAP : value instanceof Struct ? STEPS_PER_STRUCT : STEPS_PER_RESULT);
   }
 
   /** Charges for the top level of a value that a function has made. */
   spendOnResult(value: Value): void {
     if (typeof value === 'string') this.spendOnText(value);
-    else if (value instanceof Slice) this.spend(value.items.length / 4);
+    else if (value instanceof Slice) this.spend(value.items.length / 3);
   }
 
   /** Charges for all of a value. Shared parts count each time, since they can double a value's size at each step. */
@@ -66,6 +78,7 @@ export class Budget {
     if (depth > MAX_DEPTH) throw tooDeep();
     if (value instanceof Bytes) this.spend(value.buffer.length / CHARACTERS_PER_STEP);
     if (value instanceof GoMap) this.spendOnKeys(value);
+    if (value instanceof Struct) this.spend(STEPS_PER_STRUCT);
     for (const part of partsOf(value)) {
       this.spend(1 / 4);
       this.spendOnWhole(part, depth + 1);

@@ -41,6 +41,7 @@ export class FunctionCall implements Call {
       args.push(this);
       const value = declared.run(...(args as never[])) as Value | Traced;
       if (isTraced(value)) return value;
+      budget.spendOnCall(value);
       if (!declared.isShallow) budget.spendOnResult(value);
       if (this.#name === 'set') this.#noteWrite(value);
       const lost =

@@ -1,11 +1,12 @@
 /** Reads Go's literals. Each function gives `undefined` for what Go's `strconv` refuses. */
-import { bytesOf, stringOf } from '../bytes.ts';
+import { characterOfByte, mended } from '../bytes.ts';
 import { int } from '../values.ts';
 import type { Constant } from './tree.ts';
 
 type Literal = Pick<Constant, 'value' | 'integer' | 'float'>;
 
 const ESCAPE = /\\(x[\da-fA-F]{2}|u[\da-fA-F]{4}|U[\da-fA-F]{8}|[0-7]{3}|.)/s;
+const ESCAPES = new RegExp(ESCAPE, 'gs');
 const LETTERS: Readonly<Record<string, number>> = { a: 7, b: 8, t: 9, n: 10, v: 11, f: 12, r: 13, '\\': 92 };
 const INTEGER = /^(?:0[xX](?:_?[\da-fA-F])+|0[oO]?(?:_?[0-7])+|0[bB](?:_?[01])+|0|[1-9](?:_?\d)*)$/;
 const FLOAT = /^(?:\d(?:_?\d)*(?:\.(?:\d(?:_?\d)*)?)?|\.\d(?:_?\d)*)(?:[eE][-+]?\d(?:_?\d)*)?$/;
@@ -25,14 +26,13 @@ export function unquote(literal: string): string | undefined {
   if (literal[0] === '`') return literal.slice(1, -1).replaceAll('\r', '');
   const inner = innerOf(literal);
   if (!inner.includes('\\')) return inner;
-  const parts: Buffer[] = [];
-  for (const [at, part] of inner.split(ESCAPE).entries()) {
-    const code = at % 2 ? codeOf(part, '"') : 0;
-    if (code === undefined) return undefined;
-    if (at % 2 === 0) parts.push(bytesOf(part));
-    else parts.push(/^u/i.test(part) ? Buffer.from(String.fromCodePoint(code)) : Buffer.of(code));
-  }
-  return stringOf(Buffer.concat(parts));
+  let isValid = true;
+  const text = inner.replace(ESCAPES, (_, escaped: string) => {
+    const code = codeOf(escaped, '"');
+    isValid &&= code !== undefined;
+    return /^u/i.test(escaped) ? String.fromCodePoint(code ?? 0) : characterOfByte(code ?? 0);
+  });
+  return isValid ? mended(text) : undefined;
 }
 
 export function readCharacter(literal: string): Literal | undefined {

@@ -1,6 +1,7 @@
 /** Follows `lex.go` of Go's `text/template/parse`. */
 import type { Span } from '../../../base/span.ts';
 import { TemplateError } from '../errors.ts';
+import { MAX_TOKENS } from '../limits.ts';
 import type { Place, Source } from './tree.ts';
 
 export interface Token extends Span {
@@ -26,11 +27,15 @@ const WORD = /[\p{L}\p{Nd}_]+/uy;
 const isSpace = (character: string | undefined): boolean =>
   character === ' ' || character === '\n' || character === '\t' || character === '\r';
 
+const tooLong = (place: Place): TemplateError =>
+  new TemplateError('limit', 'its actions hold more than the limit of 200,000 words', place);
+
 /** Reads a template one action at a time, so that its first fault is the one reported. Comments are left out. */
 export class Lexer {
   readonly #source: Source;
   readonly #text: string;
   #offset = 0;
+  #count = 0;
 
   constructor(source: Source) {
     this.#source = source;
@@ -68,6 +73,7 @@ export class Lexer {
     let offset = inside;
     while (this.#skip(CLOSE, offset) === offset) {
       const token = this.#token(start, this.#skip(SPACE, offset));
+      if (++this.#count > MAX_TOKENS) throw tooLong({ source: this.#source, start, end: start + 2 });
       tokens.push(token);
       offset = token.end;
     }

@@ -13,8 +13,8 @@ const digest = (algorithm: string) =>
 
 function adler32(bytes: Buffer): number {
   let [low, high] = [1, 0];
-  for (const byte of bytes) {
-    low = (low + byte) % ADLER_MODULUS;
+  for (let at = 0; at < bytes.length; at++) {
+    low = (low + (bytes[at] ?? 0)) % ADLER_MODULUS;
     high = (high + low) % ADLER_MODULUS;
   }
   return high * 0x10000 + low;

@@ -49,7 +49,7 @@ function checkAuthority({ fields }: Struct, call: Call): void {
 }
 
 function issue({ name, addresses = [], hosts = [], authority, key }: Request, call: Call): Struct {
-  call.spend(20 + addresses.length);
+  call.spend(100 + addresses.length);
   if (!isValidUtf8(name)) throw new CallError('the common name is not UTF-8');
   if (!areAll(addresses, isAddress)) throw new CallError('each IP address must be a string that spells one');
   if (!areAll(hosts, (host) => !/\P{ASCII}/u.test(host))) throw new CallError('each DNS name must be an ASCII string');

@@ -5,7 +5,7 @@ import { fn } from '../../../function.ts';
 
 const SCOPE = Buffer.from('com.lyndir.masterpassword');
 const SCRYPT = { N: 32_768, r: 8, p: 2, maxmem: 64 << 20 };
-const STEPS_PER_KEY = 150_000;
+const STEPS_PER_KEY = 200_000;
 
 const SYLLABLES = [
   'CvcvCvcvCvcv',
