@@ -77,6 +77,8 @@ export { default as helmNeedsMissing } from './helm/needs-missing.ts';
 export { default as helmReuseValues } from './helm/reuse-values.ts';
 export { default as helmSelectorUnstable } from './helm/selector-unstable.ts';
 export { default as helmUnstableOutput } from './helm/unstable-output.ts';
+export { default as helmValueUndefined } from './helm/value-undefined.ts';
+export { default as helmValuesDropped } from './helm/values-dropped.ts';
 export { default as helmValuesUnused } from './helm/values-unused.ts';
 export { default as helmWaitNeverReady } from './helm/wait-never-ready.ts';
 export { default as inputBuildFailed } from './input/build-failed.ts';

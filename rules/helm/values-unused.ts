@@ -1,4 +1,18 @@
-import { defineRule, type Unit, type UnusedValue } from '../../src/analysis/index.ts';
+import {
+  defineRule,
+  dotted,
+  groupBy,
+  isPassedOn,
+  isReadElsewhere,
+  originId,
+  type Report,
+  rootOf,
+  setsNothing,
+  type UnusedValue,
+  undefinedValues,
+} from '../../src/analysis/index.ts';
+
+const effect = 'Helm ignores the value and reports success, and the default is deployed';
 
 export default defineRule({
   id: 'helm/values-unused',
@@ -7,39 +21,100 @@ export default defineRule({
   messages: {
     misplaced: {
       problem: 'chart {{chart}} never reads the value {{path}}, but it does read {{list meant}}',
-      effect: 'Helm ignores the value and reports success, and the default is deployed',
+      effect,
       fix: 'set {{choices}} instead, which will then take effect; or remove the key',
+    },
+    dotted: {
+      problem: 'chart {{chart}} never reads {{choices}} here, since {{key}} is one key with a dot in it and not a path',
+      effect,
+      fix: 'write each part as a key of its own, nested in the one before',
     },
     wrapped: {
       problem: 'chart {{chart}} never reads what is under {{path}}: only a parent chart would put its values there',
       effect: 'Helm ignores the values and reports success, and the defaults are deployed',
       fix: 'move what is under {{path}} to the top level, where it will take effect',
     },
+    ignored: {
+      problem:
+        'chart {{chart}} never reads the value {{path}}{{#if isDeclared}}, though it has a default for it{{/if}}',
+      effect: 'Helm ignores the value and reports success',
+      fix: 'remove the key, or make a template read it',
+    },
+    offered: {
+      problem:
+        'chart {{chart}} declares {{path}}{{#if more}} and {{more}} more beside it{{/if}}, which no template reads',
+      effect: 'whoever sets such a value sees Helm report success, and nothing changes',
+      fix: 'read it in a template, or remove it from values.yaml',
+    },
   },
   *checkUnit(unit, world) {
     for (const chart of unit.charts) {
-      for (const value of chart.unusedValues ?? []) {
-        if (world.units().some((other) => other !== unit && mayRead(other, value))) continue;
-        const meant = value.meant.filter(({ path }) => path);
-        const paths = meant.map(({ path }) => path);
-        yield {
-          message: meant.length ? 'misplaced' : 'wrapped',
-          data: { chart: chart.name, path: value.path, meant: paths, choices: paths.join(' or ') },
-          at: value.field.keyOrigin,
-          unit,
-          subject: value.field,
-          related: meant.map(({ at, path }) => ({ at, label: `the chart's ${path}` })),
-        };
+      const { given = [], offered = [] } = Object.fromEntries(
+        groupBy(chart.values?.unused ?? [], (value) => (value.isDefault && !value.meant?.length ? 'offered' : 'given')),
+      );
+      const isUnread = (value: UnusedValue) => !isReadElsewhere(world, value) && !isCited(value);
+      // `helm/value-undefined` reports the template that has the other name.
+      const isCited = ({ isDefault, field }: UnusedValue) =>
+        isDefault &&
+        undefinedValues(world, chart).some(
+          ({ alike }) => alike && originId(alike.field.origin) === originId(field.origin),
+        );
+      const report = (value: UnusedValue, { data, ...verdict }: Verdict): Report<MessageId> => ({
+        ...verdict,
+        data: { chart: chart.name, path: value.path, ...data },
+        at: value.field.keyOrigin,
+        unit,
+        subject: value.field,
+      });
+      for (const value of given) {
+        const verdict = value.meant ? judgeSlip(value, value.meant) : judgeStray(value);
+        if (verdict && isUnread(value)) yield report(value, verdict);
       }
+      const misleading = offered.filter((value) => mayMislead(value) && isUnread(value));
+      for (const group of groupBy(misleading, (value) => `${isPassedOn(value)} ${value.keys.slice(0, -1)}`).values())
+        yield report(group[0], judgeOffered(group));
     }
   },
 });
 
-/** Values may be shared. A chart that cannot be seen in full may read any key of a values file that it is given. */
-function mayRead(unit: Unit, value: UnusedValue): boolean {
-  const { origin } = value.field;
-  if (unit.charts.some((chart) => chart.mayRead?.(value))) return true;
-  const isUnseen = unit.gaps.length > 0 && !unit.charts.some((chart) => chart.mayRead);
-  const isValuesFile = origin.kind === 'yaml' && origin.path.join('.') === value.path;
-  return isUnseen && isValuesFile && unit.deployer !== 'flux' && unit.inputs.includes(origin.file);
+type MessageId = 'misplaced' | 'dotted' | 'wrapped' | 'ignored' | 'offered';
+type Verdict = Pick<Report<MessageId>, 'message' | 'data' | 'level' | 'related'>;
+
+/** A slip is harmless if the value would change nothing where it was meant. */
+function judgeSlip({ keys }: UnusedValue, all: NonNullable<UnusedValue['meant']>): Verdict | undefined {
+  if (!all.length) return undefined;
+  const meant = all.filter(({ path }) => path);
+  const paths = meant.map(({ path }) => path);
+  return {
+    message: !meant.length ? 'wrapped' : paths[0] === dotted(keys) ? 'dotted' : 'misplaced',
+    data: { meant: paths, choices: paths.join(' or '), key: keys.at(-1) },
+    related: meant.map(({ at, path }) => ({ at, label: `the chart's ${path}` })),
+  };
+}
+
+/**
+ * A key that is like no other may be meant for someone else: a parent chart hands its values to all its Applications,
+ * `global` is offered to whichever chart wants it, and scripts keep their own settings at the top of a values file.
+ */
+function judgeStray({ keys, field, declared }: UnusedValue): Verdict | undefined {
+  if (rootOf(field.origin).kind === 'template' || keys.includes('global') || setsNothing(field)) return undefined;
+  if (!declared)
+    return keys.length > 1 || typeof field.value === 'object' ? { message: 'ignored', level: 'note' } : undefined;
+  if (JSON.stringify(declared.value) === JSON.stringify(field.value)) return undefined;
+  const related = [{ at: declared.keyOrigin, label: 'its default' }];
+  return { message: 'ignored', data: { isDeclared: true }, level: 'note', related };
+}
+
+/** Defaults at the top and under `global` are often kept for other tools, or for the charts around this one. */
+const mayMislead = (value: UnusedValue): boolean =>
+  value.keys[0] !== 'global' && (value.keys.length > 1 || isPassedOn(value));
+
+/** One finding stands for the keys of one mapping. At the top, they are mostly what `helm create` left there. */
+function judgeOffered([first, ...others]: readonly [UnusedValue, ...UnusedValue[]]): Verdict {
+  return {
+    message: 'offered',
+    data: { more: others.length },
+    level: isPassedOn(first) && first.keys.length > 1 ? 'warning' : 'note',
+    related: others.map(({ field, path }) => ({ at: field.keyOrigin, label: `nor is ${path} read` })),
+  };
 }

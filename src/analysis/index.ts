@@ -75,7 +75,7 @@ export {
   type Reference,
   referenceId,
 } from '../model/object.ts';
-export { type Call, descend, fileOf, type Origin, originId, type Path, startOf } from '../model/origin.ts';
+export { type Call, descend, fileOf, type Origin, originId, type Path, rootOf, startOf } from '../model/origin.ts';
 export type { Listing } from '../model/overlays.ts';
 export { isInFullView, type Missed, mayBeAltered, type Selection } from '../model/rendered.ts';
 export type { PlacedRepeat } from '../model/repeat.ts';
@@ -244,6 +244,7 @@ export {
   releasesIn,
   waitingOn,
 } from './helm/release.ts';
+export { isPassedOn, isReadElsewhere, setsNothing, undefinedValues } from './helm/values.ts';
 export { plainWorkloadsOf, workloadWaitingFor } from './helm/waiters.ts';
 export { idleNamespaceFor } from './idle-namespace.ts';
 export { type Job, jobsOf } from './jobs.ts';

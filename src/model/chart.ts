@@ -28,9 +28,7 @@ export interface RenderedChart {
   readonly shownNames?: ReadonlyMap<string, string>;
   /** The first `lookup` that runs, when the deployer has no cluster to answer it. */
   readonly unansweredLookup?: Call | undefined;
-  readonly unusedValues?: readonly UnusedValue[];
-  /** Whether this chart is also given a value that another leaves unused, and knows its key. Absent if it has a gap. */
-  mayRead?(value: UnusedValue): boolean;
+  readonly values?: ChartValues;
 }
 
 /** Replaces the made-up times and random letters in rendered names with words such as `<time>`, for a message. */
@@ -55,12 +53,51 @@ export interface LaterNames {
   readonly withLongRelease?: string | undefined;
 }
 
-/** A key that changes nothing where it is, and would at a path nearby. */
+/** How the values of a release compare with what its chart can read, whichever branches it takes. */
+export interface ChartValues {
+  readonly unused: readonly UnusedValue[];
+  readonly undefined: readonly UndefinedValue[];
+  /** Whether this release is also given a value that another leaves unused, and may read it. */
+  mayRead(value: UnusedValue): boolean;
+  /** Whether this release has the same template as another, and may give it the value that it lacks there. */
+  mayDefine(value: UndefinedValue): boolean;
+  /** Whether the chart can read a value, as far as it is in view and could be analysed. */
+  reads(keys: Path): boolean;
+}
+
+/** A key that the chart can never read. */
 export interface UnusedValue {
+  /** As `--set` spells it. */
   readonly path: string;
+  readonly keys: Path;
   readonly field: Field;
-  /** Each with the place where the chart spells it out. */
-  readonly meant: readonly { readonly path: string; readonly at: Origin }[];
+  /** It is in the chart's own `values.yaml`, and not for a subchart. */
+  readonly isDefault: boolean;
+  /** The default that the chart has for it all the same. */
+  readonly declared: Field | undefined;
+  /** The paths nearby at which it would change something. It is `undefined` if no path is near at all. */
+  readonly meant: readonly MeantPath[] | undefined;
+}
+
+/** The keys of a value, with `null` for each item of a list or map. */
+export type KeyPattern = readonly (string | null)[];
+
+/** A value that a template reads, and that neither its release nor the documents of its chart define. */
+export interface UndefinedValue {
+  readonly path: string;
+  readonly pattern: KeyPattern;
+  /** In the template. */
+  readonly at: Origin;
+  /** How the render printed it, if it did: as a field that is null, or as a hole in some text. */
+  readonly printedAs: 'null' | 'text' | undefined;
+  /** The default beside it that was probably meant. */
+  readonly alike: { readonly key: string; readonly field: Field } | undefined;
+}
+
+export interface MeantPath {
+  readonly path: string;
+  /** Where the chart spells it out. */
+  readonly at: Origin;
 }
 
 export interface ChartRender extends Render {

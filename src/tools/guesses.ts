@@ -42,6 +42,12 @@ export const GUESSES = {
   variableInjectorChart: /kustomiz(?:e|ations?)-(?:mutat|inject)/,
   /** A chart's defaults are not meant to be used alone, since a file such as `values-prod.yaml` lies beside them. */
   otherValuesFile: /^(?:values[-_.].+|.+[-_.]values)\.ya?ml$/,
+  /**
+   * A chart that declares this key and never reads it misleads its users, since nearly every chart hands such a key to
+   * the Kubernetes field of that name.
+   */
+  passedOnKey:
+    /^(?:(?:pod)?(?:annotations|labels|securityContext)|resources|nodeSelector|tolerations|affinity|imagePullSecrets|priorityClassName|storageClass(?:Name)?)$/i,
 
   // Containers
 

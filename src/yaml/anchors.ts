@@ -1,5 +1,6 @@
 /** Anchors and aliases, which are gone once a text is parsed into values. */
-import { isAlias, isCollection, isNode, type Node, parseAllDocuments, parseDocument } from 'yaml';
+import { type Document, isAlias, isNode, type Node, parseAllDocuments, parseDocument } from 'yaml';
+import { cachePer } from '../base/collections.ts';
 import type { Origin, Path } from '../model/origin.ts';
 import { AS_WRITTEN, entriesOf, itemsOf, kindOf, nodesIn, scalarText } from './nodes.ts';
 
@@ -57,16 +58,28 @@ interface Files {
   textOf(file: string): string | undefined;
 }
 
-/** Whether the YAML at this place is or holds an anchor, which other keys may use. */
-export const holdsAnchor = (files: Files, origin: Origin): boolean =>
-  nodesIn(nodeInAnchoredText(files, origin)).some((node) => node.anchor);
+/** Whether the YAML at this place may serve elsewhere too: it is, holds or lies in an anchor, or comes from an alias. */
+export function isAnchored(files: Files, origin: Origin): boolean {
+  const nodes = nodesTo(files, origin);
+  const last = nodes.at(-1);
+  if (!isNode(last)) return nodes.length > 0;
+  return [...nodes, ...nodesIn(last)].some((node) => isNode(node) && node.anchor);
+}
 
-/** A text without `&` has no anchor, so it is not parsed. */
-function nodeInAnchoredText(files: Files, origin: Origin): Node | undefined {
-  if (origin.kind !== 'yaml' && origin.kind !== 'embedded') return undefined;
-  const text = origin.kind === 'yaml' ? files.textOf(origin.file) : scalarText(nodeInAnchoredText(files, origin.host));
-  if (!text?.includes('&')) return undefined;
-  const root = parseAllDocuments(text, AS_WRITTEN)[origin.document]?.contents;
-  const node = isCollection(root) ? root.getIn(origin.path, true) : undefined;
-  return isNode(node) ? node : undefined;
+const documentsIn = cachePer<Files, string, readonly Document[]>();
+
+/** The nodes from the root of a document down to a place. A text with no anchor is not parsed, and gives none. */
+function nodesTo(files: Files, origin: Origin): unknown[] {
+  if (origin.kind !== 'yaml' && origin.kind !== 'embedded') return [];
+  const text = origin.kind === 'yaml' ? files.textOf(origin.file) : scalarText(nodesTo(files, origin.host).at(-1));
+  if (!text || !/(?:^|[:,[-])\s*&[^\s&]/m.test(text)) return [];
+  const root = documentsIn(files, text, () => parseAllDocuments(text, AS_WRITTEN))[origin.document]?.contents;
+  const nodes: unknown[] = [root];
+  for (const key of origin.path) {
+    const node = nodes.at(-1);
+    nodes.push(
+      typeof key === 'number' ? itemsOf(node)[key] : entriesOf(node).findLast(({ name }) => name === key)?.value,
+    );
+  }
+  return nodes;
 }

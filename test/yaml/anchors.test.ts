@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { anchorFinder, holdsAnchor, parseLastDocument } from '../../src/yaml/anchors.ts';
+import { anchorFinder, isAnchored, parseLastDocument } from '../../src/yaml/anchors.ts';
 import { scalarText, valuesAt } from '../../src/yaml/nodes.ts';
 
 it('resolves an alias to the last anchor of its name before it', () => {
@@ -20,6 +20,6 @@ it('lists the anchors along a path', () => {
 it('finds an anchor below a path, also in embedded YAML', () => {
   const files = { textOf: () => 'a: {b: &n 1}\nc: *n\nd: "e: &m 1"\n' };
   const at = (...path) => ({ kind: 'yaml', file: 'f', document: 0, path });
-  expect(['a', 'c', 'd'].map((key) => holdsAnchor(files, at(key)))).toEqual([true, false, false]);
-  expect(holdsAnchor(files, { kind: 'embedded', host: at('d'), document: 0, path: ['e'] })).toBe(true);
+  expect(['a', 'c', 'd'].map((key) => isAnchored(files, at(key)))).toEqual([true, false, false]);
+  expect(isAnchored(files, { kind: 'embedded', host: at('d'), document: 0, path: ['e'] })).toBe(true);
 });

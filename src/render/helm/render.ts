@@ -7,6 +7,7 @@ import { isEnabled, keyOfDependency } from './chart/members.ts';
 import { checkChart } from './chart/validate.ts';
 import { engine } from './engine/render.ts';
 import { INSTALL_HELM } from './errors/gaps.ts';
+import { examineValues } from './reads/index.ts';
 import { checkRelease } from './release/checks.ts';
 import { crdsOf } from './release/crds.ts';
 import { type Install, install } from './release/install.ts';
@@ -14,7 +15,6 @@ import { Release } from './release/release.ts';
 import type { Rendering } from './release/rendering.ts';
 import { withUnseenHooks } from './release/unseen-hooks.ts';
 import type { ChartRequest } from './request.ts';
-import { findUnusedValues, readerOf } from './values/unused.ts';
 import { examine } from './variants/examine.ts';
 import { Rerenderer } from './variants/rerenderer.ts';
 
@@ -35,7 +35,6 @@ export async function renderLoaded(
   });
   if (release instanceof Failure) return { failures: [release] };
   const { missingDependencies, gaps } = dependenciesOf(release);
-  const facts = { ...describe(release), missingDependencies };
   const lacksDependency = missingDependencies.length > 0;
   const checked = await checkRelease(release, lacksDependency);
   const {
@@ -45,20 +44,17 @@ export async function renderLoaded(
   }: Install = checked.mayRender
     ? await installWithEither(release, lacksDependency)
     : { gaps: [], failure: checked.failure };
+  const facts = { ...describe(release), missingDependencies, values: await examineValues(release, rendering?.printed) };
   const crds = request.skipCrds ? [] : attempt(() => crdsOf(release));
   if (crds instanceof Failure) return { gaps, failures: [crds], charts: [facts] };
   if (!rendering)
     return { gaps: [...gaps, ...checked.gaps, ...repairs], failures: failure ? [failure] : [], charts: [facts] };
   const rerenderer = new Rerenderer();
-  const isWhole = !gaps.length && !repairs.length;
-  const [examined, unusedValues] = await Promise.all([
-    examine(rendering, rerenderer),
-    isWhole ? findUnusedValues(rendering) : [],
-  ]);
+  const examined = await examine(rendering, rerenderer);
   return {
     objects: [...crds, ...withUnseenHooks(examined.objects, rendering)],
     gaps: [...gaps, ...checked.gaps, ...repairs, ...rerenderer.gaps, ...outputGaps(rendering)],
-    charts: [{ ...facts, ...examined.facts, unusedValues, ...(isWhole && { mayRead: readerOf(release) }) }],
+    charts: [{ ...facts, ...examined.facts }],
   };
 }
 

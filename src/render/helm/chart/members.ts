@@ -77,7 +77,7 @@ export const keptDependencies = ({ chart, children }: Member, enabled: ReadonlyS
   );
 
 /**
- * What the templates see: `values` over the defaults of each chart, as in Helm's `CoalesceValues`. Unlike there,
+ * `values` over the defaults of each chart, enabled or not. Unlike in `resolveValues`, nothing is imported, and
  * `global` is not copied into the subcharts.
  */
 export function effectiveValues(members: readonly Member[], values: Field): Field {

@@ -53,6 +53,7 @@ function renderInProcess(base: Release, variant: Variant): Output | ChartError {
   const lookup = marked.find(({ mark }) => mark === 'cluster');
   return {
     documents: inHelmOrder(documents, release.helm),
+    printed: written.map(({ output }) => output),
     readsState,
     lookup: lookup && callOf(release, lookup),
     callsBehind: marked.some(({ mark }) => mark !== 'cluster') ? callsBehindFields(release, written, tests) : undefined,

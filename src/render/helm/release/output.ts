@@ -2,6 +2,7 @@ import type { Span } from '../../../base/span.ts';
 import type { ChartCall } from '../../../model/chart.ts';
 import type { Path } from '../../../model/origin.ts';
 import type { Repeat } from '../../../model/repeat.ts';
+import type { Output as Printed } from '../../gotemplate/run/traced.ts';
 
 /** One document that a chart wrote. */
 export interface Document {
@@ -23,6 +24,8 @@ export interface UnstableCall extends ChartCall {
 export interface Output {
   /** In the order in which Helm prints them. */
   readonly documents: readonly Document[];
+  /** What each template wrote, with its provenance. The `helm` program gives none. */
+  readonly printed?: readonly Printed[];
   /** It reads the revision, or whether this is an install. */
   readonly readsState: boolean;
   /** The first `lookup`. */

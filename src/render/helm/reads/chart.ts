@@ -1,0 +1,138 @@
+/** Sets up the analysis of a chart as Helm sets up a render, once for the chart and a little more for each release. */
+import { cachePer } from '../../../base/collections.ts';
+import { basename } from '../../../base/path.ts';
+import { type Field, isMapping } from '../../../model/field.ts';
+import type { Origin } from '../../../model/origin.ts';
+import { TemplateError } from '../../gotemplate/errors.ts';
+import type { Body } from '../../gotemplate/syntax/tree.ts';
+import type { Chart } from '../chart/load.ts';
+import { keyOfDependency, type Member, membersOf } from '../chart/members.ts';
+import { parseFile } from '../engine/parse.ts';
+import type { HelmMajor } from '../request.ts';
+import { type Abstract, ANYTHING, Box, Files, HOLE } from './abstract.ts';
+import { Analysis } from './analysis.ts';
+import { share, TooIntricate } from './heap.ts';
+import { type Marks, ValuePath } from './paths.ts';
+import { Reads } from './reads.ts';
+
+const analyses = cachePer<Chart, HelmMajor, { analysis: Analysis; reads: Reads } | undefined>();
+
+/**
+ * What a chart can read, whichever branches it takes. `values` matter only for the templates in them. It is `undefined`
+ * if a template does not parse, or the chart is too intricate.
+ */
+export function readsOf(chart: Chart, helm: HelmMajor, values: readonly Field[] = []): Reads | undefined {
+  const base = analyses(chart, helm, () => bounded(() => analyse(chart, helm)));
+  const texts = values.flatMap(({ value }) => templatesIn(value)).filter((text) => base?.analysis.lacks(text));
+  if (!base || !texts.length) return base?.reads;
+  return bounded(() => {
+    const analysis = base.analysis.fork();
+    for (const text of texts) analysis.offer(text);
+    analysis.run([]);
+    return base.reads.withMarks(analysis.heap.marks);
+  });
+}
+
+function bounded<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch (error) {
+    // Nested blocks at each level of calls can fill the stack first.
+    if (error instanceof TooIntricate || error instanceof RangeError) return undefined;
+    throw error;
+  }
+}
+
+function analyse(chart: Chart, helm: HelmMajor): { analysis: Analysis; reads: Reads } | undefined {
+  const members = membersOf(chart);
+  const isPartial = members.some((member) => member.chart.missing.size);
+  const analysis = new Analysis(helm, isPartial);
+  const { marks } = analysis.heap;
+  const top = new ValuePath();
+  const contexts = contextsOf(members, top);
+  const roots: [Body, Abstract][] = [];
+  for (const [member, context] of contexts) {
+    for (const file of member.chart.files.filter(({ isTemplate }) => isTemplate)) {
+      analysis.heap.spend(10);
+      const template = parseFile(file, helm);
+      if (template instanceof TemplateError) return undefined;
+      analysis.define(member.prefix + file.name, template.body);
+      for (const [name, body] of template.defines) analysis.define(name, body);
+      if (!basename(file.name).startsWith('_')) roots.push([template.body, context]);
+    }
+  }
+  for (const { defaults } of new Set(members.map((member) => member.chart)))
+    for (const text of templatesIn(defaults.value)) analysis.offer(text);
+  const declared = new Map(members.flatMap((member) => readByHelm(member, top, marks)));
+  analysis.run(roots);
+  const scopes = members.flatMap(({ scope, chart }) => [
+    scope,
+    ...[...chart.missing.keys()].map((entry) => [...scope, keyOfDependency(entry)]),
+  ]);
+  return { analysis, reads: new Reads({ top, scopes, declared, isPartial, uses: marks.uses }, marks) };
+}
+
+function boxOf(entries: Readonly<Record<string, Abstract>>): Box {
+  const box = new Box();
+  for (const [key, value] of Object.entries(entries)) box.entries.set(key, value);
+  return box;
+}
+
+/** The dot that the templates of each member start with. */
+function contextsOf(members: readonly Member[], top: ValuePath): Map<Member, Abstract> {
+  const subcharts = new Map(members.map((member) => [member, new Box()]));
+  const contexts = new Map<Member, Abstract>();
+  for (const [member, below] of subcharts) {
+    const { chart, scope, prefix, parent } = member;
+    const values = scope.reduce((path, key) => path.child(key), top);
+    const context = boxOf({
+      Values: [values],
+      Files: [new Files(chart)],
+      Subcharts: [below],
+      Chart: ANYTHING,
+      Template: [boxOf({ BasePath: [`${prefix}templates`], Name: [`${prefix}templates/${HOLE}`] })],
+      Release: ANYTHING,
+      Capabilities: ANYTHING,
+    });
+    for (const entry of chart.missing.keys()) below.entries.set(keyOfDependency(entry), ANYTHING);
+    if (parent) subcharts.get(parent)?.entries.set(scope.at(-1) ?? '', [context]);
+    contexts.set(member, [context]);
+  }
+  for (const context of contexts.values()) share(context);
+  return contexts;
+}
+
+/** Marks what Helm itself reads for a member's dependencies, and gives the place that names each path. */
+function readByHelm({ chart, scope, entry }: Member, top: ValuePath, marks: Marks): [ValuePath, Origin][] {
+  const name = (keys: readonly string[], field: Field, isWhole = true): [ValuePath, Origin] => {
+    const path = keys.reduce((parent, key) => marks.lookUp(parent, key), top);
+    if (isWhole) marks.readWhole(path);
+    return [path, field.origin];
+  };
+  const named = chart.dependencies.flatMap((dependency) => {
+    const condition = dependency.at('condition');
+    const own = [...scope, keyOfDependency(dependency)];
+    const imported = (item: Field) => item.at('child').string() ?? `exports.${item.text()}`;
+    return [
+      ...(condition.string()?.split(',') ?? []).map((path) => name([...scope, ...path.trim().split('.')], condition)),
+      ...dependency
+        .at('tags')
+        .items()
+        .flatMap((tag) => [[], scope].map((outer) => name([...outer, 'tags', tag.text() ?? ''], tag))),
+      ...dependency
+        .at('import-values')
+        .items()
+        .map((item) => name([...own, ...imported(item).split('.').filter(Boolean)], item)),
+      ...(chart.missing.has(dependency) ? [name(own, dependency.at('name'))] : []),
+    ];
+  });
+  return [name(scope, entry?.at('alias').ifPresent() ?? (entry ?? chart.metadata).at('name'), false), ...named];
+}
+
+/** The strings and keys that hold an action. */
+function templatesIn(value: unknown, found: string[] = []): string[] {
+  if (typeof value === 'string' && value.includes('{{')) found.push(value);
+  else if (Array.isArray(value)) for (const item of value) templatesIn(item, found);
+  else if (isMapping(value)) for (const entry of Object.entries(value)) templatesIn(entry, found);
+  return found;
+}
