@@ -22,6 +22,14 @@ describeHelms('the files of a chart', (render) => {
     expect(chart.inputs.toSorted()).toEqual(['app/.helmignore', 'app/Chart.yaml', 'app/templates/a.yaml']);
   });
 
+  it('drops the byte-order mark of a template', async () => {
+    const chart = await render({
+      'templates/_name': '\uFEFFshop',
+      'templates/a.yaml': configMap('name: {{ include "app/templates/_name" . }}'),
+    });
+    expect(chart.data.value).toEqual({ name: 'shop' });
+  });
+
   it('reads a values.yaml in UTF-16 with a byte-order mark', async () => {
     const chart = await render({
       'values.yaml': Buffer.from('\uFEFFcity: Köln\n', 'utf16le'),

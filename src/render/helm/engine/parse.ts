@@ -10,9 +10,9 @@ import { HELM_FUNCTIONS } from './functions.ts';
 const files = new WeakMap<Source, ChartFile>();
 const parsed = cachePer<ChartFile, HelmMajor, Template | TemplateError>();
 
-/** Go reads a template as bytes, so a byte-order mark is part of its text. */
+/** Go reads a template as bytes, whatever their encoding. */
 const sourceOf = memoize((file: ChartFile): Source => {
-  const source = { text: stringOf(file.bytes) };
+  const source = { text: stringOf(file.content) };
   files.set(source, file);
   return source;
 });
