@@ -234,6 +234,15 @@ describeWith('helm', 'charts', () => {
     expect(await layout(shop)).toEqual([['chart shop'], ['chart shop with small-values.yaml']]);
   });
 
+  it('get every document of a values file, as in Helm 4', async () => {
+    const files = chart('shop', {
+      'templates/a.yaml': '{{ if .Values.a }}{{ .Values.b.c }}{{ end }}',
+      'ci/two-values.yaml': 'a: 1\n---\nb: {c: ""}\n',
+    });
+    const result = await lintFiles(files);
+    expect([briefly(result), result.gaps]).toEqual([[], []]);
+  });
+
   it.each([
     [{ 'values.yaml': 'a: 1\n{{<- if .x >}}\nb: 2\n' }, []],
     [{ 'values.yaml': 'a:\n  <MORE_KEYS>\n  b: 2\n' }, []],

@@ -2,9 +2,10 @@ import { basename, childPath } from '../../base/path.ts';
 import type { DeployContext } from '../../deployers/deployer.ts';
 import type { ToolName } from '../../deployers/index.ts';
 import { doubtsWhere } from '../../model/doubt.ts';
-import { Field } from '../../model/field.ts';
+import type { Field } from '../../model/field.ts';
 import { startOf } from '../../model/origin.ts';
 import { attempt, concatRendered, Failure, type Rendered, rendered } from '../../model/rendered.ts';
+import { atLeast, versionOf } from '../../model/version.ts';
 import { renderChart } from '../../render/helm/index.ts';
 import type { ValuesLayer } from '../../render/helm/request.ts';
 import { isolateRender } from '../isolate.ts';
@@ -63,7 +64,7 @@ export async function renderOpenChart(context: DeployContext, path: string, inpu
   };
 
   const renderWith = async (files: readonly string[], deployer: ToolName): Promise<Rendered> => {
-    const layers = attempt(() => files.map((values) => valuesLayer(context, values)));
+    const layers = attempt(() => files.flatMap((values) => layersOf(context, values)));
     if (layers instanceof Failure) return rendered({ failures: [layers] });
     return renderChart(context, {
       chart: { kind: 'local', path },
@@ -77,7 +78,9 @@ export async function renderOpenChart(context: DeployContext, path: string, inpu
   return Promise.all(variantsOf(context, path, inputs).map(render));
 }
 
-function valuesLayer({ repository }: DeployContext, file: string): ValuesLayer {
-  const values = repository.documents(file, 'kubectl').find((document) => document.present);
-  return { kind: 'values', values: values ?? new Field({}, startOf(file)) };
+/** Helm 3 reads only the first document of a values file, and Helm 4 merges them all. */
+function layersOf({ repository, versions }: DeployContext, file: string): ValuesLayer[] {
+  const documents = repository.documents(file, 'kubectl');
+  const read = atLeast(versionOf('helm', versions), '4') ? documents : documents.slice(0, 1);
+  return read.filter((document) => document.present).map((values) => ({ kind: 'values', values }));
 }

@@ -8,6 +8,7 @@ import { walk } from '../../../src/host/tree.ts';
 import { startOf } from '../../../src/model/origin.ts';
 import { attempt, Failure } from '../../../src/model/rendered.ts';
 import type { RenderContext } from '../../../src/render/context.ts';
+import { valuesIn } from '../../../src/render/helm/chart/defaults.ts';
 import { ChartFile } from '../../../src/render/helm/chart/file.ts';
 import { type Chart, loadChart, withSubcharts } from '../../../src/render/helm/chart/load.ts';
 import type { ChartRequest } from '../../../src/render/helm/request.ts';
@@ -91,7 +92,7 @@ export class ComparedChart {
   async #render(helm: HelmProgram, file: string | undefined): Promise<Outcome> {
     if (this.#chart instanceof Failure) return { failure: this.#chart.message };
     const { tree } = this.#context.repository;
-    const values = file === undefined ? file : attempt(() => new ChartFile(file, tree.bytes(file), file).mapping());
+    const values = file && attempt(() => valuesIn(new ChartFile(file, tree.bytes(file), file))[helm.major]);
     if (values instanceof Failure) return { failure: values.message };
     const request: ChartRequest = {
       chart: SOURCE,
