@@ -214,6 +214,8 @@ describe('the builtins and Sprig', () => {
     seq 9999999999
     splitList "" (repeat 9999999 "a")
     uniq (until 99999)
+    contains (repeat 99999 "a") (repeat 999999 "a")
+    regexMatch (repeat 999 "(?i)[B-😀]") "a"
     regexMatch (repeat 999 "a{999}") "a"
     regexFindAll "(?:a*){99}b|a" (repeat 9999 "a") -1
     regexReplaceAll "a+" (repeat 99999 "a") (repeat 999 "$0")

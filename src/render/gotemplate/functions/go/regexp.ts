@@ -8,6 +8,7 @@ import { decoded } from './unicode.ts';
 
 const MAX_SIZE = 50_000;
 const MAX_CACHED = 64;
+const MAX_CACHED_SIZE = 2000;
 
 /** `null` for a pattern that is not valid. */
 const cache = new Map<string, RE2JS | null>();
@@ -17,7 +18,7 @@ function expandedSize(pattern: string): number {
   const outer: number[] = [];
   let [size, last] = [0, 0];
   for (const [token, least, most] of pattern.matchAll(
-    /\\[pPx]\{\w*\}|\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\{(\d{1,4})(?:,(\d{0,4}))?\}|./gs,
+    /\\[pPx]\{\w*\}|\\.|\[\^?\]?(?:\\.|[^\]\\])*\]?|\{(\d{1,4})(?:,(\d{0,4}))?\}|./gs,
   )) {
     if (token === '(') {
       outer.push(size);
@@ -40,14 +41,24 @@ function compileAnew(pattern: string): RE2JS | null {
   }
 }
 
+/** re2js copies a table for each Unicode class, and folds the case of a range one character at a time. */
+function stepsForClasses(pattern: string): number {
+  const count = (part: RegExp) => pattern.match(part)?.length ?? 0;
+  const folds = /\(\?[msU]*i/.test(pattern);
+  return count(/\\p/gi) * (folds ? 1000 : 100) + (folds ? count(/-(?:\\x\{|[^\0-\u04ff])/g) * 30_000 : 0);
+}
+
+/** It is charged alike whether it is cached or not, so that a limit does not depend on earlier runs. */
 export function compile(pattern: string, call: Call): RE2JS | null {
+  call.spend(10 + pattern.length);
+  call.spend(stepsForClasses(pattern));
   let compiled = cache.get(pattern);
   if (compiled === undefined) {
     compiled = compileAnew(pattern);
     if (cache.size >= MAX_CACHED) cache.clear();
-    cache.set(pattern, compiled);
+    if (pattern.length + (compiled?.programSize() ?? 0) <= MAX_CACHED_SIZE) cache.set(pattern, compiled);
   }
-  call.spend(10 + pattern.length + (compiled?.programSize() ?? 0));
+  call.spend(compiled?.programSize() ?? 0);
   return compiled;
 }
 

@@ -27,14 +27,16 @@ function escaped(character: string): string {
 export function quote(text: string, mark: '"' | "'" = '"', isAsciiOnly = false): string {
   if (!/["'\\]|[^ -~]/.test(text)) return mark + text + mark;
   let length = text.length;
-  const inner = text.replace(isAsciiOnly ? NOT_PLAIN : NOT_PRINTABLE, (character) => {
+  const spell = (character: string) => {
     if (character === '"' || character === "'") return character === mark ? `\\${mark}` : character;
     const spelled = escaped(character);
     length += spelled.length - 1;
     checkLength(length);
     return spelled;
-  });
-  return mark + inner + mark;
+  };
+  // Piece by piece, since `replace` gathers all matches before it asks about the first.
+  const pattern = isAsciiOnly ? NOT_PLAIN : NOT_PRINTABLE;
+  return mark + text.replace(/.{1,10000}/gsu, (piece) => piece.replace(pattern, spell)) + mark;
 }
 
 export const canBackquote = (text: string): boolean => !/[`\ufeff]|[^\t -~\x80-\uffff]/.test(text) && isValidUtf8(text);
@@ -42,13 +44,19 @@ export const canBackquote = (text: string): boolean => !/[`\ufeff]|[^\t -~\x80-\
 const PREFIXES = { 8: '0o', 10: '' };
 const PREFIXED = /^(?:(0x)([\da-f]+)|(0o)([0-7]+)|(0b)([01]+)|(0)([0-7]+)|()(0|[1-9]\d*))$/i;
 
+function withoutUnderscores(text: string): string {
+  if (text.length <= 10_000) return text.replaceAll('_', '');
+  if (/^[\w.+-]+$/.test(text)) throw new Declined('a number of more than 10,000 digits');
+  return '';
+}
+
 /** Follows `ParseInt`, but for the range: a number that is beyond 64 bits is only certain to stay beyond them. */
 export function parseInteger(text: string, base: 0 | 8 | 10): bigint | undefined {
   let digits = text.replace(/^[-+]/, '');
   let prefix = base ? PREFIXES[base] : '';
   if (base === 0) {
     if (/^_|__|_$|^0_[box]/i.test(digits)) return undefined;
-    const [, written, rest] = PREFIXED.exec(digits.replaceAll('_', ''))?.filter((part) => part !== undefined) ?? [];
+    const [, written, rest] = PREFIXED.exec(withoutUnderscores(digits))?.filter((part) => part !== undefined) ?? [];
     if (written === undefined || rest === undefined) return undefined;
     [prefix, digits] = [written === '0' ? '0o' : written, rest];
   } else if (!(base === 8 ? /^[0-7]+$/ : /^\d+$/).test(digits)) return undefined;
@@ -62,7 +70,7 @@ export function parseFloat64(text: string): number | undefined {
   if (/^[-+]?inf(?:inity)?$/i.test(text)) return text[0] === '-' ? -Infinity : Infinity;
   if (/^[-+]?0x[\da-f_.]+p[-+]?[\d_]+$/i.test(text)) throw new Declined('a float in hexadecimal');
   if (/(?<!\d)_|_(?!\d)/.test(text)) return undefined;
-  const plain = text.replaceAll('_', '');
+  const plain = withoutUnderscores(text);
   const value = /^[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?$/i.test(plain) ? Number(plain) : Number.NaN;
   return Number.isFinite(value) ? value : undefined;
 }

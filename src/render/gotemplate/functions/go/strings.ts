@@ -9,6 +9,16 @@ import { decoded, fromLatin1, isSpace, toLatin1 } from './unicode.ts';
 export const search = (text: string, part: string, test: (text: string, part: string) => boolean): boolean =>
   isValidUtf8(part) ? test(text, part) : test(toLatin1(text), toLatin1(part));
 
+/** V8 finds a part of up to 250 characters in linear time, and may compare a longer one at each offset. */
+function spendOnSearch(text: string, part: string, call: Call): void {
+  if (part.length > 250) call.spend((Math.max(text.length - part.length, 0) * part.length) / 2000);
+}
+
+export function contains(text: string, part: string, call: Call): boolean {
+  spendOnSearch(text, part, call);
+  return search(text, part, (a, b) => a.includes(b));
+}
+
 export function repeat(text: string, count: number): string {
   if (count < 0) throw new CallError('the count is negative');
   checkLength(text.length * count);
@@ -21,6 +31,7 @@ export function join(parts: readonly string[], separator: string): string {
 }
 
 function splitAll(text: string, separator: string, call: Call): string[] {
+  spendOnSearch(text, separator, call);
   if (!separator) checkCount(text.length);
   else if (!isValidUtf8(separator)) return splitAll(toLatin1(text), toLatin1(separator), call).map(fromLatin1);
   const parts = separator ? text.split(separator, 1 << 20) : [...text];

@@ -42,7 +42,8 @@ export const divide: Operation = (a, b) => {
 
 export function calculate(operation: Operation, operands: readonly number[], call: Call): number {
   // Each operand can add some hundred digits, which every later step works through.
-  call.spend(operands.length ** 2);
-  const { digits, exponent } = operands.map(decimalOf).reduce(operation);
+  const decimals = operands.map(decimalOf);
+  call.spend(decimals.length * decimals.reduce((steps, { exponent }) => steps + 1 + Math.abs(exponent) / 50, 0));
+  const { digits, exponent } = decimals.reduce(operation);
   return Number(`${digits}e${exponent}`);
 }

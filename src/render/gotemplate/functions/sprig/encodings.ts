@@ -7,12 +7,16 @@ import { toLatin1 } from '../go/unicode.ts';
 
 const BASE32 = 'ABCDEFGHIJKLMNOPQRSTUVWXYZ234567';
 
-const withoutLineBreaks = (text: string): string => text.replace(/[\r\n]+/g, '');
+function countOutsideLineBreaks(bytes: string, end: number): number {
+  let count = 0;
+  for (let at = 0; at < end; at++) if (bytes[at] !== '\n' && bytes[at] !== '\r') count++;
+  return count;
+}
 
 /** Follows `decodeQuantum` of `encoding/base64`, for the offset that it reports. */
 function faultInBase64(bytes: string): number | undefined {
   const stop = bytes.search(/[^A-Za-z\d+/\r\n]/);
-  const pending = withoutLineBreaks(stop < 0 ? bytes : bytes.slice(0, stop)).length % 4;
+  const pending = countOutsideLineBreaks(bytes, stop < 0 ? bytes.length : stop) % 4;
   if (stop < 0) return pending ? bytes.length - pending : undefined;
   if (bytes[stop] !== '=' || pending < 2) return stop;
   const after = (at: number) => at + 1 + bytes.slice(at + 1).search(/[^\r\n]|$/);
@@ -58,7 +62,7 @@ function faultInBase32(bytes: string, stop: number): number | undefined {
 }
 
 function b32dec(text: string): string {
-  const bytes = withoutLineBreaks(toLatin1(text));
+  const bytes = toLatin1(text).replace(/[\r\n]+/g, '');
   const stop = bytes.search(/[^A-Z2-7]|$/);
   const fault = faultInBase32(bytes, stop);
   if (fault !== undefined) return `illegal base32 data at input byte ${fault}`;

@@ -51,7 +51,7 @@ function untilStep(start: number, stop: number, step: number, call: Call): numbe
   checkCount(length);
   if (length && ![start, stop, step, stop - start].every(Number.isSafeInteger))
     throw new Declined('a sequence of integers beyond 53 bits');
-  call.spend(length / 4);
+  call.spend(length / 2);
   return Array.from({ length }, (_, at) => start + at * step);
 }
 

@@ -5,7 +5,7 @@ import { show } from '../../show.ts';
 import { type GoFunction, GoMap, STRING_MAP, stringList, type Value } from '../../values.ts';
 import { slow } from '../charges.ts';
 import { quote } from '../go/strconv.ts';
-import { join, repeat, replaceAll, search, split, trim, trimSpace } from '../go/strings.ts';
+import { contains, join, repeat, replaceAll, search, split, trim, trimSpace } from '../go/strings.ts';
 import { decoded, isAscii, toLower, toTitle, toUpper } from '../go/unicode.ts';
 import { toLowerWords, toPascalCase } from './cases.ts';
 import { toText, toTexts } from './cast.ts';
@@ -67,7 +67,7 @@ export const STRINGS: Readonly<Record<string, GoFunction>> = {
     replaceAll(text, old, replacement, call),
   ),
   plural: fn(['string', 'string', 'int'], (one, many, count) => (count === 1 ? one : many)),
-  contains: fn(['string', 'string'], (part, text) => search(text, part, (a, b) => a.includes(b))),
+  contains: fn(['string', 'string'], (part, text, call) => contains(text, part, call)),
   hasPrefix: fn(['string', 'string'], hasPrefix),
   hasSuffix: fn(['string', 'string'], hasSuffix),
   trunc: fn(['int', 'string'], trunc),
