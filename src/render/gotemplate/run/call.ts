@@ -97,7 +97,7 @@ export class FunctionCall implements Call {
   #noteWrite(map: Value): void {
     const [, key, value] = this.traced;
     if (map instanceof GoMap && typeof key?.value === 'string' && value)
-      getOrMake(written, map, () => new Map()).set(key.value, value);
+      getOrMake(written, map.entries, () => new Map()).set(key.value, value);
   }
 
   /** The arguments, missing ones first. For `index`, the entry that it could not look into comes before them. */

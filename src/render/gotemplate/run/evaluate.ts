@@ -102,7 +102,9 @@ export class Evaluator {
           ? container.fields.get(key)
           : undefined;
     const value = found === undefined ? this.#absent(of, key, place, action) : found;
-    const source = container instanceof GoMap ? written.get(container)?.get(key) : undefined;
+    const noted = container instanceof GoMap ? written.get(container.entries)?.get(key) : undefined;
+    // `unset` or a merge may have changed the entry since.
+    const source = (noted?.value ?? null) === (value ?? null) ? noted : undefined;
     return { is: 'entry', value, of, key, place, written: source };
   }
 

@@ -62,5 +62,5 @@ export const given = (value: Value | undefined): Given => ({ is: 'given', value 
 export const isTraced = (result: Value | Traced): result is Traced =>
   typeof result === 'object' && result !== null && 'is' in result;
 
-/** For each map that `set` has changed, what it put under each key. */
-export const written = new WeakMap<GoMap, Map<string, Traced>>();
+/** What `set` has put under each key of a map. It goes by the entries, which maps of two types can share. */
+export const written = new WeakMap<GoMap['entries'], Map<string, Traced>>();

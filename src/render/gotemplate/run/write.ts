@@ -96,7 +96,7 @@ export class Writer {
     for (const [key, value] of itemsOf(of, pipeline.variables.length, place)) {
       isEmpty = false;
       this.#run.budget.spend(1);
-      const source = of.value instanceof GoMap ? written.get(of.value)?.get(String(key)) : undefined;
+      const source = of.value instanceof GoMap ? written.get(of.value.entries)?.get(String(key)) : undefined;
       const item: Traced = { is: 'entry', value, of, key, place, written: source };
       if (first) evaluator.bind(pipeline, first, second ? given(typeof key === 'number' ? int(key) : key) : item);
       if (second) evaluator.bind(pipeline, second, item);
