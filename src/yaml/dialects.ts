@@ -54,8 +54,10 @@ function scalar(name: string, parse: (text: string) => unknown, starts?: string)
   });
 }
 
-/** Go's libraries pass over a tag that they do not know. */
-const unknownTags = (['scalar', 'sequence', 'mapping'] as const).map((kind) => new Type('', { kind, multi: true }));
+/** Go's libraries pass over a tag that they do not know. With nothing after it, it is an empty string. */
+const unknownTags = (['scalar', 'sequence', 'mapping'] as const).map(
+  (kind) => new Type('', { kind, multi: true, construct: (value: unknown) => value ?? '' }),
+);
 
 const schema = (...scalars: Type[]): Schema =>
   FAILSAFE_SCHEMA.extend({

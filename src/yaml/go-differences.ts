@@ -18,13 +18,28 @@ const ACCEPTED_BY_GO: readonly (readonly [reason: RegExp, text: RegExp, mended: 
 /** `text` with the fault at `offset` written another way, if Go sees no fault there. */
 export function mended(text: string, reason: string, offset: number): string | undefined {
   if (reason === REPEATED_KEY) return withRepeatMarked(text, offset);
+  if (isHeaderUnderKey(text, offset)) return `${text.slice(0, offset)} ${text.slice(offset)}`;
   const indented = reason.startsWith('missed comma') && withContinuationIndented(text, offset);
   if (indented) return indented;
   const [, pattern, replacement = ''] = ACCEPTED_BY_GO.find(([complaint]) => complaint.test(reason)) ?? [];
   const [start, end] = [Math.max(offset - 100, 0), offset + 1];
   const excerpt = text.slice(start, end);
-  if (!pattern?.test(excerpt) || (excerpt.endsWith('-') && !/[,\]]/.test(text[end] ?? ''))) return undefined;
+  if (!pattern?.test(excerpt) || (excerpt.endsWith('-') && !/[,\]}]/.test(text[end] ?? ''))) return undefined;
   return text.slice(0, start) + excerpt.replace(pattern, replacement) + text.slice(end);
+}
+
+/** The two differ in what a tag, an anchor or a directive may hold, in more ways than are worth mending. */
+export const isUncertain = (reason: string): boolean =>
+  /\btag\b|directive|anchor property|alias node should|merge sequence|YAML version/i.test(reason);
+
+/** Go lets the `|` or `>` of a block scalar stand in the column of its key or dash, on a later line. */
+function isHeaderUnderKey(text: string, offset: number): boolean {
+  const { start } = lineAround(text, offset);
+  if (!/[|>]/.test(text.charAt(offset)) || text.slice(start, offset).trim()) return false;
+  const lines = text.slice(0, start).split('\n');
+  const above = lines.findLast((line) => /^ *[^\s#]/.test(line)) ?? '';
+  const [lead, rest] = [above.slice(0, offset - start), above.slice(offset - start)];
+  return /^[- ]*$/.test(lead) && /^(?:-|(?!- )\S.*:)(?:\s+#.*|\s*)$/.test(rest);
 }
 
 const DEEP_INDENT = ' '.repeat(100);

@@ -4,7 +4,7 @@ import type { Origin } from '../model/origin.ts';
 import { buildFailure, Failure } from '../model/rendered.ts';
 import { type Dialect, schemas } from './dialects.ts';
 import { explained, YamlError } from './errors.ts';
-import { mended, REPEATED_KEY } from './go-differences.ts';
+import { isUncertain, mended, REPEATED_KEY } from './go-differences.ts';
 import { lineAt } from './lines.ts';
 import { mergeRepeats } from './repeated-annotations.ts';
 import { jsonStream, normalised } from './stream.ts';
@@ -36,9 +36,6 @@ export function parseValues(written: string, dialect: Dialect): unknown[] {
   if (counter || mayHoldAlias || text.includes('{{')) measure(values, text);
   return values;
 }
-
-/** The first document, as Helm reads it. Throws a `YamlError`. */
-export const parseFirst = (text: string): unknown => parseValues(text, 'kubectl')[0] ?? null;
 
 /** The documents of a file, in order, empty ones too. Throws a `Failure` at the line of the fault. */
 export function parseFile(text: string, file: string, dialect: Dialect): Field[] {
@@ -142,7 +139,11 @@ function noteRepeats(documents: unknown[]): unknown[] {
 function errorOf(text: string, { reason, mark }: YAMLException, shift: number): YamlError {
   const { message, offset } = explained(text, reason, mark?.position ?? 0);
   const limit = reason.includes('maxDepth') ? TOO_DEEP : reason.includes('maxTotal') ? TOO_MANY : undefined;
-  return new YamlError(limit ?? message, offset + shift, limit ? 'limit' : 'syntax');
+  return new YamlError(
+    limit ?? message,
+    offset + shift,
+    limit ? 'limit' : isUncertain(reason) ? 'uncertain' : 'syntax',
+  );
 }
 
 /** js-yaml ends its input with a line break, which Go does not add to a block scalar on the last line. */

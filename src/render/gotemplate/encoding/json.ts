@@ -2,6 +2,7 @@
 import { CallError, Declined } from '../errors.ts';
 import { checkCount, checkLength, MAX_DEPTH, tooDeep } from '../limits.ts';
 import { Bytes, GoMap, Integer, Slice, Struct, type Value } from '../values.ts';
+import { backslashed, escaped } from './escapes.ts';
 
 export interface JsonStyle {
   /** Of each level. Without it, all is on one line. */
@@ -15,12 +16,11 @@ const LONE_SURROGATE = /\p{Cs}/gu;
 /** JSON has only Unicode, so Go replaces each byte that is not. */
 export const wellFormed = (text: string): string => text.replace(LONE_SURROGATE, '\ufffd');
 
-const unicodeEscape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+const ESCAPED_RAW = /[^ -\u{10ffff}]|["\\\u2028\u2029\p{Cs}]/gu;
+const ESCAPED = /[^ -\u{10ffff}]|["\\<>&\u2028\u2029\p{Cs}]/gu;
 
-export function jsonString(text: string, isRaw = false): string {
-  const quoted = text.split(LONE_SURROGATE).map((part) => JSON.stringify(part).slice(1, -1));
-  return `"${quoted.join('\\ufffd').replace(isRaw ? /[\u2028\u2029]/g : /[<>&\u2028\u2029]/g, unicodeEscape)}"`;
-}
+export const jsonString = (text: string, isRaw = false): string =>
+  `"${escaped(text, isRaw ? ESCAPED_RAW : ESCAPED, (found) => backslashed(wellFormed(found)))}"`;
 
 /** Go took its format from JavaScript, but keeps the sign of zero. */
 export function jsonNumber(value: number): string {

@@ -1,8 +1,11 @@
 /** The order in which go-yaml writes keys, where `a2` comes before `a10`. Follows `keyList.Less`. */
+import { Declined } from '../errors.ts';
 
 const LETTER = /\p{L}/u;
 const DIGIT = /\p{Nd}/u;
 const ZERO = 0x30;
+/** Longer numbers would make a sort slow. */
+const MAX_DIGITS = 64;
 
 const isLetter = (code: number): boolean =>
   code < 0x80 ? (code | 0x20) >= 0x61 && (code | 0x20) <= 0x7a : LETTER.test(String.fromCodePoint(code));
@@ -32,6 +35,9 @@ export function compareKeys(a: string, b: string, version: 2 | 3): number {
 
 function numberAt(text: string, at: number, start: bigint): { value: bigint; end: number } {
   let [value, end] = [start, at];
-  while (isDigit(text.codePointAt(end))) value = BigInt.asIntN(64, value * 10n + BigInt(text.charCodeAt(end++) - ZERO));
+  for (; isDigit(text.codePointAt(end)); end++) {
+    if (end - at >= MAX_DIGITS) throw new Declined(`the order of keys with numbers of over ${MAX_DIGITS} digits`);
+    value = BigInt.asIntN(64, value * 10n + BigInt(text.charCodeAt(end) - ZERO));
+  }
   return { value, end };
 }

@@ -1,5 +1,6 @@
 /** How go-yaml writes a string. Follows `yaml_emitter_analyze_scalar` and the writers of each style. */
 import { checkLength } from '../limits.ts';
+import { escaped } from './escapes.ts';
 import { looksLikeOtherType } from './yaml-words.ts';
 
 /** Where a scalar is written. */
@@ -15,8 +16,8 @@ export const BREAK = /[\n\r\x85\u2028\u2029]/;
 
 /** Most strings are such, and need no more analysis. */
 const WORD = /^[\w/](?:[\w./:@=+-]*[\w./=])?$/;
-/** To go-yaml, a tab and an emoji are not printable either. */
-const UNPRINTABLE = /[^\n -~\xa0-\ud7ff\ue000-\ufefe\uff00-\ufffd]/;
+/** To go-yaml, an emoji is not printable either. */
+const UNPRINTABLE = /[^\t\n -~\xa0-\ud7ff\ue000-\ufefe\uff00-\ufffd]/;
 const NOT_PLAIN = /^(?:---|\.\.\.|[ #,[\]{}&*!|>'"%@`]|[-?](?: |$))|:(?: |$)| #| $|[\u2028\u2029]/;
 const SPACE_BEFORE_BREAK = / [\n\u2028\u2029]/;
 const SPACE_AFTER_BREAK = /[\u2028\u2029] /;
@@ -27,6 +28,8 @@ const SHORT_ESCAPES = new Map(
 
 export function scalar(text: string, version: 2 | 3, position: Position): string {
   if (WORD.test(text)) return looksLikeOtherType(text, version) ? `"${text}"` : text;
+  // Only version 3 writes a tab as it is, and only in a block.
+  if (text.includes('\t') && (version === 2 || !text.includes('\n'))) return doubleQuoted(text, position);
   if (UNPRINTABLE.test(text) || SPACE_BEFORE_BREAK.test(text)) return doubleQuoted(text, position);
   if (text.includes('\n')) return text.endsWith(' ') ? doubleQuoted(text, position) : literal(text, position.indent);
   if (looksLikeOtherType(text, version) || SPACE_AFTER_BREAK.test(text)) return doubleQuoted(text, position);
@@ -42,21 +45,23 @@ function literal(text: string, indent: number): string {
 
 function indented(text: string, indent: number): string {
   const margin = ' '.repeat(indent);
-  let length = text.length;
-  return text.replace(/[\n\u2028\u2029](?=[^\n\u2028\u2029])/g, (lineBreak) => {
-    length += indent;
-    checkLength(length);
-    return lineBreak + margin;
-  });
+  return escaped(text, /[\n\u2028\u2029](?=[^\n\u2028\u2029])/g, (lineBreak) => lineBreak + margin);
 }
 
 const singleQuoted = (text: string, position: Position): string =>
-  `${folded(`'${indented(text.split("'").join("''"), position.indent)}`, position, "'")}'`;
+  `${folded(
+    `'${indented(
+      escaped(text, /'+/g, (quotes) => quotes + quotes),
+      position.indent,
+    )}`,
+    position,
+    "'",
+  )}'`;
 
 function doubleQuoted(text: string, position: Position): string {
   // The library looks for a byte-order mark only at the start, whichever character it means to test.
-  const escaped = text.replace(text.startsWith('\ufeff') ? /./gsu : ESCAPED, escapeOf);
-  return `${folded(`"${escaped}`, position, '"')}"`;
+  const body = escaped(text, text.startsWith('\ufeff') ? /./gsu : ESCAPED, escapeOf);
+  return `${folded(`"${body}`, position, '"')}"`;
 }
 
 function escapeOf(character: string): string {

@@ -1,10 +1,11 @@
 /** Writes and reads YAML as Go's libraries do. Each function throws a `CallError` where Go returns an error. */
-import { parseFirst, YamlError } from '../../../yaml/parse.ts';
+import { YamlError } from '../../../yaml/errors.ts';
+import { parseFirst } from '../../../yaml/first-document.ts';
 import { isValidUtf8 } from '../bytes.ts';
 import { CallError, Declined, LimitError } from '../errors.ts';
+import { showFloat } from '../show.ts';
 import { Bytes, GoMap, Integer, int, Slice, Struct, type Value } from '../values.ts';
 import { noText, orElse } from './fallback.ts';
-import { shortestFloat } from './float.ts';
 import { decoded, jsonNumber, jsonString, marshalled, wellFormed } from './json.ts';
 import { emit, type YamlNode } from './yaml-emitter.ts';
 
@@ -87,5 +88,5 @@ const commonNode = (value: null | boolean | Integer | Slice): YamlNode =>
 
 function float(value: number): string {
   if (Number.isNaN(value)) return '.nan';
-  return Number.isFinite(value) ? shortestFloat(value) : value > 0 ? '.inf' : '-.inf';
+  return Number.isFinite(value) ? showFloat(value) : value > 0 ? '.inf' : '-.inf';
 }

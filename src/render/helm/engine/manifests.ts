@@ -1,7 +1,8 @@
 /** Follows `SplitManifests` and `SortManifests` of Helm, which turn what a template wrote into documents. */
 import type { Span } from '../../../base/span.ts';
 import { isMapping } from '../../../model/field.ts';
-import { parseFirst, YamlError } from '../../../yaml/parse.ts';
+import { YamlError } from '../../../yaml/errors.ts';
+import { parseFirst } from '../../../yaml/first-document.ts';
 
 /** One YAML document in what a template wrote. Its span is within that text. */
 export interface Manifest extends Span {
