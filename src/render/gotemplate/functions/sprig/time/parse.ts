@@ -72,9 +72,14 @@ function offsetIn(text: string): Parsed | undefined {
 
 const isFraction = (element = ''): boolean => /^[.,]/.test(element);
 
+/** Go reads the digits as an integer, which may have a sign. */
+const fixedFraction = (width: number): Reader => [
+  new RegExp(`^[.,][\\d${width > 1 ? '+' : ''}]\\d{${width - 1}}`),
+  fraction,
+];
+
 function readerOf(element: string): Reader {
-  if (isFraction(element))
-    return element[1] === '9' ? OPTIONAL_FRACTION : [new RegExp(`^[.,]\\d{${element.length - 1}}`), fraction];
+  if (isFraction(element)) return element[1] === '9' ? OPTIONAL_FRACTION : fixedFraction(element.length - 1);
   const digits = element.slice(1).replace(/\d/g, '\\d');
   return READERS[element] ?? [new RegExp(`^(?:${element[0] === 'Z' ? 'Z|' : ''}[-+]${digits})`), offsetIn];
 }
