@@ -55,7 +55,7 @@ export class Budget {
   spendOnKeys({ entries }: GoMap): void {
     let length = 0;
     for (const key of entries.keys()) length += key.length;
-    this.spend((entries.size * Math.log2(entries.size + 1)) / 8 + length / CHARACTERS_PER_STEP);
+    this.spend((entries.size * Math.log2(1 + entries.size / 32)) / 5 + length / CHARACTERS_PER_STEP);
   }
 
   /** Charges for any call, shallow or not, that gave this value. */

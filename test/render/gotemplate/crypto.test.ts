@@ -47,7 +47,7 @@ test.for(
   actions(`randAlpha 8; randNumeric 8; randBytes 7 | trimAll "="; uuidv4 | replace "-4" "" | replace "-" ""; shuffle "aabbc";
     bcrypt "a" | trimPrefix "$2a$10$"; randInt 0 10; index (genCA "a" 1 | toString | splitList "\\n") 1`),
 )('%s differs between draws, and in each character between the sides', (action) => {
-  const [first, second] = [0, 1].map((side) => runEngine(`${action}|${action}`, {}, { side }).split('|'));
+  const [first, second] = [0, 1].map((side) => runEngine(`{{ range 2 }}${action}|{{ end }}`, {}, { side }).split('|'));
   expect(first[0]).not.toBe(first[1]);
   expect([...first[0]].filter((character, at) => character === second[0][at])).toEqual([]);
 });

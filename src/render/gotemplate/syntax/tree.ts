@@ -44,7 +44,7 @@ export interface Pipeline {
 }
 
 /** Without the white space that a trim mark removes. */
-export interface Text {
+interface Text {
   readonly is: 'text';
   readonly place: Place;
   readonly text: string;
