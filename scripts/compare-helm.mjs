@@ -46,6 +46,7 @@ function countsOf(some) {
     renders: some.length,
     ...Object.fromEntries(verdicts.map((word) => [word, count(({ verdict }) => verdict === word)])),
     masked: count(({ isMasked }) => isMasked),
+    retried: count(({ isRetried }) => isRetried),
     'schema skipped': count(({ skipSchema }) => skipSchema),
   };
 }

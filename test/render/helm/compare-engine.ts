@@ -29,6 +29,8 @@ export interface Line {
 export interface Lines {
   readonly lines: readonly Line[];
   readonly steps: number;
+  /** The names of the functions that asked the clock or chance. */
+  readonly unstable: readonly string[];
   /** The same render with the other answers of the clock and chance. */
   otherSide(): Outcome;
 }
@@ -50,7 +52,7 @@ export async function runEngine(context: RenderContext, request: ChartRequest, c
 }
 
 function print(release: Release, isFlipped: boolean): Outcome {
-  const { written, failed, steps } = execute(release, { isFlipped });
+  const { written, failed, marked, steps } = execute(release, { isFlipped });
   if (failed) {
     const cause = `${failed.source}: ${failed.error.message}`;
     return failed.error.kind === 'declined' || failed.error.kind === 'limit' ? { declined: cause } : { failure: cause };
@@ -72,7 +74,8 @@ function print(release: Release, isFlipped: boolean): Outcome {
   const last = plain.pop();
   const end = last ? linesOf(trimmed(last)) : [{ text: '', source: '' }];
   const lines = [...plain.flatMap(linesOf), ...end, ...hooks.flatMap(linesOf)];
-  return { lines, steps, otherSide: () => print(release, !isFlipped) };
+  const unstable = marked.filter(({ mark }) => mark !== 'cluster').map(({ name }) => name);
+  return { lines, steps, unstable, otherSide: () => print(release, !isFlipped) };
 }
 
 function trimmed(document: Printable): Printable {

@@ -44,11 +44,12 @@ export class HelmProgram {
     this.#flags = [`--kube-version=${KUBE_VERSION}`, `--api-versions=${added.join()}`, '--namespace=default'];
   }
 
-  template({ directory, digest: files, valuesFile, skipSchema }: Job): Printed {
+  /** Each `retry` is a run of its own. */
+  template({ directory, digest: files, valuesFile, skipSchema }: Job, retry = 0): Printed {
     const flags = [...this.#flags];
     if (valuesFile) flags.push(`--values=${valuesFile}`);
     if (skipSchema) flags.push('--skip-schema-validation');
-    const key = digest([this.#version, files, ...flags]);
+    const key = digest([this.#version, files, ...flags, ...(retry ? [String(retry)] : [])]);
     const known = this.#cache.get(key);
     if (known) return JSON.parse(known.toString());
     const printed = this.#run(directory, flags);

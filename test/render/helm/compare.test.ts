@@ -53,6 +53,17 @@ for (const [tool, major] of [
       ]);
     });
 
+    test('runs Helm again if the order of keys differs', async () => {
+      const template = '{{ range keys (dict "a" 1 "b" 2) }}\n---\nkind: List\nkey: {{ . }}\n{{- end }}';
+      const [chart, helm] = [await load({ 'templates/keys.yaml': template }), new HelmProgram(major, toolPath(tool))];
+      const run = helm.template.bind(helm);
+      vi.spyOn(helm, 'template').mockImplementation((job, retry) => {
+        const keys = retry ? ['a', 'b'] : ['b', 'a'];
+        return { text: run(job).text.replace(/(?<=^key: )./gm, () => keys.shift()) };
+      });
+      expect(await chart.compare(helm, undefined)).toMatchObject({ verdict: 'same', isMasked: false, isRetried: true });
+    });
+
     test('finds a planted difference', async () => {
       const [chart, helm] = [await load(), new HelmProgram(major, toolPath(tool), diskCache(makeDirectory()))];
       const template = helm.template.bind(helm);

@@ -25,6 +25,8 @@ export interface Verdict {
   readonly detail?: string;
   /** It is the same but for lines that come from the clock or chance. */
   readonly isMasked?: boolean;
+  /** It took more than one run of Helm to meet the engine's order of keys. */
+  readonly isRetried?: boolean;
 }
 
 export interface Comparison extends Verdict {
@@ -35,6 +37,7 @@ export interface Comparison extends Verdict {
 
 const SOURCE = { kind: 'local', path: '.' } as const;
 const AT = startOf('Chart.yaml');
+const MAX_RETRIES = 20;
 
 /** Helm would download what these name. It has the usual drafts of JSON Schema built in. */
 const OUTSIDE_REFERENCE =
@@ -85,7 +88,7 @@ export class ComparedChart {
     const ours = await this.#render(helm, valuesFile);
     const { user, system } = process.cpuUsage(before);
     const job = { directory: this.#directory, digest: this.#digest, valuesFile, skipSchema: this.skipSchema };
-    const verdict = judge(ours, helm.template(job));
+    const verdict = judgeRuns(ours, (retry) => helm.template(job, retry));
     return { ...verdict, steps: 'steps' in ours ? ours.steps : 0, milliseconds: (user + system) / 1000 };
   }
 
@@ -116,6 +119,24 @@ function obstacleOf(chart: Chart): string | undefined {
 
 const refersOutside = ({ files }: Chart): boolean =>
   files.some((file) => file.name === 'values.schema.json' && OUTSIDE_REFERENCE.test(file.text));
+
+const isOrder = (name: string): boolean => name === 'keys' || name === 'values';
+
+/**
+ * Go gives the keys of a map in any order, which moves whole lines and documents. A mask would hide too much of those,
+ * so Helm first gets more runs to give the engine's order.
+ */
+function judgeRuns(ours: Outcome, run: (retry: number) => Printed): Verdict {
+  let best = judge(ours, run(0));
+  if (!('unstable' in ours && ours.unstable.some(isOrder))) return best;
+  const isSettled = ({ verdict, isMasked }: Verdict) =>
+    verdict === 'same' && !(isMasked && ours.unstable.every(isOrder));
+  for (let retry = 1; retry <= MAX_RETRIES && !isSettled(best); retry++) {
+    const next = judge(ours, run(retry));
+    if (next.verdict === 'same') best = { ...next, isRetried: true };
+  }
+  return best;
+}
 
 function judge(ours: Outcome, theirs: Printed): Verdict {
   if ('declined' in ours) return { verdict: 'declined', detail: ours.declined };
