@@ -118,11 +118,17 @@ test.for(Object.entries(CASES))('%s', ([, cases]) => {
   expect(cases.map(([template]) => [template, outcomeOf(runEngine(template, DATA))])).toEqual(cases);
 });
 
-test.for(['1i', '1+2i', '0x1p2'])('the number %s is declined', (number) => {
+test.for(['1i', '1+2i', '0x1p999'])('the number %s is declined', (number) => {
   expect(runEngine(`{{ ${number} }}`).kind).toBe('declined');
 });
 
 describeWith('helm', 'Helm agrees', () => {
+  test('on floats in hexadecimal', () => {
+    const numbers = ['0x1p60', '-0x1.8p-1', '+0X.fP+4', '0xe.p0', '-0x0p0', '0xfffffffffffffp-99', '0x1p', '0x.p1'];
+    const templates = numbers.map((number) => `{{ ${number} }} {{ typeOf ${number} }}`);
+    expect(expectAsHelm([...templates, '{{ repeat 0x1p2 "a" }}', '{{ divf 3 0x1p20 }}'])).toEqual([]);
+  });
+
   test.for(Object.entries(CASES))('on %s', ([, cases]) => {
     const templates = cases.map(([template]) => template);
     expect(expectAsHelm(templates, DATA)).toEqual([]);

@@ -10,6 +10,8 @@ const ESCAPES = new RegExp(ESCAPE, 'gs');
 const LETTERS: Readonly<Record<string, number>> = { a: 7, b: 8, t: 9, n: 10, v: 11, f: 12, r: 13, '\\': 92 };
 const INTEGER = /^(?:0[xX](?:_?[\da-fA-F])+|0[oO]?(?:_?[0-7])+|0[bB](?:_?[01])+|0|[1-9](?:_?\d)*)$/;
 const FLOAT = /^(?:\d(?:_?\d)*(?:\.(?:\d(?:_?\d)*)?)?|\.\d(?:_?\d)*)(?:[eE][-+]?\d(?:_?\d)*)?$/;
+/** With so few digits, it needs no rounding. */
+const HEX_FLOAT = /^[-+]?0x(?=\.?[\da-f])(?=.{1,13}p)([\da-f]*)(?:\.([\da-f]*))?p([-+]?\d{1,2})$/i;
 
 /** The code that an escape stands for. Only `\u` and `\U` give a character; the others give a byte. */
 function codeOf(escaped: string, quote: string): number | undefined {
@@ -43,8 +45,15 @@ export function readCharacter(literal: string): Literal | undefined {
   return code === undefined ? undefined : { value: int(code), integer: BigInt(code), float: code };
 }
 
-/** Go has these, and no chart does. */
-export const isExoticNumber = (text: string): boolean => /\d\.?i$|^[-+]?0x\.?[\da-f].*p[-+]?\d/i.test(text);
+/** Complex numbers, and long floats in hexadecimal. */
+export const isExoticNumber = (text: string): boolean =>
+  /\d\.?i$|^[-+]?0x\.?[\da-f].*p[-+]?\d/i.test(text) && !HEX_FLOAT.test(text);
+
+function readFloat(unsigned: string): number {
+  const [, whole, fraction = '', exponent] = HEX_FLOAT.exec(unsigned) ?? [];
+  if (exponent) return Number(`0x${whole}${fraction}`) * 2 ** (Number(exponent) - 4 * fraction.length);
+  return FLOAT.test(unsigned) && /[.e]/i.test(unsigned) ? Number(unsigned.replaceAll('_', '')) : Number.NaN;
+}
 
 /** Follows `newNumber` and `idealConstant`. */
 export function readNumber(text: string): Literal | undefined {
@@ -58,7 +67,7 @@ export function readNumber(text: string): Literal | undefined {
       return { value: isFloat ? Number(integer) : int(integer), integer, float: Number(integer) };
     return unsigned === text && integer < 2n ** 64n ? { value: undefined, float: Number(integer) } : undefined;
   }
-  const float = FLOAT.test(unsigned) && /[.e]/i.test(text) ? Number(text.replaceAll('_', '')) : Number.NaN;
+  const float = text[0] === '-' ? -readFloat(unsigned) : readFloat(unsigned);
   if (!Number.isFinite(float)) return undefined;
   return {
     value: float,
