@@ -115,6 +115,9 @@ function judgeOffered([first, ...others]: readonly [UnusedValue, ...UnusedValue[
     message: 'offered',
     data: { more: others.length },
     level: isPassedOn(first) && first.keys.length > 1 ? 'warning' : 'note',
-    related: others.map(({ field, path }) => ({ at: field.keyOrigin, label: `nor is ${path} read` })),
+    related: [
+      ...others.map(({ field, path }) => ({ at: field.keyOrigin, label: `nor is ${path} read` })),
+      { at: first.readBeside, label: 'the template that reads the keys beside it' },
+    ],
   };
 }

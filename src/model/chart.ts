@@ -73,6 +73,8 @@ export interface UnusedValue {
   readonly field: Field;
   /** It is in the chart's own `values.yaml`, and not for a subchart. */
   readonly isDefault: boolean;
+  /** For a default, where a template reads the keys beside it. */
+  readonly readBeside: Origin | undefined;
   /** The default that the chart has for it all the same. */
   readonly declared: Field | undefined;
   /** The paths nearby at which it would change something. It is `undefined` if no path is near at all. */

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync, truncateSync } from 'node:fs';
+import { readdirSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, vi } from 'vitest';
 import { git, makeDirectory, ORIGIN } from '../support/repository.ts';
@@ -72,6 +72,20 @@ withEachHelm(['openssl'], () => {
     await server.stop();
     expect(await rendered()).toEqual(ALL);
     expect(reasons(await lint('--fetch'))).toEqual([]);
+  });
+
+  it('finds the values that a downloaded chart never reads, and those that a new version drops', async () => {
+    const renamed = { 'values.yaml': 'tier: small\n', 'templates/config.yaml': '# {{ .Values.tier }}\n' };
+    const { url } = await startRepository([shop('1.0.0'), shop('2.0.0', renamed)]);
+    const release = (version) =>
+      fluxSource('HelmRepository', 'acme', `url: '${url}'`) +
+      helmRelease('shop', `${fromRepository().replace('1.0.0', version)}\n  values: {size: large, Size: huge}`);
+    const { directory, lint } = open({ 'shop.yaml': release('1.0.0').replace('size: large, ', '') });
+    const messages = async (...args) =>
+      (await lint('--fetch', ...args)).findings.filter(({ level }) => level !== 'note').map(({ message }) => message);
+    expect(await messages()).toEqual(['chart shop never reads the value Size, but it does read size']);
+    writeFileSync(join(directory, 'shop.yaml'), release('2.0.0'));
+    expect(await messages('--base', 'HEAD')).toEqual(['after this change, chart shop no longer reads the value size']);
   });
 
   it('downloads the URL of a packaged chart', async () => {

@@ -7,7 +7,8 @@ import type { HelmMajor } from '../request.ts';
 import { type Abstract, ANYTHING, Box, type Files, fits, HOLE, isExact, NOTHING, textsOf, union } from './abstract.ts';
 import { Heap, TooIntricate } from './heap.ts';
 import { Interpreter, Site, type Surroundings } from './interpreter.ts';
-import { Marks } from './paths.ts';
+import { Merges } from './merges.ts';
+import { Marks, ValuePath } from './paths.ts';
 
 /** How often a template may be running at once before its argument is read whole instead. */
 const MAX_RECURSION = 5;
@@ -15,6 +16,9 @@ const MAX_CALL_DEPTH = 100;
 
 export class Analysis implements Surroundings {
   readonly heap: Heap;
+  readonly merges: Merges;
+  /** The values of the top chart. */
+  readonly top: ValuePath;
   /** The bodies under each name. Which one wins depends on the subcharts that are enabled. */
   readonly #templates: Map<string, readonly Body[]>;
   readonly #helm: HelmMajor;
@@ -30,6 +34,8 @@ export class Analysis implements Surroundings {
 
   constructor(helm: HelmMajor, isPartial: boolean, base?: Analysis) {
     this.heap = new Heap(new Marks(base?.heap.marks));
+    this.merges = new Merges(this.heap, base?.merges);
+    this.top = base?.top ?? new ValuePath();
     this.#templates = new Map(base ? base.#templates : []);
     this.#helm = helm;
     this.#isPartial = isPartial;
@@ -61,6 +67,7 @@ export class Analysis implements Surroundings {
       if (dots.length) for (const text of this.#texts.keys()) this.#runText(text);
       isNew = heap.sharedChanges > sharedChanges || this.#dots !== dots;
     }
+    this.merges.passOnReads(this.top);
   }
 
   #runText(text: string): void {

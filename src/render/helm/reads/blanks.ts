@@ -1,4 +1,5 @@
 /** Finds where a render printed a value that is not there. */
+import { uniqueBy } from '../../../base/collections.ts';
 import type { Path } from '../../../model/origin.ts';
 import type { Output, Traced } from '../../gotemplate/run/traced.ts';
 import type { Place } from '../../gotemplate/syntax/tree.ts';
@@ -10,11 +11,14 @@ export const SHOWING: ReadonlySet<string> = new Set(
   b64enc`.split(/\s+/),
 );
 
+const MAX_BLANKS = 1000;
+
 export interface Blank {
   readonly keys: Path;
   readonly place: Place;
 }
 
+/** One for each place in a template. */
 export function blanksIn(outputs: readonly Output[]): Blank[] {
   const blanks: Blank[] = [];
   const seen = new Set<Traced>();
@@ -29,12 +33,13 @@ export function blanksIn(outputs: readonly Output[]): Blank[] {
       for (const part of shownIn(traced)) waiting.push(part);
     }
   }
-  return blanks.reverse();
+  return uniqueBy(blanks.reverse(), ({ place }) => place)
+    .slice(0, MAX_BLANKS)
+    .filter(({ place }) => !isInComment(place));
 }
 
 function shownIn(traced: Traced): readonly Traced[] {
-  if (traced.is === 'output')
-    return traced.pieces.flatMap(({ printed, place }) => (printed && !isInComment(place) ? printed : []));
+  if (traced.is === 'output') return traced.pieces.flatMap(({ printed }) => printed ?? []);
   if (traced.is !== 'result') return [];
   const { name, args, value } = traced;
   // `default` hides a missing value, unless its fallback is missing too.

@@ -12,7 +12,7 @@ import type { HelmMajor } from '../request.ts';
 import { type Abstract, ANYTHING, Box, Files, HOLE } from './abstract.ts';
 import { Analysis } from './analysis.ts';
 import { share, TooIntricate } from './heap.ts';
-import { type Marks, ValuePath } from './paths.ts';
+import type { Marks, ValuePath } from './paths.ts';
 import { Reads } from './reads.ts';
 
 const analyses = cachePer<Chart, HelmMajor, { analysis: Analysis; reads: Reads } | undefined>();
@@ -48,7 +48,7 @@ function analyse(chart: Chart, helm: HelmMajor): { analysis: Analysis; reads: Re
   const isPartial = members.some((member) => member.chart.missing.size);
   const analysis = new Analysis(helm, isPartial);
   const { marks } = analysis.heap;
-  const top = new ValuePath();
+  const { top } = analysis;
   const contexts = contextsOf(members, top);
   const roots: [Body, Abstract][] = [];
   for (const [member, context] of contexts) {

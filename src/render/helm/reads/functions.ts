@@ -13,9 +13,11 @@ import {
   unionOf,
 } from './abstract.ts';
 import type { Heap } from './heap.ts';
+import type { Merges } from './merges.ts';
 
 export interface Call {
   readonly heap: Heap;
+  readonly merges: Merges;
   readonly place: Place;
   /** The box that this call makes, which is the same each time it runs. A `name` tells several apart. */
   box(name?: string): Box;
@@ -62,10 +64,9 @@ const set: Transfer = ([targets = NOTHING, key = NOTHING, value = NOTHING], call
   return targets;
 };
 
-const merge: Transfer = ([targets = NOTHING, ...rest], { heap }) => {
-  const sources = unionOf(rest);
-  for (const target of targets) heap.write(target, undefined, sources);
-  return targets.length && targets.every((target) => target instanceof Box) ? targets : union(targets, sources);
+const merge: Transfer = ([targets = NOTHING, ...sources], { merges, place }) => {
+  for (const source of sources) for (const target of targets) merges.merge(target, source, place);
+  return targets.length && targets.every((target) => target instanceof Box) ? targets : unionOf([targets, ...sources]);
 };
 
 /** It serves for YAML and JSON too: printing the copy reads it whole, and parsing it gives it back. */

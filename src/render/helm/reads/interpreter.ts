@@ -4,6 +4,7 @@ import type { Block, Body, Command, Node, Operand, Pipeline, Place } from '../..
 import { type Abstract, ANYTHING, Box, concatenate, Files, HOLE, NOTHING, textsOf, union } from './abstract.ts';
 import { transferOf } from './functions.ts';
 import type { Heap } from './heap.ts';
+import type { Merges } from './merges.ts';
 
 /** A chain of calls. It keeps the boxes that are made at its end, so that running it again makes no new ones. */
 export class Site {
@@ -23,6 +24,7 @@ export class Site {
 /** What a template needs from the rest of its chart. */
 export interface Surroundings {
   readonly heap: Heap;
+  readonly merges: Merges;
   include(names: Abstract, dot: Abstract, site: Site): Abstract;
   /** `tpl` runs some text on this. */
   expand(dot: Abstract): void;
@@ -179,7 +181,7 @@ export class Interpreter {
   }
 
   #operand(operand: Operand, args: readonly Abstract[], dot: Abstract): Abstract {
-    this.#heap.spend(1);
+    this.#heap.spend(1 + (this.#names.length >> 5));
     if (operand.is === 'constant') {
       if (typeof operand.value !== 'string')
         return operand.integer === undefined ? ANYTHING : [Number(operand.integer)];
@@ -203,11 +205,12 @@ export class Interpreter {
   }
 
   #call(name: string, args: readonly Abstract[], place: Place): Abstract {
-    const heap = this.#heap;
+    const { heap, merges } = this.#chart;
+    heap.spend(Math.floor(args.reduce((sum, arg) => sum + arg.length, 0) ** 2 / 64));
     for (const [at, arg] of args.entries()) heap.use(arg, name === 'default' && !at ? 'fallback' : name, place);
     const [first = NOTHING, second = NOTHING] = args;
     if (name !== 'include' && name !== 'tpl')
-      return transferOf(name)(args, { heap, place, box: (part) => this.#site.at(place).at(part).box });
+      return transferOf(name)(args, { heap, merges, place, box: (part) => this.#site.at(place).at(part).box });
     heap.readWhole(first);
     if (name === 'include') return this.#chart.include(first, second, this.#site.at(place));
     this.#chart.expand(second);

@@ -13,7 +13,10 @@ import { isRespelling, sharesWords } from './likeness.ts';
 import { EACH } from './paths.ts';
 import { isReached, type Reach, type Reads } from './reads.ts';
 
-export interface Subject {
+/** In one mapping. Each is compared with all the keys there. */
+const MAX_MISSING = 100;
+
+interface Subject {
   readonly chart: Chart;
   readonly reads: Reads;
   /** Those of the chart and its subcharts. */
@@ -47,7 +50,7 @@ export function misnamed(subject: Subject): UndefinedValue[] {
   const below = (field: Field, reach: Reach): UndefinedValue[] => {
     if (!isMapping(field.value) || !reach.paths.length) return [];
     const missing = reads.keysBelow(reach).filter((key) => field.at(key).value === undefined);
-    const found = missing.flatMap((key) => {
+    const found = missing.slice(0, MAX_MISSING).flatMap((key) => {
       const inner = reads.below(reach, key);
       const place = alikeTo(subject, inner) && reads.firstLookUp(inner);
       return (place && describe(subject, inner, place, false)) ?? [];

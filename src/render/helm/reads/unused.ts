@@ -1,10 +1,11 @@
 /** Finds the keys in a release's values, and in its chart's own, that the chart can never read. */
-import { memoize } from '../../../base/collections.ts';
+import { groupBy, memoize, uniqueBy } from '../../../base/collections.ts';
 import type { UnusedValue } from '../../../model/chart.ts';
 import type { Field } from '../../../model/field.ts';
 import { startsWith } from '../../../model/field-path.ts';
-import { fileOf, type Key, originId, type Path, rootOf } from '../../../model/origin.ts';
+import { fileOf, type Key, type Origin, originId, type Path, rootOf } from '../../../model/origin.ts';
 import { isUnknown } from '../../../model/unknown.ts';
+import { fileOfSource } from '../engine/parse.ts';
 import { spellPath } from '../values/merge.ts';
 import { meantBy, type Setting } from './near.ts';
 import { isReached, type Reach, type Reads } from './reads.ts';
@@ -58,6 +59,21 @@ export function unusedIn(setting: Setting): UnusedValue[] {
       // Neither a chart's own key, nor one that a parent chart hands to all its Applications, was typed by chance.
       const isStrict = isDefault || (keys.length === 1 && rootOf(field.origin).kind === 'template');
       const meant = declared ? undefined : meantBy(keys, field, setting, isStrict);
-      return { path: spellPath(keys), keys, field, isDefault, declared, meant };
+      const readBeside = isDefault && keys.length > 1 ? mainReaderOf(keys.slice(0, -1), reads) : undefined;
+      return { path: spellPath(keys), keys, field, isDefault, declared, meant, readBeside };
     });
+}
+
+/** A place in the manifest that reads the most keys of a mapping. */
+function mainReaderOf(keys: Path, reads: Reads): Origin | undefined {
+  const reach = reads.at(keys);
+  const places = reads.keysBelow(reach).flatMap((key) => {
+    const uses = reads.usesOf(reads.below(reach, key)).map(([place]) => place);
+    return uniqueBy(uses, ({ source }) => source);
+  });
+  const [[place] = []] = [...groupBy(places, ({ source }) => source)]
+    .filter(([source]) => !fileOfSource(source)?.name.endsWith('.txt'))
+    .map(([, group]) => group)
+    .sort((a, b) => b.length - a.length);
+  return place && fileOfSource(place.source)?.at(place);
 }
