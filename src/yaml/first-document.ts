@@ -2,7 +2,7 @@
 import { YamlError } from './errors.ts';
 import { mayBeRefused, refusalAmong } from './go-refusals.ts';
 import { lineAround } from './lines.ts';
-import { parseValues } from './parse.ts';
+import { MAX_NODES, parseValues } from './parse.ts';
 import { scan } from './scan.ts';
 import { normalised } from './stream.ts';
 
@@ -75,9 +75,29 @@ function parseStart(text: string): { value: unknown; end: number } {
   }
 }
 
-function parseWhole(text: string): unknown {
+function parseWhole(written: string): unknown {
+  const text = withEmptyItemsFilled(written);
+  // js-yaml takes these dashes for a marker, and Go for a part of the key.
+  const first = text.search(CONTENT);
+  if (/^ *---\S*:\s/.test(text.slice(first))) throw new YamlError('a key starts with `---`', first, 'uncertain');
   const [value = null] = parseValues(text, 'kubectl');
   const refusal = mayBeRefused(text) && refusalAmong(text, scan(text));
   if (refusal) throw refusal;
   return value;
+}
+
+/** An empty item, and how far the dash on the next line is indented. */
+const EMPTY_ITEM = /^([- ]* )-(?=[ \r]*\n(?:[ \r]*(?:#.*\r?)?\n){0,100}( *)-\s)/gm;
+
+/** After an empty item, js-yaml adds the next item of an outer list to the inner one. A null that is written ends it. */
+function withEmptyItemsFilled(text: string): string {
+  const dashes = [...text.matchAll(EMPTY_ITEM)]
+    .filter(([, lead = '', next = '']) => next.length < lead.length)
+    .map(({ 0: item, index }) => index + item.length);
+  if (!dashes.length || text.length > MAX_NODES) return text;
+  const { nodes, fault } = scan(text);
+  const isText = new Uint8Array(text.length).fill(1, fault?.offset ?? text.length);
+  for (const { style, start, end } of nodes) if (style !== 'block collection') isText.fill(1, start, end);
+  const cuts = dashes.filter((after) => !isText[after - 1]);
+  return [0, ...cuts].map((start, at) => text.slice(start, cuts[at])).join(' ~');
 }

@@ -98,7 +98,7 @@ function load(part: string, dialect: Dialect, offset: number, counter: LoadOptio
   }
   if (result instanceof YAMLException) throw errorOf(text, result, offset + part.length - text.length);
   if (text === part) return result;
-  result.forEach(mergeRepeats);
+  if (dialect === 'kustomize') result.forEach(mergeRepeats);
   return noteRepeats(result);
 }
 

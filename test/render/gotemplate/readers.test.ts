@@ -3,6 +3,7 @@ import { describeWith } from '../../support/tools.ts';
 import { expectAsHelm, runEngine } from './oracle.ts';
 
 const YAML = [
+  ...['- a:\n  -\n- b: 1', 'a: |\n  - b:\n    -\n  - c\n', 'metadata:\n  annotations:\n  a: [-]'],
   ...['', '# a', 'null', 'a', '1', 'true', '[a, 1]', 'a: yes\nb: 010\n1: ~', 'a: 1\na: 2', 'a: |\n  b', 'a:\n|\n  b\n'],
   ...['a: 1\n---\n[', '---\n---\na: 1', '  a: 1\nb: 2', '{}\na: 1', 'a: &a {b: 1}\nc: {<<: *a}', 'a: !b', '\ufeffa: 1'],
 ];

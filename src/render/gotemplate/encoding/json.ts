@@ -14,7 +14,7 @@ export interface JsonStyle {
 const LONE_SURROGATE = /\p{Cs}/gu;
 
 /** JSON has only Unicode, so Go replaces each byte that is not. */
-export const wellFormed = (text: string): string => text.replace(LONE_SURROGATE, '\ufffd');
+export const wellFormed = (text: string): string => escaped(text, LONE_SURROGATE, () => '\ufffd');
 
 const ESCAPED_RAW = /[^ -\u{10ffff}]|["\\\u2028\u2029\p{Cs}]/gu;
 const ESCAPED = /[^ -\u{10ffff}]|["\\<>&\u2028\u2029\p{Cs}]/gu;
