@@ -6,7 +6,7 @@ import { compareKeys } from './yaml-keys.ts';
 import { BREAK, scalar } from './yaml-scalars.ts';
 
 /** A scalar that is not a string, as it is written. */
-export interface Word {
+interface Word {
   readonly word: string;
 }
 
