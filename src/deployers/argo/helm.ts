@@ -2,6 +2,7 @@ import { type Field, isMapping } from '../../model/field.ts';
 import type { Origin } from '../../model/origin.ts';
 import { attempt, buildFailure, concatRendered, Failure, type Rendered, rendered } from '../../model/rendered.ts';
 import type { MissingInput } from '../../model/units/argo.ts';
+import { atLeast } from '../../model/version.ts';
 import { causedBy } from '../../model/write.ts';
 import type { ChartFile } from '../../render/helm/chart/file.ts';
 import { type PackedFiles, packedFiles } from '../../render/helm/chart/packed-files.ts';
@@ -9,8 +10,12 @@ import { renderChart } from '../../render/helm/index.ts';
 import type { ChartSource, ValuesLayer } from '../../render/helm/request.ts';
 import { parseEmbedded } from '../../yaml/parse.ts';
 import { expandEnvironment } from './environment.ts';
+import { argoVersion } from './installation.ts';
 import type { SourceBuild, SourceDirectory } from './source-build.ts';
 import { type Resolved, resolveValueFile } from './value-files.ts';
+
+/** By `hack/tool-versions.sh` of each release of Argo CD. */
+const FIRST_WITH_HELM_4 = '3.5';
 
 export interface HelmOutcome extends Rendered {
   readonly missing: readonly MissingInput[];
@@ -62,6 +67,7 @@ function template(build: SourceBuild, chart: ChartSource, values: ValuesLayer[],
     values,
     valuesUnseen,
     mode: 'template',
+    helm: atLeast(argoVersion(context), FIRST_WITH_HELM_4) ? 4 : 3,
     skipCrds: block.at('skipCrds').boolean(),
     skipSchema: block.at('skipSchemaValidation').boolean(),
     kubeVersion: block.at('kubeVersion').string() || undefined,

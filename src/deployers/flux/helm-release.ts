@@ -7,11 +7,11 @@ import type { ChartPlace, Release } from '../../model/units/helm.ts';
 import type { Cluster, HelmReleaseUnit } from '../../model/world.ts';
 import { listOf, mappingOf } from '../../model/write.ts';
 import { renderChart } from '../../render/helm/index.ts';
-import type { ChartRequest } from '../../render/helm/request.ts';
+import { type ChartRequest, majorOf } from '../../render/helm/request.ts';
 import { kustomizeObjects, repeatedKeyFailure } from '../../render/kustomize/index.ts';
 import { artifactPath } from '../../tools/flux/artifact-path.ts';
 import { installationOf } from '../../tools/flux/installation.ts';
-import { HELM_GROUP } from '../../tools/flux/kinds.ts';
+import { HELM_GROUP, OPERATOR_GROUP } from '../../tools/flux/kinds.ts';
 import { helmHookOf, treatmentUnder } from '../../tools/helm/hooks.ts';
 import type { Controller, DeployContext, Placement } from '../deployer.ts';
 import { celGaps } from './cel-gaps.ts';
@@ -58,8 +58,17 @@ function needs(declaration: KubeObject, cluster: Cluster): Partial<Reference>[] 
       .at('valuesFrom')
       .items()
       .map((entry) => configReference(entry, declaration)),
+    ...(awaitsFluxVersion(declaration, cluster) ? [{ group: OPERATOR_GROUP, kind: 'FluxInstance' }] : []),
   ];
 }
+
+const INSTANCE_RELEASE = { group: HELM_GROUP, kind: 'HelmRelease', namespace: 'flux-system', name: 'flux-instance' };
+
+/** The Flux Operator's chart may show the version of Flux, which decides the Helm that renders the other releases. */
+const awaitsFluxVersion = ({ name }: KubeObject, cluster: Cluster): boolean =>
+  name !== INSTANCE_RELEASE.name &&
+  cluster.find(INSTANCE_RELEASE).is === 'found' &&
+  !cluster.declaredBy(INSTANCE_RELEASE).length;
 
 /** All that a release is rendered from. */
 interface ReleaseInputs {
@@ -148,7 +157,7 @@ async function build(context: DeployContext, inputs: ReleaseInputs): Promise<Ren
 }
 
 function requestOf(
-  { spec, name, namespace, chart, values }: ReleaseInputs,
+  { spec, name, namespace, chart, values, home }: ReleaseInputs,
   packed: PackedValues,
 ): Omit<ChartRequest, 'chart'> {
   const install = spec.at('install');
@@ -161,6 +170,7 @@ function requestOf(
     defaults: chart.defaults ?? packed.defaults,
     valuesUnseen: values.gaps.length > 0 || packed.gaps.length > 0,
     mode: 'release',
+    helm: majorOf(releaseSettings(spec, installationOf(home)).version),
     skipCrds: install.at('crds').value === 'Skip' || install.at('skipCRDs').value === true,
     skipSchema: install.at('disableSchemaValidation').value === true,
     versionSuffix: local && chart.chartSpec.at('reconcileStrategy').value === 'Revision' ? REVISION : undefined,

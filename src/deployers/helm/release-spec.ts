@@ -10,6 +10,7 @@ import { ifKnown } from '../../model/unknown.ts';
 import type { HelmUnit } from '../../model/world.ts';
 import { causedBy } from '../../model/write.ts';
 import { renderChart } from '../../render/helm/index.ts';
+import { majorOf } from '../../render/helm/request.ts';
 import type { DeployContext, Placement } from '../deployer.ts';
 import { helmUnit } from './behavior.ts';
 import type { ChartChoice } from './chart.ts';
@@ -83,6 +84,7 @@ async function render(context: DeployContext, spec: ReleaseSpec, files: readonly
     // Reused values are unseen too, but they are not reported as a gap, since the user asked to keep them.
     valuesUnseen: inputs.valuesUnseen || spec.actions.some((action) => action.reusesValues.value),
     mode: 'release',
+    helm: majorOf(spec.version),
     skipCrds: spec.skipCrds,
     skipSchema: spec.skipSchema,
   });

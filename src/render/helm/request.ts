@@ -1,5 +1,6 @@
 import type { Field } from '../../model/field.ts';
 import type { Origin } from '../../model/origin.ts';
+import { atLeast, type Version } from '../../model/version.ts';
 
 export interface RemoteChart {
   readonly kind: 'remote';
@@ -20,6 +21,8 @@ export interface RemoteChart {
 export type ChartSource = { readonly kind: 'local'; readonly path: string } | RemoteChart;
 
 export type HelmMajor = 3 | 4;
+
+export const majorOf = (helm: Version): HelmMajor => (atLeast(helm, '4') ? 4 : 3);
 
 export type SetFlag = 'set' | 'set-string' | 'set-json' | 'set-literal';
 

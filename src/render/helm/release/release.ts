@@ -2,13 +2,13 @@ import { memoize } from '../../../base/collections.ts';
 import { STAND_IN_RELEASE } from '../../../model/chart.ts';
 import type { Field } from '../../../model/field.ts';
 import { ifKnown } from '../../../model/unknown.ts';
-import { atLeast, versionOf } from '../../../model/version.ts';
+import { versionOf } from '../../../model/version.ts';
 import type { RenderContext } from '../../context.ts';
 import type { ChartFile } from '../chart/file.ts';
 import type { Chart } from '../chart/load.ts';
 import { type Member, membersOf } from '../chart/members.ts';
-import type { ChartRequest, HelmMajor } from '../request.ts';
-import { mergeLayers } from '../values/merge.ts';
+import { type ChartRequest, type HelmMajor, majorOf } from '../request.ts';
+import { layersReadBy, mergeLayers } from '../values/merge.ts';
 import { resolveValues } from '../values/resolve.ts';
 
 /** A template, in one use of its chart. */
@@ -40,7 +40,7 @@ export class Release {
     this.context = context;
     this.request = request;
     this.chart = chart;
-    this.helm = request.helm ?? (atLeast(versionOf('helm', context.versions), '4') ? 4 : 3);
+    this.helm = request.helm ?? majorOf(versionOf('helm', context.versions));
     this.name = ifKnown(request.release) ?? STAND_IN_RELEASE;
     this.namespace = ifKnown(request.namespace) ?? 'default';
     this.#withDefaults = changed
@@ -49,7 +49,7 @@ export class Release {
         ? { ...chart, defaults: request.defaults }
         : chart;
     this.members = membersOf(this.#withDefaults);
-    this.values = changed?.values ?? mergeLayers(request.values, request.at);
+    this.values = changed?.values ?? mergeLayers(layersReadBy(this.helm, request.values), request.at);
     const { enabled, effective } = resolveValues(this.#withDefaults, this.values, this.helm);
     this.enabled = enabled;
     this.effective = effective;

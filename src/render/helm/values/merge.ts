@@ -1,7 +1,7 @@
 import { type Field, isMapping } from '../../../model/field.ts';
 import type { Origin, Path } from '../../../model/origin.ts';
 import { causedBy, setIn, withEntries } from '../../../model/write.ts';
-import type { ValuesLayer } from '../request.ts';
+import type { HelmMajor, ValuesLayer } from '../request.ts';
 import { applyAssignments, parseAssignments } from './set-flag.ts';
 
 /** Merges two values files as Helm's `MergeMaps` does: mappings merge, and anything else replaces, null too. */
@@ -23,6 +23,12 @@ export function mergeLayers(layers: readonly ValuesLayer[], at: Origin): Field {
     causedBy(at, {}),
   );
 }
+
+/** Helm 3 reads only the first document of a values file. */
+export const layersReadBy = (helm: HelmMajor, layers: readonly ValuesLayer[]): readonly ValuesLayer[] =>
+  helm === 4 ? layers : layers.filter((layer) => layer.kind !== 'values' || !isLaterDocument(layer.values.origin));
+
+const isLaterDocument = (origin: Origin): boolean => 'document' in origin && origin.document > 0 && !origin.path.length;
 
 /** A unit's `values`, changed so that these paths of the `effective` values hold something else. */
 export function overriding(values: Field, effective: Field, changes: Iterable<readonly [Path, unknown]>): Field {
