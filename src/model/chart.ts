@@ -29,6 +29,7 @@ export interface RenderedChart {
   /** The first `lookup` that runs, when the deployer has no cluster to answer it. */
   readonly unansweredLookup?: Call | undefined;
   readonly values?: ChartValues;
+  readonly faults?: readonly ChartFault[];
 }
 
 /** Replaces the made-up times and random letters in rendered names with words such as `<time>`, for a message. */
@@ -45,6 +46,32 @@ export interface MissingDependency {
   readonly entry: Field;
   /** What the chart and the unit set for it. */
   readonly values: Field;
+}
+
+/** Something that `helm lint --strict` refuses, though the chart installs. */
+export interface ChartFault {
+  readonly is:
+    | 'apiVersion'
+    | 'needsV2'
+    | 'notString'
+    | 'looseVersion'
+    | 'namelessMaintainer'
+    | 'address'
+    | 'unknownKey'
+    | 'repeatedKey'
+    | 'unlistedSubchart'
+    | 'noTemplates'
+    | 'extension'
+    | 'releaseTime'
+    | 'notCrd'
+    | 'indent'
+    | 'endpoints'
+    | 'policyInList';
+  readonly at: Origin;
+  /** The key, file or name that it is about. */
+  readonly subject?: string | undefined;
+  /** How Helm reads the value, the key that was probably meant, or the version of the subchart. */
+  readonly other?: string | undefined;
 }
 
 export interface LaterNames {

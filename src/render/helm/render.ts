@@ -7,6 +7,7 @@ import { isEnabled, keyOfDependency } from './chart/members.ts';
 import { checkChart } from './chart/validate.ts';
 import { engine } from './engine/render.ts';
 import { INSTALL_HELM } from './errors/gaps.ts';
+import { lintChart } from './lint/index.ts';
 import { examineValues } from './reads/index.ts';
 import { checkRelease } from './release/checks.ts';
 import { crdsOf } from './release/crds.ts';
@@ -44,7 +45,12 @@ export async function renderLoaded(
   }: Install = checked.mayRender
     ? await installWithEither(release, lacksDependency)
     : { gaps: [], failure: checked.failure };
-  const facts = { ...describe(release), missingDependencies, values: await examineValues(release, rendering?.printed) };
+  const facts = {
+    ...describe(release),
+    missingDependencies,
+    values: await examineValues(release, rendering?.printed),
+    faults: lintChart(release, rendering),
+  };
   const crds = request.skipCrds ? [] : attempt(() => crdsOf(release));
   if (crds instanceof Failure) return { gaps, failures: [crds], charts: [facts] };
   if (!rendering)

@@ -5,7 +5,6 @@ import { doubtsWhere } from '../../model/doubt.ts';
 import type { Field } from '../../model/field.ts';
 import { startOf } from '../../model/origin.ts';
 import { attempt, concatRendered, Failure, type Rendered, rendered } from '../../model/rendered.ts';
-import { atLeast, versionOf } from '../../model/version.ts';
 import { renderChart } from '../../render/helm/index.ts';
 import type { ValuesLayer } from '../../render/helm/request.ts';
 import { isolateRender } from '../isolate.ts';
@@ -78,9 +77,5 @@ export async function renderOpenChart(context: DeployContext, path: string, inpu
   return Promise.all(variantsOf(context, path, inputs).map(render));
 }
 
-/** Helm 3 reads only the first document of a values file, and Helm 4 merges them all. */
-function layersOf({ repository, versions }: DeployContext, file: string): ValuesLayer[] {
-  const documents = repository.documents(file, 'kubectl');
-  const read = atLeast(versionOf('helm', versions), '4') ? documents : documents.slice(0, 1);
-  return read.filter((document) => document.present).map((values) => ({ kind: 'values', values }));
-}
+const layersOf = ({ repository }: DeployContext, file: string): ValuesLayer[] =>
+  repository.documents(file, 'kubectl').map((values) => ({ kind: 'values', values }));

@@ -51,7 +51,11 @@ const entryFor = (name, key) =>
         ),
       }),
     )
-    .map(([version, rest]) => ({ name, version, ...(key !== name && { alias: key }), ...rest }));
+    .map(([version, rest]) => {
+      if (key === name) return { name, version, ...rest };
+      // An alias whose version fits no subchart is always taken to be switched on.
+      return { name, version, alias: key, ...(version?.includes('1') && rest) };
+    });
 
 const listOf = (...choices) =>
   often(
