@@ -44,6 +44,21 @@ export function cachePer<Owner extends object, K, V>(): (owner: Owner, key: K, m
   return (owner, key, make) => getOrMake(storeOf(owner), key, make);
 }
 
+/** A store for `getOrMake` that starts again when it is full, for keys that users choose. */
+export class BoundedMap<K, V> extends Map<K, V> {
+  readonly #limit: number;
+
+  constructor(limit: number) {
+    super();
+    this.#limit = limit;
+  }
+
+  override set(key: K, value: V): this {
+    if (this.size >= this.#limit) this.clear();
+    return super.set(key, value);
+  }
+}
+
 export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, [T, ...T[]]> {
   const groups = new Map<K, [T, ...T[]]>();
   for (const item of items) {

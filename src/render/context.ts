@@ -21,4 +21,6 @@ export interface RenderContext {
   readonly versions: GivenVersions;
   /** Runs a program or a download, which the progress line counts and a cancellation stops. */
   run<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T>;
+  /** As `run`, for a render in process. Only one is under way at a time, so only its provenance is in memory. */
+  runInTurn<T>(work: () => Promise<T>): Promise<T>;
 }

@@ -9,11 +9,12 @@ import type { LintOptions } from '../engine/options.ts';
 const ENDED = new DOMException('the work was cancelled', 'AbortError');
 
 /**
- * Runs the jobs of a workspace, one at a time. A cached chart may start `helm` in a later job than the one that
- * rendered it, to find a line, so slow work belongs to whichever job is running.
+ * Runs the jobs of a workspace, one at a time. A cached chart may be rendered again in a later job than the one that
+ * first did, so slow work belongs to whichever job is running.
  */
 export class Jobs {
   readonly #queue = pLimit(1);
+  readonly #turns = pLimit(1);
   readonly #onProgress: LintOptions['onProgress'];
   /** Of the job that is running. Between jobs it is aborted, which stops what a cancelled one has left behind. */
   #current = ended();
@@ -56,6 +57,17 @@ export class Jobs {
     const result = await Promise.race([work(signal), cancellationOf(signal)]);
     this.#onProgress?.(++progress.done, progress.total);
     return result;
+  }
+
+  /** As `runSlow`, for long work on this thread. One runs at a time, and signals and cancellations are heard between them. */
+  runInTurn<T>(work: () => Promise<T>): Promise<T> {
+    return this.runSlow((signal) =>
+      this.#turns(async () => {
+        await setImmediate();
+        signal.throwIfAborted();
+        return work();
+      }),
+    );
   }
 
   async close(): Promise<void> {

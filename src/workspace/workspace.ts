@@ -37,7 +37,10 @@ export class Workspace {
   readonly #options: LintOptions;
   readonly #rules: readonly Rule[];
   readonly #jobs: Jobs;
-  readonly #services: Pick<DeployContext, 'cache' | 'downloads' | 'scratch' | 'fetch' | 'renderer' | 'run'>;
+  readonly #services: Pick<
+    DeployContext,
+    'cache' | 'downloads' | 'scratch' | 'fetch' | 'renderer' | 'run' | 'runInTurn'
+  >;
   readonly #worlds = new WeakMap<Snapshot, Promise<World>>();
   #workTree: WorkTree;
   /** Settles when the work tree has taken in every change so far. */
@@ -56,6 +59,7 @@ export class Workspace {
       fetch: options.fetch ?? false,
       renderer: options.renderer,
       run: (work) => jobs.runSlow(work),
+      runInTurn: (work) => jobs.runInTurn(work),
     };
   }
 

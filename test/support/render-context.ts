@@ -11,4 +11,5 @@ export const renderContext = (repository, scratch) => ({
   versions: {},
   memory: new KeyedCache(),
   run: (work) => work(new AbortController().signal),
+  runInTurn: (work) => work(),
 });

@@ -1,4 +1,5 @@
 /** Follows Masterminds/semver 3, which Helm and Sprig use. npm's `semver` reads both versions and ranges differently. */
+import { BoundedMap, getOrMake } from '../../base/collections.ts';
 
 export interface Version {
   readonly major: bigint;
@@ -24,7 +25,6 @@ type Constraint = readonly (readonly Term[])[];
 
 /** Of a version and of a constraint. The patterns below would be slow on a much longer text. */
 export const MAX_LENGTH = 512;
-const MAX_CACHED = 500;
 const MAX_UINT64 = 2n ** 64n - 1n;
 
 const PARTS = ['major', 'minor', 'patch'] as const;
@@ -128,15 +128,10 @@ function parseConstraint(text: string): Constraint | undefined {
   return constraint.every((terms) => terms.every((term) => term !== undefined)) ? constraint : undefined;
 }
 
-const constraints = new Map<string, Constraint | undefined>();
+const constraints = new BoundedMap<string, Constraint | undefined>(500);
 
 function constraintOf(text: string): Constraint | undefined {
-  if (text.length > MAX_LENGTH) return undefined;
-  if (!constraints.has(text)) {
-    if (constraints.size >= MAX_CACHED) constraints.clear();
-    constraints.set(text, parseConstraint(text));
-  }
-  return constraints.get(text);
+  return text.length > MAX_LENGTH ? undefined : getOrMake(constraints, text, () => parseConstraint(text));
 }
 
 /** `undefined` if either does not parse. A prerelease meets only a group that names one. */

@@ -20,5 +20,6 @@ async function render(context: RenderContext, request: ChartRequest): Promise<Re
   if (chart instanceof Failure) return rendered({ inputs, failures: [chart] });
   if ('reason' in chart) return rendered({ inputs, gaps: [chart] });
   const { renderLoaded } = await import('./render.ts');
-  return rendered({ ...(await renderLoaded(context, request, chart)), inputs });
+  const work = () => renderLoaded(context, request, chart);
+  return rendered({ ...(await (context.renderer === 'helm' ? work() : context.runInTurn(work))), inputs });
 }

@@ -1,14 +1,12 @@
 import { RE2JS, RE2JSSyntaxException } from 're2js';
-import { getOrMake } from '../../base/collections.ts';
+import { BoundedMap, getOrMake } from '../../base/collections.ts';
 import type { Field } from '../../model/field.ts';
 import { Declined } from './declined.ts';
 
 /** Overlays repeat the same few patterns, and compiling one is slow. */
-const compiled = new Map<string, RE2JS>();
-const MAX_COMPILED = 500;
+const compiled = new BoundedMap<string, RE2JS>(500);
 
 function compile(source: string): RE2JS {
-  if (compiled.size > MAX_COMPILED) compiled.clear();
   return getOrMake(compiled, source, () => RE2JS.compile(source));
 }
 

@@ -203,10 +203,10 @@ describe('gaps', () => {
       { generators: [git('directories', ['far/*'], { repoURL: 'https://example.com/other' })], name: '{{path}}' },
       'far/* is in',
     ],
-    [{ generators: [list({ a: 'x' })], name: '{{ .a | sha1sum }}', goTemplate: true }, 'function sha1sum'],
+    [{ generators: [list({ a: 'x' })], name: '{{ randAlpha 3 }}', goTemplate: true }, 'function randAlpha'],
     [
-      { generators: [list({ a: 'x' })], name: '{{ range 999999 }}{{ end }}', goTemplate: true },
-      'limit of 500,000 steps',
+      { generators: [list({ a: 'x' })], name: '{{ range 9999999 }}{{ end }}', goTemplate: true },
+      'limit of 3,000,000 steps',
     ],
   ])('%#', async (settings, reason) => expect(await reasons(settings)).toEqual([expect.stringContaining(reason)]));
 });

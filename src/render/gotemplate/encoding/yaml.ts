@@ -1,4 +1,5 @@
 /** Writes and reads YAML as Go's libraries do. Each function throws a `CallError` where Go returns an error. */
+import { BoundedMap, getOrMake } from '../../../base/collections.ts';
 import { YamlError } from '../../../yaml/errors.ts';
 import { parseFirst } from '../../../yaml/first-document.ts';
 import { isValidUtf8 } from '../bytes.ts';
@@ -20,10 +21,14 @@ export const withoutLastBreak = (text: string): string => (text.endsWith('\n') ?
 /** Helm's `toYaml`. It has no line break at its end, and is empty for a value that cannot be written. */
 export const toYaml = (value: Value): string => orElse(() => withoutLastBreak(marshalYaml(value)), noText);
 
+/** A large text, such as a file of the chart, is mostly read again in the chart's next render. */
+const LARGE = 2000;
+const parsed = new BoundedMap<string, unknown>(20);
+
 /** Follows `Unmarshal` of sigs.k8s.io/yaml, which reads only the first document. */
 export function fromYaml(text: string): Value {
   try {
-    return decoded(parseFirst(text));
+    return decoded(text.length < LARGE ? parseFirst(text) : getOrMake(parsed, text, () => parseFirst(text)));
   } catch (error) {
     if (!(error instanceof YamlError)) throw error;
     if (error.kind === 'limit') throw new LimitError(`it reads YAML, and ${error.message}`);

@@ -1,4 +1,3 @@
-import { getOrMake } from '../../../base/collections.ts';
 import type { Mapping } from '../../../model/field.ts';
 import { isOpaque, unknownValue } from '../../../model/unknown.ts';
 import { CallError, Declined, Demand, TemplateError } from '../errors.ts';
@@ -7,7 +6,7 @@ import type { Operand, Place } from '../syntax/tree.ts';
 import { type GoFunction, GoMap, type Value } from '../values.ts';
 import { ArgumentError, argumentsFor } from './arguments.ts';
 import type { RunState } from './state.ts';
-import { isTraced, type Result, type Traced, written } from './traced.ts';
+import { entryOf, isTraced, noteWrite, type Result, type Traced } from './traced.ts';
 import { asText, unknownResult, wordLostBy } from './unknowns.ts';
 
 /** The two times that the clock can give. They differ in every part, and each part prints at its greatest width. */
@@ -96,8 +95,7 @@ export class FunctionCall implements Call {
 
   #noteWrite(map: Value): void {
     const [, key, value] = this.traced;
-    if (map instanceof GoMap && typeof key?.value === 'string' && value)
-      getOrMake(written, map.entries, () => new Map()).set(key.value, value);
+    if (map instanceof GoMap && typeof key?.value === 'string' && value) noteWrite(map, key.value, value);
   }
 
   /** The arguments, missing ones first. For `index`, the entry that it could not look into comes before them. */
@@ -107,7 +105,7 @@ export class FunctionCall implements Call {
     let of = this.#name === 'index' ? container : undefined;
     for (const { value: key } of keys) {
       if (!(of?.value instanceof GoMap) || typeof key !== 'string') break;
-      of = { is: 'entry', value: of.value.entries.get(key), of, key, place: this.#operand, written: undefined };
+      of = entryOf(of, key, of.value.entries.get(key), this.#operand);
     }
     return [...(of ? [of] : []), ...this.traced.toSorted((a, b) => Number(isMissing(b)) - Number(isMissing(a)))];
   }

@@ -1,10 +1,11 @@
 import { isOpaque, unknownValue } from '../../../model/unknown.ts';
+import { unknownEntry } from '../data.ts';
 import { TemplateError } from '../errors.ts';
 import type { Command, Operand, Pipeline, Place } from '../syntax/tree.ts';
 import { Bytes, describe, type GoFunction, GoMap, isTrue, Struct, type Value } from '../values.ts';
 import { FunctionCall } from './call.ts';
 import type { RunState } from './state.ts';
-import { type Entry, type Traced, written } from './traced.ts';
+import { type Entry, entryOf, type Traced } from './traced.ts';
 
 const NO_OPERANDS: readonly Operand[] = [];
 const VARIABLES_PER_STEP = 50;
@@ -101,11 +102,7 @@ export class Evaluator {
         : container instanceof Struct
           ? container.fields.get(key)
           : undefined;
-    const value = found === undefined ? this.#absent(of, key, place, action) : found;
-    const noted = container instanceof GoMap ? written.get(container.entries)?.get(key) : undefined;
-    // `unset` or a merge may have changed the entry since.
-    const source = (noted?.value ?? null) === (value ?? null) ? noted : undefined;
-    return { is: 'entry', value, of, key, place, written: source };
+    return entryOf(of, key, found === undefined ? this.#absent(of, key, place, action) : found, place);
   }
 
   /** What Go's `evalField` gives for a key that is not there. */
@@ -113,8 +110,8 @@ export class Evaluator {
     const { value } = of;
     const { missingKey, unknowns } = this.#run.options;
     const isMap = value instanceof GoMap;
-    if ((isMap && value.isOpen) || (unknowns === 'undecided' && isOpaque(value)))
-      return unknownValue(`{{.${operand.keys.join('.')}}}`);
+    if (isMap && value.isOpen) return unknownEntry(key);
+    if (unknowns === 'undecided' && isOpaque(value)) return unknownValue(`{{.${operand.keys.join('.')}}}`);
     const fail = (message: string, cause: Traced) =>
       new TemplateError('execution', `${textOf(operand)}: ${message}`, action, {
         subject: operand.keys.join('.'),

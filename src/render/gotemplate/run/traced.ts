@@ -1,7 +1,8 @@
 /** Each value of a run knows how it came about. Following that back gives the provenance of any part of the output. */
+import { getOrMake } from '../../../base/collections.ts';
 import type { Key } from '../../../model/origin.ts';
 import type { Constant, Operand, Place } from '../syntax/tree.ts';
-import type { GoMap, Value } from '../values.ts';
+import { GoMap, type Value } from '../values.ts';
 
 /**
  * `value` is `undefined` for Go's invalid value, which prints as `<no value>` and passes for any map or list. A nil that
@@ -63,4 +64,21 @@ export const isTraced = (result: Value | Traced): result is Traced =>
   typeof result === 'object' && result !== null && 'is' in result;
 
 /** What `set` has put under each key of a map. It goes by the entries, which maps of two types can share. */
-export const written = new WeakMap<GoMap['entries'], Map<string, Traced>>();
+const written = new WeakMap<GoMap['entries'], Map<string, Traced>>();
+
+export function noteWrite({ entries }: GoMap, key: string, value: Traced): void {
+  getOrMake(written, entries, () => new Map()).set(key, value);
+}
+
+export function entryOf(of: Traced, key: Key, value: Value | undefined, place: Entry['place']): Entry {
+  const noted = of.value instanceof GoMap ? written.get(of.value.entries)?.get(String(key)) : undefined;
+  // `unset` or a merge may have changed the entry since.
+  return {
+    is: 'entry',
+    value,
+    of,
+    key,
+    place,
+    written: (noted?.value ?? null) === (value ?? null) ? noted : undefined,
+  };
+}

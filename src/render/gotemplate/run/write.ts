@@ -6,7 +6,7 @@ import { type Action, type Block, type Body, type Invocation, type Node, nodesIn
 import { Bytes, describe, GoMap, Integer, int, isTrue, Slice, UINT8, type Value } from '../values.ts';
 import { Evaluator } from './evaluate.ts';
 import type { RunState } from './state.ts';
-import { given, type Output, type Piece, type Traced, written } from './traced.ts';
+import { entryOf, given, type Output, type Piece, type Traced } from './traced.ts';
 
 export const NO_VALUE = '<no value>';
 
@@ -96,8 +96,7 @@ export class Writer {
     for (const [key, value] of itemsOf(of, pipeline.variables.length, place)) {
       isEmpty = false;
       this.#run.budget.spend(1);
-      const source = of.value instanceof GoMap ? written.get(of.value.entries)?.get(String(key)) : undefined;
-      const item: Traced = { is: 'entry', value, of, key, place, written: source };
+      const item = entryOf(of, key, value, place);
       if (first) evaluator.bind(pipeline, first, second ? given(typeof key === 'number' ? int(key) : key) : item);
       if (second) evaluator.bind(pipeline, second, item);
       const jump = this.#list(body, item);

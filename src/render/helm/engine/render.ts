@@ -1,4 +1,4 @@
-import { compareText, getOrMake, memoize } from '../../../base/collections.ts';
+import { BoundedMap, cachePer, compareText, getOrMake } from '../../../base/collections.ts';
 import { attempt, Failure } from '../../../model/rendered.ts';
 import { repeatsIn } from '../../../yaml/repeats.ts';
 import type { Traced } from '../../gotemplate/run/traced.ts';
@@ -29,9 +29,9 @@ function renderInProcess(base: Release, variant: Variant): Output | ChartError {
   const tests = new Map<Block, Traced>();
   let [readsState, isInNotes] = [false, false];
   const execution = execute(release, variant, {
-    onTemplate({ file }) {
+    onTemplate({ file, source }) {
       isInNotes = isNotes(file);
-      return true;
+      return variant.only?.has(source) ?? true;
     },
     onBlock: (block, value) => void tests.set(block, value),
     onKey(key) {
@@ -63,12 +63,10 @@ function renderInProcess(base: Release, variant: Variant): Output | ChartError {
 type Parsed = Omit<Document, 'source'>[] | ManifestFault;
 
 /** A template writes the same text in most renders of its chart, and parsing that costs more than writing it. */
-const parsedBy = memoize((_: ChartFile) => ({ 3: new Map<string, Parsed>(), 4: new Map<string, Parsed>() }));
-const MAX_TEXTS_KEPT = 100;
+const parsedBy = cachePer<ChartFile, HelmMajor, Map<string, Parsed>>();
 
 function documentsOf({ file, output: { value: text } }: Written, helm: HelmMajor): Parsed {
-  const known = parsedBy(file)[helm];
-  if (known.size > MAX_TEXTS_KEPT) known.clear();
+  const known = parsedBy(file, helm, () => new BoundedMap(100));
   return getOrMake(known, text, () => {
     const manifests = manifestsIn(text, helm);
     if (!Array.isArray(manifests)) return manifests;

@@ -9,6 +9,8 @@ export interface ChartError {
   readonly at: Origin;
   /** The template that was being rendered. The fault may be in a helper that it calls. */
   readonly file?: ChartFile | undefined;
+  /** Helm's name for that template, if another had included it. */
+  readonly included?: string | undefined;
   /** The name of that helper. */
   readonly helper?: string | undefined;
   /** The name of the template that is not defined. */

@@ -24,33 +24,47 @@ const OPENINGS: Partial<Record<ErrorKind, string>> = {
 const isNothing = ({ value }: Traced): boolean => value === undefined || value === null || value === '';
 
 export function explainTemplate(release: Release, { file, error }: NamedFile & { error: TemplateError }): ChartError {
-  const { kind, message, subject, causes, frames } = error;
+  const { kind, message, subject, frames } = error;
   const places = [error.place, ...frames.map(({ place }) => place)];
   // The text that `tpl` runs is in no template, so the call stands for it.
   const depth = places.findIndex(({ source }) => fileOfSource(source));
   const at = originOfPlace(release, places[depth] ?? error.place);
-  const helper = frames.slice(depth).find(({ name }) => name !== undefined)?.name;
-  const [cause] = causes;
-  const slip = cause && slipIn(cause);
+  const called = frames.slice(depth).flatMap(({ name }) => name ?? []);
+  // A checksum includes a whole template, which is then the one at fault.
+  const included = called.find((name) => release.find(name));
+  // A helper that demands a value may write what others depend on, so it is not one to do without.
+  const helper = kind === 'demand' || called[0] === included ? undefined : called[0];
   const expanded = frames.slice(0, depth).findLast(({ template }) => template)?.template;
-  const [value] = [cause, expanded].flatMap((traced) => (traced && !slip ? valuesBehind(release, traced) : []));
-  const lacks = cause && !slip && isNothing(cause) ? (subject ? 'parent' : 'value') : undefined;
-  const name = value && spellPath(value.path);
-  const isNamed = !name || kind === 'demand' || message.includes(`.Values.${name}`);
-  const because =
-    slip ?? (isNamed ? '' : value.field.present ? `, from the value ${name}` : `, as the value ${name} is not set`);
-  const text = `${OPENINGS[kind] ?? ''}${message}`;
+  const { because, ...blame } = blameFor(release, error, expanded);
   const isOfText = depth > 0 && (kind === 'syntax' || kind === 'undefined-function');
+  const opening = isOfText ? 'tpl cannot parse its text: ' : (OPENINGS[kind] ?? '');
   return {
     kind: isOfText ? 'execution' : kind,
-    cause: asClause(`${isOfText ? 'tpl cannot parse its text: ' : ''}${text}${because}`),
+    cause: asClause(opening + message + because),
     at,
-    file,
+    file: (included && release.find(included)?.file) || file,
+    included,
     helper,
     subject,
-    value: value?.path,
-    lacks,
+    ...blame,
   };
+}
+
+/** The value behind an error, or else behind the text that `tpl` was running. `because` ends the message. */
+function blameFor(
+  release: Release,
+  { kind, message, subject, causes: [cause] }: TemplateError,
+  expanded: Traced | undefined,
+): Pick<ChartError, 'value' | 'lacks'> & { because: string } {
+  const slip = cause && slipIn(cause);
+  if (slip !== undefined) return { because: slip };
+  const lacks = cause && isNothing(cause) ? (subject ? 'parent' : 'value') : undefined;
+  const [value] = [cause, expanded].flatMap((traced) => (traced ? valuesBehind(release, traced) : []));
+  if (!value) return { because: '', lacks };
+  const name = spellPath(value.path);
+  const isNamed = kind === 'demand' || message.includes(`.Values.${name}`);
+  const because = value.field.present ? `, from the value ${name}` : `, as the value ${name} is not set`;
+  return { because: isNamed ? '' : because, value: value.path, lacks };
 }
 
 /** If a built-in object is missing, says why. */

@@ -1,4 +1,4 @@
-/** Changes to the copy that get a render past an error, so that the rest of the chart is still judged. */
+/** Changes that get a render past an error, so that the rest of the chart is still judged. */
 import { anything, type Gap } from '../../../model/rendered.ts';
 import { type Chart, inRemoteChart } from '../chart/load.ts';
 import type { Variant } from '../release/variant.ts';
@@ -19,22 +19,25 @@ export function repairFor(
   error: ChartError,
   earlier: readonly ChartError[],
 ): Repair | undefined {
-  const { kind, file, helper } = error;
+  const { kind, file, helper, included, subject = '' } = error;
   const { stubs = new Map(), dropped = [] } = variant;
   const without = (what: string) => `chart ${chart.name} is rendered without ${what}`;
+  const withStubs = (names: readonly string[]) => ({
+    stubs: new Map([...stubs, ...names.map((name) => [name, stubFor(chart, name)] as const)]),
+  });
   const stubbing = (names: readonly string[], what: string): Repair => ({
-    change: { stubs: new Map([...stubs, ...names.map((name) => [name, stubFor(chart, name)] as const)]) },
+    change: withStubs(names),
     effect: without(what),
     hides: inRemoteChart,
   });
-  if (kind === 'undefined-template' && undefinedHelpers(chart).some((name) => !stubs.has(name)))
-    return stubbing(undefinedHelpers(chart), 'the helpers of its dependencies');
+  if (kind === 'undefined-template' && !stubs.has(subject))
+    return stubbing([...undefinedHelpers(chart), subject], 'the helpers of its dependencies');
   // A helper that has now broken two templates would break all that call it, so it is stubbed instead of dropping each.
   if (helper && !stubs.has(helper) && earlier.some((other) => other.helper === helper))
     return stubbing([helper], `its helper ${helper}`);
-  if (!file || dropped.includes(file)) return undefined;
+  if (!file || (dropped.includes(file) && (!included || stubs.has(included)))) return undefined;
   return {
-    change: { dropped: [...dropped, file] },
+    change: { dropped: [...dropped, file], ...(included && withStubs([included])) },
     effect: `${file.name} of chart ${chart.name} is left out`,
     hides: file.name.endsWith('NOTES.txt') ? undefined : mayBeWrittenBy(file.text),
   };

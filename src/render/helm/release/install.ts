@@ -1,3 +1,4 @@
+import { getOrMake } from '../../../base/collections.ts';
 import { anything, Failure, type Gap } from '../../../model/rendered.ts';
 import { isPacked } from '../chart/file.ts';
 import type { ChartError } from '../errors/error.ts';
@@ -8,7 +9,7 @@ import type { Release } from './release.ts';
 import type { FreshRendering, Renderer } from './rendering.ts';
 import type { Variant } from './variant.ts';
 
-const MAX_REPAIRS = 10;
+const MAX_REPAIRS = 25;
 
 export interface Install {
   /** Its variant includes the repairs, so that every later render has them too. */
@@ -24,12 +25,13 @@ export interface Install {
  * out, a gap is recorded, and it is rendered again.
  */
 export async function install(release: Release, renderer: Renderer, lacksDependency: boolean): Promise<Install> {
-  const gaps: Gap[] = [];
+  const repairs = new Map<string, Gap>();
   const errors: ChartError[] = [];
   const isDeclined = () => errors.some(({ kind }) => kind === 'declined');
   let variant: Variant = {};
   for (;;) {
     const result = await renderer.render(release, variant);
+    const gaps = [...repairs.values()];
     if ('documents' in result)
       return { rendering: { release, renderer, variant, ...result }, gaps, isDeclined: isDeclined() };
     const remedy = remedyIfGap(release, result, lacksDependency);
@@ -38,7 +40,8 @@ export async function install(release: Release, renderer: Renderer, lacksDepende
     errors.push(result);
     if (!remedy) return { gaps, failure: failureOf(release, result), isDeclined: isDeclined() };
     if (!repair) return { gaps: [notRendered(release, result, remedy)], isDeclined: isDeclined() };
-    gaps.push({ reason: `${repair.effect}: ${result.cause}`, remedy, at: result.at, hides: repair.hides });
+    const { effect, hides } = repair;
+    getOrMake(repairs, effect, () => ({ reason: `${effect}: ${result.cause}`, remedy, at: result.at, hides }));
     variant = { ...variant, ...repair.change };
   }
 }

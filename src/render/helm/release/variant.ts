@@ -9,6 +9,8 @@ export interface Variant {
   readonly upgrade?: { readonly revision: number; readonly installed: Mapping } | undefined;
   readonly nextVersion?: boolean;
   readonly releaseName?: string;
+  /** The other templates need not run. */
+  readonly only?: ReadonlySet<string>;
   /** These replace the request's values. */
   readonly values?: Field;
   /** What helpers print that are missing or cannot run. */

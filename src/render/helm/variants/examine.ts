@@ -11,7 +11,7 @@ import { type FreshRendering, plainObjects, type Rendering } from '../release/re
 import { fieldsOf } from '../trace/index.ts';
 import { derivationsOf, findInstability } from './derivations.ts';
 import { renderNextVersion, versionsOf } from './next-version.ts';
-import type { Rerender, Rerenderer } from './rerenderer.ts';
+import { type Rerender, Rerenderer } from './rerenderer.ts';
 import { shownNames } from './shown-names.ts';
 import { renderFirstUpgrade, renderUpgrade } from './upgrade.ts';
 
@@ -76,7 +76,15 @@ async function renderLongName(
 ): Promise<Rerender | undefined> {
   const { request, name } = base.release;
   const isNeeded = request.open && objects.some((object) => isJob(object) && object.name.includes(name));
-  return isNeeded ? rerenderer.vary(base, { releaseName: LONG_RELEASE }, 'with a long release name') : undefined;
+  if (!isNeeded) return undefined;
+  const only = new Set(base.documents.filter((document) => kindOf(document) === 'Job').map(({ source }) => source));
+  // A template may need what another has set, so a failure counts only with all of them.
+  const change = { releaseName: LONG_RELEASE };
+  const circumstance = 'with a long release name';
+  return (
+    (await new Rerenderer().vary(base, { ...change, only }, circumstance)) ??
+    rerenderer.vary(base, change, circumstance)
+  );
 }
 
 function laterNames(

@@ -1,5 +1,6 @@
 /** Go's `regexp`, on re2js. */
 import { type Matcher, RE2JS, RE2JSException } from 're2js';
+import { BoundedMap } from '../../../../base/collections.ts';
 import { isValidUtf8 } from '../../bytes.ts';
 import { LimitError } from '../../errors.ts';
 import type { Call } from '../../function.ts';
@@ -7,11 +8,10 @@ import { checkLength } from '../../limits.ts';
 import { decoded } from './unicode.ts';
 
 const MAX_SIZE = 50_000;
-const MAX_CACHED = 64;
 const MAX_CACHED_SIZE = 2000;
 
 /** `null` for a pattern that is not valid. */
-const cache = new Map<string, RE2JS | null>();
+const cache = new BoundedMap<string, RE2JS | null>(64);
 
 /** Roughly how many instructions a pattern has once each `{n}` is written out. */
 function expandedSize(pattern: string): number {
@@ -55,7 +55,6 @@ export function compile(pattern: string, call: Call): RE2JS | null {
   let compiled = cache.get(pattern);
   if (compiled === undefined) {
     compiled = compileAnew(pattern);
-    if (cache.size >= MAX_CACHED) cache.clear();
     if (pattern.length + (compiled?.programSize() ?? 0) <= MAX_CACHED_SIZE) cache.set(pattern, compiled);
   }
   call.spend(compiled?.programSize() ?? 0);

@@ -1,5 +1,4 @@
 /** Go's `net/url`. */
-import { isIPv6 } from 'node:net';
 import { CallError, Declined } from '../../errors.ts';
 import { fromLatin1, toLatin1 } from './unicode.ts';
 
@@ -80,7 +79,7 @@ function parseUserinfo(text: string): string {
 
 function parseHost(host: string, scheme: string): string {
   const [, literal] = /^\[([^%]*)\](?::\d*)?$/.exec(host) ?? [];
-  if (literal && isIPv6(literal)) return host;
+  if (literal && /^[\da-f:.]+$/i.test(literal) && URL.canParse(`http://[${literal}]`)) return host;
   // Go 1.26 refuses most of these, and earlier releases do not.
   if (host.includes('[')) throw new Declined('a URL with brackets in its host that hold no plain IPv6 address');
   if (host.includes(':') && !/^\d*$/.test(host.slice(host.lastIndexOf(':') + 1))) throw invalid('port');
