@@ -4,11 +4,11 @@ import { fromBase64 } from '../base/text.ts';
 /**
  * How plain scalars and repeated keys are read.
  *
- * | dialect | `yes`, `on` | `2024-01-02` | repeated key |
- * | --- | --- | --- | --- |
- * | `kubectl`, also Helm and Argo CD | boolean | as written | the last wins |
- * | `kustomize` | string | `2024-01-02T00:00:00Z` | fails |
- * | `plain`, for files that no deployer reads | string | as written | the last wins |
+ * | dialect | `yes`, `on` | `2024-01-02` | repeated key | a key before `<<` |
+ * | --- | --- | --- | --- | --- |
+ * | `kubectl`, also Helm and Argo CD | boolean | as written | the last wins | is overwritten |
+ * | `kustomize` | string | `2024-01-02T00:00:00Z` | fails | stays |
+ * | `plain`, for files that no deployer reads | string | as written | the last wins | stays |
  */
 export type Dialect = 'kubectl' | 'kustomize' | 'plain';
 

@@ -5,6 +5,7 @@ import { buildFailure, Failure } from '../model/rendered.ts';
 import { type Dialect, schemas } from './dialects.ts';
 import { explained, YamlError } from './errors.ts';
 import { isUncertain, mended, REPEATED_KEY } from './go-differences.ts';
+import { lateMerger } from './late-merges.ts';
 import { lineAt } from './lines.ts';
 import { mergeRepeats } from './repeated-annotations.ts';
 import { jsonStream, normalised } from './stream.ts';
@@ -108,7 +109,15 @@ function loadOnce(
   maxDepth: number,
   counter: LoadOptions['listener'],
 ): unknown[] | YAMLException {
-  const listener = counter ?? (text.endsWith('\n') ? undefined : lastLineKeeper(text));
+  const own = counter ?? (text.endsWith('\n') ? undefined : lastLineKeeper(text));
+  const merger = dialect === 'kubectl' && text.includes('<<') ? lateMerger() : undefined;
+  const listener: LoadOptions['listener'] =
+    !merger || !own
+      ? (own ?? merger)
+      : function (event, state) {
+          own.call(this, event, state);
+          merger.call(this, event, state);
+        };
   const options: LoadOptions & { maxDepth: number; maxTotalMergeKeys: number } = {
     schema: schemas[dialect],
     maxDepth,

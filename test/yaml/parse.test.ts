@@ -95,3 +95,14 @@ it('takes repeated annotations as kustomize does, and no other repeat', () => {
   expect(() => parseValues(text.replaceAll('annotations', 'labels'), 'kustomize')).toThrow('duplicated');
   expect(() => parseValues(text.replace('metadata', 'spec'), 'kustomize')).toThrow('duplicated');
 });
+
+it('lets `<<` overwrite the keys before it for kubectl and Helm, but not for kustomize', () => {
+  const text =
+    'b: &b {x: 2, z: 2}\nc: &c {x: 3}\none:\n  x: 1\n  <<: *b\nlist: {x: 1, <<: [*b, *c], z: 9}\ntwo:\n  <<: *b\n  <<: *c\n';
+  expect(parseValues(text, 'kubectl')[0]).toMatchObject({
+    one: { x: 2, z: 2 },
+    list: { x: 2, z: 9 },
+    two: { x: 3, z: 2 },
+  });
+  expect(parseValues(text, 'kustomize')[0]).toMatchObject({ one: { x: 1, z: 2 }, list: { x: 1, z: 9 } });
+});
