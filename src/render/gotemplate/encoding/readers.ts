@@ -5,13 +5,15 @@ import { DICT, type GoFunction, GoMap, LIST, Slice, type Value } from '../values
 import { fromJson } from './json.ts';
 import { fromYaml } from './yaml.ts';
 
-const CHARACTERS_PER_STEP = 5;
+/** What may start a node. The length of the text has been charged for. */
+const NODE = /[\n,[{]|- /g;
+const STEPS_PER_NODE = 1.5;
 const THROUGH_JSON = 'error unmarshaling JSON: while decoding JSON: ';
 
 /** Declares a function that parses its one argument, which is slower than the size of that shows. */
 export const reader = (read: (text: string) => Value): GoFunction =>
   fn(['string'], (text: string, call: Call) => {
-    call.spend(text.length / CHARACTERS_PER_STEP);
+    for (NODE.lastIndex = 0; NODE.test(text); ) call.spend(STEPS_PER_NODE);
     return read(text);
   });
 

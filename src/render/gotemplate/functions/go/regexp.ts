@@ -82,12 +82,15 @@ class MeteredText extends String {
   }
 }
 
+/** re2js looks for the plain text that a pattern starts with by `indexOf`, so most of a large text costs next to nothing. */
+const PLAIN_START = /^[^\\.+*?()|[\]{}^$]{4}[^|]*$/;
+
 /** Follows `allMatches`: an empty match right after another match does not count. It yields one changing matcher. */
 export function* matchesOf(pattern: RE2JS, text: string, limit: number, call: Call): Generator<Matcher> {
   const weight = (pattern.programSize() * (1 + pattern.groupCount() / 20)) / 50;
   const spend = (characters: number) => call.spend(characters * weight);
-  spend(text.length);
   const isMetered = limit !== 1 && text.length * weight > 20;
+  if (!isMetered || !PLAIN_START.test(pattern.pattern())) spend(text.length);
   const matcher = pattern.matcher(
     isMetered ? (new MeteredText(decoded(text), spend) as unknown as string) : decoded(text),
   );
