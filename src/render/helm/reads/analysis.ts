@@ -1,7 +1,8 @@
 /** Runs all the templates of a chart abstractly, and the texts that they may give to `tpl`. */
-import { getOrMake } from '../../../base/collections.ts';
+import { getOrMake, memoize } from '../../../base/collections.ts';
 import { TemplateError } from '../../gotemplate/errors.ts';
 import type { Body, Place, Template } from '../../gotemplate/syntax/tree.ts';
+import type { ChartFile } from '../chart/file.ts';
 import { tryParse } from '../engine/parse.ts';
 import type { HelmMajor } from '../request.ts';
 import { type Abstract, ANYTHING, Box, type Files, fits, HOLE, isExact, NOTHING, textsOf, union } from './abstract.ts';
@@ -13,6 +14,11 @@ import { Marks, ValuePath } from './paths.ts';
 /** How often a template may be running at once before its argument is read whole instead. */
 const MAX_RECURSION = 5;
 const MAX_CALL_DEPTH = 100;
+
+/** `.Files` has none of `templates/`, and an archive is not worth decoding. */
+const mayBeTemplate = memoize(
+  ({ isTemplate, bytes }: ChartFile): boolean => !isTemplate && bytes.includes('{{') && !bytes.includes(0),
+);
 
 export class Analysis implements Surroundings {
   readonly heap: Heap;
@@ -152,6 +158,6 @@ export class Analysis implements Surroundings {
     const patterns = textsOf(names).map((name) => (method === 'Glob' ? name.replace(/[*?[{\\].*/s, HOLE) : name));
     this.heap.spend(chart.files.length * patterns.length);
     for (const file of chart.files)
-      if (!file.isTemplate && patterns.some((pattern) => fits(pattern, file.name))) this.offer(file.text);
+      if (patterns.some((pattern) => fits(pattern, file.name)) && mayBeTemplate(file)) this.offer(file.text);
   }
 }

@@ -36,10 +36,12 @@ export interface Surroundings {
 /** What a branch may change: the text so far, and the variables that are in scope. */
 type State = readonly Abstract[];
 
-const joined = (a: State, b: State): State => a.map((value, at) => union(value, b[at] ?? NOTHING));
+const joined = (a: State, b: State): Abstract[] => a.map((value, at) => union(value, b[at] ?? NOTHING));
 
 /** Helm's `Values` has these, besides `AsMap`. */
 const VALUES_METHODS = new Set(['YAML', 'Table', 'PathValue', 'Encode']);
+
+const NO_ARGUMENTS: readonly Abstract[] = [];
 
 export class Interpreter {
   readonly #chart: Surroundings;
@@ -71,13 +73,14 @@ export class Interpreter {
   }
 
   #leave(length: number): void {
+    if (this.#names.length === length) return;
     this.#names.length = length;
     this.#values.length = length;
   }
 
   #node(node: Node, dot: Abstract): void {
     this.#heap.spend(1);
-    if (node.is === 'text') this.#print(node.text.trim().includes('\n') ? ANYTHING : [node.text]);
+    if (node.is === 'text') this.#print([node.text]);
     else if (node.is === 'action') {
       const value = this.#pipeline(node.pipeline, dot);
       if (node.pipeline.variables.length) return;
@@ -91,12 +94,12 @@ export class Interpreter {
     else this.#jumps.push([...this.#values]);
   }
 
-  /** A text that is not wholly known is of no further use as a name or a key. */
+  /** A text of several lines, or one that is not wholly known, is of no further use as a name or a key. */
   #print(value: Abstract): void {
     const [before = ANYTHING] = this.#values;
     if (before[0] === HOLE) return;
     const texts = concatenate(textsOf(before), textsOf(value));
-    this.#values[0] = texts.some((text) => text.includes(HOLE)) ? ANYTHING : texts;
+    this.#values[0] = texts.some((text) => text.includes(HOLE) || text.trim().includes('\n')) ? ANYTHING : texts;
   }
 
   #block(block: Block, dot: Abstract): void {
@@ -112,7 +115,7 @@ export class Interpreter {
     if (is !== 'range' || !value.length || !value.every((atom) => isSequence(atom) && atom.entries.size)) {
       this.#values = before;
       this.#list(block.otherwise, dot);
-      this.#values = [...joined(this.#values, after)];
+      this.#values = joined(this.#values, after);
     } else this.#values = [...after];
     this.#leave(outer);
   }
@@ -157,7 +160,7 @@ export class Interpreter {
     this.#heap.spend(this.#values.length * (1 + this.#jumps.length));
     for (const [at, name] of variables.entries()) this.#assign(name, at === variables.length - 1 ? item : ANYTHING);
     this.#list(body, item);
-    this.#values = [...this.#jumps.reduce(joined, this.#values)];
+    this.#values = this.#jumps.reduce<Abstract[]>(joined, this.#values);
   }
 
   #assign(name: string, value: Abstract): void {
@@ -176,8 +179,9 @@ export class Interpreter {
   }
 
   #command({ head, args }: Command, piped: Abstract | undefined, dot: Abstract): Abstract {
-    const given = args.map((arg) => this.#operand(arg, [], dot));
-    return this.#operand(head, piped ? [...given, piped] : given, dot);
+    const given = args.map((arg) => this.#operand(arg, NO_ARGUMENTS, dot));
+    if (piped) given.push(piped);
+    return this.#operand(head, given, dot);
   }
 
   #operand(operand: Operand, args: readonly Abstract[], dot: Abstract): Abstract {
