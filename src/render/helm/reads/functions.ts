@@ -15,7 +15,7 @@ import {
 import type { Heap } from './heap.ts';
 import type { Merges } from './merges.ts';
 
-export interface Call {
+interface Call {
   readonly heap: Heap;
   readonly merges: Merges;
   readonly place: Place;
