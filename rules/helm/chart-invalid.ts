@@ -49,11 +49,6 @@ export default defineRule({
       effect: `Helm ignores it, and ${STRICT_LINT}`,
       fix: '{{#if other}}write {{other}}{{else}}remove it, or move it to the annotations{{/if}}',
     },
-    repeatedKey: {
-      problem: 'Chart.yaml has the key {{subject}} twice',
-      effect: `only the last counts, and ${STRICT_LINT}`,
-      fix: 'remove one',
-    },
     unlistedSubchart: {
       problem: 'chart {{chart}} holds the subchart {{subject}}, but does not list it as a dependency',
       effect: `Helm installs it all the same, and ${LINT}`,

@@ -58,7 +58,6 @@ export interface ChartFault {
     | 'namelessMaintainer'
     | 'address'
     | 'unknownKey'
-    | 'repeatedKey'
     | 'unlistedSubchart'
     | 'noTemplates'
     | 'extension'

@@ -23,7 +23,6 @@ const CASES = [
   [withKeys('appVersion:'), 'notString'],
   [withKeys('appversion: 1')],
   [withKeys('engine: gotpl'), 'unknownKey', 4],
-  [withKeys('home: a\nhome: b'), 'repeatedKey', 4],
   [withKeys('sources: [example.com/a]'), 'address'],
   [withKeys('icon: logo.png'), 'address'],
   [withKeys('icon: "file://a/logo.png"\nsources: ["https://example.com/a b"]')],

@@ -2,7 +2,6 @@
 import { nearest } from '../../../base/spelling.ts';
 import type { ChartFault } from '../../../model/chart.ts';
 import type { Field } from '../../../model/field.ts';
-import { repeatsIn } from '../../../yaml/repeats.ts';
 import { satisfies } from '../../gotemplate/semver.ts';
 import type { ChartFile } from '../chart/file.ts';
 import { METADATA, metadataIn, type Shape } from '../chart/metadata.ts';
@@ -28,10 +27,7 @@ export function* metadataFaults(file: ChartFile, helm: HelmMajor): Generator<Cha
   const isLoose = helm === 4 && !STRICT_VERSION.test(text) && written.at('version').number() === undefined;
   if (isLoose || !satisfies(text, '>0.0.0-0')) yield { is: 'looseVersion', at: version.origin, subject: text };
   yield* addressFaults(metadata);
-  if (helm === 3) return;
-  yield* unknownKeys(written, METADATA);
-  for (const { path } of repeatsIn(file.text, [written.value]))
-    yield { is: 'repeatedKey', at: written.at(...path).keyOrigin, subject: String(path.at(-1)) };
+  if (helm === 4) yield* unknownKeys(written, METADATA);
 }
 
 function* apiVersionFaults(metadata: Field): Generator<ChartFault> {

@@ -37,7 +37,9 @@ export function withImports(member: Member, enabled: ReadonlySet<Member>, coales
     const key = member.followsDependencies ? keyOfDependency(entry) : entry.at('name').text();
     for (const { child, parent } of importsOf(entry)) {
       const table = merged.below(`${key}.${child}`.split('.'));
-      if (table) coalescer.tables(imported, nested(parent, table), 'merge');
+      // Helm shares the child's map with the parent, unless it is empty.
+      if (table)
+        coalescer.tables(imported, nested(parent, table.entries.size ? table : new Table(table.home)), 'merge');
     }
   }
   if (imported.isUntouched) return { ...own, values: merged.home };
