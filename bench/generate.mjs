@@ -127,3 +127,28 @@ export const charts = (count) =>
     [`charts/${name}/templates/service.yaml`, service('{{ .Release.Name }}')],
     ...[1, 2, 3].map((minor) => [`charts/${name}/ci/v${minor}-values.yaml`, `tag: 2.${minor}.0\n`]),
   ]);
+
+/** One chart of twenty services, with a `ci/` file for each of `count` ways to set it up. */
+export function chartWithCiFiles(count) {
+  const services = Array.from({ length: 20 }, (_, index) => `service${index}`);
+  const labels =
+    '  labels:\n    {{- include "labels" . | nindent 4 }}\n  annotations:\n    {{- toYaml .Values.annotations | nindent 4 }}\nspec:';
+  const template = (name) =>
+    `{{- if .Values.${name}.enabled }}\n${deployment(`{{ .Release.Name }}-${name}`, `ghcr.io/acme/web:{{ .Values.${name}.tag }}`).replace('spec:', labels)}---\n${service(`{{ .Release.Name }}-${name}`)}{{- end }}\n`;
+  return new Map([
+    ['shop/Chart.yaml', 'apiVersion: v2\nname: shop\nversion: 1.0.0\n'],
+    [
+      'shop/values.yaml',
+      `annotations: {team: retail}\n${services.map((name) => `${name}: {enabled: true, tag: 1.4.0}\n`).join('')}`,
+    ],
+    [
+      'shop/templates/_helpers.tpl',
+      '{{- define "labels" -}}\nchart: {{ printf "%s-%s" .Chart.Name .Chart.Version | trunc 63 | quote }}\n{{- end }}\n',
+    ],
+    ...services.map((name) => [`shop/templates/${name}.yaml`, template(name)]),
+    ...Array.from({ length: count }, (_, index) => [
+      `shop/ci/${index}-values.yaml`,
+      `annotations: {case: "${index}"}\n${services[index % services.length]}: {tag: 2.${index}.0}\n`,
+    ]),
+  ]);
+}

@@ -15,7 +15,7 @@ export const synclint = (...args) => lintBy(CLI, ...args);
 
 export const versionCommand = (cli = CLI) => node(cli, '--version');
 
-/** Runs a shell script once. `cpu` and `wall` are seconds, with all children; `ownCpu` and `memory` are synclint's alone. */
+/** Runs a shell script once. `cpu` and `wall` are seconds, with all children; `memory` is synclint's alone. */
 function runOnce(script, cwd, env) {
   const input = `TIMEFORMAT='%R %U %S'\ntime { (\n${script}\n) > /dev/null 2>&4; }\n`;
   const { status, output } = spawnSync('bash', {

@@ -6,7 +6,7 @@ import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { toolPath } from '../scripts/lib/tools.mjs';
-import { argoApps, charts, fluxApps, writeRepository } from './generate.mjs';
+import { argoApps, charts, chartWithCiFiles, fluxApps, writeRepository } from './generate.mjs';
 import { lintBy, node, sideBySide, synclint, versionCommand } from './measure.mjs';
 import { peersOf } from './peers.mjs';
 
@@ -61,6 +61,7 @@ function measureGenerated() {
   measure('200 generated Flux apps', writeRepository(join(scratch, 'flux-200'), fluxApps(200)));
   if (!other) measureWorkspace();
   measure('40 generated charts', writeRepository(join(scratch, 'charts'), charts(40)));
+  measure('a generated chart with 75 `ci/` files', writeRepository(join(scratch, 'ci'), chartWithCiFiles(75)));
 }
 
 function measureWorkspace() {
@@ -99,7 +100,7 @@ function measureEdits() {
 function measure(name, cwd) {
   if (other) return measureAgainst(name, cwd);
   const { kustomize, helm, parser } = peersOf(cwd);
-  const beside = (peer, more = {}) => sideBySide({ ours: LINT, peer: peer.script, ...more }, { cwd, runs, env });
+  const beside = (peer) => sideBySide({ ours: LINT, peer: peer.script }, { cwd, runs, env });
   if (kustomize) {
     const { ours, peer } = beside(kustomize);
     const ratios = `${times(peer.cpu / ours.cpu)} less CPU, ${times(peer.wall / ours.wall)} less wall time`;
@@ -107,33 +108,18 @@ function measure(name, cwd) {
     measureChange(name, cwd);
   }
   if (helm) {
-    sideBySide({ fill: synclint() }, { cwd, runs: 1, env });
-    const { ours, peer, warm } = beside(helm, { warm: synclint() });
-    row(name, seconds(ours.cpu), `${helm.runs} × \`helm template\`: ${seconds(peer.cpu)}`, times(ours.cpu / peer.cpu));
-    row(`${name}, warm cache`, seconds(warm.cpu), 'the same', times(warm.cpu / peer.cpu));
+    const { ours, peer } = beside(helm);
+    row(name, cost(ours), `${helm.runs} × \`helm template\`: ${seconds(peer.cpu)}`, times(ours.cpu / peer.cpu));
   }
   if (parser) {
     const { ours, peer } = beside(parser);
-    row(
-      `${name}, without helm's CPU`,
-      `${seconds(ours.ownCpu)}, ${megabytes(ours)}`,
-      `js-yaml on every file: ${seconds(peer.cpu)}`,
-      times(ours.ownCpu / peer.cpu),
-    );
+    row(name, cost(ours), `js-yaml on every file: ${seconds(peer.cpu)}`, times(ours.cpu / peer.cpu));
   }
 }
 
 function measureAgainst(name, cwd) {
-  const compare = (title, ...args) => {
-    const { ours, peer } = sideBySide({ ours: synclint(...args), peer: lintBy(other, ...args) }, { cwd, runs, env });
-    row(title, cost(ours), `the other build: ${cost(peer)}`, times(ours.cpu / peer.cpu));
-    return ours;
-  };
-  const { cpu, ownCpu } = compare(name, '--no-cache');
-  // Where helm takes much of the CPU, that hides the difference.
-  if (ownCpu > 0.8 * cpu) return;
-  sideBySide({ ours: synclint(), peer: lintBy(other) }, { cwd, runs: 1, env });
-  compare(`${name}, warm cache`);
+  const { ours, peer } = sideBySide({ ours: LINT, peer: lintBy(other, '--no-cache') }, { cwd, runs, env });
+  row(name, cost(ours), `the other build: ${cost(peer)}`, times(ours.cpu / peer.cpu));
 }
 
 /** In a clone, after a change to one file. */

@@ -5,7 +5,7 @@ import * as listed from '../rules/index.ts';
 import { readPage, ruleIds } from '../scripts/lib/pages.mjs';
 import { describeFinding, differences } from './support/compare-report.ts';
 import { fixturesIn, ROOT } from './support/fixture.ts';
-import { runFixture } from './support/run-fixture.ts';
+import { runFixture, runOnHelm3 } from './support/run-fixture.ts';
 import { describeWith } from './support/tools.ts';
 
 const rules = Object.values(listed);
@@ -25,43 +25,33 @@ it('runs every file under fixtures/, apart from the demo', () => {
 
 describe.each(rules.map((rule) => [rule.id, rule]))('%s', (id, rule) => {
   const fixtures = fixturesOf.get(id);
-  const withCharts = fixtures.filter(({ needsHelm }) => needsHelm);
+  const named = (chosen) => chosen.map((fixture) => [fixture.name.slice(id.length + 1), fixture]);
 
   // A fixture's own test and the test of the messages share one run, which whichever comes first makes.
   const runs = new Map();
   const runOnce = (fixture) => runs.get(fixture) ?? runs.set(fixture, runFixture(fixture, rule)).get(fixture);
 
-  function describeFixtures(tools, title, chosen, run) {
-    if (!chosen.length) return;
-    describeWith(tools, title, () => {
-      it.each(chosen.map((fixture) => [fixture.name.slice(id.length + 1), fixture]))('%s', async (_, fixture) => {
-        const { report, fixed } = await run(fixture);
-        expect(differences(fixture, id, report)).toEqual([]);
-        if (fixed) expectFixed(id, report, ...fixed);
+  it.each(named(fixtures))('fixture %s', async (_, fixture) => {
+    const { report, fixed } = await runOnce(fixture);
+    expect(differences(fixture, id, report)).toEqual([]);
+    if (fixed) expectFixed(id, report, ...fixed);
+  });
+
+  const withHelm3 = fixtures.filter(({ alsoHelm3 }) => alsoHelm3);
+  if (withHelm3.length)
+    describeWith('helm3', 'on Helm 3', () => {
+      // The program gives no lines, so only the levels are compared.
+      const levelsIn = ({ report }) =>
+        new Set(report.findings.filter(({ rule }) => rule === id).map(({ level }) => level));
+      it.each(named(withHelm3))('%s', async (_, fixture) => {
+        expect(levelsIn(await runOnHelm3(fixture, rule))).toEqual(levelsIn(await runOnce(fixture)));
       });
     });
-  }
 
-  describeFixtures(
-    [],
-    'fixture',
-    fixtures.filter(({ needsHelm }) => !needsHelm),
-    runOnce,
-  );
-  describeFixtures('helm', 'on Helm 4', withCharts, runOnce);
-  describeFixtures(
-    'helm3',
-    'on Helm 3',
-    withCharts.filter(({ alsoHelm3 }) => alsoHelm3),
-    (fixture) => runFixture(fixture, rule, 'helm3'),
-  );
-
-  describeWith(withCharts.length ? 'helm' : [], 'its fixtures', () => {
-    it('produce every message', async () => {
-      const produced = [];
-      for (const fixture of fixtures) produced.push(...(await runOnce(fixture)).messages);
-      expect(new Set(produced)).toEqual(new Set(Object.keys(rule.messages)));
-    });
+  it('has fixtures that produce every message', async () => {
+    const produced = [];
+    for (const fixture of fixtures) produced.push(...(await runOnce(fixture)).messages);
+    expect(new Set(produced)).toEqual(new Set(Object.keys(rule.messages)));
   });
 
   it('has a page with a wrong and a right example', () => {

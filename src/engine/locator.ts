@@ -22,7 +22,7 @@ export interface Place extends Span {
   readonly related: readonly Labelled[];
 }
 
-/** Turns origins into places. That needs a slower parse, or a second render of a chart, so it is done only on demand. */
+/** Turns origins into places. That needs a slower parse, or running a chart again, so it is done only on demand. */
 export class Locator {
   readonly #repository: Repository;
   readonly #yaml = new Map<string, YamlText>();

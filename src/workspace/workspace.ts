@@ -14,8 +14,8 @@ import { Jobs } from './jobs.ts';
 import type { Snapshot } from './snapshot.ts';
 import { WorkTree } from './work-tree.ts';
 
-/** Each edit of a chart adds renders. Downloads are kept for good, since a run without `--fetch` cannot replace one. */
-const RENDERS_KEPT_DAYS = 30;
+/** Each edit of a large file of CRDs adds an entry. Downloads are kept for good, since a run without `--fetch` cannot replace one. */
+const CACHE_KEPT_DAYS = 30;
 
 export interface SnapshotRequest {
   /** A Git revision, in place of the work tree. */
@@ -53,7 +53,7 @@ export class Workspace {
     this.#workTree = workTree;
     this.#jobs = jobs;
     this.#services = {
-      cache: options.cache === false ? noCache : diskCache(join(cacheDirectory(), 'renders'), RENDERS_KEPT_DAYS),
+      cache: options.cache === false ? noCache : diskCache(join(cacheDirectory(), 'renders'), CACHE_KEPT_DAYS),
       downloads: diskCache(join(cacheDirectory(), 'charts')),
       scratch: new Scratch(),
       fetch: options.fetch ?? false,

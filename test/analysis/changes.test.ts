@@ -1,10 +1,9 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { create } from 'tar';
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { makeDirectory, makeRepository } from '../support/repository.ts';
 import { synclint } from '../support/run.ts';
-import { describeWith } from '../support/tools.ts';
 
 async function lintChange(directory: string) {
   const { stdout } = await synclint(directory, ['--base', 'HEAD~1', '--format', 'json']);
@@ -40,7 +39,7 @@ spec: {interval: 1m, path: ./app, prune: true, sourceRef: {kind: GitRepository, 
   expect(await lintChange(directory)).toEqual({ refused: [], unjudged: [expect.stringContaining('missing.yaml')] });
 });
 
-describeWith('helm', 'a dependency that Git does not track', () => {
+describe('a dependency that Git does not track', () => {
   const chart = (version: string) =>
     `apiVersion: v2\nname: shop\nversion: 1.0.0\ndependencies: [{name: db, version: ${version}, repository: https://charts.example.com}]\n`;
 

@@ -7,7 +7,7 @@ import { describe, expect, it, vi } from 'vitest';
 import { CLI } from '../support/built.ts';
 import { makeDirectory } from '../support/repository.ts';
 import { chart, fluxApp, job } from '../support/samples.ts';
-import { describeWith, PROGRAM_TIMEOUT } from '../support/tools.ts';
+import { PROGRAM_TIMEOUT } from '../support/tools.ts';
 
 const CHART = chart('app', { 'templates/job.yaml': job() });
 
@@ -39,7 +39,7 @@ describe.skipIf(process.platform === 'win32')('an interrupted run (needs POSIX s
       TMPDIR: temporary,
       SYNCLINT_CACHE_DIR: cache,
     };
-    const { child, outcome } = start(makeDirectory(CHART), env);
+    const { child, outcome } = start(makeDirectory(CHART), env, ['--renderer', 'helm']);
     const patience = { timeout: 30_000 };
     const pid = await vi.waitFor(() => Number(/\d+(?=\n)/.exec(readFileSync(join(notes, 'pid'), 'utf8'))[0]), patience);
     expect(readdirSync(temporary)).toHaveLength(1);
@@ -67,11 +67,14 @@ it('keeps its verdict and says nothing when its reader has left', async () => {
   expect({ status, stderr }).toEqual({ status: 1, stderr: '' });
 });
 
-describeWith('helm', 'the cache', () => {
+describe('the cache', () => {
+  // A large file of CRDs is kept once it is parsed.
+  const crd = `kind: CustomResourceDefinition\napiVersion: apiextensions.k8s.io/v1\n# ${'x'.repeat(40_000)}\n`;
+  const files = { ...CHART, 'app/crds/a.yaml': crd };
   const found = { status: 1, stdout: expect.stringContaining('helm/job-ttl'), stderr: '' };
 
   it('is shared by runs at once, and only the user can read it', async () => {
-    const [cwd, cache] = [makeDirectory(CHART), join(makeDirectory(), 'cache')];
+    const [cwd, cache] = [makeDirectory(files), join(makeDirectory(), 'cache')];
     const run = () => start(cwd, { SYNCLINT_CACHE_DIR: cache }).outcome();
     const outcomes = [...(await Promise.all([run(), run(), run()])), await run()];
     expect(outcomes[0]).toMatchObject(found);
@@ -87,16 +90,8 @@ describeWith('helm', 'the cache', () => {
   it.each(['.', 'file'])('may be unwritable: %s', async (name) => {
     const cache = makeDirectory({ file: '' });
     chmodSync(cache, 0o500);
-    const outcome = await start(makeDirectory(CHART), { SYNCLINT_CACHE_DIR: join(cache, name) }).outcome();
+    const outcome = await start(makeDirectory(files), { SYNCLINT_CACHE_DIR: join(cache, name) }).outcome();
     chmodSync(cache, 0o700);
     expect(outcome).toMatchObject(found);
-  });
-
-  it('holds nothing of --set', async () => {
-    const cache = makeDirectory();
-    const cwd = makeDirectory(chart('app', { 'templates/job.yaml': job({ name: '{{ .Values.a }}' }) }));
-    expect(await start(cwd, { SYNCLINT_CACHE_DIR: cache }, ['--set', 'a=hunter2']).outcome()).toMatchObject(found);
-    const files = readdirSync(cache, { recursive: true }).filter((entry) => statSync(join(cache, entry)).isFile());
-    expect(files.filter((file) => readFileSync(join(cache, file)).includes('hunter2'))).toEqual([]);
   });
 });

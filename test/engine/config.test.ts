@@ -4,7 +4,6 @@ import { lint } from '../../src/index.ts';
 import { makeDirectory, makeRepository } from '../support/repository.ts';
 import { briefly, lintFiles, synclint, withWorld } from '../support/run.ts';
 import { application, chart, fluxApp, job, kustomization } from '../support/samples.ts';
-import { describeWith } from '../support/tools.ts';
 
 const configured = (config, files = fluxApp(), options = {}) =>
   lintFiles({ ...files, '.synclint.yaml': config }, options);
@@ -126,7 +125,7 @@ describe('another repository', () => {
   });
 });
 
-describeWith('helm', 'open charts', () => {
+describe('open charts', () => {
   const template = job({
     name: 'a-{{ .Release.Revision }}',
     spec: '  {{- with .Values.ttl }}\n  ttlSecondsAfterFinished: {{ . }}\n  {{- end }}\n',

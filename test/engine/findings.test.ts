@@ -6,7 +6,6 @@ import { lintWith } from '../../src/workspace/lint.ts';
 import { makeDirectory, makeRepository } from '../support/repository.ts';
 import { briefly, lintFiles } from '../support/run.ts';
 import { application, chart, fluxApp, job, kustomization, WRONG_HEALTH_CHECK } from '../support/samples.ts';
-import { describeWith } from '../support/tools.ts';
 
 const TTL = 'warning flux/job-ttl app/job.yaml:7';
 
@@ -104,7 +103,7 @@ describe('a PATH narrows what is reported, not what is read', () => {
     ]);
   });
 
-  describeWith('helm', 'among charts', () => {
+  describe('among charts', () => {
     it('renders only the chart that it names', async () => {
       const named = (name) =>
         chart(name, { 'templates/job.yaml': job({ name: `${name}-{{ .Release.Revision }}`, spec: '' }) });

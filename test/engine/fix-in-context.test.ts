@@ -1,10 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { lint } from '../../src/index.ts';
 import { makeDirectory } from '../support/repository.ts';
 import { application, chart, job } from '../support/samples.ts';
-import { describeWith } from '../support/tools.ts';
 
 const deployment = (replicas) =>
   `apiVersion: apps/v1\nkind: Deployment\nmetadata: { name: web }\nspec:\n${replicas}  paused: false\n`;
@@ -49,7 +48,7 @@ it("removes the whole of a kustomization's replicas entry, which would otherwise
   expect(await afterFixing(files, 'prod/kustomization.yaml')).toBe('resources: [../base, hpa.yaml]\nreplicas: []\n');
 });
 
-describeWith('helm', 'in a template', () => {
+describe('in a template', () => {
   it('adds annotations where the values may add more', async () => {
     const [condition, rest] = [
       '  {{- with .Values.annotations }}\n',

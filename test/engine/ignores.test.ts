@@ -1,7 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { briefly, lintFiles } from '../support/run.ts';
 import { chart, fluxApp, job } from '../support/samples.ts';
-import { describeWith } from '../support/tools.ts';
 
 const TTL = '  ttlSecondsAfterFinished: 60';
 const IGNORE = '# synclint-ignore flux/job-ttl: re-runs are harmless';
@@ -48,7 +47,7 @@ describe('hides nothing, and is reported as unused', () => {
   });
 });
 
-describeWith('helm', 'in charts and scripts', () => {
+describe('in charts and scripts', () => {
   it.each(['# synclint-ignore helm/job-ttl', '{{- /* synclint-ignore helm/job-ttl: harmless */}}'])(
     '%s',
     async (comment) => {

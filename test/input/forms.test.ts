@@ -6,7 +6,6 @@ import { lint } from '../../src/index.ts';
 import { makeDirectory } from '../support/repository.ts';
 import { briefly, lintFiles } from '../support/run.ts';
 import { application, chart, fluxApp, job, kustomization } from '../support/samples.ts';
-import { describeWith } from '../support/tools.ts';
 
 const utf16 = (text) => Buffer.from(`\uFEFF${text}`, 'utf16le');
 const unmarked = (text) => Buffer.from(text, 'utf16le');
@@ -86,7 +85,7 @@ describe.each([
   });
 });
 
-describeWith('helm', 'a chart', () => {
+describe('a chart', () => {
   const template = job({ spec: '  ttlSecondsAfterFinished: {{ .Values.ttl }}\n' });
   const names = ['CRLF', 'a byte-order mark', 'UTF-16', 'comments', 'non-ASCII text'];
 

@@ -6,7 +6,6 @@ import { runBuilt } from '../support/built.ts';
 import { makeDirectory } from '../support/repository.ts';
 import { briefly } from '../support/run.ts';
 import { application, chart, fluxApp, job, kustomization } from '../support/samples.ts';
-import { describeWith } from '../support/tools.ts';
 
 const MIB = 1024 * 1024;
 const nested = (levels) => `x: ${'['.repeat(levels - 1)}${']'.repeat(levels - 1)}\n`;
@@ -87,7 +86,7 @@ it('quotes only the start of a very long line', async () => {
   expect(findings[0].sourceLine).toHaveLength(2000);
 });
 
-describeWith('helm', 'in a chart', () => {
+describe('in a chart', () => {
   it.each(PAST)('values with %s name the %s', async (_, limit, text) => {
     const cwd = makeDirectory(chart('app', { 'values.yaml': text, 'templates/job.yaml': job() }));
     expect((await lint({ cwd })).findings).toMatchObject([{ message: expect.stringContaining(limit) }]);

@@ -40,7 +40,7 @@ const ODD_VALUES = [
 
 const fixtures = Object.values(rules)
   .flatMap(({ id }) => fixturesIn(id))
-  .filter(({ needsHelm, args, stdin }) => !needsHelm && !args.length && !stdin);
+  .filter(({ args, stdin }) => !args.length && !stdin);
 
 /** Each place in a value, as its container and key. */
 const placesIn = (value) =>

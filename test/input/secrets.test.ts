@@ -1,8 +1,7 @@
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { makeRepository } from '../support/repository.ts';
 import { synclint } from '../support/run.ts';
 import { chart, fluxApp, job, kustomization } from '../support/samples.ts';
-import { describeWith } from '../support/tools.ts';
 
 const VALUE = 'hunter2x9';
 const ENCODED = Buffer.from(VALUE).toString('base64');
@@ -93,7 +92,7 @@ it("does not garble a rule's own words when a Secret holds one", async () => {
   expect((await synclint(makeRepository(files), ['--verbose'])).stdout).toContain('force: enabled');
 });
 
-describeWith('helm', "a chart's Secret", () => {
+describe("a chart's Secret", () => {
   const app = (values, value = '{{ .Values.a | quote }}') =>
     chart('app', {
       'values.yaml': values,

@@ -1,6 +1,5 @@
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { git, makeRepository } from '../support/repository.ts';
-import { describeWith } from '../support/tools.ts';
 import { plantFaults } from './plant-faults.ts';
 
 const kustomization = (name, source) => `---
@@ -35,7 +34,7 @@ it('counts a fault that is not reported as missed', async () => {
   expect(outcomes(await plantFaults(directory, 1, '1'))).toContainEqual(['TTL', false]);
 });
 
-describeWith('helm', 'in a chart', () => {
+describe('in a chart', () => {
   it('plants a Job named after the clock too', async () => {
     const directory = makeRepository({
       'Chart.yaml': 'apiVersion: v2\nname: web\nversion: 1.0.0\n',

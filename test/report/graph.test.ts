@@ -1,7 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { makeRepository } from '../support/repository.ts';
 import { synclint } from '../support/run.ts';
-import { describeWith } from '../support/tools.ts';
 
 const kustomization = (name: string, spec = '', path = name) => `---
 apiVersion: kustomize.toolkit.fluxcd.io/v1
@@ -113,7 +112,7 @@ spec:
   });
 });
 
-describeWith('helm', 'synclint graph of a helm command', () => {
+describe('synclint graph of a helm command', () => {
   it('shows the hooks around the release', async () => {
     const files = {
       'deploy.sh': 'helm upgrade --install shop ./chart --wait\n',

@@ -56,8 +56,7 @@ it('parses equal bytes once, and gives each file its own origin', () => {
 
 it('drops what the last builds have not used, and keeps what they have', () => {
   const cache = new QueryCache();
-  const release = vi.fn();
-  cache.memory.get('copy', () => 'directory', release);
+  cache.memory.get('download', () => 'old');
   for (let edit = 0; edit < 50; edit++) {
     const repository = repositoryOf(cache, { ...FILES, 'b/two.yaml': `y: ${edit}` });
     repository.query('steady', (read) => read.documents('a/one.yaml', 'kubectl'));
@@ -66,5 +65,5 @@ it('drops what the last builds have not used, and keeps what they have', () => {
   }
   const counts = ['steady', 'kubectl documents a/one.yaml', 'edited'].map((key) => cache.runsOf(key).length);
   expect(counts).toEqual([1, 1, 4]);
-  expect(release.mock.calls).toEqual([['directory']]);
+  expect(cache.memory.get('download', () => 'new')).toBe('new');
 });

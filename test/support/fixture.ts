@@ -52,7 +52,6 @@ export function parseFixture(archive) {
     files,
     args: [...texts('args').flatMap((text) => text.split(/\s+/)), ...(hasBase(files) ? ['--base', 'HEAD~1'] : [])],
     stdin: all('stdin')[0]?.file,
-    needsHelm: [...files.keys()].some((file) => file.endsWith('Chart.yaml')),
     alsoHelm3: has('also-helm-3'),
     expected: all('expect'),
     related: all('related'),
@@ -67,7 +66,8 @@ export function parseFixture(archive) {
   const stray = [...files.keys()].find((file) => /^@(?!(base|new|untracked)\/)/.test(file));
   if (stray) throw new Error(`${stray} is not under @base/, @new/ or @untracked/`);
   if (all('stdin').length > 1) throw new Error('there is more than one stdin line');
-  if (fixture.alsoHelm3 && !fixture.needsHelm) throw new Error('also-helm-3 needs a chart');
+  if (fixture.alsoHelm3 && ![...files.keys()].some((file) => file.endsWith('Chart.yaml')))
+    throw new Error('also-helm-3 needs a chart');
   if (!['expect', 'absent', 'clean'].some(has)) throw new Error('there is no expect, absent or clean line');
   return fixture;
 }

@@ -1,28 +1,13 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, vi } from 'vitest';
-import { makeDirectory, makeRepository } from './repository.ts';
+import { makeRepository } from './repository.ts';
 import { synclint } from './run.ts';
-import { chart } from './samples.ts';
 import { toolPath, withPath } from './tools.ts';
-
-/** For each Helm, the files of a cache that knows its version. A copy saves each fixture a run of `helm version`. */
-const startingCaches = {};
 
 /**
  * Lints a fixture of `rule`. Gives the JSON report and the ids of the rule's messages that were used. If the rule
  * offers a fix, `fixed` has the reports of two runs with `--fix-unsafe`.
  */
-export function runFixture(fixture, rule, helm = 'helm') {
-  if (!fixture.needsHelm) return run(fixture, rule);
-  return withPath([toolPath(helm)], async () => {
-    startingCaches[helm] ??= await cacheOfEmptyChart();
-    vi.stubEnv('SYNCLINT_CACHE_DIR', makeDirectory(startingCaches[helm]));
-    return run(fixture, rule);
-  });
-}
-
-async function run({ files, stdin, args }, rule) {
+export async function runFixture({ files, stdin, args }, rule) {
   const directory = makeRepository(files);
   const lint = async (...more) => {
     const all = ['--format', 'json', ...args, ...more, ...(stdin ? ['-'] : [])];
@@ -48,10 +33,6 @@ async function withMessagesUsed(rule, work) {
   return [await work().finally(() => spy.mockRestore()), [...used]];
 }
 
-async function cacheOfEmptyChart() {
-  const cache = makeDirectory();
-  vi.stubEnv('SYNCLINT_CACHE_DIR', cache);
-  await synclint(makeDirectory(chart('empty', {})));
-  const files = readdirSync(cache, { recursive: true }).filter((entry) => statSync(join(cache, entry)).isFile());
-  return new Map(files.map((file) => [file, readFileSync(join(cache, file))]));
-}
+/** As `runFixture`, but the real Helm 3 renders the charts. */
+export const runOnHelm3 = (fixture, rule) =>
+  withPath([toolPath('helm3')], () => runFixture({ ...fixture, args: [...fixture.args, '--renderer', 'helm'] }, rule));

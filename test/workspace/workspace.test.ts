@@ -7,7 +7,7 @@ import { lint, UsageError } from '../../src/index.ts';
 import { commitAll, makeDirectory, makeRepository, writeFiles } from '../support/repository.ts';
 import { briefly } from '../support/run.ts';
 import { application, chart, fluxApp, job, kustomization } from '../support/samples.ts';
-import { describeWith, withPath } from '../support/tools.ts';
+import { withPath } from '../support/tools.ts';
 import { lintNow, openWorkspace } from './support.ts';
 
 const SOUND = job({ spec: '' });
@@ -138,7 +138,7 @@ describe('builds', () => {
     expect([after.a.metadata.name, after.b.metadata.name]).toEqual(['a-migrate', 'b-other']);
   });
 
-  describeWith('helm', 'of a chart', () => {
+  describe('of a chart', () => {
     it('are reused until a file of the chart changes', async () => {
       const cwd = makeRepository({ ...chart('app', { 'templates/job.yaml': SOUND }), 'README.md': '' });
       const onProgress = vi.fn();
@@ -157,6 +157,7 @@ describe('builds', () => {
     const bin = fakeHelm((directory) => `[ -e ${directory}/crashed ] && exit\n: > ${directory}/crashed; exit 9`);
     const workspace = await openWorkspace(makeRepository(chart('app', { 'templates/a.yaml': SOUND })), {
       cache: false,
+      renderer: 'helm',
     });
     await withPath([join(bin, 'helm')], async () => {
       expect(rulesOf(await lintNow(workspace))).toEqual(['input/build-failed']);
@@ -249,6 +250,7 @@ echo $$ > ${directory}/new && /bin/mv ${directory}/new ${directory}/pid && exec 
     );
     const workspace = await openWorkspace(makeRepository(chart('app', { 'templates/a.yaml': SOUND })), {
       cache: false,
+      renderer: 'helm',
     });
     await withPath([join(bin, 'helm')], async () => {
       const controller = new AbortController();

@@ -3,7 +3,6 @@ import { lint } from '../../src/index.ts';
 import { makeDirectory } from '../support/repository.ts';
 import { briefly, lintFiles, withWorld } from '../support/run.ts';
 import { application, chart, fluxApp, job, kustomization } from '../support/samples.ts';
-import { describeWith } from '../support/tools.ts';
 
 /** Each cluster's units, as `parent>child`. */
 const layout = (files) =>
@@ -227,7 +226,7 @@ describe('open input', () => {
   });
 });
 
-describeWith('helm', 'charts', () => {
+describe('charts', () => {
   const shop = chart('shop', { 'templates/job.yaml': job(), 'ci/small-values.yaml': 'size: 1\n' });
 
   it('are open input once for each set of values', async () => {

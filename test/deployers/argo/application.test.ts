@@ -2,7 +2,6 @@ import { describe, expect, it } from 'vitest';
 import { fileOf } from '../../../src/model/origin.ts';
 import { showUnknowns } from '../../../src/model/unknown.ts';
 import { briefly, lintFiles } from '../../support/run.ts';
-import { describeWith } from '../../support/tools.ts';
 import { application, causes, configMap, names, source, unitsOf, yaml } from './manifests.ts';
 
 const cm = (name) => yaml(configMap(name));
@@ -213,7 +212,7 @@ describe('a kustomize block', () => {
   });
 });
 
-describeWith('helm', 'a chart', () => {
+describe('a chart', () => {
   const chart = {
     'app/Chart.yaml': 'apiVersion: v2\nname: shop\nversion: 1.0.0\n',
     'app/values.yaml': yaml({ a: 'chart' }),

@@ -1,7 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { showUnknowns } from '../../../src/model/unknown.ts';
 import { withWorld } from '../../support/run.ts';
-import { describeWith } from '../../support/tools.ts';
 import { cluster, configMap, failuresOf, gitRef, helmRelease, object, unitNamed, yaml } from './manifests.ts';
 
 const withRelease = (objects, files, inspect) =>
@@ -103,7 +102,7 @@ describe('values', () => {
     withRelease([remote({ valuesFrom: [from()] })], {}, (unit) => expect(unit.doubts).toEqual(['values-unseen'])));
 });
 
-describeWith('helm', 'a chart in the repository', () => {
+describe('a chart in the repository', () => {
   const chart = {
     'chart/Chart.yaml': yaml({ apiVersion: 'v2', name: 'web', version: '1.0.0' }),
     'chart/values.yaml': yaml({ a: 'chart', b: 'chart' }),

@@ -1,6 +1,5 @@
 import { describe, expect, it } from 'vitest';
 import { briefly, lintFiles } from '../../support/run.ts';
-import { describeWith } from '../../support/tools.ts';
 import { CHART, ECHO, unitsIn } from './units.ts';
 
 const REMOTE = 'oci://ghcr.io/acme/shop';
@@ -120,7 +119,7 @@ describe('the version', () => {
   });
 });
 
-describeWith('helm', 'charts and values', () => {
+describe('charts and values', () => {
   it('looks for the chart at the root, then beside the script, and reads values from the same place', async () => {
     const files = {
       ...CHART,

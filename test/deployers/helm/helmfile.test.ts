@@ -1,6 +1,5 @@
 import { describe, expect, it } from 'vitest';
 import { lintFiles } from '../../support/run.ts';
-import { describeWith } from '../../support/tools.ts';
 import { ECHO, unitsIn } from './units.ts';
 
 const release = (name, more = '') => `  - {name: ${name}, chart: oci://ghcr.io/acme/shop${more && `, ${more}`}}\n`;
@@ -84,7 +83,7 @@ releases:
   });
 });
 
-describeWith('helm', 'values', () => {
+describe('values', () => {
   it('starts paths at the helmfile, and never runs or fetches', async () => {
     const files = {
       ...ECHO,

@@ -1,3 +1,4 @@
+import { overlaps } from '../../../base/span.ts';
 import type { Mapping } from '../../../model/field.ts';
 import { isOpaque, unknownValue } from '../../../model/unknown.ts';
 import { CallError, Declined, Demand, TemplateError } from '../errors.ts';
@@ -42,6 +43,7 @@ export class FunctionCall implements Call {
       if (isTraced(value)) return value;
       budget.spendOnCall(value);
       if (!declared.isShallow) budget.spendOnResult(value);
+      if (this.#name === 'sortAlpha') this.#forgetOrder();
       if (this.#name === 'set') this.#noteWrite(value);
       const lost =
         options.unknowns === 'assumed' && !declared.isShallow ? wordLostBy(this.#name, this.traced, value) : undefined;
@@ -91,6 +93,14 @@ export class FunctionCall implements Call {
     const result: Result = { is: 'result', value: value ?? undefined, name, place, args, mark, unknown };
     if (mark) this.#run.marked.push(result);
     return result;
+  }
+
+  /** In `keys $map | sortAlpha`, nothing sees the order that chance gave. */
+  #forgetOrder(): void {
+    const { marked } = this.#run;
+    const last = marked.at(-1);
+    const isOfThisAction = last?.place.source === this.#action.source && overlaps(last.place, this.#action);
+    if (isOfThisAction && last === this.traced[0] && last.name === 'keys') marked.pop();
   }
 
   #noteWrite(map: Value): void {
