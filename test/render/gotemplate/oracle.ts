@@ -11,7 +11,7 @@ import { HELM_FUNCTIONS } from '../../../src/render/helm/engine/functions.ts';
 import { makeDirectory } from '../../support/repository.ts';
 import { PROGRAM_TIMEOUT, toolPath } from '../../support/tools.ts';
 
-export const FAILS = Symbol('fails');
+const FAILS = Symbol('fails');
 
 /** The text that a template gives with `data` as its dot, or the `TemplateError`. */
 export function runEngine(text, data = {}, { helm = 4, side = 0 } = {}) {

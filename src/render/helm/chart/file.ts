@@ -4,7 +4,6 @@ import { Field, isMapping } from '../../../model/field.ts';
 import type { Origin } from '../../../model/origin.ts';
 import { buildFailure } from '../../../model/rendered.ts';
 import { parseFile, parseValues, YamlError } from '../../../yaml/parse.ts';
-import { type Action, actionsIn } from '../templates/actions.ts';
 
 /** A file of a chart. It is either in the repository, or packed in an archive that some line asks for. */
 export class ChartFile {
@@ -13,7 +12,6 @@ export class ChartFile {
   readonly bytes: Buffer;
   readonly place: string | Origin;
   #text: string | undefined;
-  #actions: readonly Action[] | undefined;
 
   constructor(name: string, bytes: Buffer, place: string | Origin) {
     this.name = name;
@@ -29,11 +27,6 @@ export class ChartFile {
   /** The bytes that Helm loads, which are without a UTF-8 byte-order mark. */
   get content(): Buffer {
     return this.bytes.subarray(this.bytes.toString('latin1', 0, 3) === '\xef\xbb\xbf' ? 3 : 0);
-  }
-
-  get actions(): readonly Action[] {
-    this.#actions ??= actionsIn(this.text);
-    return this.#actions;
   }
 
   get isPacked(): boolean {
