@@ -13,6 +13,8 @@ export interface WrittenRepeat extends Repeat {
   readonly document: number;
   /** The first key whose value is lost, or else the first. */
   readonly earlier: Span;
+  /** The key whose value counts. */
+  readonly later: Span | undefined;
 }
 
 /** `values` are what `text` was parsed into. */
@@ -48,7 +50,7 @@ function* repeatsBelow(node: unknown, path: Path): Generator<Omit<WrittenRepeat,
     const others = pairs.slice(0, -1);
     const lost = others.find((pair) => !holds(valueIn(last), valueIn(pair)));
     const earlier = spanOf((lost ?? others[0])?.key);
-    if (earlier) yield { path: [...path, key], loses: lost !== undefined, earlier };
+    if (earlier) yield { path: [...path, key], loses: lost !== undefined, earlier, later: spanOf(last.key) };
     yield* repeatsBelow(last.value, [...path, key]);
   }
 }

@@ -35,10 +35,15 @@ export const tooDeep = (): LimitError => new LimitError(`it nests deeper than th
 /** The work that a run has left. It counts steps and not time, so that a result is the same on every machine. */
 export class Budget {
   spent = 0;
+  readonly #limit: number;
+
+  constructor(limit = MAX_STEPS) {
+    this.#limit = limit;
+  }
 
   spend(steps: number): void {
     this.spent += steps;
-    if (this.spent > MAX_STEPS) throw new LimitError('it takes more than the limit of 3,000,000 steps');
+    if (this.spent > this.#limit) throw new LimitError('it takes more than the limit of 3,000,000 steps');
   }
 
   spendOnText({ length }: { readonly length: number }): void {

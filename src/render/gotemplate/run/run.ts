@@ -10,7 +10,7 @@ import { Writer } from './write.ts';
 /** Runs templates that share their definitions and one budget, as those of a chart do. */
 export class Run implements RunState {
   readonly options: Options;
-  readonly budget = new Budget();
+  readonly budget: Budget;
   readonly remarks: Remark[] = [];
   readonly marked: Result[] = [];
   readonly draws = new Map<Place, number>();
@@ -20,6 +20,7 @@ export class Run implements RunState {
 
   constructor(options: Options) {
     this.options = options;
+    this.budget = new Budget(options.maxSteps);
     this.#templates = options.templates;
   }
 

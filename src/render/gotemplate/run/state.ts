@@ -20,6 +20,8 @@ export interface Options {
    * `undecided`: nothing follows from one, so a block that tests it prints one unknown word. So does a declined call.
    */
   readonly unknowns?: 'assumed' | 'undecided' | undefined;
+  /** A lower limit than the usual one, for a run whose failure is not reported. */
+  readonly maxSteps?: number | undefined;
   /** Called with the value that each block tests, or ranges over. */
   readonly onBlock?: ((block: Block, value: Traced) => void) | undefined;
   /** Called with each key that an operand looks up. */

@@ -32,7 +32,7 @@ export interface Execution {
   readonly steps: number;
 }
 
-export interface Watch extends Pick<Options, 'onBlock' | 'onKey'> {
+export interface Watch extends Pick<Options, 'onBlock' | 'onKey' | 'maxSteps'> {
   /** Called before each template, which runs unless it gives `false`. */
   onTemplate?(template: NamedFile): boolean;
 }
@@ -51,6 +51,7 @@ export function execute(release: Release, variant: Variant, watch: Watch = {}): 
     unknowns: stubs?.size || holdsUnknown(release.values.value) ? 'assumed' : undefined,
     onBlock: watch.onBlock,
     onKey: watch.onKey,
+    maxSteps: watch.maxSteps,
   });
   const roots = rootsFor(release, variant);
   const written: Written[] = [];

@@ -65,7 +65,7 @@ type Parsed = Omit<Document, 'source'>[] | ManifestFault;
 /** A template writes the same text in most renders of its chart, and parsing that costs more than writing it. */
 const parsedBy = cachePer<ChartFile, HelmMajor, Map<string, Parsed>>();
 
-function documentsOf({ file, output: { value: text } }: Written, helm: HelmMajor): Parsed {
+export function documentsOf({ file, output: { value: text } }: Written, helm: HelmMajor): Parsed {
   const known = parsedBy(file, helm, () => new BoundedMap(100));
   return getOrMake(known, text, () => {
     const manifests = manifestsIn(text, helm);

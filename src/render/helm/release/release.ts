@@ -17,6 +17,13 @@ export interface MemberFile {
   readonly file: ChartFile;
 }
 
+interface Change {
+  readonly from: Release;
+  readonly values: Field;
+  /** If the caller has merged them itself, the same subcharts stay enabled. */
+  readonly effective?: Field;
+}
+
 /** A chart with its name, namespace and values. */
 export class Release {
   readonly context: RenderContext;
@@ -36,7 +43,7 @@ export class Release {
   readonly #withDefaults: Chart;
 
   /** Throws a `Failure` if the values cannot be merged. */
-  constructor(context: RenderContext, request: ChartRequest, chart: Chart, changed?: { from: Release; values: Field }) {
+  constructor(context: RenderContext, request: ChartRequest, chart: Chart, changed?: Change) {
     this.context = context;
     this.request = request;
     this.chart = chart;
@@ -50,7 +57,9 @@ export class Release {
         : chart;
     this.members = membersOf(this.#withDefaults);
     this.values = changed?.values ?? mergeLayers(layersReadBy(this.helm, request.values), request.at);
-    const { enabled, effective } = resolveValues(this.#withDefaults, this.values, this.helm);
+    const { enabled, effective } = changed?.effective
+      ? { enabled: changed.from.enabled, effective: changed.effective }
+      : resolveValues(this.#withDefaults, this.values, this.helm);
     this.enabled = enabled;
     this.effective = effective;
   }
