@@ -59,6 +59,7 @@ export { default as fluxSubstituteType } from './flux/substitute-type.ts';
 export { default as fluxSubstituteUndefined } from './flux/substitute-undefined.ts';
 export { default as fluxTimeoutTooShort } from './flux/timeout-too-short.ts';
 export { default as fluxWaitGatesAutomation } from './flux/wait-gates-automation.ts';
+export { default as helmBranchFails } from './helm/branch-fails.ts';
 export { default as helmChartInvalid } from './helm/chart-invalid.ts';
 export { default as helmCrdOrder } from './helm/crd-order.ts';
 export { default as helmFailedJobHangs } from './helm/failed-job-hangs.ts';

@@ -54,6 +54,7 @@ export { hasEverBeenBuiltIn, type Unserved, unservedIn } from '../kube/served.ts
 export type { CommonFaultKind, JobFaultKind, OtherFaultKind } from '../kube/validation/faults.ts';
 export { DNS_SUBDOMAIN } from '../kube/validation/formats.ts';
 export {
+  type BranchFault,
   type ChartFault,
   callerOf,
   MAX_RELEASE_NAME,

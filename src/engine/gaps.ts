@@ -23,7 +23,8 @@ export async function reportGaps(project: Project, { world, repository }: Revisi
       project.isWanted(fileOf(gap.at)),
     ),
     ...world.units().flatMap((unit) => {
-      return isWantedUnit(project, unit) ? unit.gaps : unit.gaps.filter((gap) => project.isWanted(fileOf(gap.at)));
+      const gaps = [...unit.gaps, ...branchGaps(unit)];
+      return isWantedUnit(project, unit) ? gaps : gaps.filter((gap) => project.isWanted(fileOf(gap.at)));
     }),
   ].filter((gap) => !project.isExcluded(fileOf(gap.at)));
   const idOf = ({ at, reason }: Gap) => `${at.kind === 'template' ? fileOf(at) : originId(at)}\0${reason}`;
@@ -48,6 +49,14 @@ export async function reportGaps(project: Project, { world, repository }: Revisi
     (a, b) => compareText(a.file, b.file) || (a.line ?? 0) - (b.line ?? 0) || compareText(a.reason, b.reason),
   );
 }
+
+/** A chart's branches are searched only when a rule asks, which is after its unit is made. */
+const branchGaps = ({ charts }: Unit): Gap[] =>
+  charts.flatMap(({ name, branches }) => {
+    const reason = `not all branches of chart ${name} are tried, as the search met its limit of work`;
+    const remedy = 'give the values that matter in ci/*-values.yaml files';
+    return branches?.stoppedAt ? { reason, remedy, at: branches.stoppedAt } : [];
+  });
 
 /** How `apiVersion` reads in a UTF-16 file that has no byte-order mark. */
 const UNMARKED_UTF16 = [...'apiVersion'].join('\0');

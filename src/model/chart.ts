@@ -30,6 +30,8 @@ export interface RenderedChart {
   readonly unansweredLookup?: Call | undefined;
   readonly values?: ChartValues;
   readonly faults?: readonly ChartFault[];
+  /** Only for a chart whose templates are in the repository. All its renders share this. */
+  readonly branches?: Branches | undefined;
 }
 
 /** Replaces the made-up times and random letters in rendered names with words such as `<time>`, for a message. */
@@ -126,6 +128,26 @@ export interface MeantPath {
   readonly path: string;
   /** Where the chart spells it out. */
   readonly at: Origin;
+}
+
+/** The branches of a chart's templates that its defaults skip. */
+export interface Branches {
+  /** Takes each of them, the first time that it is called. */
+  faults(): Promise<readonly BranchFault[]>;
+  /** The template at which that search met its limit, if it has run and did. */
+  readonly stoppedAt: Origin | undefined;
+}
+
+export interface BranchFault {
+  /** Helm fails for the first three: the wrong dot, any other error, and output that it cannot read. */
+  readonly is: 'dot' | 'fails' | 'yaml' | 'repeated' | 'misplaced' | 'type';
+  /** A clause. */
+  readonly cause: string;
+  readonly at: Origin;
+  /** The flags of `helm template` that show it, quoted for a shell. */
+  readonly flags: string;
+  /** Where it shows if Helm does not fail, and what `typeof` gives there. */
+  readonly field?: { readonly kind: string; readonly path: Path; readonly type: string } | undefined;
 }
 
 export interface ChartRender extends Render {

@@ -2,6 +2,7 @@ import { uniqueBy } from '../../base/collections.ts';
 import type { MissingDependency, RenderedChart } from '../../model/chart.ts';
 import { anything, attempt, buildFailure, Failure, type Gap, type Rendered } from '../../model/rendered.ts';
 import type { RenderContext } from '../context.ts';
+import { branchesOf } from './branches/index.ts';
 import type { Chart } from './chart/load.ts';
 import { isEnabled, keyOfDependency } from './chart/members.ts';
 import { checkChart } from './chart/validate.ts';
@@ -50,6 +51,7 @@ export async function renderLoaded(
     missingDependencies,
     values: await examineValues(release, rendering?.printed),
     faults: lintChart(release, rendering),
+    branches: branchesOf(release),
   };
   const crds = request.skipCrds ? [] : attempt(() => crdsOf(release));
   if (crds instanceof Failure) return { gaps, failures: [crds], charts: [facts] };
