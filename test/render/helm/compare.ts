@@ -152,17 +152,19 @@ function judge(ours: Outcome, theirs: Printed): Verdict {
 
 function judgeLines({ lines, otherSide }: Lines, theirs: readonly string[]): Verdict {
   let other: Outcome | undefined;
-  let isMasked = false;
+  const masked: string[] = [];
   for (let at = 0; at < Math.max(lines.length, theirs.length); at++) {
     const [line, expected] = [lines[at], theirs[at]];
     if (line?.text === expected) continue;
     other ??= otherSide();
     const flipped = 'lines' in other && other.lines.length === lines.length ? other.lines[at] : line;
-    isMasked = line !== undefined && expected !== undefined && (flipped?.text !== line.text || carriesMark(line));
-    if (isMasked) continue;
+    if (line && expected !== undefined && (flipped?.text !== line.text || carriesMark(line))) {
+      masked.push(line.text.trim().split(': ')[0]?.slice(0, 30) ?? '');
+      continue;
+    }
     const show = (text: string | undefined) => JSON.stringify(text)?.slice(0, 200) ?? 'nothing';
     const place = `line ${at + 1}, in ${(line ?? lines.at(-1))?.source}`;
     return { verdict: 'different', detail: `${place}\n  synclint: ${show(line?.text)}\n  Helm:     ${show(expected)}` };
   }
-  return { verdict: 'same', isMasked };
+  return { verdict: 'same', isMasked: masked.length > 0, detail: masked.join(', ') };
 }
