@@ -27,6 +27,8 @@ test.for(
     'many arguments in a loop': forever(`{{ $_ := and${' 1'.repeat(50_000)} }}`),
     'many variables in a loop': forever('{{ $_ := $ }}', '{{ $a := 1 }}'.repeat(20_000)),
     'tpl of a long text in a loop': forever('{{ $_ := tpl $big . }}', BIG),
+    'tpl of ever new actions': forever('{{ $_ := tpl (print . $a) . }}', '{{ $a := repeat 9000 "{{if 0}}{{end}}" }}'),
+    'tpl of very many comments': '{{ tpl (repeat 1500000 "a{{/**/}}") . }}',
     'sorting a map in a loop': forever(
       '{{ range $map }}{{ break }}{{ end }}',
       '{{ $map := dict }}{{ range 20000 }}{{ $_ := set $map (print .) 1 }}{{ end }}',
@@ -36,6 +38,10 @@ test.for(
   }),
 )('%s meets a limit', ([, template]) => {
   expect(runEngine(template)).toMatchObject({ kind: 'limit', message: expect.stringContaining('limit of') });
+});
+
+test('tpl of megabytes of plain text meets none', () => {
+  expect(runEngine('{{ tpl (print (repeat 5000000 "a") "{{ 1 }}") . }}')).toHaveLength(5_000_001);
 });
 
 test('a long but honest template meets none', () => {

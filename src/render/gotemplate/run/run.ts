@@ -49,10 +49,9 @@ export class Run implements RunState {
       undefined,
       place,
       () => {
-        const { body, defines } = getOrMake(this.#parsed, text, () => {
-          this.budget.spend(text.length);
-          return parseTemplate({ text, caller: place }, this.options.functions);
-        });
+        const { body, defines } = getOrMake(this.#parsed, text, () =>
+          parseTemplate({ text, caller: place }, this.options.functions, this.budget),
+        );
         if (defines.size) this.#templates = { get: (name) => preferred(defines.get(name), outer?.get(name)) };
         try {
           return new Writer(this, dot).write(body, dot, template);

@@ -1,6 +1,6 @@
 /** Follows `parse.go` of Go's `text/template/parse`. */
 import { TemplateError } from '../errors.ts';
-import { MAX_NESTING } from '../limits.ts';
+import { type Budget, MAX_NESTING } from '../limits.ts';
 import { unquote } from './constants.ts';
 import { type Lexeme, Lexer } from './lexer.ts';
 import { type Names, PipelineParser, tooNested } from './pipeline.ts';
@@ -9,14 +9,17 @@ import { Variables } from './variables.ts';
 
 type Tokens = Extract<Lexeme, { is: 'tokens' }>;
 
+/** Plain text is cheap however long it is, and charts pass megabytes of CRDs through `tpl`. */
+const STEPS_PER_TEXT = 8;
+
 interface Scope extends Names {
   readonly depth: number;
   readonly isInRange: boolean;
 }
 
 /** Throws a `TemplateError`. Like Go, it refuses an undefined function or variable even where nothing would reach it. */
-export const parseTemplate = (source: Source, functions: Names['functions']): Template =>
-  new Parser(source).parse({ functions, variables: new Variables(), depth: 0, isInRange: false });
+export const parseTemplate = (source: Source, functions: Names['functions'], budget?: Budget): Template =>
+  new Parser(source, budget).parse({ functions, variables: new Variables(), depth: 0, isInRange: false });
 
 const keywordOf = (action: Tokens | undefined): string | undefined => action?.tokens[0]?.text;
 
@@ -24,9 +27,11 @@ const syntaxError = (message: string, { place }: Tokens): TemplateError => new T
 
 class Parser {
   readonly #lexer: Lexer;
+  readonly #budget: Budget | undefined;
   readonly #defines = new Map<string, Body>();
 
-  constructor(source: Source) {
+  constructor(source: Source, budget: Budget | undefined) {
+    this.#budget = budget;
     this.#lexer = new Lexer(source);
   }
 
@@ -40,6 +45,7 @@ class Parser {
   #list(scope: Scope): { nodes: Node[]; closer?: Tokens } {
     const nodes: Node[] = [];
     for (let lexeme = this.#lexer.next(); lexeme; lexeme = this.#lexer.next()) {
+      this.#budget?.spend(lexeme.is === 'text' ? STEPS_PER_TEXT : lexeme.place.end - lexeme.place.start);
       if (lexeme.is === 'text') nodes.push(lexeme);
       else if (keywordOf(lexeme) === 'else' || keywordOf(lexeme) === 'end') return { nodes, closer: lexeme };
       else if (keywordOf(lexeme) === 'define') this.#define(lexeme, scope);
