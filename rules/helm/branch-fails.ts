@@ -8,6 +8,7 @@ import {
   type World,
 } from '../../src/analysis/index.ts';
 
+const BRANCH = '{{#if value}}the branch for {{value}}{{else}}this branch{{/if}}';
 const FAILS = 'the defaults skip this branch, but this fails: helm template {{chart}} {{flags}}';
 const SHOWS = 'the defaults skip this branch, but this shows it: helm template {{chart}} {{flags}}';
 
@@ -16,9 +17,9 @@ export default defineRule({
   level: 'warning',
   messages: {
     dot: { problem: '{{cause}}', effect: FAILS, fix: 'write $ for the root, as in $.Values' },
-    fails: { problem: 'this branch fails: {{cause}}', effect: FAILS },
+    fails: { problem: `${BRANCH} fails: {{cause}}`, effect: FAILS },
     yaml: {
-      problem: 'this branch does not write a valid manifest: {{cause}}',
+      problem: `${BRANCH} does not write a valid manifest: {{cause}}`,
       effect: FAILS,
       fix: 'check its indentation, and the line breaks that its dashes trim',
     },
@@ -37,9 +38,9 @@ export default defineRule({
   load: faultsByUnit,
   *checkUnit(unit, world, byUnit) {
     for (const { chart, fault } of byUnit.get(unit) ?? []) {
-      const { is, cause, flags, at } = fault;
+      const { is, cause, value, flags, at } = fault;
       if (!world.units().some((each) => shows(each, fault, world)))
-        yield { message: is, data: { cause, chart, flags }, at, unit };
+        yield { message: is, data: { cause, value, chart, flags }, at, unit };
     }
   },
 });
@@ -84,7 +85,9 @@ function shows(unit: Unit, { is, at, field }: BranchFault, { repository }: World
   const { kind, path } = field;
   return unit.objects.some((object) => {
     if (object.kind !== kind || fileOf(object.origin) !== file) return false;
-    if (is === 'repeated') return repeatsInRender(object).some((repeat) => repeat.path.join() === path.join());
+    // A repeat that loses nothing is only a note there, which few will see.
+    if (is === 'repeated')
+      return repeatsInRender(object).some((repeat) => repeat.loses && repeat.path.join() === path.join());
     const { value } = object.at(...path);
     return value !== undefined && (is === 'misplaced' || typeof value === field.type);
   });

@@ -144,6 +144,8 @@ export interface BranchFault {
   /** A clause. */
   readonly cause: string;
   readonly at: Origin;
+  /** The value that takes the branch, as `--set` spells it. It is empty if an API version alone does. */
+  readonly value: string;
   /** The flags of `helm template` that show it, quoted for a shell. */
   readonly flags: string;
   /** Where it shows if Helm does not fail, and what `typeof` gives there. */

@@ -23,10 +23,11 @@ export function confirmed(
     const {
       fault: { is, cause, field },
       at,
+      value,
     } = proven;
     for (const settings of new Set(proven.settings)) {
       const flags = flagsThatShow(tools, proven, [...needs, ...settings], checkSchemas);
-      if (flags && is !== 'refused') return { is, cause, at, flags, field };
+      if (flags && is !== 'refused') return { is, cause, at, value, flags, field };
     }
     return [];
   });

@@ -5,10 +5,10 @@ import type { Schema } from '../../../kube/schema/schema.ts';
 import type { Place } from '../../gotemplate/syntax/tree.ts';
 
 const KEY_LINE = /^([ -]*)([\w.]+):\s*$/;
-const MAX_LINES_ABOVE = 40;
+const MAX_CHARACTERS_ABOVE = 3000;
 
 /** `places` are the action, and those that include it. */
-export function landingOf(places: readonly Place[]): Schema | undefined {
+export const landingOf = memoize((places: readonly Place[]): Schema | undefined => {
   for (const place of places) {
     const key = keyAbove(place);
     if (key === undefined) continue;
@@ -17,11 +17,11 @@ export function landingOf(places: readonly Place[]): Schema | undefined {
     return fieldOfKind(kind, key) ?? fieldOfKind('StatefulSet', key);
   }
   return undefined;
-}
+});
 
 function keyAbove({ source: { text }, start, end }: Place): string | undefined {
   const indent = Number(/indent (\d+)/.exec(text.slice(start, end))?.[1] ?? Number.POSITIVE_INFINITY);
-  const lines = text.slice(Math.max(start - 80 * MAX_LINES_ABOVE, 0), start).split('\n');
+  const lines = text.slice(Math.max(start - MAX_CHARACTERS_ABOVE, 0), start).split('\n');
   let below: string | undefined;
   for (const line of lines.reverse()) {
     if (line.includes('define "')) break;

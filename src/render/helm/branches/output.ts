@@ -6,8 +6,9 @@ import type { Origin, Path } from '../../../model/origin.ts';
 import { lineAround, lineAt } from '../../../yaml/lines.ts';
 import { entryAt, spanAt } from '../../../yaml/spans.ts';
 import { type Writer, writersOf } from '../../gotemplate/provenance/writers.ts';
-import type { Output } from '../../gotemplate/run/traced.ts';
+import type { Output, Traced } from '../../gotemplate/run/traced.ts';
 import type { Place } from '../../gotemplate/syntax/tree.ts';
+import type { Written } from '../engine/execute.ts';
 import type { ManifestFault } from '../engine/manifests.ts';
 import { fileOfSource } from '../engine/parse.ts';
 import { valueAt } from '../release/documents.ts';
@@ -118,4 +119,19 @@ function originOf(writer: Writer | undefined): Origin | undefined {
   if (printed) return fileOfSource(place.source)?.at(place);
   const start = place.source.text.indexOf(text, place.start);
   return fileOfSource(place.source)?.at(lineAt(place.source.text, (start < 0 ? place.start : start) + writer.offset));
+}
+
+/** The texts and actions that wrote something in these outputs, in helpers too. */
+export function placesIn(written: readonly Written[]): Set<Place> {
+  const places = new Set<Place>();
+  const parts = new Set<Traced>(written.map(({ output }) => output));
+  for (const part of parts) {
+    if (part.is === 'result') for (const arg of part.args) parts.add(arg);
+    if (part.is !== 'output') continue;
+    for (const { place, printed, text } of part.pieces) {
+      if (!printed || text.trim()) places.add(place);
+      if (printed) parts.add(printed);
+    }
+  }
+  return places;
 }

@@ -2,10 +2,12 @@
 import { isMapping } from '../../../model/field.ts';
 import { touches } from '../../../model/field-path.ts';
 import { type Origin, originId } from '../../../model/origin.ts';
-import type { Output, Traced } from '../../gotemplate/run/traced.ts';
-import type { Body, Place } from '../../gotemplate/syntax/tree.ts';
+import type { Body } from '../../gotemplate/syntax/tree.ts';
+import type { Variant } from '../release/variant.ts';
+import { spellPath } from '../values/merge.ts';
 import { type Fault, settingsNear, stopsHelm } from './fault.ts';
 import { mended, type Tools } from './mend.ts';
+import { placesIn } from './output.ts';
 import type { Samples } from './samples.ts';
 import type { Setting } from './settings.ts';
 import type { Trial } from './trial.ts';
@@ -21,6 +23,8 @@ interface Case {
 export interface Proven {
   readonly fault: Fault;
   readonly at: Origin;
+  /** The last value on the way to the branch. */
+  readonly value: string;
   readonly source: string;
   /** Each of these shows it. The shortest comes first. */
   readonly settings: readonly (readonly Setting[])[];
@@ -41,14 +45,13 @@ export class Verdicts {
   consider(trial: Trial, fault: Fault): void {
     if (fault.is === 'refused') return;
     const { trials, samples } = this.#tools;
-    // What a missing helper would print is not known.
-    if (trials.variant.stubs && fault.is !== 'dot' && fault.is !== 'repeated') return;
     if (!this.#isFirst(`${trial.source} ${fault.id}`)) return;
     if (isFedByUs({ trial, fault }, samples)) return;
     if (!stopsHelm(fault) && this.#isReported(fault.locate(() => false))) return;
     const small = this.#smallest({ trial, fault });
     const switches = small.trial.settings.filter(({ isCompanion }) => !isCompanion);
     if (!switches.length || isFedByUs(small, samples) || mayRestOnGuess(small)) return;
+    if (fault.is !== 'dot' && fault.is !== 'repeated' && printsStub(small.trial, trials.variant)) return;
     if (mended(this.#tools, small.trial, small.fault) || trials.isSpent) return;
     const without = switches.map((each) =>
       trials.run(
@@ -59,11 +62,14 @@ export class Verdicts {
     );
     if (!stopsHelm(fault) && !isOneBranch(small.trial, without)) return;
     if (fault.is === 'yaml' && this.#isKnownClash(trial.source, switches)) return;
-    const usual = placesIn(without.at(-1)?.written.map(({ output }) => output) ?? []);
+    const usual = placesIn(without.at(-1)?.written ?? []);
     const at = small.fault.locate((place) => usual.has(place));
     if (!at || this.#isReported(at)) return;
     this.cases.push({
       at,
+      value: spellPath(
+        switches.findLast(({ is }) => is !== 'api')?.path.map((key) => (isMadeUp(key) ? '*' : key)) ?? [],
+      ),
       fault: small.fault,
       source: trial.source,
       settings: [this.#shortened(small), small].map((each) => each.trial.settings),
@@ -173,17 +179,8 @@ function isOneBranch(trial: Trial, without: readonly Trial[]): boolean {
   return without.length < 2 || sidesOf(trial).some((side) => side.length && !others.has(side));
 }
 
-/** The texts and actions that wrote some outputs, in helpers too. */
-function placesIn(outputs: readonly Output[]): Set<Place> {
-  const places = new Set<Place>();
-  const parts = new Set<Traced>(outputs);
-  for (const part of parts) {
-    if (part.is === 'result') for (const arg of part.args) parts.add(arg);
-    if (part.is !== 'output') continue;
-    for (const { place, printed } of part.pieces) {
-      places.add(place);
-      if (printed) parts.add(printed);
-    }
-  }
-  return places;
+/** What a helper of a missing dependency would print is not known, and may well set the lines around it right. */
+function printsStub({ written }: Trial, { stubs }: Variant): boolean {
+  const texts = new Set(stubs?.values());
+  return texts.size > 0 && [...placesIn(written)].some(({ source }) => texts.has(source.text));
 }
