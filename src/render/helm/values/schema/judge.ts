@@ -1,6 +1,6 @@
 /** Runs Ajv. This module is loaded only for a chart that has a schema. */
 import { Ajv2020, type Options, type ValidateFunction } from 'ajv/dist/2020.js';
-import { cachePer, getOrMake } from '../../../../base/collections.ts';
+import { BoundedMap, cachePer, getOrMake } from '../../../../base/collections.ts';
 import { withinTime } from '../../../../host/time-limit.ts';
 import { Declined, LimitError } from '../../../gotemplate/errors.ts';
 import type { ChartFile } from '../../chart/file.ts';
@@ -12,7 +12,6 @@ import { SchemaFault, STEP, translate } from './translate.ts';
 const MAX_MILLISECONDS = 4000;
 /** References can double the work at each level, and each step may keep an error in memory. */
 const MAX_REFERENCES = 100_000;
-const MAX_KEPT = 500;
 
 const OPTIONS: Options = {
   allErrors: true,
@@ -38,11 +37,10 @@ type Judge = (values: unknown) => Verdict;
 
 const byFile = cachePer<ChartFile, HelmMajor, Judge>();
 /** A packed chart is loaded anew for each release. */
-const byContent = new Map<string, Judge>();
+const byContent = new BoundedMap<string, Judge>(500);
 
 export const judge = (file: ChartFile, values: unknown, helm: HelmMajor): Verdict =>
   byFile(file, helm, () => {
-    if (byContent.size > MAX_KEPT) byContent.clear();
     const text = file.content.toString();
     return getOrMake(byContent, helm + text, () => compile(text, helm));
   })(values);
