@@ -31,7 +31,7 @@ it('shows a configuration and custom rules that work', async () => {
   const [config, ...rules] = snippets('docs/configuration.md', 'yaml');
   const files = {
     ...fluxApp({ '.synclint.yaml': config, 'policy/rules.yaml': rules.join('---\n'), 'vendor/apps/.keep': '' }),
-    ...chart('charts/web', { 'prod.yaml': '' }),
+    ...chart('charts/web', { 'prod.yaml': '', 'templates/NOTES.txt': '' }),
     'vendor/crds/widget_v1.json': '{}',
   };
   expect(briefly(await lintFiles(files))).toEqual([

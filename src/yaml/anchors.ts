@@ -72,7 +72,7 @@ const documentsIn = cachePer<Files, string, readonly Document[]>();
 function nodesTo(files: Files, origin: Origin): unknown[] {
   if (origin.kind !== 'yaml' && origin.kind !== 'embedded') return [];
   const text = origin.kind === 'yaml' ? files.textOf(origin.file) : scalarText(nodesTo(files, origin.host).at(-1));
-  if (!text || !/(?:^|[:,[-])\s*&[^\s&]/m.test(text)) return [];
+  if (!text || !/&(?<=(?:^|[:,[-])\s*&)[^\s&]/m.test(text)) return [];
   const root = documentsIn(files, text, () => parseAllDocuments(text, AS_WRITTEN))[origin.document]?.contents;
   const nodes: unknown[] = [root];
   for (const key of origin.path) {

@@ -4,9 +4,28 @@ import { lineAround } from './lines.ts';
 import type { Scanned, ScannedNode } from './scan.ts';
 
 /** A sign of each case below. Few texts have any, and only those are parsed a second time. */
-const SIGNS = /\t|\\(?:\/|u[dD])|\.(?:inf|nan)\b|(?:null|[~\]}]) ?:\s|:[,\]}]|[[{,] ?:|\?(?<=[[{,][^\n"'[\]{}?]*\?)/i;
+const SIGNS = /\t|\\(?:\/|u[dD])|\.(?:inf|nan)\b|(?:null|[~\]}]) ?:\s|:[,\]}]|[[{,] ?:|\?(?<=[[{,][^\n"'[\]{}?]*\?)/gi;
 
-export const mayBeRefused = (text: string): boolean => SIGNS.test(text);
+export function mayBeRefused(text: string): boolean {
+  for (const { index } of text.matchAll(SIGNS)) if (!isInBlockScalar(text, index)) return true;
+  return false;
+}
+
+/** Below the first line of a block scalar, where any text may stand. The descriptions in a CRD are full of signs. */
+function isInBlockScalar(text: string, offset: number): boolean {
+  const lines = text.slice(Math.max(offset - 10 * REACH, 0), offset + 1).split('\n');
+  let indent = Number.POSITIVE_INFINITY;
+  // The first of these may be only the end of a line.
+  for (let at = lines.length - 1; at > 0; at--) {
+    const line = lines[at] as string;
+    const own = line.search(/[^ \r]/);
+    if (own < 0 || own >= indent) continue;
+    if (at < lines.length - 1 && /: [|>][-+]?$/.test(line))
+      return at < lines.length - 2 && own < indent - 1 && !/^ *-/.test(line);
+    indent = own;
+  }
+  return false;
+}
 
 export function refusalAmong(text: string, { nodes, fault }: Scanned): YamlError | undefined {
   if (fault) return undefined;

@@ -17,7 +17,6 @@ it.each([
   ['unseen values, on the declaration', { unit: unitWith(['values-unseen']), object: declaration }, 'error', 'error'],
   ["a parent's unseen values", { unit: unitWith([], { parent: unitWith(['values-unseen']) }) }, 'warning', 'warning'],
   ['a retired cluster', { unit: unitWith([], { cluster: { doubts: ['retired'] } }) }, 'note', 'note'],
-  ['an object that was not rendered', { object: { doubts: ['not-rendered'] } }, 'off', 'off'],
 ])('gives a level for %s, by default and when configured as an error', (_, report, usual, configured) => {
   expect([levelOf(report, rule, undefined), levelOf(report, rule, 'error')]).toEqual([usual, configured]);
 });

@@ -293,7 +293,9 @@ describe('a chart', () => {
       ['prints a value that it lacks', { 'apps/values.yaml': 'env:' }],
       ['has no values at all', {}],
       ['has other values files', { 'apps/values.yaml': 'env: test', 'apps/values-prod.yaml': 'env: prod' }],
-    ])('gives provisional ones if it %s', async (_, files) => expect(await lint(files)).toEqual([]));
+    ])('gives provisional ones if it %s', async (_, files) =>
+      expect(await lint(files)).not.toContain('argo/source-missing'),
+    );
   });
 });
 

@@ -30,7 +30,7 @@ export function blanksIn(outputs: readonly Output[]): Blank[] {
         blanks.push({ keys: [...map.path, traced.key], place: traced.place });
     } else if (!seen.has(traced)) {
       seen.add(traced);
-      for (const part of shownIn(traced)) waiting.push(part);
+      addShown(traced, waiting);
     }
   }
   return uniqueBy(blanks.reverse(), ({ place }) => place)
@@ -38,8 +38,12 @@ export function blanksIn(outputs: readonly Output[]): Blank[] {
     .filter(({ place }) => !isInComment(place));
 }
 
+function addShown(traced: Traced, waiting: Traced[]): void {
+  if (traced.is !== 'output') for (const part of shownIn(traced)) waiting.push(part);
+  else for (const { printed } of traced.pieces) if (printed) waiting.push(printed);
+}
+
 function shownIn(traced: Traced): readonly Traced[] {
-  if (traced.is === 'output') return traced.pieces.flatMap(({ printed }) => printed ?? []);
   if (traced.is !== 'result') return [];
   const { name, args, value } = traced;
   // `default` hides a missing value, unless its fallback is missing too.
