@@ -195,8 +195,15 @@ describeHelms('a chart that does not render', (render) => {
       'templates/_a.tpl': '{{ define "port" }}{{ .Values.db.service.port }}{{ end }}',
       ...Object.fromEntries(callers),
     });
-    expect([chart.objects.length, chart.data.at('port').unknown]).toEqual([11, true]);
-    expect(reasons(chart).at(-1)).toContain('is rendered without its helper port');
+    expect([chart.objects.length, chart.data.at('port').unknown]).toEqual([12, true]);
+    expect(reasons(chart).slice(1)).toEqual([expect.stringContaining('is rendered without its helper port')]);
+  });
+
+  it('keeps a template that only takes the checksum of one that is left out', async () => {
+    const sum = configMap('sum: {{ include (print $.Template.BasePath "/a.yaml") . | sha256sum }}', 'b');
+    const chart = await render({ ...demanding, 'templates/b.yaml': sum }, { open: true });
+    expect(chart.objects.map(({ name }) => name)).toEqual(['b']);
+    expect(reasons(chart)).toEqual(['templates/a.yaml of chart app is left out: give a']);
   });
 
   it('leaves out the lines of a missing helper that is wrapped, or printed under `with`', async () => {

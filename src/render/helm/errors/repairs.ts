@@ -1,5 +1,6 @@
 /** Changes that get a render past an error, so that the rest of the chart is still judged. */
 import { anything, type Gap } from '../../../model/rendered.ts';
+import type { ChartFile } from '../chart/file.ts';
 import { type Chart, inRemoteChart } from '../chart/load.ts';
 import type { Variant } from '../release/variant.ts';
 import type { ChartError } from './error.ts';
@@ -10,6 +11,8 @@ export interface Repair {
   /** What is given up. */
   readonly effect: string;
   readonly hides?: Gap['hides'];
+  /** The template that it leaves out. */
+  readonly file?: ChartFile;
 }
 
 /** `earlier` are the errors that `variant` already gets past. */
@@ -33,12 +36,16 @@ export function repairFor(
   if (kind === 'undefined-template' && !stubs.has(subject))
     return stubbing([...undefinedHelpers(chart), subject], 'the helpers of its dependencies');
   // A helper that has now broken two templates would break all that call it, so it is stubbed instead of dropping each.
-  if (helper && !stubs.has(helper) && earlier.some((other) => other.helper === helper))
-    return stubbing([helper], `its helper ${helper}`);
+  const broken = helper ? earlier.filter((other) => other.helper === helper).map((other) => other.file) : [];
+  if (helper && broken.length && !stubs.has(helper)) {
+    const repair = stubbing([helper], `its helper ${helper}`);
+    return { ...repair, change: { ...repair.change, dropped: dropped.filter((each) => !broken.includes(each)) } };
+  }
   if (!file || (dropped.includes(file) && (!included || stubs.has(included)))) return undefined;
   return {
     change: { dropped: [...dropped, file], ...(included && withStubs([included])) },
     effect: `${file.name} of chart ${chart.name} is left out`,
+    file,
     hides: file.name.endsWith('NOTES.txt') ? undefined : mayBeWrittenBy(file.text),
   };
 }

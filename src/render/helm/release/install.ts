@@ -25,7 +25,7 @@ export interface Install {
  * out, a gap is recorded, and it is rendered again.
  */
 export async function install(release: Release, renderer: Renderer, lacksDependency: boolean): Promise<Install> {
-  const repairs = new Map<string, Gap>();
+  const repairs = new Map<unknown, Gap>();
   const errors: ChartError[] = [];
   const isDeclined = () => errors.some(({ kind }) => kind === 'declined');
   let variant: Variant = {};
@@ -40,8 +40,10 @@ export async function install(release: Release, renderer: Renderer, lacksDepende
     errors.push(result);
     if (!remedy) return { gaps, failure: failureOf(release, result), isDeclined: isDeclined() };
     if (!repair) return { gaps: [notRendered(release, result, remedy)], isDeclined: isDeclined() };
-    const { effect, hides } = repair;
-    getOrMake(repairs, effect, () => ({ reason: `${effect}: ${result.cause}`, remedy, at: result.at, hides }));
+    const { effect, hides, file } = repair;
+    getOrMake(repairs, file ?? effect, () => ({ reason: `${effect}: ${result.cause}`, remedy, at: result.at, hides }));
+    for (const restored of variant.dropped ?? [])
+      if (repair.change.dropped?.includes(restored) === false) repairs.delete(restored);
     variant = { ...variant, ...repair.change };
   }
 }
