@@ -55,7 +55,7 @@ function isShown({ message, location }, { status, stdout, stderr }) {
   if (claim.includes('written twice'))
     return documents.some(({ errors }) => errors.some(({ code }) => code === 'DUPLICATE_KEY'));
   const objects = documents.map((document) => document.toJS());
-  const [, key, holder] = /^(.*) lands in (.*), and belongs/.exec(claim) ?? [];
+  const [, key, holder] = /^(.*) lands in (.*), (?:and|which) /.exec(claim) ?? [];
   const isStray = (name) => name === key || name.startsWith('my-');
   if (key) return objects.some((object) => Object.keys(valueAt(object, holder) ?? {}).some(isStray));
   const [, path, type] = /^(.*) is a (\w+), but must/.exec(claim);

@@ -31,7 +31,7 @@ export default defineRule({
     misplaced: {
       problem: '{{cause}}',
       effect: `the API server drops or refuses it; ${SHOWS}`,
-      fix: 'correct its indentation',
+      fix: 'correct its indentation or its name',
     },
     type: { problem: '{{cause}}', effect: `the API server refuses the object; ${SHOWS}` },
   },

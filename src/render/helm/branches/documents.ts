@@ -11,7 +11,7 @@ import { repeatsIn } from '../../../yaml/repeats.ts';
 import { type ManifestFault, manifestsIn } from '../engine/manifests.ts';
 import { valueAt } from '../release/documents.ts';
 import type { HelmMajor } from '../request.ts';
-import { isMadeUp } from './words.ts';
+import { isMadeUp, wordsIn } from './words.ts';
 
 /** A field that is wrong, in a document that Helm can read. */
 export interface Flaw {
@@ -71,7 +71,7 @@ function misfitOf(fault: SchemaFault, object: Mapping, root: Schema | undefined)
   const { is, path, value } = fault;
   if (is === 'type') {
     const cause = `${dotted(path)} is ${typeName(value)}, but must ${demandOf(fault)}`;
-    return { is, isOurs: isMadeUp(JSON.stringify(value)) && !wrapsField(fault), path, cause };
+    return { is, isOurs: wordsIn(value).length > 0 && !wrapsField(fault), path, cause };
   }
   if (is !== 'unknown') return undefined;
   const [holder, key] = [path.slice(0, -1), String(path.at(-1))];
@@ -79,7 +79,9 @@ function misfitOf(fault: SchemaFault, object: Mapping, root: Schema | undefined)
   const home = homeOf(key, siblings, fault.schema, holder, root);
   const isAmongOthers = isMadeUp(key) && !Object.keys(siblings).every(isMadeUp);
   if (!home) return isAmongOthers ? { is: 'misplaced', isOurs: true, path, cause: '' } : undefined;
-  const cause = `${isMadeUp(key) ? 'what it prints' : key} lands in ${dotted(holder) || 'the top of the object'}, and belongs in ${dotted(home) || 'the top of the object'}`;
+  const place = (keys: Path) => dotted(keys) || 'the top of the object';
+  const isTaken = valueAt(object, [...home, key]) !== undefined;
+  const cause = `${isMadeUp(key) ? 'what it prints' : key} lands in ${place(holder)}, ${isTaken ? 'which has no such field' : `and belongs in ${place(home)}`}`;
   return { is: 'misplaced', isOurs: false, path, cause };
 }
 

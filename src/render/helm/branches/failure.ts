@@ -25,7 +25,7 @@ export function faultOfFailure(release: Release, { failed, marked }: Execution):
   const rebinding = sought ? rebindingOf(places, release) : undefined;
   // Whoever has `tpl` run a value gives a text that is fit for it.
   const isInFile = fileOfSource(error.place.source) !== undefined;
-  const isOfChart = isInFile && (error.kind === 'undefined-template' || (error.kind === 'execution' && !followsLookup));
+  const isOfChart = isInFile && (isMissingByName(error) || (error.kind === 'execution' && !followsLookup));
   const isUntraced = () => error.causes.length > 0 && !suspects().length;
   const place = rebinding?.place ?? places[0];
   const causes = [...error.causes, ...error.frames.flatMap(({ template }) => template ?? [])];
@@ -42,6 +42,10 @@ export function faultOfFailure(release: Release, { failed, marked }: Execution):
     locate: () => place && fileOfSource(place.source)?.at(place),
   };
 }
+
+/** A name that is worked out may come from a made-up value. */
+const isMissingByName = ({ kind, subject, place: { source, start, end } }: TemplateError): boolean =>
+  kind === 'undefined-template' && source.text.slice(start, end).includes(`"${subject}"`);
 
 function pathsBehind(release: Release, traced: Traced) {
   const path = pathOf(traced);

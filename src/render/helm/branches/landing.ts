@@ -4,7 +4,7 @@ import { bundledKinds } from '../../../kube/schema/bundled.ts';
 import type { Schema } from '../../../kube/schema/schema.ts';
 import type { Place } from '../../gotemplate/syntax/tree.ts';
 
-const KEY_LINE = /^([ -]*)([\w.]+):\s*$/;
+const KEY_LINE = /^([ -]*)([\w.]+):\s*(\{\{.*nindent.*)?$/;
 const MAX_CHARACTERS_ABOVE = 3000;
 
 /** `places` are the action, and those that include it. */
@@ -25,10 +25,10 @@ function keyAbove({ source: { text }, start, end }: Place): string | undefined {
   let below: string | undefined;
   for (const line of lines.reverse()) {
     if (line.includes('define "')) break;
-    const [, margin = '', key] = KEY_LINE.exec(line) ?? [];
+    const [, margin = '', key, action] = KEY_LINE.exec(line) ?? [];
     // The dashes of a list may stand right under its key.
     const isList = margin.length === indent && below?.startsWith(`${margin}- `);
-    if (key && (below === undefined || margin.length < indent || isList)) return key;
+    if (key && ((below === undefined && !action) || margin.length < indent || isList)) return key;
     if (!/^\s*(?:\{\{|#|$)/.test(line)) below = line;
   }
   return undefined;

@@ -3,12 +3,14 @@ import { uniqueBy } from '../../../base/collections.ts';
 import { type Field, isMapping, typeName } from '../../../model/field.ts';
 import { touches } from '../../../model/field-path.ts';
 import type { Path } from '../../../model/origin.ts';
+import { valueAt } from '../release/documents.ts';
+import type { Flaw } from './documents.ts';
 import { type Fault, stopsHelm } from './fault.ts';
 import type { Samples } from './samples.ts';
 import { type Setting, settingOf } from './settings.ts';
 import { solve } from './solve.ts';
 import type { Trial, Trials } from './trial.ts';
-import { isMadeUp, twinOf, wordFor } from './words.ts';
+import { isMadeUp, twinOf, wordFor, wordsIn } from './words.ts';
 
 const MAX_MENDS = 40;
 const MAX_SUSPECTS = 4;
@@ -64,7 +66,10 @@ function isBetter(next: Trial, trial: Trial, fault: Fault, { path, value }: Sett
   if (next.faults.some((other) => isSame(other) || (isNew(other) && blames(other)))) return false;
   // Made-up keys are no fields of Kubernetes. That speaks against a map only where the default is a list.
   const isOfOtherType = usual.present && typeName(usual.value) !== typeName(value);
-  return !next.misfits.some((misfit) => (misfit.is === 'type' || isOfOtherType) && blames(misfit));
+  const words = wordsIn(value);
+  const isOfIt = ({ object, path }: Flaw) =>
+    wordsIn([path.at(-1), valueAt(object, path)]).some((word) => words.includes(word));
+  return !next.misfits.some((misfit) => (misfit.is === 'type' || isOfOtherType) && isOfIt(misfit));
 }
 
 const isEmpty = (value: unknown): boolean =>

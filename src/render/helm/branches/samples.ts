@@ -91,8 +91,17 @@ export class Samples {
       path,
       use: this.#uses.at(path) ?? UNUSED,
       usual: this.#defaults.at(...path),
-      schema: this.#schema?.at(...path),
+      schema: this.#schema?.at(...path) ?? this.#landingAbove(path),
     };
+  }
+
+  /** A part of a value lands where the whole does. */
+  #landingAbove(path: Path): Schema | undefined {
+    for (let length = path.length - 1; length > 0; length--) {
+      const printedBy = this.#uses.at(path.slice(0, length))?.printedBy;
+      if (printedBy?.length) return landingOf(printedBy)?.at(...path.slice(length));
+    }
+    return undefined;
   }
 }
 

@@ -26,7 +26,7 @@ interface Outcome {
   /** The fault that Helm stops at. */
   readonly stop: Fault | undefined;
   /** The made-up values that do not fit where they land. */
-  readonly misfits: readonly Fault[];
+  readonly misfits: readonly Flaw[];
 }
 
 /** One run of a template with some settings. */
@@ -98,12 +98,9 @@ export class Trials {
       const stop = faultOfYaml(release, output, flaws);
       return { faults: [stop], stop, misfits: [] };
     }
-    const faultsWhere = (isOurs: boolean) =>
-      flaws
-        .filter((flaw) => flaw.isOurs === isOurs)
-        .slice(0, MAX_FLAWS)
-        .map((flaw) => faultOfFlaw(release, output, flaw));
-    return { faults: faultsWhere(false), stop: undefined, misfits: faultsWhere(true) };
+    const own = flaws.filter(({ isOurs }) => !isOurs).slice(0, MAX_FLAWS);
+    const faults = own.map((flaw) => faultOfFlaw(release, output, flaw));
+    return { faults, stop: undefined, misfits: flaws.filter(({ isOurs }) => isOurs) };
   }
 
   #flawsIn(text: string): Flaw[] | ManifestFault {

@@ -1,7 +1,11 @@
 /** The words that stand in made-up values. They tell what is ours in a template's output. */
 import type { Path } from '../../../model/origin.ts';
 
-export const isMadeUp = (text: unknown): boolean => typeof text === 'string' && /\bmy-[a-z0-9]+-[12]\b/.test(text);
+const WORD = /\bmy-[a-z0-9]+-[12]\b/g;
+
+export const isMadeUp = (text: unknown): boolean => typeof text === 'string' && text.search(WORD) >= 0;
+
+export const wordsIn = (value: unknown): string[] => JSON.stringify(value).replaceAll('\\n', ' ').match(WORD) ?? [];
 
 function wordOf(path: Path, keys: number, number: number): string {
   const named = path.filter((key) => typeof key === 'string' && !isMadeUp(key)).slice(-keys);
