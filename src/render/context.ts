@@ -19,6 +19,8 @@ export interface RenderContext {
   /** `helm` renders every chart with that program, and not in process. */
   readonly renderer?: 'builtin' | 'helm' | undefined;
   readonly versions: GivenVersions;
+  /** Whether anything at or under this path is reported. If this is absent, all is. */
+  overlaps?(path: string): boolean;
   /** Runs a program or a download, which the progress line counts and a cancellation stops. */
   run<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T>;
   /** As `run`, for a render in process. Only one is under way at a time, so only its provenance is in memory. */

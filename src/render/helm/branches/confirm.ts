@@ -27,7 +27,7 @@ export function confirmed(
     } = proven;
     for (const settings of new Set(proven.settings)) {
       const flags = flagsThatShow(tools, proven, [...needs, ...settings], checkSchemas);
-      if (flags && is !== 'refused') return { is, cause, at, value, flags, field };
+      if (flags && is !== 'refused' && is !== 'costly') return { is, cause, at, value, flags, field };
     }
     return [];
   });

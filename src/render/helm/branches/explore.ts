@@ -38,7 +38,7 @@ export async function explore({ context, request, chart, helm }: Release, direct
     if (tools.trials.isSpent) break;
   }
   const faults = confirmed(tools, verdicts.cases, search.needs, await loadSchemas(base.members, helm));
-  return { faults: faults, stoppedAt };
+  return { faults, stoppedAt };
 }
 
 function variantFor({ chart, members }: Release): Variant {

@@ -1,4 +1,5 @@
 /** Judges an error that stopped a template. */
+import { isMapping } from '../../../model/field.ts';
 import { originId } from '../../../model/origin.ts';
 import type { TemplateError } from '../../gotemplate/errors.ts';
 import type { Traced } from '../../gotemplate/run/traced.ts';
@@ -31,16 +32,25 @@ export function faultOfFailure(release: Release, { failed, marked }: Execution):
   const causes = [...error.causes, ...error.frames.flatMap(({ template }) => template ?? [])];
   const suspects = () => (rebinding ? [] : causes.flatMap((traced) => pathsBehind(release, traced)));
   return {
-    is: rebinding ? 'dot' : isOfChart && !isUntraced() ? 'fails' : 'refused',
+    is: rebinding ? 'dot' : isOfChart && !isUntraced() ? 'fails' : error.kind === 'limit' ? 'costly' : 'refused',
     id: originId(explained.at),
     cause: rebinding
       ? `${place === error.place ? 'this line' : 'what this line calls'} reads .${sought}, but inside \`${rebinding.block.is}\` the dot is not the chart's root`
       : explained.cause,
+    mayPass: formWanted(error),
     lacksMap: explained.lacks === 'parent',
     suspects,
     places: () => places,
     locate: () => place && fileOfSource(place.source)?.at(place),
   };
+}
+
+function formWanted({ kind, message, subject }: TemplateError): (form: unknown) => boolean {
+  if (kind !== 'execution') return () => true;
+  if (subject !== undefined || message.includes(' needs a map')) return isMapping;
+  if (message.includes(' needs a list')) return Array.isArray;
+  if (message.includes(' needs a string')) return (form) => typeof form === 'string';
+  return (form) => typeof form === 'object' || !message.startsWith('range ');
 }
 
 /** A name that is worked out may come from a made-up value. */

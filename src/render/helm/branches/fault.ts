@@ -9,15 +9,18 @@ export interface Fault {
   /**
    * `dot`: a built-in object is looked for in a dot that is not the root. `fails`: any other error of the template.
    * `yaml`: Helm cannot read the output. `refused`: `required` or `fail` stops it, or we cannot tell what Helm does.
+   * `costly`: the run met a limit.
    * The others get past Helm: `repeated`, `misplaced` and `type`.
    */
-  readonly is: 'dot' | 'fails' | 'yaml' | 'refused' | 'repeated' | 'misplaced' | 'type';
+  readonly is: 'dot' | 'fails' | 'yaml' | 'refused' | 'costly' | 'repeated' | 'misplaced' | 'type';
   /** It is equal for the same fault under other values. */
   readonly id: string;
   /** A clause, which quotes no value. */
   readonly cause: string;
   /** For a fault that gets past Helm. */
   readonly field?: BranchFault['field'];
+  /** Whether a value of this form could get past the error. */
+  readonly mayPass?: (form: unknown) => boolean;
   /** A key was looked up in a value that is not set. */
   readonly lacksMap?: boolean;
   /** The values that may be its cause, the likeliest first. */

@@ -15,6 +15,7 @@ export function branchesOf(release: Release): Branches | undefined {
   if (request.chart.kind !== 'local' || context.renderer === 'helm' || chart.files.some(({ isPacked }) => isPacked))
     return undefined;
   const directory = request.chart.path;
+  if (context.overlaps?.(directory) === false) return undefined;
   return known(chart, helm, () => {
     let search: Promise<Explored> | undefined;
     const branches = {

@@ -23,7 +23,7 @@ export interface Tools {
 /** Mends whatever stops Helm, for as long as that works. */
 export function settled(tools: Tools, start: Trial): Trial {
   let trial = start;
-  for (let count = 0; trial.stop && count < MAX_MENDS; count++) {
+  for (let count = 0; trial.stop && trial.stop.is !== 'costly' && count < MAX_MENDS; count++) {
     const next = mended(tools, trial, trial.stop);
     if (!next) break;
     trial = next;
@@ -80,6 +80,8 @@ function isOpen(path: Path, { settings, release }: Trial, fault: Fault): boolean
   const { value } = release.effective.at(...path);
   const setting = settingOf(settings, path);
   if (!setting) return isEmpty(value);
+  // A function that took the value's type has something against its content, which no other shape mends.
+  if (fault.is === 'fails' && !isEmpty(value) && /^index fails: the index|^semver/.test(fault.cause)) return false;
   // A default of `false` may only mean that there is no text.
   return (
     setting.path.length < path.length ||
@@ -96,7 +98,11 @@ function otherForms(samples: Samples, path: Path, { settings, release }: Trial, 
   // A key that is written twice can only be our doing if it is one that we chose.
   const mayHelp = (form: unknown) =>
     fault.is !== 'repeated' || isEmpty(value) || (isMapping(form) && Object.keys(form).every(isMadeUp));
-  return [...(fault.lacksMap ? [{}] : []), ...samples.formsAt(path)]
+  const [likeliest, ...others] = samples.formsAt(path);
+  // One scalar is most likely mended by another.
+  const isOfOtherSort = (form: unknown) => Number((typeof form === 'object') !== (typeof likeliest === 'object'));
+  return [...(fault.lacksMap ? [{}] : []), likeliest, ...others.sort((a, b) => isOfOtherSort(a) - isOfOtherSort(b))]
+    .filter((form) => fault.mayPass?.(form) ?? true)
     .filter((form) => is !== 'typed' || typeName(form) === typeName(value))
     .filter((form) => mayHelp(form) && JSON.stringify(form) !== JSON.stringify(value))
     .map((form) => ({ path, value: form, is, isCompanion: true }));

@@ -193,7 +193,10 @@ function linesFor(path: Path, schema: Schema | undefined): string {
 /** The fields that are needed. The optional ones have branches of their own. */
 function namesOf({ use, schema }: Clues): string[] {
   const read = [...use.fields].filter(([name]) => !BUILT_IN.test(name));
-  const needed = [...read.flatMap(([name, { isOptional }]) => (isOptional ? [] : name)), ...(schema?.required ?? [])];
+  const needed = [
+    ...read.flatMap(([name, { isOptional }]) => (isOptional && name !== 'name' ? [] : name)),
+    ...(schema?.required ?? []),
+  ];
   if (read.length) return [...new Set(needed.length ? needed : read.slice(0, 1).map(([name]) => name))];
   const names = schema?.names ?? [];
   const scalars = names.filter((name) => !/^(?:object|array)$/.test(schema?.property(name)?.types[0] ?? ''));

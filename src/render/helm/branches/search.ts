@@ -1,23 +1,17 @@
 /** Takes the branches of each template, many in one run, and hands on what goes wrong. */
-import { getOrMake, memoize, uniqueBy } from '../../../base/collections.ts';
+import { getOrMake, memoize } from '../../../base/collections.ts';
 import { basename } from '../../../base/path.ts';
 import { touches } from '../../../model/field-path.ts';
 import { functionOf } from '../../gotemplate/syntax/operands.ts';
 import type { Block, Body } from '../../gotemplate/syntax/tree.ts';
 import { fileOfSource } from '../engine/parse.ts';
 import type { NamedFile } from '../engine/templates.ts';
-import { type Fault, settingsNear } from './fault.ts';
+import type { Fault } from './fault.ts';
+import { culpritOf, type Goal, isOn, splitOffBatch } from './goals.ts';
 import { settled, type Tools } from './mend.ts';
 import { type Setting, settingOf } from './settings.ts';
 import { solve } from './solve.ts';
 import type { Test, Trial } from './trial.ts';
-
-/** A side of a block that no run has taken, and the next step towards it. */
-interface Goal {
-  readonly block: Block;
-  readonly side: boolean;
-  readonly setting: Setting;
-}
 
 /** How many settings are tried for one side of a block. A helper may be called with many values. */
 const MAX_TRIES = 6;
@@ -29,6 +23,9 @@ const isWorthTaking = memoize((body: Body): boolean => {
   );
   return nodes.length > 0 && !refuses;
 });
+
+const isGiven = ({ path }: Setting, settings: readonly Setting[]): boolean =>
+  settings.some((other) => other.path.length === path.length && touches(other.path, path));
 
 const sideOf = (block: Block, side: boolean): Body => (side ? block.body : block.otherwise);
 
@@ -93,7 +90,7 @@ export class Search {
       const first = runWith(kept);
       const trial = settled(this.#tools, first);
       mends = [...mends, ...trial.settings.slice(first.settings.length)];
-      if (!trial.stop || !kept.length || trials.isSpent) return { trial, kept };
+      if (!trial.stop || !kept.length || trials.isSpent || trial.stop.is === 'costly') return { trial, kept };
       const [culprit, worst] = culpritOf(trial, trial.stop, kept, runWith);
       if (worst.stop) this.#onFault(worst, worst.stop);
       kept = kept.filter(({ setting }) => setting !== culprit?.setting);
@@ -105,23 +102,19 @@ export class Search {
     return this.#taken.has(sideOf(block, side)) && fileOfSource(block.place.source) === file;
   }
 
-  #goalsIn({ tests }: Trial, template: NamedFile): Goal[] {
-    const isOwn = ({ block }: Test) => fileOfSource(block.place.source) === template.file;
-    for (const test of tests) if (isOwn(test)) this.#taken.add(sideOf(test.block, test.isTaken));
+  #goalsIn(trial: Trial, template: NamedFile): Goal[] {
+    for (const { block, isTaken } of trial.tests) this.#taken.add(sideOf(block, isTaken));
     const settings = new Map<string, Setting & { takes: Block[] }>();
     const goals = new Map<Body, Goal>();
-    for (const [index, test] of tests.entries()) {
-      const { block, tested, isTaken } = test;
+    for (const [index, { block, tested, isTaken }] of trial.tests.entries()) {
       const body = sideOf(block, !isTaken);
-      if (!body.length || goals.has(body) || this.#isDone(block, !isTaken, template) || !isWorthTaking(body)) continue;
-      const file = fileOfSource(block.place.source);
-      if (!isOwn(test) && !(file && !file.isPacked && basename(file.name).startsWith('_'))) continue;
+      if (!body.length || goals.has(body) || !this.#isWanted(block, !isTaken, template)) continue;
+      const setting = solve(tested, this.#tools.samples) ?? this.#throughHelper(block, trial.tests[index - 1]);
+      // A helper's side that was taken before is worth another run only for a value that is new to it.
+      if (!setting || (this.#taken.has(body) && (!isOn(setting) || isGiven(setting, trial.settings)))) continue;
+      const id = JSON.stringify([setting.path, setting.value]);
       const tried = getOrMake(this.#tried, body, () => new Set());
-      if (tried.size >= MAX_TRIES) continue;
-      const setting =
-        solve(tested, this.#tools.samples) ?? (isOwn(test) ? this.#throughHelper(test, tests[index - 1]) : undefined);
-      const id = JSON.stringify([setting?.path, setting?.value]);
-      if (!setting || tried.has(id)) continue;
+      if (tried.has(id)) continue;
       tried.add(id);
       const shared = getOrMake(settings, id, () => ({ ...setting, takes: [] }));
       shared.takes.push(block);
@@ -130,54 +123,20 @@ export class Search {
     return [...goals.values()];
   }
 
+  /** The blocks of another template that this one includes, as for a digest, wait for that template's turn. */
+  #isWanted(block: Block, side: boolean, template: NamedFile): boolean {
+    const body = sideOf(block, side);
+    if (this.#isDone(block, side, template) || (this.#tried.get(body)?.size ?? 0) >= MAX_TRIES) return false;
+    const file = fileOfSource(block.place.source);
+    const isInView = file === template.file || (file?.isPacked === false && basename(file.name).startsWith('_'));
+    return isInView && isWorthTaking(body);
+  }
+
   /** In `if include "x.enabled" .`, the helper's last condition decides. */
-  #throughHelper({ block: { place } }: Test, before: Test | undefined): Setting | undefined {
+  #throughHelper({ place }: Block, before: Test | undefined): Setting | undefined {
     const isCall = place.source.text.slice(place.start, place.end).includes('include ');
     return isCall && before && before.block.place.source !== place.source
       ? solve(before.tested, this.#tools.samples)
       : undefined;
   }
-}
-
-/** The shortest run of goals that stops Helm ends in one that is to blame. Those near the fault are tried first. */
-function culpritOf(
-  trial: Trial,
-  stop: Fault,
-  goals: readonly Goal[],
-  runWith: (some: readonly Goal[]) => Trial,
-): [Goal | undefined, Trial] {
-  const isSame = ({ stop: other }: Trial) => other?.is === stop.is && (stop.is === 'yaml' || other.id === stop.id);
-  const near = new Set(settingsNear(stop, trial.settings));
-  const likely = goals.filter(({ setting }) => near.has(setting));
-  const narrow = likely.length && likely.length < goals.length ? runWith(likely) : undefined;
-  let [worst, suspects] = narrow && isSame(narrow) ? [narrow, likely] : [trial, goals];
-  suspects = uniqueBy(suspects, ({ setting }) => setting);
-  let [good, bad] = [0, suspects.length];
-  while (bad - good > 1) {
-    const middle = (good + bad) >> 1;
-    const half = runWith(suspects.slice(0, middle));
-    if (isSame(half)) [bad, worst] = [middle, half];
-    else good = middle;
-  }
-  return [suspects[bad - 1], worst];
-}
-
-/** Goals that switch something off go together, after those that switch something on. */
-function splitOffBatch(goals: readonly Goal[]): [batch: Goal[], later: Goal[]] {
-  const isOn = ({ setting: { value } }: Goal) => Boolean(value) && !(Array.isArray(value) && !value.length);
-  const wantsOn = goals.some(isOn);
-  const [batch, later]: [Goal[], Goal[]] = [[], []];
-  const chosen = new Set<Setting>();
-  for (const goal of goals) {
-    const { setting } = goal;
-    const fits = chosen.has(setting) || (isOn(goal) === wantsOn && !conflicts(setting, chosen));
-    (fits ? batch : later).push(goal);
-    if (fits) chosen.add(setting);
-  }
-  return [batch, later];
-}
-
-function conflicts({ path }: Setting, others: Iterable<Setting>): boolean {
-  for (const other of others) if (touches(path, other.path)) return true;
-  return false;
 }

@@ -41,7 +41,7 @@ export interface Trial extends Outcome {
 
 /** For one chart. The engine's steps are counted, and not time, so that a result is the same on every machine. */
 const MAX_STEPS = 2_500_000;
-const MAX_STEPS_OF_RUN = 100_000;
+const MAX_STEPS_OF_RUN = 150_000;
 const STEPS_PER_RUN = 300;
 const CHARACTERS_PER_STEP = 20;
 const MAX_FLAWS = 50;

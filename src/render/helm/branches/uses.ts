@@ -82,7 +82,7 @@ function hint(meaning: Meaning, kind: Hint): void {
 
 /** An action that indents, or is at the margin, prints whole lines. */
 const standsAlone = ({ source: { text }, start, end }: Place): boolean =>
-  text.slice(start, end).includes('indent ') || text[start - 1] === '\n';
+  text.slice(start, end).includes('indent ') || (text[start - 1] === '\n' && text[start + 2] !== '-');
 
 class UseReader {
   readonly #bodies: Templates['bodies'];

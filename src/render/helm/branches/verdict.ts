@@ -43,7 +43,7 @@ export class Verdicts {
   }
 
   consider(trial: Trial, fault: Fault): void {
-    if (fault.is === 'refused') return;
+    if (fault.is === 'refused' || fault.is === 'costly') return;
     const { trials, samples } = this.#tools;
     if (!this.#isFirst(`${trial.source} ${fault.id}`)) return;
     if (isFedByUs({ trial, fault }, samples)) return;
