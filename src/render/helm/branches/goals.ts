@@ -12,6 +12,8 @@ export interface Goal {
   readonly setting: Setting;
 }
 
+const MAX_BATCH = 300;
+
 export const isOn = ({ value }: Setting): boolean => Boolean(value) && !(Array.isArray(value) && !value.length);
 
 /** The shortest run of goals that stops Helm ends in one that is to blame. Those near the fault are tried first. */
@@ -44,7 +46,8 @@ export function splitOffBatch(goals: readonly Goal[]): [batch: Goal[], later: Go
   const chosen = new Set<Setting>();
   for (const goal of goals) {
     const { setting } = goal;
-    const fits = chosen.has(setting) || (isOn(setting) === wantsOn && !conflicts(setting, chosen));
+    const fits =
+      chosen.has(setting) || (chosen.size < MAX_BATCH && isOn(setting) === wantsOn && !conflicts(setting, chosen));
     (fits ? batch : later).push(goal);
     if (fits) chosen.add(setting);
   }

@@ -108,8 +108,11 @@ export class Trials {
     const schema = text.includes('\nkind: CustomResourceDefinition') ? text.search(/^ +openAPIV3Schema:/m) : -1;
     const head = schema < 0 ? text : text.slice(0, schema);
     return getOrMake(this.#judged, head, () => {
-      this.#steps += head.length / CHARACTERS_PER_STEP;
-      return flawsIn(head, this.base.helm);
+      const flaws = flawsIn(head, this.base.helm);
+      // A flaw is placed by a parser that is many times slower.
+      const isFlawed = Array.isArray(flaws) && flaws.some(({ isOurs }) => !isOurs);
+      this.#steps += isFlawed ? head.length : head.length / CHARACTERS_PER_STEP;
+      return flaws;
     });
   }
 }
