@@ -18,6 +18,8 @@ export interface RenderedChart {
   readonly namespace: string;
   /** The release's name is not known, so `release-name` stands in. */
   readonly standInRelease: boolean;
+  /** The render met one of the engine's limits. */
+  readonly isStopped?: boolean | undefined;
   /** Enabled dependencies that are not vendored. */
   readonly missingDependencies: readonly MissingDependency[];
   /** The chart and app versions, those of subcharts too, and the tags of the rendered images. */

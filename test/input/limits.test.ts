@@ -40,10 +40,10 @@ describe.each([
     expect((await lint({ cwd, paths })).findings).toMatchObject(unreadable(limit));
   });
 
-  it('a large file names the limit of 16 MiB', async () => {
+  it('a large file names the limit of 64 MiB', async () => {
     const cwd = makeDirectory({ ...files, 'app/job.yaml': job() });
     truncateSync(join(cwd, 'app/job.yaml'), 64 * MIB + 1);
-    expect((await lint({ cwd, paths })).findings).toMatchObject(unreadable('limit of 16 MiB'));
+    expect((await lint({ cwd, paths })).findings).toMatchObject(unreadable('limit of 64 MiB'));
   });
 
   it('200 levels are read', async () => {
@@ -54,7 +54,7 @@ describe.each([
 
 it('holds standard input to the same size', async () => {
   const { findings } = await lint({ cwd: makeDirectory(), stdin: Buffer.alloc(64 * MIB + 1, '#') });
-  expect(findings[0].message).toContain('limit of 16 MiB');
+  expect(findings[0].message).toContain('limit of 64 MiB');
 });
 
 it('names a cycle of kustomizations', async () => {
@@ -95,6 +95,13 @@ describe('in a chart', () => {
   it('a render that writes too much names the limit', async () => {
     const cwd = makeDirectory(chart('app', { 'templates/a.yaml': `${job()}# {{ repeat ${65 * MIB} "a" }}\n` }));
     expect((await lint({ cwd })).findings).toMatchObject([{ message: expect.stringContaining('limit of 16 MiB') }]);
+  });
+
+  it('too many documents name the limit, once however many ci/ files there are', async () => {
+    const files = { 'templates/a.yaml': '{{ range 30000 }}\n---\n# a{{ end }}', 'ci/a-values.yaml': 'a: 1' };
+    const { findings, summary } = await lint({ cwd: makeDirectory(chart('app', files)) });
+    expect(findings).toMatchObject([{ message: expect.stringContaining('limit of 20,000 documents') }]);
+    expect(summary.units).toBe(1);
   });
 
   it('a helper that includes itself fails the build', async () => {

@@ -39,19 +39,17 @@ export async function renderLoaded(
   const { missingDependencies, gaps } = dependenciesOf(release);
   const lacksDependency = missingDependencies.length > 0;
   const checked = await checkRelease(release, lacksDependency);
-  const {
-    rendering,
-    failure,
-    gaps: repairs,
-  }: Install = checked.mayRender
+  const installed: Install = checked.mayRender
     ? await installWithEither(release, lacksDependency)
-    : { gaps: [], failure: checked.failure };
+    : { ...checked, gaps: [] };
+  const { rendering, failure, gaps: repairs, isStopped } = installed;
   const facts = {
     ...describe(release),
     missingDependencies,
+    isStopped,
     values: await examineValues(release, rendering?.printed),
     faults: lintChart(release, rendering),
-    branches: branchesOf(release),
+    branches: isStopped ? undefined : branchesOf(release),
   };
   const crds = request.skipCrds ? [] : attempt(() => crdsOf(release));
   if (crds instanceof Failure) return { gaps, failures: [crds], charts: [facts] };

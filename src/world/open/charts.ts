@@ -30,7 +30,11 @@ export interface OpenInputs {
 }
 
 /** With its defaults, with each `ci/*-values.yaml`, and in each way that the configuration lists. */
-export function variantsOf({ repository }: DeployContext, path: string, inputs: OpenInputs): ChartVariant[] {
+export function variantsOf(
+  { repository }: DeployContext,
+  path: string,
+  inputs: OpenInputs,
+): [ChartVariant, ...ChartVariant[]] {
   const ci = childPath(path, 'ci');
   const files = repository.tree.list(ci).filter((name) => name.endsWith('-values.yaml'));
   return [
@@ -74,7 +78,11 @@ export async function renderOpenChart(context: DeployContext, path: string, inpu
     });
   };
 
-  return Promise.all(variantsOf(context, path, inputs).map(render));
+  const [defaults, ...others] = variantsOf(context, path, inputs);
+  const first = await render(defaults);
+  // Each of the others would probably take as long to meet the same limit.
+  const isStopped = first.content.charts.some((chart) => chart.isStopped);
+  return isStopped ? [first] : [first, ...(await Promise.all(others.map(render)))];
 }
 
 const layersOf = ({ repository }: DeployContext, file: string): ValuesLayer[] =>

@@ -43,6 +43,8 @@ function renderInProcess(base: Release, variant: Variant): Output | ChartError {
   const written = execution.written
     .filter(({ file }) => !isNotes(file))
     .sort((a, b) => compareText(a.source, b.source));
+  const tooMuch = outputPastLimit(written);
+  if (tooMuch) return tooMuch;
   const documents: Document[] = [];
   for (const each of written) {
     const parsed = documentsOf(each, release.helm);
@@ -58,6 +60,21 @@ function renderInProcess(base: Release, variant: Variant): Output | ChartError {
     lookup: lookup && callOf(release, lookup),
     callsBehind: marked.some(({ mark }) => mark !== 'cluster') ? callsBehindFields(release, written, tests) : undefined,
   };
+}
+
+const MAX_DOCUMENTS = 20_000;
+const MAX_OUTPUT = 32 << 20;
+
+/** Reading a document and checking it costs far more than the steps that wrote it. */
+function outputPastLimit(written: readonly Written[]): ChartError | undefined {
+  let [documents, length] = [0, 0];
+  for (const { file, output } of written) {
+    length += output.value.length;
+    for (let at = 0; at >= 0; at = output.value.indexOf('\n---', at + 1)) documents++;
+    const limit = length > MAX_OUTPUT ? '32 MiB' : documents > MAX_DOCUMENTS ? '20,000 documents' : undefined;
+    if (limit) return { kind: 'limit', cause: `the chart writes more than the limit of ${limit}`, at: file.at(), file };
+  }
+  return undefined;
 }
 
 type Parsed = Omit<Document, 'source'>[] | ManifestFault;

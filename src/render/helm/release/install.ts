@@ -18,6 +18,8 @@ export interface Install {
   readonly failure?: Failure;
   /** The engine met something that it does not implement. */
   readonly isDeclined?: boolean;
+  /** The failure is that it met one of its limits. */
+  readonly isStopped?: boolean;
 }
 
 /**
@@ -38,7 +40,13 @@ export async function install(release: Release, renderer: Renderer, lacksDepende
     const repair =
       remedy && errors.length < MAX_REPAIRS ? repairFor(release.chart, variant, result, errors) : undefined;
     errors.push(result);
-    if (!remedy) return { gaps, failure: failureOf(release, result), isDeclined: isDeclined() };
+    if (!remedy)
+      return {
+        gaps,
+        failure: failureOf(release, result),
+        isDeclined: isDeclined(),
+        isStopped: result.kind === 'limit',
+      };
     if (!repair) return { gaps: [notRendered(release, result, remedy)], isDeclined: isDeclined() };
     const { effect, hides, file } = repair;
     getOrMake(repairs, file ?? effect, () => ({ reason: `${effect}: ${result.cause}`, remedy, at: result.at, hides }));

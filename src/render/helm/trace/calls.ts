@@ -1,5 +1,5 @@
 /** Names the calls of the clock and chance that a rendered field comes from. */
-import { getOrMake, uniqueBy } from '../../../base/collections.ts';
+import { getOrMake, memoize, uniqueBy } from '../../../base/collections.ts';
 import type { ChartCall } from '../../../model/chart.ts';
 import type { Origin, Path } from '../../../model/origin.ts';
 import { spanAt } from '../../../yaml/spans.ts';
@@ -20,6 +20,9 @@ export const callOf = (release: Release, { name, place }: Result): ChartCall => 
   packed: fileOfSource(place.source)?.isPacked ?? false,
 });
 
+/** The pieces and characters that are gone through for one render. Past this, a field gets all the calls of its template. */
+const MAX_TRACED = 5_000_000;
+
 /** `tests` has the value that each block tested last. */
 export function callsBehindFields(release: Release, written: readonly Written[], tests: ReadonlyMap<Block, Traced>) {
   const known = new Map<unknown, UnstableCall>();
@@ -30,18 +33,22 @@ export function callsBehindFields(release: Release, written: readonly Written[],
       format,
       selectedBy: selectorsOf(release, result, tests),
     }));
+  const bySource = new Map(written.map((template) => [template.source, template]));
+  const callsOf = memoize(({ marked }: Written) => [
+    ...new Set(marked.filter(({ mark }) => mark !== 'cluster').map((result) => unstableCall(result, undefined))),
+  ]);
+  let traced = 0;
   return (document: Document, path: Path): UnstableCall[] => {
-    const template = written.find(({ source }) => source === document.source) as Written;
+    const template = bySource.get(document.source) as Written;
     const { start, end } = document.span;
+    traced += template.output.pieces.length + end - start;
+    if (traced > MAX_TRACED) return callsOf(template);
     const field = spanAt(template.output.value.slice(start, end), path) ?? { start: 0, end: end - start };
-    const marks = inputsOf(template.output, { start: start + field.start, end: start + field.end })
-      .flatMap((input) => (input.is === 'mark' ? [input] : []))
-      .filter(({ result }) => result.mark !== 'cluster');
+    const calls = inputsOf(template.output, { start: start + field.start, end: start + field.end }).flatMap((input) =>
+      input.is === 'mark' && input.result.mark !== 'cluster' ? unstableCall(input.result, input.layout) : [],
+    );
     // A call that only a condition reads leaves no mark on the field.
-    const suspects = marks.length
-      ? marks
-      : template.marked.filter(({ mark }) => mark !== 'cluster').map((result) => ({ result, layout: undefined }));
-    return [...new Set(suspects.map(({ result, layout }) => unstableCall(result, layout)))];
+    return calls.length ? [...new Set(calls)] : callsOf(template);
   };
 }
 

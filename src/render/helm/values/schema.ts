@@ -9,7 +9,7 @@ import { isSchema } from '../chart/schema.ts';
 import type { HelmMajor } from '../request.ts';
 import type { Breach } from './schema/breaches.ts';
 
-export interface Complaint {
+interface Complaint {
   readonly cause: string;
   /** The effective values themselves, if it is about no single value. */
   readonly at: Field;

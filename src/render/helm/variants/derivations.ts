@@ -1,5 +1,6 @@
 /** A field derives from an input when it differs in the render that changes that input. */
 
+import { uniqueBy } from '../../../base/collections.ts';
 import { touches } from '../../../model/field-path.ts';
 import type { Derivation, Path } from '../../../model/origin.ts';
 import { differingPaths, valueAt } from '../release/documents.ts';
@@ -26,8 +27,22 @@ export interface Instability {
 const changesIn = ({ documents }: Rendering, rerender: Rerender | undefined): Path[][] =>
   documents.map(({ value }, index) => {
     const counterpart = rerender?.counterparts[index];
-    return counterpart && counterpart.value !== value ? differingPaths(value, counterpart.value) : [];
+    return counterpart && counterpart.value !== value ? fewest(differingPaths(value, counterpart.value)) : [];
   });
+
+const MAX_PATHS = 1000;
+
+/** Each field is looked for among these, so past a limit their parents stand for them. */
+function fewest(paths: Path[]): Path[] {
+  return paths.length > MAX_PATHS
+    ? fewest(
+        uniqueBy(
+          paths.map((path) => path.slice(0, -1)),
+          String,
+        ),
+      )
+    : paths;
+}
 
 /**
  * Finds the fields that depend on the clock or on chance. The marks on a field name the calls that reach it. But not all
