@@ -36,8 +36,10 @@ export async function longWork<T>(
 
 /**
  * In a run of a few seconds, Node 20 spends half its CPU optimising and inlining functions that will hardly be called
- * again. Later versions have a cheaper middle tier, and lack the first flag.
+ * again. Later versions have a cheaper middle tier, and lack the first flag. It also lets garbage grow to four times
+ * what is live, and renders make a lot of that.
  */
 function optimiseOnlyHotCode(): void {
-  if (process.versions.v8.startsWith('11.')) setFlagsFromString('--interrupt-budget=1000000 --no-turbo-inlining');
+  if (process.versions.v8.startsWith('11.'))
+    setFlagsFromString('--interrupt-budget=1000000 --no-turbo-inlining --heap-growing-percent=80');
 }

@@ -4,7 +4,8 @@ import { lineAround } from './lines.ts';
 import type { Scanned, ScannedNode } from './scan.ts';
 
 /** A sign of each case below. Few texts have any, and only those are parsed a second time. */
-const SIGNS = /\t|\\(?:\/|u[dD])|\.(?:inf|nan)\b|(?:null|[~\]}]) ?:\s|:[,\]}]|[[{,] ?:|\?(?<=[[{,][^\n"'[\]{}?]*\?)/gi;
+const SIGNS =
+  /\t|\\(?:\/|u[dD])|\.(?:inf|nan)\b|(?:null|[~\]}]) ?:\s|:[,\]}]|[[{,] ?:|\?(?<!\w\[\?)(?<=[[{,][^\n"'[\]{}?]*\?)/gi;
 
 export function mayBeRefused(text: string): boolean {
   for (const { index } of text.matchAll(SIGNS)) if (!isInBlockScalar(text, index)) return true;

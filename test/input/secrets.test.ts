@@ -130,3 +130,15 @@ describe("a chart's Secret", () => {
     expect(JSON.parse(stdout).findings[0].sourceLine).toBe(`  a: ${action('*'.repeat(VALUE.length))}`);
   });
 });
+
+it('leaves the word "password" in a message, though a chart has it as a default', async () => {
+  const written = 'apiVersion: v1\nkind: Secret\nmetadata: {name: a}\nstringData: {key: password}\n';
+  const cwd = makeRepository(
+    chart('app', {
+      'values.yaml': 'db: {passwords: a}',
+      'ci/a-values.yaml': 'db: {password: b}',
+      'templates/a.yaml': `${written}# {{ .Values.db.passwords }}\n`,
+    }),
+  );
+  expect((await synclint(cwd, [])).stdout).toContain('db.password, but it does read db.passwords');
+});

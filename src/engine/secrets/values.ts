@@ -5,6 +5,8 @@ import type { World } from '../../model/world.ts';
 
 /** Shorter values, such as `admin` or `5432`, are masked only where a Secret is written. */
 const SHORTEST_RECOGNISABLE = 6;
+/** Charts have these as defaults. Hiding one would give it away, in each key and message that holds the word. */
+const PLACEHOLDER = /^(?:password|secret)$/i;
 /** Argo CD declares clusters and repositories in Secrets. These keys only name them, and messages need to show that. */
 const PUBLIC_KEYS = ['name', 'server', 'project'];
 /** These keys of a repository's Secret are public too, since its Applications state the same values openly. */
@@ -30,7 +32,7 @@ export const valueMaskOf = memoize((world: World): ((text: string) => string) =>
   const names = values.size ? namesIn(world) : '';
   // A user or database name that is also an object's name is no secret, and hiding it would garble the message.
   const hidden = [...values]
-    .filter((value) => value.length >= SHORTEST_RECOGNISABLE && !names.includes(value))
+    .filter((value) => value.length >= SHORTEST_RECOGNISABLE && !names.includes(value) && !PLACEHOLDER.test(value))
     .sort((a, b) => b.length - a.length);
   const masked = new Map<string, string>();
   const mask = (text: string) =>
@@ -60,12 +62,14 @@ const withParts = (value: string): string[] => [
   ...Array.from(value.matchAll(CREDENTIAL), ([, , part = '']) => part.replace(/^["']|["']$/g, '')),
 ];
 
-/** The names and namespaces of objects. Those that a variable fills in are left out, since they may come from a Secret. */
+/** The names and namespaces of objects, and the directories of charts. Those that a variable fills in are left out, since they may come from a Secret. */
 function namesIn(world: World): string {
   const uses = world.units('flux').flatMap((unit) => unit.substitution.uses);
   const filled = new Set(
     uses.filter(({ path }) => path[0] === 'metadata' && path.length === 2).map(({ object }) => object),
   );
   const objects = world.clusters.flatMap((cluster) => cluster.objects).filter((object) => !filled.has(object));
-  return [...new Set(objects.flatMap(({ name, namespace }) => [name, namespace]))].join('\n');
+  const names = objects.flatMap(({ name, namespace }) => [name, namespace]);
+  const directories = world.units().flatMap(({ charts }) => charts.map(({ directory }) => directory));
+  return [...new Set([...names, ...directories])].join('\n');
 }

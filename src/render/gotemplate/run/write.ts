@@ -79,8 +79,7 @@ export class Writer {
     const { value } = tested;
     const { unknowns, onBlock } = this.#run.options;
     onBlock?.(block, tested);
-    const isUnseen = isOpaque(value) || (block.is === 'range' && value instanceof GoMap && value.isOpen);
-    if (unknowns === 'undecided' && isUnseen) return this.#undecided(block);
+    if (unknowns === 'undecided' && isUnseen(block, value)) return this.#undecided(block);
     if (block.is === 'range') return this.#range(block, tested, dot);
     return isTrue(value)
       ? this.#list(block.body, block.is === 'with' ? tested : dot)
@@ -131,6 +130,9 @@ export class Writer {
     this.#pieces.push(piece);
   }
 }
+
+const isUnseen = ({ is }: Block, value: Value | undefined): boolean =>
+  isOpaque(value) || (is === 'range' && value instanceof GoMap && value.isOpen);
 
 function placed(error: unknown, place: Place): unknown {
   // Blocks and parentheses at each of many levels of calls can fill JavaScript's stack first.
