@@ -12,7 +12,7 @@ import { checkChart } from '../../../src/render/helm/chart/validate.ts';
 import { execute } from '../../../src/render/helm/engine/execute.ts';
 import { manifestsIn } from '../../../src/render/helm/engine/manifests.ts';
 import { inHelmOrder } from '../../../src/render/helm/engine/order.ts';
-import { isNotes } from '../../../src/render/helm/engine/render.ts';
+import { isNotes } from '../../../src/render/helm/engine/templates.ts';
 import { checkRelease } from '../../../src/render/helm/release/checks.ts';
 import type { Document } from '../../../src/render/helm/release/output.ts';
 import { Release } from '../../../src/render/helm/release/release.ts';

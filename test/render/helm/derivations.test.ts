@@ -239,3 +239,30 @@ describeHelms('the marks on a value', (render) => {
     expect(data.entries().map(([, field]) => field.unknown)).toEqual([true, true, false, true]);
   });
 });
+
+describeHelms('a helper that is included again with the same dot', (render) => {
+  const twice = async (helper, between = '') => {
+    const { objects } = await render({
+      'values.yaml': 'a: old\nlist: [b, a]',
+      'templates/_a.tpl': `{{ define "inner" }}own{{ end }}{{ define "x" }}${helper}{{ end }}`,
+      'templates/b.yaml': configMap(`first: {{ include "x" . | quote }}${between}`, 'b'),
+      'templates/a.yaml': configMap('first: {{ include "x" . | quote }}', 'a'),
+    });
+    return objects.map((object) => object.at('data', 'first').value).reverse();
+  };
+
+  it.each([
+    ['{{ .Values.a }}', '', ['old', 'old']],
+    ['{{ .Values.a }}', '{{ $_ := set .Values "a" "new" }}', ['old', 'new']],
+    ['{{ .Values.a }}', '{{ $_ := mergeOverwrite .Values (dict "a" "new") }}', ['old', 'new']],
+    ['{{ $_ := set .Values "a" (print .Values.a "+") }}{{ .Values.a }}', '', ['old+', 'old++']],
+    ['{{ index . "Template" "Name" | base }}', '\nagain: {{ include "x" . }}', ['b.yaml', 'a.yaml']],
+    [
+      '{{ include "inner" . }}',
+      '\nother: {{ tpl `{{ define "inner" }}new{{ end }}{{ include "x" . }}` . }}',
+      ['own', 'own'],
+    ],
+  ])('writes what it would anew: %s, then %j', async (helper, between, texts) => {
+    expect(await twice(helper, between)).toEqual(texts);
+  });
+});

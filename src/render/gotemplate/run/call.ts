@@ -13,6 +13,9 @@ import { asText, unknownResult, wordLostBy } from './unknowns.ts';
 /** The two times that the clock can give. They differ in every part, and each part prints at its greatest width. */
 export const TIMES = [1_921_573_230, 1_956_152_873] as const;
 
+/** The functions that change an argument in place. */
+const MUTATING = new Set(['set', 'unset', 'merge', 'mergeOverwrite', 'mustMerge', 'mustMergeOverwrite', 'sortAlpha']);
+
 /** One call of a function or method. */
 export class FunctionCall implements Call {
   readonly traced: readonly Traced[];
@@ -34,6 +37,7 @@ export class FunctionCall implements Call {
   make(declared: GoFunction, isWritten: (at: number) => boolean): Traced {
     const { budget, options } = this.#run;
     if (!declared.isShallow) for (const { value } of this.traced) budget.spendOnWhole(value ?? null);
+    if (MUTATING.has(this.#name)) this.#run.noteChange();
     const word = options.unknowns === 'undecided' && unknownResult(this.#name, declared.isShallow, this.traced);
     if (word) return this.#result(word);
     try {

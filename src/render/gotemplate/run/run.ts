@@ -3,6 +3,7 @@ import { TemplateError } from '../errors.ts';
 import { Budget, MAX_DEPTH, tooDeep } from '../limits.ts';
 import { parseTemplate } from '../syntax/parse.ts';
 import { type Body, isBlank, type Place, type Template } from '../syntax/tree.ts';
+import { GoMap } from '../values.ts';
 import type { Options, Remark, RunState } from './state.ts';
 import type { Output, Result, Traced } from './traced.ts';
 import { Writer } from './write.ts';
@@ -17,6 +18,8 @@ export class Run implements RunState {
   readonly #parsed = new Map<string, Template>();
   #templates: Options['templates'];
   #depth = 0;
+  /** What each helper last wrote, and for which dot. A chart includes the same few with its root hundreds of times. */
+  #included = new Map<Body, { readonly dot: Traced['value']; readonly output: Output }>();
 
   constructor(options: Options) {
     this.options = options;
@@ -35,7 +38,20 @@ export class Run implements RunState {
     const body = this.#templates?.get(name);
     if (!body)
       throw new TemplateError('undefined-template', `no template is named "${name}"`, place, { subject: name });
-    return this.#nested(name, place, () => this.execute(body, dot));
+    const [included, marks] = [this.#included, this.marked.length];
+    const last = included.get(body);
+    if (last && last.dot === dot.value && dot.value instanceof GoMap) {
+      this.budget.spendOnText(last.output.value);
+      return last.output;
+    }
+    const output = this.#nested(name, place, () => this.execute(body, dot));
+    // If it has changed something itself, `included` is no longer in use.
+    if (this.marked.length === marks) included.set(body, { dot: dot.value, output });
+    return output;
+  }
+
+  noteChange(): void {
+    this.#included = new Map();
   }
 
   /** What the text defines holds only while it runs. */
@@ -52,15 +68,20 @@ export class Run implements RunState {
         const { body, defines } = getOrMake(this.#parsed, text, () =>
           parseTemplate({ text, caller: place }, this.options.functions, this.budget),
         );
-        if (defines.size) this.#templates = { get: (name) => preferred(defines.get(name), outer?.get(name)) };
+        if (defines.size) this.#define({ get: (name) => preferred(defines.get(name), outer?.get(name)) });
         try {
           return new Writer(this, dot).write(body, dot, template);
         } finally {
-          this.#templates = outer;
+          if (defines.size) this.#define(outer);
         }
       },
       template,
     );
+  }
+
+  #define(templates: Options['templates']): void {
+    this.#templates = templates;
+    this.noteChange();
   }
 
   #nested(name: string | undefined, place: Place, run: () => Output, template?: Traced): Output {

@@ -46,6 +46,8 @@ export interface RunState {
   readonly marked: Result[];
   /** How often each call has drawn, in the template that was started last. */
   readonly draws: Map<Place, number>;
+  /** To be called when a helper might now write something else for the same dot. */
+  noteChange(): void;
   include(name: string, dot: Traced, place: Place): Output;
   expand(template: Traced, dot: Traced, place: Place): Output;
 }

@@ -2,7 +2,8 @@
 import type { BranchFault } from '../../../model/chart.ts';
 import { unlessFailing } from '../../../model/rendered.ts';
 import { execute, type Written } from '../engine/execute.ts';
-import { documentsOf, isNotes } from '../engine/render.ts';
+import { documentsOf } from '../engine/render.ts';
+import { isNotes } from '../engine/templates.ts';
 import type { SchemaCheck } from '../values/schema.ts';
 import { stopsHelm } from './fault.ts';
 import { settled, type Tools } from './mend.ts';

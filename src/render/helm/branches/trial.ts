@@ -5,7 +5,7 @@ import type { Block } from '../../gotemplate/syntax/tree.ts';
 import { isTrue } from '../../gotemplate/values.ts';
 import { type Execution, execute, type Written } from '../engine/execute.ts';
 import type { ManifestFault } from '../engine/manifests.ts';
-import { isNotes } from '../engine/render.ts';
+import { isNotes } from '../engine/templates.ts';
 import type { Release } from '../release/release.ts';
 import type { Variant } from '../release/variant.ts';
 import { type Flaw, flawsIn } from './documents.ts';

@@ -5,7 +5,7 @@ import { Run } from '../../gotemplate/run/run.ts';
 import type { Options } from '../../gotemplate/run/state.ts';
 import { given, type Output, type Result } from '../../gotemplate/run/traced.ts';
 import type { Body } from '../../gotemplate/syntax/tree.ts';
-import { dictOf, type GoMap } from '../../gotemplate/values.ts';
+import { dictOf, GoMap } from '../../gotemplate/values.ts';
 import { apisOf, kubeVersionOf } from '../release/capabilities.ts';
 import type { Release } from '../release/release.ts';
 import type { Variant } from '../release/variant.ts';
@@ -13,7 +13,7 @@ import { versionsIn } from '../release/versions.ts';
 import { withIntegers } from '../values/integers.ts';
 import { HELM_FUNCTIONS, withoutNoValue } from './functions.ts';
 import { rootsOf } from './objects.ts';
-import { type NamedFile, templatesOfRelease } from './templates.ts';
+import { isNotes, type NamedFile, templatesOfRelease } from './templates.ts';
 
 /** What one template wrote, with its provenance. */
 export interface Written extends NamedFile {
@@ -56,13 +56,19 @@ export function execute(release: Release, variant: Variant, watch: Watch = {}): 
   const roots = rootsFor(release, variant);
   const written: Written[] = [];
   const result = (failed?: Execution['failed']) => ({ written, failed, marked: run.marked, steps: run.budget.spent });
+  let isStale = false;
   for (const named of files) {
     if (dropped?.includes(named.file) || watch.onTemplate?.(named) === false) continue;
     const root = roots.get(named.member) as GoMap;
-    root.entries.set(
-      'Template',
-      dictOf({ Name: named.source, BasePath: `${named.member.prefix}templates` }, root.type),
-    );
+    // What is included in NOTES.txt is not watched, and what has seen `.Template` holds only for one template.
+    if (isStale) run.noteChange();
+    isStale = isNotes(named.file);
+    const entries = () => {
+      isStale = true;
+      run.noteChange();
+      return dictOf({ Name: named.source, BasePath: `${named.member.prefix}templates` }).entries;
+    };
+    root.entries.set('Template', new GoMap(entries, root.type));
     const before = run.marked.length;
     try {
       const output = run.execute(bodies.get(named.source) as Body, given(root));

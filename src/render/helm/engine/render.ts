@@ -15,13 +15,12 @@ import { callOf, callsBehindFields } from '../trace/calls.ts';
 import { execute, type Written } from './execute.ts';
 import { type ManifestFault, manifestsIn } from './manifests.ts';
 import { inHelmOrder } from './order.ts';
+import { isNotes } from './templates.ts';
 
 export const engine: Renderer = {
   isEngine: true,
   render: async (release, variant) => renderInProcess(release, variant),
 };
-
-export const isNotes = ({ name }: ChartFile): boolean => name.endsWith('NOTES.txt');
 
 function renderInProcess(base: Release, variant: Variant): Output | ChartError {
   const release = attempt(() => base.withValues(variant.values));

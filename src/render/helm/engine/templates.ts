@@ -3,6 +3,7 @@ import { basename } from '../../../base/path.ts';
 import { TemplateError } from '../../gotemplate/errors.ts';
 import { preferred } from '../../gotemplate/run/run.ts';
 import type { Body } from '../../gotemplate/syntax/tree.ts';
+import type { ChartFile } from '../chart/file.ts';
 import type { Member } from '../chart/members.ts';
 import type { MemberFile, Release } from '../release/release.ts';
 import { parseFile } from './parse.ts';
@@ -26,6 +27,8 @@ const known = cachePer<readonly Member[], string, Templates>();
 /** Follows `allTemplates` and `render` of Helm's `engine` package. */
 export const templatesOfRelease = (release: Release): Templates =>
   known(release.members, [release.helm, ...release.enabled.map(({ prefix }) => prefix)].join(), () => collect(release));
+
+export const isNotes = ({ name }: ChartFile): boolean => name.endsWith('NOTES.txt');
 
 const isPartial = ({ source }: NamedFile): boolean => basename(source).startsWith('_');
 

@@ -4,8 +4,8 @@ import type { ChartCall } from '../../../model/chart.ts';
 import { functionOf } from '../../gotemplate/syntax/operands.ts';
 import type { ChartFile } from '../chart/file.ts';
 import { templatesOf } from '../chart/load.ts';
-import { isNotes } from '../engine/render.ts';
 import { commandsOfFile } from '../engine/search.ts';
+import { isNotes } from '../engine/templates.ts';
 import type { Output, UnstableCall } from '../release/output.ts';
 import type { Release } from '../release/release.ts';
 
