@@ -7,6 +7,7 @@ const SLOW = [
   'test/{cli,fetch,harness,input,integrations,planting}/**',
   'test/render/helm/**',
   'test/render/kustomize/{differential,random}.test.ts',
+  'test/render/gotemplate/{functions,generated-templates,limits,parser,readers,semver,time,writers}.test.ts',
 ];
 /** `vi.mock` cannot replace a module that an earlier file has loaded. */
 const NEEDS_ISOLATION = ['test/engine/custom-rule-limits.test.ts'];
