@@ -1,5 +1,5 @@
 // Runs real Helm with the flags of each helm/branch-fails finding in a repository, and checks that the fault shows.
-//   npm run build && node scripts/confirm-branches.mjs DIR
+//   npm run build && node scripts/confirm-branches.mjs ROOT
 import { execFileSync, spawnSync } from 'node:child_process';
 import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -9,7 +9,7 @@ import { parse, parseAllDocuments, stringify } from 'yaml';
 import { toolPath } from './lib/tools.mjs';
 
 const [root] = process.argv.slice(2);
-if (!root) throw new Error('usage: confirm-branches.mjs DIR');
+if (!root) throw new Error('usage: confirm-branches.mjs ROOT (the top of a repository)');
 const cli = fileURLToPath(new URL('../dist/cli.js', import.meta.url));
 const options = { encoding: 'utf8', maxBuffer: 1 << 28 };
 
