@@ -6,7 +6,3 @@ export function dumpDocument(value: unknown, show: (text: string) => string): st
   const replacer = (_: string, entry: unknown) => (typeof entry === 'string' ? show(entry) : entry);
   return dump(value, { lineWidth: -1, noRefs: true, replacer });
 }
-
-/** In the style of Go's YAML library, which uses double quotes and does not indent a list under its key. */
-export const dumpInGoStyle = (value: unknown): string =>
-  dump(value, { lineWidth: -1, noArrayIndent: true, quotingType: '"' });

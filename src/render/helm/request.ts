@@ -1,6 +1,7 @@
-import type { Field } from '../../model/field.ts';
+import { Field } from '../../model/field.ts';
 import type { Origin } from '../../model/origin.ts';
 import { atLeast, type Version } from '../../model/version.ts';
+import { fieldKey } from '../../snapshot/keys.ts';
 
 export interface RemoteChart {
   readonly kind: 'remote';
@@ -62,3 +63,7 @@ export interface ChartRequest {
   readonly kubeVersion?: string | undefined;
   readonly apiVersions?: readonly string[] | undefined;
 }
+
+/** Equal for requests that ask for the same render, whichever line does. */
+export const keyOfRequest = (request: ChartRequest): string =>
+  JSON.stringify({ ...request, at: undefined }, (_, value) => (value instanceof Field ? fieldKey(value) : value));

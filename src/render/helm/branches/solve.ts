@@ -1,9 +1,10 @@
 /** Works out the values that turn a condition the other way, from how its result came about. */
-import { isBuiltInGroup } from '../../../kube/kinds.ts';
+
 import type { Path } from '../../../model/origin.ts';
 import { inputsOf } from '../../gotemplate/provenance/inputs.ts';
 import { given, type Result, type Traced } from '../../gotemplate/run/traced.ts';
 import { GoMap, Integer, isTrue, Slice, type Value } from '../../gotemplate/values.ts';
+import { isBuiltInApi } from '../release/capabilities.ts';
 import { BUILT_IN, type Samples, type Shape } from './samples.ts';
 import type { Setting } from './settings.ts';
 import { wordFor } from './words.ts';
@@ -124,7 +125,7 @@ class Solver {
       const holder = pathOf(first);
       return holder && typeof second.value === 'string' ? this.#filled([...holder, second.value]) : undefined;
     }
-    if (name === 'Has' && typeof second.value === 'string' && !isBuiltInGroup(second.value.split('/')[0] ?? ''))
+    if (name === 'Has' && typeof second.value === 'string' && !isBuiltInApi(second.value))
       return { path: [second.value], value: true, is: 'api' };
     const [item] = second.value instanceof Slice ? second.value.items : [];
     if (name === 'has' && !path) return this.#compared(first, given(item), true);

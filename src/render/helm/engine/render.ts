@@ -39,9 +39,8 @@ function renderInProcess(base: Release, variant: Variant): Output | ChartError {
   });
   const followsLookup = execution.marked.some(({ mark }) => mark === 'cluster');
   if (execution.failed) return { ...explainTemplate(release, execution.failed), followsLookup };
-  const written = execution.written
-    .filter(({ file }) => !isNotes(file))
-    .sort((a, b) => compareText(a.source, b.source));
+  const inRunOrder = execution.written.filter(({ file }) => !isNotes(file));
+  const written = inRunOrder.toSorted((a, b) => compareText(a.source, b.source));
   const tooMuch = outputPastLimit(written);
   if (tooMuch) return tooMuch;
   const documents: Document[] = [];
@@ -50,7 +49,7 @@ function renderInProcess(base: Release, variant: Variant): Output | ChartError {
     if (!Array.isArray(parsed)) return explainManifest(release, each, parsed);
     for (const document of parsed) documents.push({ ...document, source: each.source });
   }
-  const marked = execution.written.filter(({ file }) => !isNotes(file)).flatMap((each) => each.marked);
+  const marked = inRunOrder.flatMap((each) => each.marked);
   const lookup = marked.find(({ mark }) => mark === 'cluster');
   return {
     documents: inHelmOrder(documents, release.helm),

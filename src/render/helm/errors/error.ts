@@ -4,7 +4,7 @@ import type { ChartFile } from '../chart/file.ts';
 
 /** Why a chart does not render. */
 export interface ChartError {
-  readonly kind: ErrorKind | 'yaml' | 'schema' | 'kubeVersion' | 'other';
+  readonly kind: ErrorKind | 'yaml' | 'schema' | 'other';
   readonly cause: string;
   readonly at: Origin;
   /** The template that was being rendered. The fault may be in a helper that it calls. */

@@ -76,7 +76,7 @@ function editsOf(file: ChartFile, release: Release, { isFlipped, upgrade }: Vari
   });
   const unserved = apiTestsIn(file).flatMap((command) => {
     const [api, [argument]] = [literalOf(command), command.args];
-    return argument && isBuiltInApi(api) && !apisOf(release).has(api)
+    return argument && api !== undefined && isBuiltInApi(api) && !apisOf(release).has(api)
       ? [{ start: argument.start, end: argument.end, text: '"unserved"' }]
       : [];
   });

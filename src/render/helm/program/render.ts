@@ -10,7 +10,7 @@ import type { Document, Output } from '../release/output.ts';
 import type { Release } from '../release/release.ts';
 import type { Renderer } from '../release/rendering.ts';
 import type { Variant } from '../release/variant.ts';
-import { integerAssignments } from '../values/merge.ts';
+import { integerAssignments } from '../values/integers.ts';
 import { usesOf } from './calls.ts';
 import { copyOf, toYaml } from './copy.ts';
 import { explainMessage } from './messages.ts';

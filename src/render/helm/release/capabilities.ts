@@ -25,5 +25,5 @@ export const apisOf = memoize((release: Release): ReadonlySet<string> => {
   return added?.length ? new Set([...builtIn, ...added]) : builtIn;
 });
 
-export const isBuiltInApi = (api: string | undefined): api is string =>
+export const isBuiltInApi = (api: string | undefined): boolean =>
   api !== undefined && isBuiltInGroup(api.split('/')[0] ?? '');

@@ -46,8 +46,8 @@ export async function checkRelease(release: Release, lacksDependency: boolean): 
   const version = kubeVersionOf(release);
   const cause = checkKubeVersion(chart, version.number);
   if (!cause) return { gaps, mayRender: true };
-  const error: ChartError = { kind: 'kubeVersion', cause, at: chart.metadata.at('kubeVersion').origin };
+  const at = chart.metadata.at('kubeVersion').origin;
   return version.assumed
-    ? { gaps: [notRendered(release, error, 'give the version with --kube-version')], mayRender: false }
-    : { gaps: [], failure: buildFailure(error.cause, error.at), mayRender: false };
+    ? { gaps: [notRendered(release, { cause, at }, 'give the version with --kube-version')], mayRender: false }
+    : { gaps: [], failure: buildFailure(cause, at), mayRender: false };
 }

@@ -67,7 +67,11 @@ function failureOf({ effective }: Release, { cause, at, value }: ChartError): Fa
   );
 }
 
-export const notRendered = ({ chart }: Release, { cause, at }: ChartError, remedy: string): Gap => ({
+export const notRendered = (
+  { chart }: Release,
+  { cause, at }: Pick<ChartError, 'cause' | 'at'>,
+  remedy: string,
+): Gap => ({
   reason: `chart ${chart.name} does not render: ${cause}`,
   remedy,
   at,

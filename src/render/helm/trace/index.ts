@@ -4,9 +4,9 @@ import { digest } from '../../../host/cache.ts';
 import type { ChartRender } from '../../../model/chart.ts';
 import { Field } from '../../../model/field.ts';
 import { type Derivation, fileOf, originId, type Path, type Render } from '../../../model/origin.ts';
-import { fieldKey } from '../../../snapshot/keys.ts';
 import { chartDigest } from '../chart/digest.ts';
 import { type Rendering, rememberRendering, renderingOf } from '../release/rendering.ts';
+import { keyOfRequest } from '../request.ts';
 import { changedInput } from './changed-input.ts';
 import { traceCaller, traceField } from './field.ts';
 
@@ -41,10 +41,6 @@ export function fieldsOf({ release, renderer, variant, documents }: Rendering, d
 
 /** The line that asks for a chart is left out, so that two units with the same chart and values share their findings. */
 function idOf({ release: { chart, request }, variant }: Rendering): string {
-  const { at: _, ...rest } = request;
-  const asked = JSON.stringify(rest, (_, value) => (value instanceof Field ? fieldKey(value) : value));
-  return digest([chartDigest(chart), originId(chart.metadata.origin), asked, String(variant.upgrade?.revision)]).slice(
-    0,
-    24,
-  );
+  const parts = [chartDigest(chart), originId(chart.metadata.origin), keyOfRequest(request)];
+  return digest([...parts, String(variant.upgrade?.revision)]).slice(0, 24);
 }

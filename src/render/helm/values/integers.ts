@@ -2,19 +2,28 @@ import type { Field, Mapping } from '../../../model/field.ts';
 import { originId, type Path } from '../../../model/origin.ts';
 import { causedBy, setIn } from '../../../model/write.ts';
 import type { ValuesLayer } from '../request.ts';
+import { spellPath } from './merge.ts';
 import { parseAssignments } from './set-flag.ts';
+
+const numbersSetBy = (layers: readonly ValuesLayer[]): [Path, Field][] =>
+  layers
+    .flatMap((layer) => (layer.kind === 'set' ? parseAssignments(layer.kind, layer.assignment) : []))
+    .flatMap(({ path, value }) => [...value.leaves(path)])
+    .filter(([, leaf]) => leaf.number() !== undefined);
+
+/** The `helm` program gets its values as a file, which gives floats. These assignments restore the integers of `--set`. */
+export const integerAssignments = (layers: readonly ValuesLayer[], values: Field): string[] =>
+  numbersSetBy(layers)
+    .filter(([path, leaf]) => values.at(...path).value === leaf.value)
+    .map(([path, leaf]) => `${spellPath(path)}=${leaf.value}`);
 
 /**
  * The effective values, with a `bigint` for each number that `--set` gave. That is an `int64` in Go, where any other
  * number is a float, and a million prints as `1e+06`.
  */
 export function withIntegers(effective: Field, layers: readonly ValuesLayer[]): Mapping {
-  const numbers = layers
-    .flatMap((layer) => (layer.kind === 'set' ? parseAssignments(layer.kind, layer.assignment) : []))
-    .flatMap(({ path, value }) => [...value.leaves(path)])
-    .filter(([, leaf]) => leaf.number() !== undefined);
   let result = effective;
-  for (const [path, leaf] of numbers) {
+  for (const [path, leaf] of numbersSetBy(layers)) {
     for (const place of placesOf(path, effective)) {
       const field = effective.at(...place);
       if (field.value === leaf.value && originId(field.origin) === originId(leaf.origin))

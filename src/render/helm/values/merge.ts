@@ -49,12 +49,3 @@ export const spellPath = (path: Path): string =>
     .map((key) => (typeof key === 'number' ? `[${key}]` : `.${key.replace(/[\\.,=[]/g, '\\$&')}`))
     .join('')
     .slice(1);
-
-/** A values file gives floats, which print as `1e+06`. These assignments restore the integers that `--set` gave. */
-export function integerAssignments(layers: readonly ValuesLayer[], values: Field): string[] {
-  return layers
-    .flatMap((layer) => (layer.kind === 'set' ? parseAssignments(layer.kind, layer.assignment) : []))
-    .flatMap(({ path, value }) => [...value.leaves(path)])
-    .filter(([path, leaf]) => leaf.number() !== undefined && values.at(...path).value === leaf.value)
-    .map(([path, leaf]) => `${spellPath(path)}=${leaf.value}`);
-}
