@@ -61,26 +61,22 @@ export function compile(pattern: string, call: Call): RE2JS | null {
   return compiled;
 }
 
-/** Charges for each character that re2js reads. A search for all matches may read the rest of the text for each. */
-class MeteredText extends String {
-  readonly #spend: (characters: number) => void;
-
-  constructor(text: string, spend: (characters: number) => void) {
-    super(text);
-    this.#spend = spend;
-  }
-
-  override charCodeAt(at: number): number {
-    this.#spend(1);
-    return super.charCodeAt(at);
-  }
-
-  override indexOf(part: string, from = 0): number {
-    const at = super.indexOf(part, from);
-    this.#spend(((at < 0 ? this.length : at) - from) / 20);
-    return at;
-  }
-}
+/**
+ * Charges for each character that re2js reads. A search for all matches may read the rest of the text for each.
+ * It must be no subclass of `String`: declaring one makes V8 look up every method of every string the slow way.
+ */
+const metered = (text: string, spend: (characters: number) => void): string =>
+  Object.assign(text, {
+    charCodeAt(at: number): number {
+      spend(1);
+      return text.charCodeAt(at);
+    },
+    indexOf(part: string, from = 0): number {
+      const at = text.indexOf(part, from);
+      spend(((at < 0 ? text.length : at) - from) / 20);
+      return at;
+    },
+  });
 
 /** re2js looks for the plain text that a pattern starts with by `indexOf`, so most of a large text costs next to nothing. */
 const PLAIN_START = /^[^\\.+*?()|[\]{}^$]{4}[^|]*$/;
@@ -91,9 +87,7 @@ export function* matchesOf(pattern: RE2JS, text: string, limit: number, call: Ca
   const spend = (characters: number) => call.spend(characters * weight);
   const isMetered = limit !== 1 && text.length * weight > 20;
   if (!isMetered || !PLAIN_START.test(pattern.pattern())) spend(text.length);
-  const matcher = pattern.matcher(
-    isMetered ? (new MeteredText(decoded(text), spend) as unknown as string) : decoded(text),
-  );
+  const matcher = pattern.matcher(isMetered ? metered(decoded(text), spend) : decoded(text));
   let [at, previousEnd, count] = [0, -1, 0];
   while (count !== limit && at <= text.length && matcher.find(at)) {
     call.spend(2);
