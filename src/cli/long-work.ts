@@ -41,5 +41,7 @@ export async function longWork<T>(
  */
 function optimiseOnlyHotCode(): void {
   if (process.versions.v8.startsWith('11.'))
-    setFlagsFromString('--interrupt-budget=1000000 --no-turbo-inlining --no-allocation-site-pretenuring --no-parallel-scavenge --heap-growing-percent=80');
+    setFlagsFromString(
+      '--interrupt-budget=1000000 --no-turbo-inlining --no-allocation-site-pretenuring --no-parallel-scavenge --heap-growing-percent=80',
+    );
 }

@@ -86,14 +86,14 @@ function parseWhole(written: string): unknown {
   return value;
 }
 
-/** An empty item, and how far the dash on the next line is indented. */
-const EMPTY_ITEM = /^([- ]* )-(?=[ \r]*\n(?:[ \r]*(?:#.*\r?)?\n){0,100}( *)-\s)/gm;
+/** An empty item, and how far its dash and the next line's are indented. It starts at the dash, as few lines have one. */
+const EMPTY_ITEM = /-(?=[ \r]*\n)(?<=^([- ]* )-)(?=[ \r]*\n(?:[ \r]*(?:#.*\r?)?\n){0,100}( *)-\s)/gm;
 
 /** After an empty item, js-yaml adds the next item of an outer list to the inner one. A null that is written ends it. */
 function withEmptyItemsFilled(text: string): string {
   const dashes = [...text.matchAll(EMPTY_ITEM)]
     .filter(([, lead = '', next = '']) => next.length < lead.length)
-    .map(({ 0: item, index }) => index + item.length);
+    .map(({ index }) => index + 1);
   if (!dashes.length || text.length > MAX_NODES) return text;
   const { nodes, fault } = scan(text);
   const isText = new Uint8Array(text.length).fill(1, fault?.offset ?? text.length);

@@ -1,4 +1,5 @@
 import { type LoadOptions, loadAll, YAMLException } from 'js-yaml';
+import { BoundedMap, getOrMake } from '../base/collections.ts';
 import { Field, isMapping } from '../model/field.ts';
 import type { Origin } from '../model/origin.ts';
 import { buildFailure, Failure } from '../model/rendered.ts';
@@ -26,8 +27,17 @@ const withRepeats = new WeakSet<object>();
 /** Whether a document comes from a text in which some key is repeated. */
 export const mayRepeatKey = (value: unknown): boolean => isMapping(value) && withRepeats.has(value);
 
+/** A chart's CRDs are its largest files by far, and a template may parse them too. */
+const LARGE = 30_000;
+const large = new BoundedMap<string, readonly unknown[]>(20);
+
 /** The value of each document, `null` for an empty one. Throws a `YamlError`. */
-export function parseValues(written: string, dialect: Dialect): unknown[] {
+export const parseValues = (text: string, dialect: Dialect): readonly unknown[] =>
+  dialect === 'kubectl' && text.length > LARGE
+    ? getOrMake(large, text, () => parseAnew(text, dialect))
+    : parseAnew(text, dialect);
+
+function parseAnew(written: string, dialect: Dialect): unknown[] {
   const text = normalised(written);
   // Only a large text can hold enough nodes to exhaust memory before it is measured.
   const counter = text.length > MAX_NODES ? nodeCounter() : undefined;

@@ -1,6 +1,6 @@
 /** How a template function is declared. The evaluator checks and converts its arguments, as Go does by reflection. */
 import type { Mapping } from '../../model/field.ts';
-import type { Traced } from './run/traced.ts';
+import type { Output, Traced } from './run/traced.ts';
 import type { GoFunction, GoMap, IntegerType, Parameter, Struct, Value } from './values.ts';
 
 /** What a function gets for a parameter of each Go type. */
@@ -41,9 +41,9 @@ export interface Call {
   /** Charges work that the sizes of the arguments and the result do not show. One step is about a microsecond. */
   spend(steps: number): void;
   /** Runs a named template. What it writes keeps its provenance if the function returns it. */
-  include(name: string, dot: Traced): Traced;
+  include(name: string, dot: Traced): Output;
   /** Runs a text as a template, which may call all others. */
-  expand(text: Traced, dot: Traced): Traced;
+  expand(text: Traced, dot: Traced): Output;
 }
 
 export type Functions = ReadonlyMap<string, GoFunction>;

@@ -77,19 +77,27 @@ export function fromJson(text: string): Value {
   }
 }
 
-/** Parsed data as Go decodes it from JSON. What an alias of YAML shares is copied, since a template may change it. */
+/**
+ * Parsed data as Go decodes it from JSON. What an alias of YAML shares is copied, since a template may change it. Only
+ * the maps that are looked into are copied, since a chart may parse a whole CRD for its name.
+ */
 export function decoded(root: unknown): Value {
-  let count = 0;
+  checkCount(countParts(root, 0));
+  return converted(root);
+}
 
-  function convert(data: unknown, depth: number): Value {
-    checkCount(++count);
-    if (typeof data === 'string') return wellFormed(data);
-    if (data === Infinity || data === -Infinity) throw new Declined('a number in JSON that is too large for a float64');
-    if (typeof data !== 'object' || data === null) return data as Value;
-    if (depth > MAX_DEPTH) throw tooDeep();
-    if (Array.isArray(data)) return new Slice(data.map((item) => convert(item, depth + 1)));
-    return new GoMap(new Map(Object.entries(data).map(([key, item]) => [wellFormed(key), convert(item, depth + 1)])));
-  }
+function countParts(data: unknown, depth: number): number {
+  if (data === Infinity || data === -Infinity) throw new Declined('a number in JSON that is too large for a float64');
+  if (typeof data !== 'object' || data === null) return 1;
+  if (depth > MAX_DEPTH) throw tooDeep();
+  let count = 1;
+  for (const part of Object.values(data)) count += countParts(part, depth + 1);
+  return count;
+}
 
-  return convert(root, 0);
+function converted(data: unknown): Value {
+  if (typeof data === 'string') return wellFormed(data);
+  if (typeof data !== 'object' || data === null) return data as Value;
+  if (Array.isArray(data)) return new Slice(data.map(converted));
+  return new GoMap(() => new Map(Object.entries(data).map(([key, item]) => [wellFormed(key), converted(item)])));
 }

@@ -7,7 +7,7 @@ import type { Operand, Place } from '../syntax/tree.ts';
 import { type GoFunction, GoMap, type Value } from '../values.ts';
 import { ArgumentError, argumentsFor } from './arguments.ts';
 import type { RunState } from './state.ts';
-import { entryOf, isTraced, noteWrite, type Result, type Traced } from './traced.ts';
+import { entryOf, isTraced, noteWrite, type Output, type Result, type Traced } from './traced.ts';
 import { asText, unknownResult, wordLostBy } from './unknowns.ts';
 
 /** The two times that the clock can give. They differ in every part, and each part prints at its greatest width. */
@@ -77,11 +77,11 @@ export class FunctionCall implements Call {
     this.#run.budget.spend(steps);
   }
 
-  include(name: string, dot: Traced): Traced {
+  include(name: string, dot: Traced): Output {
     return this.#run.include(name, dot, this.#action);
   }
 
-  expand(text: Traced, dot: Traced): Traced {
+  expand(text: Traced, dot: Traced): Output {
     return this.#run.expand(text, dot, this.#action);
   }
 

@@ -5,7 +5,7 @@ import type { Command, Operand, Pipeline, Place } from '../syntax/tree.ts';
 import { Bytes, describe, type GoFunction, GoMap, isTrue, Struct, type Value } from '../values.ts';
 import { FunctionCall } from './call.ts';
 import type { RunState } from './state.ts';
-import { type Entry, entryOf, type Traced } from './traced.ts';
+import { type Entry, entryOf, type Traced, withoutNil } from './traced.ts';
 
 const NO_OPERANDS: readonly Operand[] = [];
 const VARIABLES_PER_STEP = 50;
@@ -25,10 +25,7 @@ export class Evaluator {
 
   pipeline(pipeline: Pipeline, dot: Traced): Traced {
     let result: Traced | undefined;
-    for (const command of pipeline.commands) {
-      result = this.#command(command, result, dot, pipeline.place);
-      if (result.value === null) result = { ...result, value: undefined } as Traced;
-    }
+    for (const command of pipeline.commands) result = withoutNil(this.#command(command, result, dot, pipeline.place));
     for (const name of pipeline.variables) this.bind(pipeline, name, result as Traced);
     return result as Traced;
   }

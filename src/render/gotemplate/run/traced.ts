@@ -60,6 +60,22 @@ export interface Piece {
 
 export const given = (value: Value | undefined): Given => ({ is: 'given', value });
 
+/** A nil as Go hands it on, which is as no value at all. */
+export function withoutNil(traced: Traced): Traced {
+  if (traced.value !== null) return traced;
+  if (traced.is !== 'entry') return { ...traced, value: undefined } as Traced;
+  // Half of all conditions come here, and a spread would give V8 one more shape to tell apart.
+  const { of, key, place, written } = traced;
+  return { is: 'entry', value: undefined, of, key, place, written };
+}
+
+export const withText = ({ pieces, template }: Output, value: string): Output => ({
+  is: 'output',
+  value,
+  pieces,
+  template,
+});
+
 export const isTraced = (result: Value | Traced): result is Traced =>
   typeof result === 'object' && result !== null && 'is' in result;
 

@@ -3,7 +3,7 @@ import { TemplateError } from '../errors.ts';
 import { type Budget, MAX_NESTING } from '../limits.ts';
 import { unquote } from './constants.ts';
 import { type Lexeme, Lexer } from './lexer.ts';
-import { type Names, PipelineParser, tooNested } from './pipeline.ts';
+import { fitted, type Names, PipelineParser, tooNested } from './pipeline.ts';
 import { type Block, type Body, isBlank, type Node, type Source, type Template } from './tree.ts';
 import { Variables } from './variables.ts';
 
@@ -42,12 +42,13 @@ class Parser {
   }
 
   /** Up to the next `else` or `end` of this level. */
-  #list(scope: Scope): { nodes: Node[]; closer?: Tokens } {
+  #list(scope: Scope): { nodes: Body; closer?: Tokens } {
     const nodes: Node[] = [];
     for (let lexeme = this.#lexer.next(); lexeme; lexeme = this.#lexer.next()) {
       this.#budget?.spend(lexeme.is === 'text' ? STEPS_PER_TEXT : lexeme.place.end - lexeme.place.start);
       if (lexeme.is === 'text') nodes.push(lexeme);
-      else if (keywordOf(lexeme) === 'else' || keywordOf(lexeme) === 'end') return { nodes, closer: lexeme };
+      else if (keywordOf(lexeme) === 'else' || keywordOf(lexeme) === 'end')
+        return { nodes: fitted(nodes), closer: lexeme };
       else if (keywordOf(lexeme) === 'define') this.#define(lexeme, scope);
       else nodes.push(this.#action(lexeme, scope));
     }
@@ -106,7 +107,7 @@ class Parser {
     return { is, place: action.place, pipeline, body, otherwise };
   }
 
-  #otherwise(is: Block['is'], opener: Tokens, closer: Tokens | undefined, scope: Scope): Node[] {
+  #otherwise(is: Block['is'], opener: Tokens, closer: Tokens | undefined, scope: Scope): Body {
     if (!closer || keywordOf(closer) !== 'else') {
       expectEnd(closer, opener);
       return [];

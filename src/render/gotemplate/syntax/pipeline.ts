@@ -6,7 +6,7 @@ import type { Command, Constant, Operand, Pipeline, Place } from './tree.ts';
 import type { Variables } from './variables.ts';
 
 const KEYWORDS = new Set(['block', 'break', 'continue', 'define', 'else', 'end', 'if', 'range', 'template', 'with']);
-const NO_KEYS: readonly string[] = [];
+const NONE: readonly never[] = [];
 
 /** The names that an action may use. */
 export interface Names {
@@ -16,6 +16,9 @@ export interface Names {
 
 export const tooNested = (place: Place): TemplateError =>
   new TemplateError('limit', `it nests deeper than the limit of ${MAX_NESTING} levels`, place);
+
+/** A tree is kept for the whole run, and an array that has grown by `push` has room for sixteen more items. */
+export const fitted = <T>(items: readonly T[]): readonly T[] => (items.length ? items.slice() : NONE);
 
 /** Reads the tokens of one action, as `pipeline` of Go's `parse.go` does. */
 export class PipelineParser {
@@ -51,7 +54,7 @@ export class PipelineParser {
       if (takesNoKeys(command.head)) throw this.#error('only a function can be piped to');
       commands.push(command);
     }
-    return { place: this.#place, variables, assigns, commands };
+    return { place: this.#place, variables: fitted(variables), assigns, commands: fitted(commands) };
   }
 
   #declaration(maxVariables: number): Pick<Pipeline, 'variables' | 'assigns'> {
@@ -75,7 +78,7 @@ export class PipelineParser {
       if (this.#isAdjacent()) throw this.#unexpected();
       args.push(this.#operand(depth));
     }
-    return { head, args };
+    return { head, args: fitted(args) };
   }
 
   #operand(depth: number): Operand {
@@ -88,11 +91,14 @@ export class PipelineParser {
       const keys = this.#keys();
       return { is: 'group', source, start, end: this.#end(), pipeline, keys };
     }
-    if (text === '.') return { is: 'variable', source, start, end, name: '.', keys: NO_KEYS };
+    if (text === '.') return { is: 'variable', source, start, end, name: '.', keys: NONE };
     const literal = this.#literal(text);
-    if (literal) return { is: 'constant', source, start, end, ...literal };
+    if (literal) {
+      const { value, integer, float } = literal;
+      return { is: 'constant', value, source, start, end, integer, float };
+    }
     const is = this.#kindOfName(text);
-    const keys = text[0] === '.' ? [text.slice(1), ...this.#keys()] : this.#keys();
+    const keys = text[0] === '.' ? this.#keys([text.slice(1)]) : this.#keys();
     return { is, source, start, end: this.#end(), name: text[0] === '.' ? '.' : text, keys };
   }
 
@@ -115,13 +121,12 @@ export class PipelineParser {
     return readNumber(text) ?? this.#refuse(`${text} is not a number`);
   }
 
-  #keys(): readonly string[] {
-    const keys: string[] = [];
+  #keys(keys: string[] = []): readonly string[] {
     while (this.#isAdjacent() && /^\.\D/.test(this.#peek())) {
       keys.push(this.#peek().slice(1));
       this.#index++;
     }
-    return keys.length ? keys : NO_KEYS;
+    return fitted(keys);
   }
 
   /** No space stands between the last token and the next. */

@@ -1,5 +1,6 @@
 /** Makes up values. */
 
+import { getOrMake } from '../../../base/collections.ts';
 import { jsonSchemaDialect, Schema } from '../../../kube/schema/schema.ts';
 import { type Field, isMapping, type Mapping } from '../../../model/field.ts';
 import type { Key, Path } from '../../../model/origin.ts';
@@ -41,6 +42,7 @@ export class Samples {
   readonly #uses: Use;
   readonly #defaults: Field;
   readonly #schema: Schema | undefined;
+  readonly #made = new Map<string, unknown>();
 
   constructor(release: Release) {
     this.#uses = usesIn(templatesOfRelease(release));
@@ -50,7 +52,7 @@ export class Samples {
 
   /** A value that counts as true, of the given shape or else of the likeliest. */
   at(path: Path, shape?: Shape): unknown {
-    return sample(this.#cluesAt(path), shape);
+    return getOrMake(this.#made, JSON.stringify([shape, path]), () => sample(this.#cluesAt(path), shape));
   }
 
   /** One of each form that a template could expect, the likeliest first. */

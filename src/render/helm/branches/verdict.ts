@@ -143,9 +143,15 @@ function withOneEntry(value: unknown): unknown {
   return Object.fromEntries(entries.map(([key, child]) => [key, withOneEntry(child)]));
 }
 
-/** A parser may stop at another line once the lines around a fault change. */
+/** A parser may stop at another line once the lines around a fault change, and an object may be of another kind. */
 const sameIn = ({ faults }: Trial, fault: Fault): Fault | undefined =>
-  faults.find(({ is, id }) => is === fault.is && (is === 'yaml' || id === fault.id));
+  faults.find(({ is, id }) => is === fault.is && (is === 'yaml' || id === fault.id)) ??
+  faults.find((other) => other.is === 'repeated' && fault.is === 'repeated' && isWrittenAlike(other, fault));
+
+function isWrittenAlike(one: Fault, other: Fault): boolean {
+  const [places, others] = [one.places(), other.places()];
+  return places.length === others.length && places.every((place, at) => place === others[at]);
+}
 
 /** An error or a wrong type that a made-up or missing value feeds may always come from that value. */
 function isFedByUs({ trial: { settings, release }, fault }: Case, samples: Samples): boolean {

@@ -1,17 +1,7 @@
 /** `.Chart`, which is a struct in Helm 3 and a map in Helm 4. */
 import type { Mapping } from '../../../model/field.ts';
 import { fromData, STRINGS } from '../../gotemplate/data.ts';
-import {
-  dictOf,
-  GoMap,
-  isTrue,
-  LIST,
-  Slice,
-  STRING_LIST,
-  STRING_MAP,
-  Struct,
-  type Value,
-} from '../../gotemplate/values.ts';
+import { GoMap, isTrue, LIST, Slice, STRING_LIST, STRING_MAP, Struct, type Value } from '../../gotemplate/values.ts';
 import { keptDependencies, keyOfDependency, keyOfMember, type Member } from '../chart/members.ts';
 import { METADATA, type Shape, type StructShape } from '../chart/metadata.ts';
 import type { HelmMajor } from '../request.ts';
@@ -25,12 +15,12 @@ export function chartObject(
   helm: HelmMajor,
   versionOf?: VersionOf,
 ): Value {
-  const fields = () => ({
-    ...fieldsOf(metadataOf(member, enabled, versionOf), METADATA, helm),
-    IsRoot: !member.parent,
-  });
-  if (helm === 4) return new GoMap(() => new Map(Object.entries(fields())));
-  return new Struct({ name: 'struct { chart.Metadata; IsRoot bool }', toJson: jsonOf(METADATA) }, fields());
+  const fields = () => fieldsOf(metadataOf(member, enabled, versionOf), METADATA, helm).set('IsRoot', !member.parent);
+  if (helm === 4) return new GoMap(fields);
+  return new Struct(
+    { name: 'struct { chart.Metadata; IsRoot bool }', toJson: jsonOf(METADATA) },
+    Object.fromEntries(fields()),
+  );
 }
 
 /** `Chart.yaml` as `ProcessDependencies` leaves it. */
@@ -58,8 +48,11 @@ function metadataOf(member: Member, enabled: ReadonlySet<Member>, versionOf: Ver
   };
 }
 
-const fieldsOf = (data: Mapping | null, { fields }: StructShape, helm: HelmMajor): Record<string, Value> =>
-  Object.fromEntries(fields.map(([key, name, shape]) => [name, convert(data?.[key], shape, helm)]));
+function fieldsOf(data: Mapping | null, { fields }: StructShape, helm: HelmMajor): Map<string, Value> {
+  const values = new Map<string, Value>();
+  for (const [key, name, shape] of fields) values.set(name, convert(data?.[key], shape, helm));
+  return values;
+}
 
 /** Helm 4's `structToMap` makes a map of each struct, and a list that is never nil of each slice. */
 function convert(data: unknown, shape: Shape, helm: HelmMajor): Value {
@@ -71,9 +64,10 @@ function convert(data: unknown, shape: Shape, helm: HelmMajor): Value {
     return new GoMap(data ? new Map(entries) : null, STRING_MAP);
   }
   if ('struct' in shape) {
-    const fields = fieldsOf(data as Mapping | null, shape, helm);
-    if (helm === 4) return dictOf(fields);
-    return new Struct({ name: `*chart.${shape.struct}`, isPointer: true, toJson: jsonOf(shape) }, fields);
+    const fields = () => fieldsOf(data as Mapping | null, shape, helm);
+    if (helm === 4) return new GoMap(fields);
+    const type = { name: `*chart.${shape.struct}`, isPointer: true, toJson: jsonOf(shape) };
+    return new Struct(type, Object.fromEntries(fields()));
   }
   const { list } = shape;
   const items = Array.isArray(data) ? data.map((item) => convert(item, list, helm)) : null;

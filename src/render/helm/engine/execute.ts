@@ -3,7 +3,7 @@ import { isUnknown } from '../../../model/unknown.ts';
 import { TemplateError } from '../../gotemplate/errors.ts';
 import { Run } from '../../gotemplate/run/run.ts';
 import type { Options } from '../../gotemplate/run/state.ts';
-import { given, type Output, type Result } from '../../gotemplate/run/traced.ts';
+import { given, type Output, type Result, withText } from '../../gotemplate/run/traced.ts';
 import type { Body } from '../../gotemplate/syntax/tree.ts';
 import { dictOf, GoMap } from '../../gotemplate/values.ts';
 import { apisOf, kubeVersionOf } from '../release/capabilities.ts';
@@ -33,6 +33,8 @@ export interface Execution {
 }
 
 export interface Watch extends Pick<Options, 'onBlock' | 'onKey' | 'maxSteps'> {
+  /** The templates to run, if not all. */
+  readonly only?: readonly NamedFile[];
   /** Called before each template, which runs unless it gives `false`. */
   onTemplate?(template: NamedFile): boolean;
 }
@@ -57,7 +59,7 @@ export function execute(release: Release, variant: Variant, watch: Watch = {}): 
   const written: Written[] = [];
   const result = (failed?: Execution['failed']) => ({ written, failed, marked: run.marked, steps: run.budget.spent });
   let isStale = false;
-  for (const named of files) {
+  for (const named of watch.only ?? files) {
     if (dropped?.includes(named.file) || watch.onTemplate?.(named) === false) continue;
     const root = roots.get(named.member) as GoMap;
     // What is included in NOTES.txt is not watched, and what has seen `.Template` holds only for one template.
@@ -72,9 +74,12 @@ export function execute(release: Release, variant: Variant, watch: Watch = {}): 
     const before = run.marked.length;
     try {
       const output = run.execute(bodies.get(named.source) as Body, given(root));
+      const { member, file, source } = named;
       written.push({
-        ...named,
-        output: { ...output, value: withoutNoValue(output.value) },
+        member,
+        file,
+        source,
+        output: withText(output, withoutNoValue(output.value)),
         marked: run.marked.slice(before),
       });
     } catch (error) {

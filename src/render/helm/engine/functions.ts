@@ -5,7 +5,7 @@ import { Demand } from '../../gotemplate/errors.ts';
 import { type Call, type Functions, fn, functionsOf, shallow } from '../../gotemplate/function.ts';
 import { BUILTINS } from '../../gotemplate/functions/builtins.ts';
 import { SPRIG } from '../../gotemplate/functions/sprig/index.ts';
-import type { Traced } from '../../gotemplate/run/traced.ts';
+import { type Output, type Traced, withoutNil, withText } from '../../gotemplate/run/traced.ts';
 import { NO_VALUE } from '../../gotemplate/run/write.ts';
 import type { Value } from '../../gotemplate/values.ts';
 import type { HelmMajor } from '../request.ts';
@@ -14,14 +14,11 @@ import { formatsOf } from './formats.ts';
 /** Helm lets a missing value print as Go does, and then takes that text out. */
 export const withoutNoValue = (text: string): string => text.replaceAll(NO_VALUE, '');
 
-/** Go passes a nil on to a template as no value at all. */
-function dotOf({ traced: [, dot] }: Call): Traced {
-  return (dot?.value === null ? { ...dot, value: undefined } : dot) as Traced;
-}
+const dotOf = ({ traced: [, dot] }: Call): Traced => withoutNil(dot as Traced);
 
-function tpl(_text: string, _dot: Value, call: Call): Traced {
+function tpl(_text: string, _dot: Value, call: Call): Output {
   const output = call.expand(call.traced[0] as Traced, dotOf(call));
-  return { ...output, value: withoutNoValue(String(output.value)) } as Traced;
+  return withText(output, withoutNoValue(output.value));
 }
 
 function required(message: string, value: Value): Value {

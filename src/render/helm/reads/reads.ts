@@ -90,8 +90,10 @@ export class Reads {
 
   /** The keys that the chart spells out below a value. */
   keysBelow({ paths }: Reach): string[] {
-    const children = paths.flatMap((path) => [...path.children]);
-    return [...new Set(children.flatMap(([key, child]) => (key !== EACH && this.#marks.named.has(child) ? key : [])))];
+    const keys = new Set<string>();
+    for (const { children } of paths)
+      for (const [key, child] of children) if (key !== EACH && this.#marks.named.has(child)) keys.add(key);
+    return [...keys];
   }
 
   /** Where the chart spells out the last key of a value, if it does. */

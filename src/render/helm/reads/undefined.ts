@@ -1,7 +1,7 @@
 /** Finds the values that a chart's templates read and that neither its defaults nor its documents define. */
 import { memoize } from '../../../base/collections.ts';
 import type { KeyPattern, UndefinedValue } from '../../../model/chart.ts';
-import { type Field, isMapping } from '../../../model/field.ts';
+import { type Field, isMapping, type Mapping } from '../../../model/field.ts';
 import { dotted } from '../../../model/field-path.ts';
 import type { Path } from '../../../model/origin.ts';
 import { isUnknown } from '../../../model/unknown.ts';
@@ -37,7 +37,8 @@ const documentedIn = memoize((chart: Chart): ReadonlySet<string> => {
 export function holds(value: unknown, [key, ...rest]: KeyPattern): boolean {
   if (key === undefined || isUnknown(value)) return value !== undefined;
   if (typeof value !== 'object' || value === null) return false;
-  return Object.entries(value).some(([name, entry]) => (key === null || key === name) && holds(entry, rest));
+  if (key === null) return Object.values(value).some((entry) => holds(entry, rest));
+  return Object.hasOwn(value, key) && holds((value as Mapping)[key], rest);
 }
 
 /** Those that a render printed. */
