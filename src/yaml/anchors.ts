@@ -1,8 +1,8 @@
 /** Anchors and aliases, which are gone once a text is parsed into values. */
-import { type Document, isAlias, isNode, type Node, parseAllDocuments, parseDocument } from 'yaml';
+import { type Document, isAlias, isNode, type Node, parseAllDocuments } from 'yaml';
 import { cachePer } from '../base/collections.ts';
-import type { Origin, Path } from '../model/origin.ts';
-import { AS_WRITTEN, entriesOf, itemsOf, kindOf, nodesIn, scalarText } from './nodes.ts';
+import type { Origin } from '../model/origin.ts';
+import { AS_WRITTEN, entriesOf, itemsOf, nodesIn, scalarText } from './nodes.ts';
 
 export interface AliasedDocument {
   readonly root: unknown;
@@ -23,37 +23,6 @@ export function parseLastDocument(text: string): AliasedDocument {
   return { root: valid?.contents, resolve: (node) => (isAlias(node) ? aliases.get(node) : node) };
 }
 
-export interface AnchorOnPath {
-  readonly anchor: string;
-  /** How many keys of the path lead to it. */
-  readonly depth: number;
-}
-
-/**
- * Parses a document, and gives a function that lists the anchors on the keys and list items along a path, outermost
- * first. The anchor of a mapping's first key also counts for the list item or the document that the mapping is.
- */
-export function anchorFinder(text: string): (path: Path) => AnchorOnPath[] {
-  const root = parseDocument(text, AS_WRITTEN).contents;
-  const anchorOf = (node: unknown) => (isNode(node) ? node.anchor : undefined);
-  const firstKeyAnchor = (node: unknown) => anchorOf(entriesOf(node)[0]?.key);
-  return (path) => {
-    const anchors = [path.length ? undefined : firstKeyAnchor(root)];
-    let node: unknown = root;
-    for (const key of path) {
-      if (kindOf(node) === 'sequence' && typeof key === 'number') {
-        node = itemsOf(node)[key];
-        anchors.push(anchorOf(node) ?? firstKeyAnchor(node));
-      } else {
-        const entry = entriesOf(node).findLast(({ name }) => name === key);
-        node = entry?.value;
-        anchors.push(anchorOf(entry?.key));
-      }
-    }
-    return anchors.flatMap((anchor, depth) => (anchor ? [{ anchor, depth }] : []));
-  };
-}
-
 interface Files {
   textOf(file: string): string | undefined;
 }
@@ -66,15 +35,17 @@ export function isAnchored(files: Files, origin: Origin): boolean {
   return [...nodes, ...nodesIn(last)].some((node) => isNode(node) && node.anchor);
 }
 
+const ANCHOR = /&(?<=(?:^|[:,[-])\s*&)[^\s&]/m;
 const documentsIn = cachePer<Files, string, readonly Document[]>();
 
 /** The nodes from the root of a document down to a place. A text with no anchor is not parsed, and gives none. */
 function nodesTo(files: Files, origin: Origin): unknown[] {
   if (origin.kind !== 'yaml' && origin.kind !== 'embedded') return [];
   const text = origin.kind === 'yaml' ? files.textOf(origin.file) : scalarText(nodesTo(files, origin.host).at(-1));
-  if (!text || !/&(?<=(?:^|[:,[-])\s*&)[^\s&]/m.test(text)) return [];
-  const root = documentsIn(files, text, () => parseAllDocuments(text, AS_WRITTEN))[origin.document]?.contents;
-  const nodes: unknown[] = [root];
+  if (!text) return [];
+  const documents = documentsIn(files, text, () => (ANCHOR.test(text) ? parseAllDocuments(text, AS_WRITTEN) : []));
+  if (!documents.length) return [];
+  const nodes: unknown[] = [documents[origin.document]?.contents];
   for (const key of origin.path) {
     const node = nodes.at(-1);
     nodes.push(

@@ -87,7 +87,8 @@ export function decoded(root: unknown): Value {
 }
 
 function countParts(data: unknown, depth: number): number {
-  if (data === Infinity || data === -Infinity) throw new Declined('a number in JSON that is too large for a float64');
+  if (typeof data === 'number' && !Number.isFinite(data))
+    throw new Declined('a number in JSON that is too large for a float64');
   if (typeof data !== 'object' || data === null) return 1;
   if (depth > MAX_DEPTH) throw tooDeep();
   let count = 1;

@@ -1,6 +1,7 @@
 /** Checks arguments against parameters, as `evalArg` and `validateType` of Go's `text/template` do. */
 
-import type { Constant } from '../syntax/tree.ts';
+import type { Call } from '../function.ts';
+import type { Constant, Operand } from '../syntax/tree.ts';
 import {
   describe,
   type GoFunction,
@@ -35,26 +36,29 @@ const WANTED = {
   list: 'a list',
 };
 
-/** What `run` takes, but for the `Call`. Those that are `written` in the command itself may be untyped constants. */
+/** What `run` takes. Those that are `written` in the command itself may be untyped constants. */
 export function argumentsFor(
   { parameters, rest }: GoFunction,
   args: readonly Traced[],
-  written: (at: number) => boolean,
+  written: readonly Operand[],
+  call: Call,
 ): unknown[] {
   checkCount(parameters.length, rest !== undefined, args.length);
-  const converted: unknown[] = [];
-  const more: unknown[] = [];
+  const converted = new Array<unknown>(parameters.length + (rest ? 2 : 1));
+  const more = rest && new Array<unknown>(args.length - parameters.length);
   for (let at = 0; at < args.length; at++) {
     const argument = args[at] as Traced;
     const parameter = parameters[at] ?? (rest as Parameter);
     const value =
-      argument.is === 'constant' && written(at)
+      argument.is === 'constant' && written.includes(argument)
         ? convertConstant(parameter, argument)
         : convert(parameter, argument.value);
     if (value === undefined) throw mismatch(parameter, argument);
-    (at < parameters.length ? converted : more).push(value);
+    if (more && at >= parameters.length) more[at - parameters.length] = value;
+    else converted[at] = value;
   }
-  if (rest) converted.push(more);
+  if (more) converted[parameters.length] = more;
+  converted[converted.length - 1] = call;
   return converted;
 }
 

@@ -33,16 +33,15 @@ export class FunctionCall implements Call {
     this.#action = action;
   }
 
-  /** `isWritten` tells the arguments that stand in the command itself. Throws a `TemplateError` or a `LimitError`. */
-  make(declared: GoFunction, isWritten: (at: number) => boolean): Traced {
+  /** `written` are the arguments that stand in the command itself. Throws a `TemplateError` or a `LimitError`. */
+  make(declared: GoFunction, written: readonly Operand[]): Traced {
     const { budget, options } = this.#run;
     if (!declared.isShallow) for (const { value } of this.traced) budget.spendOnWhole(value ?? null);
     if (MUTATING.has(this.#name)) this.#run.noteChange();
     const word = options.unknowns === 'undecided' && unknownResult(this.#name, declared.isShallow, this.traced);
     if (word) return this.#result(word);
     try {
-      const args = argumentsFor(declared, this.traced, isWritten);
-      args.push(this);
+      const args = argumentsFor(declared, this.traced, written, this);
       const value = declared.run(...(args as never[])) as Value | Traced;
       if (isTraced(value)) return value;
       budget.spendOnCall(value);

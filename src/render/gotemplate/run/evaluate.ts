@@ -24,9 +24,11 @@ export class Evaluator {
   }
 
   pipeline(pipeline: Pipeline, dot: Traced): Traced {
+    const { commands, variables, place } = pipeline;
     let result: Traced | undefined;
-    for (const command of pipeline.commands) result = withoutNil(this.#command(command, result, dot, pipeline.place));
-    for (const name of pipeline.variables) this.bind(pipeline, name, result as Traced);
+    for (let at = 0; at < commands.length; at++)
+      result = withoutNil(this.#command(commands[at] as Command, result, dot, place));
+    if (variables.length) for (const name of variables) this.bind(pipeline, name, result as Traced);
     return result as Traced;
   }
 
@@ -82,7 +84,7 @@ export class Evaluator {
       if (method) {
         const given = isLast ? this.#arguments(args, piped, dot, action) : [];
         const call = new FunctionCall(this.#run, key, [receiver, ...given], operand, action);
-        receiver = call.make(method, (index) => args[index - 1]?.is === 'constant');
+        receiver = call.make(method, args);
       } else if (isLast && (args.length || piped) && receiver.value !== undefined && receiver.value !== null) {
         throw new TemplateError('execution', `${textOf(operand)} is no function, and takes no arguments`, action);
       } else receiver = this.#entry(receiver, key, operand, action);
@@ -140,13 +142,15 @@ export class Evaluator {
     if (name === 'and' || name === 'or') return this.#logic(operand, args, piped, dot, action);
     const declared = this.#run.options.functions.get(name) as GoFunction;
     const call = new FunctionCall(this.#run, name, this.#arguments(args, piped, dot, action), operand, action);
-    return call.make(declared, (index) => args[index]?.is === 'constant');
+    return call.make(declared, args);
   }
 
   #arguments(args: readonly Operand[], piped: Traced | undefined, dot: Traced, action: Place): Traced[] {
     // A result keeps this array, and one that has grown by `push` takes three times the memory.
-    const values = args.map((operand) => this.#operand(operand, dot, action));
-    return piped ? values.concat(piped) : values;
+    const values = new Array<Traced>(args.length + (piped ? 1 : 0));
+    for (let at = 0; at < args.length; at++) values[at] = this.#operand(args[at] as Operand, dot, action);
+    if (piped) values[args.length] = piped;
+    return values;
   }
 
   /** `and` and `or` stop at the first argument that decides. */
@@ -159,14 +163,16 @@ export class Evaluator {
   ): Traced {
     const { name } = place;
     const args: Traced[] = [];
-    const decides = ({ value }: Traced) =>
-      isTrue(value) === (name === 'or') || (this.#run.options.unknowns === 'undecided' && isOpaque(value));
-    const isDecided = operands.some((operand) => {
+    const isUndecided = this.#run.options.unknowns === 'undecided';
+    let isDecided = false;
+    for (let at = 0; at < operands.length && !isDecided; at++) {
+      const operand = operands[at] as Operand;
       if (operand.is === 'constant' && operand.value === undefined)
         throw new TemplateError('execution', `${textOf(operand)} is too large for an int`, action);
-      args.push(this.#operand(operand, dot, action));
-      return decides(args.at(-1) as Traced);
-    });
+      const arg = this.#operand(operand, dot, action);
+      args.push(arg);
+      isDecided = isTrue(arg.value) === (name === 'or') || (isUndecided && isOpaque(arg.value));
+    }
     if (piped && !isDecided) args.push(piped);
     const last = args.at(-1);
     if (!last) throw new TemplateError('execution', `${name} takes at least 1 argument, and gets 0`, action);

@@ -30,7 +30,8 @@ export class Writer {
   }
 
   #list(nodes: Body, dot: Traced): Jump {
-    for (const node of nodes) {
+    for (let at = 0; at < nodes.length; at++) {
+      const node = nodes[at] as Node;
       try {
         const jump = this.#node(node, dot);
         if (jump) return jump;
@@ -50,7 +51,7 @@ export class Writer {
       const { variables } = this.#evaluator;
       const outer = variables.length;
       const jump = this.#block(node, dot);
-      variables.length = outer;
+      if (variables.length > outer) variables.length = outer;
       return jump;
     } else return node.is;
     return undefined;

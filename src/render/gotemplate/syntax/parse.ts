@@ -3,7 +3,8 @@ import { TemplateError } from '../errors.ts';
 import { type Budget, MAX_NESTING } from '../limits.ts';
 import { unquote } from './constants.ts';
 import { type Lexeme, Lexer } from './lexer.ts';
-import { fitted, type Names, PipelineParser, tooNested } from './pipeline.ts';
+import { type Names, PipelineParser, tooNested } from './pipeline.ts';
+import { fitted } from './sharing.ts';
 import { type Block, type Body, isBlank, type Node, type Source, type Template } from './tree.ts';
 import { Variables } from './variables.ts';
 

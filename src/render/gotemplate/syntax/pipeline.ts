@@ -2,11 +2,11 @@ import { TemplateError } from '../errors.ts';
 import { MAX_NESTING } from '../limits.ts';
 import { isExoticNumber, readCharacter, readNumber, unquote } from './constants.ts';
 import type { Token } from './lexer.ts';
+import { fitted, sharedKeys, sharedName } from './sharing.ts';
 import type { Command, Constant, Operand, Pipeline, Place } from './tree.ts';
 import type { Variables } from './variables.ts';
 
 const KEYWORDS = new Set(['block', 'break', 'continue', 'define', 'else', 'end', 'if', 'range', 'template', 'with']);
-const NONE: readonly never[] = [];
 
 /** The names that an action may use. */
 export interface Names {
@@ -16,9 +16,6 @@ export interface Names {
 
 export const tooNested = (place: Place): TemplateError =>
   new TemplateError('limit', `it nests deeper than the limit of ${MAX_NESTING} levels`, place);
-
-/** A tree is kept for the whole run, and an array that has grown by `push` has room for sixteen more items. */
-export const fitted = <T>(items: readonly T[]): readonly T[] => (items.length ? items.slice() : NONE);
 
 /** Reads the tokens of one action, as `pipeline` of Go's `parse.go` does. */
 export class PipelineParser {
@@ -60,7 +57,7 @@ export class PipelineParser {
   #declaration(maxVariables: number): Pick<Pipeline, 'variables' | 'assigns'> {
     const variables: string[] = [];
     const take = () => {
-      variables.push(this.#peek());
+      variables.push(sharedName(this.#peek()));
       this.#index += 2;
     };
     // Go takes `range $a, $b` without an operator too, and goes over `$b`.
@@ -88,18 +85,18 @@ export class PipelineParser {
       const pipeline = this.#pipeline(depth + 1, 1);
       if (this.#peek() !== ')') throw this.#error('a parenthesis is never closed');
       this.#index++;
-      const keys = this.#keys();
+      const keys = this.#keysFrom(this.#end());
       return { is: 'group', source, start, end: this.#end(), pipeline, keys };
     }
-    if (text === '.') return { is: 'variable', source, start, end, name: '.', keys: NONE };
+    if (text === '.') return { is: 'variable', source, start, end, name: '.', keys: sharedKeys('') };
     const literal = this.#literal(text);
     if (literal) {
       const { value, integer, float } = literal;
       return { is: 'constant', value, source, start, end, integer, float };
     }
     const is = this.#kindOfName(text);
-    const keys = text[0] === '.' ? this.#keys([text.slice(1)]) : this.#keys();
-    return { is, source, start, end: this.#end(), name: text[0] === '.' ? '.' : text, keys };
+    const keys = this.#keysFrom(text[0] === '.' ? start : end);
+    return { is, source, start, end: this.#end(), name: text[0] === '.' ? '.' : sharedName(text), keys };
   }
 
   #kindOfName(text: string): 'variable' | 'function' {
@@ -121,12 +118,9 @@ export class PipelineParser {
     return readNumber(text) ?? this.#refuse(`${text} is not a number`);
   }
 
-  #keys(keys: string[] = []): readonly string[] {
-    while (this.#isAdjacent() && /^\.\D/.test(this.#peek())) {
-      keys.push(this.#peek().slice(1));
-      this.#index++;
-    }
-    return fitted(keys);
+  #keysFrom(start: number): readonly string[] {
+    while (this.#isAdjacent() && /^\.\D/.test(this.#peek())) this.#index++;
+    return sharedKeys(this.#place.source.text.slice(start, this.#end()));
   }
 
   /** No space stands between the last token and the next. */

@@ -21,6 +21,8 @@ interface Use {
 const functionsIn = (node: Node | undefined) => [...commandsIn(node && pipelineOf(node))].map(functionOf);
 
 function usesIn(node: Node, wrapper: string | undefined): Use[] {
+  const { source, start, end } = node.place;
+  if (node.is === 'text' || !/include|printf|template|block/.test(source.text.slice(start, end))) return [];
   const calls = [...commandsIn(pipelineOf(node))].filter((command) =>
     /^(?:include|printf)$/.test(functionOf(command) ?? ''),
   );

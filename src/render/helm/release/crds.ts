@@ -1,5 +1,5 @@
 import { getOrMake } from '../../../base/collections.ts';
-import { digest } from '../../../host/cache.ts';
+import { digest, noCache } from '../../../host/cache.ts';
 import { Field } from '../../../model/field.ts';
 import { type KubeObject, objectsIn } from '../../../model/object.ts';
 import type { RenderContext } from '../../context.ts';
@@ -23,7 +23,7 @@ export function crdsOf({ context, enabled }: Release): KubeObject[] {
 
 function documentsOf({ cache }: RenderContext, chartFile: ChartFile): Field[] {
   const { place: file, bytes } = chartFile;
-  if (typeof file !== 'string' || bytes.length < CACHED_FROM_BYTES) return chartFile.documents();
+  if (cache === noCache || typeof file !== 'string' || bytes.length < CACHED_FROM_BYTES) return chartFile.documents();
   const key = digest(['documents 1', bytes]);
   const known = cache.get(key);
   const values: unknown[] = known ? JSON.parse(known.toString()) : chartFile.documents().map(({ value }) => value);
