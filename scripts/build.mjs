@@ -27,8 +27,12 @@ const { metafile } = await build({
   },
   // write-file-atomic hashes it into the names of its temporary files.
   define: { __filename: 'import.meta.url' },
-  // Its main file hooks into `require.extensions`.
-  alias: { handlebars: 'handlebars/dist/cjs/handlebars.js' },
+  alias: {
+    // Its main file hooks into `require.extensions`.
+    handlebars: 'handlebars/dist/cjs/handlebars.js',
+    // Its build for Node reads `process.env` for each token.
+    yaml: './node_modules/yaml/browser/index.js',
+  },
   // Less text to parse at start-up. Names stay, so that a stack can be read.
   minifyWhitespace: true,
   minifySyntax: true,

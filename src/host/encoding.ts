@@ -9,6 +9,10 @@ export function decode(bytes: Buffer): string {
   return endsLinesWithCr(text) ? text.replaceAll('\r', '\n') : text;
 }
 
+/** Whether the text holds a word. For UTF-8 that needs no decoding. */
+export const holdsWord = (bytes: Buffer, word: string): boolean =>
+  (getBOMEncoding(bytes) ? decode(bytes) : bytes).includes(word);
+
 const endsLinesWithCr = (text: string): boolean => !text.includes('\n') && text.includes('\r');
 
 /** Whether `decode` lost nothing. It reads each invalid byte as U+FFFD, so such a file cannot be written back. */

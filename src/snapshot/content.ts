@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { getOrMake, memoize } from '../base/collections.ts';
-import { decode, isWellEncoded } from '../host/encoding.ts';
+import { decode, holdsWord, isWellEncoded } from '../host/encoding.ts';
 import { type FileTree, memoryTree } from '../host/tree.ts';
 import { attempt, type Failure, orThrow } from '../model/rendered.ts';
 import type { Dialect } from '../yaml/dialects.ts';
@@ -51,10 +51,14 @@ export class Content {
     this.#matches ??= new Map();
     let isMatch = this.#matches.get(id);
     if (isMatch === undefined) {
-      isMatch = typeof pattern === 'string' ? this.text.includes(pattern) : pattern.test(this.text);
+      isMatch = typeof pattern === 'string' ? this.#holds(pattern) : pattern.test(this.text);
       this.#matches.set(id, isMatch);
     }
     return isMatch;
+  }
+
+  #holds(word: string): boolean {
+    return this.#text?.includes(word) ?? holdsWord(this.bytes, word);
   }
 }
 

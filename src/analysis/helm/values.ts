@@ -1,12 +1,16 @@
 /** What the releases of a world show, taken together, about the values of one. */
+import { cachePer } from '../../base/collections.ts';
 import type { RenderedChart, UndefinedValue, UnusedValue } from '../../model/chart.ts';
 import type { Field } from '../../model/field.ts';
 import type { Unit, World } from '../../model/world.ts';
 import { GUESSES } from '../../tools/guesses.ts';
 
+/** All releases of a chart share those of its own defaults. */
+const readElsewhere = cachePer<World, UnusedValue, boolean>();
+
 /** Values may be shared, so a line is unused only if no chart that gets it may read it. */
 export const isReadElsewhere = (world: World, value: UnusedValue): boolean =>
-  world.units().some((unit) => mayRead(unit, value));
+  readElsewhere(world, value, () => world.units().some((unit) => mayRead(unit, value)));
 
 /** A chart that cannot be seen may read any key of a values file that it is given. */
 function mayRead(unit: Unit, value: UnusedValue): boolean {
