@@ -117,8 +117,11 @@ export class GoMap {
   }
 }
 
-export const dictOf = (entries: Readonly<Record<string, Value>>, type = DICT): GoMap =>
-  new GoMap(new Map(Object.entries(entries)), type);
+export function dictOf(entries: Readonly<Record<string, Value>>, type = DICT): GoMap {
+  const map: Entries = new Map();
+  for (const key of Object.keys(entries)) map.set(key, entries[key] ?? null);
+  return new GoMap(map, type);
+}
 
 export interface StructType extends GoType {
   /** It is handed round as a pointer, which `kindOf` and `empty` can tell. */

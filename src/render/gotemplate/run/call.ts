@@ -92,9 +92,16 @@ export class FunctionCall implements Call {
   }
 
   #result(value: Value, unknown?: string): Result {
-    const [name, place, args, mark] = [this.#name, this.#operand, this.traced, this.#mark];
-    const result: Result = { is: 'result', value: value ?? undefined, name, place, args, mark, unknown };
-    if (mark) this.#run.marked.push(result);
+    const result: Result = {
+      is: 'result',
+      value: value ?? undefined,
+      name: this.#name,
+      place: this.#operand,
+      args: this.traced,
+      mark: this.#mark,
+      unknown,
+    };
+    if (result.mark) this.#run.marked.push(result);
     return result;
   }
 

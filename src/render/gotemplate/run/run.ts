@@ -38,7 +38,8 @@ export class Run implements RunState {
     const body = this.#templates?.get(name);
     if (!body)
       throw new TemplateError('undefined-template', `no template is named "${name}"`, place, { subject: name });
-    const [included, marks] = [this.#included, this.marked.length];
+    const included = this.#included;
+    const marks = this.marked.length;
     const last = included.get(body);
     if (last && last.dot === dot.value && dot.value instanceof GoMap) {
       this.budget.spendOnText(last.output.value);

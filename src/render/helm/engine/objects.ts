@@ -31,23 +31,21 @@ export interface RootsInput {
 export function rootsOf(input: RootsInput): Map<Member, GoMap> {
   const { helm, release } = input;
   const enabled = new Set(input.enabled);
-  const shared = {
-    Capabilities: capabilitiesOf(helm, input.kubeVersion, input.apiVersions),
-    Release: dictOf({
-      Name: release.name,
-      Namespace: release.namespace,
-      IsUpgrade: release.isUpgrade,
-      IsInstall: !release.isUpgrade,
-      Revision: int(release.revision),
-      Service: 'Helm',
-    }),
-  };
+  const Capabilities = capabilitiesOf(helm, input.kubeVersion, input.apiVersions);
+  const Release = dictOf({
+    Name: release.name,
+    Namespace: release.namespace,
+    IsUpgrade: release.isUpgrade,
+    IsInstall: !release.isUpgrade,
+    Revision: int(release.revision),
+    Service: 'Helm',
+  });
   const roots = new Map<Member, GoMap>();
   const add = (member: Member, values: GoMap): GoMap => {
     const subcharts = new GoMap();
     const Chart = chartObject(member, enabled, helm, input.versionOf);
     const root = dictOf(
-      { ...shared, Chart, Files: filesOf(member.chart), Values: values, Subcharts: subcharts },
+      { Capabilities, Release, Chart, Files: filesOf(member.chart), Values: values, Subcharts: subcharts },
       VALUES[helm],
     );
     roots.set(member, root);
