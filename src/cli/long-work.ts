@@ -13,7 +13,7 @@ export async function longWork<T>(
   terminal: Terminal,
   work: (onProgress: LintOptions['onProgress']) => Promise<T>,
 ): Promise<T> {
-  optimiseOnlyHotCode();
+  tuneForShortRun();
   const { stderr } = terminal;
   const started = Date.now();
   let isShown = false;
@@ -34,14 +34,22 @@ export async function longWork<T>(
   }
 }
 
-/**
- * In a run of a few seconds, Node 20 spends half its CPU optimising and inlining functions that will hardly be called
- * again. Later versions have a cheaper middle tier, and lack the first flag. It also lets garbage grow to four times
- * what is live, and renders make a lot of that.
- */
-function optimiseOnlyHotCode(): void {
-  if (process.versions.v8.startsWith('11.'))
-    setFlagsFromString(
-      '--interrupt-budget=1000000 --no-turbo-inlining --no-allocation-site-pretenuring --no-parallel-scavenge --heap-growing-percent=80',
-    );
+/** Node 20's defaults suit a server. Later versions have a cheaper middle tier, and lack some of these flags. */
+const SHORT_RUN = [
+  // Half the CPU would go to optimising functions that will hardly be called again.
+  '--interrupt-budget=600000',
+  '--max-inlined-bytecode-size=40',
+  '--max-inlined-bytecode-size-cumulative=120',
+  '--max-optimized-bytecode-size=2000',
+  '--no-turbo-loop-peeling',
+  // Garbage would grow to four times what is live.
+  '--heap-growing-percent=80',
+  // What a render makes lives just long enough to be taken for permanent.
+  '--no-allocation-site-pretenuring',
+  // Threads that share such small collections mostly wait for each other.
+  '--no-parallel-scavenge',
+];
+
+function tuneForShortRun(): void {
+  if (process.versions.v8.startsWith('11.')) setFlagsFromString(SHORT_RUN.join(' '));
 }

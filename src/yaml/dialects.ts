@@ -12,7 +12,7 @@ import { fromBase64 } from '../base/text.ts';
  */
 export type Dialect = 'kubectl' | 'kustomize' | 'plain';
 
-const NUMBER_STARTS = '-+.0123456789';
+const NUMBER_START = /^[-+.\d]/;
 const NULL = /^(?:~|null|Null|NULL|)$/;
 const TRUE = /^(?:true|True|TRUE)$/;
 const FALSE = /^(?:false|False|FALSE)$/;
@@ -24,6 +24,7 @@ const TIMESTAMP = /^(\d{4})-(\d\d?)-(\d\d?)(?:([Tt ])(\d\d?):(\d\d?):(\d\d?)(\.\
 
 /** A number as Go's YAML libraries read it: `0644` is octal, `089` is 89, and `_` is ignored. */
 function parseNumber(text: string): number | undefined {
+  if (!NUMBER_START.test(text)) return undefined;
   const plain = text.replaceAll('_', '');
   if (INTEGER.test(plain)) {
     const magnitude = Number(plain.replace(/^[-+]/, '').replace(/^0(?=\d)/, '0o'));
@@ -42,36 +43,50 @@ function parseTimestamp(text: string): string | undefined {
   return `${time}${fraction.replace(/\.?0*$/, '')}${zone?.replace(/^.00:00$/, 'Z') ?? 'Z'}`;
 }
 
-const boolean = (yes: RegExp, no: RegExp): Type =>
-  scalar('bool', (text) => (yes.test(text) ? true : no.test(text) ? false : undefined), 'tTfFyYnNoO');
+/** `undefined` if the text is not of its type. */
+type Parser = (text: string) => unknown;
 
-/** Every plain scalar is offered to each type, so the characters that one `starts` with turn most away cheaply. */
-function scalar(name: string, parse: (text: string) => unknown, starts?: string): Type {
-  return new Type(`tag:yaml.org,2002:${name}`, {
+const parseNull: Parser = (text) => (NULL.test(text) ? null : undefined);
+
+const booleanOf =
+  (yes: RegExp, no: RegExp): Parser =>
+  (text) =>
+    yes.test(text) ? true : no.test(text) ? false : undefined;
+
+const scalar = (name: string, parse: Parser): Type =>
+  new Type(`tag:yaml.org,2002:${name}`, {
     kind: 'scalar',
-    resolve: (text: string | null) => (starts?.includes(text?.[0] ?? '') ?? true) && parse(text ?? '') !== undefined,
+    resolve: (text: string | null) => parse(text ?? '') !== undefined,
     construct: (text: string | null) => parse(text ?? ''),
   });
-}
 
 /** Go's libraries pass over a tag that they do not know. With nothing after it, it is an empty string. */
 const unknownTags = (['scalar', 'sequence', 'mapping'] as const).map(
   (kind) => new Type('', { kind, multi: true, construct: (value: unknown) => value ?? '' }),
 );
 
-const schema = (...scalars: Type[]): Schema =>
-  FAILSAFE_SCHEMA.extend({
-    implicit: [
-      scalar('null', (text) => (NULL.test(text) ? null : undefined), '~nN'),
-      scalar('int', parseNumber, NUMBER_STARTS),
-      scalar('merge', (text) => (text === '<<' ? text : undefined)),
-      ...scalars,
-    ],
-    explicit: [scalar('float', parseNumber, NUMBER_STARTS), scalar('binary', fromBase64), ...unknownTags],
+function schema(parseBoolean: Parser, parseTime?: Parser): Schema {
+  // js-yaml offers each plain scalar to each implicit type, so one type stands for all.
+  const parsePlain: Parser = (text) => {
+    if (NUMBER_START.test(text)) return parseNumber(text) ?? parseTime?.(text);
+    return text.length > 'false'.length ? undefined : (parseBoolean(text) ?? parseNull(text));
+  };
+  const tagged = {
+    null: parseNull,
+    int: parseNumber,
+    float: parseNumber,
+    bool: parseBoolean,
+    binary: fromBase64,
+    ...(parseTime && { timestamp: parseTime }),
+  };
+  return FAILSAFE_SCHEMA.extend({
+    implicit: [scalar('plain', parsePlain), scalar('merge', (text) => (text === '<<' ? text : undefined))],
+    explicit: [...Object.entries(tagged).map(([name, parse]) => scalar(name, parse)), ...unknownTags],
   });
+}
 
 export const schemas: Readonly<Record<Dialect, Schema>> = {
-  kubectl: schema(boolean(OLD_TRUE, OLD_FALSE)),
-  kustomize: schema(boolean(TRUE, FALSE), scalar('timestamp', parseTimestamp, NUMBER_STARTS)),
-  plain: schema(boolean(TRUE, FALSE)),
+  kubectl: schema(booleanOf(OLD_TRUE, OLD_FALSE)),
+  kustomize: schema(booleanOf(TRUE, FALSE), parseTimestamp),
+  plain: schema(booleanOf(TRUE, FALSE)),
 };

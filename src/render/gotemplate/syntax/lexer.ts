@@ -13,8 +13,6 @@ export type Lexeme =
   | { readonly is: 'text'; readonly place: Place; readonly text: string }
   | { readonly is: 'tokens'; readonly place: Place; readonly tokens: readonly Token[] };
 
-const SPACE = /[ \t\r\n]*/y;
-const CLOSE = /[ \t\r\n]+-\}\}|[ \t\r\n]*\}\}/y;
 const CLOSE_COMMENT = /\*\/(?:[ \t\r\n]-)?\}\}/y;
 const NAME = /(?:\$|\.(?![0-9])|(?![0-9])[\p{L}\p{Nd}_])[\p{L}\p{Nd}_]*/uy;
 const NUMBER =
@@ -71,15 +69,26 @@ export class Lexer {
     if (this.#text.startsWith('/*', inside)) return this.#skipComment(start, inside);
     const tokens: Token[] = [];
     let offset = inside;
-    while (this.#skip(CLOSE, offset) === offset) {
-      const token = this.#token(start, this.#skip(SPACE, offset));
+    for (let next = this.#afterSpace(offset); !this.#closesAt(next, offset); next = this.#afterSpace(offset)) {
+      const token = this.#token(start, next);
       if (++this.#count > MAX_TOKENS) throw tooLong({ source: this.#source, start, end: start + 2 });
       tokens.push(token);
       offset = token.end;
     }
-    const end = this.#skip(CLOSE, offset);
+    const end = this.#text.indexOf('}}', offset) + 2;
     this.#close(end, offset);
     return { is: 'tokens', place: { source: this.#source, start, end }, tokens };
+  }
+
+  #afterSpace(offset: number): number {
+    let end = offset;
+    while (isSpace(this.#text[end])) end++;
+    return end;
+  }
+
+  /** A dash that trims needs a space between it and the last token. */
+  #closesAt(offset: number, lastToken: number): boolean {
+    return this.#text.startsWith('}}', offset > lastToken && this.#text[offset] === '-' ? offset + 1 : offset);
   }
 
   #skipComment(start: number, inside: number): undefined {
@@ -91,7 +100,7 @@ export class Lexer {
   }
 
   #close(end: number, lastToken: number): void {
-    this.#offset = end - 3 > lastToken && this.#text[end - 3] === '-' ? this.#skip(SPACE, end) : end;
+    this.#offset = end - 3 > lastToken && this.#text[end - 3] === '-' ? this.#afterSpace(end) : end;
   }
 
   #token(action: number, start: number): Token {

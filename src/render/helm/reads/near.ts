@@ -99,8 +99,8 @@ class Search {
 
   #keysUnder(path: Path): string[] {
     const { reads, defaults } = this.#setting;
-    const preset = defaults.at(...path).entries();
-    return [...new Set([...preset.map(([key]) => key), ...reads.keysBelow(reads.at(path))])];
+    const { value } = defaults.at(...path);
+    return [...new Set([...(isMapping(value) ? Object.keys(value) : []), ...reads.keysBelow(reads.at(path))])];
   }
 
   #levelAdded(): Path[] {
