@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
@@ -94,4 +94,12 @@ describe('the cache', () => {
     chmodSync(cache, 0o700);
     expect(outcome).toMatchObject(found);
   });
+});
+
+// A subclass of String, in our code or a library's, makes js-yaml take twice as long.
+it('leaves the methods of strings quick to look up', () => {
+  const probe = "process.on('exit', () => console.log('quick:', %HasFastProperties(String.prototype)));";
+  const cwd = makeDirectory({ ...CHART, 'probe.cjs': probe });
+  const args = ['--allow-natives-syntax', '--require', './probe.cjs', CLI, 'render'];
+  expect(execFileSync(process.execPath, args, { cwd, encoding: 'utf8' })).toMatch(/kind: Job[\s\S]*quick: true/);
 });

@@ -206,6 +206,22 @@ describeHelms('a chart that does not render', (render) => {
     expect(reasons(chart)).toEqual(['templates/a.yaml of chart app is left out: give a']);
   });
 
+  it.each(['', '{{ $_ := set .Values "seen" "from b" }}'])(
+    'keeps what ran before a template that is left out, but not what that one did: %j',
+    async (change) => {
+      const chart = await render(
+        {
+          'templates/c.yaml': `{{ $_ := set .Values "seen" "from c" }}\n${configMap('c: d', 'c')}`,
+          'templates/b.yaml': `${change}{{ required "give b" .Values.b }}`,
+          'templates/a.yaml': configMap('seen: {{ .Values.seen }}', 'a'),
+        },
+        { open: true },
+      );
+      expect(chart.objects.map(({ name }) => name)).toEqual(['a', 'c']);
+      expect(chart.data.at('seen').value).toBe('from c');
+    },
+  );
+
   it('leaves out the lines of a missing helper that is wrapped, or printed under `with`', async () => {
     const chart = await render({
       'Chart.yaml': metadata('app', NEEDS),

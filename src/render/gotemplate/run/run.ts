@@ -15,6 +15,8 @@ export class Run implements RunState {
   readonly remarks: Remark[] = [];
   readonly marked: Result[] = [];
   readonly draws = new Map<Place, number>();
+  /** How often `noteChange` was called. */
+  changes = 0;
   readonly #parsed = new Map<string, Template>();
   #templates: Options['templates'];
   #depth = 0;
@@ -52,6 +54,7 @@ export class Run implements RunState {
   }
 
   noteChange(): void {
+    this.changes++;
     this.#included = new Map();
   }
 

@@ -6,6 +6,7 @@ import type { Options } from '../../gotemplate/run/state.ts';
 import { given, type Output, type Result, withText } from '../../gotemplate/run/traced.ts';
 import type { Body } from '../../gotemplate/syntax/tree.ts';
 import { dictOf, GoMap } from '../../gotemplate/values.ts';
+import type { Member } from '../chart/members.ts';
 import { apisOf, kubeVersionOf } from '../release/capabilities.ts';
 import type { Release } from '../release/release.ts';
 import type { Variant } from '../release/variant.ts';
@@ -13,7 +14,7 @@ import { versionsIn } from '../release/versions.ts';
 import { withIntegers } from '../values/integers.ts';
 import { HELM_FUNCTIONS, withoutNoValue } from './functions.ts';
 import { rootsOf } from './objects.ts';
-import { isNotes, type NamedFile, templatesOfRelease } from './templates.ts';
+import { isNotes, type NamedFile, type Templates, templatesOfRelease } from './templates.ts';
 
 /** What one template wrote, with its provenance. */
 export interface Written extends NamedFile {
@@ -28,6 +29,8 @@ export interface Execution {
   /** Helm stops at the first template that fails. */
   readonly failed?: NamedFile & { readonly error: TemplateError };
   readonly marked: readonly Result[];
+  /** Goes on as if the file that failed were dropped. It is absent if that file has left a trace. */
+  readonly resume?: (() => Execution) | undefined;
   /** How much work it took. */
   readonly steps: number;
 }
@@ -55,39 +58,54 @@ export function execute(release: Release, variant: Variant, watch: Watch = {}): 
     onKey: watch.onKey,
     maxSteps: watch.maxSteps,
   });
-  const roots = rootsFor(release, variant);
+  const write = writerFor(run, bodies, rootsFor(release, variant));
   const written: Written[] = [];
-  const result = (failed?: Execution['failed']) => ({ written, failed, marked: run.marked, steps: run.budget.spent });
+  const result = () => ({ written, marked: run.marked, steps: run.budget.spent });
+  const runAll = (templates: readonly NamedFile[]): Execution => {
+    for (const named of templates) {
+      if (dropped?.includes(named.file) || watch.onTemplate?.(named) === false) continue;
+      const {
+        changes,
+        marked: { length: marks },
+      } = run;
+      try {
+        written.push(write(named));
+      } catch (error) {
+        if (!(error instanceof TemplateError)) throw error;
+        const isShared = files.some((other) => other !== named && other.file === named.file);
+        const isClean = run.changes === changes && run.marked.length === marks && !isShared;
+        const resume = () => runAll(templates.slice(templates.indexOf(named) + 1));
+        return { ...result(), failed: { ...named, error }, resume: isClean ? resume : undefined };
+      }
+    }
+    return result();
+  };
+  return runAll(watch.only ?? files);
+}
+
+function writerFor(run: Run, bodies: Templates['bodies'], roots: ReadonlyMap<Member, GoMap>) {
   let isStale = false;
-  for (const named of watch.only ?? files) {
-    if (dropped?.includes(named.file) || watch.onTemplate?.(named) === false) continue;
-    const root = roots.get(named.member) as GoMap;
+  return ({ member, file, source }: NamedFile): Written => {
+    const root = roots.get(member) as GoMap;
     // What is included in NOTES.txt is not watched, and what has seen `.Template` holds only for one template.
     if (isStale) run.noteChange();
-    isStale = isNotes(named.file);
+    isStale = isNotes(file);
     const entries = () => {
       isStale = true;
       run.noteChange();
-      return dictOf({ Name: named.source, BasePath: `${named.member.prefix}templates` }).entries;
+      return dictOf({ Name: source, BasePath: `${member.prefix}templates` }).entries;
     };
     root.entries.set('Template', new GoMap(entries, root.type));
     const before = run.marked.length;
-    try {
-      const output = run.execute(bodies.get(named.source) as Body, given(root));
-      const { member, file, source } = named;
-      written.push({
-        member,
-        file,
-        source,
-        output: withText(output, withoutNoValue(output.value)),
-        marked: run.marked.slice(before),
-      });
-    } catch (error) {
-      if (error instanceof TemplateError) return result({ ...named, error });
-      throw error;
-    }
-  }
-  return result();
+    const output = run.execute(bodies.get(source) as Body, given(root));
+    return {
+      member,
+      file,
+      source,
+      output: withText(output, withoutNoValue(output.value)),
+      marked: run.marked.slice(before),
+    };
+  };
 }
 
 function rootsFor(release: Release, variant: Variant) {

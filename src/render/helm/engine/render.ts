@@ -8,11 +8,11 @@ import type { ChartError } from '../errors/error.ts';
 import { explainManifest, explainTemplate } from '../errors/explain.ts';
 import type { Document, Output } from '../release/output.ts';
 import type { Release } from '../release/release.ts';
-import type { Renderer } from '../release/rendering.ts';
+import type { Renderer, Stop } from '../release/rendering.ts';
 import type { Variant } from '../release/variant.ts';
 import type { HelmMajor } from '../request.ts';
 import { callOf, callsBehindFields } from '../trace/calls.ts';
-import { execute, type Written } from './execute.ts';
+import { type Execution, execute, type Written } from './execute.ts';
 import { type ManifestFault, manifestsIn } from './manifests.ts';
 import { inHelmOrder } from './order.ts';
 import { isNotes } from './templates.ts';
@@ -22,7 +22,7 @@ export const engine: Renderer = {
   render: async (release, variant) => renderInProcess(release, variant),
 };
 
-function renderInProcess(base: Release, variant: Variant): Output | ChartError {
+function renderInProcess(base: Release, variant: Variant): Output | Stop {
   const release = attempt(() => base.withValues(variant.values));
   if (release instanceof Failure) return { kind: 'other', cause: release.message, at: release.at };
   const tests = new Map<Block, Traced>();
@@ -37,9 +37,24 @@ function renderInProcess(base: Release, variant: Variant): Output | ChartError {
       readsState ||= !isInNotes && (key === 'Revision' || key === 'IsInstall' || key === 'IsUpgrade');
     },
   });
-  const followsLookup = execution.marked.some(({ mark }) => mark === 'cluster');
-  if (execution.failed) return { ...explainTemplate(release, execution.failed), followsLookup };
-  const inRunOrder = execution.written.filter(({ file }) => !isNotes(file));
+  const outcomeOf = ({ written, failed, marked, resume }: Execution): Output | Stop =>
+    failed
+      ? {
+          ...explainTemplate(release, failed),
+          followsLookup: marked.some(({ mark }) => mark === 'cluster'),
+          withoutFile: resume && (() => outcomeOf(resume())),
+        }
+      : outputOf(release, written, tests, readsState);
+  return outcomeOf(execution);
+}
+
+function outputOf(
+  release: Release,
+  all: readonly Written[],
+  tests: ReadonlyMap<Block, Traced>,
+  readsState: boolean,
+): Output | ChartError {
+  const inRunOrder = all.filter(({ file }) => !isNotes(file));
   const written = inRunOrder.toSorted((a, b) => compareText(a.source, b.source));
   const tooMuch = outputPastLimit(written);
   if (tooMuch) return tooMuch;

@@ -50,6 +50,12 @@ export function repairFor(
   };
 }
 
+export const onlyDrops = ({ file, change }: Repair): boolean => file !== undefined && !change.stubs;
+
+/** The templates that were dropped, and that a repair lets run again. */
+export const restoredBy = ({ change }: Repair, { dropped = [] }: Variant): ChartFile[] =>
+  dropped.filter((file) => change.dropped?.includes(file) === false);
+
 /** An action that starts a line and does not indent its output may write whole objects. */
 const WRITES_OBJECTS =
   /^(?!.*\bn?indent\b) *\{\{-?\s*(?:include|template|tpl|toYaml|printf?|\$\w*\s*[|}-]|\.)|^kind:.*\{\{/m;

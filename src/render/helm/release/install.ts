@@ -3,10 +3,10 @@ import { anything, Failure, type Gap } from '../../../model/rendered.ts';
 import { isPacked } from '../chart/file.ts';
 import type { ChartError } from '../errors/error.ts';
 import { remedyIfGap } from '../errors/gaps.ts';
-import { repairFor } from '../errors/repairs.ts';
+import { onlyDrops, repairFor, restoredBy } from '../errors/repairs.ts';
 import { spellPath } from '../values/merge.ts';
 import type { Release } from './release.ts';
-import type { FreshRendering, Renderer } from './rendering.ts';
+import type { FreshRendering, Renderer, Stop } from './rendering.ts';
 import type { Variant } from './variant.ts';
 
 const MAX_REPAIRS = 25;
@@ -31,8 +31,9 @@ export async function install(release: Release, renderer: Renderer, lacksDepende
   const errors: ChartError[] = [];
   const isDeclined = () => errors.some(({ kind }) => kind === 'declined');
   let variant: Variant = {};
+  let resume: Stop['withoutFile'];
   for (;;) {
-    const result = await renderer.render(release, variant);
+    const result = resume?.() ?? (await renderer.render(release, variant));
     const gaps = [...repairs.values()];
     if ('documents' in result)
       return { rendering: { release, renderer, variant, ...result }, gaps, isDeclined: isDeclined() };
@@ -50,9 +51,9 @@ export async function install(release: Release, renderer: Renderer, lacksDepende
     if (!repair) return { gaps: [notRendered(release, result, remedy)], isDeclined: isDeclined() };
     const { effect, hides, file } = repair;
     getOrMake(repairs, file ?? effect, () => ({ reason: `${effect}: ${result.cause}`, remedy, at: result.at, hides }));
-    for (const restored of variant.dropped ?? [])
-      if (repair.change.dropped?.includes(restored) === false) repairs.delete(restored);
+    for (const restored of restoredBy(repair, variant)) repairs.delete(restored);
     variant = { ...variant, ...repair.change };
+    resume = onlyDrops(repair) ? result.withoutFile : undefined;
   }
 }
 

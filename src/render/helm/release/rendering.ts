@@ -9,7 +9,12 @@ import type { Variant } from './variant.ts';
 /** The engine, or the `helm` program. */
 export interface Renderer {
   readonly isEngine: boolean;
-  render(release: Release, variant: Variant): Promise<Output | ChartError>;
+  render(release: Release, variant: Variant): Promise<Output | Stop>;
+}
+
+export interface Stop extends ChartError {
+  /** The same render with `file` dropped too, if that takes less work than starting again. */
+  readonly withoutFile?: (() => Output | Stop) | undefined;
 }
 
 /** One render, with what it takes to render again with one thing changed. */
