@@ -3,9 +3,10 @@ import type { MissingDependency, RenderedChart } from '../../model/chart.ts';
 import { anything, attempt, buildFailure, Failure, type Gap, type Rendered } from '../../model/rendered.ts';
 import type { RenderContext } from '../context.ts';
 import { branchesOf } from './branches/index.ts';
-import type { Chart } from './chart/load.ts';
+import { type Chart, templatesOf } from './chart/load.ts';
 import { isEnabled, keyOfDependency } from './chart/members.ts';
 import { checkChart } from './chart/validate.ts';
+import { checkTokens } from './engine/parse.ts';
 import { engine } from './engine/render.ts';
 import { INSTALL_HELM } from './errors/gaps.ts';
 import { lintChart } from './lint/index.ts';
@@ -33,6 +34,7 @@ export async function renderLoaded(
   const release = attempt(() => {
     const made = new Release(context, request, chart);
     checkChart(chart, made.helm);
+    if (context.renderer !== 'helm') checkTokens(templatesOf(chart), made.helm);
     return made;
   });
   if (release instanceof Failure) return { failures: [release] };

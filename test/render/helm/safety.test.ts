@@ -108,6 +108,12 @@ describeHelms("a stranger's chart", (render) => {
     );
     expect(chart.runs()).toBe(0);
   });
+
+  it('is refused for the words of all its templates together', async () => {
+    const text = `{{ if false }}{{ print ${'1 '.repeat(190_000)}}}{{ end }}`;
+    const chart = await render({ 'templates/a.yaml': text, 'templates/b.yaml': text, 'templates/c.yaml': text });
+    expect(chart.failure).toMatch(/^app\/templates\/c.yaml:1 .* the limit of 500,000 words/);
+  });
 });
 
 describe.skipIf(process.platform === 'win32')('a helm that misbehaves (needs a POSIX shell)', () => {

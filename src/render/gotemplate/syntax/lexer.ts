@@ -33,7 +33,8 @@ export class Lexer {
   readonly #source: Source;
   readonly #text: string;
   #offset = 0;
-  #count = 0;
+  /** How many tokens it has read. */
+  count = 0;
 
   constructor(source: Source) {
     this.#source = source;
@@ -71,7 +72,7 @@ export class Lexer {
     let offset = inside;
     for (let next = this.#afterSpace(offset); !this.#closesAt(next, offset); next = this.#afterSpace(offset)) {
       const token = this.#token(start, next);
-      if (++this.#count > MAX_TOKENS) throw tooLong({ source: this.#source, start, end: start + 2 });
+      if (++this.count > MAX_TOKENS) throw tooLong({ source: this.#source, start, end: start + 2 });
       tokens.push(token);
       offset = token.end;
     }

@@ -39,7 +39,7 @@ class Parser {
   parse(scope: Scope): Template {
     const { nodes, closer } = this.#list(scope);
     if (closer) throw syntaxError(`this ${keywordOf(closer)} belongs to no if, with or range`, closer);
-    return { body: nodes, defines: this.#defines };
+    return { body: nodes, defines: this.#defines, tokens: this.#lexer.count };
   }
 
   /** Up to the next `else` or `end` of this level. */

@@ -82,6 +82,8 @@ export type Body = readonly Node[];
 export interface Template {
   readonly body: Body;
   readonly defines: ReadonlyMap<string, Body>;
+  /** How many names, literals and signs its actions hold. */
+  readonly tokens: number;
 }
 
 /** Follows Go's `IsEmptyTree`. A blank definition does not replace another. */

@@ -1,6 +1,8 @@
 import { cachePer, memoize } from '../../../base/collections.ts';
+import { buildFailure } from '../../../model/rendered.ts';
 import { stringOf } from '../../gotemplate/bytes.ts';
 import { TemplateError } from '../../gotemplate/errors.ts';
+import { MAX_TOKENS } from '../../gotemplate/limits.ts';
 import { parseTemplate } from '../../gotemplate/syntax/parse.ts';
 import type { Source, Template } from '../../gotemplate/syntax/tree.ts';
 import type { ChartFile } from '../chart/file.ts';
@@ -32,3 +34,20 @@ export function tryParse(source: Source, helm: HelmMajor): Template | TemplateEr
 
 export const parseFile = (file: ChartFile, helm: HelmMajor): Template | TemplateError =>
   parsed(file, helm, () => tryParse(sourceOf(file), helm));
+
+/** The largest public charts have about a quarter of this. */
+const MAX_TOKENS_OF_CHART = 500_000;
+
+/** Throws a `Failure` before the trees of all the templates would fill the memory. */
+export function checkTokens(templates: readonly ChartFile[], helm: HelmMajor): void {
+  let tokens = 0;
+  for (const file of templates) {
+    const template = parseFile(file, helm);
+    tokens += template instanceof TemplateError ? Math.min(file.bytes.length / 2, MAX_TOKENS) : template.tokens;
+    if (tokens > MAX_TOKENS_OF_CHART)
+      throw buildFailure(
+        'the actions of this chart and its subcharts hold more than the limit of 500,000 words',
+        file.at(),
+      );
+  }
+}
