@@ -49,8 +49,9 @@ export function argumentsFor(
   for (let at = 0; at < args.length; at++) {
     const argument = args[at] as Traced;
     const parameter = parameters[at] ?? (rest as Parameter);
+    // A method's receiver comes before those that are written.
     const value =
-      argument.is === 'constant' && written.includes(argument)
+      argument.is === 'constant' && (written[at] === argument || written[at - 1] === argument)
         ? convertConstant(parameter, argument)
         : convert(parameter, argument.value);
     if (value === undefined) throw mismatch(parameter, argument);

@@ -150,7 +150,7 @@ const sameIn = ({ faults }: Trial, fault: Fault): Fault | undefined =>
 
 function isWrittenAlike(one: Fault, other: Fault): boolean {
   const [places, others] = [one.places(), other.places()];
-  return places.length === others.length && places.every((place, at) => place === others[at]);
+  return places.length > 0 && places.length === others.length && places.every((place, at) => place === others[at]);
 }
 
 /** An error or a wrong type that a made-up or missing value feeds may always come from that value. */

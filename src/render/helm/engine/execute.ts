@@ -64,10 +64,7 @@ export function execute(release: Release, variant: Variant, watch: Watch = {}): 
   const runAll = (templates: readonly NamedFile[]): Execution => {
     for (const named of templates) {
       if (dropped?.includes(named.file) || watch.onTemplate?.(named) === false) continue;
-      const {
-        changes,
-        marked: { length: marks },
-      } = run;
+      const [changes, marks] = [run.changes, run.marked.length];
       try {
         written.push(write(named));
       } catch (error) {
