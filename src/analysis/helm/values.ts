@@ -21,10 +21,14 @@ function mayRead(unit: Unit, value: UnusedValue): boolean {
   return isUnseen && isValuesFile && unit.deployer !== 'flux' && unit.inputs.includes(origin.file);
 }
 
+const undefinedEverywhere = cachePer<World, RenderedChart, readonly UndefinedValue[]>();
+
 /** Those that no release of the chart defines. */
-export const undefinedValues = (world: World, { values }: RenderedChart): UndefinedValue[] =>
-  (values?.undefined ?? []).filter(
-    (value) => !world.units().some(({ charts }) => charts.some((other) => other.values?.mayDefine(value))),
+export const undefinedValues = (world: World, chart: RenderedChart): readonly UndefinedValue[] =>
+  undefinedEverywhere(world, chart, () =>
+    (chart.values?.undefined ?? []).filter(
+      (value) => !world.units().some(({ charts }) => charts.some((other) => other.values?.mayDefine(value))),
+    ),
   );
 
 /** It sets nothing: it is null or an empty string, or holds only such values. */

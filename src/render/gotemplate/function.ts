@@ -1,5 +1,6 @@
 /** How a template function is declared. The evaluator checks and converts its arguments, as Go does by reflection. */
 import type { Mapping } from '../../model/field.ts';
+import { Declined } from './errors.ts';
 import type { Output, Traced } from './run/traced.ts';
 import type { GoFunction, GoMap, IntegerType, Parameter, Struct, Value } from './values.ts';
 
@@ -60,6 +61,12 @@ export const variadic = <const P extends readonly Parameter[], const R extends P
   rest: R,
   run: (...args: [...ArgumentsOf<P>, Argument<R>[], Call]) => Value | Traced,
 ): GoFunction => ({ parameters, rest, isShallow: false, run: run as unknown as GoFunction['run'] });
+
+/** Go has it, and the engine does not. `what` names it: "the method In". */
+export const declining = (what: string): GoFunction =>
+  variadic([], 'any', () => {
+    throw new Declined(what);
+  });
 
 export const shallow = (declared: GoFunction): GoFunction => ({ ...declared, isShallow: true });
 

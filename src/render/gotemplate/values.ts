@@ -117,6 +117,17 @@ export class GoMap {
   }
 }
 
+/** The same map under another type, as after a conversion in Go: a change to one is a change to both. */
+export function viewOf(map: GoMap, type: MapType): GoMap {
+  const view = new GoMap(() => map.entries, type);
+  view.path = map.path;
+  view.isOpen = map.isOpen;
+  return view;
+}
+
+export const isNil = (value: Value): boolean =>
+  value === null || ((value instanceof GoMap || value instanceof Slice) && value.isNil);
+
 export function dictOf(entries: Readonly<Record<string, Value>>, type = DICT): GoMap {
   const map: Entries = new Map();
   for (const key of Object.keys(entries)) map.set(key, entries[key] ?? null);

@@ -3,8 +3,8 @@ import { isOpaque, unknownValue } from '../../../model/unknown.ts';
 import { unknownEntry } from '../../../render/gotemplate/data.ts';
 import { mapFromYaml, reader } from '../../../render/gotemplate/encoding/readers.ts';
 import { toYaml } from '../../../render/gotemplate/encoding/yaml.ts';
-import { CallError, Declined } from '../../../render/gotemplate/errors.ts';
-import { type Functions, fn, functionsOf, shallow, variadic } from '../../../render/gotemplate/function.ts';
+import { CallError } from '../../../render/gotemplate/errors.ts';
+import { declining, type Functions, fn, functionsOf, shallow, variadic } from '../../../render/gotemplate/function.ts';
 import { BUILTINS } from '../../../render/gotemplate/functions/builtins.ts';
 import { SPRIG } from '../../../render/gotemplate/functions/sprig/index.ts';
 import type { Traced } from '../../../render/gotemplate/run/traced.ts';
@@ -13,11 +13,6 @@ import { type GoFunction, GoMap, type Value } from '../../../render/gotemplate/v
 /** These run programs, ask servers, or look at files that may lie outside the repository. */
 const DECLINED = `exec envExec fetchSecretValue expandSecretRefs readDir readDirEntries isFile isDir include
   setValueAtPath expandenv getHostByName`.split(/\s+/);
-
-const declined = (name: string) =>
-  variadic([], 'any', () => {
-    throw new Declined(`the function ${name}`);
-  });
 
 const fromEnvironment = fn(['string'], (name) => unknownValue(`$${name}`));
 
@@ -39,7 +34,7 @@ function get(path: string, rest: readonly Value[]): Value {
 }
 
 const OWN: Readonly<Record<string, GoFunction>> = {
-  ...Object.fromEntries(DECLINED.map((name) => [name, declined(name)])),
+  ...Object.fromEntries(DECLINED.map((name) => [name, declining(`the function ${name}`)])),
   env: fromEnvironment,
   requiredEnv: fromEnvironment,
   required: shallow(fn(['string', 'any'], (_message, value) => value)),

@@ -2,14 +2,11 @@
 import { CallError, Declined } from '../errors.ts';
 import { checkLength } from '../limits.ts';
 import { showFloat } from '../show.ts';
-import { Bytes, GoMap, Integer, Slice, type Value } from '../values.ts';
+import { Bytes, GoMap, Integer, isNil, Slice, type Value } from '../values.ts';
 import { backslashed, escaped } from './escapes.ts';
 
 /** Of the library. 1.6 writes floats with exponents, and reads TOML 1.1. */
 export type TomlVersion = 1.5 | 1.6;
-
-const isNil = (value: Value): boolean =>
-  value === null || ((value instanceof GoMap || value instanceof Slice) && value.isNil);
 
 export function isTableList(value: Value): boolean {
   if (!(value instanceof Slice)) return false;

@@ -1,16 +1,13 @@
 /** Follows `eq` and `lt` of Go's `text/template`, which never compare an integer with a float. */
 import { bytesOf, isValidUtf8 } from '../bytes.ts';
 import { CallError, Declined } from '../errors.ts';
-import { compareStrings, describe, GoMap, Integer, Slice, Struct, type Value } from '../values.ts';
+import { compareStrings, describe, Integer, isNil, Struct, type Value } from '../values.ts';
 import { kindOf } from './go/reflect.ts';
 
 const inWords = (value: Value): string => (typeof value === 'number' ? 'a float' : describe(value));
 
 const incomparable = (a: Value, b: Value): CallError =>
   new CallError(`it cannot compare ${inWords(a)} with ${inWords(b)}`);
-
-const isNil = (value: Value): boolean =>
-  value === null || ((value instanceof GoMap || value instanceof Slice) && value.isNil);
 
 export function isEqual(a: Value, b: Value): boolean {
   if (typeof a !== 'object' && typeof a === typeof b) return a === b;

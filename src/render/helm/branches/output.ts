@@ -2,7 +2,7 @@
 import { memoize } from '../../../base/collections.ts';
 import type { Span } from '../../../base/span.ts';
 import { dotted } from '../../../model/field-path.ts';
-import type { Origin, Path } from '../../../model/origin.ts';
+import type { Path } from '../../../model/origin.ts';
 import { lineAround, lineAt } from '../../../yaml/lines.ts';
 import { entryAt, spanAt } from '../../../yaml/spans.ts';
 import { type Writer, writersOf } from '../../gotemplate/provenance/writers.ts';
@@ -13,7 +13,7 @@ import type { ManifestFault } from '../engine/manifests.ts';
 import { fileOfSource } from '../engine/parse.ts';
 import { valueAt } from '../release/documents.ts';
 import type { Release } from '../release/release.ts';
-import { valuesBehind } from '../trace/values.ts';
+import { originOfWriter, valuesBehind } from '../trace/values.ts';
 import type { Flaw } from './documents.ts';
 import type { Fault } from './fault.ts';
 import { isMadeUp } from './words.ts';
@@ -42,7 +42,7 @@ export function faultOfYaml(release: Release, output: Output, fault: ManifestFau
       const offsets = [offset, ...lines.flatMap(({ start, end }) => [end - 1, start])];
       const chains = offsets.map((each) => ownWriters(output, each));
       const chain = chains.find((writers) => writers.some(({ piece }) => !isUsual(piece.place))) ?? chains[0] ?? [];
-      return originOf(blamedIn(chain, isUsual));
+      return originOfWriter(blamedIn(chain, isUsual));
     },
   };
 }
@@ -67,13 +67,13 @@ export function faultOfFlaw(release: Release, output: Output, flaw: Flaw): Fault
     places: () => placesAt(output, [offsetOf(flaw), earlier ?? offsetOf(flaw)]),
     locate(isUsual) {
       const writers = ownWriters(output, offsetOf(flaw));
-      if (earlier === undefined) return originOf(is === 'type' ? writers.at(-1) : blamedIn(writers, isUsual));
+      if (earlier === undefined) return originOfWriter(is === 'type' ? writers.at(-1) : blamedIn(writers, isUsual));
       // The fault is where the ways to the two keys part, and not in a helper that both go through.
       const others = ownWriters(output, earlier);
       const depth = writers.findIndex(({ piece }, at) => piece !== others[at]?.piece);
       const [later, first] = [writers.at(depth), others.at(depth)];
       const isFirstNew = later && first && isUsual(later.piece.place) && !isUsual(first.piece.place);
-      return originOf(isFirstNew ? first : later);
+      return originOfWriter(isFirstNew ? first : later);
     },
   };
 }
@@ -111,14 +111,6 @@ const placesAt = (output: Output, offsets: readonly number[]): Place[] =>
 function blamedIn(writers: readonly Writer[], isUsual: (place: Place) => boolean): Writer | undefined {
   const isOnFirstLine = ({ piece, offset }: Writer) => !piece.text.slice(0, offset).trimStart().includes('\n');
   return writers.find((writer) => !isUsual(writer.piece.place) && isOnFirstLine(writer)) ?? writers.at(-1);
-}
-
-function originOf(writer: Writer | undefined): Origin | undefined {
-  if (!writer) return undefined;
-  const { place, printed, text } = writer.piece;
-  if (printed) return fileOfSource(place.source)?.at(place);
-  const start = place.source.text.indexOf(text, place.start);
-  return fileOfSource(place.source)?.at(lineAt(place.source.text, (start < 0 ? place.start : start) + writer.offset));
 }
 
 /** The texts and actions that wrote something in these outputs, in helpers too. */

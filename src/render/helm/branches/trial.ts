@@ -1,11 +1,11 @@
-import { getOrMake, groupBy } from '../../../base/collections.ts';
+import { getOrMake } from '../../../base/collections.ts';
 import type { Origin } from '../../../model/origin.ts';
 import type { Traced } from '../../gotemplate/run/traced.ts';
 import type { Block } from '../../gotemplate/syntax/tree.ts';
 import { isTrue } from '../../gotemplate/values.ts';
 import { type Execution, execute, type Written } from '../engine/execute.ts';
 import type { ManifestFault } from '../engine/manifests.ts';
-import { isNotes, type NamedFile, templatesOfRelease } from '../engine/templates.ts';
+import { isNotes } from '../engine/templates.ts';
 import type { Release } from '../release/release.ts';
 import type { Variant } from '../release/variant.ts';
 import { type Flaw, flawsIn } from './documents.ts';
@@ -52,7 +52,6 @@ const TESTS_A_VALUE = /\b(?:if|with|range) [^}]{0,200}\.Values/;
 export class Trials {
   readonly base: Release;
   readonly variant: Variant;
-  readonly #templates: ReadonlyMap<string, readonly NamedFile[]>;
   readonly #judged = new Map<string, Flaw[] | ManifestFault>();
   #steps = 0;
   /** The first template that was not run to its end, for its cost. */
@@ -61,7 +60,6 @@ export class Trials {
   constructor(base: Release, variant: Variant) {
     this.base = base;
     this.variant = variant;
-    this.#templates = groupBy(templatesOfRelease(base).files, ({ source }) => source);
   }
 
   get isSpent(): boolean {
@@ -77,9 +75,9 @@ export class Trials {
   run(source: string, settings: readonly Setting[], { isJudged = true } = {}): Trial {
     const tests: Test[] = [];
     const release = settings.length ? releaseWith(this.base, settings) : this.base;
-    const execution = execute(release, this.variant, {
+    const variant = { ...this.variant, only: new Set([source]) };
+    const execution = execute(release, variant, {
       maxSteps: MAX_STEPS_OF_RUN,
-      only: this.#templates.get(source) ?? [],
       onBlock: (block, tested) => void tests.push({ block, tested, isTaken: isTrue(tested.value) }),
     });
     const { failed } = execution;

@@ -66,14 +66,13 @@ const rootOf = (values: Use): Meaning => roots(values, 'root', () => [new Map([[
 
 const usesOf = (meaning: Meaning): Use[] => meaning.filter((each) => each instanceof Use);
 
-function fieldOf(meaning: Meaning, key: string): Meaning {
-  let fields: Meaning = [];
-  for (const each of meaning) {
-    if (each instanceof Use) fields = [...fields, getOrMake(each.fields, key, () => new Use())];
-    else if (typeof each !== 'string') fields = fields.concat(each.get(key) ?? []);
-  }
-  return fields.slice(0, MAX_MEANINGS);
-}
+const fieldOf = (meaning: Meaning, key: string): Meaning =>
+  meaning
+    .flatMap((each) => {
+      if (each instanceof Use) return getOrMake(each.fields, key, () => new Use());
+      return typeof each === 'string' ? [] : (each.get(key) ?? []);
+    })
+    .slice(0, MAX_MEANINGS);
 
 const itemsOf = (meaning: Meaning): Meaning => usesOf(meaning).map((use) => (use.items ??= new Use()));
 

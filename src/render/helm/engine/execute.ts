@@ -36,17 +36,15 @@ export interface Execution {
 }
 
 export interface Watch extends Pick<Options, 'onBlock' | 'onKey' | 'maxSteps'> {
-  /** The templates to run, if not all. */
-  readonly only?: readonly NamedFile[];
-  /** Called before each template, which runs unless it gives `false`. */
-  onTemplate?(template: NamedFile): boolean;
+  /** Called before each template that runs. */
+  onTemplate?(template: NamedFile): void;
 }
 
 /** Runs the templates of a release, as `render` of Helm's `engine` package does. */
 export function execute(release: Release, variant: Variant, watch: Watch = {}): Execution {
   const { files, bodies, broken } = templatesOfRelease(release);
   if (broken) return { written: [], failed: { ...broken.named, error: broken.error }, marked: [], steps: 0 };
-  const { stubs, dropped } = variant;
+  const { stubs, dropped, only } = variant;
   const run = new Run({
     functions: HELM_FUNCTIONS[release.helm],
     templates: { get: (name) => (stubs?.has(name) ? stubsOf(stubs).get(name) : bodies.get(name)) },
@@ -63,7 +61,7 @@ export function execute(release: Release, variant: Variant, watch: Watch = {}): 
   const result = () => ({ written, marked: run.marked, steps: run.budget.spent });
   const runAll = (templates: readonly NamedFile[]): Execution => {
     for (const named of templates) {
-      if (dropped?.includes(named.file) || watch.onTemplate?.(named) === false) continue;
+      watch.onTemplate?.(named);
       const [changes, marks] = [run.changes, run.marked.length];
       try {
         written.push(write(named));
@@ -77,7 +75,7 @@ export function execute(release: Release, variant: Variant, watch: Watch = {}): 
     }
     return result();
   };
-  return runAll(watch.only ?? files);
+  return runAll(files.filter(({ file, source }) => only?.has(source) !== false && !dropped?.includes(file)));
 }
 
 function writerFor(run: Run, bodies: Templates['bodies'], roots: ReadonlyMap<Member, GoMap>) {

@@ -31,15 +31,10 @@ function lookup(_apiVersion: string, kind: string, _namespace: string, name: str
   return mapOf(isMapping(found) ? found : {});
 }
 
-function fail(message: string): never {
-  throw new Demand(message);
-}
-
 const OWN = {
   include: shallow(fn(['string', 'any'], (name, _dot, call) => call.include(name, dotOf(call)))),
   tpl: shallow(fn(['string', 'any'], tpl)),
   required: shallow(fn(['string', 'any'], required)),
-  fail: fn(['string'], fail),
   lookup: fn(['string', 'string', 'string', 'string'], lookup),
   // Without `--enable-dns`, Helm asks no name server either.
   getHostByName: fn(['string'], () => ''),

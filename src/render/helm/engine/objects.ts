@@ -1,13 +1,13 @@
 /** The dot that a chart's templates start with. */
 import type { Mapping } from '../../../model/field.ts';
 import { mapOf } from '../../gotemplate/data.ts';
-import { DICT, dictOf, GoMap, int, type Value } from '../../gotemplate/values.ts';
+import { DICT, dictOf, GoMap, int, viewOf } from '../../gotemplate/values.ts';
 import { keyOfMember, type Member } from '../chart/members.ts';
 import type { HelmMajor } from '../request.ts';
 import { capabilitiesOf } from './capabilities.ts';
 import { chartObject, type VersionOf } from './chart-object.ts';
 import { filesOf } from './files.ts';
-import { VALUES, viewOf } from './values-type.ts';
+import { lookUp, VALUES } from './values-type.ts';
 
 export interface RootsInput {
   /** Parents first. */
@@ -60,8 +60,6 @@ export function rootsOf(input: RootsInput): Map<Member, GoMap> {
 
 /** Helm reads the name as a dotted path, so a subchart with a dot in its name gets no values. */
 function valuesOf(member: Member, parent: GoMap, helm: HelmMajor): GoMap {
-  const table = keyOfMember(member)
-    .split('.')
-    .reduce<Value | undefined>((map, key) => (map instanceof GoMap ? map.entries.get(key) : undefined), parent);
+  const table = lookUp(parent, keyOfMember(member));
   return viewOf(table instanceof GoMap ? table : new GoMap(), VALUES[helm]);
 }

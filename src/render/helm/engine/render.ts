@@ -28,9 +28,8 @@ function renderInProcess(base: Release, variant: Variant): Output | Stop {
   const tests = new Map<Block, Traced>();
   let [readsState, isInNotes] = [false, false];
   const execution = execute(release, variant, {
-    onTemplate({ file, source }) {
+    onTemplate({ file }) {
       isInNotes = isNotes(file);
-      return variant.only?.has(source) ?? true;
     },
     onBlock: (block, value) => void tests.set(block, value),
     onKey(key) {

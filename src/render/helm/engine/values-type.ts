@@ -2,18 +2,11 @@
 import { toYaml } from '../../gotemplate/encoding/yaml.ts';
 import { CallError, Declined } from '../../gotemplate/errors.ts';
 import { fn, functionsOf, shallow } from '../../gotemplate/function.ts';
-import { DICT, GoMap, type MapType, type Value } from '../../gotemplate/values.ts';
+import { DICT, GoMap, type MapType, type Value, viewOf } from '../../gotemplate/values.ts';
 import type { HelmMajor } from '../request.ts';
 
-/** The same map under another type, as after a conversion in Go: a change to one is a change to both. */
-export function viewOf(map: GoMap, type: MapType): GoMap {
-  const view = new GoMap(() => map.entries, type);
-  view.path = map.path;
-  view.isOpen = map.isOpen;
-  return view;
-}
-
-const lookUp = (values: Value, path: string): Value | undefined =>
+/** Follows a dotted path. */
+export const lookUp = (values: Value, path: string): Value | undefined =>
   path
     .split('.')
     .reduce<Value | undefined>((map, key) => (map instanceof GoMap ? map.entries.get(key) : undefined), values);

@@ -9,7 +9,7 @@ import type { ManifestFault } from '../engine/manifests.ts';
 import { fileOfSource } from '../engine/parse.ts';
 import type { NamedFile } from '../engine/templates.ts';
 import type { Release } from '../release/release.ts';
-import { originOfPlace, valuesBehind } from '../trace/values.ts';
+import { originOfPlace, originOfWriter, valuesBehind } from '../trace/values.ts';
 import { spellPath } from '../values/merge.ts';
 import { asClause, type ChartError } from './error.ts';
 
@@ -81,9 +81,7 @@ function slipIn(cause: Traced): string | undefined {
 export function explainManifest(release: Release, { file, output }: Written, fault: ManifestFault): ChartError {
   const line = lineAt(output.value, Math.min(fault.offset, Math.max(output.value.trimEnd().length - 1, 0)));
   const writer = writersOf(output, line.start).findLast(({ piece }) => fileOfSource(piece.place.source));
-  const { place, printed } = writer?.piece ?? {};
-  const span = place && (printed ? place : lineAt(place.source.text, place.start + (writer?.offset ?? 0)));
-  const at = (place && fileOfSource(place.source)?.at(span)) ?? file.at();
+  const at = originOfWriter(writer) ?? file.at();
   if (fault.isLimit) return { kind: 'limit', cause: `what it writes cannot be read: ${fault.cause}`, at, file };
   if (fault.isUncertain)
     return { kind: 'declined', cause: `only Helm can tell whether it writes YAML, as ${fault.cause}`, at, file };

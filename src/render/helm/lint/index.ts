@@ -13,12 +13,13 @@ import { outputFaults } from './output.ts';
 const ofChart = cachePer<Chart, HelmMajor, ChartFault[]>();
 
 /** Like Helm, it judges only the top chart. A packed chart cannot be edited, so it has no faults. */
-export function lintChart({ context, chart, helm }: Release, rendering: FreshRendering | undefined): ChartFault[] {
+export function lintChart(release: Release, rendering: FreshRendering | undefined): ChartFault[] {
+  const { context, chart, helm } = release;
   const chartFile = chart.files.find(({ name }) => name === 'Chart.yaml');
   if (typeof chartFile?.place !== 'string') return [];
   const hasTemplates = context.repository.kind(childPath(dirname(chartFile.place), 'templates')) === 'directory';
   return [
-    ...ofChart(chart, helm, () => [...metadataFaults(chartFile, helm), ...layoutFaults(chart, helm, hasTemplates)]),
+    ...ofChart(chart, helm, () => [...metadataFaults(chartFile, helm), ...layoutFaults(release, hasTemplates)]),
     ...(rendering ? outputFaults(rendering) : []),
   ];
 }

@@ -1,11 +1,11 @@
 /** Follows the lint rules of Helm that read a chart's files without rendering them. */
 import type { ChartFault } from '../../../model/chart.ts';
+import type { Field } from '../../../model/field.ts';
 import { unlessFailing } from '../../../model/rendered.ts';
-import type { ChartFile } from '../chart/file.ts';
-import type { Chart } from '../chart/load.ts';
-import type { HelmMajor } from '../request.ts';
+import { crdDocuments, isCrdFile } from '../release/crds.ts';
+import type { Release } from '../release/release.ts';
 
-export function* layoutFaults(chart: Chart, helm: HelmMajor, hasTemplates: boolean): Generator<ChartFault> {
+export function* layoutFaults({ context, chart, helm }: Release, hasTemplates: boolean): Generator<ChartFault> {
   const { files, metadata, dependencies, subcharts } = chart;
   for (const { name, metadata: own } of subcharts) {
     if (!dependencies.some((entry) => entry.at('name').value === name))
@@ -23,11 +23,11 @@ export function* layoutFaults(chart: Chart, helm: HelmMajor, hasTemplates: boole
   }
   if (helm === 3) return;
   if (!hasTemplates) yield { is: 'noTemplates', at: metadata.origin };
-  for (const file of files) if (/^crds\/.*\.(?:ya?ml|json)$/i.test(file.name)) yield* crdFaults(file);
+  for (const file of files.filter(isCrdFile)) yield* crdFaults(unlessFailing(() => crdDocuments(context, file)) ?? []);
 }
 
-function* crdFaults(file: ChartFile): Generator<ChartFault> {
-  for (const document of unlessFailing(() => file.documents()) ?? []) {
+function* crdFaults(documents: readonly Field[]): Generator<ChartFault> {
+  for (const document of documents) {
     const kind = document.at('kind');
     const isInGroup = document.at('apiVersion').string()?.startsWith('apiextensions.k8s.io');
     if (document.present && !(isInGroup && kind.value === 'CustomResourceDefinition'))

@@ -1,4 +1,4 @@
-import { getOrMake } from '../../../base/collections.ts';
+import { getOrMake, memoize } from '../../../base/collections.ts';
 import { digest, noCache } from '../../../host/cache.ts';
 import { Field } from '../../../model/field.ts';
 import { type KubeObject, objectsIn } from '../../../model/object.ts';
@@ -9,7 +9,15 @@ import type { Release } from './release.ts';
 /** Parsing a larger file costs more than loading its cached JSON. */
 const CACHED_FROM_BYTES = 32 * 1024;
 
-const parsed = new WeakMap<ChartFile, readonly KubeObject[]>();
+export const isCrdFile = ({ name }: ChartFile): boolean => /^crds\/.*\.(?:ya?ml|json)$/i.test(name);
+
+const parsed = new WeakMap<ChartFile, readonly Field[]>();
+
+/** Throws a `Failure` if it is not YAML. */
+export const crdDocuments = (context: RenderContext, file: ChartFile): readonly Field[] =>
+  getOrMake(parsed, file, () => documentsOf(context, file));
+
+const objectsOf = memoize((documents: readonly Field[]) => objectsIn(documents, { chartCrd: true }));
 
 /**
  * The files in `crds/` are no templates, so they are read as they stand, like Helm's `CRDObjects`. Throws a `Failure`
@@ -17,8 +25,8 @@ const parsed = new WeakMap<ChartFile, readonly KubeObject[]>();
  */
 export function crdsOf({ context, enabled }: Release): KubeObject[] {
   return [...new Set(enabled.flatMap(({ chart }) => chart.files))]
-    .filter(({ name }) => /^crds\/.*\.(?:ya?ml|json)$/i.test(name))
-    .flatMap((file) => getOrMake(parsed, file, () => objectsIn(documentsOf(context, file), { chartCrd: true })));
+    .filter(isCrdFile)
+    .flatMap((file) => objectsOf(crdDocuments(context, file)));
 }
 
 function documentsOf({ cache }: RenderContext, chartFile: ChartFile): Field[] {

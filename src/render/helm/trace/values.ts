@@ -2,7 +2,9 @@ import { memoize, uniqueBy } from '../../../base/collections.ts';
 import type { Span } from '../../../base/span.ts';
 import type { Field } from '../../../model/field.ts';
 import type { Origin, Path } from '../../../model/origin.ts';
+import { lineAt } from '../../../yaml/lines.ts';
 import { inputsOf } from '../../gotemplate/provenance/inputs.ts';
+import type { Writer } from '../../gotemplate/provenance/writers.ts';
 import type { Traced } from '../../gotemplate/run/traced.ts';
 import type { Place } from '../../gotemplate/syntax/tree.ts';
 import type { ChartFile } from '../chart/file.ts';
@@ -21,6 +23,13 @@ export function valuesBehind({ effective }: Release, traced: Traced, span?: Span
     input.is === 'value' && input.path.length ? [input.path] : [],
   );
   return uniqueBy(paths, (path) => path.join('\0')).map((path) => ({ path, field: effective.at(...path) }));
+}
+
+/** The action that wrote a character, or else its line of plain text. */
+export function originOfWriter(writer: Writer | undefined): Origin | undefined {
+  if (!writer) return undefined;
+  const { place, printed } = writer.piece;
+  return fileOfSource(place.source)?.at(printed ? place : lineAt(place.source.text, place.start + writer.offset));
 }
 
 /** Where a part of a template is written. A text that `tpl` runs is looked for among the values and the chart's files. */

@@ -2,6 +2,7 @@ import { holdsVersion } from '../../../base/version-words.ts';
 import { fixedPartsOf } from '../../../kube/immutable/fixed-parts.ts';
 import { containersOf, isJob, splitImage } from '../../../kube/pods.ts';
 import type { KubeObject } from '../../../model/object.ts';
+import { HELM_HOOK } from '../../../tools/helm/hooks.ts';
 import type { Release } from '../release/release.ts';
 import type { Rendering } from '../release/rendering.ts';
 import { successor } from '../release/versions.ts';
@@ -33,7 +34,7 @@ export async function renderNextVersion(
     fixedPartsOf(object)
       .flatMap((part) => [...part.leaves()])
       .some(([, leaf]) => versions.some((version) => holdsVersion(leaf.text() ?? '', version)));
-  const isPlainJob = (object: KubeObject) => isJob(object) && !object.annotation('helm.sh/hook').present;
+  const isPlainJob = (object: KubeObject) => isJob(object) && !object.annotation(HELM_HOOK).present;
   if (!objects.some((object) => isPlainJob(object) || showsVersion(object))) return undefined;
   const change = { nextVersion: true, values: withNextImages(release, imagesOf(objects)) };
   return rerenderer.vary(base, change, 'at its next version');

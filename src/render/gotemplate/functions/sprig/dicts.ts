@@ -1,6 +1,16 @@
 import { CallError } from '../../errors.ts';
 import { type Call, fn, shallow, variadic } from '../../function.ts';
-import { DICT, describe, type GoFunction, GoMap, Slice, stringList, typeNameOf, type Value } from '../../values.ts';
+import {
+  DICT,
+  describe,
+  type GoFunction,
+  GoMap,
+  Slice,
+  stringList,
+  typeNameOf,
+  type Value,
+  viewOf,
+} from '../../values.ts';
 import { comparing, spendOnItems, spendOnKeys, spendOnWhole } from '../charges.ts';
 import { toText } from './cast.ts';
 import { deepCopy, merge } from './merge.ts';
@@ -28,13 +38,7 @@ function unset(map: GoMap, key: string): GoMap {
 }
 
 /** A map of a named type, as Helm's `.Values` is, comes back from a function as a plain one with the same entries. */
-function asDict(map: GoMap): GoMap {
-  if (map.type === DICT) return map;
-  const plain = new GoMap(map.isNil ? null : map.entries);
-  plain.path = map.path;
-  plain.isOpen = map.isOpen;
-  return plain;
-}
+const asDict = (map: GoMap): GoMap => (map.type === DICT ? map : viewOf(map, DICT));
 
 function pick(map: GoMap, keys: string[]): GoMap {
   const present = keys.filter((key) => map.entries.has(key));
