@@ -14,6 +14,8 @@ export interface Gap {
   readonly hides?: (reference: Partial<Reference>) => boolean;
   /** It may also change the objects that are in view, as an unseen patch does. */
   readonly alters?: boolean;
+  /** It has an address. `--fetch` would try to download it, or has tried and met a refusal or an outage. */
+  readonly download?: 'needed' | 'failed' | undefined;
   /** The cause is an exception in synclint, so the run is also reported as not done. */
   readonly internal?: boolean;
 }

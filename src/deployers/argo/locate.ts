@@ -75,5 +75,5 @@ export function elsewhere(context: DeployContext, { url, revision }: Remote, pat
     return gap(`${path} is read at revision ${revision.text()}`, 'check that revision out and name it with --source');
   }
   const shown = withoutLogin(url.string() ?? '');
-  return gap(`${path} is in ${shown}`, `check it out and run with --source ${shown}=PATH`);
+  return { ...gap(`${path} is in ${shown}`, `check it out and run with --source ${shown}=PATH`), download: 'needed' };
 }

@@ -169,7 +169,8 @@ function elsewhere(context: DeployContext, source: FluxSource, path: string, at:
   const remedy = root
     ? `if that is made from ${root}, add \`${url}: ${root}\` under \`sources\` in .synclint.yaml`
     : `check it out and run with --source ${url}=PATH`;
-  return unseen(`path ${path} comes from ${url}${revision}`, remedy, at);
+  const reason = `path ${path} comes from ${url}${revision}`;
+  return { is: 'unseen', gap: { reason, remedy, at: at.origin, hides: anything, download: 'needed' } };
 }
 
 const unseen = (reason: string, remedy: string, at: Field): Located => ({

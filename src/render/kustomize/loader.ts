@@ -47,7 +47,7 @@ export class Loader {
     if (resolved !== undefined && this.view.repository.kind(resolved)) return undefined;
     const gap = (reason: string, remedy: string) => ({ reason, remedy, at: entry.origin });
     const url = isRemote(path) && withoutLogin(path);
-    if (url) return { ...gap(`${url} is remote`, 'copy it into the repository'), url };
+    if (url) return { ...gap(`${url} is remote`, 'copy it into the repository'), url, download: 'needed' };
     if (entry.unknown) return gap(`the path ${path} is not known`, 'give its variables in .synclint.yaml');
     const submodule = resolved && [resolved, ...ancestors(resolved)].find((place) => this.#isEmptySubmodule(place));
     return submodule

@@ -20,8 +20,14 @@ export async function remoteArchive(context: RenderContext, chart: RemoteChart, 
   const answer = await context.memory.get(`download ${key}`, () => obtain(context, pull, key));
   if (Buffer.isBuffer(answer)) return answer;
   if (answer === undefined)
-    return { reason: `chart ${name} comes from ${source}`, remedy: 'run with --fetch, or vendor the chart', at };
+    return {
+      reason: `chart ${name} comes from ${source}`,
+      remedy: 'run with --fetch, or vendor the chart',
+      at,
+      download: 'needed',
+    };
   return {
+    download: 'failed',
     reason: `chart ${name} could not be downloaded from ${source}: ${withoutSecrets(answer)}`,
     remedy: 'check its address, version and login, or vendor the chart',
     at,
