@@ -17,6 +17,12 @@ inputs:
   base:
     description: The revision to judge the change from, or none. By default, the base of the pull request or push.
     default: ""
+  fetch:
+    description: With true, download remote charts, bases, repositories and schemas.
+    default: "false"
+  fetch-hosts:
+    description: The only hosts that fetch may contact, such as ghcr.io,*.example.com. By default, any.
+    default: ""
   upload:
     description: Upload to code scanning. With false, findings are printed as annotations.
     default: "true"
@@ -78,6 +84,8 @@ runs:
         INPUT_PATH: ${{ inputs.path }}
         INPUT_ARGS: ${{ inputs.args }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
+        INPUT_FETCH: ${{ inputs.fetch }}
+        INPUT_FETCH_HOSTS: ${{ inputs.fetch-hosts }}
         INPUT_UPLOAD: ${{ inputs.upload }}
         BASE: ${{ steps.base.outputs.revision }}
       run: |
@@ -85,6 +93,8 @@ runs:
         options=(--color --fail-on "$INPUT_FAIL_ON" --format text --format "sarif=$reports/synclint.sarif")
         options+=(--format "markdown=$reports/summary.md" --format "github=$reports/annotations.txt")
         if [ -n "$BASE" ]; then options+=(--base "$BASE"); fi
+        if [ "$INPUT_FETCH" = true ]; then options+=(--fetch); fi
+        if [ -n "$INPUT_FETCH_HOSTS" ]; then options+=(--fetch-hosts "$INPUT_FETCH_HOSTS"); fi
         # xargs splits words as a shell does, and runs nothing that they hold.
         xargs printf '%s\0' <<< "$INPUT_ARGS" > "$reports/args"
         while IFS= read -r -d '' word; do

@@ -1,12 +1,15 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { causeOf, UsageError } from '../host/errors.ts';
+import { hostsIn } from '../host/network/access.ts';
 import { levels } from '../model/level.ts';
 import { inert } from '../report/escape.ts';
 import { commands } from './commands.ts';
 import { EXIT, type ExitStatus, type Terminal } from './terminal.ts';
 
 const repeatable = (value: string, earlier: string[] = []) => [...earlier, value];
+
+const hosts = (list: string, earlier: string[] = []) => [...earlier, ...hostsIn(list)];
 
 function version(value: string): string {
   if (!/^v?\d+(\.\d+){0,2}([-+].+)?$/.test(value)) throw new InvalidArgumentError('Give a version such as 2.7.5.');
@@ -80,7 +83,8 @@ function addOptions(program: Command): void {
     .option('--set <key=value>', 'a value for charts that are open input; repeatable', repeatable)
     .option('--source <url=path>', 'another repository is checked out at path; repeatable', repeatable)
     .option('--schemas <directory>', "more CRDs, or schemas in kubeconform's layout; repeatable", repeatable)
-    .option('--fetch', 'allow downloads of remote charts')
+    .option('--fetch', 'allow downloads of remote charts, bases, repositories and schemas')
+    .option('--fetch-hosts <hosts>', 'contact only these, as in ghcr.io,*.example.com; repeatable', hosts)
     .addOption(new Option('--renderer <name>', 'what renders charts (default: builtin)').choices(['builtin', 'helm']))
     .option('--no-cache', 'keep nothing between runs');
   const tools = { flux: 'Flux', argo: 'Argo CD', helm: 'the Helm that deploys', kube: 'Kubernetes' };

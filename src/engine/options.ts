@@ -26,7 +26,10 @@ export interface LintOptions {
   readonly diff?: boolean | undefined;
   readonly baseline?: string | undefined;
   readonly updateBaseline?: boolean | undefined;
+  /** Allows downloads. If it is absent, `SYNCLINT_FETCH` decides. */
   readonly fetch?: boolean | undefined;
+  /** The only hosts that may be contacted, such as `ghcr.io`, `*.example.com` or `localhost:5000`. */
+  readonly fetchHosts?: readonly string[] | undefined;
   /** What renders charts: `builtin` by default, or the `helm` on `PATH`. */
   readonly renderer?: 'builtin' | 'helm' | undefined;
   /** `true` by default. */

@@ -1,4 +1,5 @@
 import type { Cache } from '../host/cache.ts';
+import type { NetworkAccess } from '../host/network/access.ts';
 import type { Scratch } from '../host/scratch.ts';
 import type { GivenVersions } from '../model/version.ts';
 import type { KeyedCache } from '../snapshot/keyed-cache.ts';
@@ -14,8 +15,8 @@ export interface RenderContext {
   /** Where remote charts are kept. Unlike `cache`, it is read with `--no-cache` too. */
   readonly downloads: Cache;
   readonly scratch: Scratch;
-  /** Whether remote charts may be downloaded. */
-  readonly fetch: boolean;
+  /** Absent unless the user allows downloads. */
+  readonly network: NetworkAccess | undefined;
   /** `helm` renders every chart with that program, and not in process. */
   readonly renderer?: 'builtin' | 'helm' | undefined;
   readonly versions: GivenVersions;

@@ -5,6 +5,7 @@ import type { DeployContext } from '../deployers/deployer.ts';
 import { lintSession } from '../engine/lint.ts';
 import type { LintOptions } from '../engine/options.ts';
 import { cacheDirectory, diskCache, noCache } from '../host/cache.ts';
+import { networkAccess } from '../host/network/access.ts';
 import { Scratch } from '../host/scratch.ts';
 import type { Result } from '../model/result.ts';
 import type { Rule } from '../model/rule.ts';
@@ -39,7 +40,7 @@ export class Workspace {
   readonly #jobs: Jobs;
   readonly #services: Pick<
     DeployContext,
-    'cache' | 'downloads' | 'scratch' | 'fetch' | 'renderer' | 'run' | 'runInTurn'
+    'cache' | 'downloads' | 'scratch' | 'network' | 'renderer' | 'run' | 'runInTurn'
   >;
   readonly #worlds = new WeakMap<Snapshot, Promise<World>>();
   #workTree: WorkTree;
@@ -56,7 +57,7 @@ export class Workspace {
       cache: options.cache === false ? noCache : diskCache(join(cacheDirectory(), 'renders'), CACHE_KEPT_DAYS),
       downloads: diskCache(join(cacheDirectory(), 'charts')),
       scratch: new Scratch(),
-      fetch: options.fetch ?? false,
+      network: networkAccess(options, process.env),
       renderer: options.renderer,
       run: (work) => jobs.runSlow(work),
       runInTurn: (work) => jobs.runInTurn(work),

@@ -7,7 +7,7 @@ export const renderContext = (repository, scratch) => ({
   cache: noCache,
   downloads: noCache,
   scratch,
-  fetch: false,
+  network: undefined,
   versions: {},
   memory: new KeyedCache(),
   run: (work) => work(new AbortController().signal),

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { isVersion, satisfies } from '../../../src/render/gotemplate/semver.ts';
+import { isVersion, satisfies } from '../../../src/base/semver.ts';
 import { describeWith } from '../../support/tools.ts';
 import { expectAsHelm, runEngine } from './oracle.ts';
 import { sample } from './sample.ts';

@@ -1,6 +1,6 @@
+import { satisfies } from '../../../base/semver.ts';
 import type { Field } from '../../../model/field.ts';
 import { attempt, Failure } from '../../../model/rendered.ts';
-import { satisfies } from '../../gotemplate/semver.ts';
 import type { ChartFile } from './file.ts';
 
 const isInRange = (version: string | undefined, range: string | undefined): boolean =>

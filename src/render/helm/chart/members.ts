@@ -1,7 +1,7 @@
 import { memoize } from '../../../base/collections.ts';
+import { satisfies } from '../../../base/semver.ts';
 import { type Field, isMapping } from '../../../model/field.ts';
 import { causedBy, mergePatch, withEntries } from '../../../model/write.ts';
-import { satisfies } from '../../gotemplate/semver.ts';
 import type { Chart } from './load.ts';
 
 /** Aliases multiply at each level, so a small chart could ask for any number of uses. */

@@ -1,10 +1,10 @@
 /** What Helm refuses when it loads a chart. */
 import { cachePer } from '../../../base/collections.ts';
+import { isVersion, satisfies } from '../../../base/semver.ts';
 import { type Field, typeName } from '../../../model/field.ts';
 import { dotted } from '../../../model/field-path.ts';
 import type { Path } from '../../../model/origin.ts';
 import { attempt, buildFailure, orThrow } from '../../../model/rendered.ts';
-import { isVersion, satisfies } from '../../gotemplate/semver.ts';
 import type { HelmMajor } from '../request.ts';
 import { type Chart, withSubcharts } from './load.ts';
 import { keyOfDependency } from './members.ts';

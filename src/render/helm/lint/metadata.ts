@@ -1,8 +1,9 @@
 /** Follows `Chartfile` of Helm's lint rules. */
+
+import { satisfies } from '../../../base/semver.ts';
 import { nearest } from '../../../base/spelling.ts';
 import type { ChartFault } from '../../../model/chart.ts';
 import type { Field } from '../../../model/field.ts';
-import { satisfies } from '../../gotemplate/semver.ts';
 import type { ChartFile } from '../chart/file.ts';
 import { METADATA, metadataIn, type Shape } from '../chart/metadata.ts';
 import type { HelmMajor } from '../request.ts';

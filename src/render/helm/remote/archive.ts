@@ -35,8 +35,8 @@ export async function remoteArchive(context: RenderContext, chart: RemoteChart, 
 }
 
 async function obtain(context: RenderContext, pull: Pull, key: string): Promise<Answer> {
-  const kept = context.fetch && !pull.isPinned ? undefined : context.downloads.get(key);
-  if (kept || !context.fetch) return kept;
+  const kept = context.network && !pull.isPinned ? undefined : context.downloads.get(key);
+  if (kept || !context.network) return kept;
   const { download } = await import('./download.ts');
   const answer = await context.run((signal) => download(context, pull, signal));
   if (Buffer.isBuffer(answer)) context.downloads.set(key, answer);

@@ -1,6 +1,13 @@
+import {
+  compareVersions,
+  isVersion,
+  MAX_LENGTH,
+  parseVersion,
+  satisfies,
+  type Version,
+} from '../../../../base/semver.ts';
 import { CallError, Declined } from '../../errors.ts';
 import { type Functions, fn } from '../../function.ts';
-import { compareVersions, isVersion, MAX_LENGTH, parseVersion, satisfies, type Version } from '../../semver.ts';
 import { type GoFunction, Integer, type IntegerType, int, Struct, type StructType, type Value } from '../../values.ts';
 import { methodsOf } from './methods.ts';
 

@@ -1,5 +1,5 @@
 /** Follows Masterminds/semver 3, which Helm and Sprig use. npm's `semver` reads both versions and ranges differently. */
-import { BoundedMap, getOrMake } from '../../base/collections.ts';
+import { BoundedMap, getOrMake } from './collections.ts';
 
 export interface Version {
   readonly major: bigint;

@@ -1,0 +1,24 @@
+/** Why a download gave nothing. */
+export class Miss {
+  /**
+   * `absent`: the server answered, and certainly has no such thing. `failed`: a refusal, an outage, a limit, a host that
+   * is not allowed, or a fault of this machine.
+   */
+  readonly is: 'absent' | 'failed';
+  /** A clause, with no login or token in it. */
+  readonly cause: string;
+
+  constructor(is: Miss['is'], cause: string) {
+    this.is = is;
+    this.cause = cause;
+  }
+}
+
+/** The server has nothing under that name, whatever the version. */
+export class UnknownName extends Miss {
+  constructor(cause: string) {
+    super('absent', cause);
+  }
+}
+
+export const failed = (cause: string): Miss => new Miss('failed', cause);
