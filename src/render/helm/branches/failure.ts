@@ -8,7 +8,6 @@ import type { Execution } from '../engine/execute.ts';
 import { fileOfSource, parseFile } from '../engine/parse.ts';
 import { explainTemplate } from '../errors/explain.ts';
 import type { Release } from '../release/release.ts';
-import type { HelmMajor } from '../request.ts';
 import { valuesBehind } from '../trace/values.ts';
 import { encloses, type Fault } from './fault.ts';
 import { BUILT_IN } from './samples.ts';
@@ -19,13 +18,13 @@ export function faultOfFailure(release: Release, { failed, marked }: Execution):
   const { error } = failed;
   const followsLookup = marked.some(({ mark }) => mark === 'cluster');
   const places = [error.place, ...error.frames.map(({ place }) => place)].filter(
-    ({ source }) => fileOfSource(source)?.isPacked === false,
+    ({ source }) => fileOfSource(release.chart, source)?.isPacked === false,
   );
   const explained = explainTemplate(release, failed);
   const sought = soughtBuiltIn(error);
   const rebinding = sought ? rebindingOf(places, release) : undefined;
   // Whoever has `tpl` run a value gives a text that is fit for it.
-  const isInFile = fileOfSource(error.place.source) !== undefined;
+  const isInFile = fileOfSource(release.chart, error.place.source) !== undefined;
   const isOfChart = isInFile && (isMissingByName(error) || (error.kind === 'execution' && !followsLookup));
   const isUntraced = () => error.causes.length > 0 && !suspects().length;
   const place = rebinding?.place ?? places[0];
@@ -41,7 +40,7 @@ export function faultOfFailure(release: Release, { failed, marked }: Execution):
     lacksMap: explained.lacks === 'parent',
     suspects,
     places: () => places,
-    locate: () => place && fileOfSource(place.source)?.at(place),
+    locate: () => place && fileOfSource(release.chart, place.source)?.at(place),
   };
 }
 
@@ -74,22 +73,22 @@ function soughtBuiltIn({ kind, subject, causes: [cause] }: TemplateError): strin
 }
 
 /** The innermost of the places that stands in a `with` or `range`, and uses its dot. */
-function rebindingOf(places: readonly Place[], { helm }: Release): { place: Place; block: Block } | undefined {
+function rebindingOf(places: readonly Place[], release: Release): { place: Place; block: Block } | undefined {
   for (const place of places) {
     const holds = (block: Block) =>
       block.is !== 'if' && block.place.start !== place.start && encloses({ ...block, otherwise: [] }, place);
     const usesDot = /[\s({]\.(?:[\s)}|-]|Values|Release|Chart|Capabilities|Template|Files)/.test(
       place.source.text.slice(place.start, place.end),
     );
-    const block = usesDot ? blocksIn(place, helm).findLast(holds) : undefined;
+    const block = usesDot ? blocksIn(place, release).findLast(holds) : undefined;
     if (block) return { place, block };
   }
   return undefined;
 }
 
-function blocksIn({ source }: Place, helm: HelmMajor): Block[] {
-  const file = fileOfSource(source);
-  const template = file && parseFile(file, helm);
+function blocksIn({ source }: Place, release: Release): Block[] {
+  const file = fileOfSource(release.chart, source);
+  const template = file && parseFile(file, release.helm);
   const bodies = template && 'defines' in template ? [template.body, ...template.defines.values()] : [];
   return [...nodesIn(bodies.flat())].filter((node) => 'body' in node);
 }

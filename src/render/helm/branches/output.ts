@@ -25,7 +25,7 @@ export function faultOfYaml(release: Release, output: Output, fault: ManifestFau
   const text = output.value;
   const offset = Math.min(fault.offset, Math.max(text.trimEnd().length - 1, 0));
   const lines = linesUpTo(text, offset);
-  const { place } = ownWriters(output, lines[0]?.start ?? 0).at(-1)?.piece ?? {};
+  const { place } = ownWriters(release, output, lines[0]?.start ?? 0).at(-1)?.piece ?? {};
   return {
     is: fault.isLimit || fault.isUncertain ? 'refused' : 'yaml',
     id: `${fault.cause} ${place?.source.text.length} ${place?.start}`,
@@ -37,12 +37,12 @@ export function faultOfYaml(release: Release, output: Output, fault: ManifestFau
         pathsIn(release, output, withBreaks(text, start)),
       );
     },
-    places: () => lines.flatMap(({ start, end }) => placesAt(output, [start, end - 1])),
+    places: () => lines.flatMap(({ start, end }) => placesAt(release, output, [start, end - 1])),
     locate(isUsual) {
       const offsets = [offset, ...lines.flatMap(({ start, end }) => [end - 1, start])];
-      const chains = offsets.map((each) => ownWriters(output, each));
+      const chains = offsets.map((each) => ownWriters(release, output, each));
       const chain = chains.find((writers) => writers.some(({ piece }) => !isUsual(piece.place))) ?? chains[0] ?? [];
-      return originOfWriter(blamedIn(chain, isUsual));
+      return originOfWriter(release, blamedIn(chain, isUsual));
     },
   };
 }
@@ -64,16 +64,17 @@ export function faultOfFlaw(release: Release, output: Output, flaw: Flaw): Fault
       if (earlier !== undefined) spans.push(withBreaks(output.value, earlier));
       return spans.flatMap((span) => pathsIn(release, output, span));
     },
-    places: () => placesAt(output, [offsetOf(flaw), earlier ?? offsetOf(flaw)]),
+    places: () => placesAt(release, output, [offsetOf(flaw), earlier ?? offsetOf(flaw)]),
     locate(isUsual) {
-      const writers = ownWriters(output, offsetOf(flaw));
-      if (earlier === undefined) return originOfWriter(is === 'type' ? writers.at(-1) : blamedIn(writers, isUsual));
+      const writers = ownWriters(release, output, offsetOf(flaw));
+      if (earlier === undefined)
+        return originOfWriter(release, is === 'type' ? writers.at(-1) : blamedIn(writers, isUsual));
       // The fault is where the ways to the two keys part, and not in a helper that both go through.
-      const others = ownWriters(output, earlier);
+      const others = ownWriters(release, output, earlier);
       const depth = writers.findIndex(({ piece }, at) => piece !== others[at]?.piece);
       const [later, first] = [writers.at(depth), others.at(depth)];
       const isFirstNew = later && first && isUsual(later.piece.place) && !isUsual(first.piece.place);
-      return originOfWriter(isFirstNew ? first : later);
+      return originOfWriter(release, isFirstNew ? first : later);
     },
   };
 }
@@ -101,11 +102,11 @@ function linesUpTo(text: string, offset: number): Span[] {
   return lines;
 }
 
-const ownWriters = (output: Output, offset: number): Writer[] =>
-  writersOf(output, offset).filter(({ piece }) => fileOfSource(piece.place.source)?.isPacked === false);
+const ownWriters = (release: Release, output: Output, offset: number): Writer[] =>
+  writersOf(output, offset).filter(({ piece }) => fileOfSource(release.chart, piece.place.source)?.isPacked === false);
 
-const placesAt = (output: Output, offsets: readonly number[]): Place[] =>
-  offsets.flatMap((offset) => ownWriters(output, offset)).map(({ piece }) => piece.place);
+const placesAt = (release: Release, output: Output, offsets: readonly number[]): Place[] =>
+  offsets.flatMap((offset) => ownWriters(release, output, offset)).map(({ piece }) => piece.place);
 
 /** The first line of what is included is placed by the action that includes it, and any other by the helper. */
 function blamedIn(writers: readonly Writer[], isUsual: (place: Place) => boolean): Writer | undefined {

@@ -97,9 +97,13 @@ export class Search {
     }
   }
 
+  #fileOf({ place }: Block) {
+    return fileOfSource(this.#tools.trials.base.chart, place.source);
+  }
+
   /** A helper's block is taken again for each value that it is called with. */
   #isDone(block: Block, side: boolean, { file }: NamedFile): boolean {
-    return this.#taken.has(sideOf(block, side)) && fileOfSource(block.place.source) === file;
+    return this.#taken.has(sideOf(block, side)) && this.#fileOf(block) === file;
   }
 
   #goalsIn(trial: Trial, template: NamedFile): Goal[] {
@@ -127,7 +131,7 @@ export class Search {
   #isWanted(block: Block, side: boolean, template: NamedFile): boolean {
     const body = sideOf(block, side);
     if (this.#isDone(block, side, template) || (this.#tried.get(body)?.size ?? 0) >= MAX_TRIES) return false;
-    const file = fileOfSource(block.place.source);
+    const file = this.#fileOf(block);
     const isInView = file === template.file || (file?.isPacked === false && basename(file.name).startsWith('_'));
     return isInView && isWorthTaking(body);
   }

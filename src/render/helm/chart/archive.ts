@@ -1,15 +1,27 @@
 import { posix } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { Parser } from 'tar';
+import { getOrMake } from '../../../base/collections.ts';
 import type { Origin } from '../../../model/origin.ts';
 import { Failure } from '../../../model/rendered.ts';
 import type { SizeBudget } from './size-budget.ts';
+
+type Files = ReadonlyMap<string, Buffer>;
+
+/** All the releases of a downloaded chart have the same archive. */
+const unpacked = new WeakMap<Buffer, { readonly files: Files; readonly size: number }>();
 
 /**
  * The files of a packaged chart without its top directory, as Helm's `LoadArchiveFiles` gives them. Links are left out,
  * and nothing touches the disk.
  */
-export function unpack(archive: Buffer, budget: SizeBudget, at: Origin): Map<string, Buffer> {
+export function unpack(archive: Buffer, budget: SizeBudget, at: Origin): Files {
+  const { files, size } = getOrMake(unpacked, archive, () => read(archive, budget, at));
+  budget.spend(size, at);
+  return files;
+}
+
+function read(archive: Buffer, budget: SizeBudget, at: Origin) {
   const refusal = (cause: string) => new Failure('unreadable', `this packaged chart ${cause}`, at);
   const files = new Map<string, Buffer>();
   const tar = inflate(archive, budget, at);
@@ -33,19 +45,16 @@ export function unpack(archive: Buffer, budget: SizeBudget, at: Origin): Map<str
   });
   parser.end(tar);
   if (fault) throw fault;
-  return files;
+  return { files, size: tar.length };
 }
 
 function inflate(archive: Buffer, budget: SizeBudget, at: Origin): Buffer | undefined {
-  let tar: Buffer;
   try {
-    tar = gunzipSync(archive, { maxOutputLength: budget.left + 1 });
+    return gunzipSync(archive, { maxOutputLength: budget.left + 1 });
   } catch (error) {
     if (error instanceof RangeError) throw budget.exceeded(at);
     return undefined;
   }
-  budget.spend(tar.length, at);
-  return tar;
 }
 
 function innerPath(path: string): string | undefined {

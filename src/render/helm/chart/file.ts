@@ -1,9 +1,13 @@
+import { memoize } from '../../../base/collections.ts';
 import type { Span } from '../../../base/span.ts';
 import { decode } from '../../../host/encoding.ts';
 import { Field, isMapping } from '../../../model/field.ts';
 import type { Origin } from '../../../model/origin.ts';
 import { buildFailure } from '../../../model/rendered.ts';
 import { parseFile, parseValues, YamlError } from '../../../yaml/parse.ts';
+
+/** Each release of a packed chart has files of its own, since they lead to its line, but their bytes are the same. */
+const packedValues = memoize((bytes: Buffer) => parseValues(decode(bytes), 'kubectl'));
 
 /** A file of a chart. It is either in the repository, or packed in an archive that some line asks for. */
 export class ChartFile {
@@ -48,7 +52,7 @@ export class ChartFile {
     if (typeof place === 'string') return parseFile(this.text, place, 'kubectl');
     try {
       const origin: Origin = { kind: 'within', host: place, text: '' };
-      return parseValues(this.text, 'kubectl').map((value) => new Field(value, origin));
+      return packedValues(this.bytes).map((value) => new Field(value, origin));
     } catch (error) {
       if (!(error instanceof YamlError)) throw error;
       throw buildFailure(`${this.name} of this packaged chart is not YAML: ${error.message}`, place);

@@ -13,6 +13,7 @@ import { valuesIn } from './defaults.ts';
 import { ChartFile } from './file.ts';
 import { ignoreTest } from './helmignore.ts';
 import { metadataIn } from './metadata.ts';
+import { SharedTemplates } from './shared-templates.ts';
 import { SizeBudget } from './size-budget.ts';
 
 const MAX_SUBCHART_DEPTH = 20;
@@ -73,6 +74,7 @@ class Loader {
   readonly inputs = new Set<string>();
   readonly #context: RenderContext;
   readonly #budget = new SizeBudget();
+  readonly #templates = new SharedTemplates();
   #count = 0;
 
   constructor(context: RenderContext) {
@@ -124,7 +126,9 @@ class Loader {
   async #assemble(all: readonly ChartFile[], at: Origin, depth: number): Promise<Chart> {
     if (depth > MAX_SUBCHART_DEPTH || ++this.#count > MAX_SUBCHARTS)
       throw buildFailure('the dependencies of this chart form a cycle, or are nested without end', at);
-    const files = all.filter(({ name }) => !name.startsWith('charts/') || name.endsWith('.prov'));
+    const files = all
+      .filter(({ name }) => !name.startsWith('charts/') || name.endsWith('.prov'))
+      .map((file) => this.#templates.share(file));
     const named = (name: string) => files.find((file) => file.name === name);
     const chartFile = named('Chart.yaml');
     if (!chartFile) throw buildFailure('this chart has no Chart.yaml', at);

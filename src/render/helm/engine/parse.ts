@@ -1,4 +1,4 @@
-import { cachePer, memoize } from '../../../base/collections.ts';
+import { cachePer, getOrMake, memoize } from '../../../base/collections.ts';
 import { buildFailure } from '../../../model/rendered.ts';
 import { stringOf } from '../../gotemplate/bytes.ts';
 import { TemplateError } from '../../gotemplate/errors.ts';
@@ -6,21 +6,30 @@ import { MAX_TOKENS } from '../../gotemplate/limits.ts';
 import { parseTemplate } from '../../gotemplate/syntax/parse.ts';
 import type { Source, Template } from '../../gotemplate/syntax/tree.ts';
 import type { ChartFile } from '../chart/file.ts';
+import { type Chart, templatesOf } from '../chart/load.ts';
 import type { HelmMajor } from '../request.ts';
 import { HELM_FUNCTIONS } from './functions.ts';
 
-const files = new WeakMap<Source, ChartFile>();
-const parsed = cachePer<ChartFile, HelmMajor, Template | TemplateError>();
+/** By a file's bytes, which charts with the same template share. */
+const sources = new WeakMap<Buffer, Source>();
+const bytesOfSource = new WeakMap<Source, Buffer>();
+const parsed = cachePer<Buffer, HelmMajor, Template | TemplateError>();
 
 /** Go reads a template as bytes, whatever their encoding. */
-const sourceOf = memoize((file: ChartFile): Source => {
-  const source = { text: stringOf(file.content) };
-  files.set(source, file);
-  return source;
-});
+const sourceOf = (file: ChartFile): Source =>
+  getOrMake(sources, file.bytes, () => {
+    const source = { text: stringOf(file.content) };
+    bytesOfSource.set(source, file.bytes);
+    return source;
+  });
 
-/** The file that a place is in. The text that `tpl` runs has none. */
-export const fileOfSource = (source: Source): ChartFile | undefined => files.get(source);
+const templatesByBytes = memoize((chart: Chart) => new Map(templatesOf(chart).map((file) => [file.bytes, file])));
+
+/** The file that a place is in, in this chart or below it. The text that `tpl` runs has none. */
+export function fileOfSource(chart: Chart, source: Source): ChartFile | undefined {
+  const bytes = bytesOfSource.get(source);
+  return bytes && templatesByBytes(chart).get(bytes);
+}
 
 /** A template or its fault, for a text that `tpl` may run or for a file. */
 export function tryParse(source: Source, helm: HelmMajor): Template | TemplateError {
@@ -33,7 +42,7 @@ export function tryParse(source: Source, helm: HelmMajor): Template | TemplateEr
 }
 
 export const parseFile = (file: ChartFile, helm: HelmMajor): Template | TemplateError =>
-  parsed(file, helm, () => tryParse(sourceOf(file), helm));
+  parsed(file.bytes, helm, () => tryParse(sourceOf(file), helm));
 
 /** The largest public charts have about a quarter of this. */
 const MAX_TOKENS_OF_CHART = 500_000;

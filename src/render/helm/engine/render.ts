@@ -3,7 +3,6 @@ import { attempt, Failure } from '../../../model/rendered.ts';
 import { repeatsIn } from '../../../yaml/repeats.ts';
 import type { Traced } from '../../gotemplate/run/traced.ts';
 import type { Block } from '../../gotemplate/syntax/tree.ts';
-import type { ChartFile } from '../chart/file.ts';
 import type { ChartError } from '../errors/error.ts';
 import { explainManifest, explainTemplate } from '../errors/explain.ts';
 import type { Document, Output } from '../release/output.ts';
@@ -92,10 +91,10 @@ function outputPastLimit(written: readonly Written[]): ChartError | undefined {
 type Parsed = Omit<Document, 'source'>[] | ManifestFault;
 
 /** A template writes the same text in most renders of its chart, and parsing that costs more than writing it. */
-const parsedBy = cachePer<ChartFile, HelmMajor, Map<string, Parsed>>();
+const parsedBy = cachePer<Buffer, HelmMajor, Map<string, Parsed>>();
 
 export function documentsOf({ file, output: { value: text } }: Written, helm: HelmMajor): Parsed {
-  const known = parsedBy(file, helm, () => new BoundedMap(100));
+  const known = parsedBy(file.bytes, helm, () => new BoundedMap(100));
   return getOrMake(known, text, () => {
     const manifests = manifestsIn(text, helm);
     if (!Array.isArray(manifests)) return manifests;

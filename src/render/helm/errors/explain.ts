@@ -27,7 +27,7 @@ export function explainTemplate(release: Release, { file, error }: NamedFile & {
   const { kind, message, subject, frames } = error;
   const places = [error.place, ...frames.map(({ place }) => place)];
   // The text that `tpl` runs is in no template, so the call stands for it.
-  const depth = places.findIndex(({ source }) => fileOfSource(source));
+  const depth = places.findIndex(({ source }) => fileOfSource(release.chart, source));
   const at = originOfPlace(release, places[depth] ?? error.place);
   const called = frames.slice(depth).flatMap(({ name }) => name ?? []);
   // A checksum includes a whole template, which is then the one at fault.
@@ -80,8 +80,8 @@ function slipIn(cause: Traced): string | undefined {
 
 export function explainManifest(release: Release, { file, output }: Written, fault: ManifestFault): ChartError {
   const line = lineAt(output.value, Math.min(fault.offset, Math.max(output.value.trimEnd().length - 1, 0)));
-  const writer = writersOf(output, line.start).findLast(({ piece }) => fileOfSource(piece.place.source));
-  const at = originOfWriter(writer) ?? file.at();
+  const writer = writersOf(output, line.start).findLast(({ piece }) => fileOfSource(release.chart, piece.place.source));
+  const at = originOfWriter(release, writer) ?? file.at();
   if (fault.isLimit) return { kind: 'limit', cause: `what it writes cannot be read: ${fault.cause}`, at, file };
   if (fault.isUncertain)
     return { kind: 'declined', cause: `only Helm can tell whether it writes YAML, as ${fault.cause}`, at, file };

@@ -8,6 +8,7 @@ import type { Output } from '../../gotemplate/run/traced.ts';
 import type { ChartFile } from '../chart/file.ts';
 import { fileOfSource } from '../engine/parse.ts';
 import { kubeVersionOf } from '../release/capabilities.ts';
+import type { Release } from '../release/release.ts';
 import type { FreshRendering } from '../release/rendering.ts';
 import { fieldsOf } from '../trace/index.ts';
 
@@ -17,7 +18,7 @@ export function* outputFaults(rendering: FreshRendering): Generator<ChartFault> 
   const { release, documents, printed = [] } = rendering;
   const extension = release.helm === 3 ? /\.yaml$/ : /\.ya?ml$/i;
   const linted = release.chart.files.filter((file) => file.isTemplate && extension.test(file.name));
-  for (const output of printed) yield* indentFaults(output, linted);
+  for (const output of printed) yield* indentFaults(release, output, linted);
   // Few charts have either kind, and only they need origins.
   if (!documents.some(({ value }) => isMapping(value) && (value.kind === 'List' || value.kind === 'Endpoints'))) return;
   for (const [index, document] of fieldsOf(rendering, () => undefined).entries()) {
@@ -32,10 +33,10 @@ export function* outputFaults(rendering: FreshRendering): Generator<ChartFault> 
   }
 }
 
-function* indentFaults(output: Output, linted: readonly ChartFile[]): Generator<ChartFault> {
+function* indentFaults({ chart }: Release, output: Output, linted: readonly ChartFile[]): Generator<ChartFault> {
   const offset = output.value.search(/\S/);
   const [writer] = /[ \t]/.test(output.value.charAt(offset - 1)) ? writersOf(output, offset) : [];
-  const file = writer && fileOfSource(writer.piece.place.source);
+  const file = writer && fileOfSource(chart, writer.piece.place.source);
   if (!file || !linted.includes(file)) return;
   const { place, printed } = writer.piece;
   yield {

@@ -5,33 +5,45 @@ import { type Field, isMapping } from '../../../model/field.ts';
 import type { Origin } from '../../../model/origin.ts';
 import { TemplateError } from '../../gotemplate/errors.ts';
 import type { Body } from '../../gotemplate/syntax/tree.ts';
-import type { Chart } from '../chart/load.ts';
+import { type Chart, withSubcharts } from '../chart/load.ts';
 import { keyOfDependency, type Member, membersOf } from '../chart/members.ts';
 import { parseFile } from '../engine/parse.ts';
 import type { HelmMajor } from '../request.ts';
 import { type Abstract, ANYTHING, Box, Files, HOLE } from './abstract.ts';
 import { Analysis } from './analysis.ts';
 import { share, TooIntricate } from './heap.ts';
-import type { Marks, ValuePath } from './paths.ts';
+import { Marks, type ValuePath } from './paths.ts';
 import { Reads } from './reads.ts';
 
-const analyses = cachePer<Chart, HelmMajor, { analysis: Analysis; reads: Reads } | undefined>();
+const analyses = cachePer<object, HelmMajor, Analysis | undefined>();
+const ofChart = cachePer<Chart, HelmMajor, Reads>();
 
 /**
  * What a chart can read, whichever branches it takes. `values` matter only for the templates in them. It is `undefined`
  * if a template does not parse, or the chart is too intricate.
  */
 export function readsOf(chart: Chart, helm: HelmMajor, values: readonly Field[] = []): Reads | undefined {
-  const base = analyses(chart, helm, () => bounded(() => analyse(chart, helm)));
-  const texts = values.flatMap(({ value }) => templatesIn(value)).filter((text) => base?.analysis.lacks(text));
-  if (!base || !texts.length) return base?.reads;
+  const base = analyses(contentOf(chart), helm, () => bounded(() => analyse(chart, helm)));
+  if (!base) return undefined;
+  const reads = ofChart(chart, helm, () => readsFrom(base, chart));
+  const texts = values.flatMap(({ value }) => templatesIn(value)).filter((text) => base.lacks(text));
+  if (!texts.length) return reads;
   return bounded(() => {
-    const analysis = base.analysis.fork();
+    const analysis = base.fork();
     for (const text of texts) analysis.offer(text);
     analysis.run([]);
-    return base.reads.withMarks(analysis.heap.marks);
+    return reads.withMarks(analysis.heap.marks);
   });
 }
+
+/** Each release loads a packed chart anew, but from the same bytes, so one analysis serves them all. */
+function contentOf(chart: Chart): object {
+  const file = chart.files.find(({ name }) => name === 'Chart.yaml');
+  const isWhole = withSubcharts(chart).every(({ resolved, missing }) => !resolved.size && !missing.size);
+  return file?.isPacked && isWhole ? file.bytes : chart;
+}
+
+const lacksDependency = (members: readonly Member[]): boolean => members.some(({ chart }) => chart.missing.size);
 
 function bounded<T>(work: () => T): T | undefined {
   try {
@@ -43,10 +55,9 @@ function bounded<T>(work: () => T): T | undefined {
   }
 }
 
-function analyse(chart: Chart, helm: HelmMajor): { analysis: Analysis; reads: Reads } | undefined {
+function analyse(chart: Chart, helm: HelmMajor): Analysis | undefined {
   const members = membersOf(chart);
-  const isPartial = members.some((member) => member.chart.missing.size);
-  const analysis = new Analysis(helm, isPartial);
+  const analysis = new Analysis(helm, lacksDependency(members));
   const { marks } = analysis.heap;
   const { top } = analysis;
   const contexts = contextsOf(members, top);
@@ -63,13 +74,19 @@ function analyse(chart: Chart, helm: HelmMajor): { analysis: Analysis; reads: Re
   }
   for (const { defaults } of new Set(members.map((member) => member.chart)))
     for (const text of templatesIn(defaults.value)) analysis.offer(text);
-  const declared = new Map(members.flatMap((member) => readByHelm(member, top, marks)));
+  for (const member of members) readByHelm(member, top, marks);
   analysis.run(roots);
+  return analysis;
+}
+
+function readsFrom({ top, heap: { marks } }: Analysis, chart: Chart): Reads {
+  const members = membersOf(chart);
+  const declared = new Map(members.flatMap((member) => readByHelm(member, top, new Marks())));
   const scopes = members.flatMap(({ scope, chart }) => [
     scope,
     ...[...chart.missing.keys()].map((entry) => [...scope, keyOfDependency(entry)]),
   ]);
-  return { analysis, reads: new Reads({ top, scopes, declared, isPartial, uses: marks.uses }, marks) };
+  return new Reads({ chart, top, scopes, declared, isPartial: lacksDependency(members), uses: marks.uses }, marks);
 }
 
 function boxOf(entries: Readonly<Record<string, Abstract>>): Box {

@@ -1,11 +1,14 @@
 /** Answers whether a chart can read a value. */
 import { startsWith } from '../../../model/field-path.ts';
 import type { Key, Origin, Path } from '../../../model/origin.ts';
-import type { Place } from '../../gotemplate/syntax/tree.ts';
+import type { Place, Source } from '../../gotemplate/syntax/tree.ts';
+import type { ChartFile } from '../chart/file.ts';
+import type { Chart } from '../chart/load.ts';
 import { fileOfSource } from '../engine/parse.ts';
 import { EACH, type Marks, type Use, type ValuePath } from './paths.ts';
 
 interface Layout {
+  readonly chart: Chart;
   readonly top: ValuePath;
   /** Where the values of each chart are, those of missing dependencies too. */
   readonly scopes: readonly Path[];
@@ -100,7 +103,11 @@ export class Reads {
   placeOf(reach: Reach): Origin | undefined {
     const place = this.firstLookUp(reach);
     const declared = reach.paths.map((path) => this.#layout.declared.get(path)).find(Boolean);
-    return declared ?? (place && fileOfSource(place.source)?.at(place));
+    return declared ?? (place && this.fileOf(place.source)?.at(place));
+  }
+
+  fileOf(source: Source): ChartFile | undefined {
+    return fileOfSource(this.#layout.chart, source);
   }
 
   firstLookUp({ paths }: Reach): Place | undefined {

@@ -63,7 +63,7 @@ export function misnamed(subject: Subject): UndefinedValue[] {
 
 function describe(subject: Subject, reach: Reach, place: Place, isPrinted: boolean): UndefinedValue | undefined {
   const { keys, paths } = reach;
-  const file = fileOfSource(place.source);
+  const file = fileOfSource(subject.chart, place.source);
   const last = keys.at(-1);
   if (!file || file.isPacked || typeof last !== 'string' || documentedIn(subject.chart).has(last)) return undefined;
   const start = keys.findLastIndex((_, at) => subject.reads.isScope(keys.slice(0, at)));

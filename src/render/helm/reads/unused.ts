@@ -5,7 +5,6 @@ import type { Field } from '../../../model/field.ts';
 import { startsWith } from '../../../model/field-path.ts';
 import { fileOf, type Key, type Origin, originId, type Path, rootOf } from '../../../model/origin.ts';
 import { isUnknown } from '../../../model/unknown.ts';
-import { fileOfSource } from '../engine/parse.ts';
 import { spellPath } from '../values/merge.ts';
 import { meantBy, type Setting } from './near.ts';
 import { isReached, type Reach, type Reads } from './reads.ts';
@@ -72,8 +71,8 @@ function mainReaderOf(keys: Path, reads: Reads): Origin | undefined {
     return uniqueBy(uses, ({ source }) => source);
   });
   const [[place] = []] = [...groupBy(places, ({ source }) => source)]
-    .filter(([source]) => !fileOfSource(source)?.name.endsWith('.txt'))
+    .filter(([source]) => !reads.fileOf(source)?.name.endsWith('.txt'))
     .map(([, group]) => group)
     .sort((a, b) => b.length - a.length);
-  return place && fileOfSource(place.source)?.at(place);
+  return place && reads.fileOf(place.source)?.at(place);
 }

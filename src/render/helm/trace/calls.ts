@@ -17,7 +17,7 @@ import { originOfPlace, valuesBehind } from './values.ts';
 export const callOf = (release: Release, { name, place }: Result): ChartCall => ({
   name,
   origin: originOfPlace(release, place),
-  packed: fileOfSource(place.source)?.isPacked ?? false,
+  packed: fileOfSource(release.chart, place.source)?.isPacked ?? false,
 });
 
 /** The pieces and characters that are gone through for one render. Past this, a field gets all the calls of its template. */

@@ -82,7 +82,10 @@ export class TracedDocument {
 
   #lineAt({ start, sign }: EntryStart, depth: number): Line | undefined {
     const writer = this.#writersAt(sign).at(-1);
-    const file = writer && !writer.piece.printed ? fileOfSource(writer.piece.place.source) : undefined;
+    const file =
+      writer && !writer.piece.printed
+        ? fileOfSource(this.#rendering.release.chart, writer.piece.place.source)
+        : undefined;
     if (!writer || !file) return undefined;
     const { source } = writer.piece.place;
     const at = writer.piece.place.start + writer.offset;

@@ -26,17 +26,20 @@ export function valuesBehind({ effective }: Release, traced: Traced, span?: Span
 }
 
 /** The action that wrote a character, or else its line of plain text. */
-export function originOfWriter(writer: Writer | undefined): Origin | undefined {
+export function originOfWriter(release: Release, writer: Writer | undefined): Origin | undefined {
   if (!writer) return undefined;
   const { place, printed } = writer.piece;
-  return fileOfSource(place.source)?.at(printed ? place : lineAt(place.source.text, place.start + writer.offset));
+  return fileOfSource(release.chart, place.source)?.at(
+    printed ? place : lineAt(place.source.text, place.start + writer.offset),
+  );
 }
 
 /** Where a part of a template is written. A text that `tpl` runs is looked for among the values and the chart's files. */
 export function originOfPlace(release: Release, { source, start, end }: Place): Origin {
   const { text, caller } = source;
   const holdsText = (file: ChartFile) => file.bytes.length === Buffer.byteLength(text) && file.text === text;
-  const file = fileOfSource(source) ?? release.enabled.flatMap(({ chart }) => chart.files).find(holdsText);
+  const file =
+    fileOfSource(release.chart, source) ?? release.enabled.flatMap(({ chart }) => chart.files).find(holdsText);
   if (file) return file.at({ start, end });
   const written = text.slice(start, end);
   const strings = templatesInValues(release);

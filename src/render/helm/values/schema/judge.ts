@@ -35,12 +35,12 @@ const OPTIONS: Options = {
 type Verdict = Breach[] | SchemaFault | undefined;
 type Judge = (values: unknown) => Verdict;
 
-const byFile = cachePer<ChartFile, HelmMajor, Judge>();
-/** A packed chart is loaded anew for each release. */
+const byFile = cachePer<Buffer, HelmMajor, Judge>();
+/** Many charts vendor the same library. */
 const byContent = new BoundedMap<string, Judge>(500);
 
 export const judge = (file: ChartFile, values: unknown, helm: HelmMajor): Verdict =>
-  byFile(file, helm, () => {
+  byFile(file.bytes, helm, () => {
     const text = file.content.toString();
     return getOrMake(byContent, helm + text, () => compile(text, helm));
   })(values);
