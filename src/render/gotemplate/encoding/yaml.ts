@@ -23,12 +23,14 @@ export const toYaml = (value: Value): string => orElse(() => withoutLastBreak(ma
 
 /** A large text, such as a file of the chart, is mostly read again in the chart's next render. */
 const LARGE = 2000;
-const parsed = new BoundedMap<string, unknown>(20);
+const large = new BoundedMap<string, unknown>(20);
+/** A helper can give only text, so a library passes the same few maps around as YAML, hundreds of times. */
+const small = new BoundedMap<string, unknown>(500);
 
 /** Follows `Unmarshal` of sigs.k8s.io/yaml, which reads only the first document. */
 export function fromYaml(text: string): Value {
   try {
-    return decoded(text.length < LARGE ? parseFirst(text) : getOrMake(parsed, text, () => parseFirst(text)));
+    return decoded(getOrMake(text.length < LARGE ? small : large, text, () => parseFirst(text)));
   } catch (error) {
     if (!(error instanceof YamlError)) throw error;
     if (error.kind === 'limit') throw new LimitError(`it reads YAML, and ${error.message}`);

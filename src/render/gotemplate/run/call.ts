@@ -16,6 +16,9 @@ export const TIMES = [1_921_573_230, 1_956_152_873] as const;
 /** The functions that change an argument in place. */
 const MUTATING = new Set(['set', 'unset', 'merge', 'mergeOverwrite', 'mustMerge', 'mustMergeOverwrite', 'sortAlpha']);
 
+/** The functions whose result is the same in whichever order their last argument has its items. */
+const BLIND_TO_ORDER = new Set(['sortAlpha', 'has', 'mustHas', 'len']);
+
 /** One call of a function or method. */
 export class FunctionCall implements Call {
   readonly traced: readonly Traced[];
@@ -46,7 +49,7 @@ export class FunctionCall implements Call {
       if (isTraced(value)) return value;
       budget.spendOnCall(value);
       if (!declared.isShallow) budget.spendOnResult(value);
-      if (this.#name === 'sortAlpha') this.#forgetOrder();
+      if (BLIND_TO_ORDER.has(this.#name)) this.#forgetOrder();
       if (this.#name === 'set') this.#noteWrite(value);
       const lost =
         options.unknowns === 'assumed' && !declared.isShallow ? wordLostBy(this.#name, this.traced, value) : undefined;
@@ -105,12 +108,12 @@ export class FunctionCall implements Call {
     return result;
   }
 
-  /** In `keys $map | sortAlpha`, nothing sees the order that chance gave. */
+  /** In `keys $map | sortAlpha`, nothing sees the order that chance gave, so it is no reason to render again. */
   #forgetOrder(): void {
     const { marked } = this.#run;
     const last = marked.at(-1);
-    const isOfThisAction = last?.place.source === this.#action.source && overlaps(last.place, this.#action);
-    if (isOfThisAction && last === this.traced[0] && last.name === 'keys') marked.pop();
+    if (last?.name !== 'keys' || last !== this.traced.at(-1)) return;
+    if (last.place.source === this.#action.source && overlaps(last.place, this.#action)) marked.pop();
   }
 
   #noteWrite(map: Value): void {

@@ -1,5 +1,4 @@
 import { cachePer, compareText } from '../../../base/collections.ts';
-import { basename } from '../../../base/path.ts';
 import { TemplateError } from '../../gotemplate/errors.ts';
 import { preferred } from '../../gotemplate/run/run.ts';
 import type { Body } from '../../gotemplate/syntax/tree.ts';
@@ -30,9 +29,7 @@ export const templatesOfRelease = (release: Release): Templates =>
 
 export const isNotes = ({ name }: ChartFile): boolean => name.endsWith('NOTES.txt');
 
-const isPartial = ({ source }: NamedFile): boolean => basename(source).startsWith('_');
-
-const depthOf = ({ source }: NamedFile): number => source.split('/').length;
+const isPartial = ({ source }: NamedFile): boolean => source.charAt(source.lastIndexOf('/') + 1) === '_';
 
 function filesOf(member: Member): NamedFile[] {
   const files = member.chart.files.filter((file) => file.isTemplate);
@@ -42,7 +39,11 @@ function filesOf(member: Member): NamedFile[] {
 
 function collect({ enabled, helm }: Release): Templates {
   // The deepest come first, so that a parent's definition replaces its subchart's.
-  const all = enabled.flatMap(filesOf).sort((a, b) => depthOf(b) - depthOf(a) || compareText(b.source, a.source));
+  const all = enabled
+    .flatMap(filesOf)
+    .map((named) => ({ named, depth: named.source.split('/').length }))
+    .sort((a, b) => b.depth - a.depth || compareText(b.named.source, a.named.source))
+    .map(({ named }) => named);
   const bodies = new Map<string, Body>();
   for (const named of all) {
     const template = parseFile(named.file, helm);

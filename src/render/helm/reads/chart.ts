@@ -1,5 +1,5 @@
 /** Sets up the analysis of a chart as Helm sets up a render, once for the chart and a little more for each release. */
-import { cachePer } from '../../../base/collections.ts';
+import { BoundedMap, cachePer, getOrMake, memoize } from '../../../base/collections.ts';
 import { basename } from '../../../base/path.ts';
 import { type Field, isMapping } from '../../../model/field.ts';
 import type { Origin } from '../../../model/origin.ts';
@@ -16,6 +16,8 @@ import { Marks, type ValuePath } from './paths.ts';
 import { Reads } from './reads.ts';
 
 const analyses = cachePer<object, HelmMajor, Analysis | undefined>();
+/** The values of many releases hold the same few templates, such as `{{ .Release.Name }}`. */
+const forksOf = memoize((_: Analysis) => new BoundedMap<string, Marks | undefined>(50));
 const ofChart = cachePer<Chart, HelmMajor, Reads>();
 
 /**
@@ -28,12 +30,16 @@ export function readsOf(chart: Chart, helm: HelmMajor, values: readonly Field[] 
   const reads = ofChart(chart, helm, () => readsFrom(base, chart));
   const texts = values.flatMap(({ value }) => templatesIn(value)).filter((text) => base.lacks(text));
   if (!texts.length) return reads;
-  return bounded(() => {
-    const analysis = base.fork();
-    for (const text of texts) analysis.offer(text);
-    analysis.run([]);
-    return reads.withMarks(analysis.heap.marks);
-  });
+  const unique = [...new Set(texts)];
+  const marks = getOrMake(forksOf(base), JSON.stringify(unique), () => bounded(() => marksWith(base, unique)));
+  return marks && reads.withMarks(marks);
+}
+
+function marksWith(base: Analysis, texts: readonly string[]): Marks {
+  const analysis = base.fork();
+  for (const text of texts) analysis.offer(text);
+  analysis.run([]);
+  return analysis.heap.marks;
 }
 
 /** Each release loads a packed chart anew, but from the same bytes, so one analysis serves them all. */
