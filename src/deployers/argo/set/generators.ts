@@ -127,7 +127,7 @@ function merge(expansion: Expansion, settings: Field, outer?: Parameters): Param
     count += possible.length;
     checkCount(count, settings);
     const standIn = possible.length ? doubted(opened(merged)) : merged;
-    return [standIn, ...possible.map((other) => combined(standIn, other))];
+    return [standIn, ...possible.map((other) => ({ ...combined(standIn, other), overrides: merged.values }))];
   });
 }
 

@@ -15,6 +15,7 @@ import { argoVersion } from '../installation.ts';
 import { argoUnit } from '../unit.ts';
 import { type Interpolator, interpolatorsFor } from './dialect.ts';
 import type { Expansion } from './expansion.ts';
+import { foreignGap, isForAnotherInstallation } from './foreign.ts';
 import { generate, generatorsIn } from './generators.ts';
 import { flattened, type Parameters, parameters } from './parameters.ts';
 import { instantiate, patched, templateOf } from './template.ts';
@@ -104,7 +105,19 @@ async function expand(build: SetBuild, item: Field, name: string): Promise<ArgoU
   const isCommon = commonValues(
     drafts.map(({ application, plain }) => (application instanceof KubeObject ? application : plain)),
   );
-  return Promise.all(drafts.map((each) => generateOne(build, each, isCommon)));
+  const foreign = drafts.filter(
+    ({ given, application }) =>
+      application instanceof KubeObject && isForAnotherInstallation(context, given, application),
+  );
+  if (foreign.length)
+    placement.addGap(
+      foreignGap(
+        foreign.map(({ plain }) => plain),
+        item.at(name),
+      ),
+    );
+  const own = drafts.filter((draft) => !foreign.includes(draft));
+  return Promise.all(own.map((each) => generateOne(build, each, isCommon)));
 }
 
 function fill({ context, set, newInterpolator }: SetBuild, template: Field, given: Parameters): Draft {

@@ -14,6 +14,8 @@ export interface Parameters {
   readonly conditional: boolean;
   /** It comes from files that are only taken to be those of the generator's repository. */
   readonly assumed: boolean;
+  /** Set on an override that `merge` uses only if an unseen set has its key. These are that set's known values. */
+  readonly overrides?: Mapping | undefined;
 }
 
 export const parameters = (values: Mapping, parts: Partial<Parameters> = {}): Parameters => ({
@@ -47,6 +49,7 @@ export const combined = (weak: Parameters, strong: Parameters): Parameters => ({
   placeholder: weak.placeholder || strong.placeholder,
   conditional: weak.conditional || strong.conditional,
   assumed: weak.assumed || strong.assumed,
+  overrides: weak.overrides ?? strong.overrides,
 });
 
 export function overlaid(weak: Mapping, strong: Mapping): Mapping {
