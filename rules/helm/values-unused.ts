@@ -81,8 +81,10 @@ type MessageId = 'misplaced' | 'dotted' | 'wrapped' | 'ignored' | 'offered';
 type Verdict = Pick<Report<MessageId>, 'message' | 'data' | 'level' | 'related'>;
 
 /** A slip is harmless if the value would change nothing where it was meant. */
-function judgeSlip({ keys }: UnusedValue, all: NonNullable<UnusedValue['meant']>): Verdict | undefined {
-  if (!all.length) return undefined;
+function judgeSlip({ keys, field }: UnusedValue, all: NonNullable<UnusedValue['meant']>): Verdict | undefined {
+  // An app of apps hands the same globals to all its charts, so a namesake elsewhere in one of them is chance.
+  const isHandedDown = keys[0] === 'global' && rootOf(field.origin).kind === 'template';
+  if (!all.length || (isHandedDown && !all.some(({ path }) => path.startsWith('global.')))) return undefined;
   const meant = all.filter(({ path }) => path);
   const paths = meant.map(({ path }) => path);
   return {

@@ -9,6 +9,8 @@ export type UnitDoubt =
   | 'deployer-assumed'
   /** It is an open chart that was rendered with nothing but its own values. Its users may give others. */
   | 'default-values'
+  /** It is an open chart that was rendered with a values file that lies beside it, which may not be meant to stand alone. */
+  | 'values-guessed'
   /** Some of the values that its chart is given are out of view, so any key may be set. */
   | 'values-unseen'
   /** A program that synclint does not run changes its chart's output. */
@@ -54,6 +56,7 @@ export const LIMITS: Readonly<Record<Doubt, Limit | undefined>> = {
   'open-input': undefined,
   'deployer-assumed': undefined,
   'default-values': undefined,
+  'values-guessed': { level: 'warning', binds: 'everything' },
   'values-unseen': { level: 'warning', binds: 'objects' },
   'post-renderer-unseen': { level: 'warning', binds: 'objects' },
   'flags-unseen': undefined,

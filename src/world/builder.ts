@@ -1,3 +1,4 @@
+import { childPath } from '../base/path.ts';
 import { startAll } from '../base/pause.ts';
 import type { DeployContext } from '../deployers/deployer.ts';
 import { hasDoubt } from '../model/doubt.ts';
@@ -7,6 +8,13 @@ import type { Gap } from '../model/rendered.ts';
 import type { Unit } from '../model/world.ts';
 import { type ClusterTraits, GrowingCluster } from './cluster.ts';
 import { hasSameSpec, WorkList } from './work-list.ts';
+
+/** Under guessed values, the charts that a unit's own chart depends on stay open, so all their branches are judged. */
+function deployedBy({ leavesChartOpen, parent, inputs, charts }: Unit): readonly string[] {
+  if (leavesChartOpen) return [];
+  if (!hasDoubt(parent, 'values-guessed')) return inputs;
+  return charts.flatMap(({ directory }) => (directory ? childPath(directory, 'Chart.yaml') : []));
+}
 
 /** All clusters found so far, and what their units have read. */
 export class WorldBuilder {
@@ -55,11 +63,8 @@ export class WorldBuilder {
       if (this.#counted.has(unit)) continue;
       this.#counted.add(unit);
       if (hasDoubt(unit, 'open-input')) continue;
-      for (const input of unit.inputs) {
-        const file = this.#real(input);
-        this.#reached.add(file);
-        if (!unit.leavesChartOpen) this.#deployed.add(file);
-      }
+      for (const input of unit.inputs) this.#reached.add(this.#real(input));
+      for (const input of deployedBy(unit)) this.#deployed.add(this.#real(input));
     }
   }
 

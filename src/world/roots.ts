@@ -9,7 +9,7 @@ import { startOf } from '../model/origin.ts';
 import { anything, type Rendered, rendered } from '../model/rendered.ts';
 import { kustomizationFileIn } from '../render/kustomize/index.ts';
 import type { WorldBuilder } from './builder.ts';
-import { type OpenInputs, renderOpenChart } from './open/charts.ts';
+import { type OpenInputs, renderOpenChart, withEnvironments } from './open/charts.ts';
 import { addOpenUnit } from './open/unit.ts';
 import { buildOverlay, overlaysOf } from './overlays.ts';
 import { isRetiredRoot } from './retired.ts';
@@ -197,7 +197,7 @@ async function chartCandidates(builder: WorldBuilder, inputs: OpenInputs, opened
   return Promise.all(
     charts.map(async (chart) => {
       const file = childPath(chart, 'Chart.yaml');
-      const renders = await renderOpenChart(context, chart, inputs);
+      const renders = await renderOpenChart(context, chart, withEnvironments(context, chart, inputs));
       const objects = renders.flatMap(({ content }) => content.objects);
       const targets = (await targetsOf(builder, objects)).flat();
       return {

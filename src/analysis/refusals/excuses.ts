@@ -7,6 +7,7 @@ import { startsWith } from '../../model/field-path.ts';
 import { mayBeAltered } from '../../model/rendered.ts';
 import type { Applied } from '../schema/applied.ts';
 import { amendsLiveObject, emptiedPathsOf, isLoose, isPlaceholder } from '../schema/unfinished.ts';
+import { awaitsUnseenValue } from '../schema/unseen-values.ts';
 import { isAssertion } from '../submitted.ts';
 import { awaitsValue, lacksValues } from './chart-values.ts';
 
@@ -24,6 +25,7 @@ export function isExcused(applied: Applied, fault: Fault): boolean {
 export function followsFromUnseen(applied: Applied, fault: Fault): boolean {
   const { unit, cluster } = applied;
   if (unit && lacksValues(unit) && awaitsValue(cluster.world, fault)) return true;
+  if (awaitsUnseenValue(applied, fault.field)) return true;
   const places = [fault.field, fault.other].flatMap((field) => (field ? [field.path] : []));
   return emptiedPathsOf(applied).some((emptied) => places.some((path) => startsWith(emptied, path)));
 }

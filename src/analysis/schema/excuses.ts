@@ -10,6 +10,7 @@ import { isAssertion } from '../submitted.ts';
 import type { Applied } from './applied.ts';
 import type { Definition } from './definitions.ts';
 import { amendsLiveObject, emptiedPathsOf, isLoose, isPlaceholder } from './unfinished.ts';
+import { awaitsUnseenValue } from './unseen-values.ts';
 
 export function isExcused(applied: Applied, definition: Definition, fault: SchemaFault): boolean {
   const { object } = applied;
@@ -18,6 +19,7 @@ export function isExcused(applied: Applied, definition: Definition, fault: Schem
   if (object.provenance.kustomized && first === 'metadata' && second === 'annotations') return true;
   if (fault.is === 'missing' && mayGetRequiredField(applied, definition)) return true;
   if (fault.is === 'enum' && object.group === NOTIFICATION_GROUP && isOperatorKind(fault.value)) return true;
+  if (fault.is !== 'unknown' && awaitsUnseenValue(applied, object.at(...fault.path))) return true;
   return awaitsVariable(applied, fault) || failsItsUnit(applied, fault);
 }
 

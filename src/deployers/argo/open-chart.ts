@@ -14,7 +14,7 @@ const WHOLE_VALUES = /\.Values[\s|)]/;
 type Standing = 'superseded' | 'partial' | undefined;
 
 /**
- * How far to trust a declaration that a chart gives with only its defaults, when nothing in view deploys the chart.
+ * How far to trust a declaration that a chart gives with its defaults or with guessed values, when nothing in view deploys the chart.
  * Values flow down an app of apps, so the doubt passes to whatever a template declares below it.
  */
 export function standingOf(repository: Repository, declaration: KubeObject, parent: Unit | undefined): Standing {
@@ -22,6 +22,7 @@ export function standingOf(repository: Repository, declaration: KubeObject, pare
   if (parent.deployer === 'argo' && parent.declaration) {
     return standingOf(repository, parent.set ?? parent.declaration, parent.parent);
   }
+  if (hasDoubt(parent, 'values-guessed')) return 'partial';
   const directory = hasDoubt(parent, 'default-values') ? parent.charts[0]?.directory : undefined;
   if (directory === undefined) return undefined;
   const { tree } = repository;

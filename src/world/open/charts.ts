@@ -7,6 +7,7 @@ import { startOf } from '../../model/origin.ts';
 import { attempt, concatRendered, Failure, type Rendered, rendered } from '../../model/rendered.ts';
 import { renderChart } from '../../render/helm/index.ts';
 import type { ValuesLayer } from '../../render/helm/request.ts';
+import { GUESSES } from '../../tools/guesses.ts';
 import { isolateRender } from '../isolate.ts';
 import { excusingPlaceholders } from '../placeholders.ts';
 import type { OpenRender } from './unit.ts';
@@ -16,6 +17,8 @@ export interface ChartVariant {
   readonly path: string;
   readonly values: readonly string[];
   readonly deployer?: ToolName | undefined;
+  /** Only the name of its values file suggests it. */
+  readonly isGuessed?: boolean;
 }
 
 /** What the user says about open input. */
@@ -44,6 +47,17 @@ export function variantsOf(
   ];
 }
 
+/**
+ * An app of apps is installed by hand with one of the values files beside it, such as `values-prod.yaml`, and only those
+ * show what it deploys. They are tried unless the user or a `ci/` directory says how the chart is rendered.
+ */
+export function withEnvironments(context: DeployContext, path: string, inputs: OpenInputs): OpenInputs {
+  if (inputs.values.length || inputs.assignments.length || variantsOf(context, path, inputs).length > 1) return inputs;
+  const files = context.repository.tree.list(path).filter((name) => GUESSES.otherValuesFile.test(name));
+  const environments = files.map((name) => ({ path, values: [childPath(path, name)], isGuessed: true }));
+  return { ...inputs, charts: environments };
+}
+
 export async function renderOpenChart(context: DeployContext, path: string, inputs: OpenInputs): Promise<OpenRender[]> {
   const isArchive = context.repository.kind(path) === 'file';
   const file = isArchive ? path : childPath(path, 'Chart.yaml');
@@ -60,7 +74,10 @@ export async function renderOpenChart(context: DeployContext, path: string, inpu
       name: path,
       label: `chart ${path}${suffix}`,
       at: startOf(file),
-      doubts: doubtsWhere({ 'default-values': !files.length && !inputs.assignments.length }),
+      doubts: doubtsWhere({
+        'default-values': !files.length && !inputs.assignments.length,
+        'values-guessed': variant.isGuessed ?? false,
+      }),
       deployer: { name, given: given !== undefined },
       content: concatRendered([rendered({ inputs: files }), excusingPlaceholders(context.repository, file, content)]),
     };
