@@ -64,8 +64,10 @@ export class Locator {
         const host = await this.place(origin.host);
         return this.#search(host, origin.text, origin.occurrence) ?? host;
       }
-      case 'key':
-        return this.#keyOf(await this.place(origin.host));
+      case 'key': {
+        const { host } = origin;
+        return host.kind === 'text' && host.key ? this.place(host.key) : this.#keyOf(await this.place(host));
+      }
       case 'template': {
         const { at, related } = await origin.render.trace(origin.document, origin.path);
         const place = await this.place(at);

@@ -19,9 +19,13 @@ export type Origin =
   /** Offsets into the file's decoded text: a shell word, a comment, a template call. */
   | TextOrigin;
 
-interface TextOrigin extends Span {
+export interface TextOrigin extends Span {
   readonly kind: 'text';
   readonly file: string;
+  /** The value is worked out from this text, as in Terraform, so no fix may edit it. */
+  readonly computed?: boolean;
+  /** Where the key is written, if the value is an entry of a mapping. */
+  readonly key?: TextOrigin | undefined;
 }
 
 export interface Labelled<Place = Origin> {
@@ -90,6 +94,6 @@ export function originId(origin: Origin): string {
     case 'template':
       return [origin.render.id, origin.document, ...origin.path].join('\0');
     case 'text':
-      return [origin.file, '@', origin.start, origin.end].join('\0');
+      return [origin.file, '@', origin.start, origin.end, ...(origin.key ? [originId(origin.key)] : [])].join('\0');
   }
 }

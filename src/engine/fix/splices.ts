@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { groupBy, memoize } from '../../base/collections.ts';
 import { byPosition, overlaps, type TextEdit } from '../../base/span.ts';
 import type { Field } from '../../model/field.ts';
-import type { Origin } from '../../model/origin.ts';
+import { type Origin, rootOf } from '../../model/origin.ts';
 import type { Edit, Fix } from '../../model/rule.ts';
 import { lineAround } from '../../yaml/lines.ts';
 import { indexInContainer, type LocatedNode, type YamlText } from '../../yaml/locate.ts';
@@ -34,11 +34,16 @@ export async function planFix(
   locator: Locator,
   project: Project,
 ): Promise<Splice[]> {
-  if (!fixes.every((fix) => fix !== undefined)) return [];
+  if (!fixes.every((fix) => fix !== undefined) || fixes.some(({ edits }) => edits.some(isComputed))) return [];
   const plan = async ({ edits }: Fix) => splicesOf(await Promise.all(edits.map((edit) => targetOf(edit, locator))));
   const [first = [], ...others] = await Promise.all(fixes.map(plan));
   const isEditable = ({ file }: Splice) => project.isOwn(file) && !isEncrypted(locator.yaml(file));
   return first.every(isEditable) && others.every((other) => isDeepStrictEqual(other, first)) ? first : [];
+}
+
+function isComputed(edit: Edit): boolean {
+  const root = rootOf(originOfEdit(edit));
+  return root.kind === 'text' && root.computed === true;
 }
 
 /** A SOPS file must not be edited at all, because its checksum also covers the values that are not encrypted. */
