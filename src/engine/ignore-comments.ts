@@ -10,9 +10,9 @@ export interface IgnoreComment {
   covers(finding: { readonly start: number }): boolean;
 }
 
-/** The directive follows `#` or opens a template's comment. Its list of rules ends at the colon before the reason. */
+/** The directive follows `#` or Terraform's `//`, or opens a template's comment. Its list of rules ends at the colon before the reason. */
 const COMMENT =
-  /(?:(?<=^|\s)#|\{\{-?\s?\/\*)[ \t]*synclint-ignore(?![\w-]):?((?:[ \t,]+[\w./-]+\/[\w.-]+|[ \t]+[\w-]+(?=[ \t]*(?::|$)))*)/gm;
+  /(?:(?<=^|\s)(?:#|\/\/)|\{\{-?\s?\/\*)[ \t]*synclint-ignore(?![\w-]):?((?:[ \t,]+[\w./-]+\/[\w.-]+|[ \t]+[\w-]+(?=[ \t]*(?::|$)))*)/gm;
 const SEPARATOR = /^---(?=\s|$)/gm;
 /** A line that is more than a blank, a comment, a separator or a template action. */
 const CONTENT = /^[ \t]*(?![ \t]|#|\{\{.*\}\}[ \t]*$|---[ \t]*(?:#|$))\S/m;
@@ -49,7 +49,10 @@ function coveredBy(text: string, offset: number, separators: readonly number[]):
     if (newline >= 0) next = lineAround(text, newline + 1);
     return newline >= 0;
   };
-  while (advance() && /^\s*(#.*|---\s*|\{\{-?\s?\/\*.*\*\/\s?-?\}\}\s*)$/.test(text.slice(next.start, next.end)));
+  while (
+    advance() &&
+    /^\s*(#.*|\/\/.*|---\s*|\{\{-?\s?\/\*.*\*\/\s?-?\}\}\s*)$/.test(text.slice(next.start, next.end))
+  );
 
   const isHeader = !CONTENT.test(text.slice(documentStart, offset));
   if (isHeader && !text.startsWith('#!')) {

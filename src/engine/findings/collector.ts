@@ -9,7 +9,7 @@ import type { JudgedReport } from '../judge.ts';
 import { Locator } from '../locator.ts';
 import type { Project } from '../project.ts';
 import { LineMask } from '../secrets/lines.ts';
-import { valueMaskOf } from '../secrets/values.ts';
+import { sensitiveIn, valueMaskOf } from '../secrets/values.ts';
 import type { Revision } from '../session.ts';
 import type { Context } from './context.ts';
 import { fingerprinter, identityOf } from './fingerprint.ts';
@@ -34,7 +34,7 @@ export class FindingCollector {
     this.#context = {
       project,
       locator: new Locator(repository),
-      lineMask: new LineMask(repository),
+      lineMask: new LineMask(repository, sensitiveIn(world)),
       maskValues: valueMaskOf(world),
       recordError: (error, { rule, object, unit }, task) => {
         const subject = object?.title ?? unit?.label;

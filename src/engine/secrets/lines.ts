@@ -2,6 +2,7 @@ import { getOrMake } from '../../base/collections.ts';
 import { dirname, resolvePath } from '../../base/path.ts';
 import type { Span } from '../../base/span.ts';
 import { isKustomizationFile } from '../../kube/kustomization-files.ts';
+import type { Field } from '../../model/field.ts';
 import type { Path } from '../../model/origin.ts';
 import { generatorInputs } from '../../render/kustomize/generator-data.ts';
 import type { Repository } from '../../snapshot/repository.ts';
@@ -14,6 +15,9 @@ const WRITES_SECRET = /kind["']?:\s*["']?Secret\b|secretGenerator/;
 const KEY = /^[\s-]*(?:["']?([\w./-]+)["']?(?::(?=\s|$)|=(?=[^=\s])))?/;
 /** Keys whose values are safe to show: those that identify an object, and annotations and labels with a prefix. */
 const PUBLIC_KEY = /^(?:apiVersion|kind|name|namespace|type)$|\//;
+/** In Terraform, a string after a key that names a credential, or after a `name` that does. */
+const HCL_CREDENTIAL =
+  /((?:pass(?:word|wd|phrase)?|token|(?:api|access|secret|private)[_-]?key|client[_-]?secret)"?\s*(?:,\s*value\s*)?=\s*")((?:[^"\\]|\\.)*)/gi;
 
 /**
  * Masks the secrets in a quoted source line by their position, such as under a Secret's `data`. This catches what a
@@ -21,15 +25,17 @@ const PUBLIC_KEY = /^(?:apiVersion|kind|name|namespace|type)$|\//;
  */
 export class LineMask {
   readonly #repository: Repository;
+  readonly #sensitive: readonly Field[];
   readonly #documents = new Map<Span, readonly Span[] | undefined>();
 
-  constructor(repository: Repository) {
+  constructor(repository: Repository, sensitive: readonly Field[]) {
+    this.#sensitive = sensitive;
     this.#repository = repository;
   }
 
   /** The text of `line`. Masks keep their length, so columns stay right. */
   line({ file, path }: Place, yaml: YamlText, line: Span, rule: string): string {
-    const text = yaml.text.slice(line.start, line.end);
+    const text = this.#withoutSensitive(file, yaml.text.slice(line.start, line.end), line.start);
     const isSecret =
       this.#repository.query('secret generator files', generatorFilesIn).has(file) ||
       // A broken file that is no manifest may hold values for a chart's Secret.
@@ -44,6 +50,16 @@ export class LineMask {
         ? text
         : maskValue(text, hide);
     return masked.replace(CREDENTIAL, (_, key, value) => key + stars(value));
+  }
+
+  #withoutSensitive(file: string, line: string, offset: number): string {
+    const spans = this.#sensitive.flatMap(({ origin }) =>
+      origin.kind === 'text' && origin.file === file ? [origin] : [],
+    );
+    const masked = spans.reduce((rest, { start, end }) => maskSpan(rest, start - offset, end - offset, stars), line);
+    return /\.(tf|tofu|tfvars)$/.test(file)
+      ? masked.replace(HCL_CREDENTIAL, (_, key, value) => key + stars(value))
+      : masked;
   }
 
   /** `undefined` if the line's document writes a Secret, but does not parse. */

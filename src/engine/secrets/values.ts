@@ -1,5 +1,6 @@
 import { getOrMake, memoize } from '../../base/collections.ts';
 import { fromBase64 } from '../../base/text.ts';
+import type { Field } from '../../model/field.ts';
 import type { KubeObject } from '../../model/object.ts';
 import type { World } from '../../model/world.ts';
 
@@ -22,13 +23,18 @@ export const stars = (text: string): string => text.replace(/\S/g, '*');
 const withoutUrlPasswords = (text: string): string =>
   text.replace(/(?<=:\/\/[^/\s:@]{0,200}:)[^/\s@]{1,500}(?=@)/g, stars);
 
+/** The values that Terraform is told to keep secret. */
+export const sensitiveIn = (world: World): Field[] =>
+  [...new Set(world.units('helm').map(({ invocation }) => invocation?.sensitive ?? []))].flat();
+
 /** Hides the value of each Secret in the world, wherever in a text it stands. */
 export const valueMaskOf = memoize((world: World): ((text: string) => string) => {
   const secrets = [
     ...world.clusters.flatMap((cluster) => cluster.all('', 'Secret')),
     ...world.repository.written('', 'Secret'),
   ];
-  const values = new Set([...new Set(secrets)].flatMap(valuesOf).flatMap(withParts));
+  const sensitive = sensitiveIn(world).flatMap((field) => field.text() ?? []);
+  const values = new Set([...new Set(secrets)].flatMap(valuesOf).concat(sensitive).flatMap(withParts));
   const names = values.size ? namesIn(world) : '';
   // A user or database name that is also an object's name is no secret, and hiding it would garble the message.
   const hidden = [...values]

@@ -63,18 +63,20 @@ export interface UnmetNeed extends ReleaseName {
   readonly files: readonly string[];
 }
 
-/** What is known of the command or helmfile that runs Helm. */
+/** What is known of the command, helmfile or `helm_release` that runs Helm. */
 export interface Invocation {
-  readonly tool: 'helm' | 'helmfile';
+  readonly tool: 'helm' | 'helmfile' | 'terraform';
   /** The release's entry in a helmfile. */
   readonly entry?: Field | undefined;
   readonly unmetNeeds?: readonly UnmetNeed[];
-  /** Empty for helmfile, which writes its own. */
+  /** Empty for helmfile and Terraform, which have keys in their place. */
   readonly flags: readonly Flag[];
   /** The files of the repository that it passes as values. */
   readonly valueFiles: readonly string[];
   /** A `kubectl wait` on a Job follows it. */
   readonly jobAwaitedLater: boolean;
+  /** What Terraform is told to keep secret. The chart gets unknown values in their place. */
+  readonly sensitive?: readonly Field[];
 }
 
 /** The settings of one `helm` command or helmfile release. */
