@@ -1,7 +1,7 @@
 // Bundles the command and the library into dist/, with the rules' pages, the library's types and the licences.
 import { execFileSync } from 'node:child_process';
 import { chmodSync, cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { parsedJson, sharedCore } from './lib/bundle-plugins.mjs';
@@ -9,6 +9,11 @@ import { readPage, ruleIds } from './lib/pages.mjs';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const dist = join(root, 'dist');
+// The parser of Terraform looks for these beside the bundle.
+const WASM = [
+  'node_modules/web-tree-sitter/web-tree-sitter.wasm',
+  'node_modules/@tree-sitter-grammars/tree-sitter-hcl/tree-sitter-hcl.wasm',
+];
 
 rmSync(dist, { recursive: true, force: true });
 const { metafile } = await build({
@@ -42,7 +47,8 @@ const { metafile } = await build({
 });
 chmodSync(join(dist, 'cli.js'), 0o755);
 writeFileSync(join(dist, 'pages.json'), JSON.stringify(ruleIds(root).map((id) => readPage(root, id))));
-writeFileSync(join(dist, 'THIRD-PARTY-LICENSES'), licencesOf(Object.keys(metafile.inputs)));
+for (const file of WASM) cpSync(join(root, file), join(dist, basename(file)));
+writeFileSync(join(dist, 'THIRD-PARTY-LICENSES'), licencesOf([...Object.keys(metafile.inputs), ...WASM]));
 writeTypes();
 
 function licencesOf(inputs) {

@@ -49,6 +49,7 @@ const PACKAGES = {
   tar: ['render/helm'],
   undici: ['host/network'],
   unbash: ['scripts/shell'],
+  'web-tree-sitter': ['scripts/terraform'],
   'write-file-atomic': ['host'],
   yaml: ['yaml'],
 };

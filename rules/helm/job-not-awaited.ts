@@ -27,7 +27,7 @@ export default defineRule({
     noWait: {
       problem: '{{forJobs}} does nothing without {{wait}}',
       effect: 'Helm waits for nothing at all, and exits 0 as soon as the objects are applied',
-      fix: 'add {{wait}}',
+      fix: '{{#if terraform}}write{{else}}add{{/if}} {{wait}}',
     },
     noJobs: { problem: 'Helm waits for the workloads, but not for {{list jobs}}', effect, fix: 'add {{forJobs}}' },
     noCompletions: {
@@ -58,7 +58,10 @@ function* missingFlag(
   const [action] = unit.release.actions;
   if (!action || action.waits.value === action.asksForJobs.value) return;
   const { waits, asksForJobs } = action;
-  const spell = (flag: keyof typeof KEYS) => (invocation.tool === 'helm' ? `--${flag}` : `${KEYS[flag]}: true`);
+  const spell = (flag: keyof typeof KEYS) =>
+    ({ helm: `--${flag}`, helmfile: `${KEYS[flag]}: true`, terraform: `${flag.replaceAll('-', '_')} = true` })[
+      invocation.tool
+    ];
   const missed = waits.value
     ? jobs.filter((job) => waitingOn(unit, job.object).length && isUnwatched(unit, job))
     : jobs;
@@ -68,6 +71,7 @@ function* missingFlag(
   yield {
     message: waits.value ? 'noJobs' : 'noWait',
     data: {
+      terraform: invocation.tool === 'terraform',
       wait: spell('wait'),
       forJobs: spell('wait-for-jobs'),
       jobs: missed.map(({ object }) => `Job ${object.name}`),
@@ -96,7 +100,13 @@ function* withoutCompletions(unit: ReleaseUnit, jobs: readonly Job[]): Generator
 /** Waiting for a workload whose pods wait for the Job is as good as waiting for the Job. */
 const isUnwatched = (unit: ReleaseUnit, job: Job): boolean => !workloadWaitingFor(unit, job.object);
 
-function turnOn(world: World, { entry, flags }: Invocation, name: keyof typeof KEYS, other: Field): Fix | undefined {
+function turnOn(
+  world: World,
+  { tool, entry, flags }: Invocation,
+  name: keyof typeof KEYS,
+  other: Field,
+): Fix | undefined {
+  if (tool === 'terraform') return undefined;
   if (entry) return { safe: false, edits: [{ set: entry.at(KEYS[name]), to: true }] };
   const turnedOff = flags.findLast((flag) => flag.name === name)?.word;
   if (!standsAlone(turnedOff ?? other, world.repository)) return undefined;

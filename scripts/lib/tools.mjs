@@ -20,6 +20,7 @@ export const environments = {
   'pre-commit': { packages: { 'pre-commit': '4.7.0' }, tools: { 'pre-commit': 'pre-commit' } },
   // Before 4.6.2, pre-commit installs a hook in another way.
   'pre-commit-4.3': { packages: { 'pre-commit': '4.3.0' }, tools: { 'pre-commit-4.3': 'pre-commit' } },
+  tofu: { packages: { opentofu: '1.11.5', 'terraform-provider-helm': '3.1.2' }, tools: { tofu: 'tofu' } },
   cluster: {
     packages: { etcd: '3.4.16', 'kubernetes-server': '1.34.3' },
     tools: { etcd: 'etcd', 'kube-apiserver': 'kube-apiserver', 'kube-controller-manager': 'kube-controller-manager' },

@@ -60,6 +60,7 @@ it('installs from a Git URL, as a command and as a typed library', options, () =
     '.gitignore': 'node_modules\n',
     'clusters/app.yaml': kustomization({ path: './apps' }),
     'apps/job.yaml': job(),
+    'infra/main.tf': 'resource "helm_release" "shop" {\n  chart = "oci://registry.example.com/shop"\n}\n',
   });
   expect(shell(cwd, `npm install git+file://${freshClone()}`, { npm_config_allow_git: 'root' })).toMatchObject({
     status: 0,
@@ -68,6 +69,7 @@ it('installs from a Git URL, as a command and as a typed library', options, () =
     status: 1,
     stdout: expect.stringContaining('flux/job-ttl'),
   });
+  expect(shell(cwd, 'node_modules/.bin/synclint graph').stdout).toContain('helm_release.shop');
   expect(existsSync(join(cwd, 'node_modules/synclint/schemas/config.json'))).toBe(true);
 
   const example = snippetWith('docs/integrations.md', 'js', 'lint(');

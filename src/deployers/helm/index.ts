@@ -1,4 +1,5 @@
 import { pipelineFiles } from '../../scripts/files.ts';
+import { releaseFiles } from '../../scripts/terraform/files.ts';
 import type { Deployer } from '../deployer.ts';
 import { adopt } from './open.ts';
 
@@ -7,8 +8,9 @@ export const helm: Deployer = {
   adopt,
   async standalones(context) {
     const files = pipelineFiles(context.repository);
-    if (!Object.values(files).some((found) => found.length)) return [];
+    const terraform = releaseFiles(context.repository);
+    if (![...Object.values(files), terraform].some((found) => found.length)) return [];
     const { standalonesIn } = await import('./standalones.ts');
-    return standalonesIn(context, files);
+    return standalonesIn(context, files, terraform);
   },
 };

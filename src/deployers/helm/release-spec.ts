@@ -16,7 +16,7 @@ import { helmUnit } from './behavior.ts';
 import type { ChartChoice } from './chart.ts';
 import type { Inputs } from './inputs.ts';
 
-/** A release as a command or a helmfile describes it, before its chart is rendered. */
+/** A release as a command, a helmfile or Terraform describes it, before its chart is rendered. */
 export interface ReleaseSpec extends Pick<Release, 'waiter' | 'version'> {
   readonly label: string;
   readonly declaredAt: Origin;

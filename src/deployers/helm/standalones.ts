@@ -5,8 +5,12 @@ import type { DeployContext, Standalone } from '../deployer.ts';
 import { releaseSpecsIn } from './command/release-specs.ts';
 import { type ReleaseFile, unitOf } from './release-spec.ts';
 
-/** The releases that commands and helmfiles deploy, with one cluster for each file. */
-export async function standalonesIn(context: DeployContext, files: PipelineFiles): Promise<Standalone[]> {
+/** The releases that commands, helmfiles and Terraform deploy, with one cluster for each file or root module. */
+export async function standalonesIn(
+  context: DeployContext,
+  files: PipelineFiles,
+  terraform: readonly string[],
+): Promise<Standalone[]> {
   const pipelines = await readPipelines(context.repository, files);
   const found = [...groupBy(pipelines, ({ file }) => file)].map(
     ([name, ofFile]): ReleaseFile => ({
@@ -21,6 +25,10 @@ export async function standalonesIn(context: DeployContext, files: PipelineFiles
   ) {
     const { readHelmfiles } = await import('./helmfile/index.ts');
     found.push(...readHelmfiles(context, files.helmfiles, pipelines));
+  }
+  if (terraform.length) {
+    const { readTerraform } = await import('./terraform/index.ts');
+    found.push(...(await readTerraform(context, terraform)));
   }
   return found
     .filter(({ specs, gaps }) => specs.length || gaps.length)
