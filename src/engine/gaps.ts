@@ -1,5 +1,5 @@
 import { changeGaps } from '../analysis/changes/pairs.ts';
-import { compareText, uniqueBy } from '../base/collections.ts';
+import { compareText, groupBy } from '../base/collections.ts';
 import { fileOf, originId, startOf } from '../model/origin.ts';
 import type { Gap } from '../model/rendered.ts';
 import type { ReportedGap } from '../model/result.ts';
@@ -15,33 +15,41 @@ export const isWantedUnit = ({ isNarrowed, isWanted, checkout }: Project, unit: 
   !isNarrowed ||
   [fileOf(unit.declaredAt), ...unit.inputs].some((file) => isWanted(file) || isWanted(checkout.tree.realPath(file)));
 
+/** The gaps of a unit that the run reports. */
+export const gapsOf = (project: Project, unit: Unit): Gap[] =>
+  [...unit.gaps, ...branchGaps(unit)].filter(
+    ({ at }) => !project.isExcluded(fileOf(at)) && (project.isWanted(fileOf(at)) || isWantedUnit(project, unit)),
+  );
+
 /** Lists what the run could not see. A gap that many units share is listed once. */
 export async function reportGaps(project: Project, { world, repository }: Revision, withLines: boolean) {
-  const all = [
-    ...project.gaps,
-    ...[...world.gaps, ...encodingGaps({ world, repository }), ...(world.base ? changeGaps(world) : [])].filter((gap) =>
-      project.isWanted(fileOf(gap.at)),
-    ),
-    ...world.units().flatMap((unit) => {
-      const gaps = [...unit.gaps, ...branchGaps(unit)];
-      return isWantedUnit(project, unit) ? gaps : gaps.filter((gap) => project.isWanted(fileOf(gap.at)));
-    }),
-  ].filter((gap) => !project.isExcluded(fileOf(gap.at)));
+  const loose = [
+    ...world.gaps,
+    ...encodingGaps({ world, repository }),
+    ...(world.base ? changeGaps(world) : []),
+  ].filter(({ at }) => project.isWanted(fileOf(at)) && !project.isExcluded(fileOf(at)));
+  const all: { gap: Gap; unit?: Unit }[] = [
+    ...[...project.gaps.filter(({ at }) => !project.isExcluded(fileOf(at))), ...loose].map((gap) => ({ gap })),
+    ...world.units().flatMap((unit) => gapsOf(project, unit).map((gap) => ({ gap, unit }))),
+  ];
   const idOf = ({ at, reason }: Gap) => `${at.kind === 'template' ? fileOf(at) : originId(at)}\0${reason}`;
-  const gaps = uniqueBy(all, idOf);
+  const gaps = [...groupBy(all, ({ gap }) => idOf(gap)).values()];
   const tools = withLines && gaps.length ? await import('./locator.ts') : undefined;
   const locator = tools && new tools.Locator(repository);
 
   const printable = (text: string) => valueMaskOf(world)(showUnknowns(text));
 
   const reported = await Promise.all(
-    gaps.map(async ({ reason, remedy, at }): Promise<ReportedGap> => {
+    gaps.map(async (alike): Promise<ReportedGap> => {
+      const { reason, remedy, at, download } = alike[0].gap;
       const place = await locator?.place(at);
       return {
         reason: printable(reason),
         remedy: printable(remedy),
         file: project.shownPath(place?.file ?? repository.tree.realPath(fileOf(at))),
         line: place && positionAt(repository.textOf(place.file) ?? '', place.start).line,
+        download,
+        units: new Set(alike.flatMap(({ unit }) => unit ?? [])).size,
       };
     }),
   );

@@ -3,6 +3,7 @@ import { compareText } from '../base/collections.ts';
 import type { Finding, Result } from '../model/result.ts';
 import type { Rule } from '../model/rule.ts';
 import { Baseline } from './baseline.ts';
+import { coverageOf } from './coverage.ts';
 import type { FindingRecord } from './findings/record.ts';
 import { isWantedUnit, reportGaps } from './gaps.ts';
 import { type Review, review } from './review.ts';
@@ -39,6 +40,7 @@ export async function lintSession(builtIn: readonly Rule[], session: Session): P
     internalErrors: current.internalErrors,
     summary: {
       units: units.length,
+      ...coverageOf(project, units),
       objects: units.reduce((sum, unit) => sum + unit.objects.length, 0),
       ignored: current.ignored,
       baselined,

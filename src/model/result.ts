@@ -52,6 +52,10 @@ export interface ReportedGap {
   readonly file: string;
   /** Only with `verbose`, since finding the line of every gap takes time. */
   readonly line?: number | undefined;
+  /** `needed` if `--fetch` would try to close it, and `failed` if it tried and met a refusal or an outage. */
+  readonly download?: 'needed' | 'failed' | undefined;
+  /** How many units have it. None does if it hides the units themselves, as a generator that asks a server does. */
+  readonly units: number;
 }
 
 /** A kind whose fields could not be checked. */
@@ -75,7 +79,21 @@ export interface FileChange {
   readonly after: string;
 }
 
-export interface Summary {
+/** How much of each unit was seen. Every unit is counted once, so these add up to `units`. */
+export interface Coverage {
+  /** Units with no gap. */
+  readonly checked: number;
+  /** Units all of whose gaps `--fetch` would try to close. */
+  readonly needFetch: number;
+  /** Units whose only gaps are downloads, of which one failed. */
+  readonly fetchFailed: number;
+  /** Units with a gap that `--fetch` would not try to close, whose objects in view were judged. */
+  readonly partlyChecked: number;
+  /** Units with such a gap, and no object in view. */
+  readonly notChecked: number;
+}
+
+export interface Summary extends Coverage {
   readonly units: number;
   readonly objects: number;
   /** Findings hidden by an ignore. */
