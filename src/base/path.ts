@@ -3,10 +3,20 @@ import { posix } from 'node:path';
 
 export const { basename, dirname } = posix;
 
-/** Joins and normalises. The result is `undefined` when it leaves the repository. */
+/** What comes from outside the repository lies in its file tree under a top-level name that starts with one of these. */
+export const [OUTSIDE_MOUNT, DOWNLOAD_MOUNT] = ['@outside-', '@download-'];
+const MOUNT = new RegExp(`^(?:${OUTSIDE_MOUNT}|${DOWNLOAD_MOUNT})[\\da-f]+(?=/|$)`);
+export const MOUNTED_PATHS = new RegExp(`(?:${OUTSIDE_MOUNT}|${DOWNLOAD_MOUNT})[\\da-f]+(?:/[\\w./-]*\\w)?`, 'g');
+
+export const mountOf = (path: string): string | undefined => (path[0] === '@' ? MOUNT.exec(path)?.[0] : undefined);
+
+export const isDownloadedPath = (path: string): boolean => path.startsWith(DOWNLOAD_MOUNT);
+
+/** Joins and normalises. The result is `undefined` when it leaves the repository, or the mount that it starts in. */
 export function resolvePath(directory: string, ...parts: string[]): string | undefined {
   const path = posix.join(directory, ...parts).replace(/(.)\/$/, '$1');
-  return path === '..' || path.startsWith('../') || path.startsWith('/') ? undefined : path;
+  const isOutside = path === '..' || path.startsWith('../') || path.startsWith('/');
+  return isOutside || !isUnder(path, mountOf(directory) ?? '.') ? undefined : path;
 }
 
 export const childPath = (directory: string, name: string): string =>

@@ -37,7 +37,7 @@ export async function reportGaps(project: Project, { world, repository }: Revisi
   const tools = withLines && gaps.length ? await import('./locator.ts') : undefined;
   const locator = tools && new tools.Locator(repository);
 
-  const printable = (text: string) => valueMaskOf(world)(showUnknowns(text));
+  const printable = (text: string) => valueMaskOf(world)(showUnknowns(project.shownText(text)));
 
   const reported = await Promise.all(
     gaps.map(async (alike): Promise<ReportedGap> => {

@@ -1,38 +1,53 @@
-import { childPath } from '../base/path.ts';
+import { childPath, MOUNTED_PATHS, mountOf, OUTSIDE_MOUNT } from '../base/path.ts';
 import { diskTree } from '../host/disk-tree.ts';
 import { type FileTree, memoryTree, mountedTree } from '../host/tree.ts';
 
-/** What the command line brings in from outside the repository. It gets a place in the file tree under a made-up name. */
+export interface Mount {
+  readonly tree: FileTree;
+  /** How to report a path inside it. */
+  show(path: string): string;
+}
+
+/** What the command line and `--fetch` bring in from outside. It gets a place in the file tree under a made-up name. */
 export class Mounts {
-  readonly #trees = new Map<string, FileTree>();
-  readonly #shown = new Map<string, (path: string) => string>();
+  readonly #given = new Map<string, Mount>();
+  readonly #downloaded: ReadonlyMap<string, Mount>;
+
+  constructor(downloaded: ReadonlyMap<string, Mount>) {
+    this.#downloaded = downloaded;
+  }
 
   /** Gives its path in the tree. */
   addDirectory(directory: string, shownAs: string): string {
-    return this.#add(diskTree(directory), (path) => childPath(shownAs, path));
+    return this.#add({ tree: diskTree(directory), show: (path) => (path ? childPath(shownAs, path) : shownAs) });
   }
 
   addFile(content: Buffer, shownAs: string): string {
-    return childPath(
-      this.#add(memoryTree(new Map([['file', content]])), () => shownAs),
-      'file',
-    );
+    return childPath(this.#add({ tree: memoryTree(new Map([['file', content]])), show: () => shownAs }), 'file');
   }
 
   over(tree: FileTree): FileTree {
-    return mountedTree(tree, this.#trees);
+    return mountedTree(tree, (name) => this.#named(name)?.tree);
   }
 
   /** How to report a path, or `undefined` if it is the repository's own. */
   shown(path: string): string | undefined {
-    const [name = '', ...rest] = path.split('/');
-    return this.#shown.get(name)?.(rest.join('/'));
+    const name = mountOf(path);
+    return name === undefined ? undefined : this.#named(name)?.show(path.slice(name.length + 1));
   }
 
-  #add(tree: FileTree, show: (path: string) => string): string {
-    const name = `@outside-${this.#trees.size}`;
-    this.#trees.set(name, tree);
-    this.#shown.set(name, show);
+  /** A message, with no made-up name left in the paths that it quotes. */
+  shownIn(text: string): string {
+    return text.replace(MOUNTED_PATHS, (path) => this.shown(path) ?? path);
+  }
+
+  #named(name: string): Mount | undefined {
+    return this.#given.get(name) ?? this.#downloaded.get(name);
+  }
+
+  #add(mount: Mount): string {
+    const name = OUTSIDE_MOUNT + this.#given.size;
+    this.#given.set(name, mount);
     return name;
   }
 }

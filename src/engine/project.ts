@@ -15,13 +15,14 @@ import type { FindGivenSchema } from '../model/given-schemas.ts';
 import { startOf } from '../model/origin.ts';
 import type { Gap } from '../model/rendered.ts';
 import type { GivenVersions } from '../model/version.ts';
+import type { Downloads } from '../snapshot/downloads.ts';
 import type { Checkout } from '../snapshot/files.ts';
 import type { WorldRequest } from '../world/index.ts';
 import { STANDARD_INPUT } from '../world/open/manifests.ts';
 import { CONFIG_FILES, type Config, noConfig } from './config.ts';
 import type { SchemaDirectory } from './given-schemas.ts';
 import { pathMatcher } from './globs.ts';
-import { Mounts } from './mounts.ts';
+import { type Mount, Mounts } from './mounts.ts';
 import type { LintOptions } from './options.ts';
 
 export const SET_OPTION = '--set';
@@ -52,6 +53,8 @@ export interface Project {
   isAimedAt(directory: string): boolean;
   /** A file's path as reports show it, which starts at Git's root. */
   shownPath(file: string): string;
+  /** A message in which the paths of other repositories are as reports show them. */
+  shownText(text: string): string;
   /** The path in the tree for one that a report shows, or `undefined` if it lies outside `root`. */
   treePath(shown: string): string | undefined;
   /** It is a file of this repository: not standard input, nor another repository's. */
@@ -60,12 +63,15 @@ export interface Project {
   withMounts(tree: FileTree): FileTree;
 }
 
-export async function openProject(options: LintOptions): Promise<Project> {
+export async function openProject(
+  options: LintOptions,
+  downloads: Downloads & { readonly mounts: ReadonlyMap<string, Mount> },
+): Promise<Project> {
   const cwd = findTarget(process.cwd(), options.cwd ?? '.').path;
   const hasStdin = options.stdin !== undefined;
   const targets = (options.paths?.length ? options.paths : hasStdin ? [] : ['.']).map((name) => findTarget(cwd, name));
   const top = repositoryRootOf(cwd, targets);
-  const mounts = new Mounts();
+  const mounts = new Mounts(downloads.mounts);
   const { root, disk, config, configFile } = await configure(
     options,
     { cwd, top, start: commonDirectory(targets) ?? cwd },
@@ -101,7 +107,7 @@ export async function openProject(options: LintOptions): Promise<Project> {
   return {
     cwd,
     root,
-    checkout: { tree: withMounts(disk), files: files.filter((file) => !isExcluded(file)), git, sources },
+    checkout: { tree: withMounts(disk), files: files.filter((file) => !isExcluded(file)), git, sources, downloads },
     allFiles: files,
     config,
     configFile,
@@ -124,6 +130,7 @@ export async function openProject(options: LintOptions): Promise<Project> {
     overlaps: (path) => isWanted(path) || isAimedAt(path),
     isAimedAt,
     shownPath: (file) => mounts.shown(file) ?? (stdin.has(file) ? file : childPath(prefix, file)),
+    shownText: (text) => mounts.shownIn(text),
     treePath: (shown) => (isUnder(shown, prefix) ? relativePath(prefix, shown) : undefined),
     isOwn: (file) => mounts.shown(file) === undefined && !stdin.has(file) && !isForeign(file),
     withMounts,

@@ -22,6 +22,14 @@ export interface GitOutcome {
 /** Git sets these for a hook. They name the repository that is being committed to, so they would mislead it in any other. */
 const LOCATION_VARIABLES = ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_INDEX_FILE', 'GIT_COMMON_DIR', 'GIT_PREFIX'];
 
+export const gitEnvironment = (): NodeJS.ProcessEnv => ({
+  ...process.env,
+  ...Object.fromEntries(LOCATION_VARIABLES.map((name) => [name, undefined])),
+  GIT_OPTIONAL_LOCKS: '0',
+  GIT_NO_LAZY_FETCH: '1',
+  LC_ALL: 'C',
+});
+
 export function gitRootOf(directory: string): string | undefined {
   if (existsSync(join(directory, '.git'))) return directory;
   return dirname(directory) === directory ? undefined : gitRootOf(dirname(directory));
@@ -31,10 +39,8 @@ export function gitRootOf(directory: string): string | undefined {
 export function runGit(directory: string, args: readonly string[], input?: string): GitOutcome {
   const program = findProgram('git');
   if (!program) return { ok: false, stdout: Buffer.alloc(0), stderr: 'git is not installed' };
-  const env: NodeJS.ProcessEnv = { ...process.env, GIT_OPTIONAL_LOCKS: '0', GIT_NO_LAZY_FETCH: '1', LC_ALL: 'C' };
-  const root = gitRootOf(directory);
-  const isHooked = root === gitRootOf(process.cwd());
-  for (const name of LOCATION_VARIABLES) if (!(isHooked && name === 'GIT_INDEX_FILE')) delete env[name];
+  const isHooked = gitRootOf(directory) === gitRootOf(process.cwd());
+  const env = { ...gitEnvironment(), ...(isHooked && { GIT_INDEX_FILE: process.env.GIT_INDEX_FILE }) };
   const options = ['-c', 'protocol.allow=never', '-c', 'core.fsmonitor=false'];
   const { status, stdout, stderr } = spawnSync(program, [...options, ...args], {
     cwd: directory,

@@ -1,7 +1,8 @@
+import { posix } from 'node:path';
 import { compareText } from '../base/collections.ts';
-import { ancestors, basename, childPath, dirname } from '../base/path.ts';
+import { ancestors, basename, childPath, dirname, mountOf } from '../base/path.ts';
 import { startOf } from '../model/origin.ts';
-import { Failure } from '../model/rendered.ts';
+import { attempt, Failure } from '../model/rendered.ts';
 
 export const MAX_FILE_BYTES = 64 * 1024 * 1024;
 
@@ -77,27 +78,31 @@ export function memoryTree(files: ReadonlyMap<string, Buffer>, below: FileTree =
 }
 
 /** `tree` with other trees at top-level names that its listing does not show. */
-export function mountedTree(tree: FileTree, mounts: ReadonlyMap<string, FileTree>): FileTree {
-  if (!mounts.size) return tree;
-  const route = (path: string): [FileTree, string, string] => {
-    const [name = '', ...rest] = path.split('/');
-    const mount = mounts.get(name);
-    return mount ? [mount, rest.join('/') || '.', name] : [tree, path, '.'];
+export function mountedTree(tree: FileTree, mountNamed: (name: string) => FileTree | undefined): FileTree {
+  const route = (path: string) => {
+    const name = mountOf(path);
+    const mount = name && mountNamed(name);
+    return name && mount ? { name, mount, inner: path.slice(name.length + 1) || '.' } : undefined;
   };
   return {
-    kind: (path) => route(path)[0].kind(route(path)[1]),
-    list: (directory) => route(directory)[0].list(route(directory)[1]),
-    bytes: (file) => {
-      const [inner, path] = route(file);
-      try {
-        return inner.bytes(path);
-      } catch (error) {
-        throw error instanceof Failure ? unreadable(file, error.message) : error;
-      }
+    kind(path) {
+      const to = route(path);
+      return to ? to.mount.kind(to.inner) : tree.kind(path);
     },
-    realPath: (path) => {
-      const [inner, innerPath, name] = route(path);
-      return innerPath === '.' ? path : childPath(name, inner.realPath(innerPath));
+    list(directory) {
+      const to = route(directory);
+      return to ? to.mount.list(to.inner) : tree.list(directory);
+    },
+    bytes(file) {
+      const to = route(file);
+      if (!to) return tree.bytes(file);
+      const bytes = attempt(() => to.mount.bytes(to.inner));
+      if (bytes instanceof Failure) throw unreadable(file, bytes.message);
+      return bytes;
+    },
+    realPath(path) {
+      const to = route(path);
+      return to ? posix.join(to.name, to.mount.realPath(to.inner)) : tree.realPath(path);
     },
   };
 }

@@ -66,6 +66,16 @@ export type Loss =
       readonly read: string;
     };
 
+/** A line that brings a downloaded repository, artifact or file into a build. */
+export interface DownloadUse {
+  /** What it names, in the file tree. */
+  readonly path: string;
+  readonly at: Origin;
+  /** For a remote base or file: its URL as the kustomization writes it, and whether kustomize clones it. */
+  readonly url?: string;
+  readonly isCloned?: boolean;
+}
+
 /** What rendering gives. */
 export interface Rendered {
   readonly objects: readonly KubeObject[];
@@ -76,6 +86,7 @@ export interface Rendered {
   readonly charts: readonly RenderedChart[];
   readonly selections?: readonly Selection[];
   readonly losses?: readonly Loss[];
+  readonly downloads?: readonly DownloadUse[];
 }
 
 export const rendered = (parts: Partial<Rendered> = {}): Rendered => ({
@@ -95,6 +106,7 @@ export const concatRendered = (parts: readonly Rendered[]): Rendered => ({
   charts: parts.flatMap((part) => part.charts),
   selections: parts.flatMap((part) => part.selections ?? []),
   losses: parts.flatMap((part) => part.losses ?? []),
+  downloads: parts.flatMap((part) => part.downloads ?? []),
 });
 
 /** No object is hidden by a gap or a failed build. */

@@ -1,12 +1,14 @@
 import { getOrMake, memoize } from '../base/collections.ts';
-import { ancestors, basename, childPath, dirname, isYamlFile } from '../base/path.ts';
+import { ancestors, basename, childPath, dirname, isUnder, isYamlFile, mountOf } from '../base/path.ts';
 import { normalizeUrl } from '../base/url.ts';
 import type { GitFacts } from '../host/git.ts';
 import type { FileTree } from '../host/tree.ts';
+import type { Address } from '../model/address.ts';
 import type { Field } from '../model/field.ts';
 import type { Failure } from '../model/rendered.ts';
 import type { Dialect } from '../yaml/dialects.ts';
 import { Content, type Contents, patternId } from './content.ts';
+import { type Downloads, NEEDED } from './downloads.ts';
 
 /** The names and places of a repository's files, apart from what they hold. */
 export interface Checkout {
@@ -16,6 +18,7 @@ export interface Checkout {
   readonly git?: GitFacts | undefined;
   /** Other repositories by URL, each with the directory of `tree` where it is checked out. */
   readonly sources?: ReadonlyMap<string, string> | undefined;
+  readonly downloads?: Downloads | undefined;
   /** For files that were copied into a new layout: where each is parsed, under its real path, so findings point there. */
   readonly copiedFrom?: { documents(file: string, dialect: Dialect): readonly Field[] };
 }
@@ -73,6 +76,20 @@ export function isChartContent(tree: FileTree, path: string): boolean {
   );
 }
 
+/** The directories of `sources` that are checkouts of their own, though they lie in the work tree. */
+const nestedCheckoutsOf = memoize(({ sources, git }: Checkout): readonly string[] =>
+  [...(sources?.values() ?? [])].filter(
+    (source) => source !== '.' && ![...(git?.tracked ?? [])].some((file) => isUnder(file, source)),
+  ),
+);
+
+/** Git knows nothing of another repository's files. A submodule or a linked directory is tracked as one entry. */
+function isTracked(checkout: Checkout, file: string): boolean | undefined {
+  const { git } = checkout;
+  if (!git || mountOf(file) || nestedCheckoutsOf(checkout).some((source) => isUnder(file, source))) return undefined;
+  return git.tracked.has(file) || [...ancestors(file)].some((path) => git.tracked.has(path));
+}
+
 /** Every way to learn something of the files. */
 export const questions = {
   content: ({ contents }: Files, file: string) => contents.of(file),
@@ -85,9 +102,8 @@ export const questions = {
   manifests: ({ checkout }: Files) => manifestsOf(checkout),
   charts: ({ checkout }: Files) => chartsOf(checkout),
   git: ({ checkout }: Files) => checkout.git,
-  /** A submodule or a linked directory is tracked as one entry. */
-  isTracked: ({ checkout: { git } }: Files, file: string) =>
-    git && (git.tracked.has(file) || [...ancestors(file)].some((path) => git.tracked.has(path))),
+  isTracked: ({ checkout }: Files, file: string) => isTracked(checkout, file),
+  download: ({ checkout }: Files, address: Address) => checkout.downloads?.get(address) ?? NEEDED,
   isOwnUrl: ({ checkout: { git } }: Files, url: string) => git !== undefined && remotesOf(git).has(normalizeUrl(url)),
   source: ({ checkout: { sources = new Map<string, string>() } }: Files, url: string) =>
     [...sources].find(([known]) => normalizeUrl(known) === normalizeUrl(url))?.[1],

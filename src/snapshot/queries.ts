@@ -51,7 +51,12 @@ export class QueryRun {
 }
 
 /** The answers to all other questions follow from the checkout alone. */
-const OF_CONTENTS: ReadonlySet<unknown> = new Set([questions.content, questions.mentioning, questions.identity]);
+const OF_CONTENTS: ReadonlySet<unknown> = new Set([
+  questions.content,
+  questions.mentioning,
+  questions.identity,
+  questions.download,
+]);
 
 /** A run holds an id and not the thing itself, so that it keeps no old checkout from being collected. */
 const idOf = memoize((_: Checkout) => Symbol());

@@ -1,6 +1,8 @@
 import { getOrMake, memoize } from '../base/collections.ts';
+import { ancestors, basename, isDownloadedPath, relativePath } from '../base/path.ts';
 import type { GitFacts } from '../host/git.ts';
-import type { EntryKind, FileTree } from '../host/tree.ts';
+import { type EntryKind, type FileTree, walk } from '../host/tree.ts';
+import type { Address, Download } from '../model/address.ts';
 import { Field } from '../model/field.ts';
 import { type KubeObject, objectsIn } from '../model/object.ts';
 import { attempt, Failure, orThrow, unlessFailing } from '../model/rendered.ts';
@@ -106,9 +108,29 @@ export class Repository implements RepositoryView {
     return this.#ask(questions.manifests, undefined);
   }
 
-  /** The directory where another repository is checked out, if it is. This is the one way to another repository. */
+  /** The directory where another repository is checked out, if it is. */
   source(url: string): string | undefined {
     return this.#ask(questions.source, url);
+  }
+
+  /** The one way to a remote base or file, or to a repository that is not checked out. */
+  download(address: Address): Download {
+    return this.#ask(questions.download, address);
+  }
+
+  /** The files of the repository at `root`, relative to it. */
+  filesUnder(root: string): readonly string[] {
+    if (root === '.') return this.files;
+    return this.query(`files under ${root}`, ({ tree }) =>
+      [...walk(tree, root, (path) => basename(path) !== '.git')].map((file) => relativePath(root, file)),
+    );
+  }
+
+  /** The submodule that holds a path, if it is not checked out. In a download, none is. */
+  emptySubmoduleOf(path: string): string | undefined {
+    const nearest = [path, ...ancestors(path)].find((place) => this.kind(place));
+    if (!nearest || this.kind(nearest) !== 'directory' || this.tree.list(nearest).length) return undefined;
+    return isDownloadedPath(nearest) || this.git?.tracked.has(nearest) ? nearest : undefined;
   }
 
   kind(path: string): EntryKind | undefined {

@@ -14,12 +14,23 @@ export class Snapshot {
   readonly files: Files;
   readonly cache: QueryCache;
   readonly repository: Repository;
+  /** Of the downloads, when it was made. */
+  readonly #version: number | undefined;
 
   constructor(project: Project, checkout: Checkout, cache: QueryCache, contents?: Contents) {
     this.project = project;
     this.files = new Files(checkout, contents ?? new Contents(checkout.tree, cache.contents));
     this.cache = cache;
+    this.#version = checkout.downloads?.version;
     this.repository = new Repository(new Queries(this.files, cache));
+  }
+
+  /** The same with all that has been downloaded since it was made. If nothing has, it is this very one. */
+  withDownloads(): Snapshot {
+    const { checkout, contents } = this.files;
+    return this.#version === checkout.downloads?.version
+      ? this
+      : new Snapshot(this.project, checkout, this.cache, contents);
   }
 
   /** The same with other bytes in some files, which need not exist. */

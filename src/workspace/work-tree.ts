@@ -1,8 +1,7 @@
 import { resolve } from 'node:path';
 import { ancestors, basename } from '../base/path.ts';
 import { CONFIG_FILES } from '../engine/config.ts';
-import type { LintOptions } from '../engine/options.ts';
-import { openProject, type Project } from '../engine/project.ts';
+import type { Project } from '../engine/project.ts';
 import { isRegularFile, pathWithin, realPathOf } from '../host/disk-tree.ts';
 import { QueryCache } from '../snapshot/queries.ts';
 import { Snapshot } from './snapshot.ts';
@@ -13,22 +12,22 @@ const SETTINGS_FILES = [...CONFIG_FILES, '.gitignore'];
 /** The files on disk, as of the last change that the workspace was told of. */
 export class WorkTree {
   readonly snapshot: Snapshot;
-  readonly #options: LintOptions;
+  readonly #open: () => Promise<Project>;
   /** How many changes came before it. */
   readonly #version: number;
   /** For each path, the version that its last change led to. All versions share it. */
   readonly #changedIn: Map<string, number>;
 
-  private constructor(options: LintOptions, snapshot: Snapshot, previous?: WorkTree) {
-    this.#options = options;
+  private constructor(open: () => Promise<Project>, snapshot: Snapshot, previous?: WorkTree) {
+    this.#open = open;
     this.snapshot = snapshot;
     this.#version = previous ? previous.#version + 1 : 0;
     this.#changedIn = previous ? previous.#changedIn : new Map();
   }
 
-  static async open(options: LintOptions): Promise<WorkTree> {
-    const project = await openProject(options);
-    return new WorkTree(options, new Snapshot(project, project.checkout, new QueryCache()));
+  static async open(open: () => Promise<Project>): Promise<WorkTree> {
+    const project = await open();
+    return new WorkTree(open, new Snapshot(project, project.checkout, new QueryCache()));
   }
 
   /** The work tree once these paths have changed; with none, any. Other files are not read again. */
@@ -42,7 +41,7 @@ export class WorkTree {
     const snapshot = paths.every((path) => this.#isOnlyEdited(path))
       ? this.#edited(stale)
       : await this.#reopened(stale);
-    return new WorkTree(this.#options, snapshot, this);
+    return new WorkTree(this.#open, snapshot, this);
   }
 
   /** A revision reads the files that it shares with the work tree from disk, until they change there. */
@@ -76,7 +75,7 @@ export class WorkTree {
 
   async #reopened(stale: ReadonlySet<string>): Promise<Snapshot> {
     const { project: old, cache, files } = this.snapshot;
-    const project = await openProject(this.#options);
+    const project = await this.#open();
     const { checkout } = project;
     // A query's result is kept by what it read of the files, so other settings need a new cache.
     if (settingsOf(project) !== settingsOf(old)) return new Snapshot(project, checkout, new QueryCache(cache.memory));

@@ -1,22 +1,18 @@
-import { join } from 'node:path';
 import { getOrStart } from '../base/collections.ts';
 import type { Pause } from '../base/pause.ts';
-import type { DeployContext } from '../deployers/deployer.ts';
 import { lintSession } from '../engine/lint.ts';
 import type { LintOptions } from '../engine/options.ts';
-import { cacheDirectory, diskCache, noCache } from '../host/cache.ts';
-import { networkAccess } from '../host/network/access.ts';
-import { Scratch } from '../host/scratch.ts';
+import { openProject } from '../engine/project.ts';
+import type { Revision } from '../engine/session.ts';
 import type { Result } from '../model/result.ts';
 import type { Rule } from '../model/rule.ts';
 import type { World } from '../model/world.ts';
 import { buildWorld } from '../world/index.ts';
-import { Jobs } from './jobs.ts';
+import type { WorkspaceDownloads } from './downloads.ts';
+import { type Equipment, equip, type Services } from './equipment.ts';
+import type { Jobs } from './jobs.ts';
 import type { Snapshot } from './snapshot.ts';
 import { WorkTree } from './work-tree.ts';
-
-/** Each edit of a large file of CRDs adds an entry. Downloads are kept for good, since a run without `--fetch` cannot replace one. */
-const CACHE_KEPT_DAYS = 30;
 
 export interface SnapshotRequest {
   /** A Git revision, in place of the work tree. */
@@ -38,35 +34,31 @@ export class Workspace {
   readonly #options: LintOptions;
   readonly #rules: readonly Rule[];
   readonly #jobs: Jobs;
-  readonly #services: Pick<
-    DeployContext,
-    'cache' | 'downloads' | 'scratch' | 'network' | 'renderer' | 'run' | 'runInTurn'
-  >;
-  readonly #worlds = new WeakMap<Snapshot, Promise<World>>();
+  readonly #services: Services;
+  readonly #downloads: WorkspaceDownloads;
+  readonly #revisions = new WeakMap<Snapshot, Promise<Revision>>();
   #workTree: WorkTree;
   /** Settles when the work tree has taken in every change so far. */
   #update: Promise<void> = Promise.resolve();
 
-  private constructor(options: LintOptions, rules: readonly Rule[], workTree: WorkTree) {
-    const jobs = new Jobs(options.onProgress);
+  private constructor(options: LintOptions, rules: readonly Rule[], equipment: Equipment, workTree: WorkTree) {
     this.#options = options;
     this.#rules = rules;
     this.#workTree = workTree;
-    this.#jobs = jobs;
-    this.#services = {
-      cache: options.cache === false ? noCache : diskCache(join(cacheDirectory(), 'renders'), CACHE_KEPT_DAYS),
-      downloads: diskCache(join(cacheDirectory(), 'charts')),
-      scratch: new Scratch(),
-      network: networkAccess(options, process.env),
-      renderer: options.renderer,
-      run: (work) => jobs.runSlow(work),
-      runInTurn: (work) => jobs.runInTurn(work),
-    };
+    this.#jobs = equipment.jobs;
+    this.#services = equipment.services;
+    this.#downloads = equipment.downloads;
   }
 
   /** `rules` are the built-in ones. */
   static async open(options: LintOptions, rules: readonly Rule[]): Promise<Workspace> {
-    return new Workspace(options, rules, await WorkTree.open(options));
+    const equipment = equip(options);
+    return new Workspace(
+      options,
+      rules,
+      equipment,
+      await WorkTree.open(() => openProject(options, equipment.downloads)),
+    );
   }
 
   /** Says that these files or directories have changed on disk. With no list, any may have. */
@@ -91,16 +83,13 @@ export class Workspace {
 
   /** All that is deployed from a snapshot. */
   world(snapshot: Snapshot, { signal }: Cancellable = {}): Promise<World> {
-    return this.#jobs.run(signal, (pause) => this.#build(snapshot, pause));
+    return this.#jobs.run(signal, async (pause) => (await this.#build(snapshot, pause)).world);
   }
 
   /** With a `base`, the change from it is judged too. */
   lint(snapshot: Snapshot, { base, signal }: Cancellable & { base?: Snapshot | undefined } = {}): Promise<Result> {
     return this.#jobs.run(signal, async (pause) => {
-      const revisionOf = async (each: Snapshot) => ({
-        repository: each.repository,
-        world: await this.#build(each, pause),
-      });
+      const revisionOf = (each: Snapshot) => this.#build(each, pause);
       const result = await lintSession(this.#rules, {
         project: snapshot.project,
         options: this.#options,
@@ -120,15 +109,22 @@ export class Workspace {
     this.#services.scratch.remove();
   }
 
-  #build(snapshot: Snapshot, pause: Pause): Promise<World> {
-    return getOrStart(this.#worlds, snapshot, async () => {
-      const { project, repository, cache } = snapshot;
+  /** What a build finds missing is downloaded, and may name more, so it runs again until nothing new has come. */
+  #build(snapshot: Snapshot, pause: Pause): Promise<Revision> {
+    return getOrStart(this.#revisions, snapshot, async () => {
+      const { project, cache } = snapshot;
       const { versions, findGivenSchema, overlaps, isAimedAt, config } = project;
       const settings = { versions, findGivenSchema, overlaps, isAimedAt, variables: config.variables };
-      const context = { ...this.#services, ...settings, memory: cache.memory, repository, pause };
-      const world = await buildWorld(context, project.worldRequest);
-      cache.endBuild();
-      return world;
+      for (let current = snapshot.withDownloads(), round = 1; ; round++) {
+        const { repository } = current;
+        const context = { ...this.#services, ...settings, memory: cache.memory, repository, pause };
+        const world = await buildWorld(context, project.worldRequest);
+        await this.#downloads.fetchWanted(round);
+        current = current.withDownloads();
+        if (current.repository !== repository) continue;
+        cache.endBuild();
+        return { repository, world };
+      }
     });
   }
 }

@@ -34,7 +34,8 @@ export async function renderHelmSource(
   place?: SourceDirectory,
 ): Promise<HelmOutcome> {
   const packed = await packedFiles(build.context, chart, chartLine(build));
-  const files = resolveFiles(build, place ?? packed);
+  const files = attempt(() => resolveFiles(build, place ?? packed));
+  if (files instanceof Failure) return { ...rendered({ failures: [files] }), missing: [], assumed: false };
   const all = [...files.values, ...files.parameters.map(({ file }) => file)];
   const missing = all.flatMap((file) => (file.is === 'missing' ? [file.input] : []));
   const assumed = all.some((file) => 'assumed' in file && file.assumed);

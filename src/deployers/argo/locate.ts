@@ -1,14 +1,14 @@
 import { fixedPartOf, globMatcher, isGlob, PATHSPEC } from '../../base/glob.ts';
-import { ancestors, basename, isUnder, relativePath, resolvePath } from '../../base/path.ts';
+import { ancestors, isUnder, resolvePath } from '../../base/path.ts';
 import { withoutLogin } from '../../base/url.ts';
 import { walk } from '../../host/tree.ts';
 import type { Field } from '../../model/field.ts';
-import { anything, type Gap } from '../../model/rendered.ts';
+import { buildFailure, type Failure, type Gap } from '../../model/rendered.ts';
 import type { MissingInput } from '../../model/units/argo.ts';
 import { isUnknown, replaceUnknowns } from '../../model/unknown.ts';
-import type { Repository } from '../../snapshot/repository.ts';
 import type { DeployContext } from '../deployer.ts';
-import { type Located, locateSource } from '../sources.ts';
+import { gapElsewhere, type Located, locateSource } from '../sources.ts';
+import { addressOf } from './address.ts';
 import type { SourceDirectory } from './source-build.ts';
 
 /** A Git repository at some revision, as a source or a `git` generator names it. */
@@ -26,7 +26,7 @@ export function locate(context: DeployContext, { url, revision }: Remote, path: 
   if (isUnknown(path)) return { is: 'elsewhere' };
   const branch = (revision.text() ?? '').replace(/^refs\/heads\//, '');
   const onDeployedBranch = ['', 'HEAD', ...(context.repository.git?.branches ?? [])].includes(branch);
-  return locateSource(context, { url: url.string(), path, onDeployedBranch });
+  return locateSource(context, { url: url.string(), address: addressOf(url, revision), path, onDeployedBranch });
 }
 
 /** The root of a repository that is certainly in view. */
@@ -59,15 +59,11 @@ export function missingForAnyValue(
   return { is, at, path: resolvePath(base, written), base };
 }
 
-/** The files of the repository at `root`, relative to it. */
-export const filesUnder = (repository: Repository, root: string): readonly string[] =>
-  root === '.'
-    ? repository.files
-    : [...walk(repository.tree, root, (path) => basename(path) !== '.git')].map((file) => relativePath(root, file));
-
 /** The gap for a `path` that `locate` finds elsewhere. */
-export function elsewhere(context: DeployContext, { url, revision }: Remote, path: string, at: Field): Gap {
-  const gap = (reason: string, remedy: string): Gap => ({ reason, remedy, at: at.origin, hides: anything });
+export function elsewhere(context: DeployContext, remote: Remote, path: string, at: Field, located?: Located): Gap {
+  const { url, revision } = remote;
+  const place = located?.is === 'elsewhere' ? located : ({ is: 'elsewhere' } as const);
+  const gap = (reason: string, remedy: string): Gap => gapElsewhere(place, reason, remedy, at);
   if (isUnknown(path) || url.unknown) {
     return gap(`the source of ${path} depends on a value that is not in the repository`, 'commit what gives the value');
   }
@@ -75,5 +71,9 @@ export function elsewhere(context: DeployContext, { url, revision }: Remote, pat
     return gap(`${path} is read at revision ${revision.text()}`, 'check that revision out and name it with --source');
   }
   const shown = withoutLogin(url.string() ?? '');
-  return { ...gap(`${path} is in ${shown}`, `check it out and run with --source ${shown}=PATH`), download: 'needed' };
+  return gap(`${path} is in ${shown}`, `check it out and run with --source ${shown}=PATH`);
 }
+
+/** The failure for a revision that its server does not have. */
+export const absence = ({ url, revision }: Remote, { cause }: { readonly cause: string }): Failure =>
+  buildFailure(cause, revision.ifPresent() ?? url);

@@ -1,4 +1,4 @@
-import { basename, childPath, dirname } from '../../base/path.ts';
+import { basename, childPath, dirname, resolvePath } from '../../base/path.ts';
 import { isEmptyTool, SOURCE_TOOLS } from '../../kube/argo-application.ts';
 import type { Field } from '../../model/field.ts';
 import { anything, attempt, buildFailure, Failure, type Gap, type Rendered, rendered } from '../../model/rendered.ts';
@@ -8,10 +8,11 @@ import type { ChartSource } from '../../render/helm/request.ts';
 import { kustomizationFileIn } from '../../render/kustomize/index.ts';
 import { fieldKey } from '../../snapshot/keys.ts';
 import type { Repository } from '../../snapshot/repository.ts';
+import { noteDownload } from '../sources.ts';
 import { readDirectory } from './directory.ts';
 import { renderHelmSource } from './helm.ts';
 import { buildKustomizeSource } from './kustomize.ts';
-import { elsewhere, locate, missingForAnyValue, remoteOf, rootOf } from './locate.ts';
+import { absence, elsewhere, locate, missingForAnyValue, remoteOf, rootOf } from './locate.ts';
 import type { SourceBuild, SourceDirectory } from './source-build.ts';
 
 /** Renders one source. What is missing is in `missing`, and not yet a failure or a gap. */
@@ -21,19 +22,20 @@ export async function renderSource(written: SourceBuild): Promise<ArgoSource> {
   const chart = remoteChart(source);
   if (chart) return { field: source, tool: 'helm', ...(await renderHelmSource(build, chart)) };
   const at = source.at('path');
-  const path = at.string();
+  const path = at.string() || (isArtifact(source) && !source.at('ref').present ? '.' : undefined);
   if (!path) return bare(source);
   const top = at.unknown && rootOf(context, remoteOf(source));
   const missing = top && missingForAnyValue(context, top, path, { is: 'directory', at });
   if (missing) return { ...bare(source), missing: [missing] };
   const located = locate(context, remoteOf(source), path);
-  if (located.is === 'elsewhere') return outOfView(build, elsewhere(context, remoteOf(source), path, at));
+  if (located.is === 'elsewhere') return outOfView(build, elsewhere(context, remoteOf(source), path, at, located));
+  if (located.is === 'absent') return bare(source, { failures: [absence(remoteOf(source), located)] });
   const { root, path: directory } = located;
   const assumed = located.is === 'assumed';
   if (path.startsWith('/') || directory === undefined || context.repository.kind(directory) !== 'directory') {
     return { ...bare(source), assumed, missing: [{ is: 'directory', at, path: directory, base: root }] };
   }
-  return renderLocal(build, { root, directory, assumed });
+  return noteDownload(await renderLocal(build, { root, directory, assumed }), directory, at);
 }
 
 const bare = (field: Field, parts?: Partial<Rendered>): ArgoSource => ({
@@ -48,12 +50,17 @@ const withoutEmptyBlocks = (source: Field): Field =>
 
 const blocksOf = (source: Field): SourceTool[] => SOURCE_TOOLS.filter((tool) => source.at(tool).present);
 
+const isArtifact = (source: Field): boolean => source.at('repoURL').string()?.startsWith('oci://') ?? false;
+
 function remoteChart(source: Field): ChartSource | undefined {
   const url = source.at('repoURL').string() ?? '';
   const version = source.at('targetRevision').text();
   const name = source.at('chart').string();
-  if (url.startsWith('oci://') && source.at('helm').present && source.at('path').value === '.') {
-    return { kind: 'remote', repository: dirname(url), name: basename(url), version };
+  // An `oci://` URL names the artifact itself, and Argo CD does not look at `chart`.
+  if (isArtifact(source)) {
+    const isChart = (name || source.at('helm').present) && resolvePath('.', source.at('path').string() ?? '') === '.';
+    const revision = version?.startsWith('sha256:') ? { digest: version } : { version };
+    return isChart ? { kind: 'remote', repository: dirname(url), name: basename(url), ...revision } : undefined;
   }
   const repository = source.at('repoURL').unknown ? undefined : url.includes('://') ? url : `oci://${url}`;
   return name ? { kind: 'remote', repository, name, version } : undefined;

@@ -1,5 +1,6 @@
 import { DOUBLESTAR, fixedPartOf, globMatcher, isGlob } from '../../base/glob.ts';
 import { childPath, relativePath, resolvePath } from '../../base/path.ts';
+import { gapOfDownload, nameOfAddress } from '../../model/address.ts';
 import type { Field } from '../../model/field.ts';
 import type { Gap } from '../../model/rendered.ts';
 import type { MissingInput } from '../../model/units/argo.ts';
@@ -9,7 +10,7 @@ import type { ChartFile } from '../../render/helm/chart/file.ts';
 import type { PackedFiles } from '../../render/helm/chart/packed-files.ts';
 import { expandEnvironment } from './environment.ts';
 import { argoVersion } from './installation.ts';
-import { elsewhere, filesUnder, locate, missingForAnyValue, remoteOf, rootOf } from './locate.ts';
+import { absence, elsewhere, locate, missingForAnyValue, remoteOf, rootOf } from './locate.ts';
 import type { SourceBuild, SourceDirectory } from './source-build.ts';
 
 /** What an entry of `valueFiles` or `fileParameters` names. */
@@ -21,7 +22,7 @@ export type Resolved =
   /** Without a gap when it lies in a chart that is a gap itself. */
   | { readonly is: 'unseen'; readonly gap?: Gap };
 
-/** `chart` is where the chart lies or the files that it was downloaded with, if it is in view. */
+/** `chart` is where the chart lies or the files that it was downloaded with, if it is in view. Throws a `Failure`. */
 export function resolveValueFile(
   build: SourceBuild,
   entry: Field,
@@ -39,6 +40,7 @@ export function resolveValueFile(
     const place = isBesideChart && chart && 'root' in chart && !chart.assumed ? chart : undefined;
     return resolveUnknown(build, entry, path, place);
   }
+  if (/^https?:\/\//.test(path) && URL.canParse(path)) return resolveUrl(build, entry, path);
   if (/^[a-z][\w+.-]*:\/\//i.test(path)) {
     return unseen(`a value file comes from a ${path.split(':')[0]}:// URL`, 'commit its plain values', entry);
   }
@@ -47,6 +49,15 @@ export function resolveValueFile(
   const file = chart(path);
   if (file) return { is: 'packed', file };
   return unseen(`the remote chart has no value file ${path}`, 'commit the file and name it with $ref', entry);
+}
+
+function resolveUrl({ context }: SourceBuild, entry: Field, url: string): Resolved {
+  const download = context.repository.download({ kind: 'file', url });
+  if (download.is === 'here') return { is: 'found', files: [download.path], assumed: false, glob: false };
+  // Helm may send the login of the chart's repository, so a file that is absent here may be there for Argo CD.
+  const missed = download.is === 'absent' ? { ...download, is: 'failed' as const } : download;
+  const reason = `a value file comes from ${nameOfAddress({ kind: 'file', url })}`;
+  return { is: 'unseen', gap: gapOfDownload(missed, reason, 'commit its plain values', entry.origin) };
 }
 
 function resolveInRef(build: SourceBuild, entry: Field, ref: string, path: string): Resolved {
@@ -58,9 +69,10 @@ function resolveInRef(build: SourceBuild, entry: Field, ref: string, path: strin
   }
   if (isUnknown(path)) return resolveUnknown(build, entry, path, rootOf(build.context, remoteOf(target)));
   const located = locate(build.context, remoteOf(target), fixedPartOf(path));
+  if (located.is === 'absent') throw absence(remoteOf(target), located);
   if (located.is === 'elsewhere') {
-    const { reason, remedy } = elsewhere(build.context, remoteOf(target), path, entry);
-    return unseen(reason, remedy, entry);
+    const { hides: _, ...gap } = elsewhere(build.context, remoteOf(target), path, entry, located);
+    return { is: 'unseen', gap };
   }
   const { root } = located;
   return resolveIn(build, entry, path, { root, directory: root, assumed: located.is === 'assumed' });
@@ -84,7 +96,7 @@ function resolveIn({ context }: SourceBuild, entry: Field, written: string, plac
   const inside = resolvePath(relativePath(root, base), written);
   const path = inside && childPath(root, inside);
   const glob = isGlob(written) && atLeast(argoVersion(context), '3.4');
-  const candidates = inside && glob ? filesUnder(repository, root).filter(globMatcher(inside, DOUBLESTAR)) : [inside];
+  const candidates = inside && glob ? repository.filesUnder(root).filter(globMatcher(inside, DOUBLESTAR)) : [inside];
   const files = candidates
     .flatMap((file) => (file ? childPath(root, file) : []))
     .filter((file) => repository.kind(file) === 'file');

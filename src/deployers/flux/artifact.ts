@@ -1,14 +1,16 @@
 import { isUnder, resolvePath } from '../../base/path.ts';
+import { withoutLogin } from '../../base/url.ts';
 import type { Field } from '../../model/field.ts';
 import { onlyRootOf } from '../../model/nearest-path.ts';
-import { anything, buildFailure, type Failure, type Gap } from '../../model/rendered.ts';
+import { anything, buildFailure, Failure, type Gap } from '../../model/rendered.ts';
 import type { FluxSource } from '../../model/units/flux.ts';
 import { isUnknown } from '../../model/unknown.ts';
 import type { FileFilter } from '../../render/kustomize/index.ts';
 import type { Repository } from '../../snapshot/repository.ts';
 import { artifactPath } from '../../tools/flux/artifact-path.ts';
 import type { DeployContext, Placement } from '../deployer.ts';
-import { locateSource } from '../sources.ts';
+import { type Elsewhere, gapElsewhere, locateSource } from '../sources.ts';
+import { addressOf } from './address.ts';
 import { type Copy, copiesInto, keepsLayout, placeOf } from './external-artifact.ts';
 import { copyRootOf, identify, resolveSource, revisionOf, urlOf } from './source.ts';
 import { sourceFilter } from './source-ignore.ts';
@@ -46,16 +48,21 @@ function locateInSource(
   path: string,
   at: Field,
 ): Located {
+  const { address, at: revision } = addressOf(source.object);
   const located = locateSource(context, {
     ...identify(context, placement, source),
+    address: source.bootstrap ? undefined : address,
     path,
     copyRoot: copyRootOf(placement, path),
+    isNamesake: (here) =>
+      !source.bootstrap &&
+      (isBuiltAbove(placement, here, source) || includesThisRepository(context, placement, source)),
   });
-  const isNamesake =
-    located.is === 'assumed' &&
-    !source.bootstrap &&
-    (isBuiltAbove(placement, located.path, source) || includesThisRepository(context, placement, source));
-  if (located.is === 'elsewhere' || isNamesake) return elsewhere(context, source, path, at);
+  if (located.is === 'elsewhere') return elsewhere(context, source, path, at, located);
+  if (located.is === 'absent') {
+    const related = [{ at: at.origin, label: `${titleOf(source)} is used here` }];
+    return { is: 'missing', failure: new Failure('build', located.cause, revision ?? at, related) };
+  }
 
   const spec = source.object?.at('spec');
   const incomplete = joinedWith(spec);
@@ -158,8 +165,14 @@ function narrowed(found: Found, copies: readonly Copy[], title: string): Found {
   };
 }
 
-function elsewhere(context: DeployContext, source: FluxSource, path: string, at: Field): Located {
-  const url = urlOf(source.object);
+function elsewhere(
+  context: DeployContext,
+  source: FluxSource,
+  path: string,
+  at: Field,
+  located: Elsewhere = { is: 'elsewhere' },
+): Located {
+  const url = withoutLogin(urlOf(source.object) ?? '');
   if (!source.object || !url) {
     const reason = `path ${path} comes from ${titleOf(source)}, which is not in view`;
     return unseen(reason, 'declare that source in the repository', at);
@@ -169,8 +182,7 @@ function elsewhere(context: DeployContext, source: FluxSource, path: string, at:
   const remedy = root
     ? `if that is made from ${root}, add \`${url}: ${root}\` under \`sources\` in .synclint.yaml`
     : `check it out and run with --source ${url}=PATH`;
-  const reason = `path ${path} comes from ${url}${revision}`;
-  return { is: 'unseen', gap: { reason, remedy, at: at.origin, hides: anything, download: 'needed' } };
+  return { is: 'unseen', gap: gapElsewhere(located, `path ${path} comes from ${url}${revision}`, remedy, at) };
 }
 
 const unseen = (reason: string, remedy: string, at: Field): Located => ({

@@ -1,7 +1,8 @@
 /** An ExternalArtifact that merges or rearranges directories has a layout of its own, and is built in that. */
 
-import { childPath, relativePath } from '../../base/path.ts';
-import { memoryTree, walk } from '../../host/tree.ts';
+import { childPath, isDownloadedPath, relativePath } from '../../base/path.ts';
+import { type FileTree, memoryTree, walk } from '../../host/tree.ts';
+import type { Address } from '../../model/address.ts';
 import type { Field } from '../../model/field.ts';
 import { buildFailure, type Rendered, rendered } from '../../model/rendered.ts';
 import type { FluxSource } from '../../model/units/flux.ts';
@@ -18,9 +19,16 @@ import { NO_FILTER } from './source-ignore.ts';
 /** Each file is like a symbolic link to the one that was copied, so findings point at that. */
 function laidOut(whole: Repository, originals: ReadonlyMap<string, string>): Repository {
   const layout = memoryTree(new Map([...originals.keys()].map((file) => [file, Buffer.alloc(0)])));
-  const realPath = (path: string) => originals.get(path) ?? path;
-  const bytes = (file: string) => (originals.has(file) ? whole.tree : layout).bytes(realPath(file));
-  return new Repository({ tree: { ...layout, realPath, bytes }, files: [], copiedFrom: whole });
+  const realPath = (path: string) => originals.get(path) ?? (isDownloadedPath(path) ? whole.tree.realPath(path) : path);
+  const treeOf = (path: string) => (isDownloadedPath(path) ? whole.tree : layout);
+  const tree: FileTree = {
+    kind: (path) => treeOf(path).kind(path),
+    list: (directory) => treeOf(directory).list(directory),
+    bytes: (file) => (originals.has(file) ? whole.tree : treeOf(file)).bytes(realPath(file)),
+    realPath,
+  };
+  const downloads = { version: 0, get: (address: Address) => whole.download(address) };
+  return new Repository({ tree, files: [], copiedFrom: whole, downloads });
 }
 
 /** Nothing if the repository's own layout will do, or if some file of the artifact is not in view as it is. */

@@ -10,8 +10,9 @@ import { causedBy } from '../../model/write.ts';
 import { artifactPath } from '../../tools/flux/artifact-path.ts';
 import { installationOf } from '../../tools/flux/installation.ts';
 import { KUSTOMIZE_GROUP } from '../../tools/flux/kinds.ts';
-import { isCloned, isRemoteGap } from '../../tools/flux/remote-bases.ts';
+import { remotesOf } from '../../tools/flux/remote-bases.ts';
 import type { Controller, DeployContext, OpenInput, Placement } from '../deployer.ts';
+import { noteDownload } from '../sources.ts';
 import { locate } from './artifact.ts';
 import { assemble, buildAssembly } from './assembly.ts';
 import { buildDirectory } from './build.ts';
@@ -109,14 +110,14 @@ async function build(
   }
   if (located.is === 'missing') return { built: rendered({ failures: [located.failure] }) };
   if (located.is === 'unseen') return { built: rendered({ gaps: [located.gap] }) };
-  const built = await buildDirectory(context, located, spec);
+  const built = noteDownload(await buildDirectory(context, located, spec), located.path, spec.at('path'));
   const remedy = 'keep what one path needs in one source, in the layout of the repository';
   return { built: withoutRemoteBases(excusing(built, located.incomplete, remedy), placement), directory: located.path };
 }
 
 /** Under `--no-remote-bases` a clone fails the build. A file is still downloaded. */
 function withoutRemoteBases(built: Rendered, { cluster }: Placement): Rendered {
-  const base = built.gaps.filter(isRemoteGap).find(isCloned);
+  const base = remotesOf(built).find(({ isCloned }) => isCloned);
   if (!base || !installationOf(cluster).flag('kustomize-controller', 'no-remote-bases')) return built;
   const message = `${base.url} is a remote base, and kustomize-controller runs with --no-remote-bases`;
   return rendered({ inputs: built.inputs, failures: [buildFailure(message, base.at)] });

@@ -1,5 +1,5 @@
 import ignore from 'ignore';
-import { basename, dirname, isUnder, relativePath } from '../../base/path.ts';
+import { basename, childPath, dirname, isDownloadedPath, isUnder, mountOf, relativePath } from '../../base/path.ts';
 import { digest } from '../../host/cache.ts';
 import { walk } from '../../host/tree.ts';
 import type { FileFilter } from '../../render/kustomize/index.ts';
@@ -29,6 +29,8 @@ export function sourceFilter(repository: Repository, root: string, specIgnore = 
     return {
       id,
       reasonFor(path, repository) {
+        // kustomize downloads a remote base itself, so the artifact has no say in it.
+        if (isDownloadedPath(path) && !isUnder(path, mountOf(root) ?? '..')) return undefined;
         if (!isUnder(path, root)) return 'it lies outside the source';
         if (patterns.length)
           return repository.query(`excluded ${id} ${path}`, (read) => exclusion(read, patterns, path));
@@ -42,7 +44,7 @@ export function sourceFilter(repository: Repository, root: string, specIgnore = 
 
 /** Outermost first, since a later pattern wins. */
 const ignoreFiles = (repository: Repository, root: string): string[] =>
-  repository.files
+  (mountOf(root) ? repository.filesUnder(root).map((file) => childPath(root, file)) : repository.files)
     .filter((file) => file.endsWith('.sourceignore') && basename(file) === '.sourceignore' && isUnder(file, root))
     .sort((a, b) => a.length - b.length);
 

@@ -56,7 +56,7 @@ export function identify(
   context: DeployContext,
   placement: Placement,
   source: FluxSource,
-): Omit<SourceRequest, 'path'> {
+): Omit<SourceRequest, 'path' | 'address'> {
   const url = urlOf(source.object);
   const entry = placement.entryPoint ? source : entrySource(placement);
   if (entry && source.bootstrap) return { url, onDeployedBranch: true, own: true };

@@ -46,7 +46,7 @@ export class FindingCollector {
 
   async collect(reports: readonly JudgedReport[]): Promise<FindingRecord[]> {
     const context = this.#context;
-    const located = await Promise.all(reports.map((report) => locate(context, report)));
+    const located = await Promise.all(reports.map((report) => locate(context, this.#world, report)));
     const bystandersOf = bystandersIn(this.#world, reports);
     const records = groupByFault(located).map(async (group): Promise<FindingRecord[]> => {
       // Faults that are not shown are counted too, so that ignoring one changes no other's fingerprint.
@@ -71,12 +71,14 @@ export class FindingCollector {
   /** The reports of one fault that are not ignored. There are none if the fault lies outside what was asked for. */
   #shownAmong(group: readonly [LocatedReport, ...LocatedReport[]]): LocatedReport[] {
     const { project } = this.#context;
-    const [{ place, rule }] = group;
+    const [{ shownPlace, rule }] = group;
     // This comes first, since an ignore counts as used even where its finding would not have been shown.
-    const shown = group.filter(({ object }) => !this.#ignores.hides(rule.id, { ...place, object }));
+    const shown = group.filter(
+      (report) => !this.#ignores.hides(rule.id, { ...report.shownPlace, object: report.object }),
+    );
     const isWanted = (report: LocatedReport) =>
-      project.isWanted(report.place.file) || report.relatedPlaces.some(({ at }) => project.isWanted(at.file));
-    if (project.isExcluded(place.file) || !group.some(isWanted)) return [];
+      project.isWanted(report.shownPlace.file) || report.relatedPlaces.some(({ at }) => project.isWanted(at.file));
+    if (project.isExcluded(shownPlace.file) || !group.some(isWanted)) return [];
     if (!shown.length) this.ignored++;
     return shown;
   }

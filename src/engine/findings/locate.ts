@@ -1,20 +1,26 @@
 /** Finds the text that a report points at. */
 
+import { isDownloadedPath } from '../../base/path.ts';
 import { originOf } from '../../model/field.ts';
 import { fileOf, type Labelled, type Origin, startOf } from '../../model/origin.ts';
 import type { Location } from '../../model/result.ts';
+import type { World } from '../../model/world.ts';
 import { lineAround, positionAt } from '../../yaml/lines.ts';
 import type { JudgedReport } from '../judge.ts';
 import type { Place } from '../locator.ts';
 import type { Context } from './context.ts';
+import { lineLeadingTo } from './downloaded.ts';
 
 /** A report whose `at` and `related` have been found in their files. */
 export interface LocatedReport extends JudgedReport {
   readonly place: Place;
+  /** The same, unless that lies in a download. */
+  readonly shownPlace: Place;
   readonly relatedPlaces: readonly Labelled<Place>[];
 }
 
-export async function locate({ locator, recordError }: Context, report: JudgedReport): Promise<LocatedReport> {
+export async function locate(context: Context, world: World, report: JudgedReport): Promise<LocatedReport> {
+  const { locator, recordError } = context;
   const find = (at: Origin) =>
     locator.place(at).catch((error) => {
       recordError(error, report, 'find the line');
@@ -23,7 +29,13 @@ export async function locate({ locator, recordError }: Context, report: JudgedRe
   const place = await find(originOf(report.at));
   const related = (report.related ?? []).flatMap(({ at, label }) => (at ? [{ at: originOf(at), label }] : []));
   const findLabelled = async ({ at, label }: Labelled) => ({ at: await find(at), label });
-  return { ...report, place, relatedPlaces: await Promise.all([...related, ...place.related].map(findLabelled)) };
+  const all = await Promise.all([...related, ...place.related].map(findLabelled));
+  const relatedPlaces = all.filter(({ at }) => !isDownloadedPath(at.file));
+  if (!isDownloadedPath(place.file)) return { ...report, place, shownPlace: place, relatedPlaces };
+  const value = place.related.find(({ at }) => !isDownloadedPath(fileOf(at)));
+  const unit = report.unit ?? world.units().find(({ inputs }) => inputs.includes(place.file));
+  const shown = value?.at ?? (unit && lineLeadingTo(place.file, unit));
+  return { ...report, place, shownPlace: shown ? await find(shown) : place, relatedPlaces };
 }
 
 /** The line and columns of a place, cut off at the end of its first line. */

@@ -20,12 +20,13 @@ export function merge(
   splices: readonly Splice[],
 ): Finding {
   const [first] = reports;
-  const { rule, level, place, object } = first;
+  const { rule, level, place, shownPlace, object } = first;
   const print = (text: string) => printable(context, first, text);
   const fill = (template?: string) => fillTemplate(context, first, template);
   const names = (texts: readonly string[]) => [...new Set(texts.map(print))];
   const message = rule.messages[first.message];
-  const location = locationOf(context, place);
+  const location = locationOf(context, shownPlace);
+  const written = place === shownPlace ? '' : ` (in ${print(lineOf(locationOf(context, place)))})`;
   const related = reports
     .flatMap(({ relatedPlaces }) => relatedPlaces)
     .map(({ at, label }) => ({ ...locationOf(context, at), label: print(label) }))
@@ -37,7 +38,7 @@ export function merge(
   return {
     rule: rule.id,
     level,
-    message: fill(message?.problem) ?? first.message,
+    message: (fill(message?.problem) ?? first.message) + written,
     effect: fill(message?.effect) || undefined,
     advice: fill(message?.fix) || undefined,
     location,

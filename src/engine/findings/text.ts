@@ -12,8 +12,8 @@ import type { LocatedReport } from './locate.ts';
 const MAX_QUOTED = 2000;
 
 /** Makes a name or a value fit to print. */
-export const printable = ({ maskValues }: Context, { unit }: LocatedReport, text: string): string =>
-  maskValues(showStandIns(showUnknowns(text), unit?.charts)).slice(0, MAX_QUOTED);
+export const printable = ({ maskValues, project }: Context, { unit }: LocatedReport, text: string): string =>
+  maskValues(showStandIns(showUnknowns(project.shownText(text)), unit?.charts)).slice(0, MAX_QUOTED);
 
 /** Only the data is masked. A rule's own words are no secret, even if a Secret holds one of them. */
 export function fillTemplate(
@@ -34,7 +34,10 @@ export function fillTemplate(
   }
 }
 
-export function sourceLineOf({ locator, lineMask, maskValues }: Context, { place, rule }: LocatedReport): string {
+export function sourceLineOf(
+  { locator, lineMask, maskValues }: Context,
+  { shownPlace: place, rule }: LocatedReport,
+): string {
   const yaml = locator.yaml(place.file);
   const line = lineAround(yaml.text, place.start);
   // More is masked than is printed, because a value that was cut in two first would not be recognised.

@@ -2,6 +2,8 @@ import { UsageError } from '../errors.ts';
 
 /** The user's leave to open connections. Only the command line and the environment give it, never the repository. */
 export interface NetworkAccess {
+  /** There is a list of hosts. */
+  readonly isLimited: boolean;
   /** Why this address may not be contacted, as a clause, or `undefined` if it may. */
   refusalOf(url: URL): string | undefined;
 }
@@ -26,6 +28,7 @@ export function networkAccess(options: NetworkOptions, env: NodeJS.ProcessEnv): 
     SYNCLINT_FETCH_HOSTS: env.SYNCLINT_FETCH_HOSTS ? hostsIn(env.SYNCLINT_FETCH_HOSTS) : undefined,
   }).flatMap(([name, hosts]) => (hosts ? [{ name, tests: hosts.map((host) => hostTest(name, host)) }] : []));
   return {
+    isLimited: lists.length > 0,
     refusalOf(url) {
       const list = lists.find(({ tests }) => !tests.some((allows) => allows(url)));
       return list && `${url.host} is not among the hosts of ${list.name}`;

@@ -44,7 +44,7 @@ export async function pullArtifact(
   network: NetworkAccess,
   request: ArtifactRequest,
   signal: AbortSignal,
-): Promise<{ digest: string; layer: Buffer } | Miss> {
+): Promise<{ digest: string; layer: Buffer; isChart: boolean } | Miss> {
   const registry = openRegistry(network, request, signal);
   if (registry instanceof Miss) return registry;
   const manifest = await manifestFor(registry, request);
@@ -53,7 +53,7 @@ export async function pullArtifact(
   const chosen = manifest.layers.find((layer) => !mediaType || layer.mediaType === mediaType);
   if (!chosen) return failed(mediaType ? `it has no layer of type ${mediaType}` : 'it has no layers');
   const layer = await registry.blob(chosen.digest);
-  return layer instanceof Miss ? layer : { digest: manifest.digest, layer };
+  return layer instanceof Miss ? layer : { digest: manifest.digest, layer, isChart: chosen.mediaType === CHART_LAYER };
 }
 
 /** Follows Flux's `getArtifactRef` and `getTagBySemver`. */

@@ -23,8 +23,9 @@ import {
   GENERATOR,
   isComponent,
 } from './kustomization.ts';
-import type { Loader } from './loader.ts';
-import { isInline } from './references.ts';
+import type { Loader, Reads } from './loader.ts';
+import { isInline, isRemote } from './references.ts';
+import { declinedBase } from './remote.ts';
 import { resourcesIn } from './resource.ts';
 import { BUILT_IN_TRANSFORMERS, transform } from './transformers.ts';
 
@@ -34,7 +35,7 @@ const DECLINED_FIELDS = ['vars', 'crds', 'openapi', 'helmChartInflationGenerator
 /** A base as it was built for some overlay. */
 interface SharedBase {
   readonly build: Build;
-  readonly inputs: ReadonlySet<string>;
+  readonly read: Reads;
   readonly directories: readonly string[];
 }
 
@@ -101,9 +102,19 @@ function* addResources(context: KustomizationContext, entry: Field): Inflating {
   if (gap) return build.miss(gap, 'adds objects');
   const { repository, inputs } = loader.view;
   const path = loader.resolve(entry);
-  if (repository.kind(path) === 'directory') return build.include(yield* baseIn(context, path, entry), entry);
+  if (repository.kind(path) === 'directory') return yield* addBase(context, path, entry);
   inputs.add(path);
   build.resources.add(resourcesInFile(repository.documents(path, 'kustomize')), entry);
+}
+
+/** The real kustomize is never given a remote base, so what one holds that is declined costs only that base. */
+function* addBase(context: KustomizationContext, directory: string, entry: Field): Inflating {
+  try {
+    context.build.include(yield* baseIn(context, directory, entry), entry);
+  } catch (error) {
+    if (!(error instanceof Declined && isRemote(entry.text() ?? ''))) throw error;
+    context.build.miss(declinedBase(entry, error), 'adds objects');
+  }
 }
 
 /** A base is built once for all overlays and snapshots, unless what it gives depends on the overlay above it. */
@@ -117,12 +128,17 @@ function* baseIn(
   const shared = repository.recall<SharedBase>(key);
   // A base that holds this overlay is a cycle from here, though it was none from elsewhere.
   if (shared && !shared.directories.some((inner) => outer.chain.some((visited) => isUnder(visited, inner)))) {
-    for (const input of shared.inputs) outer.view.inputs.add(input);
+    outer.noteReads(shared.read);
     for (const inner of shared.directories) run.directories.push(inner);
     return shared.build;
   }
   const { read, keep, end } = repository.record();
-  const loader = outer.enter(directory, entry, { ...outer.view, repository: read, inputs: new Set() });
+  const loader = outer.enter(directory, entry, {
+    ...outer.view,
+    repository: read,
+    inputs: new Set(),
+    downloads: new Set(),
+  });
   const [start, charts] = [run.directories.length, run.charts];
   const build = new Build();
   try {
@@ -132,12 +148,13 @@ function* baseIn(
     yield* accumulate({ build, loader, run, namespace }, kustomization);
   } finally {
     end();
-    for (const input of loader.view.inputs) outer.view.inputs.add(input);
+    outer.noteReads(loader.view);
   }
   // A chart is rendered into the namespace of the overlay above it.
   if (run.charts === charts && !shared) {
     const directories = [...new Set(run.directories.slice(start))];
-    keep(key, { build, inputs: loader.view.inputs, directories } satisfies SharedBase);
+    const { inputs, downloads } = loader.view;
+    keep(key, { build, read: { inputs, downloads }, directories } satisfies SharedBase);
   }
   return build;
 }

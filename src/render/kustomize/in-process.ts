@@ -1,7 +1,7 @@
 import { Field } from '../../model/field.ts';
 import type { KubeObject } from '../../model/object.ts';
 import type { Origin } from '../../model/origin.ts';
-import { Failure, type Rendered, rendered } from '../../model/rendered.ts';
+import { type DownloadUse, Failure, type Rendered, rendered } from '../../model/rendered.ts';
 import type { RenderContext } from '../context.ts';
 import { renderChart } from '../helm/index.ts';
 import { accumulate, type KustomizationContext, loadKustomization } from './accumulate.ts';
@@ -39,7 +39,9 @@ export async function buildInProcess(
   const { directory, filter, decrypts = false, inflatesCharts } = request;
   const file = objects ? undefined : kustomizationFileIn(repository, directory);
   const inputs = new Set(file ? [file] : []);
-  const loader = new Loader({ repository, filter, decrypts, inputs }, repository.tree.realPath(directory));
+  const downloads = new Set<DownloadUse>();
+  const read = () => ({ inputs: [...inputs], downloads: [...downloads] });
+  const loader = new Loader({ repository, filter, decrypts, inputs, downloads }, repository.tree.realPath(directory));
   const top: KustomizationContext = {
     build: new Build(),
     loader,
@@ -52,14 +54,14 @@ export async function buildInProcess(
     const { gaps, charts, selections } = top.build;
     return rendered({
       objects: finish(top),
-      inputs: [...inputs],
+      ...read(),
       gaps: [...gaps],
       charts,
       selections: [...selections],
     });
   } catch (error) {
-    if (error instanceof Failure) return rendered({ inputs: [...inputs], failures: [error] });
-    if (error instanceof Declined) return { ...rendered({ inputs: [...inputs] }), declined: error };
+    if (error instanceof Failure) return rendered({ ...read(), failures: [error] });
+    if (error instanceof Declined) return { ...rendered(read()), declined: error };
     throw error;
   }
 }

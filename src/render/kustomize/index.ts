@@ -20,7 +20,7 @@ export async function buildKustomization(context: RenderContext, request: Kustom
     result = await buildInProcess(context, request);
   if (!result.declined) return result;
   const real = await buildWithRealKustomize(context, request.directory, editedKustomization(request), result.declined);
-  return { ...real, inputs: [...new Set([...result.inputs, ...real.inputs])] };
+  return { ...real, downloads: result.downloads ?? [], inputs: [...new Set([...result.inputs, ...real.inputs])] };
 }
 
 /** Applies the `patches` and `images` of `kustomization` to objects from elsewhere, as a post-renderer does. */

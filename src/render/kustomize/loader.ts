@@ -1,12 +1,13 @@
 import { getOrMake } from '../../base/collections.ts';
-import { ancestors, basename, childPath, dirname, isUnder, relativePath, resolvePath } from '../../base/path.ts';
+import { basename, childPath, dirname, isDownloadedPath, isUnder, relativePath, resolvePath } from '../../base/path.ts';
 import { nearest } from '../../base/spelling.ts';
 import { withoutLogin } from '../../base/url.ts';
 import type { Field } from '../../model/field.ts';
-import { buildFailure, type Gap } from '../../model/rendered.ts';
+import { buildFailure, type DownloadUse, type Gap } from '../../model/rendered.ts';
 import type { Repository } from '../../snapshot/repository.ts';
 import type { RemoteGap } from '../../tools/flux/remote-bases.ts';
 import { isRemote } from './references.ts';
+import { type Downloaded, downloadOf } from './remote.ts';
 
 const MAX_NESTING = 200;
 
@@ -18,13 +19,18 @@ export interface FileFilter {
   reasonFor(path: string, repository: Repository): string | undefined;
 }
 
-/** What the deployer can see, and has been reading. */
-interface View {
+/** What a build has been reading. */
+export interface Reads {
+  readonly inputs: Set<string>;
+  readonly downloads: Set<DownloadUse>;
+}
+
+/** What the deployer can see. */
+interface View extends Reads {
   readonly repository: Repository;
   readonly filter?: FileFilter | undefined;
   /** Files that SOPS encrypted are decrypted before the build. */
   readonly decrypts: boolean;
-  readonly inputs: Set<string>;
 }
 
 /** Resolves the paths that one kustomization names. */
@@ -43,21 +49,24 @@ export class Loader {
 
   /** Why the file or directory that `entry` names cannot be looked at, if it may well exist. */
   unseen(entry: Field, path = entry.text() ?? ''): Gap | RemoteGap | undefined {
-    const resolved = this.#join(path);
-    if (resolved !== undefined && this.view.repository.kind(resolved)) return undefined;
+    const remote = this.#remote(entry, path);
+    if (remote && 'reason' in remote) return remote;
+    const resolved = remote?.path ?? this.#join(path);
+    const submodule = resolved && this.view.repository.emptySubmoduleOf(resolved);
+    if (resolved !== undefined && !submodule && this.view.repository.kind(resolved)) return undefined;
     const gap = (reason: string, remedy: string) => ({ reason, remedy, at: entry.origin });
-    const url = isRemote(path) && withoutLogin(path);
-    if (url) return { ...gap(`${url} is remote`, 'copy it into the repository'), url, download: 'needed' };
     if (entry.unknown) return gap(`the path ${path} is not known`, 'give its variables in .synclint.yaml');
-    const submodule = resolved && [resolved, ...ancestors(resolved)].find((place) => this.#isEmptySubmodule(place));
-    return submodule
-      ? gap(`the submodule ${submodule} is not checked out`, 'run git submodule update --init')
-      : undefined;
+    if (!submodule) return undefined;
+    return isDownloadedPath(submodule)
+      ? gap(`the submodule ${submodule} is never downloaded`, 'copy the base into the repository')
+      : gap(`the submodule ${submodule} is not checked out`, 'run git submodule update --init');
   }
 
   /** The file or directory that `entry` names. Throws a `Failure` if the deployer would not find it. */
   resolve(entry: Field, path = entry.text() ?? ''): string {
     if (!path) throw buildFailure('this entry is empty, and should be a path', entry);
+    const remote = this.#remote(entry, path);
+    if (remote && 'path' in remote) return this.#use(remote, entry, withoutLogin(path));
     const resolved = this.#join(path);
     if (resolved === undefined) throw buildFailure(`${path} lies outside the repository`, entry);
     if (!this.view.repository.kind(resolved)) {
@@ -75,6 +84,11 @@ export class Loader {
     if (this.view.repository.kind(file) !== 'file') throw buildFailure(`${path} is a directory, not a file`, entry);
     this.view.inputs.add(file);
     return file;
+  }
+
+  noteReads({ inputs, downloads }: Reads): void {
+    for (const input of inputs) this.view.inputs.add(input);
+    for (const download of downloads) this.view.downloads.add(download);
   }
 
   checkNotWithheld(path: string, entry: Field): void {
@@ -103,9 +117,23 @@ export class Loader {
     return getOrMake(this.#joined, path, () => (path.startsWith('/') ? undefined : resolvePath(this.directory, path)));
   }
 
-  #isEmptySubmodule(path: string): boolean {
-    const { git, tree } = this.view.repository;
-    return Boolean(git?.tracked?.has(path)) && tree.kind(path) === 'directory' && !tree.list(path).length;
+  #remote(entry: Field, path: string): Downloaded | RemoteGap | undefined {
+    const { repository } = this.view;
+    return isRemote(path) && !repository.kind(this.#join(path) ?? '..')
+      ? downloadOf(repository, path, entry)
+      : undefined;
+  }
+
+  #use({ path, isCloned }: Downloaded, entry: Field, url: string): string {
+    const kind = this.view.repository.kind(path);
+    if (!kind) {
+      const meant = this.#nearestTo(path);
+      throw buildFailure(`${path} does not exist at that ref${meant ? `; did you mean ${meant}?` : ''}`, entry);
+    }
+    if (isCloned && kind === 'file')
+      throw buildFailure(`${path} is a file, and a remote base must be a directory`, entry);
+    this.view.downloads.add({ path, at: entry.origin, url, isCloned });
+    return path;
   }
 
   #nearestTo(path: string): string | undefined {

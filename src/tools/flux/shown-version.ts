@@ -8,7 +8,7 @@ import type { KubeObject } from '../../model/object.ts';
 import { atLeast, type ShownVersion } from '../../model/version.ts';
 import type { Cluster } from '../../model/world.ts';
 import { OPERATOR_GROUP } from './kinds.ts';
-import { isRemoteGap } from './remote-bases.ts';
+import { remotesOf } from './remote-bases.ts';
 
 /** Each release, with the first Flux Operator that ships its manifests. */
 const RELEASES = [
@@ -101,7 +101,7 @@ function versionOfRelease(cluster: Cluster): ShownVersion | undefined {
     const installs = isRelease && /^[./]*(manifests\/install\/?)?$/.test(unit.spec.at('path').string() ?? '');
     const tagged = installs && exactVersion(tag?.string());
     if (tag && tagged) return { number: tagged, at: tag.origin };
-    for (const { url, at } of unit.gaps.filter(isRemoteGap)) {
+    for (const { url, at } of remotesOf(unit)) {
       const number = RELEASE_BASE.exec(url)?.[1];
       if (number) return { number, at };
     }

@@ -7,7 +7,7 @@ import { isUnknown, replaceUnknowns } from '../../../model/unknown.ts';
 import { atLeast } from '../../../model/version.ts';
 import type { Repository } from '../../../snapshot/repository.ts';
 import { argoVersion, usesNewGlobbing } from '../installation.ts';
-import { elsewhere, filesUnder, locate } from '../locate.ts';
+import { absence, elsewhere, locate } from '../locate.ts';
 import { type Expansion, type Generator, unseen } from './expansion.ts';
 import { doubted, flattened, normalize, type Parameters, parameters } from './parameters.ts';
 
@@ -33,15 +33,15 @@ export const git: Generator = (expansion, settings) => {
   const [first] = patterns;
   if (!first) throw buildFailure('a git generator needs directories or files', settings.keyOrigin);
   const remote = { url: settings.at('repoURL'), revision: settings.at('revision') };
-  const located = patterns
-    .map(({ text }) => locate(context, remote, fixedPartOf(text)))
-    .find((place) => place.is !== 'elsewhere');
+  const places = patterns.map(({ text }) => locate(context, remote, fixedPartOf(text)));
+  const located = places.find((place) => 'root' in place);
+  if (!located && places[0]?.is === 'absent') throw absence(remote, places[0]);
   const isGuess = patterns.some(({ field }) => isUnknown(field.value));
   const found = located ? (byDirectory ? fromDirectories : fromFiles)(expansion, settings, patterns, located.root) : [];
   if (located && (found.length || (located.is === 'certain' && !isGuess))) {
     return found.map((set) => doubted({ ...set, assumed: located.is === 'assumed' }, isGuess));
   }
-  return [unseen(expansion, elsewhere(context, remote, first.field.text() ?? '', first.field))];
+  return [unseen(expansion, elsewhere(context, remote, first.field.text() ?? '', first.field, places[0]))];
 };
 
 /** Each path that some pattern includes and none excludes, with the first that includes it. */
@@ -60,7 +60,7 @@ function matching(
 function fromDirectories(expansion: Expansion, settings: Field, patterns: Pattern[], root: string): Parameters[] {
   const { repository } = expansion.context;
   const all = repository.query(`argo directories ${root}`, (read) =>
-    directoriesAbove(filesUnder(read, root))
+    directoriesAbove(read.filesUnder(root))
       .filter((path) => !/(?:^|\/)\./.test(path))
       .sort(),
   );
@@ -79,7 +79,7 @@ function fromFiles(expansion: Expansion, settings: Field, patterns: Pattern[], r
     const matches = globMatcher(text, PATHSPEC);
     return (path: string) => isUnder(path, text) || matches(path);
   };
-  return matching(filesUnder(repository, root), patterns, matcher).flatMap(({ path }) => {
+  return matching(repository.filesUnder(root), patterns, matcher).flatMap(({ path }) => {
     const file = childPath(root, path);
     const located = pathParameters(expansion, settings, dirname(path), basename(path));
     return entriesOf(repository, file).map(({ content, at }) =>

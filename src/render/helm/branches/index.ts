@@ -1,4 +1,5 @@
 import { cachePer } from '../../../base/collections.ts';
+import { isDownloadedPath } from '../../../base/path.ts';
 import type { Branches } from '../../../model/chart.ts';
 import type { Origin } from '../../../model/origin.ts';
 import type { Chart } from '../chart/load.ts';
@@ -15,7 +16,7 @@ export function branchesOf(release: Release): Branches | undefined {
   if (request.chart.kind !== 'local' || context.renderer === 'helm' || chart.files.some(({ isPacked }) => isPacked))
     return undefined;
   const directory = request.chart.path;
-  if (context.overlaps?.(directory) === false) return undefined;
+  if (isDownloadedPath(directory) || context.overlaps?.(directory) === false) return undefined;
   return known(chart, helm, () => {
     let search: Promise<Explored> | undefined;
     const branches = {

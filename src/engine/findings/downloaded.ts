@@ -1,0 +1,19 @@
+/** Nobody can edit a downloaded file, so a finding in one is shown at the line of the repository that leads to it. */
+
+import { isDownloadedPath, isUnder, mountOf } from '../../base/path.ts';
+import { fileOf, type Origin } from '../../model/origin.ts';
+import type { Unit } from '../../model/world.ts';
+
+/** Follows the lines that bring downloads in, from a downloaded file back to one of the repository's own. */
+export function lineLeadingTo(file: string, unit: Unit): Origin {
+  let uses = unit.downloads ?? [];
+  for (let inner = file; ; ) {
+    const inMount = uses.filter(({ path }) => mountOf(path) === mountOf(inner));
+    const use = inMount.find(({ path }) => isUnder(inner, path)) ?? inMount[0];
+    const at = use?.at ?? unit.declaredAt;
+    inner = fileOf(at);
+    if (!isDownloadedPath(inner)) return at;
+    if (!use) return unit.parent ? lineLeadingTo(inner, unit.parent) : at;
+    uses = uses.filter((other) => other !== use);
+  }
+}
