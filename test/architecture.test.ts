@@ -46,7 +46,7 @@ const PACKAGES = {
   re2js: ['host/network', 'tools/cel', 'render/kustomize', 'render/gotemplate', 'render/helm', 'analysis', 'engine'],
   semver: ['tools/flux', 'render/helm'],
   'smol-toml': ['render/gotemplate'],
-  tar: ['render/helm'],
+  tar: ['render/helm', 'host/network'],
   undici: ['host/network'],
   unbash: ['scripts/shell'],
   'web-tree-sitter': ['scripts/terraform'],
