@@ -50,10 +50,10 @@ function locateInSource(
 ): Located {
   const { address, at: revision } = addressOf(source.object);
   const located = locateSource(context, {
+    copyRoot: copyRootOf(placement, path),
     ...identify(context, placement, source),
     address: source.bootstrap ? undefined : address,
     path,
-    copyRoot: copyRootOf(placement, path),
     isNamesake: (here) =>
       !source.bootstrap &&
       (isBuiltAbove(placement, here, source) || includesThisRepository(context, placement, source)),

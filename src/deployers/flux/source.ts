@@ -9,6 +9,7 @@ import { SOURCE_GROUP } from '../../tools/flux/kinds.ts';
 import type { DeployContext, Placement } from '../deployer.ts';
 import type { SourceRequest } from '../sources.ts';
 import { findIn } from './config-data.ts';
+import { artifactRootOf } from './stand-ins.ts';
 
 /** What `flux bootstrap` makes. */
 const DEFAULT_SOURCE: Reference = {
@@ -60,6 +61,9 @@ export function identify(
   const url = urlOf(source.object);
   const entry = placement.entryPoint ? source : entrySource(placement);
   if (entry && source.bootstrap) return { url, onDeployedBranch: true, own: true };
+
+  const copyRoot = entry || source.object ? undefined : artifactRootOf(context, source.reference);
+  if (copyRoot) return { url, onDeployedBranch: true, own: true, copyRoot };
 
   const bootstrap = entry
     ? entry.object

@@ -1,9 +1,10 @@
 /** Entry points whose source and Kustomization are not written down: `flux bootstrap` or the Flux Operator makes them. */
 
-import { dirname } from '../../base/path.ts';
+import { childPath, dirname, isUnder } from '../../base/path.ts';
 import type { Field } from '../../model/field.ts';
-import { KubeObject } from '../../model/object.ts';
-import { type Origin, startOf } from '../../model/origin.ts';
+import { onlyRootOf } from '../../model/nearest-path.ts';
+import { KubeObject, namespacesMatch, type Reference } from '../../model/object.ts';
+import { fileOf, type Origin, startOf } from '../../model/origin.ts';
 import { attempt, Failure } from '../../model/rendered.ts';
 import { causedBy, listOf, mappingOf } from '../../model/write.ts';
 import { kustomizeObjects, readKustomization } from '../../render/kustomize/index.ts';
@@ -39,18 +40,36 @@ export function bootstrapStandIn(context: DeployContext, file: string): Promise<
 
 export async function operatorEntryPoints(context: DeployContext): Promise<EntryPoint[]> {
   const patchesOf = (instance: KubeObject) => instance.at('spec', 'kustomize', 'patches').items().length;
-  const instances = context.repository
-    .mentioning(/\bsync["']?:/)
-    .flatMap((file) => instancesIn(context, file))
-    .filter((instance) => syncsFromHere(context, instance))
+  const instances = syncingInstances(context)
     // A bare copy that only starts a new cluster comes after the one that then keeps it running.
-    .sort((a, b) => patchesOf(b) - patchesOf(a));
+    .toSorted((a, b) => patchesOf(b) - patchesOf(a));
   return Promise.all(
     instances.map(async (instance) => {
       const entry = await entryPointOf(context, syncOf(instance));
-      return { ...entry, seeds: [...entry.seeds, instance] };
+      return { ...entry, name: syncedDirectory(context, instance) ?? entry.name, seeds: [...entry.seeds, instance] };
     }),
   );
+}
+
+const syncingInstances = (context: DeployContext): readonly KubeObject[] =>
+  context.repository.query('flux instances', (repository) => {
+    const inner = { ...context, repository };
+    return repository
+      .mentioning(/\bsync["']?:/)
+      .flatMap((file) => instancesIn(inner, file))
+      .filter((instance) => syncedDirectory(inner, instance) !== undefined);
+  });
+
+/**
+ * The subdirectory that the source of this name is made from, if a FluxInstance shows one. It serves the roots that no
+ * entry point reaches, which name the same source.
+ */
+export function artifactRootOf(context: DeployContext, source: Reference): string | undefined {
+  const instance = syncingInstances(context).find((each) => {
+    const { kind, name, namespace } = syncOf(each);
+    return kind === source.kind && name === source.name && namespacesMatch(namespace, source.namespace);
+  });
+  return instance && subdirectoryOf(context, instance);
 }
 
 /** FluxInstances, also those that the `flux-instance` chart makes from a HelmRelease's values or a values file. */
@@ -68,15 +87,26 @@ function instancesIn({ repository }: DeployContext, file: string): KubeObject[] 
   });
 }
 
-function syncsFromHere(context: DeployContext, instance: KubeObject): boolean {
+/** The directory of this repository that an instance syncs, if it syncs one. */
+function syncedDirectory(context: DeployContext, instance: KubeObject): string | undefined {
+  const { repository } = context;
   const sync = instance.at('spec', 'sync');
   const written = sync.at('path').string();
-  if (written === undefined || written.includes('${')) return false;
+  if (written === undefined || written.includes('${')) return undefined;
   const path = artifactPath(written);
-  return (
-    context.repository.isOwnUrl(sync.at('url').string()) ||
-    (path !== '.' && context.repository.kind(path) === 'directory')
-  );
+  const root = subdirectoryOf(context, instance);
+  if (root) return childPath(root, path);
+  const isHere =
+    repository.isOwnUrl(sync.at('url').string()) || (path !== '.' && repository.kind(path) === 'directory');
+  return isHere ? path : undefined;
+}
+
+/** An artifact is often pushed from a subdirectory: the only one that has the synced path, and it holds the instance too. */
+function subdirectoryOf({ repository }: DeployContext, instance: KubeObject): string | undefined {
+  const { kind, path, at } = syncOf(instance);
+  const synced = artifactPath(path.string());
+  const root = kind === 'GitRepository' || repository.kind(synced) ? undefined : onlyRootOf(repository, synced);
+  return root && isUnder(fileOf(at), root) ? root : undefined;
 }
 
 function syncOf(instance: KubeObject): Sync {

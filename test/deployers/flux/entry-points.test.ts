@@ -142,6 +142,15 @@ describe('entry points', () => {
   });
 
   test.each([
+    ['OCIRepository', 'deploy/flux.yaml', ['deploy/cluster: flux-system']],
+    ['OCIRepository', 'samples/flux.yaml', []],
+    ['GitRepository', 'deploy/flux.yaml', []],
+  ])('a subdirectory that is pushed as an artifact: %s in %s', async (kind, file, expected) => {
+    const text = yaml(instance({ sync: { ...sync, kind, url: 'oci://example.com/fleet' } }));
+    expect(await entryPointsOf({ [file]: text, 'deploy/cluster/a.yaml': yaml(configMap('a')) })).toEqual(expected);
+  });
+
+  test.each([
     [
       'a foreign root',
       {
