@@ -13,6 +13,7 @@ import { readDirectory } from './directory.ts';
 import { renderHelmSource } from './helm.ts';
 import { buildKustomizeSource } from './kustomize.ts';
 import { absence, elsewhere, locate, missingForAnyValue, remoteOf, rootOf } from './locate.ts';
+import { onlyKustomizes } from './plugin.ts';
 import type { SourceBuild, SourceDirectory } from './source-build.ts';
 
 /** Renders one source. What is missing is in `missing`, and not yet a failure or a gap. */
@@ -87,7 +88,8 @@ async function renderLocal(written: SourceBuild, place: SourceDirectory): Promis
     const failure = buildFailure(`a source cannot have both ${block} and ${second}`, source.at(second).keyOrigin);
     return { ...bare(source, { inputs: overrides, failures: [failure] }), ...place };
   }
-  const tool = block ?? detectTool(repository, place.directory);
+  const isBuild = block === 'plugin' && onlyKustomizes(repository, source.at('plugin'));
+  const tool = isBuild ? 'kustomize' : (block ?? detectTool(repository, place.directory));
   const outcome = { ...bare(source), ...(await renderWith(tool, { ...written, source }, place)) };
   const inputs = overrides.length ? [...outcome.inputs, ...overrides] : outcome.inputs;
   return { ...outcome, ...place, tool, inputs, assumed: place.assumed || outcome.assumed };
