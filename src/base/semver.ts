@@ -134,6 +134,8 @@ function constraintOf(text: string): Constraint | undefined {
   return text.length > MAX_LENGTH ? undefined : getOrMake(constraints, text, () => parseConstraint(text));
 }
 
+export const isConstraint = (text: string): boolean => constraintOf(text) !== undefined;
+
 /** `undefined` if either does not parse. A prerelease meets only a group that names one. */
 export function satisfies(version: string, constraint: string): boolean | undefined {
   const parsed = parseVersion(version);

@@ -11,7 +11,8 @@ import { artifactPath } from '../../tools/flux/artifact-path.ts';
 import type { DeployContext, Placement } from '../deployer.ts';
 import { type Found, locate } from './artifact.ts';
 import { copiesInto } from './external-artifact.ts';
-import { resolveSource, sourceReference, urlOf } from './source.ts';
+import { chartInArtifact, chartInRepository } from './remote-chart.ts';
+import { resolveSource, sourceReference } from './source.ts';
 
 /** A HelmRelease's chart. With neither `chart` nor `failure`, there is a `gap`. */
 export interface ReleaseChart extends Pick<HelmReleaseUnit, 'source' | 'chartSpec' | 'chartName' | 'valuesFiles'> {
@@ -49,17 +50,9 @@ export function chartOf(
   if (!object) return unseen(known, `the chart comes from ${reference.kind} ${reference.name}, which is not in view`);
   if (object.kind === 'HelmChart') return fromChartSpec(context, placement, object, object.at('spec'));
 
-  const url = (urlOf(object) ?? '').replace(/\/$/, '');
-  const ref = object.at('spec', 'ref');
-  const name = basename(url);
-  const version = ref.at('semver').text() ?? ref.at('tag').text();
-  const digest = ref.at('digest').text();
-  const repository = url.slice(0, -name.length - 1);
-  const chart = { kind: 'remote', repository, name, version, digest, plainHttp: isInsecure(object) } as const;
-  return { ...known, chartName: name, chart, pinned: (version ?? digest) !== undefined };
+  const chart = chartInArtifact(context, placement, source, object);
+  return { ...known, chartName: chart.name, chart, pinned: chart.versionAt !== undefined };
 }
-
-const isInsecure = (source: KubeObject | undefined): boolean => source?.at('spec', 'insecure').value === true;
 
 function fromChartSpec(
   context: DeployContext,
@@ -72,10 +65,8 @@ function fromChartSpec(
   const source = resolveSource(context, placement, sourceReference(chartSpec.at('sourceRef'), referrer));
   const known = { at, source, chartSpec, chartName: basename(name), valuesFiles: [] };
   if (source.reference.kind === 'HelmRepository') {
-    const version = chartSpec.at('version').text();
-    const plainHttp = isInsecure(source.object);
-    const chart = { kind: 'remote', repository: urlOf(source.object), name, version, plainHttp } as const;
-    return { ...known, chart, pinned: version !== undefined };
+    const chart = chartInRepository(context, placement, source, chartSpec);
+    return { ...known, chart, pinned: chart.version !== undefined };
   }
   const located = locate(context, placement, source, at);
   if (located.is === 'unseen') return { ...known, gap: located.gap };

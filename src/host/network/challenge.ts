@@ -8,6 +8,7 @@ import { failed, Miss } from './miss.ts';
 
 export interface Authorization {
   readonly header: string;
+  readonly isLoggedIn: boolean;
   /** A clause on the login that went into it, or on why none did, for when it is refused. */
   readonly note: string;
 }
@@ -33,18 +34,22 @@ export async function authorize(
   const found = await logins(signal, url.host, () => registryLogin(url.host, signal));
   const { login, note } = usableLogin(found, url, realm ?? url);
   if (!realm)
-    return login ? { header: basic(login.user, login.secret), note } : failed(`${statusOf(refusal)}, ${note}`);
+    return login
+      ? { header: basic(login.user, login.secret), isLoggedIn: true, note }
+      : failed(`${statusOf(refusal)}, ${note}`);
 
   const query = { service: parameters.service ?? '', scope: parameters.scope ?? `repository:${path}:pull` };
   let answer = await askForToken(network, realm, query, login, signal);
   // A login that has expired must not hide what anyone may read.
-  if (login && !(answer instanceof Miss) && [400, 401, 403].includes(answer.status))
-    answer = await askForToken(network, realm, query, undefined, signal);
+  const isRefused = login && !(answer instanceof Miss) && [400, 401, 403].includes(answer.status);
+  if (isRefused) answer = await askForToken(network, realm, query, undefined, signal);
   if (answer instanceof Miss) return answer;
   if (answer.status !== 200) return failed(`${statusOf(answer)}, ${note}`);
   const body = jsonIn(answer.body);
   const token = body.at('token').string() || body.at('access_token').string();
-  return token ? { header: `Bearer ${token}`, note } : failed(`${realm.host} sent no token`);
+  return token
+    ? { header: `Bearer ${token}`, isLoggedIn: Boolean(login && !isRefused), note }
+    : failed(`${realm.host} sent no token`);
 }
 
 function usableLogin(found: Login | Miss | undefined, registry: URL, realm: URL): { login?: Login; note: string } {

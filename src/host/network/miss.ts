@@ -7,8 +7,11 @@ export class Miss {
   readonly is: 'absent' | 'failed';
   /** A clause, with no login or token in it. */
   readonly cause: string;
+  /** The server said that it is absent to someone who had logged in. */
+  readonly wasLoggedIn: boolean;
 
-  constructor(is: Miss['is'], cause: string) {
+  constructor(is: Miss['is'], cause: string, wasLoggedIn = false) {
+    this.wasLoggedIn = wasLoggedIn;
     this.is = is;
     this.cause = cause;
   }

@@ -25,6 +25,10 @@ export class RegistrySession {
     return !this.#authorizations.size;
   }
 
+  get isLoggedIn(): boolean {
+    return [...this.#authorizations.values()].some(({ isLoggedIn }) => isLoggedIn);
+  }
+
   /** `target` is a URL, or a path from the repository's own. Gives only an answer of 200 or 404. */
   async get(target: string, accept?: string): Promise<Answer | Miss> {
     let answer = await this.#ask(target, accept);

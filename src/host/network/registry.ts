@@ -1,6 +1,7 @@
 /** Reads OCI registries, by the distribution specification. */
 import { createHash } from 'node:crypto';
 import { RE2JS } from 're2js';
+import { isConstraint } from '../../base/semver.ts';
 import { highestMatch, isFullVersion, nearestVersionsHint } from '../../base/version-choice.ts';
 import type { Field } from '../../model/field.ts';
 import type { NetworkAccess } from './access.ts';
@@ -60,6 +61,7 @@ export async function pullArtifact(
 export async function manifestFor(registry: Registry, request: ArtifactRequest): Promise<Manifest | Miss> {
   const { digest, semver, semverFilter = '', tag, mediaType } = request;
   if (digest || !semver) return registry.manifest(digest || tag || 'latest');
+  if (!isConstraint(semver)) return failed(`${semver} is not a range of versions`);
   const filter = compiled(semverFilter);
   if (!filter) return failed('its semverFilter is not a regular expression');
   const tags = await registry.tags();
@@ -124,7 +126,7 @@ export class Registry {
   async highestOf(versions: readonly string[], range: string, condition = ''): Promise<Manifest | Miss> {
     const version = highestMatch(versions, range);
     if (version === undefined)
-      return new Miss('absent', `no tag matches ${range}${condition}${nearestVersionsHint(range, versions)}`);
+      return this.#absence(`no tag matches ${range}${condition}${nearestVersionsHint(range, versions)}`);
     const manifest = await this.manifest(version.replaceAll('+', '_'));
     return manifest instanceof Miss ? failed(manifest.cause) : manifest;
   }
@@ -175,8 +177,12 @@ export class Registry {
     const tags = await this.tags();
     if (tags instanceof Miss) return tags;
     if (tags.includes(reference)) return failed(`${statusOf(answer)} for a tag that it lists`);
-    if (isDigest) return new Miss('absent', `there is no digest ${reference}`);
-    return new Miss('absent', `there is no tag ${reference}${nearestVersionsHint(reference, tags)}`);
+    if (isDigest) return this.#absence(`there is no digest ${reference}`);
+    return this.#absence(`there is no tag ${reference}${nearestVersionsHint(reference, tags)}`);
+  }
+
+  #absence(cause: string): Miss {
+    return new Miss('absent', cause, this.#session.isLoggedIn);
   }
 
   /** Only a registry that has no logins at all has no private repository to hide. */

@@ -16,6 +16,20 @@ export interface RemoteChart {
   readonly isArchive?: boolean | undefined;
   /** The source says that its registry has no TLS. */
   readonly plainHttp?: boolean | undefined;
+  /** Of an OCIRepository, whose `version` is a tag unless it is said to be a range. */
+  readonly selection?: {
+    readonly isRange: boolean;
+    readonly semverFilter?: string | undefined;
+    readonly mediaType?: string | undefined;
+  };
+  /** Where a version or digest that does not exist is reported. By default, at the line that brings the chart in. */
+  readonly versionAt?: Field | undefined;
+  /** The same for a name that does not exist. */
+  readonly nameAt?: Field | undefined;
+  /** The deployer logs in, so the server may show it more than it shows us. */
+  readonly hasOwnLogin?: boolean | undefined;
+  /** Why the deployer may do without this download, as a clause. A chart that does not exist is then only a gap. */
+  readonly doubt?: string | undefined;
 }
 
 /** A local one is a directory or a packaged chart in the repository. */

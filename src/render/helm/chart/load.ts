@@ -37,11 +37,7 @@ export interface Chart {
   readonly missing: ReadonlyMap<Field, Gap>;
 }
 
-interface Dependency {
-  readonly name: string;
-  readonly repository: string;
-  readonly version: string | undefined;
-}
+type Dependency = Omit<RemoteChart, 'kind'> & { readonly repository: string };
 
 export interface Loaded {
   readonly chart: Chart | Failure | Gap;
@@ -137,7 +133,7 @@ class Loader {
     const { vendored, strays } = await this.#vendored(all, dependencies, depth + 1);
     const absent = dependencies.filter((entry) => !vendored.some(({ name }) => name === entry.at('name').text()));
     const lock = named('Chart.lock') ?? named('requirements.lock');
-    const { resolved, missing } = await this.#resolve(absent, chartFile, lock, depth + 1);
+    const { resolved, missing } = await this.#resolve(absent, chartFile, lock, doubtAboutDownloads(all), depth + 1);
     const subcharts = [...vendored, ...new Set(resolved.values())];
     const values = named('values.yaml');
     const defaults = values ? valuesIn(values)[4] : new Field({}, chartFile.at());
@@ -146,7 +142,13 @@ class Loader {
   }
 
   /** Does what `helm dependency build` would. */
-  async #resolve(entries: readonly Field[], chartFile: ChartFile, lock: ChartFile | undefined, depth: number) {
+  async #resolve(
+    entries: readonly Field[],
+    chartFile: ChartFile,
+    lock: ChartFile | undefined,
+    doubt: string | undefined,
+    depth: number,
+  ) {
     const [resolved, missing] = [new Map<Field, Chart>(), new Map<Field, Gap>()];
     const loads = new Map<string, Promise<Chart | Gap>>();
     for (const entry of entries) {
@@ -155,7 +157,8 @@ class Loader {
         (locked ?? entry).at(key).text(),
       );
       const at = entry.at('name').origin;
-      const load = () => this.#dependency({ name, repository, version }, at, chartFile, depth);
+      const versionAt = (locked ?? entry).at('version');
+      const load = () => this.#dependency({ name, repository, version, versionAt, doubt }, at, chartFile, depth);
       const found = await getOrMake(loads, JSON.stringify([name, repository, version]), load);
       if ('reason' in found) missing.set(entry, { ...found, at });
       else resolved.set(entry, found);
@@ -182,9 +185,8 @@ class Loader {
   }
 
   async #dependency(wanted: Dependency, at: Origin, { place }: ChartFile, depth: number): Promise<Chart | Gap> {
-    const { name, repository, version } = wanted;
-    if (/^(?:https?|oci):\/\//.test(repository))
-      return this.#remote({ kind: 'remote', repository, name, version }, at, depth);
+    const { name, repository } = wanted;
+    if (/^(?:https?|oci):\/\//.test(repository)) return this.#remote({ kind: 'remote', ...wanted }, at, depth);
     const isLocal = typeof place === 'string' && /^file:\/\/(?!\/)/.test(repository);
     const path = isLocal ? resolvePath(place, '..', repository.slice('file://'.length)) : undefined;
     const chart = path && isChartDirectory(this.#context, path) ? await this.#directory(path, depth) : undefined;
@@ -195,6 +197,12 @@ class Loader {
 }
 
 const isLfsPointer = ({ bytes }: ChartFile): boolean => bytes.toString('latin1', 0, 23) === 'version https://git-lfs';
+
+/** Why the deployer may have a chart's dependencies without downloading them. */
+function doubtAboutDownloads(files: readonly ChartFile[]): string | undefined {
+  if (files.some((file) => file.name.endsWith('.tgz') && isLfsPointer(file))) return 'it may be vendored with Git LFS';
+  return files.some(({ place }) => typeof place !== 'string') ? 'a packaged chart asks for it' : undefined;
+}
 
 /** The dependency that `NAME-VERSION.tgz` was downloaded for. */
 function entryFor(archive: string, dependencies: readonly Field[]): Origin | undefined {

@@ -1,13 +1,14 @@
+import { Miss, UnknownName } from '../../../host/network/miss.ts';
 import type { Origin } from '../../../model/origin.ts';
-import type { Gap } from '../../../model/rendered.ts';
+import { buildFailure, type Gap } from '../../../model/rendered.ts';
 import type { RenderContext } from '../../context.ts';
 import type { RemoteChart } from '../request.ts';
-import { type Pull, pullOf } from './pull.ts';
+import { cacheKeyOf, type Pull, pullOf } from './pull.ts';
 
-/** An archive, why its download failed, or `undefined` if none was tried. */
-type Answer = Buffer | string | undefined;
-
-/** The archive of a chart that is not in the repository, or why it cannot be had. */
+/**
+ * The archive of a chart that is not in the repository, or why it cannot be had. Throws a `Failure` if the deployer
+ * would certainly not find it either.
+ */
 export async function remoteArchive(context: RenderContext, chart: RemoteChart, at: Origin): Promise<Buffer | Gap> {
   const { name, repository } = chart;
   if (!repository) return { reason: `chart ${name} is not in this repository`, remedy: 'vendor the chart', at };
@@ -15,9 +16,8 @@ export async function remoteArchive(context: RenderContext, chart: RemoteChart, 
   const pull = pullOf({ ...chart, repository });
   if (typeof pull === 'string')
     return { reason: `chart ${name} comes from ${source}, and ${pull}`, remedy: 'vendor the chart', at };
-  const key = JSON.stringify(pull.args);
   // The revisions of one lint must agree on what a range means.
-  const answer = await context.memory.get(`download ${key}`, () => obtain(context, pull, key));
+  const answer = await context.memory.get(`download ${JSON.stringify(pull)}`, () => obtain(context, pull));
   if (Buffer.isBuffer(answer)) return answer;
   if (answer === undefined)
     return {
@@ -26,20 +26,38 @@ export async function remoteArchive(context: RenderContext, chart: RemoteChart, 
       at,
       download: 'needed',
     };
+  const doubt = answer.is === 'absent' ? doubtAbout(answer, chart) : undefined;
+  if (answer.is === 'absent' && !doubt) {
+    const line = answer instanceof UnknownName ? chart.nameAt : chart.versionAt;
+    throw buildFailure(`chart ${name} is not found in ${source}: ${answer.cause}`, line?.ifPresent() ?? at);
+  }
   return {
     download: 'failed',
-    reason: `chart ${name} could not be downloaded from ${source}: ${withoutSecrets(answer)}`,
+    reason: `chart ${name} could not be downloaded from ${source}: ${answer.cause}${doubt ? ` (${doubt})` : ''}`,
     remedy: 'check its address, version and login, or vendor the chart',
     at,
   };
 }
 
-async function obtain(context: RenderContext, pull: Pull, key: string): Promise<Answer> {
-  const kept = context.network && !pull.isPinned ? undefined : context.downloads.get(key);
-  if (kept || !context.network) return kept;
-  const { download } = await import('./download.ts');
-  const answer = await context.run((signal) => download(context, pull, signal));
-  if (Buffer.isBuffer(answer)) context.downloads.set(key, answer);
+/** Why the deployer may still find what the server did not show to us. */
+function doubtAbout(absence: Miss, { hasOwnLogin, versionAt, doubt }: RemoteChart): string | undefined {
+  // Access is given to whole charts, so whoever is logged in and sees one version sees them all.
+  if (hasOwnLogin && (absence instanceof UnknownName || !absence.wasLoggedIn))
+    return "the deployer's own login may see more";
+  if (versionAt?.number() !== undefined && !(absence instanceof UnknownName))
+    return 'the version is written as a number, which the deployer may read otherwise';
+  return doubt;
+}
+
+/** `undefined` if no download may be tried. */
+async function obtain(context: RenderContext, pull: Pull): Promise<Buffer | Miss | undefined> {
+  const { network, downloads, memory } = context;
+  const key = cacheKeyOf(pull);
+  const kept = network && !pull.isPinned ? undefined : downloads.get(key);
+  if (kept || !network) return kept;
+  const { downloadChart } = await import('./download.ts');
+  const answer = await context.run((signal) => downloadChart({ network, memory, signal }, pull));
+  if (!(answer instanceof Miss)) downloads.set(key, answer);
   return answer;
 }
 

@@ -1,4 +1,5 @@
-/** Turns what a repository says about a remote chart into arguments that can only mean "download this chart". */
+/** Checks what a repository says about a remote chart, before anything is asked of a server. */
+import { isLoopback } from '../../../host/network/access.ts';
 import { isUnknown } from '../../../model/unknown.ts';
 import type { RemoteChart } from '../request.ts';
 
@@ -7,35 +8,42 @@ const NAME_PART = /^\w[\w.+-]*$/;
 const DIGEST = /^sha256:[\da-f]{64}$/;
 const VERSION_OR_RANGE = /^[\w .,|*^~<>=!+-]*$/;
 const EXACT_VERSION = /^v?\d+\.\d+\.\d+(?:-[\w.-]+)?(?:\+[\w.-]+)?$/;
-const LOOPBACK = /^oci:\/\/(?:localhost|127(?:\.\d{1,3}){3}|\[::1\])(?::\d+)?\//;
 
-export interface Pull {
-  /** For `helm pull`. Equal charts have equal arguments. */
-  readonly args: readonly string[];
-  /** It names the same chart for ever, which a range does not. */
+/** All that decides what is downloaded. */
+export interface Pull extends Pick<RemoteChart, 'name' | 'digest' | 'isArchive' | 'plainHttp' | 'selection'> {
+  readonly repository: string;
+  /** Empty if none is given. */
+  readonly version: string;
+  /** It names the same chart for ever, which a range or a tag such as `latest` does not. */
   readonly isPinned: boolean;
-  /** What to run instead if a registry on this machine turns out to have no TLS. */
-  readonly withoutTls?: readonly string[] | undefined;
 }
 
 /** Gives the reason instead, if the chart cannot be asked for. */
 export function pullOf(chart: RemoteChart & { readonly repository: string }): Pull | string {
-  const { name, digest, isArchive, plainHttp } = chart;
+  const { name, digest, isArchive, selection } = chart;
   const repository = chart.repository.replace(/\/$/, '');
   // A tag cannot hold the `+` of a version, so registries have `_` there.
-  const version = chart.version?.trim().replace('_', '+') ?? '';
-  if ([repository, name, version, digest].some(isUnknown)) return 'its address or version is not known';
+  const version = digest ? '' : (chart.version?.trim().replace('_', '+') ?? '');
+  if ([repository, name, version, digest, selection?.semverFilter].some(isUnknown))
+    return 'its address or version is not known';
   if (!LOCATION.test(repository)) return 'only http, https and oci addresses are downloaded';
   const isValid = name.split('/').every((part) => NAME_PART.test(part)) && VERSION_OR_RANGE.test(version);
   if (!isValid || (digest && !DIGEST.test(digest))) return 'its name or version is not valid';
 
+  const isPinned = isArchive ? /\d+\.\d+\.\d+/.test(name) : Boolean(digest) || EXACT_VERSION.test(version);
+  // A registry on this machine is asked over TLS first, whatever the source says.
+  const url = URL.parse(repository);
+  const plainHttp = Boolean(chart.plainHttp && url?.protocol === 'oci:' && !isLoopback(url));
+  return { repository, name, version, digest, isArchive, plainHttp, selection, isPinned };
+}
+
+/** Its key in the cache. It is spelt as the arguments of `helm pull`, as in the caches that users already have. */
+export function cacheKeyOf({ repository, name, version, digest, isArchive, plainHttp, selection }: Pull): string {
   const url = `${repository}/${name}`;
-  if (isArchive) return { args: ['--', url], isPinned: /\d+\.\d+\.\d+/.test(name) };
-  const versionFlag = version && !digest ? [`--version=${version}`] : [];
-  const isPinned = Boolean(digest) || EXACT_VERSION.test(version);
-  if (!url.startsWith('oci://')) return { args: [`--repo=${repository}`, ...versionFlag, '--', name], isPinned };
-  const args = [...versionFlag, '--', digest ? `${url}@${digest}` : url];
-  const plain = ['--plain-http', ...args];
-  if (LOOPBACK.test(url)) return { args, isPinned, withoutTls: plain };
-  return { args: plainHttp ? plain : args, isPinned };
+  if (isArchive) return JSON.stringify(['--', url]);
+  const versionFlag = version ? [`--version=${version}`] : [];
+  if (!url.startsWith('oci://')) return JSON.stringify([`--repo=${repository}`, ...versionFlag, '--', name]);
+  const filter = selection?.semverFilter ? [selection.semverFilter] : [];
+  const target = digest ? `${url}@${digest}` : url;
+  return JSON.stringify([...(plainHttp ? ['--plain-http'] : []), ...versionFlag, '--', target, ...filter]);
 }
