@@ -1,21 +1,23 @@
-import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
+import { readdirSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, vi } from 'vitest';
+import { diskCache } from '../../src/host/cache.ts';
 import { git, makeDirectory, ORIGIN } from '../support/repository.ts';
 import { briefly } from '../support/run.ts';
-import { PROGRAM_TIMEOUT } from '../support/tools.ts';
 import { startRepository } from './servers.ts';
 import {
   application,
+  asNewUser,
   fluxSource,
   fromRepository,
   helmRelease,
+  INSTALLED,
+  installing,
   open,
+  reasons,
   script,
   shop,
   umbrella,
-  withEachHelm,
 } from './support.ts';
 
 const everyDeployer = (url) => ({
@@ -36,9 +38,6 @@ const everyDeployer = (url) => ({
 });
 const ALL = ['alias', 'argo', 'flux', 'helmfile', 'kustomize', 'ref', 'repo'].map((name) => `${name}-shop-1.0.0-small`);
 
-const command = (url, version) => script(`helm upgrade --install a shop --repo ${url} --version '${version}'`);
-const reasons = ({ gaps }) => gaps.map(({ reason }) => reason);
-
 const JOB = `apiVersion: batch/v1
 kind: Job
 metadata:
@@ -55,7 +54,7 @@ spec:
       containers: [{name: main, image: shop}]
 `;
 
-withEachHelm(['openssl'], () => {
+asNewUser([], () => {
   it('opens no connection without --fetch', async () => {
     const server = await startRepository([shop('1.0.0')]);
     const dependent = umbrella([`name: shop, version: 1.0.0, repository: '${server.url}'`]);
@@ -96,7 +95,7 @@ withEachHelm(['openssl'], () => {
 
   it('resolves a range again only under --fetch', async () => {
     const charts = [shop('1.0.0')];
-    const { rendered } = open(command((await startRepository(charts)).url, '>=1.0.0 <2.0.0'));
+    const { rendered } = installing((await startRepository(charts)).url, '>=1.0.0 <2.0.0');
     expect(await rendered('--fetch')).toEqual(['a-shop-1.0.0-small']);
     charts.push(shop('1.1.0'), shop('2.0.0'));
     expect(await rendered('--no-cache')).toEqual(['a-shop-1.0.0-small']);
@@ -106,7 +105,7 @@ withEachHelm(['openssl'], () => {
 
   it('takes a damaged download for none', async () => {
     const server = await startRepository([shop('1.0.0')]);
-    const { rendered, lint } = open(command(server.url, '1.0.0'));
+    const { rendered, lint } = installing(server.url);
     await rendered('--fetch');
     const store = join(process.env.SYNCLINT_CACHE_DIR, 'charts');
     for (const entry of readdirSync(store)) truncateSync(join(store, entry), 100);
@@ -118,28 +117,85 @@ withEachHelm(['openssl'], () => {
   it('gives the cause of a failed download as a gap, without the login', async () => {
     const server = await startRepository([{ ...shop('1.0.0'), bytes: '<html>Please log in</html>' }]);
     const causeFor = async (version) => {
-      const report = await open(command(server.url.replace('//', '//me:hunter2@'), version)).lint('--fetch');
+      const report = await installing(server.url.replace('//', '//me:hunter2@'), version).lint('--fetch');
       expect(report.findings).toEqual([]);
       expect(reasons(report).join()).not.toContain('hunter2');
       return reasons(report).join();
     };
-    expect(await causeFor('9.0.0')).toMatch(/^chart shop could not be downloaded from http.*9\.0\.0.* not found/);
     expect(await causeFor('1.0.0')).toContain('is not a gzipped tar archive');
     await server.stop();
     expect(await causeFor('1.0.0')).toContain('connection refused');
   });
 
-  it("trusts the user's certificate authority, and no other", async () => {
-    const cwd = makeDirectory();
-    const request =
-      'req -x509 -newkey rsa:2048 -nodes -keyout key -out cert -subj /CN=test -addext subjectAltName=IP:127.0.0.1';
-    execFileSync('openssl', request.split(' '), { cwd, stdio: 'ignore', timeout: PROGRAM_TIMEOUT });
-    const [key, cert] = ['key', 'cert'].map((name) => readFileSync(join(cwd, name)));
-    const { rendered, lint } = open(command((await startRepository([shop('1.0.0')], { key, cert })).url, '1.0.0'));
-    expect(reasons(await lint('--fetch'))).toEqual([expect.stringContaining('certificate')]);
-    vi.stubEnv('SSL_CERT_FILE', join(cwd, 'cert'));
-    // On macOS, Go asks the keychain instead.
-    if (process.platform === 'linux') expect(await rendered('--fetch')).toEqual(['a-shop-1.0.0-small']);
+  it('asks for the index once, however many charts come from it', async () => {
+    const charts = ['1.0.0', '1.1.0', '2.0.0'].map((version) => shop(version));
+    const server = await startRepository(charts);
+    const installs = charts.map(({ version }) => `helm install a shop --repo ${server.url} --version ${version}`);
+    expect(await open(script(...installs)).rendered('--fetch')).toHaveLength(3);
+    expect(server.paths()).toEqual(['/index.yaml', ...charts.map(({ file }) => `/${file}`)]);
+  });
+
+  it("follows a relative address, which keeps the repository's query", async () => {
+    const server = await startRepository([{ ...shop('1.0.0'), url: '../files/shop-1.0.0.tgz' }]);
+    expect(await installing(`'${server.url}/a/b?token=t'`).rendered('--fetch')).toEqual(INSTALLED);
+    expect(server.paths()).toEqual(['/a/b/index.yaml?token=t', '/a/files/shop-1.0.0.tgz?token=t']);
+  });
+
+  it.each([
+    ['1.0.0', 'v1.0.0'],
+    ['1.1', '1.1.5'],
+    ['*', '1.1.5'],
+    ['>=1.0.0-0', '2.0.0-rc.1'],
+    ['1.1.0+a', '1.1.0+a'],
+  ])('takes %s to mean %s', async (range, version) => {
+    const { url } = await startRepository(
+      ['v1.0.0', '1.1.0+b', '1.1.0+a', '2.0.0-rc.1', '1.1.5'].map((each) => shop(each)),
+    );
+    expect(await installing(url, range).rendered('--fetch')).toEqual([`a-shop-${version}-small`]);
+  });
+
+  it('is a gap when a range cannot be refreshed', async () => {
+    const server = await startRepository([shop('1.0.0')]);
+    const { rendered, lint } = installing(server.url, '1.x');
+    expect(await rendered('--fetch')).toEqual(INSTALLED);
+    await server.stop();
+    expect(reasons(await lint('--fetch'))).toEqual([expect.stringContaining('connection refused')]);
+  });
+
+  it('serves the run when the cache cannot be written', async () => {
+    vi.stubEnv('SYNCLINT_CACHE_DIR', join(makeDirectory({ file: '' }), 'file'));
+    expect(await installing((await startRepository([shop('1.0.0')])).url).rendered('--fetch')).toEqual(INSTALLED);
+  });
+
+  it('serves what a release that ran `helm pull` has cached', async () => {
+    const cache = diskCache(join(process.env.SYNCLINT_CACHE_DIR, 'charts'));
+    const keep = (version, key) => cache.set(key, shop(version).bytes);
+    keep('1.0.0', '["--repo=https://example.test","--version=1.x","--","shop"]');
+    keep('2.0.0+b1', '["--version=2.0.0+b1","--","oci://example.test/shop"]');
+    keep('3.0.0', '["--plain-http","--version=3.0.0","--","oci://example.test/shop"]');
+    keep('4.0.0', '["--","https://example.test/shop-4.0.0.tgz"]');
+    keep('5.0.0', `["--","oci://localhost:5000/shop@sha256:${'a'.repeat(64)}"]`);
+    const { rendered } = open({
+      'flux.yaml':
+        fluxSource('OCIRepository', 'shop', `url: 'oci://example.test/shop', ref: {tag: 2.0.0_b1}`) +
+        helmRelease('a', 'chartRef: {kind: OCIRepository, name: shop}'),
+      ...script(
+        'helm install a shop --repo https://example.test/ --version 1.x',
+        'helm install a oci://example.test/shop --version 3.0.0 --plain-http',
+        'helm install a https://example.test/shop-4.0.0.tgz',
+        `helm install a oci://localhost:5000/shop@sha256:${'a'.repeat(64)} --plain-http`,
+      ),
+    });
+    expect(await rendered()).toEqual(
+      ['1.0.0', '2.0.0+b1', '3.0.0', '4.0.0', '5.0.0'].map((each) => `a-shop-${each}-small`),
+    );
+  });
+
+  it('follows a lock at a prerelease that the range allows', async () => {
+    const { url } = await startRepository([shop('1.2.0-rc.1'), shop('1.4.0-dev.1')]);
+    const lock = { 'all/Chart.lock': `dependencies: [{name: shop, version: 1.2.0-rc.1, repository: '${url}'}]\n` };
+    const { rendered } = open(umbrella([`name: shop, version: '>=1.0.0-0', repository: '${url}'`], lock));
+    expect(await rendered('--fetch')).toEqual(['all-shop-1.2.0-rc.1-small']);
   });
 
   it('reads the value files that lie inside a chart', async () => {

@@ -1,4 +1,5 @@
-import { delimiter, dirname } from 'node:path';
+import { existsSync } from 'node:fs';
+import { delimiter, dirname, join } from 'node:path';
 import { beforeEach, expect, vi } from 'vitest';
 import { makeDirectory, makeRepository } from '../support/repository.ts';
 import { synclint } from '../support/run.ts';
@@ -19,6 +20,41 @@ export function withEachHelm(tools, body) {
     });
   }
 }
+
+const SETTINGS =
+  `HELM_REGISTRY_CONFIG HELM_REPOSITORY_CONFIG HELM_CONFIG_HOME XDG_CONFIG_HOME DOCKER_CONFIG SSL_CERT_FILE
+  SSL_CERT_DIR NODE_EXTRA_CA_CERTS HTTP_PROXY HTTPS_PROXY NO_PROXY http_proxy https_proxy no_proxy`.split(/\s+/);
+
+/** Runs `body` as a user who has no `helm`, no login and no proxy. `tools` are for the test's own use. */
+export function asNewUser(tools, body) {
+  describeWith(tools, 'without helm on PATH', () => {
+    beforeEach(() => {
+      const directories = process.env.PATH.split(delimiter).filter((each) => !existsSync(join(each, 'helm')));
+      vi.stubEnv('PATH', directories.join(delimiter));
+      vi.stubEnv('HOME', makeDirectory());
+      for (const name of SETTINGS) vi.stubEnv(name, undefined);
+    });
+    body();
+  });
+}
+
+export const reasons = ({ gaps }) => gaps.map(({ reason }) => reason);
+
+/** `FILE:LINE message` for each error. */
+export const errors = ({ findings }) =>
+  findings
+    .filter(({ level }) => level === 'error')
+    .map(({ location, message }) => `${location.file}:${location.line} ${message}`);
+
+/** A repository that installs `shop` from a chart repository or a registry. */
+export const installing = (url, version = '1.0.0') =>
+  open(
+    script(
+      `helm upgrade --install a ${url.startsWith('oci:') ? `${url}/shop` : `shop --repo ${url}`} --version '${version}'`,
+    ),
+  );
+
+export const INSTALLED = ['a-shop-1.0.0-small'];
 
 /** A chart whose one object shows which version was rendered, under which name and with which value. */
 export const shop = (version, files = {}) =>

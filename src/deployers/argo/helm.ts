@@ -60,7 +60,7 @@ function template(build: SourceBuild, chart: ChartSource, values: ValuesLayer[],
     .items()
     .flatMap((item) => item.string() ?? []);
   return renderChart(context, {
-    chart,
+    chart: chart.kind === 'remote' ? { ...chart, versionAt: source.at('targetRevision') } : chart,
     at: chartLine(build),
     release: block.at('releaseName').string() || application.name || undefined,
     namespace:

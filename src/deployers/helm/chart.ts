@@ -4,7 +4,7 @@ import type { Origin } from '../../model/origin.ts';
 import { anything, type Gap } from '../../model/rendered.ts';
 import type { ChartPlace } from '../../model/units/helm.ts';
 import { isUnknown } from '../../model/unknown.ts';
-import type { ChartSource } from '../../render/helm/request.ts';
+import type { ChartSource, RemoteChart } from '../../render/helm/request.ts';
 import { pathsFor } from '../../scripts/shell/directories.ts';
 import type { Repository } from '../../snapshot/repository.ts';
 
@@ -18,12 +18,11 @@ export interface ChartChoice {
   readonly directories: readonly string[];
 }
 
-export interface ChartHints {
+export interface ChartHints extends Pick<RemoteChart, 'plainHttp' | 'versionAt' | 'hasOwnLogin'> {
   readonly directories: readonly string[];
   readonly version: string | undefined;
   /** `--repo`. */
   readonly repository?: string | undefined;
-  readonly plainHttp?: boolean | undefined;
   /** The URLs of the repositories that have a name. */
   readonly aliases: ReadonlyMap<string, string>;
 }
@@ -50,17 +49,23 @@ export function chooseChart(repository: Repository, chart: Field, hints: ChartHi
   return { at, place, source: remote, directories };
 }
 
-function remoteChart(
-  repository: Repository,
-  written: string,
-  hints: ChartHints,
-): Extract<ChartSource, { kind: 'remote' }> | undefined {
+function remoteChart(repository: Repository, written: string, hints: ChartHints): RemoteChart | undefined {
   const slash = written.lastIndexOf('/');
   const prefix = written.slice(0, Math.max(slash, 0));
   const [tagged = '', digest] = written.slice(slash + 1).split('@');
   const [name = '', tag] = tagged.split(/:(.*)/);
   if (!name || isUnknown(name)) return undefined;
-  const chart = { kind: 'remote', name, version: tag ?? hints.version, digest, plainHttp: hints.plainHttp } as const;
+  const { plainHttp, hasOwnLogin } = hints;
+  const versionAt = tag || digest ? undefined : hints.versionAt;
+  const chart = {
+    kind: 'remote',
+    name,
+    version: tag ?? hints.version,
+    versionAt,
+    digest,
+    plainHttp,
+    hasOwnLogin,
+  } as const;
   if (hints.repository) return { ...chart, repository: hints.repository };
   if (written.startsWith('oci://')) return { ...chart, repository: prefix };
   if (/^https?:\/\//.test(written)) return { ...chart, repository: prefix, isArchive: true };

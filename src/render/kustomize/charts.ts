@@ -58,7 +58,8 @@ function sourceOf(loader: Loader, entry: Field, globals: Field): ChartSource {
   const path = chartPath(entry, globals);
   const isVendored = loader.view.repository.kind(resolvePath(loader.directory, path) ?? '..') === 'directory';
   if (isVendored || !repository) return { kind: 'local', path: loader.resolve(name, path) };
-  return { kind: 'remote', repository, name: name.text() ?? '', version: entry.at('version').text() };
+  const versionAt = entry.at('version');
+  return { kind: 'remote', repository, name: name.text() ?? '', version: versionAt.text(), versionAt };
 }
 
 function valuesOf(loader: Loader, entry: Field, chart: ChartSource): ValuesLayer[] {

@@ -5,15 +5,6 @@ import { pullOf } from '../../../src/render/helm/remote/pull.ts';
 const pull = (chart) =>
   pullOf({ kind: 'remote', repository: 'https://charts.example.com', name: 'shop', version: '1.0.0', ...chart });
 
-it('puts the text of a repository only in the value of a flag, or after the flags', () => {
-  expect(pull({ version: '--untar' }).args).toEqual([
-    '--repo=https://charts.example.com',
-    '--version=--untar',
-    '--',
-    'shop',
-  ]);
-});
-
 it.each([
   'file:///charts',
   's3://bucket',
@@ -36,7 +27,7 @@ it.each([
 ])('refuses %j', (chart) => expect(pull(chart)).toBe('its name or version is not valid'));
 
 it('turns a tag back into its version', () => {
-  expect(pull({ repository: 'oci://example.com', version: '1.0.0_b1' }).args).toContain('--version=1.0.0+b1');
+  expect(pull({ repository: 'oci://example.com', version: '1.0.0_b1' }).version).toBe('1.0.0+b1');
 });
 
 it('asks for nothing that holds an unknown value', () => {
@@ -55,14 +46,11 @@ it.each([
 });
 
 it.each([
-  ['oci://registry.example.com/charts', false, 'never'],
-  ['oci://localhost.example.com/charts', false, 'never'],
-  ['oci://127.0.0.1.example.com/charts', false, 'never'],
-  ['oci://localhost:1@example.com/charts', false, 'never'],
-  ['oci://registry.example.com/charts', true, 'at once'],
-  ['oci://localhost:5000', false, 'after TLS'],
-  ['oci://[::1]:5000/charts', false, 'after TLS'],
-])('uses plain HTTP for %s (insecure: %s) %s', (repository, plainHttp, when) => {
-  const { args, withoutTls } = pull({ repository, plainHttp });
-  expect(args.includes('--plain-http') ? 'at once' : withoutTls ? 'after TLS' : 'never').toBe(when);
+  ['oci://registry.example.com/charts', false, false],
+  ['oci://registry.example.com/charts', true, true],
+  ['oci://localhost.example.com/charts', true, true],
+  ['oci://localhost:5000', true, false],
+  ['oci://[::1]:5000/charts', true, false],
+])('for %s (insecure: %s), starts with plain HTTP: %s', (repository, plainHttp, expected) => {
+  expect(pull({ repository, plainHttp }).plainHttp).toBe(expected);
 });

@@ -1,3 +1,4 @@
+import { memoize } from '../../../base/collections.ts';
 import { doubtsWhere } from '../../../model/doubt.ts';
 import type { HelmAction } from '../../../model/units/helm.ts';
 import { isUnknown, showUnknowns } from '../../../model/unknown.ts';
@@ -57,6 +58,11 @@ function repositoryAliases({ commands }: Pipeline): Map<string, string> {
   return aliases;
 }
 
+/** By `helm registry login`, or by a user's name in `helm repo add` or in the install itself. */
+const logsIn = memoize(({ commands }: Pipeline): boolean =>
+  commands.flatMap(helmWords).some(({ text }) => /^(?:login$|--username\b)/.test(text)),
+);
+
 /** The release and the chart, and the unresolved words that are left over: those may hold flags. */
 function operandsOf({ verb, args }: HelmCommand) {
   const named = args.last('name') ?? args.last('name-template') ?? args.on('generate-name');
@@ -85,6 +91,8 @@ function releaseSpecOf(
   const chart = chooseChart(context.repository, (operands.chart ?? verb.becomes('')).field, {
     directories: command.directories,
     version: args.value('version'),
+    versionAt: args.last('version')?.value,
+    hasOwnLogin: logsIn(pipeline),
     repository: args.value('repo'),
     plainHttp: Boolean(args.on('plain-http')),
     aliases,

@@ -101,6 +101,8 @@ export function releaseSpecOf(
   if (settings.key('postRenderer').text()) inputs.postRender(settings.key('postRenderer'), 'the post-renderer');
   const pin = run && (pinOf(run.pipeline) ?? pinNear(repository, run.pipeline.file));
   const version = versionOf('helm', context.versions, pin ?? pinNear(repository, file));
+  const alias = release.at('chart').text()?.split('/')[0];
+  const source = state.list('repositories').find((entry) => entry.at('name').text() === alias);
   const helm4 = atLeast(version, '4');
   return {
     label: showUnknowns(`helmfile release ${name.text()} (${environment ? `${file}, ${environment}` : file})`),
@@ -110,7 +112,9 @@ export function releaseSpecOf(
     chart: chooseChart(repository, release.at('chart'), {
       directories: [state.directory],
       version: release.at('version').text(),
-      plainHttp: state.list('repositories').some((entry) => isPlainHttpFor(entry, release)),
+      versionAt: release.at('version'),
+      plainHttp: source?.at('plainHttp').value === true,
+      hasOwnLogin: source?.at('username').present,
       aliases: new Map(state.list('repositories').map((entry) => [entry.at('name').text() ?? '', urlOf(entry)])),
     }),
     actions: [settings.action('install', helm4), settings.action('upgrade', helm4)],
@@ -132,10 +136,6 @@ export function releaseSpecOf(
     skipSchema: settings.key('skipSchemaValidation').value === true,
   };
 }
-
-const isPlainHttpFor = (repository: Field, release: Field): boolean =>
-  repository.at('plainHttp').value === true &&
-  repository.at('name').text() === release.at('chart').text()?.split('/')[0];
 
 function urlOf(repository: Field): string {
   const url = repository.at('url').text() ?? '';
