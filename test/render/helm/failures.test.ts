@@ -199,6 +199,17 @@ describeHelms('a chart that does not render', (render) => {
     expect(reasons(chart).slice(1)).toEqual([expect.stringContaining('is rendered without its helper port')]);
   });
 
+  it("leaves to --fetch what an open chart lacks of a dependency's defaults, but not of its own values", async () => {
+    const files = {
+      'Chart.yaml': metadata('app', NEEDS),
+      'templates/a.yaml': '{{ .Values.db.auth.user }}',
+      'templates/b.yaml': '{{ required "give a host" .Values.host }}',
+    };
+    const { gaps } = await render(files, { open: true });
+    const downloadOf = (file) => gaps.filter(({ reason }) => reason.startsWith(file)).map(({ download }) => download);
+    expect(['templates/a.yaml', 'templates/b.yaml'].map(downloadOf)).toEqual([['needed'], [undefined]]);
+  });
+
   it('keeps a template that only takes the checksum of one that is left out', async () => {
     const sum = configMap('sum: {{ include (print $.Template.BasePath "/a.yaml") . | sha256sum }}', 'b');
     const chart = await render({ ...demanding, 'templates/b.yaml': sum }, { open: true });

@@ -2,11 +2,13 @@
 
 import { ancestors, childPath, isYamlFile } from '../../../base/path.ts';
 import { nearest } from '../../../base/spelling.ts';
+import { startsWith } from '../../../model/field-path.ts';
 import type { Path } from '../../../model/origin.ts';
-import { unlessFailing } from '../../../model/rendered.ts';
+import { type Gap, unlessFailing } from '../../../model/rendered.ts';
 import { GUESSES } from '../../../tools/guesses.ts';
 import { literalOf } from '../../gotemplate/syntax/operands.ts';
 import { templatesOf } from '../chart/load.ts';
+import { isEnabled, keyOfDependency } from '../chart/members.ts';
 import { holdsUnknown } from '../engine/execute.ts';
 import { apiTestsIn } from '../engine/search.ts';
 import { isBuiltInApi } from '../release/capabilities.ts';
@@ -15,20 +17,40 @@ import type { ChartError } from './error.ts';
 
 export const INSTALL_HELM = 'install Helm 3 or 4 (https://helm.sh/docs/intro/install/) and put it on PATH';
 
+/** How to close a gap. */
+export type Remedy = Pick<Gap, 'remedy' | 'download'>;
+
 /**
  * If the error may come from something that we cannot see, it is a gap, and this says how to close it. `undefined`
  * means that the deployer would fail too.
  */
-export function remedyIfGap(release: Release, error: ChartError, lacksDependency: boolean): string | undefined {
-  const { request } = release;
-  const { kind } = error;
-  if (kind === 'declined') return INSTALL_HELM;
+export function remedyIfGap(release: Release, error: ChartError, lacksDependency: boolean): Remedy | undefined {
+  const { kind, value = [] } = error;
+  if (kind === 'declined') return { remedy: INSTALL_HELM };
   if (kind === 'syntax' || kind === 'undefined-function' || kind === 'limit' || kind === 'other') return undefined;
-  if (request.open && lacksValue(release, error))
-    return 'give the chart its values with --values, or in a ci/*-values.yaml file';
-  if (lacksDependency && (kind !== 'schema' || error.lacks))
-    return 'run with --fetch, or run `helm dependency build` in the chart';
-  if (kind === 'undefined-template')
+  const missing = lacksDependency ? missingIn(release) : [];
+  const owner = missing.find(({ scope }) => startsWith(value, scope));
+  if (!owner && release.request.open && lacksValue(release, error))
+    return { remedy: 'give the chart its values with --values, or in a ci/*-values.yaml file' };
+  if (lacksDependency && (kind !== 'schema' || error.lacks)) {
+    const { download } = (owner ?? missing[0])?.gap ?? {};
+    return { remedy: 'run with --fetch, or run `helm dependency build` in the chart', download };
+  }
+  const remedy = remedyOfWholeChart(release, error);
+  return remedy ? { remedy } : undefined;
+}
+
+/** The dependencies that are switched on and out of view, each with the key under which its defaults would be. */
+const missingIn = ({ members, effective }: Release) =>
+  members.flatMap((member) =>
+    [...member.chart.missing]
+      .filter(([entry]) => isEnabled(entry, member, effective))
+      .map(([entry, gap]) => ({ gap, scope: [...member.scope, keyOfDependency(entry)] })),
+  );
+
+function remedyOfWholeChart(release: Release, error: ChartError): string | undefined {
+  const { request } = release;
+  if (error.kind === 'undefined-template')
     return request.open && isDefinedAbove(release, error)
       ? 'lint it as a dependency of the chart around it'
       : undefined;

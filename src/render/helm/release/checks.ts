@@ -41,13 +41,16 @@ export async function checkRelease(release: Release, lacksDependency: boolean): 
     };
     const remedy = remedyIfGap(release, error, lacksDependency);
     if (!remedy) return { gaps: [], failure: buildFailure(error.cause, error.at), mayRender: false };
-    gaps.push({ reason: `chart ${chart.name} is rendered without its schema: ${cause}`, remedy, at: error.at });
+    gaps.push({ reason: `chart ${chart.name} is rendered without its schema: ${cause}`, ...remedy, at: error.at });
   }
   const version = kubeVersionOf(release);
   const cause = checkKubeVersion(chart, version.number);
   if (!cause) return { gaps, mayRender: true };
   const at = chart.metadata.at('kubeVersion').origin;
   return version.assumed
-    ? { gaps: [notRendered(release, { cause, at }, 'give the version with --kube-version')], mayRender: false }
+    ? {
+        gaps: [notRendered(release, { cause, at }, { remedy: 'give the version with --kube-version' })],
+        mayRender: false,
+      }
     : { gaps: [], failure: buildFailure(cause, at), mayRender: false };
 }

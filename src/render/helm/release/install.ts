@@ -2,7 +2,7 @@ import { getOrMake } from '../../../base/collections.ts';
 import { anything, Failure, type Gap } from '../../../model/rendered.ts';
 import { isPacked } from '../chart/file.ts';
 import type { ChartError } from '../errors/error.ts';
-import { remedyIfGap } from '../errors/gaps.ts';
+import { type Remedy, remedyIfGap } from '../errors/gaps.ts';
 import { onlyDrops, repairFor, restoredBy } from '../errors/repairs.ts';
 import { spellPath } from '../values/merge.ts';
 import type { Release } from './release.ts';
@@ -50,7 +50,12 @@ export async function install(release: Release, renderer: Renderer, lacksDepende
       };
     if (!repair) return { gaps: [notRendered(release, result, remedy)], isDeclined: isDeclined() };
     const { effect, hides, file } = repair;
-    getOrMake(repairs, file ?? effect, () => ({ reason: `${effect}: ${result.cause}`, remedy, at: result.at, hides }));
+    getOrMake(repairs, file ?? effect, () => ({
+      reason: `${effect}: ${result.cause}`,
+      ...remedy,
+      at: result.at,
+      hides,
+    }));
     for (const restored of restoredBy(repair, variant)) repairs.delete(restored);
     variant = { ...variant, ...repair.change };
     resume = onlyDrops(repair) ? result.withoutFile : undefined;
@@ -71,10 +76,10 @@ function failureOf({ effective }: Release, { cause, at, value }: ChartError): Fa
 export const notRendered = (
   { chart }: Release,
   { cause, at }: Pick<ChartError, 'cause' | 'at'>,
-  remedy: string,
+  remedy: Remedy,
 ): Gap => ({
   reason: `chart ${chart.name} does not render: ${cause}`,
-  remedy,
+  ...remedy,
   at,
   hides: anything,
 });
