@@ -1,6 +1,6 @@
 import { getOrMake } from '../base/collections.ts';
 import type { Span } from '../base/span.ts';
-import { type Labelled, type Origin, originId, type Path } from '../model/origin.ts';
+import { type Labelled, type Origin, originId, type Path, rootOf } from '../model/origin.ts';
 import type { Repository } from '../snapshot/repository.ts';
 import { lineAround } from '../yaml/lines.ts';
 import { type LocatedNode, YamlText } from '../yaml/locate.ts';
@@ -65,8 +65,8 @@ export class Locator {
         return this.#search(host, origin.text, origin.occurrence) ?? host;
       }
       case 'key': {
-        const { host } = origin;
-        return host.kind === 'text' && host.key ? this.place(host.key) : this.#keyOf(await this.place(host));
+        const root = rootOf(origin);
+        return root.kind === 'text' && root.key ? this.place(root.key) : this.#keyOf(await this.place(origin.host));
       }
       case 'template': {
         const { at, related } = await origin.render.trace(origin.document, origin.path);

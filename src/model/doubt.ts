@@ -24,7 +24,10 @@ export type UnitDoubt =
    * was made from placeholder parameters or from a chart that lacks some values. The docs call it provisional.
    */
   | 'sources-assumed'
-  /** The same guess may also be the cause of a fault in the Application itself, or of its failed build. */
+  /**
+   * The same guess may also be the cause of a fault in the Application itself, or of its failed build.
+   * For Terraform, the guess is that no caller replaces the defaults of a module.
+   */
   | 'declaration-assumed'
   /** An open chart declares it when given only its defaults, though the chart's `ci/` values show better how it is used. */
   | 'defaults-superseded'

@@ -17,7 +17,7 @@ const KEY = /^[\s-]*(?:["']?([\w./-]+)["']?(?::(?=\s|$)|=(?=[^=\s])))?/;
 const PUBLIC_KEY = /^(?:apiVersion|kind|name|namespace|type)$|\//;
 /** In Terraform, a string after a key that names a credential, or after a `name` that does. */
 const HCL_CREDENTIAL =
-  /((?:pass(?:word|wd|phrase)?|token|(?:api|access|secret|private)[_-]?key|client[_-]?secret)"?\s*(?:,\s*value\s*)?=\s*")((?:[^"\\]|\\.)*)/gi;
+  /((?:pass\w*|token|(?:api|access|secret|private)[_-]?key|client[_-]?secret)"?\s*(?:,\s*value\s*)?=\s*")((?:[^"\\]|\\.)*)/gi;
 
 /**
  * Masks the secrets in a quoted source line by their position, such as under a Secret's `data`. This catches what a

@@ -5,7 +5,7 @@ import { absolute, pathsFor } from '../shell/directories.ts';
 import { type Budget, Stopped } from './budget.ts';
 import { evaluate } from './evaluate.ts';
 import type { Module, Modules } from './modules.ts';
-import { assignmentOf, withoutBlanks } from './root-variables.ts';
+import { assignmentOf, isRunDirectly, withoutBlanks } from './root-variables.ts';
 import type { Scope, Surroundings } from './scope.ts';
 import { copied } from './strings.ts';
 import type { Block, Expression } from './syntax.ts';
@@ -21,6 +21,8 @@ export interface Run {
   /** Every file that was read so far. */
   readonly files: Set<string>;
   readonly sensitive: Field[];
+  /** How often a default was read that a caller outside the repository may replace. */
+  assumptions: number;
 }
 
 /** A `module` block, in one turn of its `count` or `for_each`. */
@@ -37,6 +39,7 @@ export class Instance implements Surroundings {
   readonly #module: Module;
   readonly #call: Call | undefined;
   readonly #values = new Map<string, Field | 'under way'>();
+  readonly #assuming = new Set<string>();
 
   constructor(run: Run, module: Module, call?: Call) {
     this.budget = run.budget;
@@ -52,11 +55,14 @@ export class Instance implements Surroundings {
     const reference = `${kind}.${name}`;
     if (this.#values.get(reference) === 'under way') throw new Stopped(`${reference} refers to itself`, at);
     const known = this.#values.get(reference);
+    if (this.#assuming.has(reference)) this.#run.assumptions++;
     if (known instanceof Field) return known;
+    const { assumptions } = this.#run;
     this.#values.set(reference, 'under way');
     try {
       const value = kind === 'var' ? this.#variable(name, at) : this.#evaluate(this.#module.locals.get(name)?.value);
       if (value) this.#values.set(reference, value);
+      if (this.#run.assumptions > assumptions) this.#assuming.add(reference);
       return value;
     } finally {
       if (this.#values.get(reference) === 'under way') this.#values.delete(reference);
@@ -121,6 +127,7 @@ export class Instance implements Surroundings {
       (given?.value === null && setting('nullable')?.value === false ? undefined : given) ?? setting('default');
     if (!written) return typed(unseen);
     if (setting('sensitive')?.value === true) return typed(this.conceal(written));
+    if (!this.#call && !given && !isRunDirectly(this.#module)) this.#run.assumptions++;
     return typed(this.#call ? written : withoutBlanks(typed(written), `var.${name}`));
   }
 }

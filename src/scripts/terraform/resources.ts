@@ -50,7 +50,7 @@ export function readResources<T>(
 
   function readRoot(directory: string): Root<T> {
     const root: Root<T> = { directory, resources: [], gaps: [] };
-    const run: Run = { modules, directory, budget: new Budget(), files: new Set(), sensitive: [] };
+    const run: Run = { modules, directory, budget: new Budget(), files: new Set(), sensitive: [], assumptions: 0 };
     let instances = 0;
     const eachTurn = (block: Block, scope: Scope, address: string, visit: (address: string, scope: Scope) => void) => {
       try {

@@ -52,7 +52,10 @@ export function releaseSpecOf({ repository }: DeployContext, resource: Resource)
   const [name, namespace] = [written(resource, 'name'), written(resource, 'namespace')];
   const chart = chartOf(repository, resource);
   const inputs = new Inputs(repository, [run.directory]);
+  const { assumptions } = run;
   addValues(inputs, resource);
+  // Its callers may give other values, and a chart may demand that they do.
+  const restsOnDefaults = run.assumptions > assumptions;
   for (const [what, field] of Object.entries({ 'release name': name, namespace })) {
     if (field.unknown) inputs.unresolved(field, `the ${what} ${field.text()} is not resolved`);
   }
@@ -72,7 +75,10 @@ export function releaseSpecOf({ repository }: DeployContext, resource: Resource)
     version: EMBEDDED_HELM,
     inputs,
     invocation: { tool: 'terraform', flags: [], jobAwaitedLater: false, sensitive: run.sensitive },
-    doubts: doubtsWhere({ 'flags-unseen': Object.keys(DEFAULTS).some(isUnseen) }),
+    doubts: doubtsWhere({
+      'flags-unseen': Object.keys(DEFAULTS).some(isUnseen),
+      'declaration-assumed': restsOnDefaults,
+    }),
     skipCrds: switchOf(resource, 'skip_crds').value,
     skipSchema: false,
   };

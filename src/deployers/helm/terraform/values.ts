@@ -6,7 +6,7 @@ import { listOf, mappingOf } from '../../../model/write.ts';
 import { parseAssignments } from '../../../render/helm/values/set-flag.ts';
 import { absolute } from '../../../scripts/shell/directories.ts';
 import { argumentOf, type Resource } from '../../../scripts/terraform/resources.ts';
-import { decoded, makingOf } from '../../../scripts/terraform/strings.ts';
+import { decoded, keyed, makingOf } from '../../../scripts/terraform/strings.ts';
 import { causeIn, isOpen, isSpread, mapMembers } from '../../../scripts/terraform/values.ts';
 import type { Inputs } from '../inputs.ts';
 
@@ -81,7 +81,9 @@ function addEntry(inputs: Inputs, argument: (typeof SETS)[number], entry: Field,
     return;
   }
   const cause = causeIn(value, type);
-  if (cause) inputs.unresolved(name, `${cause} is not resolved, and \`${argument}\` gives it to ${name.text()}`);
+  // A secret is no gap to close.
+  if (cause && !isSensitive)
+    inputs.unresolved(name, `${cause} is not resolved, and \`${argument}\` gives it to ${name.text()}`);
   if (type.value === 'literal') {
     addLiteral(inputs, name, value, scope.module.budget);
     return;
@@ -89,7 +91,7 @@ function addEntry(inputs: Inputs, argument: (typeof SETS)[number], entry: Field,
   const items = value.items().flatMap((item) => item.text() ?? []);
   const text = argument === 'set_list' ? `{${value.unknown ? value.text() : items.join()}}` : (value.text() ?? '');
   const kind = type.value === 'string' ? 'set-string' : 'set';
-  const assignment = name.withValue(`${name.text()}=${type.unknown ? type.text() : text}`);
+  const assignment = keyed(value, name.origin).withValue(`${name.text()}=${type.unknown ? type.text() : text}`);
   const parsed = attempt(() => parseAssignments(kind, assignment));
   if (!(parsed instanceof Failure)) inputs.layers.push({ kind, assignment });
   else if (cause) inputs.valuesUnseen = true;
