@@ -26,6 +26,7 @@ const everyDeployer = (url, name, version) => ({
   'argo.yaml': application('argo', `repoURL: '${url}', chart: ${name},\n    targetRevision: ${version}`),
   'command.sh': `helm upgrade --install a ${name} --repo ${url} \\\n  --version ${version}\n`,
   'helmfile.yaml': `repositories: [{name: acme, url: '${url}'}]\nreleases:\n- name: a\n  chart: acme/${name}\n  version: ${version}\n`,
+  'main.tf': `resource "helm_release" "a" {\n  name = "a"\n  repository = "${url}"\n  chart = "${name}"\n  version = "${version}"\n}\n`,
   'overlay.yaml': application('overlay', `repoURL: '${ORIGIN}', path: app`),
   'app/kustomization.yaml': `helmCharts:\n- repo: ${url}\n  name: ${name}\n  version: ${version}\n`,
   ...umbrella([`repository: '${url}', name: ${name},\n    version: ${version}`]),
@@ -37,6 +38,7 @@ const NAME_LINES = {
   'command.sh': 1,
   'flux.yaml': 6,
   'helmfile.yaml': 4,
+  'main.tf': 4,
 };
 
 async function expectGap(repository, cause) {

@@ -113,6 +113,8 @@ function chartOf(repository: Repository, resource: Resource): ChartChoice {
   const choice = chooseChart(repository, chart.withValue(isPrefix ? `${address.replace(/\/$/, '')}/${name}` : name), {
     directories: [resource.run.directory],
     version: version || undefined,
+    versionAt: written(resource, 'version'),
+    hasOwnLogin: resource.block.attributes.has('repository_username'),
     repository: isIndex ? address : undefined,
     aliases: new Map(),
   });
