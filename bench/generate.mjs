@@ -5,11 +5,16 @@ import { dirname, join } from 'node:path';
 
 const ORIGIN = 'https://github.com/acme/fleet';
 
-export function writeRepository(directory, files) {
+export function writeFiles(directory, files) {
   for (const [name, text] of files) {
     mkdirSync(dirname(join(directory, name)), { recursive: true });
     writeFileSync(join(directory, name), text);
   }
+  return directory;
+}
+
+export function writeRepository(directory, files) {
+  writeFiles(directory, files);
   const git = (...args) =>
     execFileSync('git', ['-c', 'user.name=bench', '-c', 'user.email=bench@example.com', ...args], { cwd: directory });
   git('init', '-q');

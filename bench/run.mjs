@@ -1,5 +1,5 @@
 // Measures synclint beside its peers, on generated repositories and on any directories given.
-// Usage: npm run bench -- [--runs N] [--only-given | --only-edits] [--against CLI] [DIR...]
+// Usage: npm run bench -- [--runs N] [--only-given | --only-edits | --only-releases] [--against CLI] [DIR...]
 import { execFileSync } from 'node:child_process';
 import { appendFileSync, mkdtempSync, rmSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
@@ -9,6 +9,7 @@ import { toolPath } from '../scripts/lib/tools.mjs';
 import { argoApps, charts, chartWithCiFiles, fluxApps, writeRepository } from './generate.mjs';
 import { lintBy, node, sideBySide, synclint, versionCommand } from './measure.mjs';
 import { peersOf } from './peers.mjs';
+import { downloadedReleases } from './releases.mjs';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -16,6 +17,7 @@ const { values, positionals } = parseArgs({
     runs: { type: 'string', default: '3' },
     'only-given': { type: 'boolean' },
     'only-edits': { type: 'boolean' },
+    'only-releases': { type: 'boolean' },
     against: { type: 'string' },
   },
 });
@@ -40,13 +42,14 @@ try {
   row('work', 'synclint', 'peer', 'ratio');
   row(...Array(4).fill('---'));
   if (values['only-edits']) measureEdits();
-  else if (!values['only-given']) measureGenerated();
+  else if (values['only-releases']) await measureReleases();
+  else if (!values['only-given']) await measureGenerated();
   for (const directory of positionals.map(given)) measure(basename(directory), directory);
 } finally {
   rmSync(scratch, { recursive: true, force: true });
 }
 
-function measureGenerated() {
+async function measureGenerated() {
   const start = sideBySide(
     { ours: versionCommand(), peer: other ? versionCommand(other) : node('-e', '0') },
     { cwd: scratch, runs: runs * 10 },
@@ -62,6 +65,14 @@ function measureGenerated() {
   if (!other) measureWorkspace();
   measure('40 generated charts', writeRepository(join(scratch, 'charts'), charts(40)));
   measure('a generated chart with 75 `ci/` files', writeRepository(join(scratch, 'ci'), chartWithCiFiles(75)));
+  await measureReleases();
+}
+
+async function measureReleases() {
+  const { cwd, loop } = await downloadedReleases(join(scratch, 'releases'), 200, env);
+  const costs = sideBySide({ ours: LINT, peer: other ? lintBy(other, '--no-cache') : loop }, { cwd, runs, env });
+  const peer = other ? `the other build: ${cost(costs.peer)}` : `200 × \`helm template\`: ${seconds(costs.peer.cpu)}`;
+  row('200 releases of one downloaded chart', cost(costs.ours), peer, times(costs.ours.cpu / costs.peer.cpu));
 }
 
 function measureWorkspace() {

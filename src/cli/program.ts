@@ -82,7 +82,7 @@ function addOptions(program: Command): void {
     .option('-f, --values <file>', 'values for charts that are open input; repeatable', repeatable)
     .option('--set <key=value>', 'a value for charts that are open input; repeatable', repeatable)
     .option('--source <url=path>', 'another repository is checked out at path; repeatable', repeatable)
-    .option('--schemas <directory>', "more CRDs, or schemas in kubeconform's layout; repeatable", repeatable)
+    .option('--schemas <location>', 'more CRDs, or a kubeconform directory or URL; repeatable', repeatable)
     .option('--fetch', 'allow downloads of remote charts, bases, repositories and schemas')
     .option('--fetch-hosts <hosts>', 'contact only these, as in ghcr.io,*.example.com; repeatable', hosts)
     .addOption(new Option('--renderer <name>', 'what renders charts (default: builtin)').choices(['builtin', 'helm']))

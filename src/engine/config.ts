@@ -23,7 +23,10 @@ export interface Config {
   readonly sources: Readonly<Record<string, string>>;
   readonly variables: Readonly<Record<string, Readonly<Record<string, string>>>>;
   readonly charts: readonly ChartVariant[];
-  readonly schemas: readonly string[];
+  readonly schemas: readonly (
+    | { readonly url: string }
+    | { readonly path: string; readonly template?: string | undefined }
+  )[];
   readonly customRules: readonly string[];
   /** Throws at the line of a rule that does not exist. Custom rules are known only after the rest is read. */
   checkRules(known: readonly string[]): void;

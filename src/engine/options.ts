@@ -16,7 +16,7 @@ export interface LintOptions {
   readonly set?: readonly string[] | undefined;
   /** Other repositories by URL, each with the directory where it is checked out. */
   readonly sources?: Readonly<Record<string, string>> | undefined;
-  /** Directories of CRDs, or of JSON schemas in kubeconform's layout. */
+  /** Directories of CRDs, or what kubeconform's `-schema-location` takes: a directory, a URL or a template. */
   readonly schemas?: readonly string[] | undefined;
   readonly versions?: GivenVersions | undefined;
   readonly base?: string | undefined;

@@ -11,7 +11,6 @@ import { searchFiles } from '../host/search.ts';
 import { type FileTree, memoryTree } from '../host/tree.ts';
 import { commonDirectory, findTarget, onUserFile, readUserFile, repositoryRootOf } from '../host/user-files.ts';
 import { Field } from '../model/field.ts';
-import type { FindGivenSchema } from '../model/given-schemas.ts';
 import { startOf } from '../model/origin.ts';
 import type { Gap } from '../model/rendered.ts';
 import type { GivenVersions } from '../model/version.ts';
@@ -20,10 +19,11 @@ import type { Checkout } from '../snapshot/files.ts';
 import type { WorldRequest } from '../world/index.ts';
 import { STANDARD_INPUT } from '../world/open/manifests.ts';
 import { CONFIG_FILES, type Config, noConfig } from './config.ts';
-import type { SchemaDirectory } from './given-schemas.ts';
 import { pathMatcher } from './globs.ts';
 import { type Mount, Mounts } from './mounts.ts';
 import type { LintOptions } from './options.ts';
+import type { GivenSchemas } from './schemas/given.ts';
+import { isSchemaUrl, type SchemaLocation, splitTemplate } from './schemas/location.ts';
 
 export const SET_OPTION = '--set';
 
@@ -42,8 +42,8 @@ export interface Project {
   readonly worldRequest: WorldRequest;
   readonly versions: GivenVersions;
   /** Those of the command line come before those of the configuration. */
-  readonly schemas: readonly SchemaDirectory[];
-  readonly findGivenSchema: FindGivenSchema | undefined;
+  readonly schemas: readonly SchemaLocation[];
+  readonly givenSchemas: GivenSchemas | undefined;
   /** The command line's PATH arguments leave out part of the repository. */
   readonly isNarrowed: boolean;
   /** Whether a PATH holds this file. */
@@ -97,12 +97,16 @@ export async function openProject(
   const isWanted = (file: string) => (hasStdin && file === STANDARD_INPUT) || paths.some((path) => isUnder(file, path));
   const isAimedAt = (directory: string) => paths.some((path) => isUnder(path, directory));
   const schemas = [
-    ...(options.schemas ?? []).map((name) => ({
-      path: findTarget(cwd, name).path,
-      name: name.replace(/(?<=.)\/+$/, ''),
-    })),
-    ...config.schemas.map((path) => ({ path: join(root, path), name: childPath(prefix, path) })),
+    ...(options.schemas ?? []).map((entry) => {
+      if (isSchemaUrl(entry)) return { url: entry };
+      const { directory, template } = splitTemplate(entry);
+      return { path: findTarget(cwd, directory).path, name: directory.replace(/(?<=.)\/+$/, ''), template };
+    }),
+    ...config.schemas.map((entry) =>
+      'url' in entry ? entry : { ...entry, path: join(root, entry.path), name: childPath(prefix, entry.path) },
+    ),
   ];
+  const versions = { ...config.versions, ...withoutUndefined(options.versions) };
 
   return {
     cwd,
@@ -121,9 +125,11 @@ export async function openProject(
       assignments: outside.assignments,
       charts: config.charts,
     },
-    versions: { ...config.versions, ...withoutUndefined(options.versions) },
+    versions,
     schemas,
-    findGivenSchema: schemas.length ? (await import('./given-schemas.ts')).openGivenSchemas(schemas) : undefined,
+    givenSchemas: schemas.length
+      ? new (await import('./schemas/given.ts')).GivenSchemas(schemas, versions.kube)
+      : undefined,
     isNarrowed: !paths.includes('.'),
     isWanted,
     isExcluded,

@@ -7,6 +7,7 @@ import { Field, isMapping } from '../model/field.ts';
 import { startOf } from '../model/origin.ts';
 import { withEntries } from '../model/write.ts';
 import type { Config } from './config.ts';
+import { isSchemaUrl, splitTemplate } from './schemas/location.ts';
 import { SettingsFile } from './settings-file.ts';
 
 export interface ConfigFile {
@@ -44,6 +45,12 @@ function resolveConfig(settings: SettingsFile, document: Field, tree: FileTree, 
     }
     return pathOf(field);
   };
+  const schemasAt = (field: Field): Config['schemas'][number] => {
+    const entry = field.string() ?? '';
+    if (isSchemaUrl(entry)) return { url: entry };
+    const { directory: fixed, template } = splitTemplate(entry);
+    return { path: existing(new Field(fixed, field.origin)), template };
+  };
   const mapValues = <T>(field: Field, read: (value: Field) => T) =>
     Object.fromEntries(field.entries().map(([key, value]) => [key, read(value)]));
   const deployerIn = (field: Field) => field.at('deployer').value as ToolName | undefined;
@@ -70,7 +77,7 @@ function resolveConfig(settings: SettingsFile, document: Field, tree: FileTree, 
         values: chart.at('values').items().map(existing),
         deployer: deployerIn(chart),
       })),
-    schemas: document.at('schemas').items().map(existing),
+    schemas: document.at('schemas').items().map(schemasAt),
     customRules: document.at('customRules').items().map(pathOf),
     checkRules(known) {
       const ignored = ignores.map((entry) => [entry.at('rule').string() ?? '', entry.at('rule')] as const);

@@ -9,4 +9,6 @@ export interface GivenSchema {
   readonly isJsonSchema: boolean;
 }
 
-export type FindGivenSchema = (kind: GroupKind & { readonly version: string }) => GivenSchema | undefined;
+export type VersionedKind = GroupKind & { readonly version: string };
+
+export type FindGivenSchema = (kind: VersionedKind) => GivenSchema | undefined;

@@ -95,7 +95,7 @@ export class WorkTree {
     const isSetting =
       SETTINGS_FILES.includes(basename(path)) ||
       onDisk === configFile ||
-      schemas.some((directory) => pathWithin(directory.path, onDisk) !== undefined);
+      schemas.some((location) => 'path' in location && pathWithin(location.path, onDisk) !== undefined);
     return !isSetting && allFiles.includes(path) && checkout.tree.realPath(path) === path && isRegularFile(onDisk);
   }
 }

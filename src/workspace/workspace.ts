@@ -1,12 +1,13 @@
 import { getOrStart } from '../base/collections.ts';
 import type { Pause } from '../base/pause.ts';
+import { isWantedUnit } from '../engine/gaps.ts';
 import { lintSession } from '../engine/lint.ts';
 import type { LintOptions } from '../engine/options.ts';
 import { openProject } from '../engine/project.ts';
 import type { Revision } from '../engine/session.ts';
 import type { Result } from '../model/result.ts';
 import type { Rule } from '../model/rule.ts';
-import type { World } from '../model/world.ts';
+import type { Unit, World } from '../model/world.ts';
 import { buildWorld } from '../world/index.ts';
 import type { WorkspaceDownloads } from './downloads.ts';
 import { type Equipment, equip, type Services } from './equipment.ts';
@@ -89,7 +90,7 @@ export class Workspace {
   /** With a `base`, the change from it is judged too. */
   lint(snapshot: Snapshot, { base, signal }: Cancellable & { base?: Snapshot | undefined } = {}): Promise<Result> {
     return this.#jobs.run(signal, async (pause) => {
-      const revisionOf = (each: Snapshot) => this.#build(each, pause);
+      const revisionOf = async (each: Snapshot) => this.#withSchemas(each, await this.#build(each, pause));
       const result = await lintSession(this.#rules, {
         project: snapshot.project,
         options: this.#options,
@@ -109,11 +110,20 @@ export class Workspace {
     this.#services.scratch.remove();
   }
 
+  /** Only rules need schemas, so the other commands download none. */
+  async #withSchemas({ project, cache }: Snapshot, revision: Revision): Promise<Revision> {
+    if (!project.givenSchemas) return revision;
+    const context = { ...this.#services, memory: cache.memory };
+    const scope = { isWanted: project.isWanted, isWantedUnit: (unit: Unit) => isWantedUnit(project, unit) };
+    return { ...revision, world: await project.givenSchemas.loadFor(context, revision.world, scope) };
+  }
+
   /** What a build finds missing is downloaded, and may name more, so it runs again until nothing new has come. */
   #build(snapshot: Snapshot, pause: Pause): Promise<Revision> {
     return getOrStart(this.#revisions, snapshot, async () => {
       const { project, cache } = snapshot;
-      const { versions, findGivenSchema, overlaps, isAimedAt, config } = project;
+      const { versions, givenSchemas, overlaps, isAimedAt, config } = project;
+      const findGivenSchema = givenSchemas?.find;
       const settings = { versions, findGivenSchema, overlaps, isAimedAt, variables: config.variables };
       for (let current = snapshot.withDownloads(), round = 1; ; round++) {
         const { repository } = current;

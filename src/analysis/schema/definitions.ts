@@ -51,6 +51,9 @@ function findDefinitions(applied: Applied): Definition[] {
   return bundled.length ? bundled : fromCrds(crdsByKind(cluster.world).get(kindId(object)) ?? [], object, 'foreign');
 }
 
+/** Whether its kind is neither bundled, nor defined by a CRD that is applied where it is. */
+export const lacksOwnSchema = (applied: Applied): boolean => !bundledKindOf(applied.object) && !crdsFor(applied).length;
+
 const byKind = (crds: readonly KubeObject[]) => groupBy(crds, (crd) => kindId(kindDefinedBy(crd)));
 const crdsByKind = memoize((world: World) => byKind(world.clusters.flatMap(crdsIn)));
 const crdsOfCluster = memoize((cluster: Cluster) => byKind(crdsIn(cluster)));

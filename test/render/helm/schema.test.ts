@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
 import { resolveValues } from '../../../src/render/helm/values/resolve.ts';
 import { checkSchemas } from '../../../src/render/helm/values/schema.ts';
+import { renderContext } from '../../support/render-context.ts';
 import { chartOf, describeMajors, placeOf, runHelm, valuesFile } from './steps.ts';
 import { metadata } from './support.ts';
 
@@ -11,7 +12,7 @@ const filesOf = (schema) => ({
 
 async function check(files, values, helm = 4) {
   const { enabled, effective } = resolveValues(await chartOf(files), valuesFile(values), helm);
-  return checkSchemas(enabled, effective, helm);
+  return checkSchemas(renderContext(), enabled, effective, helm);
 }
 
 const draft = (number) => ({ $schema: `http://json-schema.org/draft-0${number}/schema#` });

@@ -37,7 +37,7 @@ export async function explore({ context, request, chart, helm }: Release, direct
     stoppedAt = tools.trials.isSpent ? template.file.at() : tools.trials.stoppedAt;
     if (tools.trials.isSpent) break;
   }
-  const faults = confirmed(tools, verdicts.cases, search.needs, await loadSchemas(base.members, helm));
+  const faults = confirmed(tools, verdicts.cases, search.needs, await loadSchemas(context, base.members, helm));
   return { faults, stoppedAt };
 }
 

@@ -17,7 +17,7 @@ export interface Checked {
 }
 
 export async function checkRelease(release: Release, lacksDependency: boolean): Promise<Checked> {
-  const { chart, request, name, enabled, effective, helm } = release;
+  const { context, chart, request, name, enabled, effective, helm } = release;
   // Follows Helm's `ValidateReleaseName`.
   if (name.length > MAX_RELEASE_NAME || !isDnsSubdomain(name)) {
     const cause = `Helm refuses the release name ${name}: it takes at most ${MAX_RELEASE_NAME} lower-case letters, digits, dashes and dots`;
@@ -25,12 +25,8 @@ export async function checkRelease(release: Release, lacksDependency: boolean): 
   }
   const { complaint, unchecked } = request.skipSchema
     ? { unchecked: [] }
-    : await checkSchemas(enabled, effective, helm);
-  const gaps: Gap[] = unchecked.map((file) => ({
-    reason: 'the values are not checked against a schema that refers to other files, or that only Helm can read',
-    remedy: 'bundle what it refers to into values.schema.json',
-    at: file.at(),
-  }));
+    : await checkSchemas(context, enabled, effective, helm);
+  const gaps: Gap[] = [...unchecked];
   if (complaint) {
     const { cause, at, wantsValue } = complaint;
     const error: ChartError = {

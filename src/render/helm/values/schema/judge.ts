@@ -1,13 +1,16 @@
 /** Runs Ajv. This module is loaded only for a chart that has a schema. */
-import { Ajv2020, type Options, type ValidateFunction } from 'ajv/dist/2020.js';
-import { BoundedMap, cachePer, getOrMake } from '../../../../base/collections.ts';
+import { Ajv2020, type Options } from 'ajv/dist/2020.js';
+import { memoize } from '../../../../base/collections.ts';
+import { digest } from '../../../../host/cache.ts';
 import { withinTime } from '../../../../host/time-limit.ts';
 import { Declined, LimitError } from '../../../gotemplate/errors.ts';
+import type { Downloader } from '../../../remote-schema.ts';
 import type { ChartFile } from '../../chart/file.ts';
 import type { HelmMajor } from '../../request.ts';
 import { type Breach, breachesIn } from './breaches.ts';
 import { FORMATS, re2 } from './formats.ts';
-import { SchemaFault, STEP, translate } from './translate.ts';
+import { addReferred, type Unfetched, unusable } from './references.ts';
+import { FilesNeeded, SchemaFault, STEP, translate } from './translate.ts';
 
 const MAX_MILLISECONDS = 4000;
 /** References can double the work at each level, and each step may keep an error in memory. */
@@ -32,35 +35,47 @@ const OPTIONS: Options = {
 };
 
 /** `undefined` if the schema cannot be judged as Helm would. */
-type Verdict = Breach[] | SchemaFault | undefined;
-type Judge = (values: unknown) => Verdict;
+type Verdict = Breach[] | SchemaFault | Unfetched | undefined;
+export type Judge = (values: unknown) => Verdict;
 
-const byFile = cachePer<Buffer, HelmMajor, Judge>();
-/** Many charts vendor the same library. */
-const byContent = new BoundedMap<string, Judge>(500);
+/** Each release of a packed chart has a file of its own, with the same bytes. */
+const digestOf = memoize((bytes: Buffer) => digest([bytes]));
 
-export const judge = (file: ChartFile, values: unknown, helm: HelmMajor): Verdict =>
-  byFile(file.bytes, helm, () => {
-    const text = file.content.toString();
-    return getOrMake(byContent, helm + text, () => compile(text, helm));
-  })(values);
+/** Equal schemas are compiled once: many charts vendor the same library. */
+export const judgeOf = (context: Downloader, file: ChartFile, helm: HelmMajor): Promise<Judge> =>
+  context.memory.get(`values schema ${helm} ${digestOf(file.bytes)}`, () =>
+    load(context, file.content.toString(), helm),
+  );
 
-function compile(text: string, helm: HelmMajor): Judge {
+/** Each round downloads the files that those of the last one refer to. */
+async function load(context: Downloader, text: string, helm: HelmMajor): Promise<Judge> {
+  const files = new Map<string, unknown>();
+  for (;;) {
+    const schema = guarded(() => translate(parse(text), helm, files));
+    if (schema instanceof SchemaFault) return () => (schema.url ? unusable(schema.url, schema.message) : schema);
+    if (!(schema instanceof FilesNeeded)) return schema ? compile(schema) : () => undefined;
+    const unfetched = await addReferred(context, schema.urls, files);
+    if (unfetched) return () => unfetched;
+  }
+}
+
+function compile(schema: object): Judge {
   let references = 0;
   const step = () => {
     if (++references > MAX_REFERENCES) throw new LimitError();
     return true;
   };
   const ajv = new Ajv2020(OPTIONS).addKeyword({ keyword: STEP, schema: false, errors: false, validate: step });
-  let validate: ValidateFunction | SchemaFault | undefined = guarded(() => ajv.compile(translate(parse(text), helm)));
+  let validate = guarded(() => ajv.compile(schema));
   return (values) => {
     const run = validate;
-    if (typeof run !== 'function') return run;
+    if (typeof run !== 'function') return undefined;
     references = 0;
     const verdict = guarded(() => (run(values) ? [] : breachesIn(run.errors ?? [])));
+    if (Array.isArray(verdict)) return verdict;
     // A schema that has met a limit once is not given the time again.
-    if (!verdict) validate = undefined;
-    return verdict;
+    validate = undefined;
+    return undefined;
   };
 }
 
@@ -73,11 +88,11 @@ function parse(text: string): unknown {
 }
 
 /** Besides our own errors, a schema may overflow the stack or hold a malformed URL. */
-function guarded<T>(work: () => T): T | SchemaFault | undefined {
+function guarded<T>(work: () => T): T | SchemaFault | FilesNeeded | undefined {
   try {
     return withinTime(MAX_MILLISECONDS, work);
   } catch (error) {
-    if (error instanceof SchemaFault) return error;
+    if (error instanceof SchemaFault || error instanceof FilesNeeded) return error;
     const isOurs = error instanceof Declined || error instanceof LimitError;
     const isBadUrl = error instanceof URIError || (error as NodeJS.ErrnoException).code === 'ERR_INVALID_URL';
     if (isOurs || isBadUrl || error instanceof RangeError) return undefined;

@@ -14,10 +14,23 @@ import { type Draft, draftAt, KEYWORDS, type Keyword } from './keywords.ts';
 /** Helm cannot compile the schema, whatever the values are. */
 export class SchemaFault extends Error {
   readonly path: Path;
+  /** The downloaded file that is at fault, if it is not the chart's own. */
+  readonly url: string | undefined;
 
-  constructor(cause: string, path: Path = []) {
-    super(`Helm cannot use the chart's schema${path.length ? ` at ${dotted(path)}` : ''}: ${cause}`);
+  constructor(cause: string, path: Path = [], url?: string) {
+    super(`Helm cannot use${url ? '' : " the chart's schema"}${path.length ? ` at ${dotted(path)}` : ''}: ${cause}`);
     this.path = path;
+    this.url = url;
+  }
+}
+
+/** The schema refers to these files, so it must be translated again with them. */
+export class FilesNeeded extends Error {
+  readonly urls: readonly string[];
+
+  constructor(urls: Iterable<string>) {
+    super('the schema refers to other files');
+    this.urls = [...urls];
   }
 }
 
@@ -27,6 +40,8 @@ interface Node {
   readonly path: Path;
   readonly draft: Draft;
   readonly base: string;
+  /** Of the downloaded file that it is in. */
+  readonly url?: string | undefined;
 }
 
 type Schema = Record<string, unknown>;
@@ -34,41 +49,60 @@ type Schema = Record<string, unknown>;
 /** A keyword of our own beside each reference, through which the work is counted. */
 export const STEP = 'step';
 
-/** Throws a `SchemaFault`, or `Declined`. */
-export const translate = (schema: unknown, helm: HelmMajor): Schema => new Translator(helm).translate(schema);
+/** `files` are those that were downloaded, by URL. Throws a `SchemaFault`, `FilesNeeded` or `Declined`. */
+export const translate = (schema: unknown, helm: HelmMajor, files: ReadonlyMap<string, unknown>): Schema =>
+  new Translator(helm, files).translate(schema);
 
 class Translator {
   readonly #helm: HelmMajor;
+  readonly #files: ReadonlyMap<string, unknown>;
+  readonly #needed = new Set<string>();
   readonly #nodes = new Map<unknown, Node>();
-  /** Resources and anchors, by URL. */
-  readonly #named = new Map<string, Node>();
+  /** The resources and anchors of each file, by URL. Two files may claim the same `$id`. */
+  readonly #named = new Map<Node['url'], Map<string, Node>>();
   /** What references lead to, each with its number. */
   readonly #targets = new Map<Node, number>();
 
-  constructor(helm: HelmMajor) {
+  constructor(helm: HelmMajor, files: ReadonlyMap<string, unknown>) {
     this.#helm = helm;
+    this.#files = files;
   }
 
   translate(schema: unknown): Schema {
-    const root = this.#inspect({ schema, path: [], draft: 2020, base: 'file:///values.schema.json' });
-    this.#named.set('file:///values.schema.json', root);
-    const $ref = this.#pointerTo(root);
+    const $ref = this.#pointerTo(this.#open(schema, 'file:///values.schema.json'));
     const $defs: Schema = {};
     for (const [node, number] of this.#targets) $defs[number] = this.#rewrite(node.schema);
+    if (this.#needed.size) throw new FilesNeeded(this.#needed);
     return { $ref, $defs };
+  }
+
+  /** A file that names no draft is of the latest, whatever refers to it. */
+  #open(schema: unknown, base: string, url?: string): Node {
+    const root = this.#inspect({ schema, path: [], draft: 2020, base, url });
+    this.#namesIn(root).set(base, root);
+    return root;
+  }
+
+  #namesIn({ url }: Pick<Node, 'url'>): Map<string, Node> {
+    return getOrMake(this.#named, url, () => new Map());
+  }
+
+  #downloaded(url: string): Node | undefined {
+    const file = this.#files.get(url);
+    return file ? (this.#namesIn({ url }).get(url) ?? this.#open(file, url, url)) : undefined;
   }
 
   /** Checks a subschema and all below it, as the metaschema would, and notes their names. */
   #inspect(outer: Node): Node {
-    const { schema, path } = outer;
+    const { schema, path, url } = outer;
     if (typeof schema === 'boolean' && outer.draft > 4) return outer;
-    if (!isMapping(schema)) throw new SchemaFault('this is not a schema', path);
+    if (!isMapping(schema)) throw new SchemaFault('this is not a schema', path, url);
     const node = this.#identify(outer, schema);
     this.#nodes.set(schema, node);
     for (const [name, value] of Object.entries(schema)) {
       const keyword = KEYWORDS[node.draft].get(name);
       if (keyword && !keyword.accepts(value))
-        throw new SchemaFault(`JSON Schema does not allow this ${name}`, [...path, name]);
+        throw new SchemaFault(`JSON Schema does not allow this ${name}`, [...path, name], url);
       if (keyword)
         mapSubschemas(name, keyword, value, (child, keys) =>
           this.#inspect({ ...node, schema: child, path: [...path, name, ...keys] }),
@@ -88,8 +122,8 @@ class Translator {
     const [id, fragment] = idIn(draft);
     const node = { ...outer, draft, base: id ? resolve(id, outer.base) : outer.base };
     const anchor = draft < 2019 ? fragment : schema.$anchor;
-    if (id) this.#named.set(node.base, node);
-    if (anchor) this.#named.set(`${node.base}#${anchor}`, node);
+    if (id) this.#namesIn(node).set(node.base, node);
+    if (anchor) this.#namesIn(node).set(`${node.base}#${anchor}`, node);
     return node;
   }
 
@@ -107,23 +141,29 @@ class Translator {
       if (keyword && !keyword.isNote) kept[name] = mapSubschemas(name, keyword, value, (child) => this.#rewrite(child));
     }
     if ('$dynamicRef' in kept || '$recursiveRef' in kept) throw new Declined('a dynamic reference');
-    checkPatterns(kept, node.path);
+    checkPatterns(kept, node);
     return { ...modernise(kept), ...reference };
   }
 
   #follow(reference: string, from: Node): Node {
     const [address, fragment = ''] = reference.split('#');
     const url = address ? resolve(address, from.base) : from.base;
-    const resource = this.#named.get(url);
+    const resource = this.#namesIn(from).get(url) ?? this.#downloaded(url);
+    // Helm has the metaschemas built in.
+    if (!resource && /^https?:/.test(url) && !draftAt(url)) {
+      this.#needed.add(url);
+      return { ...from, schema: true };
+    }
     if (!resource && this.#helm === 4 && url.startsWith('urn:') && !fragment) return { ...from, schema: true };
     if (!resource) throw new Declined('a reference to another file');
     const pointer = decodeURIComponent(fragment);
     const isAnchor = /^[^/]/.test(pointer);
     const schema = isAnchor
-      ? this.#named.get(`${url}#${pointer}`)?.schema
+      ? this.#namesIn(resource).get(`${resource.base}#${pointer}`)?.schema
       : fieldAtPointer(new Field(resource.schema, startOf('')), pointer).value;
     if (schema === undefined && isAnchor) throw new Declined('an anchor that may be dynamic');
-    if (schema === undefined) throw new SchemaFault('this reference leads nowhere', [...from.path, '$ref']);
+    if (schema === undefined)
+      throw new SchemaFault('this reference leads nowhere', [...from.path, '$ref'], from.url ?? resource.url);
     return (
       this.#nodes.get(schema) ??
       this.#inspect({ ...resource, schema, path: [...resource.path, ...keysInPointer(pointer)] })
@@ -153,11 +193,11 @@ function mapSubschemas(
   );
 }
 
-function checkPatterns({ pattern, patternProperties }: Schema, path: Path): void {
+function checkPatterns({ pattern, patternProperties }: Schema, { path, url }: Node): void {
   const cause = 'Go cannot compile this regular expression';
-  if (typeof pattern === 'string' && !isPattern(pattern)) throw new SchemaFault(cause, [...path, 'pattern']);
+  if (typeof pattern === 'string' && !isPattern(pattern)) throw new SchemaFault(cause, [...path, 'pattern'], url);
   const key = Object.keys(patternProperties ?? {}).find((each) => !isPattern(each));
-  if (key !== undefined) throw new SchemaFault(cause, [...path, 'patternProperties', key]);
+  if (key !== undefined) throw new SchemaFault(cause, [...path, 'patternProperties', key], url);
 }
 
 /** Spells the keywords of older drafts as 2020-12 does, and an empty `enum` as Ajv accepts it. */

@@ -1,56 +1,44 @@
 /** Reads the directories of `--schemas`. A catalogue has thousands of files, so one is read only when a kind needs it. */
 
-import { getOrMake, groupBy } from '../base/collections.ts';
-import { basename, childPath, dirname, isYamlFile } from '../base/path.ts';
-import { diskTree } from '../host/disk-tree.ts';
-import { causeOf, UsageError } from '../host/errors.ts';
-import { walk } from '../host/tree.ts';
-import { onUserFile } from '../host/user-files.ts';
-import { isCrd, kindDefinedBy, schemaServedBy } from '../kube/crds.ts';
-import { isMapping } from '../model/field.ts';
-import type { FindGivenSchema, GivenSchema } from '../model/given-schemas.ts';
-import { kindId, objectsIn } from '../model/object.ts';
-import { attempt, Failure } from '../model/rendered.ts';
-import { Repository } from '../snapshot/repository.ts';
-import { positionAt } from '../yaml/lines.ts';
-
-export interface SchemaDirectory {
-  /** Absolute. */
-  readonly path: string;
-  /** For messages. */
-  readonly name: string;
-}
-
-type Wanted = Parameters<FindGivenSchema>[0];
+import { groupBy } from '../../base/collections.ts';
+import { basename, childPath, dirname, isYamlFile, resolvePath } from '../../base/path.ts';
+import { diskTree } from '../../host/disk-tree.ts';
+import { causeOf, UsageError } from '../../host/errors.ts';
+import { walk } from '../../host/tree.ts';
+import { onUserFile } from '../../host/user-files.ts';
+import { isCrd, kindDefinedBy, schemaServedBy } from '../../kube/crds.ts';
+import { isMapping } from '../../model/field.ts';
+import type { GivenSchema, VersionedKind } from '../../model/given-schemas.ts';
+import { kindId, objectsIn } from '../../model/object.ts';
+import { attempt, Failure } from '../../model/rendered.ts';
+import { Repository } from '../../snapshot/repository.ts';
+import { positionAt } from '../../yaml/lines.ts';
+import type { SchemaDirectory } from './location.ts';
+import { type Addresser, addresserOf } from './template.ts';
 
 /** `widget_v1.json` or `widget-example-v1.json`. */
 const KUBECONFORM_NAME = /[-_]v\d+(?:(?:alpha|beta)\d+)?\.json$/;
 /** `example.com`, but not `v1.31.0-standalone`. */
 const GROUP_NAME = /\.[a-z]+$/;
 
-/** The first directory that has a schema wins. */
-export function openGivenSchemas(directories: readonly SchemaDirectory[]): FindGivenSchema {
-  const catalogues = directories.map((directory) => new Catalogue(directory));
-  const found = new Map<string, GivenSchema | undefined>();
-  return (wanted) =>
-    getOrMake(found, `${kindId(wanted)}/${wanted.version}`, () =>
-      catalogues.reduce<GivenSchema | undefined>((schema, catalogue) => schema ?? catalogue.find(wanted), undefined),
-    );
-}
-
-class Catalogue {
+export class Catalogue {
   readonly #name: string;
   readonly #files: Repository;
   readonly #jsonSchemas: ReadonlyMap<string, readonly string[]>;
   readonly #manifests: readonly string[];
+  readonly #addressOf: Addresser | undefined;
 
-  constructor({ path, name }: SchemaDirectory) {
+  constructor({ path, name, template }: SchemaDirectory, kubeVersion: string | undefined) {
     const tree = diskTree(path);
     // A chart's templates and a checkout's workflows are not schemas, and need not be YAML.
     const enters = (directory: string) => !/^(?:\.|templates$)/.test(basename(directory));
-    const files = [...walk(tree, '.', enters)].filter((file) => isYamlFile(file) || file.endsWith('.json'));
-    if (!files.length) throw new UsageError(`${name}: it is not a directory that holds CRDs or JSON schemas`);
+    const files = template
+      ? []
+      : [...walk(tree, '.', enters)].filter((file) => isYamlFile(file) || file.endsWith('.json'));
+    if (template ? tree.kind('.') !== 'directory' : !files.length)
+      throw new UsageError(`${name}: it is not a directory that holds CRDs or JSON schemas`);
     this.#name = name;
+    this.#addressOf = template ? addresserOf(template, childPath(name, template), kubeVersion) : undefined;
     this.#files = new Repository({ tree, files });
     this.#manifests = files.filter((file) => !KUBECONFORM_NAME.test(file));
     this.#jsonSchemas = groupBy(
@@ -59,11 +47,19 @@ class Catalogue {
     );
   }
 
-  find(wanted: Wanted): GivenSchema | undefined {
-    return this.#fromCrd(wanted) ?? this.#fromJsonSchema(wanted);
+  find(wanted: VersionedKind): GivenSchema | undefined {
+    const fromCrd = this.#fromCrd(wanted);
+    if (fromCrd) return fromCrd;
+    const file = this.#addressOf ? this.#fileAt(this.#addressOf(wanted)) : this.#fileNamedAfter(wanted);
+    return file === undefined ? undefined : { file: this.#shown(file), written: this.#json(file), isJsonSchema: true };
   }
 
-  #fromCrd(wanted: Wanted): GivenSchema | undefined {
+  #fileAt(address: string | undefined): string | undefined {
+    const file = address && resolvePath('.', address.replaceAll('\\', '/'));
+    return file && this.#files.kind(file) === 'file' ? file : undefined;
+  }
+
+  #fromCrd(wanted: VersionedKind): GivenSchema | undefined {
     for (const file of this.#manifests) {
       const text = this.#text(file);
       if (!['CustomResourceDefinition', wanted.group, wanted.kind].every((word) => text.includes(word))) continue;
@@ -80,7 +76,7 @@ class Catalogue {
     return undefined;
   }
 
-  #fromJsonSchema({ group, kind, version }: Wanted): GivenSchema | undefined {
+  #fileNamedAfter({ group, kind, version }: VersionedKind): string | undefined {
     const named = (name: string) => this.#jsonSchemas.get(`${name}.json`.toLowerCase()) ?? [];
     const folderOf = (file: string) => basename(dirname(file));
     const candidates = [
@@ -88,10 +84,9 @@ class Catalogue {
       ...named(`${kind}_${version}`),
     ];
     // Two groups may each have a kind of one name.
-    const file =
-      candidates.find((each) => folderOf(each) === group) ??
-      candidates.find((each) => !GROUP_NAME.test(folderOf(each)));
-    return file === undefined ? undefined : { file: this.#shown(file), written: this.#json(file), isJsonSchema: true };
+    return (
+      candidates.find((each) => folderOf(each) === group) ?? candidates.find((each) => !GROUP_NAME.test(folderOf(each)))
+    );
   }
 
   #json(file: string): object {
