@@ -1,6 +1,7 @@
 /** Finds the schemas that an object may be held to. */
 
 import { cachePer, groupBy, memoize, uniqueBy } from '../../base/collections.ts';
+import { dirname } from '../../base/path.ts';
 import { crdsIn, kindDefinedBy, schemaServedBy } from '../../kube/crds.ts';
 import { bundledKindOf, isDescribed, newestRelease, type Product } from '../../kube/schema/bundled.ts';
 import type { CheckOptions } from '../../kube/schema/check.ts';
@@ -8,6 +9,7 @@ import { jsonSchemaDialect, Schema } from '../../kube/schema/schema.ts';
 import type { Field } from '../../model/field.ts';
 import type { GivenSchema } from '../../model/given-schemas.ts';
 import { type KubeObject, kindId } from '../../model/object.ts';
+import { fileOf } from '../../model/origin.ts';
 import { type Version, versionOf } from '../../model/version.ts';
 import type { Cluster, Unit, World } from '../../model/world.ts';
 import { installationOf } from '../../tools/flux/installation.ts';
@@ -20,6 +22,8 @@ export interface Definition extends CheckOptions {
   readonly source: string;
   /** `dated`: the cluster may have a later one, with more fields. `foreign`: it may have quite another. */
   readonly standing: 'exact' | 'dated' | 'foreign';
+  /** It is `foreign`, but probably installed there too, so a field that it lacks is worth a warning. */
+  readonly isNextDoor?: boolean;
   readonly product?: Product;
   /** The CRD's name. */
   readonly at?: Field;
@@ -34,7 +38,7 @@ const PRODUCT_NAMES: Record<Product, string> = { kube: 'Kubernetes', flux: 'Flux
 export function definitionsOf(applied: Applied): readonly Definition[] {
   const { object, cluster, unit } = applied;
   // Where the units of a cluster deploy to different servers, each has its own CRDs.
-  const owner = crdsOfCluster(cluster).has(kindId(object)) && unit?.target().mayShareServerWith ? unit : cluster;
+  const owner = crdsByKind(cluster.world).has(kindId(object)) && unit?.target().mayShareServerWith ? unit : cluster;
   return perOwner(owner, `${kindId(object)}/${object.version}`, () => findDefinitions(applied));
 }
 
@@ -48,8 +52,31 @@ function findDefinitions(applied: Applied): Definition[] {
   // The bundled schemas of Kubernetes know what its server enforces, which a published one does not.
   const given = bundled[0]?.isBuiltIn ? undefined : cluster.world.findGivenSchema?.(object);
   if (given) return [fromGiven(given)];
-  return bundled.length ? bundled : fromCrds(crdsByKind(cluster.world).get(kindId(object)) ?? [], object, 'foreign');
+  if (bundled.length) return bundled;
+  const nextDoor = fromCrds(crdsNextDoor(applied), object, 'foreign').map((each) => ({ ...each, isNextDoor: true }));
+  return nextDoor.length ? nextDoor : fromCrds(crdsByKind(cluster.world).get(kindId(object)) ?? [], object, 'foreign');
 }
+
+/** Each Argo CD root is an installation of its own, but the roots of one directory are mostly applied together. */
+function crdsNextDoor({ object, cluster, unit }: Applied): KubeObject[] {
+  if (unit?.deployer !== 'argo') return [];
+  const isNextDoor = (other: Unit | undefined) =>
+    other?.deployer === 'argo' && homeOf(other) === homeOf(unit) && unit.target().mayShareServerWith?.(other);
+  return (crdsByKind(cluster.world).get(kindId(object)) ?? []).filter((crd) =>
+    ownersOfCrds(cluster.world)
+      .get(crd)
+      ?.some(({ owner }) => isNextDoor(owner)),
+  );
+}
+
+const homeOf = (unit: Unit): string => (unit.parent ? homeOf(unit.parent) : dirname(fileOf(unit.declaredAt)));
+
+const ownersOfCrds = memoize((world: World) =>
+  groupBy(
+    world.clusters.flatMap((cluster) => crdsIn(cluster).map((crd) => ({ crd, owner: cluster.ownerOf(crd) }))),
+    ({ crd }) => crd,
+  ),
+);
 
 /** Whether its kind is neither bundled, nor defined by a CRD that is applied where it is. */
 export const lacksOwnSchema = (applied: Applied): boolean => !bundledKindOf(applied.object) && !crdsFor(applied).length;

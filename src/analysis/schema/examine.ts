@@ -62,7 +62,11 @@ const SOUND = { faults: [], unknownFields: [] };
 export const isOfTheSet = (path: Path): boolean => path.at(-1) === 'preserveResourcesOnDeletion';
 
 /** A required field that is only misspelt is one fault, not two. */
-function withUnknownFields({ object }: Applied, { schema, standing }: Definition, faults: readonly SchemaFault[]) {
+function withUnknownFields(
+  { object }: Applied,
+  { schema, standing, isNextDoor }: Definition,
+  faults: readonly SchemaFault[],
+) {
   const missingFor = (meant: Meant | undefined) =>
     meant && faults.find(({ is, path }) => is === 'missing' && dotted(path) === dotted(meant.path));
   const unknownFields = faults
@@ -73,7 +77,7 @@ function withUnknownFields({ object }: Applied, { schema, standing }: Definition
     })
     .filter(
       ({ meant, isNeeded, path }) =>
-        standing === 'exact' || isNeeded || isOfTheSet(path) || (meant && meant.by !== 'likeness'),
+        standing === 'exact' || isNextDoor || isNeeded || isOfTheSet(path) || (meant && meant.by !== 'likeness'),
     );
   const explained = new Set(unknownFields.map(({ meant }) => missingFor(meant)));
   return { unknownFields, faults: faults.filter((fault) => fault.is !== 'unknown' && !explained.has(fault)) };
