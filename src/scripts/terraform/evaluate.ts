@@ -74,11 +74,21 @@ function compute(expression: Expression, scope: Scope): Field {
 
 const entryOf = (key: Field, value: Field): [string, Field] => [key.text() ?? 'null', keyed(value, key.origin)];
 
-function index({ of, key, at }: Of<'index'>, scope: Scope): Field {
+/** `a.b[0]` as `a.b.0`, if it is short and starts with a name that only the module can know. */
+function referenceOf(expression: Expression, scope: Scope, steps = 4): string | undefined {
+  if (expression.is === 'name') return scope.names.has(expression.name) ? undefined : expression.name;
+  if (expression.is !== 'index' || expression.key.is !== 'literal' || !steps) return undefined;
+  const start = referenceOf(expression.of, scope, steps - 1);
+  return start && `${start}.${expression.key.value}`;
+}
+
+function index(expression: Of<'index'>, scope: Scope): Field {
+  const { of, key, at } = expression;
+  const reference = referenceOf(expression, scope);
+  const named = reference && scope.module.lookUp(reference, at);
+  if (named) return named;
   const wanted = run(key, scope);
   const name = wanted.text() ?? '';
-  const named = of.is === 'name' && !scope.names.has(of.name) ? scope.module.lookUp(of.name, name, at) : undefined;
-  if (named) return named;
   const collection = run(of, scope);
   if (wanted.unknown) return dependingOn(wanted, '', at);
   if (isOpen(collection)) return dependingOn(collection, /^\d+$/.test(name) ? `[${name}]` : `.${name}`, at);

@@ -49,10 +49,7 @@ export class Instance implements Surroundings {
     for (const file of module.files) run.files.add(file);
   }
 
-  lookUp(kind: string, name: string, at: Origin): Field | undefined {
-    if (kind === 'path') return this.#path(name, at);
-    if (kind !== 'var' && kind !== 'local') return undefined;
-    const reference = `${kind}.${name}`;
+  lookUp(reference: string, at: Origin): Field | undefined {
     if (this.#values.get(reference) === 'under way') throw new Stopped(`${reference} refers to itself`, at);
     const known = this.#values.get(reference);
     if (this.#assuming.has(reference)) this.#run.assumptions++;
@@ -60,7 +57,7 @@ export class Instance implements Surroundings {
     const { assumptions } = this.#run;
     this.#values.set(reference, 'under way');
     try {
-      const value = kind === 'var' ? this.#variable(name, at) : this.#evaluate(this.#module.locals.get(name)?.value);
+      const value = this.#compute(reference, at);
       if (value) this.#values.set(reference, value);
       if (this.#run.assumptions > assumptions) this.#assuming.add(reference);
       return value;
@@ -88,6 +85,14 @@ export class Instance implements Surroundings {
   conceal(value: Field): Field {
     for (const [, leaf] of value.leaves()) if (leaf.present && !leaf.unknown) this.#run.sensitive.push(leaf);
     return unknown('a sensitive value', value.origin);
+  }
+
+  #compute(reference: string, at: Origin): Field | undefined {
+    const [kind, name = '', ...rest] = reference.split('.');
+    if (rest.length) return this.#evaluate(this.#module.echoes.get(reference));
+    if (kind === 'path') return this.#path(name, at);
+    if (kind === 'var') return this.#variable(name, at);
+    return kind === 'local' ? this.#evaluate(this.#module.locals.get(name)?.value) : undefined;
   }
 
   #file(path: string): string | undefined {

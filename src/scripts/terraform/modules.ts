@@ -15,6 +15,8 @@ export interface Module {
   readonly blocks: readonly Block[];
   readonly variables: ReadonlyMap<string, Block>;
   readonly locals: Body['attributes'];
+  /** The attributes of resources that only repeat an argument, by reference: `helm_release.shop.namespace`. */
+  readonly echoes: ReadonlyMap<string, Expression>;
 }
 
 const LOCAL_SOURCE = /\bsource\s*=\s*"(\.\.?(?:\/[^"]*)?)"/g;
@@ -71,6 +73,7 @@ export class Modules {
         directory,
         files,
         blocks,
+        echoes: new Map(ofType('resource', blocks).flatMap(echoesOf)),
         variables: new Map(ofType('variable', blocks).map((block) => [block.labels[0] ?? '', block])),
         locals: new Map(ofType('locals', [...written, ...later]).flatMap(({ attributes }) => [...attributes])),
       };
@@ -101,6 +104,24 @@ export class Modules {
       return undefined;
     });
   }
+}
+
+/** Releases mostly take their namespace, and the names of Secrets, from such attributes. */
+function echoesOf({ labels, attributes, blocks }: Block): [string, Expression][] {
+  const [type = ''] = labels;
+  const echo = (body: Body['attributes'] | undefined, key: string, as: string): [string, Expression][] => {
+    const value = body?.get(key)?.value;
+    return value ? [[`${labels.join('.')}.${as}`, value]] : [];
+  };
+  if (attributes.has('count') || attributes.has('for_each')) return [];
+  if (type === 'helm_release') return ['name', 'namespace'].flatMap((key) => echo(attributes, key, key));
+  const metadata = type.startsWith('kubernetes_')
+    ? blocks.find((block) => block.type === 'metadata')?.attributes
+    : undefined;
+  return [
+    ...['name', 'namespace'].flatMap((key) => echo(metadata, key, `metadata.0.${key}`)),
+    ...(/^kubernetes_namespace(_v1)?$/.test(type) ? echo(metadata, 'name', 'id') : []),
+  ];
 }
 
 /** The type of the blocks that a nested block stands for. */

@@ -10,7 +10,7 @@ import { Instance, type Run } from './instance.ts';
 import { generatedType, type Module, type Modules } from './modules.ts';
 import { type Scope, withNames } from './scope.ts';
 import type { Block } from './syntax.ts';
-import { numberOf, pairsOf, spreadOf, unknown } from './values.ts';
+import { numberOf, pairsOf, spreadOf, truthOf, unknown } from './values.ts';
 
 const MAX_INSTANCES = 500;
 
@@ -94,7 +94,10 @@ function calledBy({ type, attributes }: Block, { directory }: Module): string | 
 }
 
 /** The key and the scope of each instance of a block. If they are not known, one stands for them all. */
-function turnsOf({ attributes, at }: Block, scope: Scope): [key: string, scope: Scope][] {
+function turnsOf({ attributes, blocks, at }: Block, scope: Scope): [key: string, scope: Scope][] {
+  // Only OpenTofu has this switch.
+  const enabled = blocks.find(({ type }) => type === 'lifecycle')?.attributes.get('enabled');
+  if (enabled && truthOf(evaluate(enabled.value, scope)) === false) return [];
   const count = attributes.get('count');
   if (count) {
     const turn = (index: Field) => withNames(scope, [['count', mappingOf([['index', index]], at)]]);

@@ -6,8 +6,8 @@ import type { Expression } from './syntax.ts';
 /** What an expression can ask of the module that holds it. */
 export interface Surroundings {
   readonly budget: Budget;
-  /** `var.name`, `local.name` or `path.name`. Any other is not known. */
-  lookUp(kind: string, name: string, at: Origin): Field | undefined;
+  /** The value of a reference such as `var.name`, if it is known. */
+  lookUp(reference: string, at: Origin): Field | undefined;
   /** Each takes a path as Terraform does, and gives `undefined` unless it leads into the repository. */
   resolve(path: string): string | undefined;
   text(path: string): Field | undefined;

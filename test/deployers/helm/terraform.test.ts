@@ -76,6 +76,17 @@ describe('settings', () => {
     });
   });
 
+  it.each([
+    'kubernetes_namespace.a.metadata[0].name',
+    'kubernetes_namespace.a.metadata.0.name',
+    'kubernetes_namespace.a.id',
+  ])('takes the namespace from %s', async (reference) => {
+    const namespace = 'resource "kubernetes_namespace" "a" {\nmetadata { name = "store" }\n}\n';
+    expect(await unitsIn({ ...ECHO, 'main.tf': namespace + release(`namespace = ${reference}`) })).toMatchObject([
+      { namespace: 'store', gaps: [] },
+    ]);
+  });
+
   it('advises in the words of Terraform', async () => {
     const { findings } = await lintFiles({ ...ECHO, 'main.tf': release('wait = false\nwait_for_jobs = true') });
     expect(JSON.stringify(findings)).toContain('wait_for_jobs = true does nothing without wait = true');
@@ -122,6 +133,7 @@ describe('modules', () => {
       { a: 0 },
       { a: 1 },
     ]);
+    expect(await valuesIn({ 'main.tf': release('lifecycle { enabled = false }') })).toEqual([]);
     expect(await valuesIn({ 'main.tf': setting(1), 'override.tf': release('count = 0') })).toEqual([]);
     expect(
       await valuesIn({ 'main.tf': setting(1), 'main.tofu': setting(2), '.terraform/a/main.tf': setting(3) }),
@@ -220,6 +232,7 @@ describe('bad input', () => {
       /limit of 1,000,000 steps/,
     ],
     ['deep nesting', setting(`${'['.repeat(5000)}${']'.repeat(5000)}`), /limit of 200 levels/],
+    ['a long chain', setting(`a${'.b'.repeat(50_000)}`), /limit of 400 levels/],
     ['a huge count', release('count = 1000000000').replace('./charts/shop', ''), /limit of 500 instances/],
     ['a huge file', release('#'.repeat(1 << 20)), /limit of 1 MiB/],
   ])('gives a gap for %s', async (_, text, reason) => {

@@ -16,7 +16,9 @@ const SETS = ['set', 'set_list', 'set_sensitive', 'set_wo'] as const;
 export function addValues(inputs: Inputs, resource: Resource): void {
   const known = (name: string) => {
     const list = argumentOf(resource, name);
-    return (list.unknown ? [list] : list.items()).filter((item) => {
+    if (list.present && !isOpaque(list.value) && !Array.isArray(list.value))
+      inputs.unseen(list, `\`${name}\` is not a list`);
+    return (isOpaque(list.value) ? [list] : list.items()).filter((item) => {
       if (isOpaque(item.value))
         inputs.unseen(item, `${causeIn(item)} is not resolved, and \`${name}\` takes values from it`);
       return item.present && !isOpaque(item.value);
