@@ -6,6 +6,8 @@ import { type CommandLine, screenOf } from './flags.ts';
 
 export interface Output<Format> {
   readonly format: Format;
+  /** Absent for standard output. */
+  readonly file?: string;
   readonly screen: { readonly color: boolean; readonly columns?: number | undefined };
   write(text: string): void;
 }
@@ -30,7 +32,8 @@ export function outputsOf<Format>(
   return requests.map(({ name, file }) => {
     const format = Object.hasOwn(formats, name) ? formats[name] : undefined;
     if (!format) throw new UsageError(unknownName('format', name, Object.keys(formats)));
-    if (file) return { format, screen: { color: false }, write: (text) => writeUserFile(terminal.cwd, file, text) };
+    if (file)
+      return { format, file, screen: { color: false }, write: (text) => writeUserFile(terminal.cwd, file, text) };
     return { format, screen: screenOf(commandLine, terminal.stdout), write: (text) => terminal.stdout.write(text) };
   });
 }

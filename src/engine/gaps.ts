@@ -1,10 +1,11 @@
 import { changeGaps } from '../analysis/changes/pairs.ts';
+import { hiddenChanges, predecessorsOf } from '../analysis/changes/unseen.ts';
 import { compareText, groupBy } from '../base/collections.ts';
 import { fileOf, originId, startOf } from '../model/origin.ts';
 import type { Gap } from '../model/rendered.ts';
-import type { ReportedGap } from '../model/result.ts';
+import type { ReportedGap, UnseenChange } from '../model/result.ts';
 import { showUnknowns } from '../model/unknown.ts';
-import type { Unit } from '../model/world.ts';
+import type { Unit, World } from '../model/world.ts';
 import { positionAt } from '../yaml/lines.ts';
 import type { Project } from './project.ts';
 import { valueMaskOf } from './secrets/values.ts';
@@ -21,23 +22,33 @@ export const gapsOf = (project: Project, unit: Unit): Gap[] =>
     ({ at }) => !project.isExcluded(fileOf(at)) && (project.isWanted(fileOf(at)) || isWantedUnit(project, unit)),
   );
 
+/** A gap, with the unit that has it. */
+interface Sighting {
+  readonly gap: Gap;
+  readonly unit?: Unit;
+}
+
 /** Lists what the run could not see. A gap that many units share is listed once. */
-export async function reportGaps(project: Project, { world, repository }: Revision, withLines: boolean) {
-  const loose = [
-    ...world.gaps,
-    ...encodingGaps({ world, repository }),
-    ...(world.base ? changeGaps(world) : []),
-  ].filter(({ at }) => project.isWanted(fileOf(at)) && !project.isExcluded(fileOf(at)));
-  const all: { gap: Gap; unit?: Unit }[] = [
-    ...[...project.gaps.filter(({ at }) => !project.isExcluded(fileOf(at))), ...loose].map((gap) => ({ gap })),
+export async function reportGaps(
+  project: Project,
+  revision: Revision,
+  { base, withLines }: { base: Revision | undefined; withLines: boolean },
+) {
+  const { world, repository } = revision;
+  const wanted = [...looseGaps(revision), ...(base ? changeGaps(world) : [])].filter(({ at }) =>
+    project.isWanted(fileOf(at)),
+  );
+  const all: Sighting[] = [
+    ...[...project.gaps, ...wanted].filter(({ at }) => !project.isExcluded(fileOf(at))).map((gap) => ({ gap })),
     ...world.units().flatMap((unit) => gapsOf(project, unit).map((gap) => ({ gap, unit }))),
   ];
+  const isNew = base && noveltyTest(world, [...project.gaps, ...looseGaps(base)]);
   const idOf = ({ at, reason }: Gap) => `${at.kind === 'template' ? fileOf(at) : originId(at)}\0${reason}`;
   const gaps = [...groupBy(all, ({ gap }) => idOf(gap)).values()];
   const tools = withLines && gaps.length ? await import('./locator.ts') : undefined;
   const locator = tools && new tools.Locator(repository);
 
-  const printable = (text: string) => valueMaskOf(world)(showUnknowns(project.shownText(text)));
+  const printable = printerOf(project, world);
 
   const reported = await Promise.all(
     gaps.map(async (alike): Promise<ReportedGap> => {
@@ -50,6 +61,7 @@ export async function reportGaps(project: Project, { world, repository }: Revisi
         line: place && positionAt(repository.textOf(place.file) ?? '', place.start).line,
         download,
         units: new Set(alike.flatMap(({ unit }) => unit ?? [])).size,
+        new: isNew && alike.some(isNew),
       };
     }),
   );
@@ -57,6 +69,37 @@ export async function reportGaps(project: Project, { world, repository }: Revisi
     (a, b) => compareText(a.file, b.file) || (a.line ?? 0) - (b.line ?? 0) || compareText(a.reason, b.reason),
   );
 }
+
+/** Gaps are matched by their reason and their unit or file, so that a moved line is no new gap. */
+function noveltyTest(world: World, oldLooseGaps: readonly Gap[]): (sighting: Sighting) => boolean {
+  const keyOf = ({ at, reason }: Gap) => `${fileOf(at)}\0${reason}`;
+  const old = new Set(oldLooseGaps.map(keyOf));
+  const hidingChange = new Map(hiddenChanges(world).map(({ unit, gaps }) => [unit, gaps]));
+  return ({ gap, unit }) => {
+    if (!unit) return !old.has(keyOf(gap));
+    const before = predecessorsOf(world).get(unit);
+    if (!before || hidingChange.get(unit)?.includes(gap)) return true;
+    // The base's branches are not always searched, so the work tree's stand in for them.
+    return ![...before.gaps, ...branchGaps(unit)].some(({ reason }) => reason === gap.reason);
+  };
+}
+
+export function reportUnseenChanges(project: Project, { world }: Revision): UnseenChange[] {
+  return hiddenChanges(world).flatMap(({ unit, change, gaps }) => {
+    const gap = gapsOf(project, unit).find((each) => gaps.includes(each));
+    if (!gap) return [];
+    // A removed unit belongs to the base, and so do the Secrets to mask.
+    const printable = printerOf(project, unit.cluster.world);
+    const file = project.shownPath(fileOf(unit.declaredAt));
+    return { unit: printable(unit.label), change, file, reason: printable(gap.reason), download: gap.download };
+  });
+}
+
+const printerOf = (project: Project, world: World) => (text: string) =>
+  valueMaskOf(world)(showUnknowns(project.shownText(text)));
+
+/** The gaps that belong to no unit. */
+const looseGaps = (revision: Revision): Gap[] => [...revision.world.gaps, ...encodingGaps(revision)];
 
 /** A chart's branches are searched only when a rule asks, which is after its unit is made. */
 const branchGaps = ({ charts }: Unit): Gap[] =>

@@ -5,7 +5,7 @@ import type { Rule } from '../model/rule.ts';
 import { Baseline } from './baseline.ts';
 import { coverageOf } from './coverage.ts';
 import type { FindingRecord } from './findings/record.ts';
-import { isWantedUnit, reportGaps } from './gaps.ts';
+import { isWantedUnit, reportGaps, reportUnseenChanges } from './gaps.ts';
 import { type Review, review } from './review.ts';
 import { loadRules } from './rule-set.ts';
 import type { Session } from './session.ts';
@@ -32,7 +32,8 @@ export async function lintSession(builtIn: readonly Rule[], session: Session): P
   const units = current.revision.world.units().filter((unit) => isWantedUnit(project, unit));
   return {
     findings,
-    gaps: await reportGaps(project, current.revision, options.verbose ?? false),
+    gaps: await reportGaps(project, current.revision, { base, withLines: options.verbose ?? false }),
+    unseenChanges: reportUnseenChanges(project, current.revision),
     withoutSchema: kindsWithoutSchema(current.revision.world, units),
     stale,
     changes,

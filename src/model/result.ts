@@ -56,6 +56,16 @@ export interface ReportedGap {
   readonly download?: 'needed' | 'failed' | undefined;
   /** How many units have it. None does if it hides the units themselves, as a generator that asks a server does. */
   readonly units: number;
+  /** Only with `base`: that revision lacks the gap, or the change lies in what the gap hides. */
+  readonly new?: boolean | undefined;
+}
+
+/** A unit whose change from the base revision could not be judged. */
+export interface UnseenChange extends Pick<ReportedGap, 'reason' | 'download'> {
+  readonly unit: string;
+  readonly change: 'added' | 'changed' | 'removed';
+  /** Where the unit is declared. */
+  readonly file: string;
 }
 
 /** A kind whose fields could not be checked. */
@@ -109,6 +119,8 @@ export interface Result {
   /** By file, line and column. */
   readonly findings: readonly Finding[];
   readonly gaps: readonly ReportedGap[];
+  /** Empty without `base`. */
+  readonly unseenChanges: readonly UnseenChange[];
   /** The commonest first. They are no gaps, so `--strict` does not fail on them. */
   readonly withoutSchema: readonly KindWithoutSchema[];
   /** Baseline entries that match no finding. */

@@ -1,6 +1,7 @@
 import { levels } from '../model/level.ts';
 import type { Finding } from '../model/result.ts';
 import { inert } from './escape.ts';
+import { alertsOf, coverageOf } from './unseen.ts';
 import { count, detailsOf, type Format, headlineOf, placeOf } from './words.ts';
 
 /** A step shows this many annotations of each level, and drops the others without a word. */
@@ -16,6 +17,9 @@ export const github: Format = (result) => {
     ...(rest.length ? [`${count(rest.length, 'more finding')}, past what GitHub annotates:`] : []),
     ...rest.map(({ level, rule, location, message }) => inert(`${level}[${rule}] ${placeOf(location)}: ${message}`)),
     `${headlineOf(result)}${result.gaps.length ? `; ${count(result.gaps.length, 'gap')}` : ''}.`,
+    // As plain lines, these would go unread in the log of a step that passes.
+    ...alertsOf(result).map((text) => `::warning title=Not seen::${escapeData(inert(text))}`),
+    coverageOf(result),
   ];
   return `${lines.join('\n')}\n`;
 };

@@ -1,4 +1,5 @@
 import { toJson } from './escape.ts';
+import { coverageOf } from './unseen.ts';
 import { countOf, type Format } from './words.ts';
 
 export const json: Format = (result, { version }) =>
@@ -6,6 +7,7 @@ export const json: Format = (result, { version }) =>
     version,
     findings: result.findings,
     gaps: result.gaps,
+    unseenChanges: result.unseenChanges,
     withoutSchema: result.withoutSchema,
     stale: result.stale,
     internalErrors: result.internalErrors,
@@ -16,4 +18,5 @@ export const json: Format = (result, { version }) =>
       gaps: result.gaps.length,
       ...result.summary,
     },
+    coverage: coverageOf(result),
   });

@@ -1,15 +1,27 @@
 import { reaches } from '../model/level.ts';
-import type { Finding } from '../model/result.ts';
+import type { Finding, Result } from '../model/result.ts';
 import { escapeXml } from './escape.ts';
+import { closingOf, coverageOf, failingGaps } from './unseen.ts';
 import { detailsOf, type Format, placeOf } from './words.ts';
 
-export const junit: Format = ({ findings }, { failOn }) => {
-  const fails = ({ level }: Finding) => failOn !== 'never' && reaches(level, failOn);
-  const failures = findings.filter(fails).length;
-  const counts = attributes({ tests: findings.length || 1, failures, errors: 0, skipped: findings.length - failures });
-  const cases = findings.length
-    ? findings.flatMap((finding) => testCase(finding, fails(finding) ? 'failure' : 'skipped'))
-    : ['<testcase classname="synclint" name="no findings"/>'];
+type Outcome = 'failure' | 'skipped';
+
+export const junit: Format = (result, { failOn, strict, newOnly }) => {
+  const { findings, gaps, unseenChanges } = result;
+  const outcomeOf = ({ level }: Finding): Outcome =>
+    failOn !== 'never' && reaches(level, failOn) ? 'failure' : 'skipped';
+  const gapOutcome: Outcome = strict && failingGaps(result, newOnly).length ? 'failure' : 'skipped';
+  const hasUnseen = gaps.length > 0 || unseenChanges.length > 0;
+  const outcomes = [...findings.map(outcomeOf), ...(hasUnseen ? [gapOutcome] : [])];
+  const failures = outcomes.filter((outcome) => outcome === 'failure').length;
+  const tests = outcomes.length + (findings.length ? 0 : 1);
+  const counts = attributes({ tests, failures, errors: 0, skipped: outcomes.length - failures });
+  const cases = [
+    ...findings.flatMap((finding) => testCase(finding, outcomeOf(finding))),
+    ...(findings.length ? [] : ['<testcase classname="synclint" name="no findings"/>']),
+    ...(hasUnseen ? unseenCase(result, gapOutcome) : []),
+    `<system-out>${escapeXml(coverageOf(result))}</system-out>`,
+  ];
   return [
     '<?xml version="1.0" encoding="UTF-8"?>',
     `<testsuites name="synclint" ${counts}>`,
@@ -20,7 +32,7 @@ export const junit: Format = ({ findings }, { failOn }) => {
   ].join('\n');
 };
 
-function testCase(finding: Finding, outcome: 'failure' | 'skipped'): string[] {
+function testCase(finding: Finding, outcome: Outcome): string[] {
   const { rule, level, message, location, object, fingerprint } = finding;
   // GitLab drops cases whose names repeat, and shows only the content of a failure.
   const name = [location.file, object, fingerprint.slice(0, 8)].filter(Boolean).join(' ');
@@ -28,6 +40,16 @@ function testCase(finding: Finding, outcome: 'failure' | 'skipped'): string[] {
   return [
     `<testcase ${attributes({ classname: rule, name, file: location.file, line: location.line })}>`,
     `  <${outcome} ${attributes(outcome === 'failure' ? { type: level, message } : { message })}>${content}</${outcome}>`,
+    '</testcase>',
+  ];
+}
+
+/** Few viewers show `system-out`, so what was not seen is a case too. */
+function unseenCase(result: Result, outcome: Outcome): string[] {
+  const content = closingOf(result).map(escapeXml).join('\n');
+  return [
+    '<testcase classname="synclint" name="everything is in view">',
+    `  <${outcome} ${attributes({ message: coverageOf(result) })}>${content}</${outcome}>`,
     '</testcase>',
   ];
 }

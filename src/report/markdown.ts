@@ -2,6 +2,7 @@ import Handlebars from 'handlebars';
 import { bySeverity } from '../model/level.ts';
 import type { Finding } from '../model/result.ts';
 import { escapeMarkdown } from './escape.ts';
+import { closingOf } from './unseen.ts';
 import { count, detailsOf, type Format, headlineOf, hiddenOf, withoutSchemaOf } from './words.ts';
 
 /** A GitHub job summary holds 1 MiB. Findings get most of it, and gaps the rest. */
@@ -43,6 +44,10 @@ const page = Handlebars.compile(
 
 </details>
 {{/if}}
+{{#each closing}}
+
+{{this}}
+{{/each}}
 `,
   { strict: true, noEscape: true },
 );
@@ -58,6 +63,7 @@ export const markdown: Format = (result) => {
     errors: result.internalErrors.map(escapeMarkdown),
     findings: fit(result.findings.toSorted(bySeverity).map(findingRow), BUDGET.findings, 'more finding'),
     gaps: fit(gapRows, BUDGET.gaps, 'more gap'),
+    closing: closingOf(result).map(escapeMarkdown),
     gapCount: count(result.gaps.length, 'gap'),
   });
 };

@@ -2,6 +2,7 @@ import { groupBy } from '../base/collections.ts';
 import { bySeverity } from '../model/level.ts';
 import type { Finding, Location, Replacement, ReportedGap, RulePage } from '../model/result.ts';
 import { inert, toJson } from './escape.ts';
+import { alertsOf, coverageOf } from './unseen.ts';
 import { count, type Format, paragraphOf } from './words.ts';
 
 /** GitHub code scanning refuses an upload past these. */
@@ -32,6 +33,8 @@ export const sarif: Format = (result, { version, pages }) => {
                 ? [notice('warning', `The limit of 25,000 results left out ${count(dropped, 'finding')}.`)]
                 : []),
               ...result.gaps.map(notification),
+              ...alertsOf(result).map((text) => notice('warning', text)),
+              notice('note', coverageOf(result)),
             ],
           },
         ],

@@ -3,19 +3,22 @@ import type { Finding, ReportedGap, Result } from '../model/result.ts';
 import { inert } from './escape.ts';
 import { frameOf, type Style } from './frame.ts';
 import { painter, wrap } from './terminal.ts';
+import { closingOf, failingGaps } from './unseen.ts';
 import { count, countOf, type Format, headlineOf, hiddenOf, withoutSchemaOf } from './words.ts';
 
 /** With more findings than this, the summary counts them by rule. */
 const TALLY_FROM = 10;
 
-export const text: Format = (result, { color, columns = Number.POSITIVE_INFINITY, verbose, strict, failOn }) => {
+export const text: Format = (result, options) => {
+  const { color, columns = Number.POSITIVE_INFINITY, verbose, strict, newOnly, failOn } = options;
   const style = { paint: painter(color), columns, verbose };
   // What fails the run is always listed.
   const findings = result.findings.filter(({ level }) => verbose || failOn === 'note' || level !== 'note');
-  const gaps = verbose || strict ? result.gaps : [];
+  const gaps = verbose ? result.gaps : strict ? failingGaps(result, newOnly) : [];
+  const alike = [...groupBy(gaps, ({ remedy }) => remedy).values()].sort((a, b) => b.length - a.length);
   const blocks = [
     ...findings.map((finding) => frameOf(finding, style)),
-    ...[...groupBy(gaps, (gap) => gap.remedy).values()].map((alike) => gapBlock(alike, style)),
+    ...alike.map((group) => gapBlock(group, style)),
     (verbose ? result.withoutSchema : []).map(
       ({ apiVersion, kind, objects }) =>
         `${style.paint('note', 'no schema')}: ${inert(`${apiVersion} ${kind}`)} (${count(objects, 'object')})`,
@@ -32,14 +35,14 @@ export const text: Format = (result, { color, columns = Number.POSITIVE_INFINITY
     .join('\n\n')}\n`;
 };
 
-/** Lists gaps that share one remedy, and then the remedy. */
+/** Lists the gaps that share one remedy: each reason once with its places, and then the remedy. */
 function gapBlock(gaps: readonly [ReportedGap, ...ReportedGap[]], { paint, columns }: Style): string[] {
   const hang = (prefix: string, width: number, words: string) =>
     wrap(words, columns - width).map((line, index) => `${index ? ' '.repeat(width) : prefix}${line}`);
   return [
-    ...gaps.flatMap(({ reason, file, line }) => [
+    ...[...groupBy(gaps, ({ reason }) => reason)].flatMap(([reason, places]) => [
       ...hang(`${paint('note', 'gap')}: `, 5, reason),
-      `  ${paint('frame', '└─')} ${inert(line ? `${file}:${line}` : file)}`,
+      ...places.map((gap, index) => `  ${paint('frame', index < places.length - 1 ? '├─' : '└─')} ${whereOf(gap)}`),
     ]),
     ...hang(
       `  ${paint('frame', '=')} `,
@@ -47,6 +50,11 @@ function gapBlock(gaps: readonly [ReportedGap, ...ReportedGap[]], { paint, colum
       `to close ${gaps.length > 1 ? `these ${gaps.length}` : 'it'}: ${gaps[0].remedy}`,
     ),
   ];
+}
+
+function whereOf({ file, line, units, new: isNew }: ReportedGap): string {
+  const remarks = [units > 1 && count(units, 'unit'), isNew && 'new'].filter(Boolean).join(', ');
+  return `${inert(line ? `${file}:${line}` : file)}${remarks && ` (${remarks})`}`;
 }
 
 function tally(findings: readonly Finding[], { paint }: Style): string[] {
@@ -80,9 +88,9 @@ function summaryBlock(result: Result, listed: Pick<Result, 'findings' | 'gaps'>,
   ];
   return [
     ...wrap(`${headlineOf(result)}.`, columns).map((line) =>
-      paint(worst ?? (result.summary.units ? 'good' : 'strong'), line),
+      paint(worst ?? (result.summary.units && !result.gaps.length ? 'good' : 'strong'), line),
     ),
-    ...lines.filter(Boolean).flatMap((line) => wrap(line, columns)),
+    ...[...lines.filter(Boolean), ...closingOf(result)].flatMap((line) => wrap(line, columns)),
   ];
 }
 

@@ -11,6 +11,7 @@ export interface ReportOptions {
   readonly failOn: Level | 'never';
   readonly verbose: boolean;
   readonly strict: boolean;
+  readonly newOnly?: boolean | undefined;
   readonly color: boolean;
   /** Where prose wraps. It does not wrap without one. */
   readonly columns?: number | undefined;
@@ -18,17 +19,22 @@ export interface ReportOptions {
 
 export type Format = (result: Result, options: ReportOptions) => string;
 
+export const numeral = (amount: number): string => String(amount).replace(/\B(?=(\d{3})+$)/g, ',');
+
 export const count = (amount: number, noun: string, plural = `${noun}s`): string =>
-  `${String(amount).replace(/\B(?=(\d{3})+$)/g, ',')} ${amount === 1 ? noun : plural}`;
+  `${numeral(amount)} ${amount === 1 ? noun : plural}`;
+
+/** The first few names, and a count of the rest. */
+export const someOf = (names: readonly string[]): string =>
+  names.length <= MAX_NAMES + 1
+    ? names.join(', ')
+    : `${names.slice(0, MAX_NAMES).join(', ')} and ${names.length - MAX_NAMES} more`;
 
 export const placeOf = ({ file, line, column }: Location): string => `${file}:${line}:${column}`;
 
 /** The lines under a finding: what happens, to whom, and what to write instead. */
 export function notesOf({ effect, units, clusters, blocks, advice }: Finding, allNames = false): string[] {
-  const list = (names: readonly string[]) =>
-    allNames || names.length <= MAX_NAMES + 1
-      ? names.join(', ')
-      : `${names.slice(0, MAX_NAMES).join(', ')} and ${names.length - MAX_NAMES} more`;
+  const list = (names: readonly string[]) => (allNames ? names.join(', ') : someOf(names));
   return [
     effect,
     units.length && `in ${units.length > 1 ? `${count(units.length, 'unit')}: ` : ''}${list(units)}`,
@@ -55,16 +61,17 @@ export function paragraphOf(finding: Finding): string {
 export const countOf = ({ findings }: Result, level: Level): number =>
   findings.filter((finding) => finding.level === level).length;
 
-/** `2 errors and 1 warning in 3 units (14 objects)`. */
+/** `2 errors and 1 warning in 3 units (14 objects)`. It counts the units only if all were seen. */
 export function headlineOf(result: Result): string {
-  const { units, objects } = result.summary;
-  if (!units && !result.findings.length)
+  const { units, checked, objects } = result.summary;
+  if (!units && !result.findings.length && !result.gaps.length)
     return 'Found nothing to lint: no Flux, Argo CD or Helm unit, chart or manifest';
   const amounts = (['error', 'warning'] as const).flatMap((level) => {
     const amount = countOf(result, level);
     return amount ? [count(amount, level)] : [];
   });
-  return `${amounts.join(' and ') || 'No errors or warnings'} in ${count(units, 'unit')} (${count(objects, 'object')})`;
+  const scope = units && checked === units ? count(units, 'unit') : 'what was seen';
+  return `${amounts.join(' and ') || 'No errors or warnings'} in ${scope} (${count(objects, 'object')})`;
 }
 
 /** `14 objects of 3 kinds have no schema`, or nothing if all have one. */

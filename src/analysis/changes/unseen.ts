@@ -1,0 +1,127 @@
+/** Finds the changes that no rule can judge, because they lie in something that is out of view. */
+
+import { isDeepStrictEqual } from 'node:util';
+import { memoize } from '../../base/collections.ts';
+import { isUnder, isYamlFile } from '../../base/path.ts';
+import { isKustomizationFile } from '../../kube/kustomization-files.ts';
+import type { Gap } from '../../model/rendered.ts';
+import type { RepositoryView, Unit, World } from '../../model/world.ts';
+import { clusterChanges, type Pair, pairBy } from './pairs.ts';
+
+export interface HiddenChange {
+  /** The unit in the work tree, or at the base if it is removed. */
+  readonly unit: Unit;
+  readonly change: 'added' | 'changed' | 'removed';
+  /** Those of the unit's gaps that hide the change. */
+  readonly gaps: readonly [Gap, ...Gap[]];
+}
+
+/** The keys of a declaration's `spec` that decide what it renders. Others, such as `interval`, are judged in full. */
+const RENDERING_KEYS =
+  `chart chartRef values valuesFrom postRenderers releaseName targetNamespace path sourceRef patches
+  images components postBuild source sources`.split(/\s+/);
+
+/** For each unit of the work tree, the same unit at the base. */
+export const predecessorsOf = memoize((world: World): ReadonlyMap<Unit, Unit> => {
+  const paired = clusterChanges(world).flatMap(({ units }) => units);
+  const taken = new Set(paired.flatMap(({ before, after }) => [before, after]));
+  const restOf = (each: World | undefined) => each?.units().filter((unit) => !taken.has(unit)) ?? [];
+  const moved = pairBy({ before: restOf(world.base), after: restOf(world) }, [({ label }) => label]);
+  return new Map([...paired, ...moved].map(({ before, after }) => [after, before]));
+});
+
+export const hiddenChanges = memoize((world: World): readonly HiddenChange[] => {
+  if (!world.base) return [];
+  const predecessors = predecessorsOf(world);
+  const kept = new Set(predecessors.values());
+  const removed = world.base.units().filter((unit) => !kept.has(unit));
+  const hiddenBy = (unit: Unit, change: HiddenChange['change'], [first, ...rest]: readonly Gap[]): HiddenChange[] =>
+    first ? [{ unit, change, gaps: [first, ...rest] }] : [];
+  return [
+    ...world.units().flatMap((after) => {
+      const before = predecessors.get(after);
+      if (!before) return hiddenBy(after, 'added', hidingGaps(after));
+      return hiddenBy(after, 'changed', changedGaps({ before, after }));
+    }),
+    ...removed.flatMap((unit) => hiddenBy(unit, 'removed', hidingGaps(unit))),
+  ];
+});
+
+const hidingGaps = ({ gaps }: Unit): Gap[] => gaps.filter(({ hides, download }) => hides || download);
+
+/** The gaps that stand for something else than they did at the base. */
+function changedGaps(units: Pair<Unit>): Gap[] {
+  const { before, after } = units;
+  const gaps = hidingGaps(after);
+  const isSame = (gap: Gap) =>
+    before.gaps.some(
+      (old) => old.reason === gap.reason && isDeepStrictEqual(entryOf(before, old), entryOf(after, gap)),
+    );
+  const edited = gaps.filter((gap) => !isSame(gap));
+  if (edited.length) return edited;
+  const hiding = gaps.filter(({ hides }) => hides);
+  return hiding.length && hasUnseenEffect(units) ? hiding : [];
+}
+
+/** The list item in which a gap is written, such as an entry of `helmCharts` or `dependencies` with its version. */
+function entryOf(unit: Unit, { at }: Gap): unknown {
+  if (at.kind !== 'yaml') return undefined;
+  const item = at.path.slice(0, at.path.findLastIndex((key) => typeof key === 'number') + 1);
+  return item.length
+    ? repositoryOf(unit)
+        .documentsOf(at.file)
+        ?.[at.document]?.at(...item).value
+    : undefined;
+}
+
+function hasUnseenEffect(units: Pair<Unit>): boolean {
+  const { before, after } = units;
+  const differs = (read: (unit: Unit) => unknown) => !isDeepStrictEqual(read(before), read(after));
+  const isEdited = (file: string) => differs((unit) => contentOf(repositoryOf(unit), file));
+  if ([before, after].flatMap(pluginInputs).some(isEdited)) return true;
+  const edited = [...after.inputs, ...valueFilesOf(after)].filter(isEdited);
+  if (lacksChart(after) && (differs(inlineValuesOf) || edited.some((file) => holdsValues(after, file)))) return true;
+  // An edit that shows in no object in view can only be meant for the others.
+  const objectsOf = ({ objects }: Unit) => objects.map(({ value }) => value);
+  return (edited.length > 0 || differs(requestOf)) && !differs(objectsOf);
+}
+
+const repositoryOf = (unit: Unit): RepositoryView => unit.cluster.world.repository;
+
+/** YAML is compared as data, so that a comment is no change. */
+const contentOf = (repository: RepositoryView, file: string): unknown =>
+  (isYamlFile(file) ? repository.documentsOf(file)?.map(({ value }) => value) : undefined) ?? repository.textOf(file);
+
+/** A plugin may read any file in its directory, and what a kustomization there lists. */
+function pluginInputs(unit: Unit): string[] {
+  const { world } = unit.cluster;
+  return unit.rendering().paths.flatMap(({ byPlugin, directory }) => {
+    if (!byPlugin || !directory) return [];
+    const listed = world.overlays().closureOf(directory);
+    return world.repository.files.filter((file) => isUnder(file, directory) || listed.has(file));
+  });
+}
+
+const lacksChart = (unit: Unit): boolean =>
+  unit.rendering().unseenChartNames.length > 0 || unit.charts.some((chart) => chart.missingDependencies.length > 0);
+
+const inlineValuesOf = (unit: Unit): unknown[] => unit.rendering().inlineValues.map(({ value }) => value);
+
+const valueFilesOf = (unit: Unit): readonly string[] => (unit.deployer === 'helm' && unit.invocation?.valueFiles) || [];
+
+function holdsValues(unit: Unit, file: string): boolean {
+  const documents = isYamlFile(file) && !isKustomizationFile(file) ? repositoryOf(unit).documentsOf(file) : undefined;
+  return documents?.every((document) => !document.at('apiVersion').present) ?? false;
+}
+
+/** What a unit asks to have rendered, apart from the files that it reads. */
+function requestOf(unit: Unit): unknown[] {
+  const source = 'source' in unit ? unit.source?.object : undefined;
+  const invocation = unit.deployer === 'helm' ? unit.invocation : undefined;
+  return [
+    ...RENDERING_KEYS.map((key) => unit.declaration?.at('spec', key)),
+    ...['url', 'ref'].map((key) => source?.at('spec', key)),
+    unit.deployer === 'helm-controller' ? unit.values : invocation?.entry,
+    ...(invocation?.flags.map(({ word, value }) => value ?? word) ?? []),
+  ].map((field) => field?.value);
+}

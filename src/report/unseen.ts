@@ -1,0 +1,64 @@
+/** How every format says what was not seen. None of it is escaped. */
+import { groupBy } from '../base/collections.ts';
+import type { ReportedGap, Result, UnseenChange } from '../model/result.ts';
+import { count, numeral, someOf } from './words.ts';
+
+const MAX_CAUSES = 5;
+const MAX_REASON = 300;
+
+/** The gaps on which `--strict` fails. */
+export const failingGaps = ({ gaps }: Result, newOnly = false): readonly ReportedGap[] =>
+  newOnly ? gaps.filter((gap) => gap.new) : gaps;
+
+/** What a user who asked for a download, or for a change to be judged, must not overlook. */
+export const alertsOf = (result: Result): string[] => [...failedDownloadsOf(result), ...unseenChangesOf(result)];
+
+/** The sentences that end a report. The last one counts the units that were checked. */
+export const closingOf = (result: Result): string[] => [
+  ...alertsOf(result),
+  ...(result.summary.units || result.gaps.length ? [coverageOf(result)] : []),
+];
+
+/** `Units: 79 of 148 checked; 69 need --fetch.` */
+export function coverageOf({ summary, gaps }: Result): string {
+  const { units, checked, needFetch, fetchFailed, partlyChecked, notChecked } = summary;
+  const outside = gaps.filter((gap) => !gap.units).length;
+  const parts = [
+    `${numeral(checked)} of ${numeral(units)} checked`,
+    needFetch && count(needFetch, 'needs --fetch', 'need --fetch'),
+    fetchFailed && `${numeral(fetchFailed)} could not be downloaded`,
+    partlyChecked && `${numeral(partlyChecked)} partly checked`,
+    notChecked && `${numeral(notChecked)} not checked`,
+    outside && `${count(outside, 'gap')} outside them`,
+  ];
+  return `Units: ${parts.filter(Boolean).join('; ')}.`;
+}
+
+/** One sentence for each cause, the commonest first. */
+function failedDownloadsOf({ gaps }: Result): string[] {
+  // A reason names what was asked for, and then, after a colon, what the server or the network did.
+  const causeOf = ({ reason }: ReportedGap) => reason.replace(/^.*?: /s, '');
+  const failed = gaps.filter(({ download }) => download === 'failed');
+  const groups = [...groupBy(failed, causeOf).values()].sort((a, b) => b.length - a.length);
+  const rest = groups.slice(MAX_CAUSES).flat().length;
+  return [
+    ...groups.slice(0, MAX_CAUSES).map(([{ reason, file }, ...others]) => {
+      const alike = others.length ? `, and ${numeral(others.length)} more with this cause` : '';
+      return `Not downloaded: ${shortened(reason)} (${file}${alike}).`;
+    }),
+    ...(rest ? [`Not downloaded: ${numeral(rest)} more, with other causes; list with --verbose.`] : []),
+  ];
+}
+
+/** One sentence for the units whose change `--fetch` would bring into view, and one for the others. */
+function unseenChangesOf({ unseenChanges }: Result): string[] {
+  const nameOf = ({ unit, change }: UnseenChange) => (change === 'changed' ? unit : `${unit} (${change})`);
+  return [...groupBy(unseenChanges, ({ download }) => download === 'needed')].map(([needsFetch, changes]) => {
+    const [{ reason }] = changes;
+    const why = changes.every((other) => other.reason === reason) ? `: ${shortened(reason)}` : '';
+    const units = someOf([...new Set(changes.map(nameOf))]);
+    return `The change to ${units} lies in what was not seen${why}.${needsFetch ? ' Run with --fetch to judge it.' : ''}`;
+  });
+}
+
+const shortened = (reason: string): string => (reason.length > MAX_REASON ? `${reason.slice(0, MAX_REASON)}…` : reason);
