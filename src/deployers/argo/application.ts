@@ -1,5 +1,5 @@
 import { sourcesIn } from '../../kube/argo-application.ts';
-import { doubtsWhere } from '../../model/doubt.ts';
+import { doubtsWhere, hasDoubt } from '../../model/doubt.ts';
 import type { KubeObject } from '../../model/object.ts';
 import { anything, concatRendered, type Gap, rendered } from '../../model/rendered.ts';
 import type { Generation } from '../../model/units/argo.ts';
@@ -33,7 +33,11 @@ export async function buildApplication(
   const hydrator = spec.at('sourceHydrator');
   const failures = malformed(application, spec);
   const written = failures.length || hydrator.present ? [] : sourcesIn(spec);
-  const sources = await Promise.all(written.map((source) => renderSource({ context, application, source })));
+  // Guessed environments multiply the charts, which a run on a few files should not pay for.
+  const isOptional = hasDoubt(parent, 'values-guessed') && !parent?.inputs.some(context.overlaps);
+  const sources = await Promise.all(
+    written.map((source) => renderSource({ context, application, source, isOptional })),
+  );
   const standing = standingOf(context.repository, generated?.set ?? application, parent);
   const { assumed = false, isInevitable } = generated ?? {};
   const isPlaceholder = generated?.generation.placeholder ?? false;

@@ -1,6 +1,16 @@
+import { isUnder } from '../../base/path.ts';
 import { type Field, isMapping } from '../../model/field.ts';
 import type { Origin } from '../../model/origin.ts';
-import { attempt, buildFailure, concatRendered, Failure, type Rendered, rendered } from '../../model/rendered.ts';
+import {
+  anything,
+  attempt,
+  buildFailure,
+  concatRendered,
+  Failure,
+  type Gap,
+  type Rendered,
+  rendered,
+} from '../../model/rendered.ts';
 import type { MissingInput } from '../../model/units/argo.ts';
 import { atLeast } from '../../model/version.ts';
 import { causedBy } from '../../model/write.ts';
@@ -9,6 +19,7 @@ import { type PackedFiles, packedFiles } from '../../render/helm/chart/packed-fi
 import { renderChart } from '../../render/helm/index.ts';
 import type { ChartSource, ValuesLayer } from '../../render/helm/request.ts';
 import { parseEmbedded } from '../../yaml/parse.ts';
+import { mayReportOnChart } from '../reported.ts';
 import { expandEnvironment } from './environment.ts';
 import { argoVersion } from './installation.ts';
 import type { SourceBuild, SourceDirectory } from './source-build.ts';
@@ -16,6 +27,8 @@ import { type Resolved, resolveValueFile } from './value-files.ts';
 
 /** By `hack/tool-versions.sh` of each release of Argo CD. */
 const FIRST_WITH_HELM_4 = '3.5';
+
+const DECLARES_UNITS = /apiVersion["']?:\s*["']?(?:argoproj\.io|[\w.]*fluxcd\.)/;
 
 export interface HelmOutcome extends Rendered {
   readonly missing: readonly MissingInput[];
@@ -46,9 +59,25 @@ export async function renderHelmSource(
   const values = attempt(() => layersOf(build, files));
   if (values instanceof Failure) return { ...found, failures: [values], missing, assumed };
   if (!chart || missing.length) return { ...found, missing, assumed };
+  if (isPassedOver(build, chart, found.inputs)) return { ...found, gaps: [passedOver(build)], missing, assumed };
   const valuesUnseen = all.some((file) => file.is === 'unseen');
   return { ...concatRendered([await template(build, chart, values, valuesUnseen), found]), missing, assumed };
 }
+
+/** A chart that may declare further units is always rendered, since those may read what is reported on. */
+const isPassedOver = ({ context, isOptional }: SourceBuild, chart: ChartSource, files: readonly string[]): boolean =>
+  isOptional === true &&
+  chart.kind === 'local' &&
+  !files.some(context.overlaps) &&
+  !mayReportOnChart(context, chart.path) &&
+  !context.repository.mentioning(DECLARES_UNITS).some((file) => isUnder(file, chart.path));
+
+const passedOver = (build: SourceBuild): Gap => ({
+  reason: 'this chart is outside the paths that are linted, so it is not rendered',
+  remedy: 'lint the whole repository',
+  at: chartLine(build),
+  hides: anything,
+});
 
 const chartLine = ({ source }: SourceBuild): Origin => (source.at('chart').ifPresent() ?? source.at('path')).origin;
 

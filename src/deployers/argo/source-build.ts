@@ -7,6 +7,8 @@ export interface SourceBuild {
   readonly context: DeployContext;
   readonly application: KubeObject;
   readonly source: Field;
+  /** Its chart need be rendered only if that could give a finding in what is reported on. */
+  readonly isOptional?: boolean;
 }
 
 /** A directory in the file tree, and the root of the repository that it belongs to. */

@@ -1,4 +1,3 @@
-import { childPath } from '../../base/path.ts';
 import { knownScope } from '../../kube/kinds.ts';
 import { STAND_IN_RELEASE } from '../../model/chart.ts';
 import { doubtsWhere, hasDoubt, type UnitDoubt } from '../../model/doubt.ts';
@@ -12,6 +11,7 @@ import { causedBy } from '../../model/write.ts';
 import { renderChart } from '../../render/helm/index.ts';
 import { majorOf } from '../../render/helm/request.ts';
 import type { DeployContext, Placement } from '../deployer.ts';
+import { mayReportOnChart } from '../reported.ts';
 import { helmUnit } from './behavior.ts';
 import type { ChartChoice } from './chart.ts';
 import type { Inputs } from './inputs.ts';
@@ -94,7 +94,5 @@ async function render(context: DeployContext, spec: ReleaseSpec, files: readonly
 function mayBeReported(context: DeployContext, { chart, version }: ReleaseSpec, files: readonly string[]): boolean {
   const pinned = version.shownAt ? [fileOf(version.shownAt)] : [];
   if ([...files, ...pinned, fileOf(chart.at)].some((file) => context.overlaps(file))) return true;
-  if (chart.place.is !== 'local') return false;
-  const { path } = chart.place;
-  return context.overlaps(path) || (context.repository.textOf(childPath(path, 'Chart.yaml')) ?? '').includes('file://');
+  return chart.place.is === 'local' && mayReportOnChart(context, chart.place.path);
 }
