@@ -1,4 +1,4 @@
-import { defineRule, isUnder, unitsOf } from '../../src/analysis/index.ts';
+import { defineRule, isDownloadedPath, isUnder, unitsOf } from '../../src/analysis/index.ts';
 
 const effect = 'Flux keeps the chart that it packaged before, and the HelmRelease stays Ready';
 
@@ -23,7 +23,7 @@ export default defineRule({
     const strategy = chartSpec.at('reconcileStrategy');
     if (source?.reference.kind !== 'GitRepository' || strategy.value === 'Revision' || strategy.unknown) return;
     const { chart } = unit.release;
-    if (chart.is !== 'local') return;
+    if (chart.is !== 'local' || isDownloadedPath(chart.path)) return;
 
     const outside = valuesFiles.find(({ path }) => !isUnder(path, chart.path));
     if (outside) {

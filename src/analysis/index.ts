@@ -8,6 +8,7 @@ export {
   basename,
   childPath,
   dirname,
+  isDownloadedPath,
   isUnder,
   isYamlFile,
   relativePath,

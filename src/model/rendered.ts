@@ -14,6 +14,8 @@ export interface Gap {
   readonly hides?: (reference: Partial<Reference>) => boolean;
   /** It may also change the objects that are in view, as an unseen patch does. */
   readonly alters?: boolean;
+  /** The objects that a chart wrote may lack whole lines, which a missing helper would have written. */
+  readonly omitsLines?: boolean | undefined;
   /** It has an address. `--fetch` would try to download it, or has tried and met a refusal or an outage. */
   readonly download?: 'needed' | 'failed' | undefined;
   /** The cause is an exception in synclint, so the run is also reported as not done. */
@@ -115,6 +117,10 @@ export const isInFullView = ({ failures, gaps }: Rendered): boolean =>
 
 /** Something that was not seen may change the objects that are in view. */
 export const mayBeAltered = ({ gaps }: Rendered): boolean => gaps.some((gap) => gap.alters);
+
+/** What the object lacks may be written by a helper that is not in view. */
+export const mayLackLines = ({ gaps }: Rendered, object: KubeObject): boolean =>
+  object.origin.kind === 'template' && gaps.some((gap) => gap.omitsLines);
 
 /** What `read` gives, or the `Failure` that it throws. */
 export function attempt<T>(read: () => T): T | Failure {

@@ -69,6 +69,22 @@ describe('a remote base or file', () => {
     expect(await open(overlay([`${url}//outer`], patch)).rendered('--fetch')).toEqual(['patched']);
   });
 
+  it('is read from the work tree if it names the deployed branch of this repository', async () => {
+    const base = { 'base/kustomization.yaml': 'resources: [config.yaml]\n', 'base/config.yaml': marker('own') };
+    const renderedAt = (ref) => open({ ...overlay([`${ORIGIN}//base${ref}`]), ...base }).rendered();
+    expect(await Promise.all(['', '?ref=main', '?ref=v1.0.0'].map(renderedAt))).toEqual([['own'], ['own'], []]);
+  });
+
+  it('draws no finding on how tidy its own files are', async () => {
+    const { url, commit } = await upstream();
+    const patches = "patches: [{target: {name: gone}, patch: '- {op: remove, path: /data}'}]\n";
+    commit({ 'deploy/kustomization.yaml': `resources: [config.yaml]\n${patches}` });
+    const rulesOf = async (more) =>
+      (await open(overlay([`${url}//deploy`], more)).lint('--fetch')).findings.map(({ rule }) => rule);
+    expect(await rulesOf('')).not.toContain('input/no-match');
+    expect(await rulesOf(patches)).toContain('input/no-match');
+  });
+
   it('shows that a patch has no target', async () => {
     const { url } = await upstream();
     const files = {

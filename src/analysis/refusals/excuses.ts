@@ -4,7 +4,7 @@ import { containersOf, isWorkload, podOf } from '../../kube/pods.ts';
 import { type Fault, isOmission } from '../../kube/validation/faults.ts';
 import { STAND_IN_RELEASE } from '../../model/chart.ts';
 import { startsWith } from '../../model/field-path.ts';
-import { mayBeAltered } from '../../model/rendered.ts';
+import { mayBeAltered, mayLackLines } from '../../model/rendered.ts';
 import type { Applied } from '../schema/applied.ts';
 import { amendsLiveObject, emptiedPathsOf, isLoose, isPlaceholder } from '../schema/unfinished.ts';
 import { awaitsUnseenValue } from '../schema/unseen-values.ts';
@@ -43,7 +43,7 @@ function isFragment(applied: Applied): boolean {
 /** Whether an overlay, or an object that is already in the cluster, may have what this one leaves out. */
 function mayHaveOmissionPatched(applied: Applied, { field, other, kind }: Fault): boolean {
   const { unit, object } = applied;
-  if (unit && isAssertion(unit, object)) return true;
+  if (unit && (isAssertion(unit, object) || mayLackLines(unit, object))) return true;
   if (object.group === 'batch') return false;
   if (kind === 'noVolume' && mayGetVolumes(applied)) return true;
   if (unit && mayBeAltered(unit)) return true;

@@ -4,7 +4,7 @@ import { fluxKinds } from '../../kube/kinds.ts';
 import type { SchemaFault } from '../../kube/schema/faults.ts';
 import { dotted } from '../../model/field-path.ts';
 import { originId } from '../../model/origin.ts';
-import { mayBeAltered } from '../../model/rendered.ts';
+import { mayBeAltered, mayLackLines } from '../../model/rendered.ts';
 import { NOTIFICATION_GROUP, OPERATOR_GROUP } from '../../tools/flux/kinds.ts';
 import { isAssertion } from '../submitted.ts';
 import type { Applied } from './applied.ts';
@@ -30,7 +30,7 @@ const isOperatorKind = (value: unknown): boolean =>
 /** Whether something out of view may add a required field that the object lacks. */
 function mayGetRequiredField(applied: Applied, { isBuiltIn }: Definition): boolean {
   const { object, unit, cluster } = applied;
-  if (unit && (isAssertion(unit, object) || mayBeAltered(unit))) return true;
+  if (unit && (isAssertion(unit, object) || mayBeAltered(unit) || mayLackLines(unit, object))) return true;
   if (amendsLiveObject(applied)) return true;
   // It may be a patch or a base, or get its defaults from a parent's patches.
   if (isLoose(applied) && !object.provenance.prerendered) return true;

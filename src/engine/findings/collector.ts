@@ -12,6 +12,7 @@ import { LineMask } from '../secrets/lines.ts';
 import { sensitiveIn, valueMaskOf } from '../secrets/values.ts';
 import type { Revision } from '../session.ts';
 import type { Context } from './context.ts';
+import { concernsUser } from './downloaded.ts';
 import { fingerprinter, identityOf } from './fingerprint.ts';
 import { splicesFor } from './fix.ts';
 import { groupByFault } from './group.ts';
@@ -48,23 +49,25 @@ export class FindingCollector {
     const context = this.#context;
     const located = await Promise.all(reports.map((report) => locate(context, this.#world, report)));
     const bystandersOf = bystandersIn(this.#world, reports);
-    const records = groupByFault(located).map(async (group): Promise<FindingRecord[]> => {
-      // Faults that are not shown are counted too, so that ignoring one changes no other's fingerprint.
-      const fingerprint = this.#nextFingerprint(identityOf(context.project, group[0]));
-      const [first, ...others] = this.#shownAmong(group).sort(bySeverity);
-      if (!first) return [];
-      const shown = [first, ...others] as const;
-      const splices = await splicesFor(context, shown, first.fix?.safe === false ? bystandersOf(first) : []);
-      return [
-        {
-          finding: merge(context, shown, fingerprint, splices),
-          identity: identityOf(context.project, first),
-          writtenObject: first.place.object,
-          splices,
-          needsBase: first.rule.needsBase ?? false,
-        },
-      ];
-    });
+    const records = groupByFault(located.filter((each) => each.place === each.shownPlace || concernsUser(each))).map(
+      async (group): Promise<FindingRecord[]> => {
+        // Faults that are not shown are counted too, so that ignoring one changes no other's fingerprint.
+        const fingerprint = this.#nextFingerprint(identityOf(context.project, group[0]));
+        const [first, ...others] = this.#shownAmong(group).sort(bySeverity);
+        if (!first) return [];
+        const shown = [first, ...others] as const;
+        const splices = await splicesFor(context, shown, first.fix?.safe === false ? bystandersOf(first) : []);
+        return [
+          {
+            finding: merge(context, shown, fingerprint, splices),
+            identity: identityOf(context.project, first),
+            writtenObject: first.place.object,
+            splices,
+            needsBase: first.rule.needsBase ?? false,
+          },
+        ];
+      },
+    );
     return (await Promise.all(records)).flat();
   }
 

@@ -3,6 +3,7 @@
 import { isDownloadedPath, isUnder, mountOf } from '../../base/path.ts';
 import { fileOf, type Origin } from '../../model/origin.ts';
 import type { Unit } from '../../model/world.ts';
+import type { JudgedReport } from '../judge.ts';
 
 /** Follows the lines that bring downloads in, from a downloaded file back to one of the repository's own. */
 export function lineLeadingTo(file: string, unit: Unit): Origin {
@@ -17,3 +18,7 @@ export function lineLeadingTo(file: string, unit: Unit): Origin {
     uses = uses.filter((other) => other !== use);
   }
 }
+
+/** What breaks the sync or harms a deployed object concerns the user. How tidy another's files are does not. */
+export const concernsUser = ({ level, object }: JudgedReport): boolean =>
+  level === 'error' || (level === 'warning' && object !== undefined);

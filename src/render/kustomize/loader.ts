@@ -120,7 +120,7 @@ export class Loader {
   #remote(entry: Field, path: string): Downloaded | RemoteGap | undefined {
     const { repository } = this.view;
     return isRemote(path) && !repository.kind(this.#join(path) ?? '..')
-      ? downloadOf(repository, path, entry)
+      ? downloadOf(repository, path, entry, this.chain)
       : undefined;
   }
 
@@ -128,7 +128,10 @@ export class Loader {
     const kind = this.view.repository.kind(path);
     if (!kind) {
       const meant = this.#nearestTo(path);
-      throw buildFailure(`${path} does not exist at that ref${meant ? `; did you mean ${meant}?` : ''}`, entry);
+      throw buildFailure(
+        `${path} does not exist in the repository that this names${meant ? `; did you mean ${meant}?` : ''}`,
+        entry,
+      );
     }
     if (isCloned && kind === 'file')
       throw buildFailure(`${path} is a file, and a remote base must be a directory`, entry);

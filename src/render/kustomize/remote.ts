@@ -1,6 +1,6 @@
 /** Reads the URL of a remote base or file, as kustomize's `NewRepoSpecFromURL` and `FileLoader` do. */
 
-import { resolvePath } from '../../base/path.ts';
+import { isUnder, resolvePath } from '../../base/path.ts';
 import { withoutLogin } from '../../base/url.ts';
 import { type Download, type GitAddress, gapOfDownload } from '../../model/address.ts';
 import type { Field } from '../../model/field.ts';
@@ -17,14 +17,28 @@ export interface Downloaded {
   readonly isCloned: boolean;
 }
 
+interface Base {
+  readonly address: GitAddress;
+  readonly ref: string;
+  readonly directory: string;
+}
+
 const HOST = /^(?:(?:https?|ssh):\/\/[^/]+\/|(?:[\w-]+@)?[\w.-]+[:/])/i;
 const VENDOR = 'copy it into the repository';
 
-/** Throws a `Failure` if the server has no such ref or file. */
-export function downloadOf(repository: Repository, written: string, entry: Field): Downloaded | RemoteGap {
+/** Throws a `Failure` if the server has no such ref or file. `chain` holds the kustomizations that led to `entry`. */
+export function downloadOf(
+  repository: Repository,
+  written: string,
+  entry: Field,
+  chain: readonly string[],
+): Downloaded | RemoteGap {
   const url = withoutLogin(written);
   const unseen = (gap: Gap): RemoteGap => ({ ...gap, url });
   const base = /\.(?:ya?ml|json)(?:\?|$)/.test(url) && !isCloned(url) ? undefined : baseOf(written);
+  const local = base && checkedOut(repository, base);
+  // A clone may hold the overlay that names it, which in the work tree would be a cycle.
+  if (local && !chain.some((outer) => isUnder(outer, local))) return { path: local, isCloned: true };
   const isFile = !isCloned(url) && !isUnknown(url) && URL.canParse(written);
   const file = isFile ? repository.download({ kind: 'file', url: written }) : undefined;
   const clone = base && repository.download(base.address);
@@ -43,7 +57,14 @@ export function declinedBase(entry: Field, { message }: Declined): RemoteGap {
   return { reason: `synclint does not implement ${message}, which ${url} uses`, remedy: VENDOR, at: entry.origin, url };
 }
 
-function baseOf(written: string): { address: GitAddress; directory: string } | undefined {
+/** A base in a checkout, or on the deployed branch of this repository, is read as it is about to be committed. */
+function checkedOut(repository: Repository, { address, ref, directory }: Base): string | undefined {
+  const root = repository.source(address.url) ?? (repository.isOwnUrl(address.url) ? '.' : undefined);
+  const isDeployed = ['HEAD', ...(repository.git?.branches ?? [])].includes(ref);
+  return root && (root !== '.' || isDeployed) ? resolvePath(root, directory) : undefined;
+}
+
+function baseOf(written: string): Base | undefined {
   const [location = '', query] = written.replace(/^git::/i, '').split('?');
   const host = HOST.exec(location)?.[0] ?? '';
   const [, path, directory = ''] = splitPath(location.slice(host.length)) ?? [];
@@ -52,7 +73,7 @@ function baseOf(written: string): { address: GitAddress; directory: string } | u
   const revision = isFullCommit(ref) ? { commit: ref } : { refs: refsNamed(ref) };
   const start = /^github\.com[:/]/i.test(host) ? 'https://github.com/' : host;
   const address = path ? gitAddress(start + path, { revision: `ref ${ref}`, ...revision }) : undefined;
-  return address && { address, directory: `./${directory}` };
+  return address && { address, ref, directory: `./${directory}` };
 }
 
 /** The repository ends at a marker, or else after its owner and name. */

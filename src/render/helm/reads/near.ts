@@ -60,6 +60,8 @@ class Search {
 
   *guesses(isStrict: boolean): Generator<Path[]> {
     if (this.#key.includes('.')) yield [[...this.#parent, ...this.#key.split('.')]];
+    // Two levels are the wrong way round, as in `operator.resources` for `resources.operator`.
+    yield this.#parent.slice(-1).map((key) => [...this.#parent.slice(0, -1), this.#key, key]);
     yield [...this.#levelAdded(), ...this.#levelRemoved(), ...this.#siblings(isRespelling), ...this.#aliased()];
     if (isStrict) return;
     yield this.#otherParent();

@@ -55,6 +55,7 @@ export async function install(release: Release, renderer: Renderer, lacksDepende
       ...remedy,
       at: result.at,
       hides,
+      omitsLines: [...(repair.change.stubs?.values() ?? [])].includes(''),
     }));
     for (const restored of restoredBy(repair, variant)) repairs.delete(restored);
     variant = { ...variant, ...repair.change };
