@@ -1,5 +1,6 @@
 import { basename } from '../base/path.ts';
 import type { Repository } from '../snapshot/repository.ts';
+import { helmfilesByContent, isHelmfile } from './helmfiles.ts';
 
 /** The files that may run Helm, by how they are read. */
 export interface PipelineFiles {
@@ -29,8 +30,6 @@ const isMakefile = (file: string): boolean => /^(GNUmakefile|[Mm]akefile)$|\.mk$
 
 const isWorkflow = (file: string): boolean => /(^|\/)(\.github\/workflows\/[^/]+|action)\.ya?ml$/.test(file);
 
-export const isHelmfile = (file: string): boolean => /(^|\/)helmfile(\.d\/[^/]+)?\.ya?ml(\.gotmpl)?$/.test(file);
-
 function isScript(repository: Repository, file: string): boolean {
   const [, extension = ''] = /.\.([^.]+)$/.exec(basename(file).toLowerCase()) ?? [];
   if (extension === 'sh' || extension === 'bash') return true;
@@ -47,7 +46,7 @@ function search(repository: Repository): PipelineFiles {
     scripts: repository.files.filter((file) => isScript(repository, file) && mentions(file)),
     makefiles: makefiles.some(mentions) ? makefiles : [],
     workflows: repository.files.filter((file) => isWorkflow(file) && mentions(file)),
-    helmfiles: repository.files.filter(isHelmfile),
+    helmfiles: [...repository.files.filter(isHelmfile), ...helmfilesByContent(repository)],
     gitlab: repository.files.filter(
       (file) => file === GITLAB && (mentions(file) || /^include\s*:/m.test(repository.textOf(file) ?? '')),
     ),

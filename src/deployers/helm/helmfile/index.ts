@@ -1,9 +1,12 @@
 import { uniqueBy } from '../../../base/collections.ts';
+import { dirname, isUnder } from '../../../base/path.ts';
 import { originId } from '../../../model/origin.ts';
 import { anything, type Gap } from '../../../model/rendered.ts';
 import { isUnknown } from '../../../model/unknown.ts';
+import { isHelmfile } from '../../../scripts/helmfiles.ts';
 import type { Pipeline } from '../../../scripts/pipeline.ts';
 import type { Repository } from '../../../snapshot/repository.ts';
+import { GUESSES } from '../../../tools/guesses.ts';
 import type { DeployContext } from '../../deployer.ts';
 import type { ReleaseFile, ReleaseSpec } from '../release-spec.ts';
 import { releasesOf } from './release.ts';
@@ -23,23 +26,42 @@ export function readHelmfiles(
   const { repository } = context;
   const runs = pipelines.flatMap((pipeline) => runsIn(repository, pipeline));
   const run = new Set(runs.flatMap((each) => each.files));
-  const candidates = [...new Set([...files, ...run])].map((file) => ({
-    file,
-    states: statesFrom(repository, file, { name: 'default', ...NO_VALUES }),
-  }));
+  const candidates = [...new Set([...files, ...run])].map((file) => candidateOf(repository, file));
   const listed = new Set(
     candidates.flatMap(({ file, states }) =>
       states.flatMap((state) => [...state.files].filter((other) => other !== file)),
     ),
   );
+  const unclear = candidates.filter(({ states }) => states.some(({ gaps }) => gaps.length));
+  // A file that is only taken for a helmfile may be a part of one whose lists could not be read.
+  const mayBePart = (file: string) =>
+    unclear.some(
+      (other) => other.file !== file && isWhole(repository, other.file) && isUnder(file, dirname(other.file)),
+    );
+  const isDoubtful = (file: string) => !isHelmfile(file) && (GUESSES.testDataDirectory.test(file) || mayBePart(file));
   return candidates
-    .filter(({ file }) => run.has(file) || !listed.has(file))
-    .map(({ file, states }) => {
-      const declared = [...new Set(states.flatMap((state) => state.environmentNames))].slice(0, MAX_ENVIRONMENTS);
+    .filter(({ file }) => run.has(file) || (!listed.has(file) && !isDoubtful(file)))
+    .map(({ file, environments }) => {
       const own = runs.filter((each) => each.files.includes(file));
-      return readHelmfile(context, file, own, declared.length ? declared : ['default']);
+      return readHelmfile(context, file, own, environments.length ? environments : ['default']);
     });
 }
+
+/** A helmfile with the environments that it declares, and all that it lists in any of them. */
+function candidateOf(repository: Repository, file: string): { file: string; environments: string[]; states: State[] } {
+  const statesIn = (name: string) => statesFrom(repository, file, { name, ...NO_VALUES });
+  const states = statesIn('default');
+  const environments = [...new Set(states.flatMap((state) => state.environmentNames))].slice(0, MAX_ENVIRONMENTS);
+  return {
+    file,
+    environments,
+    states: [...states, ...environments.filter((name) => name !== 'default').flatMap(statesIn)],
+  };
+}
+
+/** Its name or its list of other helmfiles shows that it is no part of another. */
+const isWhole = (repository: Repository, file: string): boolean =>
+  isHelmfile(file) || repository.mentions(file, /^helmfiles:/m);
 
 /** A helmfile, then those that it lists. */
 function statesFrom(repository: Repository, file: string, environment: Environment, seen = new Set<string>()): State[] {

@@ -3,7 +3,7 @@ import type { Field } from '../../../model/field.ts';
 import { attempt, Failure } from '../../../model/rendered.ts';
 import { isUnknown, mayEqual } from '../../../model/unknown.ts';
 import { mergeLayers } from '../../../render/helm/values/merge.ts';
-import { isHelmfile } from '../../../scripts/files.ts';
+import { isHelmfile } from '../../../scripts/helmfiles.ts';
 import { awaitsJob, type Pipeline } from '../../../scripts/pipeline.ts';
 import { pathsFor } from '../../../scripts/shell/directories.ts';
 import type { Repository } from '../../../snapshot/repository.ts';
