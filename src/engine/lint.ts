@@ -3,7 +3,7 @@ import { compareText } from '../base/collections.ts';
 import type { Finding, Result } from '../model/result.ts';
 import type { Rule } from '../model/rule.ts';
 import { Baseline } from './baseline.ts';
-import { coverageOf } from './coverage.ts';
+import { coverageOf, passedOverIn } from './coverage.ts';
 import type { FindingRecord } from './findings/record.ts';
 import { isWantedUnit, reportGaps, reportUnseenChanges } from './gaps.ts';
 import { type Review, review } from './review.ts';
@@ -34,6 +34,7 @@ export async function lintSession(builtIn: readonly Rule[], session: Session): P
     findings,
     gaps: await reportGaps(project, current.revision, { base, withLines: options.verbose ?? false }),
     unseenChanges: reportUnseenChanges(project, current.revision),
+    passedOver: passedOverIn(project, current.revision.world),
     withoutSchema: kindsWithoutSchema(current.revision.world, units),
     stale,
     changes,

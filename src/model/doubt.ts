@@ -31,7 +31,7 @@ export type UnitDoubt =
   | 'declaration-assumed'
   /** An open chart declares it when given only its defaults, though the chart's `ci/` values show better how it is used. */
   | 'defaults-superseded'
-  /** It does not build and nothing leads to it, so it may no longer be in use. */
+  /** Nothing in view leads to it, so it may no longer be in use. */
   | 'maybe-leftover';
 
 /** Its root is commented out, archived, a scaffold or test data, so it is probably not deployed as it stands. */

@@ -121,6 +121,8 @@ export interface Result {
   readonly gaps: readonly ReportedGap[];
   /** Empty without `base`. */
   readonly unseenChanges: readonly UnseenChange[];
+  /** The outermost kustomizations that no unit reaches and that were not judged. They are no gaps. */
+  readonly passedOver: readonly string[];
   /** The commonest first. They are no gaps, so `--strict` does not fail on them. */
   readonly withoutSchema: readonly KindWithoutSchema[];
   /** Baseline entries that match no finding. */

@@ -8,6 +8,7 @@ export const json: Format = (result, { version }) =>
     findings: result.findings,
     gaps: result.gaps,
     unseenChanges: result.unseenChanges,
+    passedOver: result.passedOver,
     withoutSchema: result.withoutSchema,
     stale: result.stale,
     internalErrors: result.internalErrors,

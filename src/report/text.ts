@@ -23,6 +23,7 @@ export const text: Format = (result, options) => {
       ({ apiVersion, kind, objects }) =>
         `${style.paint('note', 'no schema')}: ${inert(`${apiVersion} ${kind}`)} (${count(objects, 'object')})`,
     ),
+    (verbose ? result.passedOver : []).map((directory) => `${style.paint('note', 'passed over')}: ${inert(directory)}`),
     result.stale.map(
       ({ rule, file, object }) => `${style.paint('note', 'stale')}: ${inert(`${rule} at ${file} ${object}`.trim())}`,
     ),

@@ -20,7 +20,7 @@ export const closingOf = (result: Result): string[] => [
 ];
 
 /** `Units: 79 of 148 checked; 69 need --fetch.` */
-export function coverageOf({ summary, gaps }: Result): string {
+export function coverageOf({ summary, gaps, passedOver }: Result): string {
   const { units, checked, needFetch, fetchFailed, partlyChecked, notChecked } = summary;
   const outside = gaps.filter((gap) => !gap.units).length;
   const parts = [
@@ -31,7 +31,10 @@ export function coverageOf({ summary, gaps }: Result): string {
     notChecked && `${numeral(notChecked)} not checked`,
     outside && `${count(outside, 'gap')} outside them`,
   ];
-  return `Units: ${parts.filter(Boolean).join('; ')}.`;
+  const unreached = passedOver.length
+    ? ` Passed over: ${count(passedOver.length, 'kustomization')} that no unit reaches.`
+    : '';
+  return `Units: ${parts.filter(Boolean).join('; ')}.${unreached}`;
 }
 
 /** One sentence for each cause, the commonest first. */

@@ -82,7 +82,10 @@ it('gives each result a region, links, a fingerprint and its fix', () => {
   expect(invocations).toMatchObject([
     {
       executionSuccessful: true,
-      toolExecutionNotifications: [{ message: { text: expect.stringContaining('acme/other') } }],
+      toolExecutionNotifications: [
+        { message: { text: expect.stringContaining('acme/other') } },
+        { message: { text: 'Units: 1 of 2 checked; 1 needs --fetch.' } },
+      ],
     },
   ]);
 });

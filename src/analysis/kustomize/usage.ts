@@ -20,7 +20,7 @@ export class Usage {
   constructor(world: World) {
     this.#world = world;
     this.overlays = world.overlays();
-    // Beside real deployers, a kustomization is open input only because a PATH names it.
+    // Beside real deployers, a kustomization that is open input is not known to be in use.
     const hasDeployer = world.units('flux', 'argo').length > 0;
     for (const unit of world.units().filter((unit) => !hasDoubt(unit, 'open-input') || !hasDeployer))
       for (const directory of directoriesOf(unit)) getOrMake(this.#builders, directory, () => []).push(unit);

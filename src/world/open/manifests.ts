@@ -2,6 +2,7 @@ import { groupBy } from '../../base/collections.ts';
 import { dirname, isYamlFile } from '../../base/path.ts';
 import { controllerOf, DECLARATION_MARK, type ToolName } from '../../deployers/index.ts';
 import { isKustomizationFile } from '../../kube/kustomization-files.ts';
+import { doubtsWhere } from '../../model/doubt.ts';
 import { type KubeObject, objectsIn } from '../../model/object.ts';
 import { startOf } from '../../model/origin.ts';
 import { attempt, concatRendered, Failure, type Rendered, rendered } from '../../model/rendered.ts';
@@ -11,12 +12,16 @@ import type { WorldBuilder } from '../builder.ts';
 import { buildOverlay, overlaysOf } from '../overlays.ts';
 import type { OpenInputs } from './charts.ts';
 import type { OpenRender } from './unit.ts';
+import { overlaysDeployedElsewhere } from './unreached.ts';
 
 export const STANDARD_INPUT = '-';
 
 const HELM_SOURCE_COMMENT = /^# Source: \S+\/(templates|crds)\//m;
 
-/** The kustomizations and loose manifests that no unit reaches. Where there are units, only those that a PATH names. */
+/**
+ * The kustomizations and loose manifests that no unit reaches. Where there are units, only those that a PATH names, and
+ * the kustomizations that something out of view may deploy.
+ */
 export async function renderOpenManifests(builder: WorldBuilder, inputs: OpenInputs): Promise<OpenRender[]> {
   const { context } = builder;
   const { repository } = context;
@@ -33,12 +38,15 @@ export async function renderOpenManifests(builder: WorldBuilder, inputs: OpenInp
     .filter((file) => !overlays?.isIncluded(file) && !overlays?.has(partOf(file)))
     .filter((file) => named.has(file) || !overlays?.isCommentedOut(file));
 
-  const built = [...tops].sort().map(async (directory) => {
+  const elsewhere = builder.hasUnits ? overlaysDeployedElsewhere(builder) : [];
+  const isWanted = (directory: string) => [...overlaysOf(repository).closureOf(directory)].some(context.overlaps);
+  const built = [...new Set([...tops, ...elsewhere.filter(isWanted)])].sort().map(async (directory) => {
     const at = startOf(kustomizationFileIn(repository, directory) ?? directory);
     return {
       name: directory,
       label: `kustomization ${directory}`,
       at,
+      doubts: doubtsWhere({ 'maybe-leftover': !tops.has(directory) }),
       content: await buildOverlay(context, directory),
     };
   });
