@@ -111,6 +111,21 @@ asNewUser(['openssl'], () => {
     expect((await downloader()('https://charts.example.test')).cause).toBe(`connection refused by ${proxy.host}`);
   });
 
+  it('gives up on a proxy that hangs up', async () => {
+    const proxy = await startServer(() => {});
+    proxy.server.on('connect', (_, client) => client.end());
+    vi.stubEnv('HTTPS_PROXY', proxy.url);
+    expect((await downloader()('https://charts.example.test')).cause).toContain('was cut');
+    expect(proxy.connections).toBe(4);
+  });
+
+  it('stops asking a server that is out of service', async () => {
+    const [server, get] = [await startServer((_, response) => response.writeHead(503).end()), downloader()];
+    await Promise.all([get(server.url), get(server.url)]);
+    expect((await get(server.url)).cause).toContain('503');
+    expect(server.requests).toHaveLength(8);
+  });
+
   it('waits as long as a 429 asks', async () => {
     let opensAt: number;
     const server = await startRepository([shop('1.0.0')], undefined, (_, response) => {

@@ -1,25 +1,10 @@
 import { existsSync } from 'node:fs';
-import { delimiter, dirname, join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { beforeEach, expect, vi } from 'vitest';
 import { makeDirectory, makeRepository } from '../support/repository.ts';
 import { synclint } from '../support/run.ts';
-import { describeWith, toolPath } from '../support/tools.ts';
+import { describeWith } from '../support/tools.ts';
 import { packChart } from './servers.ts';
-
-/** Runs `body` with Helm 3 and Helm 4. Each test has a home without logins. */
-export function withEachHelm(tools, body) {
-  for (const helm of ['helm', 'helm3']) {
-    describeWith([helm, ...tools], `with ${helm}`, () => {
-      beforeEach(() => {
-        vi.stubEnv('PATH', [dirname(toolPath(helm)), process.env.PATH].join(delimiter));
-        vi.stubEnv('HOME', makeDirectory());
-        for (const name of ['HELM_REGISTRY_CONFIG', 'HELM_CONFIG_HOME', 'XDG_CONFIG_HOME', 'DOCKER_CONFIG'])
-          vi.stubEnv(name, undefined);
-      });
-      body();
-    });
-  }
-}
 
 const SETTINGS =
   `HELM_REGISTRY_CONFIG HELM_REPOSITORY_CONFIG HELM_CONFIG_HOME XDG_CONFIG_HOME DOCKER_CONFIG SSL_CERT_FILE

@@ -1,8 +1,8 @@
 /** Answers a registry's 401, as the token protocol of Docker's distribution has it. */
 import { cachePer } from '../../base/collections.ts';
 import { isLoopback, type NetworkAccess } from './access.ts';
-import type { Answer } from './exchange.ts';
-import { ask, basic, jsonIn, statusOf } from './http.ts';
+import { type Answer, statusOf } from './exchange.ts';
+import { ask, basic, jsonIn } from './http.ts';
 import { type Login, registryLogin, TOKEN_USER } from './logins.ts';
 import { failed, Miss } from './miss.ts';
 

@@ -2,10 +2,11 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { createSecureContext, rootCertificates } from 'node:tls';
-import { Agent, type Dispatcher, EnvHttpProxyAgent } from 'undici';
+import { Agent, type Dispatcher, EnvHttpProxyAgent, Pool } from 'undici';
 import { causeOf } from '../errors.ts';
 
 export const CONNECT_SECONDS = 10;
+export const SILENCE_SECONDS = 30;
 
 /** Where Linux systems and macOS keep the authorities that they trust. Node by itself looks at none of them. */
 const SYSTEM_BUNDLES = [
@@ -35,6 +36,8 @@ export function makeDispatcher(isDirect: boolean, isSecure: boolean, certificate
     connect,
     requestTls: connect,
     proxyTls: { timeout, ...(proxy.startsWith('https:') && { secureContext: secureContextOf({}) }) },
+    // A proxy that never opens its tunnel would otherwise be awaited for five minutes.
+    clientFactory: (origin, options) => new Pool(origin, { ...options, headersTimeout: SILENCE_SECONDS * 1000 }),
     // Many proxies open a tunnel only to port 443.
     proxyTunnel: false,
   });

@@ -1,5 +1,5 @@
 /** One request and its answer, with no redirect and no retry. */
-import type { IncomingHttpHeaders } from 'node:http';
+import { type IncomingHttpHeaders, STATUS_CODES } from 'node:http';
 import { promisify } from 'node:util';
 import { gunzip } from 'node:zlib';
 import { type Dispatcher, request } from 'undici';
@@ -7,10 +7,9 @@ import { cachePer } from '../../base/collections.ts';
 import { causeOf } from '../errors.ts';
 import { MAX_FILE_BYTES } from '../tree.ts';
 import { isLoopback, type NetworkAccess } from './access.ts';
-import { type Certificates, CONNECT_SECONDS, makeDispatcher } from './dispatcher.ts';
+import { type Certificates, CONNECT_SECONDS, makeDispatcher, SILENCE_SECONDS } from './dispatcher.ts';
 import { Miss } from './miss.ts';
 
-const SILENCE_SECONDS = 30;
 const REQUEST_SECONDS = 180;
 
 export interface Credentials extends Certificates {
@@ -38,6 +37,10 @@ export interface Answer {
   readonly headers: IncomingHttpHeaders;
   readonly body: Buffer;
 }
+
+/** "ghcr.io answered 403 Forbidden". The server's own words are left out, since they may repeat a token. */
+export const statusOf = ({ url, status }: Answer): string =>
+  `${url.host} answered ${status} ${STATUS_CODES[status] ?? ''}`.trimEnd();
 
 /** A request that got no whole answer. */
 export class Breakdown extends Miss {
@@ -119,6 +122,10 @@ function breakdownOf(error: NodeJS.ErrnoException, { host }: URL): Breakdown {
   if (/CERT|SIGNATURE/.test(code) && !code.includes('ALERT'))
     return new Breakdown('other', `the certificate of ${host} is not trusted (${message.split(':')[0]})`);
   const proxyStatus = /^Proxy (?:response|Authentication Required) \((\d+)\)/.exec(message)?.[1];
-  if (proxyStatus) return new Breakdown('other', `the proxy answered ${proxyStatus} for ${host}`);
+  if (proxyStatus)
+    return new Breakdown(
+      proxyStatus.startsWith('5') ? 'silent' : 'other',
+      `the proxy answered ${proxyStatus} for ${host}`,
+    );
   return new Breakdown('other', (error as { reason?: string }).reason ?? causeOf(error));
 }

@@ -1,9 +1,8 @@
-import { STATUS_CODES } from 'node:http';
 import querystring from 'node:querystring';
 import { Field } from '../../model/field.ts';
 import { startOf } from '../../model/origin.ts';
 import type { NetworkAccess } from './access.ts';
-import type { Answer, RequestOptions } from './exchange.ts';
+import { type Answer, type RequestOptions, statusOf } from './exchange.ts';
 import { failed, Miss } from './miss.ts';
 import { pacedExchange } from './pacing.ts';
 
@@ -51,10 +50,6 @@ export async function ask(
   }
   return failed(`it passes the limit of ${MAX_REDIRECTS} redirects`);
 }
-
-/** "ghcr.io answered 403 Forbidden". The server's own words are left out, since they may repeat a token. */
-export const statusOf = ({ url, status }: Answer): string =>
-  `${url.host} answered ${status} ${STATUS_CODES[status] ?? ''}`.trimEnd();
 
 export const basic = (user: string, password: string): string =>
   `Basic ${Buffer.from(`${user}:${password}`).toString('base64')}`;

@@ -3,7 +3,7 @@ import { setTimeout } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import { cachePer } from '../../base/collections.ts';
 import type { NetworkAccess } from './access.ts';
-import { type Answer, Breakdown, exchange, type RequestOptions } from './exchange.ts';
+import { type Answer, Breakdown, exchange, type RequestOptions, statusOf } from './exchange.ts';
 import { failed, Miss } from './miss.ts';
 
 const MAX_AT_ONCE = 16;
@@ -11,8 +11,8 @@ const MAX_AT_ONCE_PER_SERVER = 4;
 const RETRY_DELAYS_MS = [250, 500, 1000];
 const RETRIED_STATUSES = [408, 429, 500, 502, 503, 504];
 const MAX_WAIT_SECONDS = 60;
-/** After so many requests in a row without an answer, the others are not made. */
-const MAX_SILENCES = 2;
+/** After so many requests in a row that got no answer or used up their retries, the others are not made. */
+const MAX_STRIKES = 2;
 /** An editor keeps its workspace open for hours, so a server gets another chance. */
 const DOWN_MS = 300_000;
 
@@ -29,7 +29,7 @@ class Server {
   readonly #turns = pLimit(MAX_AT_ONCE_PER_SERVER);
   /** `Retry-After` holds for every request to the server, not only for the one that got it. */
   #notBefore = 0;
-  #silences = 0;
+  #strikes = 0;
   #down: { readonly miss: Miss; readonly until: number } | undefined;
 
   async ask(url: URL, signal: AbortSignal, send: Send): Promise<Answer | Miss> {
@@ -39,7 +39,14 @@ class Server {
       if (!isWorthRetrying(answer)) return answer;
       await sleep(delay, signal);
     }
-    return attempt();
+    const last = await attempt();
+    // One broken file gives a 500, but a gateway's error is about the server behind it.
+    if (!(last instanceof Miss) && isWorthRetrying(last) && last.status !== 500) this.#strike(failed(statusOf(last)));
+    return last;
+  }
+
+  #strike(miss: Miss): void {
+    if (++this.#strikes >= MAX_STRIKES) this.#down = { miss, until: Date.now() + DOWN_MS };
   }
 
   async #attempt({ host }: URL, signal: AbortSignal, send: Send): Promise<Answer | Miss> {
@@ -49,11 +56,10 @@ class Server {
       return failed(`${host} limits requests, and asks for a wait of more than ${MAX_WAIT_SECONDS} s`);
     if (wait > 0) await sleep(wait, signal);
     const answer = await everywhere(send);
-    if (!(answer instanceof Breakdown)) {
-      this.#silences = 0;
-      if (isWorthRetrying(answer)) this.#notBefore = Math.max(this.#notBefore, retryTimeOf(answer));
-    } else if (answer.kind === 'silent' && ++this.#silences >= MAX_SILENCES)
-      this.#down = { miss: answer, until: Date.now() + DOWN_MS };
+    if (answer instanceof Breakdown) {
+      if (answer.kind === 'silent') this.#strike(answer);
+    } else if (isWorthRetrying(answer)) this.#notBefore = Math.max(this.#notBefore, retryTimeOf(answer));
+    else this.#strikes = 0;
     return answer;
   }
 }

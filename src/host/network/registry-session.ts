@@ -1,7 +1,7 @@
 import { isLoopback, type NetworkAccess } from './access.ts';
 import { type Authorization, authorize } from './challenge.ts';
-import { type Answer, Breakdown } from './exchange.ts';
-import { ask, statusOf } from './http.ts';
+import { type Answer, Breakdown, statusOf } from './exchange.ts';
+import { ask } from './http.ts';
 import { failed, Miss } from './miss.ts';
 
 /** Requests for one repository of a registry, with the scheme and the tokens that they turn out to need. */

@@ -5,8 +5,8 @@ import { isConstraint } from '../../base/semver.ts';
 import { highestMatch, isFullVersion, nearestVersionsHint } from '../../base/version-choice.ts';
 import type { Field } from '../../model/field.ts';
 import type { NetworkAccess } from './access.ts';
-import type { Answer } from './exchange.ts';
-import { jsonIn, statusOf } from './http.ts';
+import { type Answer, statusOf } from './exchange.ts';
+import { jsonIn } from './http.ts';
 import { failed, Miss, UnknownName } from './miss.ts';
 import { RegistrySession } from './registry-session.ts';
 

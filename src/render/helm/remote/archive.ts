@@ -10,7 +10,8 @@ import { cacheKeyOf, type Pull, pullOf } from './pull.ts';
  * would certainly not find it either.
  */
 export async function remoteArchive(context: RenderContext, chart: RemoteChart, at: Origin): Promise<Buffer | Gap> {
-  const { name, repository } = chart;
+  const { repository } = chart;
+  const name = withoutSecrets(chart.name);
   if (!repository) return { reason: `chart ${name} is not in this repository`, remedy: 'vendor the chart', at };
   const source = withoutSecrets(repository);
   const pull = pullOf({ ...chart, repository });
@@ -34,7 +35,7 @@ export async function remoteArchive(context: RenderContext, chart: RemoteChart, 
   return {
     download: 'failed',
     reason: `chart ${name} could not be downloaded from ${source}: ${answer.cause}${doubt ? ` (${doubt})` : ''}`,
-    remedy: 'check its address, version and login, or vendor the chart',
+    remedy: 'check its address, your login and the hosts that are allowed, or vendor the chart',
     at,
   };
 }
