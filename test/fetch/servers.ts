@@ -83,7 +83,7 @@ function indexOf(charts) {
   return dump({ apiVersion: 'v1', entries }, { noArrayIndent: true });
 }
 
-export const sha256 = (bytes) => createHash('sha256').update(bytes).digest('hex');
+const sha256 = (bytes) => createHash('sha256').update(bytes).digest('hex');
 
 /** Hands a request on to a port of loopback, as a proxy does. */
 export function forward(request, response, port) {

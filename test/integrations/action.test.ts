@@ -105,6 +105,13 @@ describe('the steps', () => {
     },
   );
 
+  it('allow a list of hosts only together with fetch', () => {
+    const statusWith = (fetch) =>
+      runAction(makeRepository(fluxApp()), { inputs: { fetch, 'fetch-hosts': 'example.test', 'fail-on': 'never' } })
+        .status;
+    expect(['true', 'false'].map(statusWith)).toEqual([0, 2]);
+  });
+
   it('split args at spaces outside quotes, and run nothing in them', () => {
     const cwd = makeRepository(fluxApp({ 'my config.yaml': 'rules: {flux/job-ttl: off}\n' }));
     const run = runAction(cwd, { inputs: { args: `--config 'my config.yaml'\n--set "a=$(touch ran)"` } });

@@ -12,7 +12,7 @@ import { Miss } from './miss.ts';
 
 const REQUEST_SECONDS = 180;
 
-export interface Credentials extends Certificates {
+interface Credentials extends Certificates {
   /** The value of the `Authorization` header. */
   readonly authorization?: string | undefined;
 }
