@@ -6,6 +6,7 @@ import {
   eventsBefore,
   eventsOf,
   type FluxUnit,
+  GUESSES,
   hasDoubt,
   isDeclared,
   isInFullView,
@@ -79,7 +80,8 @@ export default defineRule({
 function bestSupply(unit: FluxUnit, need: Prerequisite): Supply | undefined {
   const supplies = suppliesOf(need.cluster, need);
   if (!supplies.length || supplies.some((supply) => timingOf(unit, need, supply) === 'inTime')) return undefined;
-  if (followsGap(unit) || comesFromPeer(unit, need) || isInstalledAhead(need, supplies)) return undefined;
+  if (followsGap(unit) || mayBeAmongUnseenCrds(need) || comesFromPeer(unit, need) || isInstalledAhead(need, supplies))
+    return undefined;
   return supplies.find((supply) => timingOf(unit, need, supply) === 'unordered') ?? supplies[0];
 }
 
@@ -107,6 +109,11 @@ function followsGap(unit: FluxUnit): boolean {
       each.deployer === 'flux' && (!isInFullView(each) || dependenciesOf(each).some((dependency) => !dependency.unit)),
   );
 }
+
+/** A Kustomization that is named for CRDs and is not in view may bring this one, and a retry would then heal the order. */
+const mayBeAmongUnseenCrds = ({ is, cluster }: Prerequisite): boolean =>
+  is === 'crd' &&
+  cluster.units.some((unit) => unit.deployer === 'flux' && GUESSES.crds.test(unit.name) && !isInFullView(unit));
 
 const comesFromPeer = (unit: FluxUnit, need: Prerequisite): boolean =>
   peersOf(need.cluster)

@@ -312,3 +312,4 @@ export { type Audience, audienceOf, isPlain, namingCalls } from './unstable.ts';
 /** These bring in a CEL interpreter or RE2, which most runs never need. */
 export const loadExpressionFaults = async () => (await import('./schema/expressions.ts')).expressionFaults;
 export const loadAlertPatterns = async () => (await import('./flux/alert-patterns.ts')).readPattern;
+export { GUESSES } from '../tools/guesses.ts';

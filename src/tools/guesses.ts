@@ -23,6 +23,8 @@ export const GUESSES = {
   sampleFile: /example|sample|templ|tmpl|\.dist\./i,
   /** Its manifests may leave out any field, since kuttl and Chainsaw give such names to what a test expects. */
   assertionFile: /(?:^|[^a-z])(?:assert(?:s|ions?)?|expected)[^a-z]|^(?:\d+-+)?errors?[^a-z]/i,
+  /** The Kustomization or path holds CRDs and nothing that Flux acts on, since it is named for them. */
+  crds: /\bcrds?\b/,
 
   // Placeholders
 

@@ -10,6 +10,7 @@ import type { Gap } from '../../model/rendered.ts';
 import type { Cluster, Unit } from '../../model/world.ts';
 import { KUSTOMIZE_GROUP } from '../../tools/flux/kinds.ts';
 import { isRemoteGap } from '../../tools/flux/remote-bases.ts';
+import { GUESSES } from '../../tools/guesses.ts';
 
 /**
  * Whether an object may be out of view. It is `likely` if something unseen bears its name, and `possible` if some of
@@ -86,7 +87,7 @@ function isUpstream(unit: Unit, gap: Gap): boolean {
   const url = isRemoteGap(gap) ? gap.url : sourceUrlOf(unit);
   if (!url || unit.deployer !== 'flux' || unit.cluster.world.repository.isOwnUrl(url)) return false;
   const path = isRemoteGap(gap) ? url : `${unit.name} ${unit.spec.at('path').text()}`;
-  if (/\bcrds?\b/.test(path)) return true;
+  if (GUESSES.crds.test(path)) return true;
   const entryPoint = unit.cluster.units.find((each) => each.deployer === 'flux' && each.entryPoint);
   const owner = ownerOf(entryPoint && sourceUrlOf(entryPoint));
   return owner !== undefined && owner !== ownerOf(url) && /\b(?:config|deploy|install|releases)\b/.test(path);

@@ -3,6 +3,7 @@ import type { Message } from '../../model/rule.ts';
 
 const effect =
   '{{#if ofPods}}the API server refuses the {{kind}} or its pods' +
+  '{{else if onDelete}}the API server refuses the {{kind}}, a hook, so deleting the release fails' +
   '{{else if onCreate}}the API server refuses to create the {{kind}}' +
   '{{else if until}}before Kubernetes {{until}} the API server refuses the {{kind}}' +
   '{{else}}the API server refuses the {{kind}}, so every apply fails{{/if}}';

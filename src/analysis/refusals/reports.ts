@@ -7,6 +7,7 @@ import { fileOf, type Path } from '../../model/origin.ts';
 import type { Fix, Report } from '../../model/rule.ts';
 import { versionOf } from '../../model/version.ts';
 import type { World } from '../../model/world.ts';
+import { helmHookOf } from '../../tools/helm/hooks.ts';
 import { blockedByRefusalOf } from '../schema/applied.ts';
 import { isOpenChart } from '../submitted.ts';
 import { awaitsValue, lacksValues } from './chart-values.ts';
@@ -48,7 +49,8 @@ export function refusalReport<Kind extends FaultKind>(
   return { ...verdict, message: 'misnamed', data, at: subject.keyOrigin, subject };
 }
 
-function aboutFault<Kind extends FaultKind>({ object, fault }: Refusal): Report<Kind> {
+function aboutFault<Kind extends FaultKind>(refusal: Refusal): Report<Kind> {
+  const { object, fault } = refusal;
   const { kind, field, detail, limit, until, onCreate } = fault;
   const value = field.text() ?? '';
   const other = kind === 'noImage' ? containerMeantBy(field) : fault.other?.ifPresent();
@@ -75,6 +77,7 @@ function aboutFault<Kind extends FaultKind>({ object, fault }: Refusal): Report<
       octal: kind === 'fileMode' ? octalOf(field) : undefined,
       until,
       onCreate,
+      onDelete: isDeleteHook(refusal),
       // Before 1.34 the pod template of a StatefulSet is checked only when a pod is made from it.
       ofPods: object.kind === 'StatefulSet' && /^spec,(template,spec|volumeClaimTemplates)/.test(field.path.join()),
     },
@@ -124,6 +127,12 @@ function levelOf(world: World, refusal: Refusal): Level {
   const { unit, fault } = refusal;
   if (unit && isOpenChart(unit) && awaitsValue(world, fault)) return isInBaselines(refusal) ? 'warning' : 'note';
   if (unit && lacksValues(unit) && !isInBaselines(refusal)) return 'warning';
-  const mayPass = fault.onCreate || (fault.until && versionOf('kube', world.givenVersions).assumed);
+  const mayPass =
+    fault.onCreate || isDeleteHook(refusal) || (fault.until && versionOf('kube', world.givenVersions).assumed);
   return mayPass ? 'warning' : 'error';
 }
+
+/** It is made only when its release is deleted, so no install or upgrade meets the fault. */
+const isDeleteHook = ({ unit, object }: Refusal): boolean =>
+  unit?.treatment(object).role === 'hook' &&
+  (helmHookOf(object)?.events.every((event) => event.endsWith('-delete')) ?? false);

@@ -14,6 +14,7 @@ import { installationOf } from '../../tools/flux/installation.ts';
 import { HELM_GROUP, OPERATOR_GROUP } from '../../tools/flux/kinds.ts';
 import { helmHookOf, treatmentUnder } from '../../tools/helm/hooks.ts';
 import type { Controller, DeployContext, Placement } from '../deployer.ts';
+import { noteDownload } from '../sources.ts';
 import { celGaps } from './cel-gaps.ts';
 import { configReference } from './config-data.ts';
 import { chartChoiceFaults, faultsIn, identityOf, specOf, withCommonMetadata } from './declaration.ts';
@@ -101,7 +102,7 @@ async function reconcile(
   const built = failures.length ? rendered({ failures }) : await build(context, inputs);
 
   const unit: HelmReleaseUnit = {
-    ...built,
+    ...(chart.chart?.kind === 'local' ? noteDownload(built, chart.chart.path, chart.at) : built),
     ...identity,
     deployer: 'helm-controller',
     inputs: [...built.inputs, ...chart.valuesFiles.map(({ path }) => path)],

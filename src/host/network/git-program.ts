@@ -74,6 +74,7 @@ export class GitProgram {
     const env = {
       ...gitEnvironment(),
       GIT_DIR: this.#directory,
+      GIT_OBJECT_DIRECTORY: undefined,
       GIT_ALLOW_PROTOCOL: 'http:https',
       // A program that answers prompts would give its password to any host.
       GIT_ASKPASS: '',
