@@ -5,8 +5,9 @@ import type { Body, Expression } from './syntax.ts';
 import { TreeReader } from './tree-reader.ts';
 
 const MAX_LENGTH = 1024 * 1024;
-/** tree-sitter reports once in 100 steps. Recovery from an error can take very many, and its result is of no use. */
-const MAX_REPORTS = 30_000;
+/** In hundreds of steps. Recovery from errors can take very many, and serves only to find the line of the first. */
+const MAX_RECOVERY = 100;
+const SYNTAX_ERROR = 'it has a syntax error, or syntax that synclint does not know';
 /** The grammar has no rule for a file that is one template, so such a file is read as a heredoc. */
 const END = 'SYNCLINT_END_OF_TEMPLATE';
 const OPENING = `template = <<${END}\n`;
@@ -40,16 +41,15 @@ export class HclParser {
 
   #parse<T>(file: string, source: string, reader: TreeReader, read: (root: Node) => T): T {
     if (source.length > MAX_LENGTH) throw buildFailure('it is larger than the limit of 1 MiB', startOf(file));
-    let reports = 0;
+    let recovery = 0;
     this.#parser.reset();
-    const tree = this.#parser.parse(source, null, { progressCallback: () => ++reports > MAX_REPORTS });
-    if (!tree) throw buildFailure('it takes too many steps to parse', startOf(file));
+    const tree = this.#parser.parse(source, null, {
+      progressCallback: ({ hasError }) => hasError && ++recovery > MAX_RECOVERY,
+    });
+    if (!tree) throw buildFailure(SYNTAX_ERROR, startOf(file));
     try {
-      if (!tree.rootNode.hasError) return read(tree.rootNode);
-      throw buildFailure(
-        'it has a syntax error, or syntax that synclint does not know',
-        reader.at(firstError(tree.rootNode)),
-      );
+      if (tree.rootNode.hasError) throw buildFailure(SYNTAX_ERROR, reader.at(firstError(tree.rootNode)));
+      return read(tree.rootNode);
     } finally {
       tree.delete();
     }

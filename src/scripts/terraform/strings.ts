@@ -65,8 +65,19 @@ export function joined(parts: readonly Field[], at: Origin): Field {
 const piecesOf = (string: Field): readonly Piece[] =>
   makingOf(string)?.pieces ?? [{ offset: 0, at: string.origin, isCopy: false }];
 
+/** The last piece that starts at or before `offset`. A long template has thousands, and each key asks. */
+function pieceAt(pieces: readonly Piece[], offset: number): Piece | undefined {
+  let [low, high] = [0, pieces.length];
+  while (high - low > 1) {
+    const middle = (low + high) >> 1;
+    if ((pieces[middle]?.offset ?? 0) <= offset) low = middle;
+    else high = middle;
+  }
+  return pieces[low];
+}
+
 function originIn(string: Field, { start, end }: Span): Origin {
-  const piece = piecesOf(string).findLast(({ offset }) => offset <= start);
+  const piece = pieceAt(piecesOf(string), start);
   if (!piece?.isCopy || piece.at.kind !== 'text') return piece?.at ?? string.origin;
   const { at, offset } = piece;
   const inFile = (index: number) => Math.min(at.start + index - offset, at.end);
@@ -79,7 +90,8 @@ export function decoded(string: Field, budget: Budget, text = string.text() ?? '
   if (encoded) return encoded;
   const yaml = new YamlText(text);
   const place = (value: unknown, path: Path): Field => {
-    budget.spend(1, string.origin);
+    // Each key is searched for among those beside it.
+    budget.spend(1 + (isMapping(value) ? Object.keys(value).length ** 2 / 10 : 0), string.origin);
     const node = yaml.find(0, path);
     const at = originIn(string, yaml.spanOf(node));
     const field = Array.isArray(value)

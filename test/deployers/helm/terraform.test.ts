@@ -233,6 +233,11 @@ describe('bad input', () => {
     ],
     ['deep nesting', setting(`${'['.repeat(5000)}${']'.repeat(5000)}`), /limit of 200 levels/],
     ['a long chain', setting(`a${'.b'.repeat(50_000)}`), /limit of 400 levels/],
+    [
+      'a huge mapping',
+      release(`values = [<<E\n${Array.from({ length: 4000 }, (_, n) => `a${n}: 1\n`).join('')}E\n]`),
+      /limit of 1,000,000 steps/,
+    ],
     ['a huge count', release('count = 1000000000').replace('./charts/shop', ''), /limit of 500 instances/],
     ['a huge file', release('#'.repeat(1 << 20)), /limit of 1 MiB/],
   ])('gives a gap for %s', async (_, text, reason) => {
