@@ -46,3 +46,13 @@ it('leaves out what a helmfile may include', async () => {
   const files = { 'helmfile.yaml.gotmpl': 'helmfiles:\n  - {{ exec "pick" (list) }}\n', 'sites/prod.yaml': LOCAL };
   expect(await helmfilesIn(files)).toEqual([]);
 });
+
+it('reads the file from which a release takes its chart', async () => {
+  const files = {
+    ...chart('charts/shop', {}),
+    'sites/shop.txt': '../charts/shop',
+    'sites/north.yaml': `helmDefaults: {}\nreleases:\n  - name: shop\n    chart: '{{ readFile (print .Release.Name ".txt") }}'\n`,
+  };
+  const place = await withWorld(files, (world) => world.units('helm')[0].release.chart);
+  expect(place).toEqual({ is: 'local', path: 'charts/shop' });
+});

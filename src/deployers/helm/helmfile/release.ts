@@ -6,7 +6,7 @@ import { OPEN } from '../../../render/gotemplate/data.ts';
 import { absolute } from '../../../scripts/shell/directories.ts';
 import type { Inputs } from '../inputs.ts';
 import type { State } from './state.ts';
-import { renderString, withoutSecrets } from './template.ts';
+import { withoutSecrets } from './template.ts';
 
 /** Keys that make helmfile rewrite the chart or what it renders. */
 const REWRITES = ['jsonPatches', 'strategicMergePatches', 'transformers', 'dependencies', 'forceNamespace'];
@@ -88,7 +88,7 @@ function dataFor(state: State, release: Field): Mapping {
 function withTemplatesRun(state: State, release: Field): Field {
   const pass = (current: Field) => {
     const data = dataFor(state, current);
-    const render = (field: Field) => renderString(field, data);
+    const render = (field: Field) => state.render(field, data);
     const values = current.at('values');
     return withEntries(current, [
       ...TEMPLATED.map((key) => [key, mapStrings(current.at(key), (_text, field) => render(field))] as const),

@@ -7,7 +7,7 @@ import { mergeValues } from '../../../render/helm/values/merge.ts';
 import { filesNamed } from '../../../scripts/shell/directories.ts';
 import { Excerpt } from '../../../scripts/shell/excerpt.ts';
 import type { Repository } from '../../../snapshot/repository.ts';
-import { renderYaml, withoutSecrets } from './template.ts';
+import { renderString, renderYaml, withoutSecrets } from './template.ts';
 
 /** What a helmfile is read with. */
 export interface Environment {
@@ -83,6 +83,11 @@ export class State {
   /** The files that an entry of `bases`, `helmfiles` or `values` names. */
   filesNamedBy(entry: Field): string[] {
     return filesNamed(this.#repository, entry.text() ?? '', this.directory);
+  }
+
+  /** One of a release's strings, with its template run. */
+  render(field: Field, data: Mapping): Field {
+    return renderString(this.#repository, this.directory, field, data);
   }
 
   /** Each document of a values file, rendered if it is a template. Throws a `Failure`. */

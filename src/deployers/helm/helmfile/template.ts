@@ -19,11 +19,11 @@ const MAX_LINE = 200;
 
 const WITHOUT_FILES = helmfileFunctions(() => undefined);
 
-/** `readFile` starts at the template. */
-function functionsFor(repository: Repository, template: Excerpt): Functions {
-  if (!template.text.includes('readFile')) return WITHOUT_FILES;
+/** `readFile` starts at `directory`. */
+function functionsFor(repository: Repository, template: string, directory: string): Functions {
+  if (!template.includes('readFile')) return WITHOUT_FILES;
   return helmfileFunctions((path) => {
-    const [file] = pathsFor(path, [dirname(template.origin.file)]);
+    const [file] = pathsFor(path, [directory]);
     return file && repository.textOf(file);
   });
 }
@@ -44,7 +44,7 @@ const mappingWithIntegers = memoize(
 /** The YAML that a template gives, each value with its place in the template. Throws a `Failure`. */
 export function renderYaml(repository: Repository, template: Excerpt, data: Mapping): Field {
   const text = template.text.includes('{{')
-    ? renderExcerpt(template, data, functionsFor(repository, template))
+    ? renderExcerpt(template, data, functionsFor(repository, template.text, dirname(template.origin.file)))
     : template;
   try {
     return withPlaces(parseValues(text.text, 'kubectl').at(-1), YamlNode.parse(text));
@@ -106,10 +106,10 @@ function withPlaces(value: unknown, node: YamlNode): Field {
 }
 
 /** A string of a release, which is a template too. One that fails is unknown. */
-export function renderString(field: Field, data: Mapping): Field {
+export function renderString(repository: Repository, directory: string, field: Field, data: Mapping): Field {
   const text = field.string();
   if (!text?.includes('{{')) return field;
-  const output = run(text, data, WITHOUT_FILES);
+  const output = run(text, data, functionsFor(repository, text, directory));
   return causedBy(field, output instanceof TemplateError ? unknownValue('{{…}}') : output.text);
 }
 
