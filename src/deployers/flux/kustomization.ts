@@ -25,7 +25,7 @@ import { ignoredPaths } from './ignore-rules.ts';
 import { fluxUnit } from './kustomization-behavior.ts';
 import { decrypt, encryptedIn } from './sops.ts';
 import { bootstrapFilesIn, mayBe, resolveSource, sourceReference } from './source.ts';
-import { injectorIn } from './substitution/injector.ts';
+import { injectorIn, namesGivenTo } from './substitution/injector.ts';
 import { NO_VARIABLES, substitute } from './substitution/substitute.ts';
 import { givenVariables, scopeOf, variableGaps } from './substitution/variables.ts';
 
@@ -62,11 +62,13 @@ async function reconcile(context: DeployContext, declaration: KubeObject, placem
 
   const decrypts = spec.at('decryption').present;
   const plain = decrypts ? built.objects.map(decrypt) : built.objects;
+  const injector = injectorIn(context.repository);
   const scope = scopeOf(declaration, spec, {
     // Variables that a unit applies itself are there once someone has seeded them.
     find: (reference) => findIn(placement.cluster, reference) ?? plain.find((object) => mayBe(object, reference)),
     given: givenVariables(context, placement.cluster.name),
-    injector: injectorIn(context.repository),
+    injector,
+    injected: injector && namesGivenTo(context.repository, injector),
   });
   const { objects, substitution } = substitute(plain, scope, (object) => withCommonMetadata(object, spec));
 

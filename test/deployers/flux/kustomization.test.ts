@@ -223,6 +223,24 @@ describe('variables that admission may add', () => {
     expect([rulesIn(result), result.gaps.filter(isOfAdmission).length]).toEqual([[], 1]);
   });
 
+  const chart = { chart: 'kustomize-mutating-webhook' };
+  const values = { configMaps: [{ name: 'settings' }] };
+  const substituteFrom = [{ kind: 'ConfigMap', name: 'settings' }];
+  test.each([
+    ['inline values', helmRelease('vars', { values }, chart)],
+    ['a values file', helmRelease('vars', { valuesFrom: [{ kind: 'ConfigMap', name: 'values' }] }, chart)],
+    ['a policy', policy({ mutate: { patchStrategicMerge: { spec: { postBuild: { substituteFrom } } } } })],
+  ])('are read from the ConfigMap that is named in %s', async (_, injector) => {
+    const gapsWith = async (data) => {
+      const files = {
+        'admission/values.yaml': yaml(values),
+        'cluster/settings.yaml': yaml(configMap('settings', data)),
+      };
+      return (await lintBeside(injector, files)).gaps.filter(isOfAdmission).length;
+    };
+    expect([await gapsWith({ DOMAIN: 'shop' }), await gapsWith({ OTHER: 'shop' })]).toEqual([0, 1]);
+  });
+
   test('can be given', async () => {
     const config = { '.synclint.yaml': yaml({ variables: { cluster: { DOMAIN: 'shop' } } }) };
     const result = await lintBeside(webhook('kustomize.toolkit.fluxcd.io'), config);

@@ -1,6 +1,9 @@
 /** An admission webhook or policy can give each Kustomization variables that none of them declares. */
 
+import { childPath, dirname } from '../../../base/path.ts';
 import type { KubeObject } from '../../../model/object.ts';
+import { fileOf } from '../../../model/origin.ts';
+import { fieldKey } from '../../../snapshot/keys.ts';
 import type { Repository } from '../../../snapshot/repository.ts';
 import { KUSTOMIZE_GROUP } from '../../../tools/flux/kinds.ts';
 import { GUESSES } from '../../../tools/guesses.ts';
@@ -18,6 +21,20 @@ export const injectorIn = (repository: Repository): KubeObject | undefined =>
       .flatMap((file) => read.objects(file))
       .find(injects),
   );
+
+/**
+ * The names in its settings, among which are those of the ConfigMaps and Secrets that it takes the variables from. A
+ * release's values often lie beside it, in a file that a generator reads.
+ */
+export const namesGivenTo = (repository: Repository, injector: KubeObject): readonly string[] =>
+  repository.query(`flux variable injector names ${fieldKey(injector)}`, (read) => {
+    const beside = injector.at('spec', 'valuesFrom').present
+      ? read.documentsOf(childPath(dirname(fileOf(injector.origin)), 'values.yaml'))
+      : undefined;
+    return [injector.at('spec', 'values'), injector.at('spec', 'rules'), ...(beside ?? [])]
+      .flatMap((settings) => [...settings.leaves()])
+      .flatMap(([path, leaf]) => (path.at(-1) === 'name' && leaf.string()) || []);
+  });
 
 function injects(object: KubeObject): boolean {
   const spec = object.at('spec');

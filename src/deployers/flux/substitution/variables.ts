@@ -14,6 +14,8 @@ export interface Surroundings {
   /** From the configuration, for what only the cluster knows. */
   readonly given: ReadonlyMap<string, string>;
   readonly injector?: KubeObject | undefined;
+  /** The names that the injector's settings hold. */
+  readonly injected?: readonly string[] | undefined;
 }
 
 /** The variables that the configuration gives for a cluster. A later pattern wins. */
@@ -25,7 +27,8 @@ export const givenVariables = ({ variables }: DeployContext, cluster: string): M
   );
 
 /** `substituteFrom` in order, then `substitute`. */
-export function scopeOf(declaration: KubeObject, spec: Field, { find, given, injector }: Surroundings): VariableScope {
+export function scopeOf(declaration: KubeObject, spec: Field, surroundings: Surroundings): VariableScope {
+  const { find, given, injector } = surroundings;
   const postBuild = spec.at('postBuild');
   if (!postBuild.present && !injector) return NO_VARIABLES;
   const variables = new Map<string, Variable>();
@@ -48,7 +51,18 @@ export function scopeOf(declaration: KubeObject, spec: Field, { find, given, inj
     if (standIn && !variables.has(name)) variables.set(name, { value, at: standIn });
   }
   const always = postBuild.at('substituteStrategy').value === 'Always';
-  return { runs: always || variables.size > 0 || unseen.length > 0, variables, unseen, injector };
+  const runs = always || variables.size > 0 || unseen.length > 0;
+  const injected = injectedInto(declaration, surroundings).filter(([name]) => !variables.has(name));
+  for (const [name, at] of injected) define(name, at);
+  return { runs, variables, unseen, injector };
+}
+
+function injectedInto(declaration: KubeObject, { find, injector, injected = [] }: Surroundings): [string, Field][] {
+  // A release mounts the sources from its own namespace, whereas a policy adds them to `substituteFrom`.
+  const { namespace } = injector?.kind === 'HelmRelease' ? injector : declaration;
+  return injected
+    .flatMap((name) => ['ConfigMap', 'Secret'].flatMap((kind) => find({ group: '', kind, namespace, name }) ?? []))
+    .flatMap((source) => [...dataOf(source)]);
 }
 
 const NAMES_SHOWN = 5;
