@@ -1,5 +1,6 @@
 /** Recognises charts and declarations that hold placeholders, which a generator fills in before they are deployed. */
 
+import { basename } from '../base/path.ts';
 import type { KubeObject } from '../model/object.ts';
 import { fileOf } from '../model/origin.ts';
 import { anything, type Failure, type Rendered } from '../model/rendered.ts';
@@ -20,6 +21,18 @@ export function isScaffold(declaration: KubeObject): boolean {
     places.some((place) => [...place.leaves()].some(([, field]) => GUESSES.placeholder.test(field.string() ?? '')))
   );
 }
+
+/** Whether Terraform fills in the `${…}` of a file before anything applies it. */
+export const isTerraformTemplate = (repository: Repository, file: string): boolean =>
+  repository.mentions(file, '${') && terraformTemplatesIn(repository).has(basename(file));
+
+/** By name alone, since the directory is usually an expression. */
+const terraformTemplatesIn = (repository: Repository): ReadonlySet<string> =>
+  repository.query('terraform templates', (read) => {
+    const texts = read.files.filter((file) => /\.(?:tf|tofu)$/.test(file)).map((file) => read.textOf(file) ?? '');
+    const calls = texts.flatMap((text) => [...text.matchAll(/\btemplatefile\(\s*"([^"\n]+)"/g)]);
+    return new Set(calls.map(([, path = '']) => basename(path)));
+  });
 
 /** An open chart's render, with a gap in place of each failure that another tool's placeholders explain. */
 export function excusingPlaceholders(repository: Repository, chartFile: string, content: Rendered): Rendered {

@@ -6,7 +6,7 @@ import type { KubeObject } from '../model/object.ts';
 import { GUESSES } from '../tools/guesses.ts';
 import type { WorldBuilder } from './builder.ts';
 import { overlaysOf } from './overlays.ts';
-import { isScaffold } from './placeholders.ts';
+import { isScaffold, isTerraformTemplate } from './placeholders.ts';
 
 /** A directory that a PATH names does not count as test data, since the user asked for its findings. */
 export function isTestData(context: DeployContext, path: string): boolean {
@@ -20,6 +20,7 @@ export const isRetiredRoot = (builder: WorldBuilder, declaration: KubeObject, ho
   overlaysOf(builder.context.repository).isCommentedOut(home) ||
   isTestData(builder.context, home) ||
   isScaffold(declaration) ||
+  isTerraformTemplate(builder.context.repository, home) ||
   isSnapshot(declaration) ||
   isLeftOut(builder, declaration, home);
 

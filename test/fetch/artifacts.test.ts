@@ -4,10 +4,10 @@ import { expect, it } from 'vitest';
 import { makeDirectory } from '../support/repository.ts';
 import { describeWith } from '../support/tools.ts';
 import { startRegistry } from './servers.ts';
-import { errorsIn, kustomization, marker, withEmptyHome } from './sources-support.ts';
-import { application, fluxSource, open, shop } from './support.ts';
+import { kustomization, marker } from './sources-support.ts';
+import { application, errors, fluxSource, open, shop, withoutSettings } from './support.ts';
 
-withEmptyHome();
+withoutSettings();
 
 const digestOf = (bytes) => `sha256:${hash('sha256', bytes)}`;
 
@@ -51,10 +51,10 @@ describeWith(['docker-registry', 'helm'], 'an OCI artifact', () => {
     };
     const opened = Object.entries(refs).map(([ref, wanted]) => ({ ref, wanted, ...open(flux(url, ref)) }));
     for (const { ref, wanted, rendered } of opened) expect(await rendered('--fetch'), ref).toEqual([wanted]);
-    expect(errorsIn(await open(flux(url, 'tag: 1.2.0')).lint('--fetch'))).toEqual([
+    expect(errors(await open(flux(url, 'tag: 1.2.0')).lint('--fetch'))).toEqual([
       expect.stringMatching(/^flux.yaml:4 .*no tag 1.2.0/),
     ]);
-    expect(errorsIn(await open(flux(url, 'tag: 2.0.0', './gone')).lint())).toEqual([
+    expect(errors(await open(flux(url, 'tag: 2.0.0', './gone')).lint())).toEqual([
       expect.stringMatching(/^flux.yaml:13 .*gone/),
     ]);
     await registry.stop();
@@ -77,6 +77,6 @@ describeWith(['docker-registry', 'helm'], 'an OCI artifact', () => {
     const parent = open({
       'argo.yaml': application('a', `repoURL: '${registry.url}', chart: shop, targetRevision: 1.0.0`),
     });
-    expect(errorsIn(await parent.lint('--fetch'))).toEqual([expect.stringMatching(/^argo.yaml:7 /)]);
+    expect(errors(await parent.lint('--fetch'))).toEqual([expect.stringMatching(/^argo.yaml:7 /)]);
   });
 });

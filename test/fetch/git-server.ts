@@ -1,12 +1,9 @@
 import { execFileSync, spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:http';
-import { createServer as createSecureServer } from 'node:https';
 import { dirname, join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import { onTestFinished } from 'vitest';
 import { makeDirectory } from '../support/repository.ts';
+import { startServer } from './servers.ts';
 
 const IDENTITY = ['-c', 'user.name=Test', '-c', 'user.email=test@example.com'];
 
@@ -16,31 +13,16 @@ const IDENTITY = ['-c', 'user.name=Test', '-c', 'user.email=test@example.com'];
  */
 export async function startGitServer({ tls = undefined, intercept = () => false } = {}) {
   const root = makeDirectory();
-  const [requests, files] = [[], {}];
+  const files = {};
   const answer = async (request, response) => {
-    requests.push(request);
     if (intercept(request, response)) return;
     const { pathname } = new URL(request.url, 'http://host');
     if (/\/(?:info\/refs|git-upload-pack)$/.test(pathname)) await backend(root, request, response);
     else response.writeHead(pathname in files ? 200 : 404).end(files[pathname]);
   };
-  const server = tls ? createSecureServer(tls, answer) : createServer(answer);
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const stop = async () => {
-    server.closeAllConnections();
-    await new Promise((resolve) => server.close(resolve));
-  };
-  onTestFinished(stop);
-  const host = `127.0.0.1:${server.address().port}`;
-  const origin = `${tls ? 'https' : 'http'}://${host}`;
-  return {
-    host,
-    origin,
-    requests,
-    files,
-    stop,
-    repository: (name) => repositoryAt(join(root, name), `${origin}/${name}`),
-  };
+  const { host, url: origin, requests, stop } = await startServer(answer, tls);
+  const repository = (name) => repositoryAt(join(root, name), `${origin}/${name}`);
+  return { host, origin, requests, files, stop, repository };
 }
 
 function repositoryAt(directory, url) {

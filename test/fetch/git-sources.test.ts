@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
 import { commitAll, makeDirectory, writeFiles } from '../support/repository.ts';
 import { startGitServer } from './git-server.ts';
-import { errorsIn, kustomization, marker, misspeltService, reasonsIn, withEmptyHome } from './sources-support.ts';
-import { application, fluxSource, helmRelease, open } from './support.ts';
+import { kustomization, marker, misspeltService } from './sources-support.ts';
+import { application, errors, fluxSource, helmRelease, open, reasons, withoutSettings } from './support.ts';
 
-withEmptyHome();
+withoutSettings();
 
 /** `deploy/` names its revision: the tags v1.0.0, v1.1.0 and v2.0.0, then `main`, and the branch `next`. */
 async function apps(options = undefined) {
@@ -96,7 +96,7 @@ describe('another Git repository', () => {
 
   it('reports a ref, commit or path that is not there', async () => {
     const { url, server } = await apps();
-    const errorsOf = async (files) => errorsIn(await open(files).lint('--fetch'));
+    const errorsOf = async (files) => errors(await open(files).lint('--fetch'));
     expect(await errorsOf(flux(url, 'branch: nxet'))).toEqual([
       expect.stringMatching(/^flux.yaml:4 .*has no branch nxet; did you mean next\?/),
     ]);
@@ -114,7 +114,7 @@ describe('another Git repository', () => {
     commit({ 'deploy/service.yaml': misspeltService });
     const files = flux(url, 'branch: main');
     const result = await open(files).lint('--fetch');
-    expect(errorsIn(result)).toEqual([
+    expect(errors(result)).toEqual([
       expect.stringMatching(/^flux.yaml:13 .*selecter.*acme\/apps\/deploy\/service.yaml:6\)$/),
     ]);
     expect(result.findings[0].fix).toBeUndefined();
@@ -221,13 +221,13 @@ describe('Git', () => {
       response.writeHead(401, { 'www-authenticate': 'Basic' }).end();
     const { server, url } = await apps({ intercept });
     const { lint, rendered } = open(argo(url, 'main'));
-    expect(reasonsIn(await lint('--fetch'))).toEqual([expect.stringContaining('wants a login')]);
+    expect(reasons(await lint('--fetch'))).toEqual([expect.stringContaining('wants a login')]);
     writeFiles(process.env.HOME, {
       '.gitconfig': '[credential]\nhelper = store\n[http]\nextraHeader = X-Token: for-the-forge\n',
       '.git-credentials': `http://me:secret@${server.host}\n`,
     });
     expect(await rendered('--fetch')).toEqual(['main']);
-    expect(server.requests.filter(({ headers }) => headers['x-token'])).toEqual([]);
+    expect(server.requests.filter((request) => request['x-token'])).toEqual([]);
   });
 
   it('contacts only the hosts of a list, also through a redirect', async () => {
@@ -236,9 +236,9 @@ describe('Git', () => {
       intercept: (request, response) => response.writeHead(302, { location: server.origin + request.url }).end(),
     });
     const direct = await open(argo(url, 'main')).lint('--fetch', '--fetch-hosts', front.host);
-    expect(reasonsIn(direct)).toEqual([expect.stringContaining('not among the hosts')]);
+    expect(reasons(direct)).toEqual([expect.stringContaining('not among the hosts')]);
     const redirected = open(argo(`${front.origin}/acme/apps`, 'main'));
-    expect(reasonsIn(await redirected.lint('--fetch', '--fetch-hosts', front.host))).toEqual([
+    expect(reasons(await redirected.lint('--fetch', '--fetch-hosts', front.host))).toEqual([
       expect.stringContaining('302'),
     ]);
     expect(server.requests).toEqual([]);
@@ -276,7 +276,7 @@ describe('Git', () => {
     expect(await open(argo(url, 'main')).rendered('--fetch')).toEqual(['main']);
     expect(await open(argo(url, 'main', 'vendor/deploy')).lint()).toMatchObject({ findings: [], gaps: [{}] });
     const climbing = open({ ...argo(url, 'main', 'climber'), 'own/kustomization.yaml': 'resources: []\n' });
-    expect(errorsIn(await climbing.lint())).toContainEqual(
+    expect(errors(await climbing.lint())).toContainEqual(
       expect.stringContaining('../../own lies outside the repository'),
     );
   });
@@ -297,7 +297,7 @@ describe('a checkout that --source names', () => {
   });
 
   it('goes by its own path in messages', async () => {
-    const [error] = errorsIn(await open(argo(url, 'main', 'gone')).lint('--source', `${url}=${makeDirectory(chart)}`));
+    const [error] = errors(await open(argo(url, 'main', 'gone')).lint('--source', `${url}=${makeDirectory(chart)}`));
     expect(error).toMatch(/\.\.\/[\w-]+\/gone/);
   });
 });

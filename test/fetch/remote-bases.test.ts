@@ -1,14 +1,12 @@
-import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
-import { makeDirectory, ORIGIN } from '../support/repository.ts';
-import { describeWith, PROGRAM_TIMEOUT } from '../support/tools.ts';
+import { ORIGIN } from '../support/repository.ts';
+import { describeWith } from '../support/tools.ts';
 import { startGitServer } from './git-server.ts';
-import { errorsIn, kustomization, marker, misspeltService, reasonsIn, withEmptyHome } from './sources-support.ts';
-import { application, fluxSource, open } from './support.ts';
+import { makeCertificate } from './servers.ts';
+import { kustomization, marker, misspeltService } from './sources-support.ts';
+import { application, errors, fluxSource, open, reasons, withoutSettings } from './support.ts';
 
-withEmptyHome();
+withoutSettings();
 
 async function upstream(options = undefined) {
   const server = await startGitServer(options);
@@ -91,8 +89,8 @@ describe('a remote base or file', () => {
       ...overlay([`${url}//deploy`], 'patches: [{path: patch.yaml}]\n'),
       'web/patch.yaml': marker('gone'),
     };
-    expect(errorsIn(await open(files).lint())).toEqual([]);
-    expect(errorsIn(await open(files).lint('--fetch'))).toEqual([expect.stringMatching(/^web\/patch.yaml:/)]);
+    expect(errors(await open(files).lint())).toEqual([]);
+    expect(errors(await open(files).lint('--fetch'))).toEqual([expect.stringMatching(/^web\/patch.yaml:/)]);
   });
 
   it('is an error at its line if the ref, the path or the file is not there', async () => {
@@ -103,7 +101,7 @@ describe('a remote base or file', () => {
       [`${server.origin}/v1.0.1/install.yaml`]: '404',
     };
     for (const [entry, cause] of Object.entries(entries)) {
-      const [error] = errorsIn(await open(overlay([entry])).lint('--fetch'));
+      const [error] = errors(await open(overlay([entry])).lint('--fetch'));
       expect(error).toMatch(/^web\/kustomization.yaml:2 /);
       expect(error).toContain(cause);
     }
@@ -113,8 +111,8 @@ describe('a remote base or file', () => {
     const { server, url, commit } = await upstream();
     server.files['/service.yaml'] = misspeltService;
     commit({ 'outer/kustomization.yaml': `resources: ['${server.origin}/service.yaml']\n` });
-    const errors = errorsIn(await open(overlay([`${url}//deploy`, `${url}//outer`])).lint('--fetch'));
-    expect(errors).toEqual([expect.stringMatching(/^web\/kustomization.yaml:3 .*selecter.*\/service.yaml:6\)$/)]);
+    const found = errors(await open(overlay([`${url}//deploy`, `${url}//outer`])).lint('--fetch'));
+    expect(found).toEqual([expect.stringMatching(/^web\/kustomization.yaml:3 .*selecter.*\/service.yaml:6\)$/)]);
   });
 
   it('is a gap if a web page comes in its place, or if it uses what is declined', async () => {
@@ -124,7 +122,7 @@ describe('a remote base or file', () => {
     const { lint, rendered } = open(overlay([`${server.origin}/install.yaml`, `${url}//odd`, `${url}//deploy`]));
     const result = await lint('--fetch');
     expect(result.findings).toEqual([]);
-    expect(reasonsIn(result)).toEqual([
+    expect(reasons(result)).toEqual([
       expect.stringContaining('a web page'),
       expect.stringContaining('the field openapi'),
     ]);
@@ -134,11 +132,11 @@ describe('a remote base or file', () => {
   it('ends a cycle of bases, and a chain that never ends', async () => {
     const { server, url, commit } = await upstream();
     commit({ 'loop/kustomization.yaml': `resources: ['${url}//loop']\n` });
-    expect(errorsIn(await open(overlay([`${url}//loop`])).lint('--fetch'))).toEqual([expect.stringContaining('cycle')]);
+    expect(errors(await open(overlay([`${url}//loop`])).lint('--fetch'))).toEqual([expect.stringContaining('cycle')]);
     const chain = server.repository('acme/chain');
     for (let link = 0; link < 21; link++)
       chain.commit({ 'kustomization.yaml': `resources: ['${chain.url}?ref=v${link + 1}']\n` }, `v${link}`);
-    expect(reasonsIn(await open(overlay([`${chain.url}?ref=v0`])).lint('--fetch'))).toEqual([
+    expect(reasons(await open(overlay([`${chain.url}?ref=v0`])).lint('--fetch'))).toEqual([
       expect.stringContaining('limit'),
     ]);
   });
@@ -158,21 +156,16 @@ describe('a remote base or file', () => {
   it('goes through the proxy', async () => {
     const { server } = await upstream();
     vi.stubEnv('http_proxy', server.origin);
-    for (const name of ['no_proxy', 'NO_PROXY']) vi.stubEnv(name, undefined);
     expect(await open(overlay(['http://forge.invalid/acme/base//deploy'])).rendered('--fetch')).toEqual(['main']);
   });
 });
 
 describeWith(['openssl'], 'a remote base over TLS', () => {
   it("trusts the user's certificate authority, and no other", async () => {
-    const cwd = makeDirectory();
-    const request =
-      'req -x509 -newkey rsa:2048 -nodes -keyout key -out cert -subj /CN=test -addext subjectAltName=IP:127.0.0.1';
-    execFileSync('openssl', request.split(' '), { cwd, stdio: 'ignore', timeout: PROGRAM_TIMEOUT });
-    const [key, cert] = ['key', 'cert'].map((name) => readFileSync(join(cwd, name)));
-    const { lint, rendered } = open(overlay([`${(await upstream({ tls: { key, cert } })).url}//deploy`]));
-    expect(reasonsIn(await lint('--fetch'))).toEqual([expect.stringContaining('certificate')]);
-    vi.stubEnv('SSL_CERT_FILE', join(cwd, 'cert'));
+    const tls = makeCertificate();
+    const { lint, rendered } = open(overlay([`${(await upstream({ tls })).url}//deploy`]));
+    expect(reasons(await lint('--fetch'))).toEqual([expect.stringContaining('certificate')]);
+    vi.stubEnv('SSL_CERT_FILE', tls.certFile);
     expect(await rendered('--fetch')).toEqual(['main']);
   });
 });

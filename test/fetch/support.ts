@@ -8,17 +8,24 @@ import { packChart } from './servers.ts';
 
 const SETTINGS =
   `HELM_REGISTRY_CONFIG HELM_REPOSITORY_CONFIG HELM_CONFIG_HOME XDG_CONFIG_HOME DOCKER_CONFIG SSL_CERT_FILE
-  SSL_CERT_DIR NODE_EXTRA_CA_CERTS HTTP_PROXY HTTPS_PROXY NO_PROXY http_proxy https_proxy no_proxy`.split(/\s+/);
+  GIT_CONFIG_GLOBAL GIT_SSL_CAINFO SSL_CERT_DIR NODE_EXTRA_CA_CERTS HTTP_PROXY HTTPS_PROXY NO_PROXY http_proxy https_proxy no_proxy`.split(
+    /\s+/,
+  );
 
-/** Runs `body` as a user who has no `helm`, no login and no proxy. `tools` are for the test's own use. */
+/** Each test is run by a user who has no `helm`, no login and no proxy. */
+export function withoutSettings() {
+  beforeEach(() => {
+    const directories = process.env.PATH.split(delimiter).filter((each) => !existsSync(join(each, 'helm')));
+    vi.stubEnv('PATH', directories.join(delimiter));
+    vi.stubEnv('HOME', makeDirectory());
+    for (const name of SETTINGS) vi.stubEnv(name, undefined);
+  });
+}
+
+/** Runs `body` without settings. `tools` are for the test's own use. */
 export function asNewUser(tools, body) {
   describeWith(tools, 'without helm on PATH', () => {
-    beforeEach(() => {
-      const directories = process.env.PATH.split(delimiter).filter((each) => !existsSync(join(each, 'helm')));
-      vi.stubEnv('PATH', directories.join(delimiter));
-      vi.stubEnv('HOME', makeDirectory());
-      for (const name of SETTINGS) vi.stubEnv(name, undefined);
-    });
+    withoutSettings();
     body();
   });
 }

@@ -120,6 +120,13 @@ describe('roots', () => {
     expect(briefly(await lintFiles(files))).toEqual(['note argo/job-ttl app/job.yaml:7']);
   });
 
+  it('draw only notes if Terraform fills them in', async () => {
+    const files = { ...app, 'argocd/app.yaml': `${application()}# for \${team}\n` };
+    const terraform = { 'main.tf': 'locals { app = templatefile("argocd/app.yaml", { team = "a" }) }\n' };
+    expect(briefly(await lintFiles(files))).not.toEqual(['note argo/job-ttl app/job.yaml:7']);
+    expect(briefly(await lintFiles({ ...files, ...terraform }))).toEqual(['note argo/job-ttl app/job.yaml:7']);
+  });
+
   it('are retired by a comment in an overlay elsewhere too', async () => {
     const files = {
       ...app,
