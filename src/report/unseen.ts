@@ -47,9 +47,9 @@ function failedDownloadsOf({ gaps }: Result): string[] {
   return [
     ...groups.slice(0, MAX_CAUSES).map(([{ reason, file }, ...others]) => {
       const alike = others.length ? `, and ${numeral(others.length)} more with this cause` : '';
-      return `Not downloaded: ${shortened(reason)} (${file}${alike}).`;
+      return `Not seen: ${shortened(reason)} (${file}${alike}).`;
     }),
-    ...(rest ? [`Not downloaded: ${numeral(rest)} more, with other causes; list with --verbose.`] : []),
+    ...(rest ? [`Not seen: ${count(rest, 'more failed download')}, with other causes; list with --verbose.`] : []),
   ];
 }
 

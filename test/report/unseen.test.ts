@@ -66,10 +66,10 @@ describe('the last line', () => {
       units: 1,
     }));
     const text = await print('text', { ...(await lintFiles(fluxApp())), gaps });
-    const lines = text.split('\n').filter((line) => line.startsWith('Not downloaded'));
+    const lines = text.split('\n').filter((line) => line.startsWith('Not seen'));
     expect(lines).toHaveLength(6);
     expect(lines[0]).toMatch(/chart c0 .*: refused \(a.yaml, and 29 more with this cause\)/);
-    expect(lines[5]).toContain('6 more, with other causes');
+    expect(lines[5]).toContain('6 more failed downloads, with other causes');
   });
 });
 
@@ -99,6 +99,14 @@ describe('a change', () => {
       'changed',
     ],
     ['the input of a plugin', { ...plugin, ...changing('app/a.cue', 'a: 1', 'a: 2') }, 'changed'],
+    [
+      'a file that only an unseen artifact would hold',
+      {
+        'clusters/prod/app.yaml': kustomization({ path: './apps/shop' }).replace('GitRepository', 'Bucket'),
+        ...changing('deploy/apps/shop/a.yaml', configMap('a'), configMap('b')),
+      },
+      'changed',
+    ],
     ['the values file of a helmfile', { 'helmfile.yaml': helmfile, ...values }, 'changed'],
     [
       'the values file of an Application',

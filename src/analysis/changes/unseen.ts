@@ -2,7 +2,7 @@
 
 import { isDeepStrictEqual } from 'node:util';
 import { memoize } from '../../base/collections.ts';
-import { isUnder, isYamlFile } from '../../base/path.ts';
+import { isUnder, isYamlFile, resolvePath } from '../../base/path.ts';
 import { isKustomizationFile } from '../../kube/kustomization-files.ts';
 import type { Gap } from '../../model/rendered.ts';
 import type { RepositoryView, Unit, World } from '../../model/world.ts';
@@ -77,8 +77,9 @@ function entryOf(unit: Unit, { at }: Gap): unknown {
 function hasUnseenEffect(units: Pair<Unit>): boolean {
   const { before, after } = units;
   const differs = (read: (unit: Unit) => unknown) => !isDeepStrictEqual(read(before), read(after));
-  const isEdited = (file: string) => differs((unit) => contentOf(repositoryOf(unit), file));
-  if ([before, after].flatMap(pluginInputs).some(isEdited)) return true;
+  const isEdited = (file: string) =>
+    differs((unit) => repositoryOf(unit).textOf(file)) && differs((unit) => contentOf(repositoryOf(unit), file));
+  if ([before, after].flatMap((unit) => [...pluginInputs(unit), ...likelyInputs(unit)]).some(isEdited)) return true;
   const edited = [...after.inputs, ...valueFilesOf(after)].filter(isEdited);
   if (lacksChart(after) && (differs(inlineValuesOf) || edited.some((file) => holdsValues(after, file)))) return true;
   // An edit that shows in no object in view can only be meant for the others.
@@ -99,6 +100,17 @@ function pluginInputs(unit: Unit): string[] {
     if (!byPlugin || !directory) return [];
     const listed = world.overlays().closureOf(directory);
     return world.repository.files.filter((file) => isUnder(file, directory) || listed.has(file));
+  });
+}
+
+/** A source that is out of view may be packed from this repository, so its path may name files that nothing else reads. */
+function likelyInputs(unit: Unit): string[] {
+  const { world } = unit.cluster;
+  return unit.rendering().paths.flatMap(({ written, directory }) => {
+    const path = directory ? undefined : resolvePath('.', written.string() ?? '');
+    // One word, such as `deploy`, is in too many repositories to show anything.
+    if (!path?.includes('/')) return [];
+    return world.repository.files.filter((file) => `/${file}`.includes(`/${path}/`) && !world.isReached(file));
   });
 }
 
