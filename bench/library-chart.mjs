@@ -22,8 +22,8 @@ const define = (name, body) => [
   `{{/* Takes a map with the chart's root, and an id or an item. */}}\n{{- define "${name}" -}}\n{{- $root := .root -}}\n${body}\n{{- end -}}\n`,
 ];
 const call = (name, more = '') => `include "${name}" (dict "root" $root ${more})`;
-const forEach = (group, body) =>
-  `{{- range $id := keys (${call(`${group}.enabled`)} | fromYaml) -}}\n{{- $item := ${call(`${group}.get`, '"id" $id')} | fromYaml -}}\n${body}\n{{- end }}`;
+const forEach = (group, body, order = '') =>
+  `{{- range $id := keys (${call(`${group}.enabled`)} | fromYaml) ${order} -}}\n{{- $item := ${call(`${group}.get`, '"id" $id')} | fromYaml -}}\n${body}\n{{- end }}`;
 const ITEM = '"item" $item';
 
 const BODIES = {
@@ -123,7 +123,7 @@ env:
   - {name: {{ $name }}, value: {{ tpl (toString $value) $root | quote }}}
 {{- end }}
 ports:
-${forEach('services', '{{- range $item.ports }}\n  - containerPort: {{ .port }}\n{{- end }}')}
+${forEach('services', '{{- range $item.ports }}\n  - containerPort: {{ .port }}\n{{- end }}', '| sortAlpha')}
 {{- range $key := list "resources" "securityContext" "livenessProbe" "readinessProbe" }}
 {{- with get $.item $key }}
 {{ $key }}: {{- toYaml . | nindent 2 }}

@@ -32,7 +32,7 @@ export class Analysis implements Surroundings {
   readonly #isPartial: boolean;
   readonly #results = new Map<Body, Map<string, Abstract>>();
   readonly #running: Body[] = [];
-  readonly #site = new Site();
+  #site = new Site();
   /** Any text may reach any `tpl`, so each is run on all that `tpl` is ever given as its dot. */
   readonly #texts = new Map<string, Template | TemplateError | undefined>();
   #dots = NOTHING;
@@ -74,6 +74,9 @@ export class Analysis implements Surroundings {
       isNew = heap.sharedChanges > sharedChanges || this.#dots !== dots;
     }
     this.merges.passOnReads(this.top);
+    // These are most of its memory, and a fork makes its own.
+    this.#results.clear();
+    this.#site = new Site();
   }
 
   #runText(text: string): void {

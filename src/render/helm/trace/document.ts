@@ -1,4 +1,3 @@
-import { memoize } from '../../../base/collections.ts';
 import type { Span } from '../../../base/span.ts';
 import type { Path } from '../../../model/origin.ts';
 import { lineAt } from '../../../yaml/lines.ts';
@@ -24,8 +23,20 @@ interface Line extends Span {
   readonly depth: number;
 }
 
-/** A render's provenance is many times the size of its output, so it is not kept. Running it again gives the same. */
-const writtenBy = memoize(({ release, variant }: Rendering) => execute(release, variant).written);
+/** About 75 MB of provenance. */
+const MAX_KEPT_STEPS = 500_000;
+let kept = { written: new WeakMap<Rendering, readonly Written[]>(), steps: 0 };
+
+/** A render's provenance is many times the size of its output, so only the latest are kept. Running it again gives the same. */
+function writtenBy(rendering: Rendering): readonly Written[] {
+  const known = kept.written.get(rendering);
+  if (known) return known;
+  if (kept.steps > MAX_KEPT_STEPS) kept = { written: new WeakMap(), steps: 0 };
+  const { written, steps } = execute(rendering.release, rendering.variant);
+  kept.written.set(rendering, written);
+  kept.steps += steps;
+  return written;
+}
 
 /** One document of a render, with its provenance. */
 export class TracedDocument {
