@@ -1,5 +1,6 @@
 import { memoize } from '../../../base/collections.ts';
 import type { Span } from '../../../base/span.ts';
+import { digest } from '../../../host/cache.ts';
 import { decode } from '../../../host/encoding.ts';
 import { Field, isMapping } from '../../../model/field.ts';
 import type { Origin } from '../../../model/origin.ts';
@@ -8,6 +9,8 @@ import { parseFile, parseValues, YamlError } from '../../../yaml/parse.ts';
 
 /** Each release of a packed chart has files of its own, since they lead to its line, but their bytes are the same. */
 const packedValues = memoize((bytes: Buffer) => parseValues(decode(bytes), 'kubectl'));
+
+export const bytesDigest = memoize((bytes: Buffer) => digest([bytes]));
 
 /** A file of a chart. It is either in the repository, or packed in an archive that some line asks for. */
 export class ChartFile {

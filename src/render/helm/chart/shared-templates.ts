@@ -1,10 +1,7 @@
-import { memoize } from '../../../base/collections.ts';
-import { digest } from '../../../host/cache.ts';
-import { ChartFile } from './file.ts';
+import { bytesDigest, ChartFile } from './file.ts';
 
 const buffers = new Map<string, WeakRef<Buffer>>();
 const cleaner = new FinalizationRegistry((key: string) => buffers.get(key)?.deref() ?? buffers.delete(key));
-const digestOf = memoize((bytes: Buffer) => digest([bytes]));
 
 /**
  * Gives equal templates of different charts one buffer, and so one syntax tree: many charts vendor the same library.
@@ -15,7 +12,7 @@ export class SharedTemplates {
 
   share(file: ChartFile): ChartFile {
     if (!file.isTemplate) return file;
-    const content = digestOf(file.bytes);
+    const content = bytesDigest(file.bytes);
     const copy = (this.#copies.get(content) ?? 0) + 1;
     this.#copies.set(content, copy);
     return new ChartFile(file.name, bufferFor(`${content} ${copy}`, file.bytes), file.place);

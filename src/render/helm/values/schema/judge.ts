@@ -1,11 +1,9 @@
 /** Runs Ajv. This module is loaded only for a chart that has a schema. */
 import { Ajv2020, type Options } from 'ajv/dist/2020.js';
-import { memoize } from '../../../../base/collections.ts';
-import { digest } from '../../../../host/cache.ts';
 import { withinTime } from '../../../../host/time-limit.ts';
 import { Declined, LimitError } from '../../../gotemplate/errors.ts';
 import type { Downloader } from '../../../remote-schema.ts';
-import type { ChartFile } from '../../chart/file.ts';
+import { bytesDigest, type ChartFile } from '../../chart/file.ts';
 import type { HelmMajor } from '../../request.ts';
 import { type Breach, breachesIn } from './breaches.ts';
 import { FORMATS, re2 } from './formats.ts';
@@ -38,12 +36,9 @@ const OPTIONS: Options = {
 type Verdict = Breach[] | SchemaFault | Unfetched | undefined;
 export type Judge = (values: unknown) => Verdict;
 
-/** Each release of a packed chart has a file of its own, with the same bytes. */
-const digestOf = memoize((bytes: Buffer) => digest([bytes]));
-
 /** Equal schemas are compiled once: many charts vendor the same library. */
 export const judgeOf = (context: Downloader, file: ChartFile, helm: HelmMajor): Promise<Judge> =>
-  context.memory.get(`values schema ${helm} ${digestOf(file.bytes)}`, () =>
+  context.memory.get(`values schema ${helm} ${bytesDigest(file.bytes)}`, () =>
     load(context, file.content.toString(), helm),
   );
 
