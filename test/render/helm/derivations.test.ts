@@ -35,6 +35,7 @@ const STABLE = {
   roundTrip: 'encryptAES "k" "text" | decryptAES "k"',
   oneKey: 'keys (dict "a" 1) | first',
   noKeys: 'keys dict | join ","',
+  hasKey: 'has "a" (keys (dict "a" 1 "b" 2))',
 };
 
 const lines = (calls) =>
