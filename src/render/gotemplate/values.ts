@@ -97,6 +97,10 @@ export class GoMap {
   path: Path | undefined = undefined;
   /** It has more keys than can be seen, so any that it lacks is unknown. */
   isOpen = false;
+  /** The map that it is a view of, or else itself. */
+  original: GoMap = this;
+  /** How each entry that `set` wrote came about. In a `WeakMap`, these would outlive their run by a full collection. */
+  notes: Map<string, unknown> | undefined = undefined;
   #entries: Entries | (() => Entries);
 
   /** A function is called only once the map is looked into. Most of a chart's values never are. */
@@ -120,6 +124,7 @@ export class GoMap {
 /** The same map under another type, as after a conversion in Go: a change to one is a change to both. */
 export function viewOf(map: GoMap, type: MapType): GoMap {
   const view = new GoMap(() => map.entries, type);
+  view.original = map.original;
   view.path = map.path;
   view.isOpen = map.isOpen;
   return view;

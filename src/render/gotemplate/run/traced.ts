@@ -1,5 +1,4 @@
 /** Each value of a run knows how it came about. Following that back gives the provenance of any part of the output. */
-import { getOrMake } from '../../../base/collections.ts';
 import type { Key } from '../../../model/origin.ts';
 import type { Constant, Operand, Place } from '../syntax/tree.ts';
 import { GoMap, type Value } from '../values.ts';
@@ -79,15 +78,15 @@ export const withText = ({ pieces, template }: Output, value: string): Output =>
 export const isTraced = (result: Value | Traced): result is Traced =>
   typeof result === 'object' && result !== null && 'is' in result;
 
-/** What `set` has put under each key of a map. It goes by the entries, which maps of two types can share. */
-const written = new WeakMap<GoMap['entries'], Map<string, Traced>>();
-
-export function noteWrite({ entries }: GoMap, key: string, value: Traced): void {
-  getOrMake(written, entries, () => new Map()).set(key, value);
+/** Notes what `set` has put under a key, for all the views of the map. */
+export function noteWrite({ original }: GoMap, key: string, value: Traced): void {
+  original.notes ??= new Map();
+  original.notes.set(key, value);
 }
 
 export function entryOf(of: Traced, key: Key, value: Value | undefined, place: Entry['place']): Entry {
-  const noted = of.value instanceof GoMap ? written.get(of.value.entries)?.get(String(key)) : undefined;
+  const noted =
+    of.value instanceof GoMap ? (of.value.original.notes?.get(String(key)) as Traced | undefined) : undefined;
   // `unset` or a merge may have changed the entry since.
   return {
     is: 'entry',
