@@ -23,7 +23,7 @@ export async function renderSource(written: SourceBuild): Promise<ArgoSource> {
   const chart = remoteChart(source);
   if (chart) return { field: source, tool: 'helm', ...(await renderHelmSource(build, chart)) };
   const at = source.at('path');
-  const path = at.string() || (isArtifact(source) && !source.at('ref').present ? '.' : undefined);
+  const path = at.string();
   if (!path) return bare(source);
   const top = at.unknown && rootOf(context, remoteOf(source));
   const missing = top && missingForAnyValue(context, top, path, { is: 'directory', at });
@@ -51,14 +51,12 @@ const withoutEmptyBlocks = (source: Field): Field =>
 
 const blocksOf = (source: Field): SourceTool[] => SOURCE_TOOLS.filter((tool) => source.at(tool).present);
 
-const isArtifact = (source: Field): boolean => source.at('repoURL').string()?.startsWith('oci://') ?? false;
-
 function remoteChart(source: Field): ChartSource | undefined {
   const url = source.at('repoURL').string() ?? '';
   const version = source.at('targetRevision').text();
   const name = source.at('chart').string();
   // An `oci://` URL names the artifact itself, and Argo CD does not look at `chart`.
-  if (isArtifact(source)) {
+  if (url.startsWith('oci://')) {
     const isChart = (name || source.at('helm').present) && resolvePath('.', source.at('path').string() ?? '') === '.';
     const revision = version?.startsWith('sha256:') ? { digest: version } : { version };
     return isChart ? { kind: 'remote', repository: dirname(url), name: basename(url), ...revision } : undefined;
