@@ -13,4 +13,7 @@ export const normalizeUrl = (url: string): string =>
     .replace(/\.git$/, '');
 
 /** A URL that is safe to show, because its user name and password are gone. */
-export const withoutLogin = (url: string): string => url.replace(/\/\/[^/@]*@/, '//');
+export const withoutLogin = (url: string): string => url.replace(/\/\/[^/]*@/, '//');
+
+/** The same without its query, which may be a token. */
+export const shownUrl = (url: string): string => withoutLogin(url).replace(/\?.*/s, '');

@@ -13,11 +13,10 @@ export interface Helm {
 export async function findHelm(cache: Cache, scratch: Scratch): Promise<Helm | string> {
   const program = findProgram('helm');
   if (!program) return 'helm is not installed';
-  let home: string | undefined;
-  const run = (args: readonly string[], directory?: string, input?: string, signal?: AbortSignal) => {
-    home ??= scratch.write();
-    return runProgram(program, args, { cwd: directory ?? home, env: environment(home), input, signal });
-  };
+  const home = scratch.tryWrite();
+  if (!home) return 'helm needs a temporary directory, and none can be made';
+  const run = (args: readonly string[], directory = home, input?: string, signal?: AbortSignal) =>
+    runProgram(program, args, { cwd: directory, env: environment(home), input, signal });
   const { size, mtimeMs, ctimeMs } = statSync(program);
   const key = digest(['helm version', program, `${size} ${mtimeMs} ${ctimeMs}`]);
   const known = cache.get(key)?.toString();

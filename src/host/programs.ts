@@ -10,6 +10,14 @@ export const RENDER_TIMEOUT_MS = 60_000;
 /** Output is parsed like a file, so it has the same limit. */
 const MAX_OUTPUT_BYTES = MAX_FILE_BYTES;
 
+/** The remedy when a program fails for a cause of this machine's, which says nothing of the repository. */
+export const AFTER_MISHAP = "check this machine's memory, disk and temporary directory, and run again";
+
+/** Whether the complaint of a Go program is about this machine. One that was killed makes none. */
+export const isMishap = (complaint: string | undefined): boolean =>
+  !complaint ||
+  /no space left on device|disk quota exceeded|too many open files|cannot allocate memory/.test(complaint);
+
 export interface RunOptions {
   readonly cwd: string;
   /** The whole environment: nothing is inherited. */

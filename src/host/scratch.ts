@@ -26,6 +26,15 @@ export class Scratch {
     return directory;
   }
 
+  /** As `write`, but gives nothing if the disk is full or there is no temporary directory. */
+  tryWrite(files?: Iterable<readonly [string, string | Buffer]>): string | undefined {
+    try {
+      return this.write(files);
+    } catch {
+      return undefined;
+    }
+  }
+
   /** Removes one directory that `write` gave. */
   discard(directory: string): void {
     rmSync(directory, { recursive: true, force: true, maxRetries: 3 });

@@ -1,6 +1,5 @@
 /** What `--fetch` can bring in besides charts, and what came of asking for it. */
 
-import { basename } from '../base/path.ts';
 import { normalizeUrl } from '../base/url.ts';
 import type { Origin } from './origin.ts';
 import type { Gap } from './rendered.ts';
@@ -20,7 +19,7 @@ export interface GitAddress {
   readonly commit?: string | undefined;
 }
 
-/** An OCI artifact of manifests. `digest` beats `semver`, which beats `tag`. */
+/** An OCI artifact, at `oci://host/path`. `digest` beats `semver`, which beats `tag`. */
 export interface ArtifactAddress {
   readonly kind: 'artifact';
   readonly url: string;
@@ -56,7 +55,7 @@ export const nameOfAddress = ({ url }: Address): string => normalizeUrl(url.repl
 
 /** The name under which a single file is kept. Its extension tells how it is read. */
 export const fileNameOf = (address: FileAddress): string =>
-  `file${/\.(?:ya?ml|json)$/.exec(basename(nameOfAddress(address)))?.[0] ?? '.yaml'}`;
+  `file${/\.(?:ya?ml|json)$/.exec(nameOfAddress(address))?.[0] ?? '.yaml'}`;
 
 /** `reason` says what is remote, and `otherwise` how to do without a download. */
 export function gapOfDownload(download: Undownloaded, reason: string, otherwise: string, at: Origin): Gap {

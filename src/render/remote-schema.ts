@@ -54,6 +54,3 @@ function jsonIn(bytes: Buffer): unknown {
     return undefined;
   }
 }
-
-/** For messages. A URL may hold a login, or a token in its query. */
-export const shownUrl = (url: string): string => url.replace(/\/\/[^/]*@/, '//').replace(/\?.*/s, '');

@@ -1,4 +1,4 @@
-import { isVersion, satisfies } from '../../base/semver.ts';
+import { isConstraint, isVersion } from '../../base/semver.ts';
 import type { Address } from '../../model/address.ts';
 import type { Field } from '../../model/field.ts';
 import { gitAddress, isFullCommit, refsNamed } from '../../tools/git/address.ts';
@@ -8,7 +8,7 @@ export function addressOf(repoUrl: Field, target: Field): Address | undefined {
   if (repoUrl.unknown || target.unknown) return undefined;
   const url = repoUrl.string() ?? '';
   const written = target.text() ?? '';
-  const range = written && !isVersion(written) && satisfies('0.0.0', written) !== undefined ? written : undefined;
+  const range = written && !isVersion(written) && isConstraint(written) ? written : undefined;
   if (url.startsWith('oci://')) {
     const key = written.startsWith('sha256:') ? 'digest' : range ? 'semver' : 'tag';
     return written ? { kind: 'artifact', url, [key]: written, isChartUnwrapped: true } : undefined;

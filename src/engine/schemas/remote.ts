@@ -1,8 +1,9 @@
+import { shownUrl } from '../../base/url.ts';
 import { Miss } from '../../host/network/miss.ts';
 import type { Mapping } from '../../model/field.ts';
 import type { GivenSchema, VersionedKind } from '../../model/given-schemas.ts';
 import type { Gap } from '../../model/rendered.ts';
-import { type Downloader, remoteSchema, shownUrl } from '../../render/remote-schema.ts';
+import { type Downloader, remoteSchema } from '../../render/remote-schema.ts';
 import { type Addresser, addresserOf } from './template.ts';
 
 const KEYWORDS = ['$schema', '$ref', 'properties', 'allOf', 'anyOf', 'oneOf', 'x-kubernetes-preserve-unknown-fields'];

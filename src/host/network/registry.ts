@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import { RE2JS } from 're2js';
 import { isConstraint } from '../../base/semver.ts';
 import { highestMatch, isFullVersion, nearestVersionsHint } from '../../base/version-choice.ts';
+import type { ArtifactAddress } from '../../model/address.ts';
 import type { Field } from '../../model/field.ts';
 import type { NetworkAccess } from './access.ts';
 import { type Answer, statusOf } from './exchange.ts';
@@ -23,17 +24,8 @@ const TAG = /^\w[\w.-]{0,127}$/;
 const DIGEST = /^(?:sha256:[\da-f]{64}|sha512:[\da-f]{128})$/;
 const MAX_TAG_PAGES = 200;
 
-/** What an OCIRepository asks for. The digest beats the range, which beats the tag, which is `latest` by default. */
-export interface ArtifactRequest {
-  /** `oci://host/path` */
-  readonly repository: string;
-  readonly tag?: string | undefined;
-  readonly semver?: string | undefined;
-  readonly semverFilter?: string | undefined;
-  readonly digest?: string | undefined;
-  readonly plainHttp?: boolean | undefined;
-  readonly mediaType?: string | undefined;
-}
+/** With no digest, range or tag, it asks for `latest`. */
+type ArtifactRequest = Omit<ArtifactAddress, 'kind'>;
 
 interface Manifest {
   readonly digest: string;
@@ -83,7 +75,7 @@ function compiled(pattern: string): RE2JS | undefined {
 
 export function openRegistry(
   network: NetworkAccess,
-  { repository, plainHttp }: Pick<ArtifactRequest, 'repository' | 'plainHttp'>,
+  { url: repository, plainHttp }: Pick<ArtifactRequest, 'url' | 'plainHttp'>,
   signal: AbortSignal,
 ): Registry | Miss {
   const [, written = '', path = ''] = REPOSITORY.exec(repository) ?? [];

@@ -45,7 +45,7 @@ async function downloadArtifact(
   scratch: Scratch,
   signal: AbortSignal,
 ) {
-  const artifact = await pullArtifact(network, { ...address, repository: address.url }, signal);
+  const artifact = await pullArtifact(network, address, signal);
   if (artifact instanceof Miss) return artifact;
   const directory = scratch.write();
   const strip = address.isChartUnwrapped && artifact.isChart ? 1 : 0;

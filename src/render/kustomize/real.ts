@@ -1,7 +1,7 @@
 /** Hands what the in-process build declined to a real `kustomize` or `kubectl`. */
 
 import { childPath, resolvePath } from '../../base/path.ts';
-import { findProgram, type Outcome, runProgram } from '../../host/programs.ts';
+import { AFTER_MISHAP, findProgram, isMishap, type Outcome, runProgram } from '../../host/programs.ts';
 import type { Field } from '../../model/field.ts';
 import { type KubeObject, objectsIn } from '../../model/object.ts';
 import { type Origin, startOf } from '../../model/origin.ts';
@@ -41,19 +41,24 @@ export async function buildWithRealKustomize(
   const inputs = [...own, ...copy.files.keys()];
   const kustomize = findKustomize();
   if (!kustomize) return { ...unbuilt(declined, 'install kustomize or kubectl'), inputs };
-  const root = scratch.write(filesOf(copy, directory));
+  const mishap = (cause: string) => {
+    repository.doNotReuse();
+    return rendered({ inputs, gaps: [{ reason: cause, remedy: AFTER_MISHAP, at: declined.at, hides: anything }] });
+  };
+  const root = scratch.tryWrite(filesOf(copy, directory));
+  if (!root) return mishap('the build could not be copied to a temporary directory for kustomize');
   const { ok, stdout, stderr, exceeded } = await run((signal) => kustomize(`${root}/${directory}`, signal)).finally(
     () => scratch.discard(root),
   );
+  const complaint = complaintIn(stderr, root);
   if (exceeded) repository.doNotReuse();
+  else if (!ok && isMishap(complaint)) return mishap(`kustomize ended early: ${complaint ?? 'it gave no reason'}`);
   const documents = ok ? attempt(() => parseFile(stdout, directory, 'plain')) : undefined;
   if (documents && !(documents instanceof Failure)) {
     const objects = objectsIn(documents).map((object) => traced(object, repository, directory, declined.at));
     return rendered({ objects, inputs });
   }
-  const cause = exceeded
-    ? `it passed the limit of ${exceeded === 'time' ? '60 s' : '64 MiB'}`
-    : complaintIn(stderr, root);
+  const cause = exceeded ? `it passed the limit of ${exceeded === 'time' ? '60 s' : '64 MiB'}` : complaint;
   return rendered({ inputs, failures: [buildFailure(`kustomize fails: ${documents?.message ?? cause}`, declined.at)] });
 }
 
@@ -71,9 +76,9 @@ function* filesOf({ files, kustomizations }: CheckedCopy, top: string): Generato
 }
 
 /** Only the first line, and no quoted patch or object: they may hold the values of a Secret. */
-function complaintIn(stderr: string, root: string): string {
-  const line = /^error: (.*)/im.exec(stderr)?.[1] ?? 'it gives no reason';
-  return line.replaceAll(`${root}/`, '').replace(/\[patch: .*|[{[]["\w]+[:=].*|literal sources .*/, '…');
+function complaintIn(stderr: string, root: string): string | undefined {
+  const line = /^error: (.*)/im.exec(stderr)?.[1];
+  return line?.replaceAll(`${root}/`, '').replace(/\[patch: .*|[{[]["\w]+[:=].*|literal sources .*/, '…');
 }
 
 /** kustomize tells only the file that an object came from. Its fields are taken to be where they were written. */

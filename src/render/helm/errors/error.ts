@@ -4,7 +4,8 @@ import type { ChartFile } from '../chart/file.ts';
 
 /** Why a chart does not render. */
 export interface ChartError {
-  readonly kind: ErrorKind | 'yaml' | 'schema' | 'other';
+  /** A `mishap` is this machine's, such as a program that was killed. */
+  readonly kind: ErrorKind | 'yaml' | 'schema' | 'mishap' | 'other';
   readonly cause: string;
   readonly at: Origin;
   /** The template that was being rendered. The fault may be in a helper that it calls. */

@@ -2,6 +2,7 @@
 
 import { ancestors, childPath, isYamlFile } from '../../../base/path.ts';
 import { nearest } from '../../../base/spelling.ts';
+import { AFTER_MISHAP } from '../../../host/programs.ts';
 import { startsWith } from '../../../model/field-path.ts';
 import type { Path } from '../../../model/origin.ts';
 import { type Gap, unlessFailing } from '../../../model/rendered.ts';
@@ -27,6 +28,7 @@ export type Remedy = Pick<Gap, 'remedy' | 'download'>;
 export function remedyIfGap(release: Release, error: ChartError, lacksDependency: boolean): Remedy | undefined {
   const { kind, value = [] } = error;
   if (kind === 'declined') return { remedy: INSTALL_HELM };
+  if (kind === 'mishap') return { remedy: AFTER_MISHAP };
   if (kind === 'syntax' || kind === 'undefined-function' || kind === 'limit' || kind === 'other') return undefined;
   const missing = lacksDependency ? missingIn(release) : [];
   const owner = missing.find(({ scope }) => startsWith(value, scope));

@@ -1,6 +1,6 @@
 /** Renders with the `helm` on `PATH`: what the engine declines, and everything under `--renderer helm`. */
 import { findHelm, type Helm } from '../../../host/helm.ts';
-import { RENDER_TIMEOUT_MS } from '../../../host/programs.ts';
+import { isMishap, RENDER_TIMEOUT_MS } from '../../../host/programs.ts';
 import { parseValues, YamlError } from '../../../yaml/parse.ts';
 import { repeatsIn } from '../../../yaml/repeats.ts';
 import type { RenderContext } from '../../context.ts';
@@ -38,13 +38,13 @@ async function run(helm: Helm, release: Release, variant: Variant, hidesHooks: b
     ([path, content]) => [path, content.includes('helm.sh/hook') ? hidden(content) : content] as const,
   );
   const input = hidden(toYaml(variant.values ?? release.values)).toString();
-  const mishap = (cause: string): ChartError => {
+  const mishap = (cause: string, kind: ChartError['kind'] = 'mishap'): ChartError => {
     // It may not happen again.
     context.repository.doNotReuse();
-    return { kind: 'other', cause, at: request.at };
+    return { kind, cause, at: request.at };
   };
   const outcome = await context.run(async (signal) => {
-    const directory = written(context, new Map(files));
+    const directory = context.scratch.tryWrite(files);
     if (!directory) return undefined;
     const result = await helm
       .run(argumentsOf(release, variant), directory, input, signal)
@@ -56,17 +56,10 @@ async function run(helm: Helm, release: Release, variant: Variant, hidesHooks: b
   if (ok && !hidesHooks && stderr.includes('skipping unknown hook')) return run(helm, release, variant, true);
   if (ok) return { ...usesOf(release), documents: documentsIn(stdout.replaceAll(HIDDEN_HOOK_KEY, 'helm.sh/hook')) };
   const message = /^Error: (.*?)(?:Use --debug flag.*)?$(?!\n)/ms.exec(stderr.trim())?.[1];
-  if (exceeded) return mishap(LIMITS[exceeded]);
-  if (!message) return mishap(`helm ended early: ${stderr.trim().split('\n')[0] || 'it gave no reason'}`);
+  if (exceeded) return mishap(LIMITS[exceeded], 'other');
+  if (!message || isMishap(message))
+    return mishap(`helm ended early: ${stderr.trim().split('\n')[0] || 'it gave no reason'}`);
   return { ...explainMessage(release, message.trim()), followsLookup: usesOf(release).lookup !== undefined };
-}
-
-function written({ scratch }: RenderContext, files: Map<string, string | Buffer>): string | undefined {
-  try {
-    return scratch.write(files);
-  } catch {
-    return undefined;
-  }
 }
 
 function argumentsOf(release: Release, variant: Variant): string[] {

@@ -1,3 +1,4 @@
+import { shownUrl } from '../../../base/url.ts';
 import { Miss, UnknownName } from '../../../host/network/miss.ts';
 import type { Origin } from '../../../model/origin.ts';
 import { buildFailure, type Gap } from '../../../model/rendered.ts';
@@ -11,9 +12,9 @@ import { cacheKeyOf, type Pull, pullOf } from './pull.ts';
  */
 export async function remoteArchive(context: RenderContext, chart: RemoteChart, at: Origin): Promise<Buffer | Gap> {
   const { repository } = chart;
-  const name = withoutSecrets(chart.name);
+  const name = shownUrl(chart.name);
   if (!repository) return { reason: `chart ${name} is not in this repository`, remedy: 'vendor the chart', at };
-  const source = withoutSecrets(repository);
+  const source = shownUrl(repository);
   const pull = pullOf({ ...chart, repository });
   if (typeof pull === 'string')
     return { reason: `chart ${name} comes from ${source}, and ${pull}`, remedy: 'vendor the chart', at };
@@ -61,6 +62,3 @@ async function obtain(context: RenderContext, pull: Pull): Promise<Buffer | Miss
   if (!(answer instanceof Miss)) downloads.set(key, answer);
   return answer;
 }
-
-/** A URL may hold a login, or a token in its query. */
-const withoutSecrets = (text: string): string => text.replace(/\/\/[^/\s]*@/g, '//').replace(/\?[^\s"]+/g, '');

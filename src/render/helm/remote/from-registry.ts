@@ -14,13 +14,13 @@ export async function fromRegistry(
   signal: AbortSignal,
 ): Promise<Buffer | Miss> {
   const { version, digest, plainHttp, selection } = pull;
-  const repository = `${pull.repository}/${pull.name}`;
-  const registry = openRegistry(network, { repository, plainHttp }, signal);
+  const url = `${pull.repository}/${pull.name}`;
+  const registry = openRegistry(network, { url, plainHttp }, signal);
   if (registry instanceof Miss) return registry;
   const tag = version.replaceAll('+', '_');
   const manifest = await (selection || digest
     ? manifestFor(registry, {
-        repository,
+        url,
         digest,
         ...selection,
         ...(selection?.isRange ? { semver: version } : { tag }),

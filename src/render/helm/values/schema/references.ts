@@ -1,7 +1,8 @@
 /** Brings in the files that a schema refers to by URL, as the loader of Helm's `ValidateAgainstSingleSchema` does. */
+import { shownUrl } from '../../../../base/url.ts';
 import { Miss } from '../../../../host/network/miss.ts';
 import type { Gap } from '../../../../model/rendered.ts';
-import { type Downloader, remoteSchema, shownUrl } from '../../../remote-schema.ts';
+import { type Downloader, remoteSchema } from '../../../remote-schema.ts';
 
 const MAX_FILES = 100;
 
