@@ -15,14 +15,14 @@ import { EXIT, type ExitStatus } from './terminal.ts';
 
 export async function renderCommand(commandLine: CommandLine): Promise<ExitStatus> {
   const { flags, terminal } = commandLine;
-  const units = await chosenUnits(commandLine);
+  const { units, shownText } = await chosenUnits(commandLine);
   terminal.stdout.write(objectStream(units));
   const problems = units.flatMap(({ label, failures, gaps }) => [
     ...failures.map(({ message }) => `${label} does not build: ${message}`),
     ...gaps.map(({ reason }) => `${label} has a gap: ${reason}`),
   ]);
   for (const problem of new Set(units.length ? problems : ['found nothing to render'])) {
-    terminal.stderr.write(`synclint: ${inert(showUnknowns(problem))}\n`);
+    terminal.stderr.write(`synclint: ${inert(showUnknowns(shownText(problem)))}\n`);
   }
   return units.some(({ failures, gaps }) => failures.length || (flags.strict && gaps.length))
     ? EXIT.failed
@@ -31,7 +31,7 @@ export async function renderCommand(commandLine: CommandLine): Promise<ExitStatu
 
 export async function graphCommand(commandLine: CommandLine): Promise<ExitStatus> {
   const outputs = outputsOf(commandLine, graphFormats);
-  const { world, units } = await build(commandLine, commandLine.operands);
+  const { world, units, shownText } = await build(commandLine, commandLine.operands);
   // A PATH selects whole clusters and not single units, since the order of one unit depends on the others.
   const wanted = new Set(units);
   const clusters = world.clusters.filter((cluster) => cluster.units.some((unit) => wanted.has(unit)));
@@ -41,22 +41,24 @@ export async function graphCommand(commandLine: CommandLine): Promise<ExitStatus
       clusters.flatMap((cluster) => cluster.units),
       clusters,
     ),
+    shownText,
   );
   for (const { format, write } of outputs) write(format(graph));
   return EXIT.passed;
 }
 
 /** `apps` is often both a unit and a directory. The unit wins, and `./apps` names the directory. */
-async function chosenUnits(commandLine: CommandLine): Promise<readonly Unit[]> {
+async function chosenUnits(commandLine: CommandLine) {
   const [wanted] = commandLine.operands;
   if (wanted !== undefined && !/^(-$|\.|\/)/.test(wanted)) {
-    const all = (await build(commandLine, [])).world.units();
+    const whole = await build(commandLine, []);
+    const all = whole.world.units();
     const named = all.filter((unit) => namesOf(unit).includes(wanted));
-    if (named.length) return named;
+    if (named.length) return { ...whole, units: named };
     if (!userFileExists(commandLine.terminal.cwd, wanted))
       throw new UsageError(unknownName('unit', wanted, all.flatMap(namesOf)));
   }
-  return (await build(commandLine, commandLine.operands)).units;
+  return build(commandLine, commandLine.operands);
 }
 
 async function build(commandLine: CommandLine, paths: readonly string[]) {

@@ -176,6 +176,11 @@ spec:
     expect(await rendered('--fetch')).toEqual(['a-large', 'b-large', 'team-a']);
   });
 
+  it('goes by its address in the graph', async () => {
+    const { run } = open(flux((await apps()).url, 'branch: main'));
+    expect(await run('graph', '--fetch')).toContain(' 127.0.0.1/acme/apps/deploy ');
+  });
+
   it('honours its .sourceignore', async () => {
     const { url, commit } = await apps();
     commit({ '.sourceignore': 'service.yaml\n', 'deploy/service.yaml': misspeltService });

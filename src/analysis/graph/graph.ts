@@ -9,11 +9,19 @@ import { detailsOf } from './details.ts';
 
 type IdOf = (subject: Unit | KubeObject) => string;
 
-export function graphOf(world: World): Graph {
+/** `shown` gives the paths in a text as reports show them. */
+export function graphOf(world: World, shown: (text: string) => string): Graph {
   const ids = new Map<object, string>();
   const idOf: IdOf = (subject) => getOrMake(ids, subject, () => `n${ids.size + 1}`);
+  const withShownPaths = (node: GraphNode): GraphNode => ({
+    ...node,
+    file: shown(node.file),
+    sources: node.sources.map(shown),
+    failures: node.failures.map(shown),
+    gaps: node.gaps.map(shown),
+  });
   const clusters = world.clusters
-    .map((cluster) => ({ name: cluster.name, nodes: nodesOf(cluster, idOf) }))
+    .map((cluster) => ({ name: cluster.name, nodes: nodesOf(cluster, idOf).map(withShownPaths) }))
     .filter(({ nodes }) => nodes.length > 0);
   const units = world.units();
   const edges = units.flatMap((unit) => edgesOf(unit, idOf));
