@@ -4,6 +4,7 @@ import type { Field } from '../model/field.ts';
 import { anything, type Gap, type Rendered } from '../model/rendered.ts';
 import type { Repository } from '../snapshot/repository.ts';
 import type { DeployContext } from './deployer.ts';
+import { originalOf } from './original.ts';
 
 /** Where a path of some Git or OCI source lies in the file tree. `root` is that source's root. */
 export type Located =
@@ -36,31 +37,49 @@ export interface SourceRequest {
 }
 
 export function locateSource({ repository }: DeployContext, request: SourceRequest): Located {
-  const { url, address, path, onDeployedBranch, own, copyRoot = '.' } = request;
-  const inside = resolvePath('.', path);
+  const { url, address, onDeployedBranch, own, copyRoot = '.' } = request;
+  const inside = resolvePath('.', request.path);
   const checkout = repository.source(url ?? '');
-  const under = (root: string): Located => ({ is: 'certain', root, path: inside && resolvePath(root, inside) });
-  if (checkout !== undefined) return under(checkout);
-  if (onDeployedBranch && repository.isOwnUrl(url)) return under('.');
-  if (onDeployedBranch && own) return under(copyRoot);
-  const isHere = inside !== undefined && inside !== '.' && repository.kind(inside) && !request.isNamesake?.(inside);
-  const assumed = isHere ? ({ is: 'assumed', root: '.', path: inside } as const) : undefined;
+  if (checkout !== undefined) return certain(checkout, inside);
+  if (onDeployedBranch && repository.isOwnUrl(url)) return certain('.', inside);
+  if (onDeployedBranch && own) return certain(copyRoot, inside);
+  const assumed = inside === '.' ? undefined : assumedIn(repository, '.', request);
   // What is being edited matters more than what this repository held at some other revision.
   if (assumed && (own || repository.isOwnUrl(url))) return assumed;
-  const download = address && repository.download(address);
-  if (assumed && (download?.is !== 'here' || isCopyOfThis(repository, download.path))) return assumed;
-  if (download?.is === 'absent') return download;
-  if (download?.is !== 'here') return { is: 'elsewhere', ...(download && { download }) };
-  const isInSubmodule = inside && repository.emptySubmoduleOf(childPath(download.path, inside));
-  return isInSubmodule ? { is: 'elsewhere' } : under(download.path);
+  return address ? locateInDownload(repository, address, request, assumed) : (assumed ?? { is: 'elsewhere' });
 }
 
-/** Whether a download is this repository under another name, such as a mirror, or an artifact that is made from it. */
-const isCopyOfThis = (repository: Repository, root: string): boolean =>
-  repository.query(`is copy ${root}`, (read) => {
-    const theirs = read.filesUnder(root);
-    return 2 * theirs.filter((file) => read.kind(file) === 'file').length >= theirs.length;
-  });
+/** `assumed` stands until the download shows that the source is another repository. */
+function locateInDownload(
+  repository: Repository,
+  address: Address,
+  request: SourceRequest,
+  assumed?: Located,
+): Located {
+  const inside = resolvePath('.', request.path);
+  const download = repository.download(address);
+  const isArtifact = address.kind === 'artifact';
+  // An artifact of this repository gets its new tag only after the commit.
+  if (download.is === 'absent') return (isArtifact && assumed) || download;
+  if (download.is !== 'here') return assumed ?? { is: 'elsewhere', download };
+  const original = originalOf(repository, download.path, isArtifact);
+  const isInSubmodule = repository.emptySubmoduleOf(childPath(download.path, inside ?? '.'));
+  const downloaded = isInSubmodule ? ({ is: 'elsewhere' } as const) : certain(download.path, inside);
+  return (original && assumedIn(repository, original, request)) || downloaded;
+}
+
+const certain = (root: string, inside: string | undefined): Located => ({
+  is: 'certain',
+  root,
+  path: inside && resolvePath(root, inside),
+});
+
+/** The source is taken to start at `root` of the work tree, if its path exists there. */
+function assumedIn(repository: Repository, root: string, request: SourceRequest): Located | undefined {
+  const inside = resolvePath('.', request.path);
+  const path = inside && resolvePath(root, inside);
+  return path && repository.kind(path) && !request.isNamesake?.(path) ? { is: 'assumed', root, path } : undefined;
+}
 
 /** `otherwise` tells how to bring the source into view without a download. */
 export function gapElsewhere({ download }: Elsewhere, reason: string, otherwise: string, { origin: at }: Field): Gap {

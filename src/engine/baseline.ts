@@ -1,8 +1,12 @@
+import { appliedIn } from '../analysis/schema/applied.ts';
+import { lacksOwnSchema } from '../analysis/schema/definitions.ts';
 import { ancestors, dirname } from '../base/path.ts';
-import { fileOf } from '../model/origin.ts';
+import { fileOf, type Origin } from '../model/origin.ts';
 import { isInFullView } from '../model/rendered.ts';
 import type { BaselineEntry } from '../model/result.ts';
+import type { Unit, World } from '../model/world.ts';
 import { readBaseline, writeBaseline } from './baseline-file.ts';
+import { ownLineOf } from './findings/downloaded.ts';
 import type { LintOptions } from './options.ts';
 import type { Project } from './project.ts';
 import type { Review } from './review.ts';
@@ -69,9 +73,39 @@ function staleEntries(entries: readonly BaselineEntry[], project: Project, revie
       [...ancestors(file)].some((path) => partlySeenCharts.has(path)) ||
       (hasFailure && !readFiles.has(file)));
 
+  const mayNeedDownload = downloadTest(world, readFiles);
+
   return entries.filter(({ fingerprint, rule, file }) => {
     const path = project.treePath(file);
     if (found.has(fingerprint) || isOff(rule)) return false;
-    return path !== undefined && project.isWanted(path) && !isHidden(path);
+    return path !== undefined && project.isWanted(path) && !isHidden(path) && !mayNeedDownload(rule, path);
   });
 }
+
+/** Tests whether a finding may have come from something that an earlier run had downloaded, and this one has not. */
+function downloadTest(world: World, readFiles: ReadonlySet<string>): (rule: string, file: string) => boolean {
+  const waiting = world.units().filter(({ gaps }) => gaps.some(({ download }) => download));
+  if (!waiting.length && !world.gaps.some(({ download }) => download)) return () => false;
+  const leading = new Set(waiting.flatMap(linesOf).map((at) => fileOf(ownLineOf(world, at))));
+  // A parent's patches and ConfigMaps give values to a chart.
+  const feeding = new Set(waiting.flatMap(({ parent }) => parent?.inputs ?? []));
+  const unchecked = new Set(
+    appliedIn(world)
+      .filter(lacksOwnSchema)
+      .map(({ object }) => fileOf(object.origin)),
+  );
+  return (rule, file) =>
+    world.repository.kind(file) !== undefined &&
+    (leading.has(file) ||
+      // A download may declare the unit that reads it.
+      !readFiles.has(file) ||
+      (rule.startsWith('helm/') && feeding.has(file)) ||
+      (rule.startsWith('k8s/') && unchecked.has(file)));
+}
+
+/** The lines that say what a unit downloads. */
+const linesOf = (unit: Unit): Origin[] => [
+  unit.declaredAt,
+  ...unit.gaps.map(({ at }) => at),
+  ...('source' in unit && unit.source?.object ? [unit.source.object.origin] : []),
+];

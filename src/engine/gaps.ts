@@ -7,6 +7,7 @@ import type { ReportedGap, UnseenChange } from '../model/result.ts';
 import { showUnknowns } from '../model/unknown.ts';
 import type { Unit, World } from '../model/world.ts';
 import { positionAt } from '../yaml/lines.ts';
+import { ownLineOf } from './findings/downloaded.ts';
 import type { Project } from './project.ts';
 import { valueMaskOf } from './secrets/values.ts';
 import type { Revision } from './session.ts';
@@ -14,7 +15,9 @@ import type { Revision } from './session.ts';
 /** Whether a unit reads, or is declared in, a file under a PATH of the command line. */
 export const isWantedUnit = ({ isNarrowed, isWanted, checkout }: Project, unit: Unit): boolean =>
   !isNarrowed ||
-  [fileOf(unit.declaredAt), ...unit.inputs].some((file) => isWanted(file) || isWanted(checkout.tree.realPath(file)));
+  [declaringFileOf(unit), ...unit.inputs].some((file) => isWanted(file) || isWanted(checkout.tree.realPath(file)));
+
+const declaringFileOf = (unit: Unit): string => fileOf(ownLineOf(unit.cluster.world, unit.declaredAt, unit.parent));
 
 /** The gaps of a unit that the run reports. */
 export const gapsOf = (project: Project, unit: Unit): Gap[] =>
@@ -36,7 +39,7 @@ export async function reportGaps(
 ) {
   const { world, repository } = revision;
   const wanted = [...looseGaps(revision), ...(base ? changeGaps(world) : [])].filter(({ at }) =>
-    project.isWanted(fileOf(at)),
+    project.isWanted(fileOf(ownLineOf(world, at))),
   );
   const all: Sighting[] = [
     ...[...project.gaps, ...wanted].filter(({ at }) => !project.isExcluded(fileOf(at))).map((gap) => ({ gap })),
@@ -52,7 +55,9 @@ export async function reportGaps(
 
   const reported = await Promise.all(
     gaps.map(async (alike): Promise<ReportedGap> => {
-      const { reason, remedy, at, download } = alike[0].gap;
+      const [{ gap, unit }] = alike;
+      const { reason, remedy, download } = gap;
+      const at = ownLineOf(world, gap.at, unit);
       const place = await locator?.place(at);
       return {
         reason: printable(reason),
@@ -90,7 +95,7 @@ export function reportUnseenChanges(project: Project, { world }: Revision): Unse
     if (!gap) return [];
     // A removed unit belongs to the base, and so do the Secrets to mask.
     const printable = printerOf(project, unit.cluster.world);
-    const file = project.shownPath(fileOf(unit.declaredAt));
+    const file = project.shownPath(declaringFileOf(unit));
     return { unit: printable(unit.label), change, file, reason: printable(gap.reason), download: gap.download };
   });
 }

@@ -12,14 +12,14 @@ withoutSettings();
 const digestOf = (bytes) => `sha256:${hash('sha256', bytes)}`;
 
 /** As `flux push artifact` does. Gives the digest. */
-async function pushArtifact(url, tag) {
+async function pushArtifact(url, tag, files = { 'deploy/config.yaml': marker(tag) }) {
   const api = url.replace(/^oci:\/\/([^/]+)/, 'http://$1/v2');
   const upload = async (mediaType, body) => {
     const { headers } = await fetch(`${api}/blobs/uploads/`, { method: 'POST' });
     await fetch(`${headers.get('location')}&digest=${digestOf(body)}`, { method: 'PUT', body });
     return { mediaType, digest: digestOf(body), size: body.length };
   };
-  const cwd = makeDirectory({ 'deploy/config.yaml': marker(tag) });
+  const cwd = makeDirectory(files);
   const body = JSON.stringify({
     schemaVersion: 2,
     config: await upload('application/vnd.cncf.flux.config.v1+json', Buffer.from(JSON.stringify({ tag }))),
@@ -59,6 +59,17 @@ describeWith(['docker-registry', 'helm'], 'an OCI artifact', () => {
     ]);
     await registry.stop();
     for (const { ref, wanted, rendered } of opened) expect(await rendered(), ref).toEqual([wanted]);
+  });
+
+  it('is read from the work tree if it is packed from a directory of this repository', async () => {
+    const url = `oci://${(await startRegistry()).host}/manifests`;
+    await pushArtifact(url, 'latest');
+    await pushArtifact(url, 'flat', { 'config.yaml': marker('theirs') });
+    const own = { 'kubernetes/deploy/config.yaml': marker('edited'), 'kubernetes/new/config.yaml': marker('new') };
+    const renderedFrom = (tag, path) => open({ ...flux(url, `tag: ${tag}`, path), ...own }).rendered('--fetch');
+    expect(await renderedFrom('latest', './deploy')).toEqual(['edited']);
+    expect(await renderedFrom('latest', './new')).toEqual(['new']);
+    expect(await renderedFrom('flat', './')).toEqual(['theirs']);
   });
 
   it('is what an oci:// URL of an Application names, whatever its chart says', async () => {

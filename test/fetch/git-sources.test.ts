@@ -176,6 +176,42 @@ spec:
     expect(await rendered('--fetch')).toEqual(['a-large', 'b-large', 'team-a']);
   });
 
+  it('has its gaps, and those of its units, at the line that brings it in, also under a PATH', async () => {
+    const { url, commit } = await apps();
+    commit({ 'list/web.yaml': application('inner', "repoURL: 's3://charts', chart: shop, targetRevision: 1.0.0") });
+    const { lint } = open({ ...argo(url, 'main', 'list'), 'README.md': '' });
+    expect(await lint('--fetch', 'argo.yaml')).toMatchObject({
+      gaps: [{ file: 'argo.yaml' }],
+      summary: { notChecked: 1 },
+    });
+  });
+
+  it('keeps its entries in a baseline while it is not downloaded', async () => {
+    const { url, commit } = await apps();
+    commit({ 'deploy/service.yaml': misspeltService });
+    const { lint } = open(flux(url, 'branch: main'));
+    await lint('--fetch', '--update-baseline');
+    rmSync(process.env.SYNCLINT_CACHE_DIR, { recursive: true });
+    const baseline = ['--baseline', '.synclint-baseline.json'];
+    expect((await lint(...baseline)).stale).toEqual([]);
+    commit({ 'deploy/service.yaml': '' });
+    expect((await lint('--fetch', ...baseline)).stale).toMatchObject([{ rule: 'k8s/unknown-field' }]);
+  });
+
+  it('names a change whose old side is not downloaded', async () => {
+    const { url } = await apps();
+    const { directory, lint } = open(flux(url, 'tag: v1.0.0'));
+    writeFiles(directory, flux(url, 'tag: v2.0.0'));
+    await lint('--fetch');
+    expect((await lint('--base', 'HEAD')).unseenChanges).toMatchObject([{ change: 'changed', download: 'needed' }]);
+    expect((await lint('--fetch', '--base', 'HEAD')).unseenChanges).toEqual([]);
+  });
+
+  it('lacks a tag even if its path exists here too', async () => {
+    const { lint } = open({ ...flux((await apps()).url, 'tag: v7.0.0'), 'deploy/config.yaml': marker('own') });
+    expect(errors(await lint('--fetch'))).toEqual([expect.stringContaining('has no tag v7.0.0')]);
+  });
+
   it('goes by its address in the graph', async () => {
     const { run } = open(flux((await apps()).url, 'branch: main'));
     expect(await run('graph', '--fetch')).toContain(' 127.0.0.1/acme/apps/deploy ');

@@ -153,6 +153,13 @@ describe('a remote base or file', () => {
     expect(await rendered('--fetch')).toEqual(['large']);
   });
 
+  it('is named without the token in its query', async () => {
+    const { server } = await upstream();
+    const { lint } = open(overlay([`${server.origin}/gone.yaml?token=hunter22`]));
+    const texts = [...reasons(await lint()), ...errors(await lint('--fetch'))];
+    expect(texts).toEqual(Array(2).fill(expect.stringMatching(/gone\.yaml\?… /)));
+  });
+
   it('goes through the proxy', async () => {
     const { server } = await upstream();
     vi.stubEnv('http_proxy', server.origin);

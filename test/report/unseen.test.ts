@@ -155,3 +155,21 @@ describe('a change', () => {
     expect(run).toMatchObject({ status: 1, stdout: expect.stringContaining('app/redis.yaml (new)') });
   });
 });
+
+describe('a file that declares several releases', () => {
+  const DECLARING = {
+    'main.tf': (name, version, size) =>
+      `resource "helm_release" "${name}" {\n  name = "${name}"\n  chart = "oci://example.com/redis"\n  version = "${version}"\n  values = ["size: ${size}"]\n}\n`,
+    'helmfile.yaml': (name, version, size) =>
+      `${name === 'a' ? 'releases:\n' : ''}  - {name: ${name}, chart: 'oci://example.com/redis', version: ${version}, values: [{size: ${size}}]}\n`,
+    'deploy.sh': (name, version, size) =>
+      `helm upgrade --install ${name} oci://example.com/redis --version ${version} --set size=${size}\n`,
+  };
+
+  it.each(Object.entries(DECLARING))('names only those whose chart or values change: %s', async (file, declare) => {
+    const before = ['a', 'b', 'c'].map((name) => declare(name, '1.0.0', 1)).join('');
+    const after = `# Caches\n${declare('a', '1.0.0', 1)}${declare('b', '2.0.0', 1)}${declare('c', '1.0.0', 2)}`;
+    const { unseenChanges } = await lintFiles(changing(file, before, after), { base: 'HEAD~1' });
+    expect(unseenChanges.map(({ unit }) => /\b[abc]\b/.exec(unit)[0])).toEqual(['b', 'c']);
+  });
+});

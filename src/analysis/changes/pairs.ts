@@ -130,6 +130,7 @@ export function changeGaps(world: World): Gap[] {
         reason: `the change to ${after.label} is not judged, since at the base ${cause}`,
         remedy,
         at: after.declaredAt,
+        download: unseen?.download,
       },
     ];
   });

@@ -9,7 +9,7 @@ import type { RepositoryView, Unit, World } from '../../model/world.ts';
 import { clusterChanges, type Pair, pairBy } from './pairs.ts';
 
 export interface HiddenChange {
-  /** The unit in the work tree, or at the base if it is removed. */
+  /** The unit in the work tree, or at the base if the gaps are there. */
   readonly unit: Unit;
   readonly change: 'added' | 'changed' | 'removed';
   /** Those of the unit's gaps that hide the change. */
@@ -41,7 +41,12 @@ export const hiddenChanges = memoize((world: World): readonly HiddenChange[] => 
     ...world.units().flatMap((after) => {
       const before = predecessors.get(after);
       if (!before) return hiddenBy(after, 'added', hidingGaps(after));
-      return hiddenBy(after, 'changed', changedGaps({ before, after }));
+      // The new side may be in view while the old one still waits for its download.
+      const undownloaded = hidingGaps(after).length ? [] : before.gaps.filter(({ download }) => download);
+      return [
+        ...hiddenBy(after, 'changed', changedGaps({ before, after })),
+        ...hiddenBy(before, 'changed', undownloaded),
+      ];
     }),
     ...removed.flatMap((unit) => hiddenBy(unit, 'removed', hidingGaps(unit))),
   ];
@@ -80,8 +85,10 @@ function hasUnseenEffect(units: Pair<Unit>): boolean {
   const isEdited = (file: string) =>
     differs((unit) => repositoryOf(unit).textOf(file)) && differs((unit) => contentOf(repositoryOf(unit), file));
   if ([before, after].flatMap((unit) => [...pluginInputs(unit), ...likelyInputs(unit)]).some(isEdited)) return true;
-  const edited = [...after.inputs, ...valueFilesOf(after)].filter(isEdited);
-  if (lacksChart(after) && (differs(inlineValuesOf) || edited.some((file) => holdsValues(after, file)))) return true;
+  // One script or module declares many releases, so its text says nothing of this one.
+  const declaring = invocationOf(after)?.files ?? [];
+  const edited = after.inputs.filter((file) => !declaring.includes(file) && isEdited(file));
+  if (lacksChart(after) && (differs(givenValuesOf) || edited.some((file) => holdsValues(after, file)))) return true;
   // An edit that shows in no object in view can only be meant for the others.
   const objectsOf = ({ objects }: Unit) => objects.map(({ value }) => value);
   return (edited.length > 0 || differs(requestOf)) && !differs(objectsOf);
@@ -117,9 +124,10 @@ function likelyInputs(unit: Unit): string[] {
 const lacksChart = (unit: Unit): boolean =>
   unit.rendering().unseenChartNames.length > 0 || unit.charts.some((chart) => chart.missingDependencies.length > 0);
 
-const inlineValuesOf = (unit: Unit): unknown[] => unit.rendering().inlineValues.map(({ value }) => value);
+const invocationOf = (unit: Unit) => (unit.deployer === 'helm' ? unit.invocation : undefined);
 
-const valueFilesOf = (unit: Unit): readonly string[] => (unit.deployer === 'helm' && unit.invocation?.valueFiles) || [];
+const givenValuesOf = (unit: Unit): unknown[] =>
+  (invocationOf(unit)?.values ?? unit.rendering().inlineValues).map(({ value }) => value);
 
 function holdsValues(unit: Unit, file: string): boolean {
   const documents = isYamlFile(file) && !isKustomizationFile(file) ? repositoryOf(unit).documentsOf(file) : undefined;
@@ -129,11 +137,10 @@ function holdsValues(unit: Unit, file: string): boolean {
 /** What a unit asks to have rendered, apart from the files that it reads. */
 function requestOf(unit: Unit): unknown[] {
   const source = 'source' in unit ? unit.source?.object : undefined;
-  const invocation = unit.deployer === 'helm' ? unit.invocation : undefined;
-  return [
+  const fields = [
     ...RENDERING_KEYS.map((key) => unit.declaration?.at('spec', key)),
     ...['url', 'ref'].map((key) => source?.at('spec', key)),
-    unit.deployer === 'helm-controller' ? unit.values : invocation?.entry,
-    ...(invocation?.flags.map(({ word, value }) => value ?? word) ?? []),
-  ].map((field) => field?.value);
+    unit.deployer === 'helm-controller' ? unit.values : undefined,
+  ];
+  return [...fields.map((field) => field?.value), invocationOf(unit)?.request, givenValuesOf(unit)];
 }

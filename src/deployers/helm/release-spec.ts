@@ -1,6 +1,7 @@
 import { knownScope } from '../../kube/kinds.ts';
 import { STAND_IN_RELEASE } from '../../model/chart.ts';
 import { doubtsWhere, hasDoubt, type UnitDoubt } from '../../model/doubt.ts';
+import { Field } from '../../model/field.ts';
 import type { KubeObject } from '../../model/object.ts';
 import { fileOf, type Origin } from '../../model/origin.ts';
 import { concatRendered, type Gap, type Rendered, rendered } from '../../model/rendered.ts';
@@ -26,7 +27,7 @@ export interface ReleaseSpec extends Pick<Release, 'waiter' | 'version'> {
   readonly chart: ChartChoice;
   readonly actions: readonly HelmAction[];
   readonly inputs: Inputs;
-  readonly invocation: Omit<Invocation, 'valueFiles'>;
+  readonly invocation: Omit<Invocation, 'valueFiles' | 'files' | 'values' | 'request'>;
   /** Those of the command. `inputs` adds the doubts about values. */
   readonly doubts: readonly UnitDoubt[];
   readonly skipCrds: boolean;
@@ -67,7 +68,15 @@ export async function unitOf(context: DeployContext, spec: ReleaseSpec, placemen
       ...doubtsWhere({ 'values-unseen': inputs.valuesUnseen, 'post-renderer-unseen': inputs.postRendered }),
     ],
     release,
-    invocation: { ...invocation, valueFiles: inputs.valueFiles },
+    invocation: {
+      ...invocation,
+      valueFiles: inputs.valueFiles,
+      files: own.inputs,
+      values: inputs.layers.map((layer) => (layer.kind === 'values' ? layer.values : layer.assignment)),
+      request: JSON.stringify([name, namespace, chart.source], (_, part) =>
+        part instanceof Field ? part.value : part,
+      ),
+    },
     leavesChartOpen: hasDoubt(spec, 'trial-install') || inputs.valuesUnseen,
   });
 }

@@ -2,11 +2,18 @@
 
 import { isDownloadedPath, isUnder, mountOf } from '../../base/path.ts';
 import { fileOf, type Origin } from '../../model/origin.ts';
-import type { Unit } from '../../model/world.ts';
+import type { Unit, World } from '../../model/world.ts';
 import type { JudgedReport } from '../judge.ts';
 
+/** `at`, unless that lies in a download. `unit` is the one that it belongs to, if that is known. */
+export function ownLineOf(world: World, at: Origin, unit?: Unit): Origin {
+  const file = fileOf(at);
+  const reader = isDownloadedPath(file) && (unit ?? world.units().find(({ inputs }) => inputs.includes(file)));
+  return reader ? lineLeadingTo(file, reader) : at;
+}
+
 /** Follows the lines that bring downloads in, from a downloaded file back to one of the repository's own. */
-export function lineLeadingTo(file: string, unit: Unit): Origin {
+function lineLeadingTo(file: string, unit: Unit): Origin {
   let uses = unit.downloads ?? [];
   for (let inner = file; ; ) {
     const inMount = uses.filter(({ path }) => mountOf(path) === mountOf(inner));

@@ -9,7 +9,7 @@ import { lineAround, positionAt } from '../../yaml/lines.ts';
 import type { JudgedReport } from '../judge.ts';
 import type { Place } from '../locator.ts';
 import type { Context } from './context.ts';
-import { lineLeadingTo } from './downloaded.ts';
+import { ownLineOf } from './downloaded.ts';
 
 /** A report whose `at` and `related` have been found in their files. */
 export interface LocatedReport extends JudgedReport {
@@ -33,9 +33,8 @@ export async function locate(context: Context, world: World, report: JudgedRepor
   const relatedPlaces = all.filter(({ at }) => !isDownloadedPath(at.file));
   if (!isDownloadedPath(place.file)) return { ...report, place, shownPlace: place, relatedPlaces };
   const value = place.related.find(({ at }) => !isDownloadedPath(fileOf(at)));
-  const unit = report.unit ?? world.units().find(({ inputs }) => inputs.includes(place.file));
-  const shown = value?.at ?? (unit && lineLeadingTo(place.file, unit));
-  return { ...report, place, shownPlace: shown ? await find(shown) : place, relatedPlaces };
+  const shownPlace = await find(value?.at ?? ownLineOf(world, startOf(place.file), report.unit));
+  return { ...report, place, shownPlace, relatedPlaces };
 }
 
 /** The line and columns of a place, cut off at the end of its first line. */

@@ -1,6 +1,5 @@
 /** Downloads what has an `Address` into a temporary directory. */
 
-import { once } from 'node:events';
 import { extract } from 'tar';
 import { type Address, type ArtifactAddress, type FileAddress, fileNameOf } from '../../model/address.ts';
 import { digest } from '../cache.ts';
@@ -69,7 +68,13 @@ async function unpack(archive: Buffer, directory: string, strip: number): Promis
     },
   });
   try {
-    await Promise.all([once(unpacker, 'close'), unpacker.end(archive)]);
+    // It may report many errors, and one that nothing listens to would end the process.
+    await new Promise((resolve, reject) =>
+      unpacker
+        .on('close', () => resolve(undefined))
+        .on('error', reject)
+        .end(archive),
+    );
     return isTooLarge() ? tooLargeSource() : undefined;
   } catch (error) {
     return failed(`its layer cannot be unpacked: ${causeOf(error)}`);

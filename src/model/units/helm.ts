@@ -73,6 +73,12 @@ export interface Invocation {
   readonly flags: readonly Flag[];
   /** The files of the repository that it passes as values. */
   readonly valueFiles: readonly string[];
+  /** Every file that it is read from, value files included. */
+  readonly files: readonly string[];
+  /** Each mapping and assignment that it gives to the chart, weakest first. */
+  readonly values: readonly Field[];
+  /** Equal for equal names, namespaces, charts and versions. */
+  readonly request: string;
   /** A `kubectl wait` on a Job follows it. */
   readonly jobAwaitedLater: boolean;
   /** What Terraform is told to keep secret. The chart gets unknown values in their place. */

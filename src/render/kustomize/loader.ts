@@ -1,13 +1,12 @@
 import { getOrMake } from '../../base/collections.ts';
 import { basename, childPath, dirname, isDownloadedPath, isUnder, relativePath, resolvePath } from '../../base/path.ts';
 import { nearest } from '../../base/spelling.ts';
-import { withoutLogin } from '../../base/url.ts';
 import type { Field } from '../../model/field.ts';
 import { buildFailure, type DownloadUse, type Gap } from '../../model/rendered.ts';
 import type { Repository } from '../../snapshot/repository.ts';
 import type { RemoteGap } from '../../tools/flux/remote-bases.ts';
 import { isRemote } from './references.ts';
-import { type Downloaded, downloadOf } from './remote.ts';
+import { type Downloaded, downloadOf, shownRemote } from './remote.ts';
 
 const MAX_NESTING = 200;
 
@@ -66,7 +65,7 @@ export class Loader {
   resolve(entry: Field, path = entry.text() ?? ''): string {
     if (!path) throw buildFailure('this entry is empty, and should be a path', entry);
     const remote = this.#remote(entry, path);
-    if (remote && 'path' in remote) return this.#use(remote, entry, withoutLogin(path));
+    if (remote && 'path' in remote) return this.#use(remote, entry, shownRemote(path));
     const resolved = this.#join(path);
     if (resolved === undefined) throw buildFailure(`${path} lies outside the repository`, entry);
     if (!this.view.repository.kind(resolved)) {

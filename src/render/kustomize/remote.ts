@@ -26,6 +26,10 @@ interface Base {
 const HOST = /^(?:(?:https?|ssh):\/\/[^/]+\/|(?:[\w-]+@)?[\w.-]+[:/])/i;
 const VENDOR = 'copy it into the repository';
 
+/** Without its login, and without the parameters that are not kustomize's own, which may be a token. */
+export const shownRemote = (url: string): string =>
+  withoutLogin(url).replace(/(?<=[?&])(?!(?:ref|version|timeout|submodules)=)[^&]+/g, '…');
+
 /** Throws a `Failure` if the server has no such ref or file. `chain` holds the kustomizations that led to `entry`. */
 export function downloadOf(
   repository: Repository,
@@ -33,13 +37,13 @@ export function downloadOf(
   entry: Field,
   chain: readonly string[],
 ): Downloaded | RemoteGap {
-  const url = withoutLogin(written);
+  const url = shownRemote(written);
   const unseen = (gap: Gap): RemoteGap => ({ ...gap, url });
   const base = /\.(?:ya?ml|json)(?:\?|$)/.test(url) && !isCloned(url) ? undefined : baseOf(written);
   const local = base && checkedOut(repository, base);
   // A clone may hold the overlay that names it, which in the work tree would be a cycle.
   if (local && !chain.some((outer) => isUnder(outer, local))) return { path: local, isCloned: true };
-  const isFile = !isCloned(url) && !isUnknown(url) && URL.canParse(written);
+  const isFile = !isCloned(url) && !isUnknown(written) && URL.canParse(written);
   const file = isFile ? repository.download({ kind: 'file', url: written }) : undefined;
   const clone = base && repository.download(base.address);
   if (file?.is === 'here') return { path: file.path, isCloned: false };
@@ -53,7 +57,7 @@ export function downloadOf(
 }
 
 export function declinedBase(entry: Field, { message }: Declined): RemoteGap {
-  const url = withoutLogin(entry.text() ?? '');
+  const url = shownRemote(entry.text() ?? '');
   return { reason: `synclint does not implement ${message}, which ${url} uses`, remedy: VENDOR, at: entry.origin, url };
 }
 
