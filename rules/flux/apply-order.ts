@@ -14,6 +14,7 @@ import {
   type Prerequisite,
   peersOf,
   prerequisitesOf,
+  type Unit,
   unitsOf,
   type World,
 } from '../../src/analysis/index.ts';
@@ -80,7 +81,12 @@ export default defineRule({
 function bestSupply(unit: FluxUnit, need: Prerequisite): Supply | undefined {
   const supplies = suppliesOf(need.cluster, need);
   if (!supplies.length || supplies.some((supply) => timingOf(unit, need, supply) === 'inTime')) return undefined;
-  if (followsGap(unit) || mayBeAmongUnseenCrds(need) || comesFromPeer(unit, need) || isInstalledAhead(need, supplies))
+  if (
+    followsGap(unit) ||
+    mayBeAmongUnseenCrds(need) ||
+    comesFromPeer(unit, need, supplies) ||
+    isInstalledAhead(need, supplies)
+  )
     return undefined;
   return supplies.find((supply) => timingOf(unit, need, supply) === 'unordered') ?? supplies[0];
 }
@@ -113,12 +119,21 @@ function followsGap(unit: FluxUnit): boolean {
 /** A Kustomization that is named for CRDs and is not in view may bring this one, and a retry would then heal the order. */
 const mayBeAmongUnseenCrds = ({ is, cluster }: Prerequisite): boolean =>
   is === 'crd' &&
-  cluster.units.some((unit) => unit.deployer === 'flux' && GUESSES.crds.test(unit.name) && !isInFullView(unit));
+  peersOf(cluster)
+    .flatMap(({ units }) => units)
+    .some((unit) => unit.deployer === 'flux' && GUESSES.crds.test(unit.name) && !isInFullView(unit));
 
-const comesFromPeer = (unit: FluxUnit, need: Prerequisite): boolean =>
-  peersOf(need.cluster)
+/** Roots that may share a cluster may supply each other. A namesake of a supplier here is only another cluster's copy of it. */
+function comesFromPeer(unit: FluxUnit, need: Prerequisite, own: readonly Supply[]): boolean {
+  const isOther = (supplier: Unit) => !own.some((supply) => supply.unit?.label === supplier.label);
+  return peersOf(need.cluster)
     .flatMap((peer) => suppliesOf(peer, need))
-    .some((supply) => supply.unit && isDeclared(supply.unit) && timingOf(unit, need, supply) === 'inTime');
+    .some((supply) => {
+      if (!supply.unit || !isDeclared(supply.unit)) return false;
+      const timing = timingOf(unit, need, supply);
+      return timing === 'inTime' || (timing === 'unordered' && need.is === 'crd' && isOther(supply.unit));
+    });
+}
 
 function isInstalledAhead({ cluster, group = '' }: Prerequisite, supplies: readonly Supply[]): boolean {
   const charts = supplies.flatMap(({ unit }) => (unit?.deployer === 'helm-controller' && unit.chartName) || []);
