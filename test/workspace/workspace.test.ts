@@ -160,9 +160,9 @@ describe('builds', () => {
       renderer: 'helm',
     });
     await withPath([join(bin, 'helm')], async () => {
-      expect(rulesOf(await lintNow(workspace))).toEqual(['input/build-failed']);
+      expect((await lintNow(workspace)).gaps).toMatchObject([{ reason: expect.stringContaining('ended early') }]);
       workspace.changed([]);
-      expect(rulesOf(await lintNow(workspace))).toEqual([]);
+      expect((await lintNow(workspace)).gaps).toEqual([]);
     });
   });
 
