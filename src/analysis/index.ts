@@ -156,6 +156,7 @@ export {
 export { isMarked, type Marker, markerFields } from '../tools/flux/markers.ts';
 export { isRemoteGap } from '../tools/flux/remote-bases.ts';
 export { definitionAbove, isMeantForFlux, mayGetMoreVariables, placeOf } from '../tools/flux/variables.ts';
+export { GUESSES } from '../tools/guesses.ts';
 export { isLiteral, majorWith, standsAlone } from '../tools/helm/flags.ts';
 export {
   compareHooks,
@@ -312,4 +313,3 @@ export { type Audience, audienceOf, isPlain, namingCalls } from './unstable.ts';
 /** These bring in a CEL interpreter or RE2, which most runs never need. */
 export const loadExpressionFaults = async () => (await import('./schema/expressions.ts')).expressionFaults;
 export const loadAlertPatterns = async () => (await import('./flux/alert-patterns.ts')).readPattern;
-export { GUESSES } from '../tools/guesses.ts';

@@ -14,13 +14,8 @@ export type Located =
   | { readonly is: 'assumed'; readonly root: string; readonly path: string }
   /** The server has no such revision. */
   | { readonly is: 'absent'; readonly cause: string }
-  | Elsewhere;
-
-/** Without `download`, `--fetch` cannot bring it into view. */
-export interface Elsewhere {
-  readonly is: 'elsewhere';
-  readonly download?: Undownloaded;
-}
+  /** Without `download`, `--fetch` cannot bring it into view. */
+  | { readonly is: 'elsewhere'; readonly download?: Undownloaded };
 
 export interface SourceRequest {
   readonly url: string | undefined;
@@ -82,7 +77,12 @@ function assumedIn(repository: Repository, root: string, request: SourceRequest)
 }
 
 /** `otherwise` tells how to bring the source into view without a download. */
-export function gapElsewhere({ download }: Elsewhere, reason: string, otherwise: string, { origin: at }: Field): Gap {
+export function gapElsewhere(
+  download: Undownloaded | undefined,
+  reason: string,
+  otherwise: string,
+  { origin: at }: Field,
+): Gap {
   return {
     ...(download ? gapOfDownload(download, reason, otherwise, at) : { reason, remedy: otherwise, at }),
     hides: anything,

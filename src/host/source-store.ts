@@ -13,7 +13,7 @@ export interface StoredSource {
 }
 
 /** A tag or path with a whole version or a commit in it is taken never to change. One such as `latest` or `v1` moves. */
-export const holdsVersion = (text: string): boolean => /\d+\.\d+\.\d+|[\da-f]{40}/.test(text);
+export const looksPinned = (text: string): boolean => /\d+\.\d+\.\d+|[\da-f]{40}/.test(text);
 
 interface Entry extends StoredSource {
   /** A directory that has lost files would look like a repository that lacks them, so they are counted. */

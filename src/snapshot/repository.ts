@@ -113,6 +113,11 @@ export class Repository implements RepositoryView {
     return this.#ask(questions.source, url);
   }
 
+  /** Whether the work tree stands for this branch of the repository. */
+  isDeployedBranch(name: string): boolean {
+    return ['HEAD', ...(this.git?.branches ?? [])].includes(name);
+  }
+
   /** The one way to a remote base or file, or to a repository that is not checked out. */
   download(address: Address): Download {
     return this.#ask(questions.download, address);
@@ -128,7 +133,7 @@ export class Repository implements RepositoryView {
 
   /** The submodule that holds a path, if it is not checked out. In a download, none is. */
   emptySubmoduleOf(path: string): string | undefined {
-    const nearest = [path, ...ancestors(path)].find((place) => this.kind(place));
+    const nearest = this.kind(path) ? path : [...ancestors(path)].find((place) => this.kind(place));
     if (!nearest || this.kind(nearest) !== 'directory' || this.tree.list(nearest).length) return undefined;
     return isDownloadedPath(nearest) || this.git?.tracked.has(nearest) ? nearest : undefined;
   }

@@ -6,6 +6,7 @@ import { isUnder, isYamlFile, resolvePath } from '../../base/path.ts';
 import { isKustomizationFile } from '../../kube/kustomization-files.ts';
 import type { Gap } from '../../model/rendered.ts';
 import type { RepositoryView, Unit, World } from '../../model/world.ts';
+import { invocationOf } from '../helm/release.ts';
 import { clusterChanges, type Pair, pairBy } from './pairs.ts';
 
 export interface HiddenChange {
@@ -123,8 +124,6 @@ function likelyInputs(unit: Unit): string[] {
 
 const lacksChart = (unit: Unit): boolean =>
   unit.rendering().unseenChartNames.length > 0 || unit.charts.some((chart) => chart.missingDependencies.length > 0);
-
-const invocationOf = (unit: Unit) => (unit.deployer === 'helm' ? unit.invocation : undefined);
 
 const givenValuesOf = (unit: Unit): unknown[] =>
   (invocationOf(unit)?.values ?? unit.rendering().inlineValues).map(({ value }) => value);

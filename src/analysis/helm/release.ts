@@ -18,7 +18,7 @@ export const isRelease = (unit: Unit): unit is ReleaseUnit => INSTALLS_RELEASES[
 
 export const releasesIn = memoize((world: World): readonly ReleaseUnit[] => world.units().filter(isRelease));
 
-export const invocationOf = (unit: ReleaseUnit): Invocation | undefined =>
+export const invocationOf = (unit: Unit): Invocation | undefined =>
   unit.deployer === 'helm' ? unit.invocation : undefined;
 
 /** The objects that are not hooks and not from `crds/`. */

@@ -25,7 +25,7 @@ export const remoteOf = (source: Field): Remote => ({
 export function locate(context: DeployContext, { url, revision }: Remote, path: string): Located {
   if (isUnknown(path)) return { is: 'elsewhere' };
   const branch = (revision.text() ?? '').replace(/^refs\/heads\//, '');
-  const onDeployedBranch = ['', 'HEAD', ...(context.repository.git?.branches ?? [])].includes(branch);
+  const onDeployedBranch = context.repository.isDeployedBranch(branch || 'HEAD');
   return locateSource(context, { url: url.string(), address: addressOf(url, revision), path, onDeployedBranch });
 }
 
@@ -62,8 +62,8 @@ export function missingForAnyValue(
 /** The gap for a `path` that `locate` finds elsewhere. */
 export function elsewhere(context: DeployContext, remote: Remote, path: string, at: Field, located?: Located): Gap {
   const { url, revision } = remote;
-  const place = located?.is === 'elsewhere' ? located : ({ is: 'elsewhere' } as const);
-  const gap = (reason: string, remedy: string): Gap => gapElsewhere(place, reason, remedy, at);
+  const download = located?.is === 'elsewhere' ? located.download : undefined;
+  const gap = (reason: string, remedy: string): Gap => gapElsewhere(download, reason, remedy, at);
   if (isUnknown(path) || url.unknown) {
     return gap(`the source of ${path} depends on a value that is not in the repository`, 'commit what gives the value');
   }

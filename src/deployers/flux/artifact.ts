@@ -1,5 +1,6 @@
 import { isUnder, resolvePath } from '../../base/path.ts';
 import { withoutLogin } from '../../base/url.ts';
+import type { Undownloaded } from '../../model/address.ts';
 import type { Field } from '../../model/field.ts';
 import { onlyRootOf } from '../../model/nearest-path.ts';
 import { anything, buildFailure, Failure, type Gap } from '../../model/rendered.ts';
@@ -9,7 +10,7 @@ import type { FileFilter } from '../../render/kustomize/index.ts';
 import type { Repository } from '../../snapshot/repository.ts';
 import { artifactPath } from '../../tools/flux/artifact-path.ts';
 import type { DeployContext, Placement } from '../deployer.ts';
-import { type Elsewhere, gapElsewhere, locateSource } from '../sources.ts';
+import { gapElsewhere, locateSource } from '../sources.ts';
 import { addressOf } from './address.ts';
 import { type Copy, copiesInto, keepsLayout, placeOf } from './external-artifact.ts';
 import { copyRootOf, identify, resolveSource, revisionOf, urlOf } from './source.ts';
@@ -58,7 +59,7 @@ function locateInSource(
       !source.bootstrap &&
       (isBuiltAbove(placement, here, source) || includesThisRepository(context, placement, source)),
   });
-  if (located.is === 'elsewhere') return elsewhere(context, source, path, at, located);
+  if (located.is === 'elsewhere') return elsewhere(context, source, path, at, located.download);
   if (located.is === 'absent') {
     const related = [{ at: at.origin, label: `${titleOf(source)} is used here` }];
     return { is: 'missing', failure: new Failure('build', located.cause, revision ?? at, related) };
@@ -170,7 +171,7 @@ function elsewhere(
   source: FluxSource,
   path: string,
   at: Field,
-  located: Elsewhere = { is: 'elsewhere' },
+  download?: Undownloaded,
 ): Located {
   const url = withoutLogin(urlOf(source.object) ?? '');
   if (!source.object || !url) {
@@ -182,7 +183,7 @@ function elsewhere(
   const remedy = root
     ? `if that is made from ${root}, add \`${url}: ${root}\` under \`sources\` in .synclint.yaml`
     : `check it out and run with --source ${url}=PATH`;
-  return { is: 'unseen', gap: gapElsewhere(located, `path ${path} comes from ${url}${revision}`, remedy, at) };
+  return { is: 'unseen', gap: gapElsewhere(download, `path ${path} comes from ${url}${revision}`, remedy, at) };
 }
 
 const unseen = (reason: string, remedy: string, at: Field): Located => ({

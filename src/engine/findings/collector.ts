@@ -49,25 +49,24 @@ export class FindingCollector {
     const context = this.#context;
     const located = await Promise.all(reports.map((report) => locate(context, this.#world, report)));
     const bystandersOf = bystandersIn(this.#world, reports);
-    const records = groupByFault(located.filter((each) => each.place === each.shownPlace || concernsUser(each))).map(
-      async (group): Promise<FindingRecord[]> => {
-        // Faults that are not shown are counted too, so that ignoring one changes no other's fingerprint.
-        const fingerprint = this.#nextFingerprint(identityOf(context.project, group[0]));
-        const [first, ...others] = this.#shownAmong(group).sort(bySeverity);
-        if (!first) return [];
-        const shown = [first, ...others] as const;
-        const splices = await splicesFor(context, shown, first.fix?.safe === false ? bystandersOf(first) : []);
-        return [
-          {
-            finding: merge(context, shown, fingerprint, splices),
-            identity: identityOf(context.project, first),
-            writtenObject: first.place.object,
-            splices,
-            needsBase: first.rule.needsBase ?? false,
-          },
-        ];
-      },
-    );
+    const relevant = located.filter((report) => report.place === report.shownPlace || concernsUser(report));
+    const records = groupByFault(relevant).map(async (group): Promise<FindingRecord[]> => {
+      // Faults that are not shown are counted too, so that ignoring one changes no other's fingerprint.
+      const fingerprint = this.#nextFingerprint(identityOf(context.project, group[0]));
+      const [first, ...others] = this.#shownAmong(group).sort(bySeverity);
+      if (!first) return [];
+      const shown = [first, ...others] as const;
+      const splices = await splicesFor(context, shown, first.fix?.safe === false ? bystandersOf(first) : []);
+      return [
+        {
+          finding: merge(context, shown, fingerprint, splices),
+          identity: identityOf(context.project, first),
+          writtenObject: first.place.object,
+          splices,
+          needsBase: first.rule.needsBase ?? false,
+        },
+      ];
+    });
     return (await Promise.all(records)).flat();
   }
 

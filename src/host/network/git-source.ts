@@ -5,7 +5,7 @@ import { withoutLogin } from '../../base/url.ts';
 import { highestMatch } from '../../base/version-choice.ts';
 import type { GitAddress } from '../../model/address.ts';
 import type { Scratch } from '../scratch.ts';
-import { holdsVersion, type StoredSource } from '../source-store.ts';
+import { looksPinned, type StoredSource } from '../source-store.ts';
 import type { NetworkAccess } from './access.ts';
 import { GitProgram, MAX_SOURCE_BYTES, MAX_SOURCE_FILES, tooLargeSource } from './git-program.ts';
 import { failed, Miss } from './miss.ts';
@@ -66,7 +66,7 @@ async function fetchRevision(ask: Ask, address: GitAddress): Promise<{ name: str
     const ref = highest ? TAGS + highest : refs.find((name) => names.includes(name));
     const fetched = ref && (await ask([...FETCH, '--depth=1'], ref.startsWith('refs/') ? ref : 'HEAD'));
     if (fetched instanceof Miss) return fetched;
-    if (ref) return { name: 'FETCH_HEAD', isPinned: !highest && ref.startsWith(TAGS) && holdsVersion(ref) };
+    if (ref) return { name: 'FETCH_HEAD', isPinned: !highest && ref.startsWith(TAGS) && looksPinned(ref) };
   }
   if (!commit || !/^[\da-f]+$/i.test(commit)) return absent(address, names);
   return (await fetchCommit(ask, commit)) ?? { name: commit, isPinned: true };

@@ -5,7 +5,7 @@ import { type Address, type ArtifactAddress, type FileAddress, fileNameOf } from
 import { digest } from '../cache.ts';
 import { causeOf } from '../errors.ts';
 import type { Scratch } from '../scratch.ts';
-import { holdsVersion, type StoredSource } from '../source-store.ts';
+import { looksPinned, type StoredSource } from '../source-store.ts';
 import type { NetworkAccess } from './access.ts';
 import { MAX_SOURCE_BYTES, MAX_SOURCE_FILES, tooLargeSource } from './git-program.ts';
 import { downloadRevision } from './git-source.ts';
@@ -34,7 +34,7 @@ async function downloadFile(network: NetworkAccess, address: FileAddress, scratc
   if (bytes instanceof Miss) return bytes;
   // A proxy or a forge may answer with a page that asks for a login.
   if (/^\s*<(?:!doctype|html|head)/i.test(bytes.toString('utf8', 0, 1000))) return failed('the server sent a web page');
-  const isPinned = holdsVersion(new URL(address.url).pathname);
+  const isPinned = looksPinned(new URL(address.url).pathname);
   return { directory: scratch.write([[fileNameOf(address), bytes]]), id: digest([bytes]), isPinned };
 }
 
@@ -48,7 +48,7 @@ async function downloadArtifact(
   if (artifact instanceof Miss) return artifact;
   const directory = scratch.write();
   const strip = address.isChartUnwrapped && artifact.isChart ? 1 : 0;
-  const isPinned = Boolean(address.digest) || holdsVersion(address.tag ?? '');
+  const isPinned = Boolean(address.digest) || looksPinned(address.tag ?? '');
   return (await unpack(artifact.layer, directory, strip)) ?? { directory, id: artifact.digest, isPinned };
 }
 

@@ -64,8 +64,7 @@ export function declinedBase(entry: Field, { message }: Declined): RemoteGap {
 /** A base in a checkout, or on the deployed branch of this repository, is read as it is about to be committed. */
 function checkedOut(repository: Repository, { address, ref, directory }: Base): string | undefined {
   const root = repository.source(address.url) ?? (repository.isOwnUrl(address.url) ? '.' : undefined);
-  const isDeployed = ['HEAD', ...(repository.git?.branches ?? [])].includes(ref);
-  return root && (root !== '.' || isDeployed) ? resolvePath(root, directory) : undefined;
+  return root && (root !== '.' || repository.isDeployedBranch(ref)) ? resolvePath(root, directory) : undefined;
 }
 
 function baseOf(written: string): Base | undefined {

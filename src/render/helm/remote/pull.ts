@@ -1,6 +1,6 @@
 /** Checks what a repository says about a remote chart, before anything is asked of a server. */
 import { isLoopback } from '../../../host/network/access.ts';
-import { holdsVersion } from '../../../host/source-store.ts';
+import { looksPinned } from '../../../host/source-store.ts';
 import { isUnknown } from '../../../model/unknown.ts';
 import type { RemoteChart } from '../request.ts';
 
@@ -31,7 +31,7 @@ export function pullOf(chart: RemoteChart & { readonly repository: string }): Pu
   const isValid = name.split('/').every((part) => NAME_PART.test(part)) && VERSION_OR_RANGE.test(version);
   if (!isValid || (digest && !DIGEST.test(digest))) return 'its name or version is not valid';
 
-  const isPinned = isArchive ? holdsVersion(name) : Boolean(digest) || EXACT_VERSION.test(version);
+  const isPinned = isArchive ? looksPinned(name) : Boolean(digest) || EXACT_VERSION.test(version);
   // A registry on this machine is asked over TLS first, whatever the source says.
   const url = URL.parse(repository);
   const plainHttp = Boolean(chart.plainHttp && url?.protocol === 'oci:' && !isLoopback(url));
