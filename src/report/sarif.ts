@@ -112,5 +112,8 @@ const region = ({ line, column, endColumn }: Location, endLine = line) => ({
 
 const artifact = (file: string) => ({ uri: file.split('/').map(encodeURIComponent).join('/'), uriBaseId: '%SRCROOT%' });
 
-/** In a SARIF message, brackets start a link. */
-const plain = (text: string): string => inert(text).replace(/[\\[\]]/g, '\\$&');
+/** In a SARIF message, brackets start a link and braces a placeholder. */
+const plain = (text: string): string =>
+  inert(text)
+    .replace(/[\\[\]]/g, '\\$&')
+    .replace(/[{}]/g, '$&$&');

@@ -95,6 +95,11 @@ it('escapes what would be a link', () => {
   expect(results.find(({ ruleId }) => ruleId === 'k8s/job-ttl').message.text).toContain('\\[a\\](1)');
 });
 
+it('doubles braces, which would be a placeholder', () => {
+  const { results } = runOf({ 'job.yaml': job({ name: '"a{0}{{ .b }}"' }) });
+  expect(results.find(({ ruleId }) => ruleId === 'k8s/job-ttl').message.text).toContain('a{{0}}{{{{ .b }}}}');
+});
+
 it('keeps the most severe 25,000 results, and says so', async () => {
   const result = await lintFiles(fluxApp());
   const [warning] = result.findings;
