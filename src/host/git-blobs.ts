@@ -23,7 +23,7 @@ export function blobReader(
     const blob = batch.blobs.get(id) ?? readBlobs(directory, [id]).get(id);
     if (blob) return blob;
     throw new UsageError(
-      `--base ${revision}: this clone lacks the content of ${file} at that revision; ` +
+      `this clone lacks the content of ${file} at revision ${revision}; ` +
         `clone without --filter, or download it with: git diff ${revision} >/dev/null`,
     );
   };

@@ -3,6 +3,7 @@ import { basename, childPath, dirname, resolvePath } from '../base/path.ts';
 import { UsageError } from './errors.ts';
 import { firstLine, runGit } from './git.ts';
 import { blobReader } from './git-blobs.ts';
+import { assertUnborn, objectId } from './git-range.ts';
 import { type EntryKind, type FileTree, memoryTree, unreadable } from './tree.ts';
 
 const MAX_LINK_HOPS = 40;
@@ -45,21 +46,17 @@ export function openRevision(
 
 /** The id of the revision's tree. `HEAD` before the first commit has none. */
 function resolveRevision(directory: string, revision: string): string | undefined {
-  const resolved = runGit(directory, ['rev-parse', '--verify', '--quiet', '--end-of-options', `${revision}^{tree}`]);
-  if (resolved.ok) return resolved.stdout.toString().trim();
-  const shallow = runGit(directory, ['rev-parse', '--is-shallow-repository']);
-  if (!shallow.ok) throw new UsageError(`--base needs a Git repository: ${firstLine(shallow.stderr)}`);
-  if (revision === 'HEAD') return undefined;
-  const wayOut = shallow.stdout.toString().startsWith('true')
-    ? 'this clone is shallow, so fetch more history: fetch-depth: 0 in GitHub Actions, GIT_DEPTH: 0 in GitLab CI, or git fetch --unshallow'
-    : 'check its name, or run git fetch first';
-  throw new UsageError(`--base ${revision}: there is no such revision here; ${wayOut}`);
+  const treeId = objectId(directory, `${revision}^{tree}`);
+  if (treeId === undefined) assertUnborn(directory, '--base', revision);
+  return treeId;
 }
 
 function readEntries(directory: string, treeId: string, revision: string): Map<string, Entry> {
   const { ok, stdout, stderr } = runGit(directory, ['ls-tree', '-r', '-z', treeId]);
   if (!ok)
-    throw new UsageError(`--base ${revision}: Git cannot list it (${firstLine(stderr)}); clone without --filter`);
+    throw new UsageError(
+      `Git cannot list the files of revision ${revision} (${firstLine(stderr)}); clone without --filter`,
+    );
   const records = stdout.toString().matchAll(/(\d+) \w+ (\w+)\t([^\0]+)\0/g);
   return new Map(
     [...records].map(([, mode = '', id = '', path = '']) => [path, { type: TYPE_OF_MODE[mode] ?? 'file', id }]),

@@ -11,7 +11,7 @@ export async function lintWith(rules: readonly Rule[], options: LintOptions): Pr
   if (options.diff && options.updateBaseline)
     throw new UsageError('--diff writes nothing, so it cannot go with --update-baseline');
   return withWorkspace(options, rules, async (workspace) => {
-    const base = at === undefined ? undefined : await workspace.snapshot({ at });
+    const base = at === undefined ? undefined : await workspace.baseSnapshot(at);
     return workspace.lint(await workspace.snapshot(), { base, signal });
   });
 }

@@ -5,6 +5,7 @@ import { lintSession } from '../engine/lint.ts';
 import type { LintOptions } from '../engine/options.ts';
 import { openProject } from '../engine/project.ts';
 import type { Revision } from '../engine/session.ts';
+import type { GitRange } from '../host/git-range.ts';
 import type { Result } from '../model/result.ts';
 import type { Rule } from '../model/rule.ts';
 import type { Unit, World } from '../model/world.ts';
@@ -80,6 +81,18 @@ export class Workspace {
     const workTree = this.#workTree;
     const saved = at === undefined ? workTree.snapshot : await workTree.at(at);
     return overlay?.size ? saved.with(workTree.inTree(overlay)) : saved;
+  }
+
+  /** The sides of the change that `--base` and `--head` name. Each `id` is an `at` for `snapshot`. */
+  async range(base: string, head?: string): Promise<GitRange> {
+    const { rangeOf } = await import('../host/git-range.ts');
+    return rangeOf(this.#workTree.snapshot.project.root, base, head);
+  }
+
+  /** The snapshot from which a lint with this `--base` judges the work tree. */
+  async baseSnapshot(base: string): Promise<Snapshot> {
+    const { baseOfWorkTree } = await import('../host/git-range.ts');
+    return this.snapshot({ at: baseOfWorkTree(this.#workTree.snapshot.project.root, base).id });
   }
 
   /** All that is deployed from a snapshot. */
