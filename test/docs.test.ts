@@ -2,10 +2,11 @@ import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, it } from 'vitest';
 import { ruleIndex } from '../scripts/lib/rule-index.mjs';
+import { makeOptions } from '../src/cli/options.ts';
 import { differences } from './support/compare-report.ts';
 import { parseFixture, ROOT } from './support/fixture.ts';
 import { projectFile, snippets, snippetWith } from './support/project.ts';
-import { briefly, lintFiles, synclint } from './support/run.ts';
+import { briefly, lintFiles } from './support/run.ts';
 import { chart, fluxApp, job } from './support/samples.ts';
 
 const pages = readdirSync(join(ROOT, 'docs')).map((name) => `docs/${name}`);
@@ -21,10 +22,9 @@ it('links every page from the README, and only to files that exist', () => {
   expect(['README.md', ...pages].flatMap(linksOf).filter((file) => !existsSync(join(ROOT, file)))).toEqual([]);
 });
 
-it('describes every option', async () => {
-  const options = (await synclint(ROOT, ['--help'])).stdout.match(/(?<=^ {2}(-\w, )?)--[\w-]+/gm);
+it('describes every option', () => {
   const described = projectFile('docs/command-line.md').match(/--[\w-]+/g);
-  expect(options.filter((option) => !described.includes(option))).toEqual(['--version', '--help']);
+  expect(makeOptions().filter(({ long }) => !described.includes(long))).toEqual([]);
 });
 
 it('shows a configuration and custom rules that work', async () => {

@@ -1,11 +1,86 @@
+/** The commands, and the options that each takes. Any other option is refused, and left out of the command's help. */
 import type { CommandLine } from './flags.ts';
+import type { OptionName } from './options.ts';
 import type { ExitStatus } from './terminal.ts';
 
-/** Each is loaded only when it runs: a hook pays for start-up on every commit. */
-export const commands = {
-  lint: async () => (await import('./lint-command.ts')).lintCommand,
-  explain: async () => (await import('./page-commands.ts')).explainCommand,
-  rules: async () => (await import('./page-commands.ts')).rulesCommand,
-  graph: async () => (await import('./world-commands.ts')).graphCommand,
-  render: async () => (await import('./world-commands.ts')).renderCommand,
-} satisfies Record<string, () => Promise<(commandLine: CommandLine) => Promise<ExitStatus>>>;
+export interface CommandDefinition {
+  readonly description: string;
+  readonly operand?: readonly [usage: string, help: string];
+  readonly options: readonly OptionName[];
+  /** Its own words for some of those options. */
+  readonly help?: Readonly<Partial<Record<OptionName, string>>>;
+  /** A command is loaded only when it runs: a hook pays for start-up on every commit. */
+  load(): Promise<(commandLine: CommandLine) => Promise<ExitStatus>>;
+}
+
+/** What decides the objects that a repository renders to. */
+const INPUT = [
+  '--config',
+  '--deployer',
+  '--values',
+  '--set',
+  '--source',
+  '--fetch',
+  '--fetch-hosts',
+  '--renderer',
+  '--no-cache',
+  '--flux-version',
+  '--argo-version',
+  '--helm-version',
+  '--kube-version',
+] as const;
+
+/** A command that has no colour still takes `--no-color`, since it does as that asks. */
+const COLOR = ['--color', '--no-color'] as const;
+
+/** What `synclint` does without a command word. */
+export const lintDefinition: CommandDefinition = {
+  description: 'Finds what would break a Flux, Argo CD or Helm sync, with no cluster.',
+  operand: ['[path...]', 'what to report on; - reads manifests from standard input (default: .)'],
+  options: [
+    ...INPUT,
+    ...COLOR,
+    '--format',
+    '--fail-on',
+    '--strict',
+    '--rule',
+    '--verbose',
+    '--schemas',
+    '--base',
+    '--new-only',
+    '--baseline',
+    '--update-baseline',
+    '--fix',
+    '--fix-unsafe',
+    '--diff',
+  ],
+  load: async () => (await import('./lint-command.ts')).lintCommand,
+};
+
+export const commands: Readonly<Record<string, CommandDefinition>> = {
+  explain: {
+    description: "show a rule's page",
+    operand: ['<rule>', 'an id, such as flux/job-ttl'],
+    options: [...COLOR, '--config'],
+    load: async () => (await import('./page-commands.ts')).explainCommand,
+  },
+  rules: {
+    description: 'list every rule with its level and summary',
+    options: [...COLOR, '--format', '--config'],
+    help: { '--format': 'text or json; repeatable' },
+    load: async () => (await import('./page-commands.ts')).rulesCommand,
+  },
+  graph: {
+    description: 'show who deploys what, and in which order',
+    operand: ['[path...]', 'show only the clusters that deploy these (default: .)'],
+    options: [...INPUT, '--no-color', '--format'],
+    help: { '--format': 'text, mermaid or json; repeatable' },
+    load: async () => (await import('./world-commands.ts')).graphCommand,
+  },
+  render: {
+    description: 'print the objects as the rules see them',
+    operand: ['[unit]', 'a name, namespace/name, Kind/namespace/name or path'],
+    options: [...INPUT, '--no-color', '--strict'],
+    load: async () => (await import('./world-commands.ts')).renderCommand,
+  },
+};

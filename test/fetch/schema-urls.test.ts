@@ -91,7 +91,8 @@ it('asks nothing for a kind that is no plain name, one outside a PATH, or a comm
   const options = { schemas: [url + BY_GROUP], fetch: true };
   await lintFiles(fluxApp({ 'app/job.yaml': object('../Widget', 'a') }), options);
   await lintFiles(app('', { 'docs/a.yaml': 'a: 1\n' }), { ...options, paths: ['docs'] });
-  const { stdout } = await synclint(makeRepository(app()), ['render', '--fetch', '--schemas', url + BY_GROUP]);
+  const configured = app('', { '.synclint.yaml': `schemas: ['${url + BY_GROUP}']` });
+  const { stdout } = await synclint(makeRepository(configured), ['render', '--fetch']);
   expect([stdout, requests]).toEqual([expect.stringContaining('Widget'), []]);
 });
 

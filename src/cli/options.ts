@@ -1,0 +1,83 @@
+/** Every option of the command line. `commands.ts` says which command takes which. */
+import { InvalidArgumentError, Option } from 'commander';
+import { hostsIn } from '../host/network/access.ts';
+import { levels } from '../model/level.ts';
+
+interface Definition {
+  readonly help: string;
+  readonly short?: string;
+  /** What the help calls its value. A switch has none. */
+  readonly value?: string;
+  readonly choices?: readonly string[];
+  /** Gives the option's value, from one that is written and those before it. */
+  parse?(value: string, earlier: unknown): unknown;
+}
+
+const repeatable = (value: string, earlier: string[] = []) => [...earlier, value];
+
+const hosts = (list: string, earlier: string[] = []) => [...earlier, ...hostsIn(list)];
+
+function version(value: string): string {
+  if (!/^v?\d+(\.\d+){0,2}([-+].+)?$/.test(value)) throw new InvalidArgumentError('Give a version such as 2.7.5.');
+  return value;
+}
+
+const list = (value: string, help: string) => ({ value, help: `${help}; repeatable`, parse: repeatable });
+
+const versionOf = (tool: string) => ({ value: 'version', help: `the version of ${tool}`, parse: version });
+
+/** By their heading in the help. */
+const groups = {
+  Reporting: {
+    '--format': list('name[=file]', 'text, json, sarif, github, gitlab, junit or markdown'),
+    '--fail-on': {
+      value: 'level',
+      help: 'the lowest level that fails; warning by default',
+      choices: [...levels, 'never'],
+    },
+    '--strict': { help: 'fail if anything could not be seen' },
+    '--rule': list('id=level', 'set a rule to error, warning, note or off'),
+    '--verbose': { help: 'list notes and gaps' },
+    '--color': { help: 'use colour even when not on a terminal' },
+    '--no-color': { help: 'use no colour' },
+  },
+  Input: {
+    '--config': { value: 'file', help: 'use this in place of .synclint.yaml' },
+    '--deployer': { value: 'name', help: 'who applies open input', choices: ['flux', 'argo', 'helm'] },
+    '--values': { short: '-f', ...list('file', 'values for charts that are open input') },
+    '--set': list('key=value', 'a value for charts that are open input'),
+    '--source': list('url=path', 'another repository is checked out at path'),
+    '--schemas': list('location', 'more CRDs, or a kubeconform directory or URL'),
+    '--fetch': { help: 'allow downloads of remote charts, bases, repositories and schemas' },
+    '--fetch-hosts': { ...list('hosts', 'contact only these, as in ghcr.io,*.example.com'), parse: hosts },
+    '--renderer': { value: 'name', help: 'what renders charts; builtin by default', choices: ['builtin', 'helm'] },
+    '--no-cache': { help: 'keep nothing between runs' },
+    '--flux-version': versionOf('Flux'),
+    '--argo-version': versionOf('Argo CD'),
+    '--helm-version': versionOf('the Helm that deploys'),
+    '--kube-version': versionOf('Kubernetes'),
+  },
+  Changes: {
+    '--base': { value: 'revision', help: 'also judge the change from this Git revision' },
+    '--new-only': { help: 'leave out the findings that the base revision has' },
+    '--baseline': { value: 'file', help: 'report only what this file does not record' },
+    '--update-baseline': { help: 'record the current findings in the baseline' },
+    '--fix': { help: 'apply the fixes that cannot delete or re-run anything' },
+    '--fix-unsafe': { help: 'apply all fixes' },
+    '--diff': { help: 'print the fixes and write nothing' },
+  },
+} satisfies Record<string, Record<string, Definition>>;
+
+type Groups = typeof groups;
+export type OptionName = { [Heading in keyof Groups]: keyof Groups[Heading] }[keyof Groups];
+
+/** Commander's options, in the order of the help. `helps` rewords some for one command. */
+export const makeOptions = (helps: Readonly<Record<string, string | undefined>> = {}): Option[] =>
+  Object.entries(groups).flatMap(([heading, group]) =>
+    Object.entries<Definition>(group).map(([name, { help, short, value, choices, parse }]) => {
+      const flags = `${short ? `${short}, ` : ''}${name}${value ? ` <${value}>` : ''}`;
+      const option = new Option(flags, helps[name] ?? help).helpGroup(`${heading}:`);
+      if (choices) option.choices(choices);
+      return parse ? option.argParser(parse) : option;
+    }),
+  );

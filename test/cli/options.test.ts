@@ -1,0 +1,43 @@
+import { describe, expect, it } from 'vitest';
+import { commands, lintDefinition } from '../../src/cli/commands.ts';
+import { makeOptions } from '../../src/cli/options.ts';
+import { ROOT } from '../support/fixture.ts';
+import { makeRepository } from '../support/repository.ts';
+import { synclint } from '../support/run.ts';
+import { application, fluxApp } from '../support/samples.ts';
+
+const everyCommand = [
+  { words: [], ...lintDefinition },
+  ...Object.entries(commands).map(([word, definition]) => ({ words: [word], ...definition })),
+];
+
+describe.each(everyCommand)('synclint $words', ({ words, options, operand }) => {
+  it('lists its own options in its help, and no others', async () => {
+    const listed = (await synclint(ROOT, [...words, '--help'])).stdout.match(/(?<=^ {2}(-\w, )?)--[\w-]+/gm);
+    expect(listed.sort()).toEqual([...options, '--help', ...(words.length ? [] : ['--version'])].sort());
+  });
+
+  it('refuses every other option, before or after the command word', async () => {
+    const command = [...words, ...(operand?.[0].startsWith('<') ? ['x'] : [])];
+    for (const { long, required, argChoices } of makeOptions().filter((option) => !options.includes(option.long))) {
+      const given = required ? [long, argChoices?.[0] ?? '1'] : [long];
+      const stderr = expect.stringContaining(`"${['synclint', ...words].join(' ')}" takes no option ${long};`);
+      expect(await synclint(ROOT, [...command, ...given])).toEqual({ status: 2, stdout: '', stderr });
+      expect(await synclint(ROOT, [...given, ...command])).toEqual({ status: 2, stdout: '', stderr });
+    }
+  });
+});
+
+it('has no option that no command takes', () => {
+  const taken = everyCommand.flatMap(({ options }) => options);
+  expect(makeOptions().filter(({ long }) => !taken.includes(long))).toEqual([]);
+});
+
+it('takes an option before the command word', async () => {
+  const { stdout } = await synclint(makeRepository(fluxApp()), ['--format', 'json', '--no-color', 'graph']);
+  expect(JSON.parse(stdout).clusters).toHaveLength(1);
+  const cwd = makeRepository({ 'app.yaml': application({ repoURL: 'https://github.com/acme/other' }) });
+  expect([(await synclint(cwd, ['render'])).status, (await synclint(cwd, ['--strict', 'render'])).status]).toEqual([
+    0, 1,
+  ]);
+});
