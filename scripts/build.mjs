@@ -1,10 +1,11 @@
 // Bundles the command and the library into dist/, with the rules' pages, the library's types and the licences.
 import { execFileSync } from 'node:child_process';
-import { chmodSync, cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { parsedJson, sharedCore } from './lib/bundle-plugins.mjs';
+import { noticesOf } from './lib/notices.mjs';
 import { readPage, ruleIds } from './lib/pages.mjs';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
@@ -48,20 +49,10 @@ const { metafile } = await build({
 chmodSync(join(dist, 'cli.js'), 0o755);
 writeFileSync(join(dist, 'pages.json'), JSON.stringify(ruleIds(root).map((id) => readPage(root, id))));
 for (const file of WASM) cpSync(join(root, file), join(dist, basename(file)));
-writeFileSync(join(dist, 'THIRD-PARTY-LICENSES'), licencesOf([...Object.keys(metafile.inputs), ...WASM]));
+// esbuild adds helpers of its own to the bundle.
+const bundled = [...Object.keys(metafile.inputs), ...WASM, 'node_modules/esbuild/package.json'];
+writeFileSync(join(dist, 'THIRD-PARTY-LICENSES'), noticesOf(root, bundled));
 writeTypes();
-
-function licencesOf(inputs) {
-  const packages = new Set(inputs.flatMap((input) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? []));
-  const licenceOf = (directory) => {
-    const file = readdirSync(join(root, directory)).find((name) => /^licen[cs]e/i.test(name));
-    return `${directory.replace(/.*node_modules\//, '')}\n\n${file ? readFileSync(join(root, directory, file), 'utf8') : ''}`;
-  };
-  return [...packages]
-    .sort()
-    .map(licenceOf)
-    .join(`\n${'-'.repeat(80)}\n`);
-}
 
 /** Keeps only the declarations that the library's entry leads to. */
 function writeTypes() {
