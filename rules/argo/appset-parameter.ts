@@ -5,8 +5,10 @@ import {
   type Generation,
   hasDoubt,
   nearest,
+  type Origin,
   originId,
   type Report,
+  rootOf,
   sourcesIn,
   type TemplateFault,
   unitsOf,
@@ -95,7 +97,13 @@ function braces(value: Field, action: string, { goTemplate, parameters }: Genera
     return { message: 'unresolved', data: { action, meant: nearestKey(key, parameters()) }, at };
   }
   const meant = /^\.\S+$/.test(key) ? `{{${key.slice(1).replace(/^path\.path$/, 'path')}}}` : undefined;
-  return { message: 'goSyntax', data: { action, meant }, at };
+  return { message: 'goSyntax', data: { action, meant }, at, cause: { key: documentOf(value.origin), label: action } };
+}
+
+/** One `goTemplate` serves all the fields of a set. */
+function documentOf(origin: Origin): string {
+  const root = rootOf(origin);
+  return originId(root.kind === 'yaml' || root.kind === 'template' ? { ...root, path: [] } : root);
 }
 
 /** What a Go template prints for a missing key or a map. */

@@ -20,7 +20,7 @@ export default defineRule({
       problem:
         'hook {{job}} is deleted {{duration seconds}} after it ends, which can be before Argo CD reads its result',
       effect: 'before Argo CD 3.0, the sync then waits "for completion of hook" until someone ends it',
-      fix: 'remove the TTL, and set hook-delete-policy: BeforeHookCreation,HookSucceeded',
+      fix: 'remove the TTL, and set hook-delete-policy: BeforeHookCreation,HookSucceeded{{#if assumed}}; or give your version with --argo-version{{/if}}',
     },
   },
   units: unitsOf('argo'),
@@ -33,9 +33,10 @@ export default defineRule({
       const policies = new Set([...itemsOf(policy), 'BeforeHookCreation', 'HookSucceeded']);
       yield {
         message: 'race',
-        data: { job: object.shortTitle, seconds: ttl.seconds },
+        data: { job: object.shortTitle, seconds: ttl.seconds, assumed: version.assumed },
         level: ttl.seconds < RISKY_SECONDS ? 'warning' : 'note',
         restsOn: doubtsOfVersion(version),
+        cause: version.assumed ? { key: 'the version of Argo CD' } : undefined,
         at: ttl.field,
         unit,
         object,

@@ -112,6 +112,7 @@ function notMade(unit: ArgoUnit, object: KubeObject, usesDestination: boolean): 
     unit,
     object,
     related: [{ at: option && unit.destination.field.at('namespace'), label: 'this one is made' }],
+    cause: option ? undefined : { key: `${unit.cluster.name} ${object.namespace}` },
   };
 }
 

@@ -85,6 +85,8 @@ function toReport(unit: ArgoUnit, project: Project, { list, ...report }: Denial)
     object: report.object ?? unit.declaration,
     subject: report.at,
     related: [{ at: inProject, label: 'the project' }],
+    // One more entry in the project permits all that were denied the same thing.
+    cause: { key: JSON.stringify([report.message, unit.project, { ...report.data, object: undefined }]) },
   };
 }
 

@@ -20,7 +20,7 @@ import {
 } from '../../src/analysis/index.ts';
 import { fieldsNewerThan, type Unserved, unserved } from './api-version/served.ts';
 
-type Fault = Report<'removed' | 'tooNew' | 'neverServed' | 'field' | 'updated'>;
+type Fault = Report<'removed' | 'tooNew' | 'neverServed' | 'field' | 'updated' | 'assumed'>;
 
 const FLUX = 'Flux {{flux}}{{#if assumed}} (assumed){{/if}}';
 const effect = 'the API server answers "no matches for kind", and nothing else in that stage is applied';
@@ -45,6 +45,11 @@ export default defineRule({
       problem: `${FLUX} no longer gives .Updated to a commit message template`,
       effect: 'the automation stalls, and updates no image',
       fix: 'use .Changed, whose fields differ',
+    },
+    assumed: {
+      problem: 'Flux {{flux}} is assumed, and it does not serve what these objects use',
+      effect: 'on that version the API server refuses them, and nothing else in their stage is applied',
+      fix: 'give your version with --flux-version, or as versions.flux in .synclint.yaml; if it is {{flux}}, update each object',
     },
   },
   *checkCluster(cluster) {
@@ -109,8 +114,17 @@ function placed(fault: Fault, object: KubeObject, flux: Version, cluster: Cluste
       object,
       related: [{ at: flux.shownAt, label: 'this shows the version of Flux' }],
       blocks: owner && fault.message !== 'updated' ? blockedBy(owner, 'applied') : undefined,
+      cause: flux.assumed ? assumption(fault, object, flux) : undefined,
     },
   ];
+}
+
+/** Giving the version may mend all but a version that no Flux has. */
+function assumption({ message, data = {} }: Fault, { kind, version }: KubeObject, flux: Version): Fault['cause'] {
+  if (message === 'neverServed' || message === 'updated') return undefined;
+  const when = `${message === 'removed' ? 'removed in' : 'came with'} ${data.release}`;
+  const label = `${kind} ${data.field ?? version}, ${when}${data.served ? `; use ${data.served}` : ''}`;
+  return { key: flux.number, message: 'assumed', label };
 }
 
 /** A CRD that the repository applies knows better than any table. */

@@ -11,6 +11,7 @@ import {
   isDeclared,
   isInFullView,
   memoize,
+  originId,
   type Prerequisite,
   peersOf,
   prerequisitesOf,
@@ -72,6 +73,7 @@ export default defineRule({
         subject: at,
         related: [{ at: supply.at, label: `this brings ${need.title}` }],
         blocks: stalls ? blockedBy(unit, 'applied') : undefined,
+        cause: { key: [message, originId(unit.declaredAt), supply.unit?.label].join(' ') },
       };
     }
   },

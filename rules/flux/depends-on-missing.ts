@@ -73,7 +73,9 @@ export default defineRule({
       if (!fault) continue;
       const { entry } = dependency;
       const fix = fault.fix && soundLines(world).has(entry) ? undefined : fault.fix;
-      yield { ...fault, fix, unit, object: unit.declaration, subject: entry, blocks: blockedBy(unit, 'applied') };
+      const cause = { key: [fault.message, unit.home.name, dependency.kind, qualifiedName(dependency)].join(' ') };
+      const blocks = blockedBy(unit, 'applied');
+      yield { ...fault, fix, cause, unit, object: unit.declaration, subject: entry, blocks };
     }
   },
 });

@@ -101,7 +101,10 @@ export default defineRule({
     };
     // Any other referrer holds up its Kustomization only if that waits for it.
     const blocks = unit?.declaration === object ? blockedBy(unit, 'applied') : undefined;
-    yield { ...fault, data: { ...named, ...fault.data }, unit, object, subject: link.entry, blocks };
+    const cause = {
+      key: [fault.message, link.from.cluster.name, named.kind, named.name, fault.data?.valuesKey].join(' '),
+    };
+    yield { ...fault, data: { ...named, ...fault.data }, cause, unit, object, subject: link.entry, blocks };
   },
 });
 

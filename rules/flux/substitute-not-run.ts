@@ -6,6 +6,7 @@ import {
   isMeantForFlux,
   KUSTOMIZE_GROUP,
   mayGetMoreVariables,
+  originId,
   placeOf,
   podOf,
   type Report,
@@ -30,6 +31,12 @@ export default defineRule({
     },
     image: { problem, effect: 'the image name is invalid, so the pods of {{object}} never start', fix },
     literal: { problem, effect: '{{object}} reaches the cluster with that text in it, and Flux reports nothing', fix },
+    forgotten: {
+      problem:
+        'this Kustomization has {{#if postBuild}}no variable in its{{else}}no{{/if}} postBuild, so Flux fills in no variable in its manifests',
+      effect: 'each is applied as it is written, which is invalid in a name, a label, a host or an image',
+      fix: "give it a postBuild with substitute or substituteFrom; a parent's is not inherited",
+    },
   },
   units: unitsOf('flux'),
   *checkUnit(unit) {
@@ -43,13 +50,15 @@ export default defineRule({
 
 type Fault = 'rejected' | 'image' | 'literal';
 
-function reportOn(use: VariableUse, unit: FluxUnit, message: Fault): Report<Fault> {
+function reportOn(use: VariableUse, unit: FluxUnit, message: Fault): Report<Fault | 'forgotten'> {
   const { object, name, text, field } = use;
   const postBuild = unit.spec.at('postBuild');
+  const shown = object.is('', 'Secret') ? `\${${name}}` : text;
+  const toEdit = postBuild.present ? postBuild.keyOrigin : unit.declaredAt;
   return {
     message,
     data: {
-      text: object.is('', 'Secret') ? `\${${name}}` : text,
+      text: shown,
       object: `${object.kind} ${object.name}`,
       postBuild: postBuild.present,
     },
@@ -59,10 +68,17 @@ function reportOn(use: VariableUse, unit: FluxUnit, message: Fault): Report<Faul
     object,
     subject: field,
     related: [
-      { at: postBuild.present ? postBuild.keyOrigin : unit.declaredAt, label: 'the Kustomization that applies it' },
+      { at: toEdit, label: 'the Kustomization that applies it' },
       { at: definitionAbove(unit, name)?.variable.at.keyOrigin, label: "a parent's variable, which is not inherited" },
     ],
     blocks: message === 'rejected' ? blockedBy(unit, 'applied') : undefined,
+    cause: {
+      key: originId(toEdit),
+      message: 'forgotten',
+      at: toEdit,
+      object: unit.declaration,
+      label: `${shown} in ${object.kind} ${object.name}`,
+    },
   };
 }
 

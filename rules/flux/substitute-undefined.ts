@@ -9,6 +9,7 @@ import {
   isCrd,
   mayGetMoreVariables,
   nearest,
+  originId,
   placeOf,
   type Report,
   uniqueBy,
@@ -71,6 +72,7 @@ function reportOn(use: VariableUse, unit: FluxUnit, mode: Mode): Report<Mode> {
       { at: unit.spec.at('postBuild').keyOrigin, label: 'the variables come from here' },
     ],
     blocks: mode === 'strict' ? blockedBy(unit, 'applied') : undefined,
+    cause: { key: `${name} ${originId(unit.spec.at('postBuild').origin)}` },
   };
 }
 

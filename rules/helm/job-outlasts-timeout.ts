@@ -36,7 +36,9 @@ export default defineRule({
       const actions = [...awaiting(unit, job), ...runningAsHook(unit, job.object)];
       for (const { timeout } of uniqueBy(actions, ({ timeout }) => timeout.at && originId(timeout.at.origin))) {
         const report = pastDeadline(job, timeout) ?? pastBackoff(job, timeout);
-        if (report) yield { ...report, data: { ...report.data, job: job.object.name }, unit, object: job.object };
+        if (!report) continue;
+        const cause = { key: `${report.message} ${originId(timeout.at?.origin ?? unit.declaredAt)}` };
+        yield { ...report, data: { ...report.data, job: job.object.name }, unit, object: job.object, cause };
       }
     }
   },

@@ -30,6 +30,7 @@ export default defineRule({
           at,
           unit,
           related: [{ at: alike?.field.keyOrigin, label: 'the default that was probably meant' }],
+          cause: { key: `${chart.directory} ${path}` },
         };
       }
     }

@@ -65,6 +65,8 @@ export default defineRule({
         at: value.field.keyOrigin,
         unit,
         subject: value.field,
+        // Each environment's file may set the same dead value.
+        cause: verdict.message === 'ignored' ? { key: `${chart.directory} ${value.path}` } : undefined,
       });
       for (const value of given) {
         const verdict = value.meant ? judgeSlip(value, value.meant) : judgeStray(value);

@@ -42,6 +42,11 @@ export default defineRule({
       effect: `on {{target}} ${effect}`,
       fix: '{{#if served}}use {{served}}, or {{/if}}upgrade the cluster and say so with --kube-version',
     },
+    assumed: {
+      problem: 'Kubernetes {{target}} is assumed, and it no longer serves the API versions of these objects',
+      effect: `on that version ${effect}`,
+      fix: 'give your version with --kube-version, or as versions.kube in .synclint.yaml; if it is {{target}}, update each object',
+    },
   },
   *checkObject({ object, unit }, world) {
     if (isBuiltInGroup(object.group)) yield* faultsOf(unit, object, targetOf(world));
@@ -50,7 +55,7 @@ export default defineRule({
 
 const targetOf = memoize((world: World) => versionOf('kube', world.givenVersions));
 
-function* faultsOf(unit: Unit, object: KubeObject, version: Version): Generator<Report<Unserved['is']>> {
+function* faultsOf(unit: Unit, object: KubeObject, version: Version): Generator<Report<Unserved['is'] | 'assumed'>> {
   const { number: target, assumed } = version;
   const at = object.at('apiVersion');
   const written = at.string() ?? '';
@@ -59,6 +64,7 @@ function* faultsOf(unit: Unit, object: KubeObject, version: Version): Generator<
   const { is, served, release } = fault;
   // Whoever writes a newer version has a newer cluster than the one that is assumed.
   if (assumed && is === 'tooNew') return;
+  const label = `${written} ${object.kind}, removed in ${release}${served ? `; use ${served}` : ''}`;
   yield {
     message: is,
     data: { kind: object.kind, written, served, release, target, assumed },
@@ -67,6 +73,7 @@ function* faultsOf(unit: Unit, object: KubeObject, version: Version): Generator<
     object,
     restsOn: is === 'wrongGroup' ? [] : doubtsOfVersion(version),
     blocks: blockedBy(unit, 'applied'),
+    cause: assumed && is === 'removed' ? { key: target, message: 'assumed', label } : undefined,
     // The fields of a beta version may differ from those of its successor.
     fix:
       is === 'wrongGroup' && !/alpha|beta/.test(written) ? { safe: true, edits: [{ set: at, to: served }] } : undefined,

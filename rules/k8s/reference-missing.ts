@@ -120,6 +120,7 @@ function misnamedBy(want: Want, evidence: Evidence): Fault {
     data: { ...describeUse(want), ...data, crosses },
     level: mayBeNamedAfterChart(want, evidence) ? 'note' : undefined,
     related,
+    cause: { key: [evidence.is, want.unit.cluster.name, referenceId(want)].join(' ') },
   };
 }
 

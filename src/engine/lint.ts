@@ -1,9 +1,9 @@
 import { kindsWithoutSchema } from '../analysis/schema/coverage.ts';
-import { compareText } from '../base/collections.ts';
 import type { Finding, Result } from '../model/result.ts';
 import type { Rule } from '../model/rule.ts';
 import { Baseline } from './baseline.ts';
 import { coverageOf, passedOverIn } from './coverage.ts';
+import { fold } from './findings/fold.ts';
 import type { FindingRecord } from './findings/record.ts';
 import { isWantedUnit, reportGaps, reportUnseenChanges } from './gaps.ts';
 import { type Review, review } from './review.ts';
@@ -27,11 +27,11 @@ export async function lintSession(builtIn: readonly Rule[], session: Session): P
 
   const stale = baseline.reconcile(current, rules);
   const all = current.records.map(({ finding }) => finding);
-  const findings = all.filter(isNew).sort(compareFindings);
+  const shown = current.records.filter(({ finding }) => isNew(finding));
   const baselined = all.filter(({ fingerprint }) => baseline.has(fingerprint)).length;
   const units = current.revision.world.units().filter((unit) => isWantedUnit(project, unit));
   return {
-    findings,
+    findings: fold(shown),
     gaps: await reportGaps(project, current.revision, { base, withLines: options.verbose ?? false }),
     unseenChanges: reportUnseenChanges(project, current.revision),
     passedOver: passedOverIn(project, current.revision.world),
@@ -46,7 +46,7 @@ export async function lintSession(builtIn: readonly Rule[], session: Session): P
       objects: units.reduce((sum, unit) => sum + unit.objects.length, 0),
       ignored: current.ignored,
       baselined,
-      old: all.length - baselined - findings.length,
+      old: all.length - baselined - shown.length,
       fixed,
     },
     customRules: rules.customPages,
@@ -76,6 +76,3 @@ async function fix(
 
 const fingerprintsOf = (records: readonly FindingRecord[]) =>
   new Set(records.map(({ finding }) => finding.fingerprint));
-
-const compareFindings = ({ location: a }: Finding, { location: b }: Finding): number =>
-  compareText(a.file, b.file) || a.line - b.line || a.column - b.column;

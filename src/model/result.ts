@@ -43,6 +43,10 @@ export interface Finding {
   readonly fingerprint: string;
   /** `--fix` applies it if it is safe, and `--fix-unsafe` in any case. */
   readonly fix?: { readonly safe: boolean; readonly replacements: readonly Replacement[] } | undefined;
+  /** How many faults it stands for. Those with one cause are shown as one finding, which has the worst one's fingerprint. */
+  readonly count: number;
+  /** Each of those faults as a finding of its own, if there are several. Ignores and baselines know these. */
+  readonly members?: readonly Finding[] | undefined;
 }
 
 /** Something that could not be seen. */

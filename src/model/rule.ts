@@ -38,6 +38,19 @@ export interface Fix {
 
 export type MessageData = Readonly<Record<string, string | number | boolean | readonly string[] | undefined>>;
 
+/** What several reports of one rule come from, such that one edit or one setting mends them all. */
+export interface Cause<MessageId extends string = string> {
+  /** Equal for the reports that are shown as one finding. */
+  readonly key: string;
+  /** The words of that finding, filled from the report's `data`. By default they are those of its first report. */
+  readonly message?: MessageId;
+  /** The line to edit, if it is not that of the first report. An ignore there, or on `object`, hides them all. */
+  readonly at?: Field | Origin;
+  readonly object?: KubeObject | undefined;
+  /** How the finding lists this report. By default, by its object. */
+  readonly label?: string;
+}
+
 export interface Report<MessageId extends string = string> {
   readonly message: MessageId;
   readonly data?: MessageData;
@@ -58,6 +71,8 @@ export interface Report<MessageId extends string = string> {
   /** Other units that cannot go on while this fault stands. */
   readonly blocks?: readonly Unit[] | undefined;
   readonly fix?: Fix | undefined;
+  /** A report that shares it with no other is shown as it is. */
+  readonly cause?: Cause<MessageId> | undefined;
 }
 
 /**

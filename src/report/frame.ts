@@ -1,7 +1,7 @@
 import type { Finding } from '../model/result.ts';
 import { inert } from './escape.ts';
 import { type Paint, widthOf, wrap } from './terminal.ts';
-import { notesOf, placeOf } from './words.ts';
+import { notesOf, placeOf, relatedOf } from './words.ts';
 
 const LONGEST_QUOTE = 160;
 
@@ -18,22 +18,24 @@ export function frameOf(finding: Finding, { paint, columns, verbose }: Style): s
   const gutter = ' '.repeat(number.length);
   const room = columns - gutter.length - 3;
   const tag = `${level}[${inert(rule)}]`;
-  const [headline = '', ...rest] = wrap(finding.message, columns - tag.length - 2, columns - 2);
+  const { related, rest } = relatedOf(finding, verbose);
+  const [headline = '', ...wrapped] = wrap(finding.message, columns - tag.length - 2, columns - 2);
   const { quote, offset, length } = excerpt(finding, Math.min(room, LONGEST_QUOTE));
   const hang = (mark: string, lines: readonly string[]) =>
     lines.map((line, index) => `${gutter}${index ? ' '.repeat(mark.length) : paint('frame', mark)} ${line}`);
   return [
     `${paint(level, tag)}: ${paint('strong', headline)}`,
-    ...rest.map((line) => `  ${paint('strong', line)}`),
+    ...wrapped.map((line) => `  ${paint('strong', line)}`),
     `${gutter}${paint('frame', '┌─')} ${inert(placeOf(location))}`,
     `${paint('frame', `${number}│`)} ${quote}`.trimEnd(),
     `${gutter}${paint('frame', '│')} ${' '.repeat(offset)}${paint(level, '^'.repeat(length))}`,
-    ...finding.related.flatMap((other) => {
+    ...related.flatMap((other) => {
       const place = inert(placeOf(other));
       if (widthOf(`${place}  ${other.label}`) <= room) return hang('├─', [`${place}  ${inert(other.label)}`]);
       const label = wrap(other.label, room - 2).map((line) => `${gutter}${paint('frame', '│')}    ${line}`);
       return [...hang('├─', [place]), ...label];
     }),
+    ...(rest ? hang('├─', [`${rest}; list with --verbose`]) : []),
     ...notesOf(finding, verbose).flatMap((note) => hang('=', wrap(note, room))),
   ];
 }

@@ -1,5 +1,6 @@
+import type { Finding } from '../model/result.ts';
 import { inert, toJson } from './escape.ts';
-import { type Format, paragraphOf } from './words.ts';
+import { type Format, paragraphOf, someOf } from './words.ts';
 
 const SEVERITIES = { error: 'critical', warning: 'major', note: 'info' };
 
@@ -7,10 +8,16 @@ const SEVERITIES = { error: 'critical', warning: 'major', note: 'info' };
 export const gitlab: Format = ({ findings }) =>
   toJson(
     findings.map((finding) => ({
-      description: inert(paragraphOf(finding)),
+      description: inert(paragraphOf(finding) + placesOf(finding)),
       check_name: finding.rule,
       fingerprint: finding.fingerprint,
       severity: SEVERITIES[finding.level],
       location: { path: finding.location.file, lines: { begin: finding.location.line } },
     })),
   );
+
+/** An issue has one location, so the members of a finding are named in its text. */
+function placesOf({ members }: Finding): string {
+  const places = new Set(members?.map(({ location }) => `${location.file}:${location.line}`));
+  return places.size > 1 ? ` At ${someOf([...places])}.` : '';
+}

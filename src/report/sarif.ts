@@ -3,10 +3,11 @@ import { bySeverity } from '../model/level.ts';
 import type { Finding, Location, Replacement, ReportedGap, RulePage } from '../model/result.ts';
 import { inert, toJson } from './escape.ts';
 import { alertsOf, coverageOf } from './unseen.ts';
-import { count, type Format, paragraphOf } from './words.ts';
+import { count, type Format, paragraphOf, relatedOf } from './words.ts';
 
 /** GitHub code scanning refuses an upload past these. */
 const MAX_RESULTS = 25_000;
+const MAX_RELATED = 999;
 const MAX_DESCRIPTION = 1024;
 
 export const sarif: Format = (result, { version, pages }) => {
@@ -60,9 +61,10 @@ function descriptor({ id, level, summary, description, markdown }: RulePage) {
 }
 
 function resultOf(finding: Finding, ruleIndex: number | undefined) {
-  const { rule, level, location, related, fingerprint, fix } = finding;
+  const { rule, level, location, fingerprint, fix } = finding;
+  const related = finding.related.slice(0, MAX_RELATED);
   // GitHub shows a related location only where the message links to it.
-  const links = related.map(({ label }, index) => `[${plain(label)}](${index + 1})`);
+  const links = relatedOf(finding).related.map(({ label }, index) => `[${plain(label)}](${index + 1})`);
   return {
     ruleId: rule,
     ruleIndex,
@@ -76,6 +78,7 @@ function resultOf(finding: Finding, ruleIndex: number | undefined) {
           message: { text: plain(other.label) },
         }))
       : undefined,
+    occurrenceCount: finding.count > 1 ? finding.count : undefined,
     partialFingerprints: { 'synclint/v1': fingerprint },
     fixes: fix && [
       {

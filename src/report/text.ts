@@ -96,7 +96,8 @@ function summaryBlock(result: Result, listed: Pick<Result, 'findings' | 'gaps'>,
 }
 
 function fixHint(findings: readonly Finding[]): string {
-  const [safe, unsafe] = [true, false].map((kind) => findings.filter(({ fix }) => fix?.safe === kind).length);
+  const faults = findings.flatMap((finding) => finding.members ?? finding);
+  const [safe, unsafe] = [true, false].map((kind) => faults.filter(({ fix }) => fix?.safe === kind).length);
   const parts = [safe && `${safe} with --fix`, unsafe && `${unsafe}${safe ? ' more' : ''} with --fix-unsafe`].filter(
     Boolean,
   );

@@ -1,8 +1,9 @@
 /** Wording that the formats share. None of it is escaped. */
 import type { Level } from '../model/level.ts';
-import type { Finding, Location, Result, RulePage } from '../model/result.ts';
+import type { Finding, Location, RelatedLocation, Result, RulePage } from '../model/result.ts';
 
 const MAX_NAMES = 4;
+const MAX_PLACES = 12;
 
 export interface ReportOptions {
   readonly version: string;
@@ -44,11 +45,17 @@ export function notesOf({ effect, units, clusters, blocks, advice }: Finding, al
   ].filter((note) => typeof note === 'string');
 }
 
+/** The related locations to list, and words for the rest. One cause may have hundreds. */
+export function relatedOf({ related }: Finding, all = false): { related: readonly RelatedLocation[]; rest?: string } {
+  if (all || related.length <= MAX_PLACES + 1) return { related };
+  return { related: related.slice(0, MAX_PLACES), rest: `and ${count(related.length - MAX_PLACES, 'more place')}` };
+}
+
 /** The related locations and the notes, for formats that have no frame. */
-export const detailsOf = (finding: Finding): string[] => [
-  ...finding.related.map((other) => `${placeOf(other)}: ${other.label}`),
-  ...notesOf(finding),
-];
+export function detailsOf(finding: Finding): string[] {
+  const { related, rest } = relatedOf(finding);
+  return [...related.map((other) => `${placeOf(other)}: ${other.label}`), ...(rest ? [rest] : []), ...notesOf(finding)];
+}
 
 /** The whole finding as one paragraph, whose first sentence stands alone. */
 export function paragraphOf(finding: Finding): string {

@@ -8,10 +8,15 @@ export const describeFinding = ({ level, rule, location, sourceLine, message }) 
 
 /** Each way in which a JSON report differs from what a fixture of the rule asks for. */
 export const differences = (fixture, ruleId, report) => [
-  ...inFindings(fixture, ruleId, report.findings),
+  // A fixture lists each fault, also those that are folded into one finding.
+  ...inFindings(
+    fixture,
+    ruleId,
+    report.findings.flatMap((finding) => finding.members ?? finding),
+  ),
   ...inDetails(
     fixture,
-    report.findings.filter(({ rule }) => rule === ruleId),
+    report.findings.filter(({ rule }) => rule === ruleId).flatMap((finding) => [finding, ...(finding.members ?? [])]),
   ),
   ...inWhatWasBuilt(fixture, report),
 ];

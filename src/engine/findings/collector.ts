@@ -11,6 +11,7 @@ import type { Project } from '../project.ts';
 import { LineMask } from '../secrets/lines.ts';
 import { sensitiveIn, valueMaskOf } from '../secrets/values.ts';
 import type { Revision } from '../session.ts';
+import { causeOf } from './cause.ts';
 import type { Context } from './context.ts';
 import { concernsUser } from './downloaded.ts';
 import { fingerprinter, identityOf } from './fingerprint.ts';
@@ -57,9 +58,11 @@ export class FindingCollector {
       if (!first) return [];
       const shown = [first, ...others] as const;
       const splices = await splicesFor(context, shown, first.fix?.safe === false ? bystandersOf(first) : []);
+      const finding = merge(context, shown, fingerprint, splices);
       return [
         {
-          finding: merge(context, shown, fingerprint, splices),
+          finding,
+          cause: causeOf(context, shown, finding),
           identity: identityOf(context.project, first),
           writtenObject: first.place.object,
           splices,
@@ -73,15 +76,18 @@ export class FindingCollector {
   /** The reports of one fault that are not ignored. There are none if the fault lies outside what was asked for. */
   #shownAmong(group: readonly [LocatedReport, ...LocatedReport[]]): LocatedReport[] {
     const { project } = this.#context;
-    const [{ shownPlace, rule }] = group;
+    const [{ shownPlace }] = group;
     // This comes first, since an ignore counts as used even where its finding would not have been shown.
-    const shown = group.filter(
-      (report) => !this.#ignores.hides(rule.id, { ...report.shownPlace, object: report.object }),
-    );
+    const shown = group.filter((report) => !this.#isIgnored(report));
     const isWanted = (report: LocatedReport) =>
       project.isWanted(report.shownPlace.file) || report.relatedPlaces.some(({ at }) => project.isWanted(at.file));
     if (project.isExcluded(shownPlace.file) || !group.some(isWanted)) return [];
     if (!shown.length) this.ignored++;
     return shown;
+  }
+
+  #isIgnored({ rule, shownPlace, object, causePlace, cause }: LocatedReport): boolean {
+    const atCause = causePlace !== undefined && this.#ignores.hides(rule.id, { ...causePlace, object: cause?.object });
+    return this.#ignores.hides(rule.id, { ...shownPlace, object }) || atCause;
   }
 }

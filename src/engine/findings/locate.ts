@@ -17,6 +17,8 @@ export interface LocatedReport extends JudgedReport {
   /** The same, unless that lies in a download. */
   readonly shownPlace: Place;
   readonly relatedPlaces: readonly Labelled<Place>[];
+  /** Where its cause is, if it names a line that the user can edit. */
+  readonly causePlace: Place | undefined;
 }
 
 export async function locate(context: Context, world: World, report: JudgedReport): Promise<LocatedReport> {
@@ -31,10 +33,12 @@ export async function locate(context: Context, world: World, report: JudgedRepor
   const findLabelled = async ({ at, label }: Labelled) => ({ at: await find(at), label });
   const all = await Promise.all([...related, ...place.related].map(findLabelled));
   const relatedPlaces = all.filter(({ at }) => !isDownloadedPath(at.file));
-  if (!isDownloadedPath(place.file)) return { ...report, place, shownPlace: place, relatedPlaces };
+  const ofCause = report.cause?.at && (await find(originOf(report.cause.at)));
+  const causePlace = ofCause && !isDownloadedPath(ofCause.file) ? ofCause : undefined;
+  if (!isDownloadedPath(place.file)) return { ...report, place, shownPlace: place, relatedPlaces, causePlace };
   const value = place.related.find(({ at }) => !isDownloadedPath(fileOf(at)));
   const shownPlace = await find(value?.at ?? ownLineOf(world, startOf(place.file), report.unit));
-  return { ...report, place, shownPlace, relatedPlaces };
+  return { ...report, place, shownPlace, relatedPlaces, causePlace };
 }
 
 /** The line and columns of a place, cut off at the end of its first line. */

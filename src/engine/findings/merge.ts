@@ -50,6 +50,7 @@ export function merge(
     blocks: names(reports.flatMap(({ blocks = [] }) => blocks.map((unit) => unit.name))),
     fingerprint,
     fix: splices.length ? { safe: reports.every(({ fix }) => fix?.safe), replacements } : undefined,
+    count: 1,
   };
 }
 
