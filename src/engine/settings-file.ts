@@ -32,9 +32,14 @@ export class SettingsFile {
     this.#yaml = new YamlText(text);
   }
 
-  error({ origin }: Field, message: string): UsageError {
+  /** At the line of the field or, in a value of several lines, where it first has the identifier `name`. */
+  error({ origin }: Field, message: string, name?: string): UsageError {
     const located = origin.kind === 'yaml' ? this.#yaml.find(origin.document, origin.path) : undefined;
-    const { line } = positionAt(this.#yaml.text, spanOf(located?.key ?? located?.value)?.start ?? 0);
+    const { text } = this.#yaml;
+    const value = spanOf(located?.value);
+    const offset = name && value ? text.slice(value.start, value.end).search(`(?<![\\w.])${name}\\b`) : -1;
+    const start = value && offset >= 0 ? value.start + offset : spanOf(located?.key ?? located?.value)?.start;
+    const { line } = positionAt(text, start ?? 0);
     return new UsageError(`${this.#name}:${line}: ${message}`);
   }
 
@@ -70,5 +75,7 @@ function complaint({ keyword, params, message, parentSchema }: ErrorObject): str
   if (keyword === 'required') return `needs the key "${params.missingProperty}"`;
   if (keyword === 'type')
     return `must be ${TYPE_NAMES[params.type] ?? `a ${String(params.type).replaceAll(',', ' or ')}`}`;
-  return keyword === 'pattern' ? `must be ${parentSchema?.description}` : (message ?? 'is not valid');
+  return keyword === 'pattern' || keyword === 'const'
+    ? `must be ${parentSchema?.description}`
+    : (message ?? 'is not valid');
 }

@@ -7,7 +7,7 @@ import type { Field } from '../../model/field.ts';
 import { fieldAtPointer } from '../../model/field-path.ts';
 import type { KubeObject } from '../../model/object.ts';
 import type { Path } from '../../model/origin.ts';
-import { compileCel } from '../../tools/cel/program.ts';
+import { compileCel, variablesIn } from '../../tools/cel/program.ts';
 
 interface Breach {
   readonly field: Field;
@@ -63,6 +63,12 @@ export function schemaCondition(schema: SchemaObject): Condition {
     return uniqueBy(breaches, ({ pointer }) => pointer);
   };
 }
+
+export const CEL_VARIABLES = ['object', 'self'];
+
+/** The first name in an expression that nothing gives a value. */
+export const unknownVariableIn = (source: string): string | undefined =>
+  variablesIn(source).find((name) => !CEL_VARIABLES.includes(name));
 
 /** Throws if the expression does not parse. An expression that cannot be evaluated does not hold. */
 export function celCondition(source: string): Condition {

@@ -17,7 +17,14 @@ import { pathMatcher } from '../globs.ts';
 import { checkMessage, fillMessage } from '../messages.ts';
 import type { Project } from '../project.ts';
 import { SettingsFile } from '../settings-file.ts';
-import { type Condition, celCondition, parsePath, schemaCondition } from './conditions.ts';
+import {
+  CEL_VARIABLES,
+  type Condition,
+  celCondition,
+  parsePath,
+  schemaCondition,
+  unknownVariableIn,
+} from './conditions.ts';
 
 /** The time that one rule may take for all objects. A schema's references or a message's loops can multiply without end. */
 const TIME_LIMIT_S = 10;
@@ -72,6 +79,11 @@ function compile(settings: SettingsFile, definition: Field): CustomRule {
   const condition = isMapping(jsonSchema)
     ? orError('schema', () => schemaCondition(jsonSchema))
     : orError('cel', () => celCondition(cel ?? ''));
+  const unknown = cel && unknownVariableIn(cel);
+  if (unknown) {
+    const message = `cel names the unknown variable "${unknown}"; the variables are ${CEL_VARIABLES.join(' and ')}`;
+    throw settings.error(definition.at('cel'), message, unknown);
+  }
 
   const id = text('id') ?? '';
   const level = levels.find((known) => known === text('level')) ?? 'warning';

@@ -6,6 +6,7 @@ import { splice, type TextEdit } from '../../base/span.ts';
 import { matchAt } from '../../base/text.ts';
 import { isMapping, type Mapping } from '../../model/field.ts';
 import { childrenOf } from './tree.ts';
+import { freeNamesOf } from './variables.ts';
 
 type Outcome = { readonly value: unknown } | { readonly error: string };
 export type Program = (variables: Mapping) => Outcome;
@@ -77,6 +78,10 @@ export function compileCel(source: string): Program | { readonly error: string }
     return failure(error);
   }
 }
+
+/** The variables that an expression needs. A type, or a prefix such as `optional`, has a value without any. */
+export const variablesIn = (source: string): string[] =>
+  [...new Set(freeNamesOf(environment.parse(source).ast))].filter((name) => !environment.hasVariable(name));
 
 const failure = (error: unknown) => ({
   error: (error instanceof Error ? error.message : String(error))

@@ -1,6 +1,7 @@
 /** Reads CEL without any object to evaluate it on. The parser is heavy, so import this module lazily. */
 import { type ASTNode, Environment, ParseError, serialize } from '@marcbachmann/cel-js';
 import { childrenOf } from './tree.ts';
+import { freeNamesOf } from './variables.ts';
 
 export type Reading =
   | { readonly is: 'invalid'; readonly reason: string }
@@ -28,7 +29,7 @@ export function readCel(source: string): Reading {
   try {
     const { ast } = environment.parse(source);
     if (misusesHas(ast)) return { is: 'invalid', reason: 'has() takes a field, as in has(status.phase)' };
-    const variables = [...new Set(variablesOf(ast))];
+    const variables = [...new Set(freeNamesOf(ast))].filter((name) => !BUILT_IN.has(name));
     return {
       is: 'parsed',
       variables,
@@ -67,21 +68,12 @@ function misusesHas(node: ASTNode): boolean {
 const isField = (node: ASTNode): boolean =>
   node.op === '.' || node.op === '[]' ? isField(node.args[0]) : node.op === 'id';
 
-const MACROS = new Set('all exists exists_one existsOne map filter optMap optFlatMap bind'.split(' '));
 /** Types, and the prefixes of library functions. */
 const BUILT_IN = new Set(
   'bool bytes double dyn int list map null_type optional_type string type uint base64 cel google optional sets strings'.split(
     ' ',
   ),
 );
-
-function variablesOf(node: ASTNode): string[] {
-  if (node.op === 'id') return BUILT_IN.has(node.args) ? [] : [node.args];
-  if (node.op !== 'rcall' || !MACROS.has(node.args[0])) return childrenOf(node).flatMap(variablesOf);
-  const [, receiver, parameters] = node.args;
-  const bound = parameters.slice(0, -1).flatMap((parameter) => (parameter.op === 'id' ? [parameter.args] : []));
-  return [...variablesOf(receiver), ...parameters.flatMap(variablesOf).filter((name) => !bound.includes(name))];
-}
 
 /** `||` and `&&` ignore an error on the side that does not decide, so `x || true` is true even without `x`. */
 function constantOf(node: ASTNode): boolean | undefined {
