@@ -49,6 +49,7 @@ export const lintDefinition: CommandDefinition = {
     '--base',
     '--new-only',
     '--baseline',
+    '--no-baseline',
     '--update-baseline',
     '--fix',
     '--fix-unsafe',

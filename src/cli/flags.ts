@@ -6,7 +6,6 @@ import type { Stream, Terminal } from './terminal.ts';
 /** The options as commander gives them. */
 export interface Flags extends Omit<LintOptions, 'fix'> {
   readonly format?: readonly string[];
-  readonly failOn?: Level | 'never';
   readonly strict?: boolean;
   readonly color?: boolean;
   readonly rule?: readonly string[];
@@ -30,7 +29,7 @@ export async function lintOptionsOf({ flags, terminal }: CommandLine, paths: rea
     ...flags,
     cwd: terminal.cwd,
     paths: paths.filter((path) => path !== '-'),
-    rules: Object.fromEntries((flags.rule ?? []).map(ruleLevel)),
+    rules: ruleLevels(flags.rule ?? []),
     sources: Object.fromEntries((flags.source ?? []).map((source) => pair('--source', 'URL=PATH', source))),
     versions: { flux: flags.fluxVersion, argo: flags.argoVersion, helm: flags.helmVersion, kube: flags.kubeVersion },
     fix: flags.fixUnsafe ? 'unsafe' : flags.fix || flags.diff ? 'safe' : undefined,
@@ -45,6 +44,14 @@ export function screenOf({ flags, terminal: { env } }: CommandLine, { columns }:
     columns,
     color: flags.color ?? (!env.NO_COLOR && (isForced || (columns !== undefined && env.TERM !== 'dumb'))),
   };
+}
+
+/** The later setting wins, so a name that is given twice must move to its last place. */
+function ruleLevels(settings: readonly string[]): LintOptions['rules'] {
+  const entries = settings.map(ruleLevel);
+  return Object.fromEntries(
+    entries.filter(([name], index) => entries.findLastIndex(([other]) => other === name) === index),
+  );
 }
 
 function ruleLevel(setting: string): [string, Level | 'off'] {

@@ -20,7 +20,8 @@ export async function lintCommand(commandLine: CommandLine): Promise<ExitStatus>
   const options = await lintOptionsOf(commandLine, operands);
   const result = await longWork(terminal, (onProgress) => lint({ ...options, onProgress }));
 
-  const { failOn = 'warning', verbose = false, strict = false, newOnly } = flags;
+  const { failOn } = result;
+  const { verbose = false, strict = false, newOnly } = flags;
   const settings = { version: manifest.version, pages: builtInPages, failOn, verbose, strict, newOnly };
   for (const { format, screen, write } of outputs) write((await format())(result, { ...settings, ...screen }));
   if (flags.diff)
@@ -34,8 +35,8 @@ export async function lintCommand(commandLine: CommandLine): Promise<ExitStatus>
   return statusOf(result, flags);
 }
 
-function statusOf(result: Result, { failOn = 'warning', strict, newOnly, updateBaseline }: Flags): ExitStatus {
-  const { findings, internalErrors } = result;
+function statusOf(result: Result, { strict, newOnly, updateBaseline }: Flags): ExitStatus {
+  const { findings, internalErrors, failOn } = result;
   if (internalErrors.length) return EXIT.notDone;
   if (updateBaseline) return EXIT.passed;
   const fails = failOn !== 'never' && findings.some(({ level }) => reaches(level, failOn));

@@ -36,7 +36,7 @@ const groups = {
       choices: [...levels, 'never'],
     },
     '--strict': { help: 'fail if anything could not be seen' },
-    '--rule': list('id=level', 'set a rule to error, warning, note or off'),
+    '--rule': list('id=level', "set a rule, or a glob such as 'argo/*', to error, warning, note or off"),
     '--verbose': { help: 'list notes and gaps' },
     '--color': { help: 'use colour even when not on a terminal' },
     '--no-color': { help: 'use no colour' },
@@ -60,7 +60,8 @@ const groups = {
   Changes: {
     '--base': { value: 'revision', help: 'also judge the change from this Git revision' },
     '--new-only': { help: 'leave out the findings that the base revision has' },
-    '--baseline': { value: 'file', help: 'report only what this file does not record' },
+    '--baseline': { value: 'file', help: 'use this in place of .synclint-baseline.json' },
+    '--no-baseline': { help: 'report the findings that the baseline records too' },
     '--update-baseline': { help: 'record the current findings in the baseline' },
     '--fix': { help: 'apply the fixes that cannot delete or re-run anything' },
     '--fix-unsafe': { help: 'apply all fixes' },

@@ -3,16 +3,19 @@ import { compareText, uniqueBy } from '../base/collections.ts';
 import { writeAtomically } from '../host/atomic-write.ts';
 import { decode } from '../host/encoding.ts';
 import { UsageError } from '../host/errors.ts';
-import { onUserFile, readUserFile, userFileExists } from '../host/user-files.ts';
+import { makeDirectoryFor, onUserFile, readUserFile, userFileExists } from '../host/user-files.ts';
 import { isMapping } from '../model/field.ts';
 import type { BaselineEntry } from '../model/result.ts';
+import { type BaselinePlace, checkPlace } from './baseline-place.ts';
 
 const VERSION = 1;
 const KEYS = ['fingerprint', 'rule', 'file', 'object'] as const;
 
-/** Pass `mayBeMissing` if the run is about to create the file. */
-export function readBaseline(cwd: string, name: string, mayBeMissing: boolean): BaselineEntry[] {
-  if (!userFileExists(cwd, name)) {
+export function readBaseline(place: BaselinePlace, mayBeMissing: boolean): BaselineEntry[] {
+  const { name } = place;
+  checkPlace(place);
+  const text = textOf(place);
+  if (text === undefined) {
     if (mayBeMissing) return [];
     throw new UsageError(`${name}: there is no such baseline; create it with --update-baseline`);
   }
@@ -20,7 +23,6 @@ export function readBaseline(cwd: string, name: string, mayBeMissing: boolean): 
     new UsageError(
       `${name}: this baseline is damaged (${cause}); restore it, or delete it and run with --update-baseline`,
     );
-  const text = decode(readUserFile(cwd, name));
   if (/^<{7} /m.test(text)) throw damaged('it holds an unresolved merge conflict');
   let content: unknown;
   try {
@@ -41,15 +43,20 @@ export function readBaseline(cwd: string, name: string, mayBeMissing: boolean): 
 }
 
 /** One finding a line, sorted by file, so that changes to different files merge. */
-export function writeBaseline(cwd: string, name: string, entries: readonly BaselineEntry[]): void {
+export function writeBaseline(place: BaselinePlace, entries: readonly BaselineEntry[]): void {
   const sortKey = ({ file, rule, object, fingerprint }: BaselineEntry) => [file, rule, object, fingerprint].join('\0');
   const lines = uniqueBy(entries, (entry) => entry.fingerprint)
     .sort((a, b) => compareText(sortKey(a), sortKey(b)))
     .map((entry) => `\n    ${JSON.stringify(entry, [...KEYS])}`);
   const text = `{\n  "version": ${VERSION},\n  "findings": [${lines.join(',')}\n  ]\n}\n`;
-  const old = userFileExists(cwd, name) ? decode(readUserFile(cwd, name)) : undefined;
-  if (old?.replaceAll('\r\n', '\n') !== text) onUserFile(name, () => writeAtomically(resolve(cwd, name), text));
+  if (textOf(place)?.replaceAll('\r\n', '\n') === text) return;
+  const { cwd, name } = place;
+  makeDirectoryFor(cwd, name);
+  onUserFile(name, () => writeAtomically(resolve(cwd, name), text));
 }
+
+const textOf = ({ cwd, name }: BaselinePlace) =>
+  userFileExists(cwd, name) ? decode(readUserFile(cwd, name)) : undefined;
 
 const isEntry = (entry: unknown): entry is BaselineEntry =>
   isMapping(entry) && KEYS.every((key) => typeof entry[key] === 'string');

@@ -1,32 +1,35 @@
 import { appliedIn } from '../analysis/schema/applied.ts';
 import { lacksOwnSchema } from '../analysis/schema/definitions.ts';
 import { ancestors, dirname } from '../base/path.ts';
+import { UsageError } from '../host/errors.ts';
 import { fileOf, type Origin } from '../model/origin.ts';
 import { isInFullView } from '../model/rendered.ts';
 import type { BaselineEntry } from '../model/result.ts';
 import type { Unit, World } from '../model/world.ts';
+import { STANDARD_INPUT } from '../world/open/manifests.ts';
 import { readBaseline, writeBaseline } from './baseline-file.ts';
+import type { BaselinePlace } from './baseline-place.ts';
 import { ownLineOf } from './findings/downloaded.ts';
 import type { LintOptions } from './options.ts';
 import type { Project } from './project.ts';
 import type { Review } from './review.ts';
 import type { RuleSet } from './rule-set.ts';
 
-const DEFAULT_FILE = '.synclint-baseline.json';
-
-/** The findings that a team has accepted for now. Without `--baseline` there are none. */
+/** The findings that a team has accepted for now. */
 export class Baseline {
   readonly #project: Project;
   readonly #entries: readonly BaselineEntry[];
   readonly #fingerprints: Set<string>;
   /** The file to update. */
-  readonly #target: string | undefined;
+  readonly #target: BaselinePlace | undefined;
 
-  constructor(project: Project, { baseline, updateBaseline = false }: LintOptions) {
+  constructor(project: Project, { updateBaseline = false }: LintOptions) {
+    const place = project.baseline;
+    if (updateBaseline && !place)
+      throw new UsageError('--update-baseline needs a baseline, and it is switched off; name one with --baseline');
     this.#project = project;
-    this.#target = updateBaseline ? (baseline ?? DEFAULT_FILE) : undefined;
-    const file = this.#target ?? baseline;
-    this.#entries = file === undefined ? [] : readBaseline(project.cwd, file, updateBaseline);
+    this.#target = updateBaseline ? place : undefined;
+    this.#entries = place ? readBaseline(place, updateBaseline || !place.isNamed) : [];
     this.#fingerprints = new Set(this.#entries.map(({ fingerprint }) => fingerprint));
   }
 
@@ -40,10 +43,7 @@ export class Baseline {
     const stale = this.#entries.length ? staleEntries(this.#entries, this.#project, review, rules) : [];
     if (this.#target === undefined) return stale;
     const current = entriesOf(review);
-    writeBaseline(this.#project.cwd, this.#target, [
-      ...current,
-      ...this.#entries.filter((entry) => !stale.includes(entry)),
-    ]);
+    writeBaseline(this.#target, [...current, ...this.#entries.filter((entry) => !stale.includes(entry))]);
     for (const { fingerprint } of current) this.#fingerprints.add(fingerprint);
     return [];
   }
@@ -68,16 +68,21 @@ function staleEntries(entries: readonly BaselineEntry[], project: Project, revie
   const hasFailure = partlySeen.some((unit) => unit.failures.length);
   // A failed build stops before it has read all its files, so any file that nothing read may be one of them.
   const isHidden = (file: string) =>
-    repository.kind(file) !== undefined &&
-    (partlySeenFiles.has(file) ||
-      [...ancestors(file)].some((path) => partlySeenCharts.has(path)) ||
-      (hasFailure && !readFiles.has(file)));
+    repository.kind(file) === undefined
+      ? repository.emptySubmoduleOf(file) !== undefined
+      : partlySeenFiles.has(file) ||
+        [...ancestors(file)].some((path) => partlySeenCharts.has(path)) ||
+        (hasFailure && !readFiles.has(file));
+  // Runs share a baseline, and not each of them has the standard input or the `--source` that an entry came from.
+  const broughtIn = new Set([...readFiles].filter((file) => !project.isOwn(file)).map(project.shownPath));
+  const isLeftOut = (file: string) =>
+    !broughtIn.has(file) && (file === STANDARD_INPUT || (file.startsWith('../') && partlySeen.length > 0));
 
   const mayNeedDownload = downloadTest(world, readFiles);
 
   return entries.filter(({ fingerprint, rule, file }) => {
     const path = project.treePath(file);
-    if (found.has(fingerprint) || isOff(rule)) return false;
+    if (found.has(fingerprint) || isOff(rule) || isLeftOut(file)) return false;
     return path !== undefined && project.isWanted(path) && !isHidden(path) && !mayNeedDownload(rule, path);
   });
 }

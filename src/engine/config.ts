@@ -16,8 +16,12 @@ interface ConfiguredIgnore {
 /** Paths and globs start at the root that deployers see. */
 export interface Config {
   readonly exclude: readonly string[];
+  /** By id or glob. The later entry wins. */
   readonly rules: Readonly<Record<string, Level | 'off'>>;
   readonly ignore: readonly ConfiguredIgnore[];
+  readonly failOn: Level | 'never' | undefined;
+  /** From the directory of the configuration file. */
+  readonly baseline: string | false | undefined;
   readonly deployer: ToolName | undefined;
   readonly versions: GivenVersions;
   readonly sources: Readonly<Record<string, string>>;
@@ -36,6 +40,8 @@ export const noConfig: Config = {
   exclude: [],
   rules: {},
   ignore: [],
+  failOn: undefined,
+  baseline: undefined,
   deployer: undefined,
   versions: {},
   sources: {},

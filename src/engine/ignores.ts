@@ -9,12 +9,15 @@ import type { Repository } from '../snapshot/repository.ts';
 import type { Config } from './config.ts';
 import { pathMatcher } from './globs.ts';
 import { ignoreComments } from './ignore-comments.ts';
+import { ruleMatcher } from './rule-names.ts';
 
 const ANNOTATION = 'synclint/ignore';
 
 /** One rule that a comment, an annotation or the configuration hides somewhere. */
 interface Ignore {
   readonly rule: string;
+  /** Which ids `rule` stands for, if it may be a glob. */
+  readonly matches?: (id: string) => boolean;
   readonly at: Origin;
   covers(finding: Ignorable): boolean;
 }
@@ -40,13 +43,18 @@ export class Ignores {
       const isNamed = object === undefined ? undefined : picomatch(object, { dot: true });
       const isObject = (found?: KubeObject) =>
         !isNamed || (found !== undefined && isNamed(`${found.kind}/${found.name}`));
-      return { rule, at, covers: (finding) => inPath(finding.file) && isObject(finding.object) };
+      return {
+        rule,
+        matches: ruleMatcher(rule),
+        at,
+        covers: (finding) => inPath(finding.file) && isObject(finding.object),
+      };
     });
   }
 
   hides(rule: string, finding: Ignorable): boolean {
     const candidates = [...this.#configured, ...this.#commentsIn(finding.file), ...annotated(finding.object)];
-    const matching = candidates.filter((ignore) => ignore.rule === rule && ignore.covers(finding));
+    const matching = candidates.filter((ignore) => isAbout(ignore, rule) && ignore.covers(finding));
     for (const ignore of matching) this.#used.add(idOf(ignore));
     return matching.length > 0;
   }
@@ -68,9 +76,12 @@ export class Ignores {
       ...affected.flatMap((unit) => [unit.declaration, ...unit.objects]).flatMap(annotated),
       ...(isWhole && this.#configured.length && !units.some(isPartlySeen) ? this.#configured : []),
     ];
-    return ignores.flatMap(({ rule, at }): UnusedIgnore[] => {
-      if (!rules.known.includes(rule)) return [{ rule, at, known: false, nearest: nearest(rule, rules.known, 4) }];
-      const isUnused = rules.ran.includes(rule) && !unseen.has(fileOf(at)) && !this.#used.has(idOf({ rule, at }));
+    return ignores.flatMap((ignore): UnusedIgnore[] => {
+      const { rule, at } = ignore;
+      const ids = rules.known.filter((id) => isAbout(ignore, id));
+      if (!ids.length) return [{ rule, at, known: false, nearest: nearest(rule, rules.known, 4) }];
+      const isUnused =
+        ids.every((id) => rules.ran.includes(id)) && !unseen.has(fileOf(at)) && !this.#used.has(idOf({ rule, at }));
       return isUnused ? [{ rule, at, known: true }] : [];
     });
   }
@@ -79,6 +90,8 @@ export class Ignores {
     return getOrMake(this.#comments, file, () => ignoreComments(this.#repository.textOf(file) ?? '', file));
   }
 }
+
+const isAbout = ({ rule, matches }: Ignore, id: string): boolean => (matches ? matches(id) : rule === id);
 
 /** The rules that an object's annotation ignores. */
 function annotated(object: KubeObject | undefined): Ignore[] {

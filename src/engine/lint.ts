@@ -50,6 +50,8 @@ export async function lintSession(builtIn: readonly Rule[], session: Session): P
       fixed,
     },
     customRules: rules.customPages,
+    failOn: options.failOn ?? project.config.failOn ?? 'warning',
+    baseline: baselined || stale.length || options.updateBaseline ? project.baseline?.name : undefined,
   };
 }
 

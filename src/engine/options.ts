@@ -10,6 +10,9 @@ export interface LintOptions {
   /** Manifests to lint as the file `-`. */
   readonly stdin?: string | Uint8Array | undefined;
   readonly config?: string | undefined;
+  /** Only sets the result's `failOn`. */
+  readonly failOn?: Level | 'never' | undefined;
+  /** By id, or by a glob such as `argo/*`. The later entry wins. */
   readonly rules?: Readonly<Record<string, Level | 'off'>> | undefined;
   readonly deployer?: 'flux' | 'argo' | 'helm' | undefined;
   readonly values?: readonly string[] | undefined;
@@ -24,7 +27,8 @@ export interface LintOptions {
   readonly fix?: 'safe' | 'unsafe' | undefined;
   /** Work out the fixes, but write nothing. */
   readonly diff?: boolean | undefined;
-  readonly baseline?: string | undefined;
+  /** By default the configuration's, else `.synclint-baseline.json` at the repository's root. `false` reads none. */
+  readonly baseline?: string | false | undefined;
   readonly updateBaseline?: boolean | undefined;
   /** Allows downloads. If it is absent, `SYNCLINT_FETCH` decides. */
   readonly fetch?: boolean | undefined;

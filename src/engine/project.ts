@@ -1,6 +1,6 @@
 /** Turns options into what a run works on: a file tree, a configuration, and the part that is reported. */
 
-import { dirname, join, relative, sep } from 'node:path';
+import { dirname, join, relative, resolve, sep } from 'node:path';
 import { compareText } from '../base/collections.ts';
 import { ancestors, childPath, isUnder, relativePath } from '../base/path.ts';
 import { diskTree, pathWithin } from '../host/disk-tree.ts';
@@ -18,6 +18,7 @@ import type { Downloads } from '../snapshot/downloads.ts';
 import type { Checkout } from '../snapshot/files.ts';
 import type { WorldRequest } from '../world/index.ts';
 import { STANDARD_INPUT } from '../world/open/manifests.ts';
+import { type BaselinePlace, baselinePlaceOf, DEFAULT_BASELINE } from './baseline-place.ts';
 import { CONFIG_FILES, type Config, noConfig } from './config.ts';
 import { pathMatcher } from './globs.ts';
 import { type Mount, Mounts } from './mounts.ts';
@@ -37,6 +38,7 @@ export interface Project {
   readonly config: Config;
   /** Absolute, and without links. */
   readonly configFile: string | undefined;
+  readonly baseline: BaselinePlace | undefined;
   /** What could not be seen before anything was built. */
   readonly gaps: readonly Gap[];
   readonly worldRequest: WorldRequest;
@@ -91,8 +93,12 @@ export async function openProject(
   const isForeign = (file: string) => [...sources.values()].some((source) => source !== '.' && isUnder(file, source));
   const facts = gitRootOf(root) === undefined ? undefined : readGitFacts(root);
   const git = typeof facts === 'string' ? undefined : facts;
-  const files =
-    paths.length || config.customRules.length ? listFiles(disk, git && [...git.tracked, ...git.untracked], paths) : [];
+  const baseline = baselinePlaceOf(options, { cwd, top, root, config, configFile });
+  // A baseline is no input, though a unit that reads it still does.
+  const baselineFile = baseline && pathWithin(root, resolve(cwd, baseline.name));
+  const isInput = (file: string) => file !== baselineFile && file !== DEFAULT_BASELINE;
+  const listed = git && [...git.tracked, ...git.untracked];
+  const files = paths.length || config.customRules.length ? listFiles(disk, listed, paths).filter(isInput) : [];
   const prefix = pathWithin(top, root) ?? '.';
   const isWanted = (file: string) => (hasStdin && file === STANDARD_INPUT) || paths.some((path) => isUnder(file, path));
   const isAimedAt = (directory: string) => paths.some((path) => isUnder(path, directory));
@@ -115,12 +121,13 @@ export async function openProject(
     allFiles: files,
     config,
     configFile,
+    baseline,
     gaps: typeof facts === 'string' && paths.length ? [gitGap(facts)] : [],
     worldRequest: {
       repository: paths.length > 0,
       standardInput: hasStdin,
       deployer: options.deployer ?? config.deployer,
-      named: paths.filter((path) => disk.kind(path) === 'file' && !isExcluded(path)),
+      named: paths.filter((path) => disk.kind(path) === 'file' && isInput(path) && !isExcluded(path)),
       values: outside.values,
       assignments: outside.assignments,
       charts: config.charts,

@@ -1,12 +1,12 @@
 import schema from '../../schemas/config.json' with { type: 'json' };
 import { resolvePath } from '../base/path.ts';
-import { unknownName } from '../base/spelling.ts';
 import type { ToolName } from '../deployers/index.ts';
 import type { FileTree } from '../host/tree.ts';
 import { Field, isMapping } from '../model/field.ts';
 import { startOf } from '../model/origin.ts';
 import { withEntries } from '../model/write.ts';
 import type { Config } from './config.ts';
+import { unknownRule } from './rule-names.ts';
 import { isSchemaUrl, splitTemplate } from './schemas/location.ts';
 import { SettingsFile } from './settings-file.ts';
 
@@ -65,6 +65,8 @@ function resolveConfig(settings: SettingsFile, document: Field, tree: FileTree, 
       object: entry.at('object').string(),
       at: entry.at('rule').origin,
     })),
+    failOn: document.at('failOn').value as Config['failOn'],
+    baseline: document.at('baseline').value === false ? false : document.at('baseline').string()?.replaceAll('\\', '/'),
     deployer: deployerIn(document),
     versions: mapValues(document.at('versions'), (version) => settings.written(version)),
     sources: mapValues(document.at('sources'), existing),
@@ -81,8 +83,9 @@ function resolveConfig(settings: SettingsFile, document: Field, tree: FileTree, 
     customRules: document.at('customRules').items().map(pathOf),
     checkRules(known) {
       const ignored = ignores.map((entry) => [entry.at('rule').string() ?? '', entry.at('rule')] as const);
-      for (const [id, field] of [...document.at('rules').entries(), ...ignored]) {
-        if (!known.includes(id)) throw settings.error(field, unknownName('rule', id, known));
+      for (const [name, field] of [...document.at('rules').entries(), ...ignored]) {
+        const complaint = unknownRule(name, known);
+        if (complaint) throw settings.error(field, complaint);
       }
     },
   };

@@ -24,13 +24,14 @@ export function onUserFile<T>(name: string, operation: () => T): T {
 export const readUserFile = (cwd: string, name: string): Buffer =>
   onUserFile(name, () => readFileSync(resolve(cwd, name)));
 
+export function makeDirectoryFor(cwd: string, name: string): void {
+  onUserFile(name, () => mkdirSync(dirname(resolve(cwd, name)), { recursive: true }));
+}
+
 /** Writes in place, since the file may be a device or a pipe. */
 export function writeUserFile(cwd: string, name: string, text: string): void {
-  onUserFile(name, () => {
-    const path = resolve(cwd, name);
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, text);
-  });
+  makeDirectoryFor(cwd, name);
+  onUserFile(name, () => writeFileSync(resolve(cwd, name), text));
 }
 
 export const userFileExists = (cwd: string, name: string): boolean => existsSync(resolve(cwd, name));

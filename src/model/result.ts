@@ -139,6 +139,10 @@ export interface Result {
   readonly summary: Summary;
   /** The custom rules that were loaded. */
   readonly customRules: readonly RulePage[];
+  /** The lowest level that fails the command: the option, else the configuration's, else `warning`. */
+  readonly failOn: Level | 'never';
+  /** The baseline file, from `cwd`, if it hid a finding, has a stale entry or was updated. */
+  readonly baseline?: string | undefined;
 }
 
 /** A rule as `explain`, `rules` and SARIF show it. */

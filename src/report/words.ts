@@ -91,11 +91,12 @@ export function withoutSchemaOf({ withoutSchema: kinds }: Result): string {
 }
 
 /** What was found but is not listed. */
-export function hiddenOf({ summary, stale }: Result): string[] {
+export function hiddenOf({ summary, stale, baseline }: Result): string[] {
   return [
     summary.fixed && `${summary.fixed} fixed`,
     summary.ignored && `${summary.ignored} ignored`,
-    summary.baselined && `${summary.baselined} in the baseline`,
+    summary.baselined &&
+      `${summary.baselined} in the baseline${baseline ? ` ${baseline} (--no-baseline lists them)` : ''}`,
     summary.old && `${summary.old} already in the base revision`,
     stale.length && count(stale.length, 'stale baseline entry', 'stale baseline entries'),
   ].filter((part) => typeof part === 'string');

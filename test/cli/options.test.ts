@@ -41,3 +41,14 @@ it('takes an option before the command word', async () => {
     0, 1,
   ]);
 });
+
+it.each([
+  ['error', [], 0],
+  ['never', [], 0],
+  ['error', ['--fail-on', 'warning'], 1],
+  ['note', ['--rule', 'flux/*=note'], 1],
+])('with failOn: %s and %j, a warning gives %i in the status and in JUnit', async (level, args, failures) => {
+  const cwd = makeRepository(fluxApp({ '.synclint.yaml': `failOn: ${level}\n` }));
+  const { status, stdout } = await synclint(cwd, [...args, '--format', 'junit']);
+  expect([status, stdout]).toEqual([failures, expect.stringContaining(`failures="${failures}"`)]);
+});
