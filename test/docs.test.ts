@@ -33,9 +33,10 @@ it('shows a configuration and custom rules that work', async () => {
     ...fluxApp({ '.synclint.yaml': config, 'policy/rules.yaml': rules.join('---\n'), 'vendor/apps/.keep': '' }),
     ...chart('charts/web', { 'prod.yaml': '', 'templates/NOTES.txt': '' }),
     'vendor/crds/widget_v1.json': '{}',
+    'ci/baseline.json': '{"version": 1, "findings": []}',
   };
   expect(briefly(await lintFiles(files))).toEqual([
-    'note input/unused-ignore .synclint.yaml:6',
+    'note input/unused-ignore .synclint.yaml:9',
     'warning flux/job-without-force app/job.yaml:2',
     'error acme/job-deadline app/job.yaml:6',
     'warning acme/own-registry app/job.yaml:13',

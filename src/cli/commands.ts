@@ -45,6 +45,8 @@ export const lintDefinition: CommandDefinition = {
     '--strict',
     '--rule',
     '--verbose',
+    '--quiet',
+    '--statistics',
     '--schemas',
     '--base',
     '--new-only',

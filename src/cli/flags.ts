@@ -7,6 +7,8 @@ import type { Stream, Terminal } from './terminal.ts';
 export interface Flags extends Omit<LintOptions, 'fix'> {
   readonly format?: readonly string[];
   readonly strict?: boolean;
+  readonly quiet?: boolean;
+  readonly statistics?: boolean;
   readonly color?: boolean;
   readonly rule?: readonly string[];
   readonly source?: readonly string[];

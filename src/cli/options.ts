@@ -29,7 +29,7 @@ const versionOf = (tool: string) => ({ value: 'version', help: `the version of $
 /** By their heading in the help. */
 const groups = {
   Reporting: {
-    '--format': list('name[=file]', 'text, json, sarif, github, gitlab, junit or markdown'),
+    '--format': list('name[=file]', 'text, line, json, sarif, github, gitlab, junit or markdown'),
     '--fail-on': {
       value: 'level',
       help: 'the lowest level that fails; warning by default',
@@ -38,6 +38,8 @@ const groups = {
     '--strict': { help: 'fail if anything could not be seen' },
     '--rule': list('id=level', "set a rule, or a glob such as 'argo/*', to error, warning, note or off"),
     '--verbose': { help: 'list notes and gaps' },
+    '--quiet': { short: '-q', help: 'print only errors, and whatever else fails the run' },
+    '--statistics': { help: 'count the findings by rule, in place of listing them' },
     '--color': { help: 'use colour even when not on a terminal' },
     '--no-color': { help: 'use no colour' },
   },
@@ -71,6 +73,15 @@ const groups = {
 
 type Groups = typeof groups;
 export type OptionName = { [Heading in keyof Groups]: keyof Groups[Heading] }[keyof Groups];
+
+/** Pairs in which one option would undo the other. */
+export const CONTRADICTIONS: readonly (readonly [OptionName, OptionName])[] = [
+  ['--quiet', '--verbose'],
+  ['--statistics', '--verbose'],
+  ['--statistics', '--diff'],
+  ['--no-baseline', '--baseline'],
+  ['--no-baseline', '--update-baseline'],
+];
 
 /** Commander's options, in the order of the help. `helps` rewords some for one command. */
 export const makeOptions = (helps: Readonly<Record<string, string | undefined>> = {}): Option[] =>

@@ -5,6 +5,7 @@ import { writeUserFile } from '../host/user-files.ts';
 import { type CommandLine, screenOf } from './flags.ts';
 
 export interface Output<Format> {
+  readonly name: string;
   readonly format: Format;
   /** Absent for standard output. */
   readonly file?: string;
@@ -33,7 +34,12 @@ export function outputsOf<Format>(
     const format = Object.hasOwn(formats, name) ? formats[name] : undefined;
     if (!format) throw new UsageError(unknownName('format', name, Object.keys(formats)));
     if (file)
-      return { format, file, screen: { color: false }, write: (text) => writeUserFile(terminal.cwd, file, text) };
-    return { format, screen: screenOf(commandLine, terminal.stdout), write: (text) => terminal.stdout.write(text) };
+      return { name, format, file, screen: { color: false }, write: (text) => writeUserFile(terminal.cwd, file, text) };
+    return {
+      name,
+      format,
+      screen: screenOf(commandLine, terminal.stdout),
+      write: (text) => terminal.stdout.write(text),
+    };
   });
 }

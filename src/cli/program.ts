@@ -1,9 +1,10 @@
 import { Command, CommanderError, Help, type Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { causeOf, UsageError } from '../host/errors.ts';
+import { userFileExists } from '../host/user-files.ts';
 import { inert } from '../report/escape.ts';
 import { type CommandDefinition, commands, lintDefinition } from './commands.ts';
-import { makeOptions } from './options.ts';
+import { CONTRADICTIONS, makeOptions } from './options.ts';
 import { EXIT, type ExitStatus, type Terminal } from './terminal.ts';
 
 /** Runs one command line. */
@@ -27,12 +28,18 @@ export async function run(args: readonly string[], terminal: Terminal): Promise<
     command.action(async () => {
       const ignored = [...given].find((option) => !takes(definition, option));
       if (ignored) throw refusal(command, ignored);
+      const clash = CONTRADICTIONS.find((pair) => pair.every((name) => [...given].some(({ long }) => long === name)));
+      if (clash) throw new UsageError(clash.join(' cannot go with '));
       const execute = await definition.load();
       status = await execute({ operands: command.args, flags: program.opts(), terminal });
     });
   };
   define(program, lintDefinition);
-  for (const [name, definition] of Object.entries(commands)) define(program.command(name), definition);
+  // Commander looks for a command word even after `--`, where a script puts a path that may be `rules` or `diff`.
+  const isPath = (word: string) =>
+    args.includes('--') && args.indexOf(word) > args.indexOf('--') && userFileExists(terminal.cwd, word);
+  for (const [name, definition] of Object.entries(commands))
+    if (!isPath(name)) define(program.command(name), definition);
 
   try {
     await program.parseAsync(args, { from: 'user' });

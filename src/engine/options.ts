@@ -45,3 +45,28 @@ export interface LintOptions {
   /** Called as slow work, such as a run of `helm`, starts and ends. */
   readonly onProgress?: ((done: number, total: number) => void) | undefined;
 }
+
+/** The options of `lint` that decide what is rendered. */
+export type GraphOptions = Pick<
+  LintOptions,
+  | 'cwd'
+  | 'paths'
+  | 'stdin'
+  | 'config'
+  | 'deployer'
+  | 'values'
+  | 'set'
+  | 'sources'
+  | 'versions'
+  | 'fetch'
+  | 'fetchHosts'
+  | 'renderer'
+  | 'cache'
+  | 'signal'
+  | 'onProgress'
+>;
+
+export interface RenderOptions extends GraphOptions {
+  /** In place of `paths`: a name, `namespace/name`, `Kind/namespace/name` or, if no unit is called so, a path. */
+  readonly unit?: string | undefined;
+}

@@ -1,4 +1,4 @@
-import type { DeployerName } from './world.ts';
+import type { DeployerName } from './deployer-name.ts';
 
 /** Who deploys what, and in which order. It is plain data, which `synclint graph` prints as JSON. */
 export interface Graph {

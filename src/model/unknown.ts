@@ -27,3 +27,12 @@ export const mayEqual = (a: string | undefined, b: string | undefined): boolean 
 
 export const showUnknowns = (text: string): string =>
   text.replace(WORD, (word, hex: string) => (/z$/i.test(word) ? Buffer.from(hex, 'hex').toString() : '…'));
+
+/** A copy of plain data for a user to keep. As in JSON, it has no entry that is `undefined`. */
+export function withUnknownsShown<Data>(data: Data): Data {
+  if (typeof data === 'string') return showUnknowns(data) as Data;
+  if (Array.isArray(data)) return data.map(withUnknownsShown) as Data;
+  if (typeof data !== 'object' || data === null) return data;
+  const entries = Object.entries(data).filter(([, value]) => value !== undefined);
+  return Object.fromEntries(entries.map(([key, value]) => [showUnknowns(key), withUnknownsShown(value)])) as Data;
+}

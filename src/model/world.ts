@@ -1,6 +1,7 @@
 /** Units, clusters and the world. They refer to each other, so they share a file. Each deployer's settings are in units/. */
 
 import { getOrMake } from '../base/collections.ts';
+import type { DeployerName } from './deployer-name.ts';
 import type { ClusterDoubt, UnitDoubt } from './doubt.ts';
 import type { Field } from './field.ts';
 import type { FindGivenSchema } from './given-schemas.ts';
@@ -64,7 +65,7 @@ export interface PlainUnit extends UnitBase {
 }
 
 export type Unit = FluxUnit | HelmReleaseUnit | ArgoUnit | HelmUnit | PlainUnit;
-export type DeployerName = Unit['deployer'];
+export type { DeployerName };
 export type UnitOf<Name extends DeployerName> = Extract<Unit, { deployer: Name }>;
 
 /** The answer is `unknown`, not `absent`, when a gap or an unresolved name could hide the object. */

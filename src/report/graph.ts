@@ -1,9 +1,8 @@
 import { groupBy } from '../base/collections.ts';
 import type { Graph, GraphCluster, GraphNode } from '../model/graph.ts';
-import { showUnknowns } from '../model/unknown.ts';
 import { inert, toJson } from './escape.ts';
 
-export const graphFormats = { text, mermaid, json } satisfies Record<string, (graph: Graph) => string>;
+export const graphFormats = { text, mermaid, json: toJson } satisfies Record<string, (graph: Graph) => string>;
 
 const MAX_LISTED = 4;
 
@@ -19,7 +18,7 @@ function text({ clusters, openInput }: Graph): string {
   if (openInput.length)
     sections.push(['Deployed by nothing in this repository', ...openInput.map((label) => `  ${label}`)]);
   if (!sections.length) return 'Nothing in this repository is deployed by Flux, Argo CD or Helm.\n';
-  return `${sections.map((lines) => lines.map((line) => inert(showUnknowns(line))).join('\n')).join('\n\n')}\n`;
+  return `${sections.map((lines) => lines.map(inert).join('\n')).join('\n\n')}\n`;
 }
 
 function treeOf({ nodes }: GraphCluster): string[] {
@@ -80,9 +79,4 @@ const captionOf = ({ label, steps }: GraphNode): string =>
 
 /** Anything else could end the label, or be read as HTML, Markdown or a directive. */
 const entities = (label: string): string =>
-  inert(showUnknowns(label)).replace(/[^\p{L}\p{N} /.,-]/gu, (character) => `#${character.codePointAt(0)};`);
-
-function json(graph: Graph): string {
-  const shown = (_key: string, value: unknown) => (typeof value === 'string' ? showUnknowns(value) : value);
-  return toJson(JSON.parse(JSON.stringify(graph), shown));
-}
+  inert(label).replace(/[^\p{L}\p{N} /.,-]/gu, (character) => `#${character.codePointAt(0)};`);

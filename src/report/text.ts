@@ -27,13 +27,13 @@ export const text: Format = (result, options) => {
     result.stale.map(
       ({ rule, file, object }) => `${style.paint('note', 'stale')}: ${inert(`${rule} at ${file} ${object}`.trim())}`,
     ),
-    findings.length > TALLY_FROM ? tally(findings, style) : [],
-    summaryBlock(result, { findings, gaps }, style),
+    findings.length > TALLY_FROM && !options.quiet ? tally(findings, style) : [],
+    options.quiet ? [] : summaryBlock(result, { findings, gaps }, style),
   ];
-  return `${blocks
+  return blocks
     .filter((lines) => lines.length)
-    .map((lines) => lines.join('\n'))
-    .join('\n\n')}\n`;
+    .map((lines) => `${lines.join('\n')}\n`)
+    .join('\n');
 };
 
 /** Lists the gaps that share one remedy: each reason once with its places, and then the remedy. */

@@ -11,6 +11,8 @@ export interface ReportOptions {
   readonly pages: () => readonly RulePage[];
   readonly failOn: Level | 'never';
   readonly verbose: boolean;
+  /** List the findings and the gaps that fail, and nothing else. */
+  readonly quiet?: boolean | undefined;
   readonly strict: boolean;
   readonly newOnly?: boolean | undefined;
   readonly color: boolean;

@@ -52,3 +52,24 @@ it.each([
   const { status, stdout } = await synclint(cwd, [...args, '--format', 'junit']);
   expect([status, stdout]).toEqual([failures, expect.stringContaining(`failures="${failures}"`)]);
 });
+
+it.each([
+  [['--verbose', '-q'], '--quiet cannot go with --verbose'],
+  [['--statistics', '--diff'], '--statistics cannot go with --diff'],
+  [['--statistics', '--format', 'sarif'], '--statistics prints text or json; write --format sarif=FILE'],
+  [['--baseline', 'a.json', '--no-baseline'], '--no-baseline cannot go with --baseline'],
+  [['--update-baseline', '--no-baseline'], '--no-baseline cannot go with --update-baseline'],
+  [['--fix', '-'], 'standard input is never fixed'],
+])('refuses %j', async (args, message) => {
+  expect(await synclint(makeRepository(fluxApp()), args)).toEqual({
+    status: 2,
+    stdout: '',
+    stderr: expect.stringContaining(message),
+  });
+});
+
+it('takes a command word after -- for a path, if there is one', async () => {
+  const cwd = makeRepository({ 'render/job.yaml': 'kind: Job\napiVersion: batch/v1\nmetadata: {name: a}\nspc: {}\n' });
+  expect((await synclint(cwd, ['--format', 'line', '--', 'render'])).stdout).toMatch(/^render\/job.yaml:/);
+  expect((await synclint(cwd, ['--', 'graph'])).stdout).toContain('Deployed by nothing');
+});

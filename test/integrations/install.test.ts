@@ -78,4 +78,12 @@ it('installs from a Git URL, as a command and as a typed library', options, () =
   const typecheck = (file) => shell(cwd, `"${ROOT}/node_modules/.bin/tsc" --noEmit --strict --module nodenext ${file}`);
   expect(typecheck('right.ts')).toMatchObject({ status: 0 });
   expect(typecheck('wrong.ts').stdout).toContain('loud');
+
+  const inspection = snippetWith('docs/integrations.md', 'js', 'render(');
+  writeFiles(cwd, { 'use.js': inspection, 'right.ts': inspection, 'wrong.ts': inspection.replace('unit:', 'base:') });
+  expect(shell(cwd, 'node use.js').stdout).toBe(
+    'Kustomization flux-system/app: Job\nclusters: Kustomization flux-system/app\n',
+  );
+  expect(typecheck('right.ts')).toMatchObject({ status: 0 });
+  expect(typecheck('wrong.ts').stdout).toContain('base');
 });
