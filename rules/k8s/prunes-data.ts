@@ -1,6 +1,7 @@
 import {
   clusterChanges,
   type Deletion,
+  dataLossOf,
   defineRule,
   fileOf,
   groupBy,
@@ -13,7 +14,6 @@ import {
   uniqueBy,
   type World,
 } from '../../src/analysis/index.ts';
-import { dataLossOf } from './prunes-data/data-loss.ts';
 import { deletionsBySets } from './prunes-data/generated.ts';
 import { deletionsBy } from './prunes-data/leaving.ts';
 
@@ -120,6 +120,6 @@ function protectionFor(unit: Unit, goesWithUnit: boolean): string {
     case 'helm-controller':
       return 'the annotation helm.sh/resource-policy: keep';
     case 'none':
-      return 'a setting that keeps the object';
+      return 'the annotation fluxcd.controlplane.io/prune: disabled';
   }
 }

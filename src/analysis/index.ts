@@ -194,7 +194,8 @@ export { describeStep, HELM_WEIGHT, isBefore, SYNC_WAVE, type SyncStep, waveOf }
 export { someTitles } from './argo/titles.ts';
 export { autoscalersIn, contestedReplicas, isHorizontalPodAutoscaler, scales } from './autoscalers.ts';
 export { causeOf, causeOfRemoval } from './changes/cause.ts';
-export { deletesApplications } from './changes/deletion.ts';
+export { dataLossOf } from './changes/data-loss.ts';
+export { deletesApplications, isFullyGenerated, isOfSet, mayHide } from './changes/deletion.ts';
 export { describeUpdate } from './changes/describe.ts';
 export { editsIn } from './changes/edits.ts';
 export { type Deletion, declaredChildrenOf, isData, lostWith } from './changes/losses.ts';

@@ -5,12 +5,12 @@ import { hasMergeAnnotation } from '../tools/flux/markers.ts';
 import type { OpenInput } from './deployer.ts';
 
 /** A unit whose objects are taken to be applied as they are, and never deleted. */
-export const plainUnit = (input: OpenInput, treatment: PlainUnit['treatment'] = () => TRACKED): PlainUnit => ({
+export const plainUnit = (input: OpenInput): PlainUnit => ({
   ...input,
   deployer: 'none',
   leavesChartOpen: false,
   mayHideKustomizations: false,
-  treatment,
+  treatment: () => TRACKED,
   rendering: () => RENDERING,
   target: () => TARGET,
   lifecycle: () => LIFECYCLE,

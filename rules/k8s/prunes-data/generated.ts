@@ -6,13 +6,13 @@ import {
   type ClusterChange,
   causeOf,
   type Deletion,
-  declaredChildrenOf,
   deletesApplications,
   editsIn,
   Field,
   fileOf,
   hasKnownName,
-  isUnknown,
+  isFullyGenerated,
+  isOfSet,
   type KubeObject,
   lostWith,
   type Origin,
@@ -24,14 +24,9 @@ import {
   type World,
 } from '../../../src/analysis/index.ts';
 
-type Generated = ArgoUnit & { readonly set: KubeObject; readonly declaration: KubeObject };
-
-const isGenerated = (unit: Unit): unit is Generated =>
-  unit.deployer === 'argo' && unit.set !== undefined && unit.declaration !== undefined && !unit.generation?.placeholder;
-
 export async function deletionsBySets(world: World, cluster: ClusterChange): Promise<Deletion[]> {
   const kept = new Set(cluster.units.flatMap(({ before, after }) => [before, after]));
-  const unpaired = ({ units }: Cluster) => units.filter(isGenerated).filter((unit) => !kept.has(unit));
+  const unpaired = ({ units }: Cluster) => units.filter(isOfSet).filter((unit) => !kept.has(unit));
   const gone = unpaired(cluster.before);
   const renames = pairBy({ before: gone, after: unpaired(cluster.after) }, [({ set }) => referenceId(set)]);
   const deletions: Deletion[] = [];
@@ -53,13 +48,6 @@ export async function deletionsBySets(world: World, cluster: ClusterChange): Pro
     });
   }
   return deletions;
-}
-
-/** No generator of the set failed, or had to be guessed. */
-function isFullyGenerated(world: World, cluster: Cluster, set: KubeObject): boolean {
-  const isInSet = ({ at }: { at: Origin }) => originId(at).startsWith(`${originId(set.origin)}\0`);
-  const isCertain = (unit: Unit) => isGenerated(unit) && unit.declaration.kind !== set.kind && !isUnknown(unit.name);
-  return !world.gaps.some(isInSet) && declaredChildrenOf(cluster, set).every(isCertain);
 }
 
 async function renameCause(world: World, { before, after }: Pair<Unit>): Promise<Origin> {

@@ -9,13 +9,13 @@ import {
   declaredChildrenOf,
   fileOf,
   hasDoubt,
-  hasKnownName,
   identityOf,
   isBuilt,
   isData,
   isOpenChart,
   type KubeObject,
   lostWith,
+  mayHide,
   type Origin,
   type OwnedObject,
   type Pair,
@@ -67,11 +67,6 @@ function missingFrom(unit: Unit, owner: Unit, objects: readonly KubeObject[]): K
   );
   return objects.filter((object) => !present.has(identityOf({ unit: owner, object })));
 }
-
-/** Whether a new gap may hide the object. One that the base had as well did not hide it then, so it does not count. */
-const mayHide = ({ before, after }: Pair<Unit>, object: KubeObject): boolean =>
-  after.gaps.some((gap) => gap.hides?.(object) && !before.gaps.some((old) => old.hides && old.reason === gap.reason)) ||
-  after.objects.some((other) => other.kind === object.kind && !hasKnownName(other));
 
 /** The new object of the same kind that takes its place: one with the same name, or in the same file. */
 function successorOf({ before, after }: Pair<Unit>, object: KubeObject): KubeObject | undefined {

@@ -32,24 +32,25 @@ const MAX_TRACED = 5;
 /** Without those that force settles at no cost, as on a Job. */
 export const refusedUpdates = memoizeAsync(async (world: World): Promise<RefusedUpdate[]> => {
   const changes = clusterChanges(world).flatMap((change) => changedObjects(change, hasImmutableFields));
-  const refused = changes.flatMap((change) =>
-    refusalsIn(world, change).map((refusal) => explain(world, change, refusal)),
-  );
+  const refused = changes.flatMap((change) => {
+    const refusals = refusedFieldsOf(world, change);
+    const isSettled = refusals.length > 0 && !holdsData(change.after.object) && forceOn(change);
+    return isSettled ? [] : refusals.map((refusal) => explain(world, change, refusal));
+  });
   return (await Promise.all(refused)).flat();
 });
 
-function refusalsIn(world: World, change: Pair<OwnedObject>): Refusal[] {
+/** The fields of one object that the deployer would send, and the API server would not update. */
+export function refusedFieldsOf(world: World, change: Pair<OwnedObject>): Refusal[] {
   const { unit, object } = change.after;
   const fixedSize = object.kind === 'PersistentVolumeClaim' && hasFixedSize(object, unit.cluster);
   const refusals = refusalsOf({ before: change.before.object, after: object, fixedSize });
   if (!refusals.length || !isLive(change.before) || !isUpdated(change)) return [];
-  if (!holdsData(object) && forceOn(change)) return [];
-  return refusals.map((refusal) => ({
-    ...refusal,
-    differences: refusal.differences.filter(
-      (difference) => isStable(difference) && !keepsLiveValue(world, unit, object, difference.path),
-    ),
-  }));
+  const isSent = (difference: Difference) =>
+    isStable(difference) && !keepsLiveValue(world, unit, object, difference.path);
+  return refusals
+    .map((refusal) => ({ ...refusal, differences: refusal.differences.filter(isSent) }))
+    .filter(({ differences }) => differences.length > 0);
 }
 
 async function explain(world: World, change: Pair<OwnedObject>, refusal: Refusal): Promise<RefusedUpdate[]> {
@@ -90,7 +91,7 @@ function isUpdated({ before, after: { unit, object } }: Pair<OwnedObject>): bool
 const isStable = ({ before, after }: Difference): boolean =>
   !before.derivation?.unstable && !after.derivation?.unstable;
 
-const forceOn = ({ before, after }: Pair<OwnedObject>): Force | undefined =>
+export const forceOn = ({ before, after }: Pair<OwnedObject>): Force | undefined =>
   after.unit.lifecycle().forceOn(before.object, after.object);
 
 const UNTIL = { suspension: 'once it is resumed', revision: 'once its source is at this revision' };

@@ -32,7 +32,8 @@ export const refusalsIn = memoize((world: World): Refusal[] => {
 /** Clusters and snapshots share most of their objects' values. One with a fault is judged each time, since its origins may differ. */
 const releasesThatAccept = memoize((_value: object) => new Set<string>());
 
-function refusalsOf(applied: Applied, found: readonly Fault[]): Refusal[] {
+/** Those of an object's faults that count. */
+export function refusalsOf(applied: Applied, found: readonly Fault[]): Refusal[] {
   const faults = found.filter((fault) => !isExcused(applied, fault));
   if (!faults.length) return [];
   const examined = examine(applied);

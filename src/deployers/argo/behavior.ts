@@ -9,11 +9,10 @@ import { isInFullView } from '../../model/rendered.ts';
 import type { DeployTarget, Force, Lifecycle, Rendering } from '../../model/units/behavior.ts';
 import type { ArgoUnit, Unit } from '../../model/world.ts';
 import { mayShareTarget } from '../../tools/argo/destinations.ts';
+import { cascades } from '../../tools/argo/finalizers.ts';
 import { argoHookOf, hasPolicy, isTracked } from '../../tools/argo/hooks.ts';
 import { applicationOption, applyMethodOf, objectOption, optionInForce } from '../../tools/argo/sync-options.ts';
 import { hasKeepPolicy } from '../../tools/helm/release.ts';
-
-const RESOURCES_FINALIZER = 'resources-finalizer.argocd.argoproj.io';
 
 export const renderingOf = memoize(({ set, generation, sources }: ArgoUnit): Rendering => {
   const unseen = sources.filter((source) => !isInFullView(source));
@@ -87,13 +86,6 @@ function prunes(before: ArgoUnit, after: ArgoUnit, object: KubeObject): boolean 
   const refusesToEmpty = !after.objects.length && after.spec.at('syncPolicy', 'automated', 'allowEmpty').value !== true;
   const isAutomated = [before, after].some((unit) => unit.automated?.prune);
   return isAutomated && !refusesToEmpty && !isSpared && isTracked(object) && !isCrd(object);
-}
-
-/** An ApplicationSet adds the finalizer to an Application that has none, unless it is told to preserve resources. */
-function cascades({ declaration, set }: ArgoUnit): boolean {
-  const finalizers = declaration?.at('metadata', 'finalizers').items() ?? [];
-  if (finalizers.length) return finalizers.some((finalizer) => finalizer.text()?.startsWith(RESOURCES_FINALIZER));
-  return set !== undefined && set.at('spec', 'syncPolicy', 'preserveResourcesOnDeletion').value !== true;
 }
 
 /** Follows the application controller's `shouldBeDeleted`. */

@@ -4,6 +4,7 @@ import { memoize } from '../../base/collections.ts';
 import type { KubeObject } from '../../model/object.ts';
 import type { Behavior, DeployTarget, Force, Lifecycle, Rendering, Treatment } from '../../model/units/behavior.ts';
 import type { FluxUnit, Unit } from '../../model/world.ts';
+import { deletesOnRemoval } from '../../tools/flux/deletion-policy.ts';
 import { hasMergeAnnotation, isMarked, markerFields } from '../../tools/flux/markers.ts';
 import { hasPinnedSource, isSuspended, serverOf } from './declaration.ts';
 
@@ -64,7 +65,7 @@ const lifecycleOf = memoize(
     // The new revision may be applied before the Kustomization's own change is, so the old `prune` counts too.
     prunes: (object, previous) =>
       previous.deployer === 'flux' && (previous.prune.value || unit.prune.value) && isPrunable(object),
-    cascadesTo: () => (cascades(unit) ? unit.objects.filter(isPrunable) : []),
+    cascadesTo: () => (deletesOnRemoval(unit) && !isSuspended(unit) ? unit.objects.filter(isPrunable) : []),
     reinstallCause: () => undefined,
     heldBy: isSuspended(unit) ? 'suspension' : hasPinnedSource(unit) ? 'revision' : undefined,
   }),
@@ -78,12 +79,3 @@ function forceOn(unit: FluxUnit, before: KubeObject, after: KubeObject): Force |
 
 const isPrunable = (object: KubeObject): boolean =>
   !isMarked(object, 'prune', 'disabled') && roleOf(object) !== 'skipped';
-
-/** Follows kustomize-controller's `finalizerShouldDeleteResources`. */
-function cascades(unit: FluxUnit): boolean {
-  const policy = unit.spec.at('deletionPolicy').text() ?? 'MirrorPrune';
-  return (
-    !isSuspended(unit) &&
-    (policy === 'Delete' || policy === 'WaitForTermination' || (policy === 'MirrorPrune' && unit.prune.value))
-  );
-}

@@ -2,7 +2,8 @@ import { uniqueBy } from '../../base/collections.ts';
 import type { Field } from '../../model/field.ts';
 import { type KubeObject, objectsIn, referenceId } from '../../model/object.ts';
 import { anything, attempt, buildFailure, Failure, rendered } from '../../model/rendered.ts';
-import type { PlainUnit } from '../../model/world.ts';
+import type { Lifecycle } from '../../model/units/behavior.ts';
+import type { PlainUnit, Unit } from '../../model/world.ts';
 import { causedBy } from '../../model/write.ts';
 import { OPERATOR_GROUP } from '../../tools/flux/kinds.ts';
 import { parseEmbedded } from '../../yaml/parse.ts';
@@ -35,11 +36,31 @@ export const resourceSetController: Controller = {
   },
 };
 
-const unitOf = (declaration: KubeObject, placement: Placement, objects: readonly KubeObject[]): PlainUnit =>
-  plainUnit({ ...rendered({ objects }), ...identityOf(declaration, placement), doubts: [] }, (object) => ({
-    role: 'tracked',
-    recreated: setting(object, 'force') === 'enabled',
-  }));
+/** Follows the operator's `ResourceSetReconciler`, which always prunes. */
+function unitOf(declaration: KubeObject, placement: Placement, objects: readonly KubeObject[]): PlainUnit {
+  const plain = plainUnit({ ...rendered({ objects }), ...identityOf(declaration, placement), doubts: [] });
+  const isSuspended = setting(declaration, 'reconcile') === 'disabled';
+  const isPrunable = (object: KubeObject) => setting(object, 'prune') !== 'disabled';
+  const forceOn = (object: KubeObject) =>
+    [object, declaration]
+      .map((each) => each.annotation(`${OPERATOR_GROUP}/force`))
+      .find((at) => at.value === 'enabled');
+  const lifecycle: Lifecycle<Unit> = {
+    ...plain.lifecycle(),
+    forceOn(before, after) {
+      const at = forceOn(after);
+      return at || setting(before, 'force') === 'enabled' ? { at } : undefined;
+    },
+    prunes: isPrunable,
+    cascadesTo: () => (isSuspended ? [] : objects.filter(isPrunable)),
+    heldBy: isSuspended ? 'suspension' : undefined,
+  };
+  return {
+    ...plain,
+    treatment: (object) => ({ role: 'tracked', recreated: forceOn(object) !== undefined }),
+    lifecycle: () => lifecycle,
+  };
+}
 
 const setting = (object: KubeObject, key: string) => object.annotation(`${OPERATOR_GROUP}/${key}`).string();
 

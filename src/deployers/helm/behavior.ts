@@ -11,6 +11,7 @@ import { helmHookOf, treatmentUnder } from '../../tools/helm/hooks.ts';
 import {
   actionOf,
   isDeletedByHelm,
+  isSameRelease,
   keepsNameOnUpgrade,
   type ReleaseUnit,
   runningAsHook,
@@ -52,9 +53,10 @@ const targetOf = ({ release }: HelmUnit): DeployTarget<Unit> => ({
 const lifecycleOf = memoize((unit: HelmUnit): Lifecycle<Unit> => {
   const lifecycle = releaseLifecycle(unit);
   // A trial install starts from an empty cluster, so there is nothing to update or prune.
-  return hasDoubt(unit, 'trial-install')
-    ? { ...lifecycle, updatesInPlace: () => false, prunes: () => false }
-    : lifecycle;
+  if (hasDoubt(unit, 'trial-install')) return { ...lifecycle, updatesInPlace: () => false, prunes: () => false };
+  // Under another name or namespace Helm makes a second release, and only Terraform uninstalls the first.
+  const leaves = (previous: Unit) => unit.invocation?.tool !== 'terraform' && !isSameRelease(previous, unit);
+  return { ...lifecycle, prunes: (object, previous) => !leaves(previous) && lifecycle.prunes(object, previous) };
 });
 
 export function releaseLifecycle(unit: ReleaseUnit): Lifecycle<Unit> {

@@ -33,7 +33,7 @@ const sealedData: Check = (update) => {
 };
 
 /** A Secret as the server stores it. */
-function withStringData(secret: KubeObject): KubeObject {
+export function withStringData(secret: KubeObject): KubeObject {
   if (secret.kind !== 'Secret') return secret;
   const encode = (field: Field) => (isUnreadable(field) ? field : causedBy(field, toBase64(field.text() ?? '')));
   // Base64 may be wrapped over several lines.

@@ -11,6 +11,10 @@ export type ReleaseUnit = UnitOf<'helm' | 'helm-controller'>;
 export const actionOf = (unit: ReleaseUnit, name: HelmAction['name']): HelmAction | undefined =>
   unit.release.actions.find((action) => action.name === name);
 
+/** Helm knows a release by its name and namespace, whoever runs it. */
+export const isSameRelease = (a: Unit, b: Unit): boolean =>
+  'release' in a && 'release' in b && a.release.name === b.release.name && a.release.namespace === b.release.namespace;
+
 export const isRenderedBy = ({ name }: HelmAction, { provenance }: KubeObject): boolean =>
   (provenance.only ?? name) === name;
 

@@ -1,15 +1,11 @@
 /** What the deletion of a claim, Namespace or CRD costs. */
 
-import {
-  type Cluster,
-  type KubeObject,
-  kindDefinedBy,
-  namespaceOf,
-  type OwnedObject,
-  type Pair,
-  retentionOf,
-  type Unit,
-} from '../../../src/analysis/index.ts';
+import { kindDefinedBy } from '../../kube/crds.ts';
+import type { KubeObject } from '../../model/object.ts';
+import type { Cluster, Unit } from '../../model/world.ts';
+import { retentionOf } from '../storage.ts';
+import { namespaceOf } from '../submitted.ts';
+import type { OwnedObject, Pair } from './pairs.ts';
 
 /** How much a deletion loses. It is `little` for a volume that is retained, or a CRD that nothing uses. */
 export type DataLoss = 'data' | 'little' | 'nothing';
