@@ -86,4 +86,15 @@ export const commands: Readonly<Record<string, CommandDefinition>> = {
     options: [...INPUT, '--no-color', '--strict'],
     load: async () => (await import('./world-commands.ts')).renderCommand,
   },
+  init: {
+    description: 'set up the configuration, the pre-commit hook, CI and a baseline',
+    options: [...COLOR, '--fetch', '--fetch-hosts', '--no-cache', '--from', '--ci'],
+    load: async () => (await import('./init-command.ts')).initCommand,
+  },
+  comment: {
+    description: 'in CI, keep a report in one comment on the pull or merge request',
+    operand: ['<file>', 'Markdown, as "synclint diff" writes it; the token is in SYNCLINT_TOKEN'],
+    options: ['--no-color', '--category'],
+    load: async () => (await import('./comment-command.ts')).commentCommand,
+  },
 };

@@ -1,5 +1,6 @@
 import type { LintOptions } from '../engine/options.ts';
 import { UsageError } from '../host/errors.ts';
+import type { CiSystem } from '../model/init.ts';
 import { type Level, levels } from '../model/level.ts';
 import type { Stream, Terminal } from './terminal.ts';
 
@@ -18,6 +19,9 @@ export interface Flags extends Omit<LintOptions, 'fix'> {
   readonly argoVersion?: string;
   readonly helmVersion?: string;
   readonly kubeVersion?: string;
+  readonly from?: string;
+  readonly ci?: CiSystem;
+  readonly category?: string;
 }
 
 export interface CommandLine {

@@ -69,6 +69,15 @@ const groups = {
     '--fix-unsafe': { help: 'apply all fixes' },
     '--diff': { help: 'print the fixes and write nothing' },
   },
+  'Set-up': {
+    '--from': { value: 'repository@ref', help: 'where the hook and CI get synclint: OWNER/NAME@REF or URL@REF' },
+    '--ci': {
+      value: 'name',
+      help: 'the CI to set up; by default, what origin uses',
+      choices: ['github', 'gitlab', 'none'],
+    },
+    '--category': { value: 'name', help: 'tells several comments on one request apart' },
+  },
 } satisfies Record<string, Record<string, Definition>>;
 
 type Groups = typeof groups;

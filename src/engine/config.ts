@@ -4,7 +4,7 @@ import type { Origin } from '../model/origin.ts';
 import type { GivenVersions } from '../model/version.ts';
 import type { ChartVariant } from '../world/open/charts.ts';
 
-export const CONFIG_FILES = ['.synclint.yaml', '.synclint.yml'];
+export const CONFIG_FILES = ['.synclint.yaml', '.synclint.yml'] as const;
 
 interface ConfiguredIgnore {
   readonly rule: string;

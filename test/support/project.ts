@@ -1,4 +1,4 @@
-import { spawnSync } from 'node:child_process';
+import { execFile, spawnSync } from 'node:child_process';
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { ROOT } from './fixture.ts';
@@ -28,17 +28,26 @@ export function freshClone() {
   return directory;
 }
 
-/** Runs a script as a user's shell would, without what `npm test` puts in the environment. */
-export function shell(cwd, script, env = {}) {
+const BASH = ['--norc', '-eo', 'pipefail', '-c'];
+
+function shellOptions(cwd, env) {
   const isNpms = (name) =>
     /^(npm_(?!config_)|npm_config_(\w*prefix|foreground_scripts)$|NODE_ENV$|FORCE_COLOR$)/.test(name);
   const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !isNpms(name)));
   const environment = { ...inherited, npm_config_prefer_offline: 'true', npm_config_audit: 'false', ...env };
-  const { status, stdout, stderr } = spawnSync('bash', ['--norc', '-eo', 'pipefail', '-c', script], {
-    cwd,
-    env: environment,
-    encoding: 'utf8',
-    timeout: INSTALL_TIMEOUT,
-  });
+  return { cwd, env: environment, encoding: 'utf8', timeout: INSTALL_TIMEOUT };
+}
+
+/** Runs a script as a user's shell would, without what `npm test` puts in the environment. */
+export function shell(cwd, script, env = {}) {
+  const { status, stdout, stderr } = spawnSync('bash', [...BASH, script], shellOptions(cwd, env));
   return { status, stdout, output: stdout + stderr };
 }
+
+/** The same, for a script that talks to a server of the test, which must be free to answer. */
+export const startShell = (cwd, script, env = {}) =>
+  new Promise((resolve) => {
+    const child = execFile('bash', [...BASH, script], shellOptions(cwd, env), (_, stdout, stderr) =>
+      resolve({ status: child.exitCode, stdout, output: stdout + stderr }),
+    );
+  });

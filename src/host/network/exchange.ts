@@ -26,6 +26,8 @@ export interface RequestOptions {
   readonly isText?: boolean | undefined;
   /** Makes it a POST, which is never redirected. */
   readonly form?: URLSearchParams | undefined;
+  /** What to write to an API. */
+  readonly json?: { readonly method: 'POST' | 'PUT' | 'PATCH'; readonly value: unknown } | undefined;
   /** Asked again at each redirect, so that a login stays with its own host. */
   readonly credentialsFor?: ((url: URL) => Credentials | undefined) | undefined;
 }
@@ -57,7 +59,7 @@ const dispatchers = cachePer<NetworkAccess, string, Dispatcher>();
 
 /** Rejects only when `signal` aborts. */
 export async function exchange(network: NetworkAccess, url: URL, options: RequestOptions): Promise<Answer | Breakdown> {
-  const { signal, accept, form, isText, maxBytes = MAX_FILE_BYTES } = options;
+  const { signal, accept, form, json, isText, maxBytes = MAX_FILE_BYTES } = options;
   const { authorization, ...certificates } = options.credentialsFor?.(url) ?? {};
   // As in Go, and so in Helm, this machine is never reached through a proxy.
   const route = [isLoopback(url), url.protocol === 'https:', certificates] as const;
@@ -68,14 +70,14 @@ export async function exchange(network: NetworkAccess, url: URL, options: Reques
       signal: AbortSignal.any([signal, deadline]),
       headersTimeout: SILENCE_SECONDS * 1000,
       bodyTimeout: SILENCE_SECONDS * 1000,
-      method: form ? 'POST' : 'GET',
-      body: form?.toString() ?? null,
+      method: json?.method ?? (form ? 'POST' : 'GET'),
+      body: json ? JSON.stringify(json.value) : (form?.toString() ?? null),
       headers: {
         'user-agent': 'synclint',
         accept,
         authorization,
         'accept-encoding': isText ? 'gzip' : undefined,
-        'content-type': form && 'application/x-www-form-urlencoded',
+        'content-type': json ? 'application/json' : form && 'application/x-www-form-urlencoded',
       },
     });
     const bytes = await readUpTo(maxBytes, body, Number(headers['content-length']));
