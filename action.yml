@@ -9,13 +9,13 @@ inputs:
     description: What to report on. The whole repository is still the context.
     default: .
   args:
-    description: More command-line options. Quotes group words, and nothing is expanded.
+    description: More options of the lint. The diff gets those that it takes. Quotes group words, and nothing is expanded.
     default: ""
   fail-on:
-    description: The lowest level that fails the job (error, warning, note or never).
-    default: warning
+    description: The lowest level that fails the job (error, warning, note or never). By default, the configuration's failOn, else warning.
+    default: ""
   base:
-    description: The revision to judge the change from, or none. By default, the base of the pull request or push.
+    description: The revision to judge the change from, or none. By default, the base of the pull request, merge group or push.
     default: ""
   fetch:
     description: With true, download remote charts, bases, repositories and schemas.
@@ -23,11 +23,23 @@ inputs:
   fetch-hosts:
     description: The only hosts that fetch may contact, such as ghcr.io,*.example.com. By default, any.
     default: ""
+  cache:
+    description: With fetch, keep the downloads in the repository's cache, which pull requests from forks can read too.
+    default: "true"
+  diff:
+    description: Put what the change does to the deployed objects in the job summary.
+    default: "true"
+  comment:
+    description: With true, also keep the diff in one comment on the pull request. It needs pull-requests write permission.
+    default: "false"
+  token:
+    description: The token that writes the comment. No other step gets it.
+    default: ${{ github.token }}
   upload:
     description: Upload to code scanning. With false, findings are printed as annotations.
     default: "true"
   category:
-    description: Tells several uploads for one commit apart.
+    description: Tells apart the uploads, comments and caches of several runs for one commit.
     default: synclint
 
 outputs:
@@ -37,7 +49,11 @@ outputs:
   sarif-file:
     description: The path of the SARIF report.
     value: ${{ steps.lint.outputs.sarif-file }}
+  diff-file:
+    description: The path of the diff in Markdown. It is empty if there is no base.
+    value: ${{ steps.diff.outputs.file }}
 
+# The steps of dist/action.js are in src/cli/action/steps.ts.
 runs:
   using: composite
   steps:
@@ -49,65 +65,91 @@ runs:
         node scripts/build.mjs
 
     - name: Find the base revision
-      id: base
+      id: prepare
       shell: bash
       env:
         INPUT_PATH: ${{ inputs.path }}
         INPUT_BASE: ${{ inputs.base }}
-        BEFORE: ${{ github.event.before }}
-      run: |
-        if [ -d "$INPUT_PATH" ]; then cd -- "$INPUT_PATH"; else cd -- "$(dirname -- "$INPUT_PATH")" || true; fi
-        base=$INPUT_BASE
-        if [ -z "$base" ]; then
-          case $GITHUB_EVENT_NAME in
-            # HEAD~1 does not resolve in a clone of depth 1, but the commit still names its parents.
-            pull_request) base=$(git cat-file commit HEAD | sed -n '/^$/q; s/^parent //p' | sed -n 1p) ;;
-            push) base=$BEFORE ;;
-          esac
-        fi
-        if [[ $base == none || $base =~ ^0*$ ]]; then exit 0; fi
-        if ! git rev-parse --quiet --verify --end-of-options "$base^{commit}" > /dev/null; then
-          if git fetch --quiet --no-tags --depth=1 --end-of-options origin "$base"; then
-            base=$(git rev-parse FETCH_HEAD)
-          elif [ -z "$INPUT_BASE" ]; then
-            # After a forced push, the earlier commit may be gone.
-            echo "::warning title=synclint::The base revision could not be fetched, so the change itself is not judged."
-            exit 0
-          fi
-        fi
-        echo "revision=${base//$'\n'/}" >> "$GITHUB_OUTPUT"
+        INPUT_FETCH: ${{ inputs.fetch }}
+        INPUT_CACHE: ${{ inputs.cache }}
+        INPUT_CATEGORY: ${{ inputs.category }}
+        ACTION_REPOSITORY: ${{ github.action_repository }}
+        ACTION_REF: ${{ github.action_ref }}
+      run: node "$GITHUB_ACTION_PATH/dist/action.js" prepare
 
+    # No entry has the bare prefix as its key, so the newest one that starts with it is restored.
+    - name: Restore the downloads
+      id: restore
+      if: steps.prepare.outputs.cache-prefix != ''
+      uses: actions/cache/restore@v4
+      with:
+        path: |
+          ${{ steps.prepare.outputs.cache-dir }}/charts
+          ${{ steps.prepare.outputs.cache-dir }}/sources
+        key: ${{ steps.prepare.outputs.cache-prefix }}
+        restore-keys: ${{ steps.prepare.outputs.cache-prefix }}
+
+    # Findings do not fail this step, so the later ones run. The last step gives the verdict.
     - name: Lint
       id: lint
       shell: bash
       env:
         INPUT_PATH: ${{ inputs.path }}
         INPUT_ARGS: ${{ inputs.args }}
-        INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_FETCH: ${{ inputs.fetch }}
         INPUT_FETCH_HOSTS: ${{ inputs.fetch-hosts }}
+        BASE: ${{ steps.prepare.outputs.base }}
+        REPORTS: ${{ steps.prepare.outputs.reports }}
+        SYNCLINT_CACHE_DIR: ${{ steps.prepare.outputs.cache-dir }}
+        SYNCLINT_DOCS_URL: ${{ steps.prepare.outputs.docs-url }}
+        INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_UPLOAD: ${{ inputs.upload }}
-        BASE: ${{ steps.base.outputs.revision }}
-      run: |
-        reports=$(mktemp -d "$RUNNER_TEMP/synclint.XXXXXX")
-        options=(--color --fail-on "$INPUT_FAIL_ON" --format text --format "sarif=$reports/synclint.sarif")
-        options+=(--format "markdown=$reports/summary.md" --format "github=$reports/annotations.txt")
-        if [ -n "$BASE" ]; then options+=(--base "$BASE"); fi
-        if [ "$INPUT_FETCH" = true ]; then options+=(--fetch); fi
-        if [ -n "$INPUT_FETCH_HOSTS" ]; then options+=(--fetch-hosts "$INPUT_FETCH_HOSTS"); fi
-        # xargs splits words as a shell does, and runs nothing that they hold.
-        xargs printf '%s\0' <<< "$INPUT_ARGS" > "$reports/args"
-        while IFS= read -r -d '' word; do
-          if [ -n "$word" ]; then options+=("$word"); fi
-        done < "$reports/args"
+      run: node "$GITHUB_ACTION_PATH/dist/action.js" lint
 
-        status=0
-        node "$GITHUB_ACTION_PATH/dist/cli.js" "${options[@]}" -- "$INPUT_PATH" || status=$?
-        # A crash also gives 1, but leaves no report.
-        if [ ! -f "$reports/synclint.sarif" ]; then status=2; fi
-        if [ -f "$reports/summary.md" ]; then cat "$reports/summary.md" >> "$GITHUB_STEP_SUMMARY"; fi
-        if [ "$INPUT_UPLOAD" != true ] && [ "$status" -le 1 ]; then cat "$reports/annotations.txt"; fi
-        printf 'status=%s\nsarif-file=%s\n' "$status" "$reports/synclint.sarif" >> "$GITHUB_OUTPUT"
+    - name: Show what will change
+      id: diff
+      if: inputs.diff == 'true' || inputs.comment == 'true'
+      continue-on-error: true
+      shell: bash
+      env:
+        INPUT_PATH: ${{ inputs.path }}
+        INPUT_ARGS: ${{ inputs.args }}
+        INPUT_FETCH: ${{ inputs.fetch }}
+        INPUT_FETCH_HOSTS: ${{ inputs.fetch-hosts }}
+        BASE: ${{ steps.prepare.outputs.base }}
+        REPORTS: ${{ steps.prepare.outputs.reports }}
+        SYNCLINT_CACHE_DIR: ${{ steps.prepare.outputs.cache-dir }}
+        SYNCLINT_DOCS_URL: ${{ steps.prepare.outputs.docs-url }}
+        LINT_STATUS: ${{ steps.lint.outputs.status }}
+      run: node "$GITHUB_ACTION_PATH/dist/action.js" diff
+
+    - name: Comment on the pull request
+      if: inputs.comment == 'true' && steps.diff.outputs.file != ''
+      shell: bash
+      env:
+        INPUT_CATEGORY: ${{ inputs.category }}
+        DIFF_FILE: ${{ steps.diff.outputs.file }}
+        SYNCLINT_TOKEN: ${{ inputs.token }}
+      run: node "$GITHUB_ACTION_PATH/dist/cli.js" comment --category="$INPUT_CATEGORY" "$DIFF_FILE"
+
+    - name: See whether the downloads have changed
+      id: downloads
+      if: always() && steps.prepare.outputs.cache-prefix != ''
+      shell: bash
+      env:
+        PREFIX: ${{ steps.prepare.outputs.cache-prefix }}
+        RESTORED_KEY: ${{ steps.restore.outputs.cache-matched-key }}
+        SYNCLINT_CACHE_DIR: ${{ steps.prepare.outputs.cache-dir }}
+      run: node "$GITHUB_ACTION_PATH/dist/action.js" cache-key
+
+    - name: Save the downloads
+      if: always() && steps.downloads.outputs.key != ''
+      uses: actions/cache/save@v4
+      with:
+        path: |
+          ${{ steps.prepare.outputs.cache-dir }}/charts
+          ${{ steps.prepare.outputs.cache-dir }}/sources
+        key: ${{ steps.downloads.outputs.key }}
 
     # After status 2 the report may be partial, and uploading it would close open alerts.
     - name: Upload to code scanning

@@ -4,6 +4,7 @@ import { chmodSync, cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } f
 import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { builtSource } from './lib/built-source.mjs';
 import { parsedJson, sharedCore } from './lib/bundle-plugins.mjs';
 import { noticesOf } from './lib/notices.mjs';
 import { readPage, ruleIds } from './lib/pages.mjs';
@@ -19,7 +20,7 @@ const WASM = [
 rmSync(dist, { recursive: true, force: true });
 const { metafile } = await build({
   absWorkingDir: root,
-  entryPoints: { cli: 'src/cli/main.ts', index: 'src/index.ts' },
+  entryPoints: { cli: 'src/cli/main.ts', index: 'src/index.ts', action: 'src/cli/action/main.ts' },
   outdir: dist,
   bundle: true,
   splitting: true,
@@ -52,6 +53,8 @@ for (const file of WASM) cpSync(join(root, file), join(dist, basename(file)));
 // esbuild adds helpers of its own to the bundle.
 const bundled = [...Object.keys(metafile.inputs), ...WASM, 'node_modules/esbuild/package.json'];
 writeFileSync(join(dist, 'THIRD-PARTY-LICENSES'), noticesOf(root, bundled));
+const source = await builtSource(root);
+if (source) writeFileSync(join(dist, 'source.json'), JSON.stringify(source));
 writeTypes();
 
 /** Keeps only the declarations that the library's entry leads to. */

@@ -20,7 +20,7 @@ interface Entry extends StoredSource {
   readonly size: number;
 }
 
-const ENTRY_FILE = 'entry.json';
+export const ENTRY_FILE = 'entry.json';
 
 /** Keeps the last download of each address. Like a `Cache`, it takes any trouble for a miss. */
 export class SourceStore {

@@ -1,96 +1,68 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { parse, stringify } from 'yaml';
-import { ROOT } from '../support/fixture.ts';
+import { stringify } from 'yaml';
+import { forDiff, wordsOf } from '../../src/cli/action/args.ts';
+import { workflowText } from '../../src/workspace/init/templates.ts';
+import { action, runAction } from '../support/action.ts';
 import { freshClone, INSTALL_TIMEOUT, projectFile, shell, snippets } from '../support/project.ts';
-import { commitAll, git, makeDirectory, makeRepository, writeFiles } from '../support/repository.ts';
+import { git, makeRepository } from '../support/repository.ts';
 import { fluxApp, job, kustomization } from '../support/samples.ts';
 import { describeWith, toolPath } from '../support/tools.ts';
 
-const action = parse(projectFile('action.yml'));
-const [buildStep, ...laterSteps] = action.runs.steps;
-
-/** Runs the action's steps as a runner would. The upload is recorded, not made. */
-function runAction(cwd, { inputs = {}, event = 'workflow_dispatch', before = '', actionPath = ROOT } = {}) {
-  const temp = makeDirectory({ summary: '' });
-  const context = new Map([['github.event.before', before]]);
-  for (const [name, input] of Object.entries(action.inputs))
-    context.set(`inputs.${name}`, inputs[name] ?? input.default);
-  const fill = (text) => text.replace(/\$\{\{ (\S+) \}\}/g, (_, name) => context.get(name) ?? '');
-  const holds = (condition) =>
-    condition
-      .split(' && ')
-      .every((part) =>
-        [...part.matchAll(/([\w.-]+) == '(\w+)'/g)].some(([, name, value]) => context.get(name) === value),
-      );
-  const run = { status: 0, output: '', uploaded: undefined };
-
-  for (const step of actionPath === ROOT ? laterSteps : action.runs.steps) {
-    if (step.if !== 'always()' && (run.status || (step.if && !holds(step.if)))) continue;
-    if (step.uses) {
-      run.uploaded = JSON.parse(readFileSync(fill(step.with.sarif_file), 'utf8')).runs[0].results.map(
-        ({ ruleId }) => ruleId,
-      );
-      continue;
-    }
-    writeFiles(temp, { output: '' });
-    const { status, output } = shell(cwd, step.run, {
-      ...Object.fromEntries(Object.entries(step.env ?? {}).map(([name, value]) => [name, fill(value)])),
-      GITHUB_ACTION_PATH: actionPath,
-      GITHUB_EVENT_NAME: event,
-      GITHUB_OUTPUT: join(temp, 'output'),
-      GITHUB_STEP_SUMMARY: join(temp, 'summary'),
-      RUNNER_TEMP: temp,
-    });
-    run.status ||= status;
-    run.output += output;
-    for (const [, name, value] of readFileSync(join(temp, 'output'), 'utf8').matchAll(/^([\w-]+)=(.*)$/gm)) {
-      context.set(`steps.${step.id}.outputs.${name}`, value);
-    }
-  }
-  return { ...run, summary: readFileSync(join(temp, 'summary'), 'utf8') };
-}
-
-/** A clone of depth 1, whose last commit changes the image of a Job. */
-function shallowClone() {
-  const origin = makeRepository({ 'clusters/app.yaml': kustomization(), 'app/job.yaml': job({ spec: '' }) });
-  const before = git(origin, 'rev-parse', 'HEAD').trim();
-  writeFiles(origin, { 'app/job.yaml': job({ spec: '' }).replace('1.4.0', '1.5.0') });
-  commitAll(origin);
-  const cwd = makeDirectory();
-  git(cwd, 'clone', '-q', '--depth=1', `file://${origin}`, '.');
-  return { cwd, before };
-}
+/** Its last commit changes the image of a Job. */
+const changedJob = (files = {}) =>
+  makeRepository({
+    'clusters/app.yaml': kustomization(),
+    '@base/app/job.yaml': job({ spec: '' }),
+    '@new/app/job.yaml': job({ spec: '' }).replace('1.4.0', '1.5.0'),
+    ...files,
+  });
 
 describe('the steps', () => {
-  it('build synclint, then summarise and upload although the lint fails', { timeout: INSTALL_TIMEOUT }, () => {
+  it('build synclint, then summarise and upload although the lint fails', { timeout: INSTALL_TIMEOUT }, async () => {
     const cwd = makeRepository(fluxApp());
-    const run = runAction(cwd, { actionPath: freshClone() });
-    expect(run).toMatchObject({
+    expect(await runAction(cwd, { actionPath: freshClone() })).toMatchObject({
       status: 1,
       uploaded: ['flux/job-ttl'],
-      summary: expect.stringContaining('app/job.yaml:7'),
+      summaries: { lint: expect.stringContaining('app/job.yaml:7'), diff: '' },
     });
     expect(git(cwd, 'status', '--porcelain')).toBe('');
   });
 
-  it('fetch the base of a pull request or a push', () => {
-    expect(runAction(shallowClone().cwd, { event: 'pull_request' }).uploaded).toEqual(['k8s/immutable-change']);
-    const { cwd, before } = shallowClone();
-    expect(runAction(cwd, { event: 'push', before }).uploaded).toEqual(['k8s/immutable-change']);
+  it("put the diff in a summary of its own, and give it the input options among the lint's", async () => {
+    const cwd = changedJob({ 'my config.yaml': 'exclude: [clusters/**]\n' });
+    const args = '--new-only --strict --rule flux/job-ttl=off --format json=report.json';
+    const run = await runAction(cwd, { inputs: { base: 'HEAD~1', args } });
+    expect(run).toMatchObject({ status: 1, summaries: { diff: expect.stringContaining('1.5.0') } });
+    expect(run.summaries.diff).toContain('flux-system/app');
+    const configured = await runAction(cwd, { inputs: { base: 'HEAD~1', args: `${args} --config 'my config.yaml'` } });
+    expect(configured.summaries.diff).not.toContain('flux-system/app');
+    const without = await runAction(cwd, { inputs: { base: 'HEAD~1', diff: false } });
+    expect(without.summaries.diff).toBeUndefined();
   });
 
-  it.each([
-    ['a new branch', { event: 'push', before: '0'.repeat(40) }],
-    ['a forced push', { event: 'push', before: '1'.repeat(40) }],
-    ['base: none', { event: 'pull_request', inputs: { base: 'none' } }],
-  ])('go without a base on %s', (_, trigger) => {
-    expect(runAction(shallowClone().cwd, trigger).uploaded).toEqual(['flux/job-without-force']);
+  it("leave the configuration's failOn alone, unless fail-on is given", async () => {
+    const cwd = makeRepository(fluxApp({ '.synclint.yaml': 'failOn: error\n' }));
+    expect((await runAction(cwd)).status).toBe(0);
+    expect((await runAction(cwd, { inputs: { 'fail-on': 'warning' } })).status).toBe(1);
   });
 
-  it('annotate in place of uploading', () => {
-    const run = runAction(makeRepository(fluxApp()), { inputs: { upload: 'false', 'fail-on': 'error' } });
+  it("link each finding to its page at the action's own ref", async () => {
+    const run = await runAction(makeRepository(fluxApp()), {
+      env: { GITHUB_SERVER_URL: 'https://forge.test' },
+      github: { 'github.action_repository': 'tools/synclint', 'github.action_ref': 'v1' },
+    });
+    expect(run.summaries.lint).toContain('https://forge.test/tools/synclint/blob/v1/docs/rules/flux/job-ttl.md');
+  });
+
+  it('count every finding as new where there is no base', async () => {
+    const run = await runAction(makeRepository(fluxApp()), { inputs: { args: '--new-only' } });
+    expect(run).toMatchObject({ status: 1, uploaded: ['flux/job-ttl'] });
+  });
+
+  it('annotate in place of uploading', async () => {
+    const run = await runAction(makeRepository(fluxApp()), { inputs: { upload: 'false', 'fail-on': 'error' } });
     expect(run).toMatchObject({
       status: 0,
       uploaded: undefined,
@@ -98,28 +70,49 @@ describe('the steps', () => {
     });
   });
 
-  it.each([{ args: '--no-such-option' }, { base: 'nowhere' }, { path: 'missing' }])(
+  it.each([{ args: '--no-such-option' }, { args: "--set 'a=b" }, { base: 'HEAD~9' }, { path: 'missing' }])(
     'upload nothing after status 2: %j',
-    (inputs) => {
-      expect(runAction(shallowClone().cwd, { inputs })).toMatchObject({ status: 2, uploaded: undefined });
+    async (inputs) => {
+      const cwd = changedJob();
+      git(cwd, 'remote', 'remove', 'origin');
+      expect(await runAction(cwd, { inputs })).toMatchObject({ status: 2, uploaded: undefined });
     },
   );
 
-  it('allow a list of hosts only together with fetch', () => {
-    const statusWith = (fetch) =>
-      runAction(makeRepository(fluxApp()), { inputs: { fetch, 'fetch-hosts': 'example.test', 'fail-on': 'never' } })
-        .status;
-    expect(['true', 'false'].map(statusWith)).toEqual([0, 2]);
+  it('allow a list of hosts only together with fetch', async () => {
+    const statusWith = async (fetch) => {
+      const inputs = { fetch, 'fetch-hosts': 'example.test', 'fail-on': 'never' };
+      return (await runAction(makeRepository(fluxApp()), { inputs })).status;
+    };
+    expect([await statusWith('true'), await statusWith('false')]).toEqual([0, 2]);
   });
 
-  it('split args at spaces outside quotes, and run nothing in them', () => {
+  it('split args at spaces outside quotes, and run nothing in them', async () => {
     const cwd = makeRepository(fluxApp({ 'my config.yaml': 'rules: {flux/job-ttl: off}\n' }));
-    const run = runAction(cwd, { inputs: { args: `--config 'my config.yaml'\n--set "a=$(touch ran)"` } });
+    const run = await runAction(cwd, { inputs: { args: `--config 'my config.yaml'\n--set "a=$(touch ran)"` } });
     expect([run.uploaded, existsSync(join(cwd, 'ran'))]).toEqual([['flux/job-without-force'], false]);
   });
 
-  it('take inputs only through the environment', () => {
-    expect([buildStep, ...laterSteps].filter((step) => step.run?.includes('${{'))).toEqual([]);
+  it('take inputs only through the environment, and give the token to one of them', () => {
+    const { steps } = action.runs;
+    expect(steps.filter((step) => step.run?.includes('${{'))).toEqual([]);
+    expect(steps.filter((step) => /token/i.test(JSON.stringify(step))).map(({ name }) => name)).toEqual([
+      'Comment on the pull request',
+    ]);
+  });
+});
+
+describe('args', () => {
+  it('are split as a shell splits them', () => {
+    expect(wordsOf(String.raw` a\ b  "c 'd'"e '$1\' '' --f="g h" `)).toEqual(['a b', "c 'd'e", '$1\\', '--f=g h']);
+  });
+
+  it('reach the diff in any spelling, if it takes them', () => {
+    const args =
+      '-f a.yaml --rule a=off apps --set=b=c --fix --fetch --baseline x --flux-version 2.7 --no-cache -- -odd';
+    expect(forDiff(wordsOf(args)).join(' ')).toBe(
+      '--values=a.yaml --set=b=c --fetch --flux-version=2.7 --no-cache -- apps -odd',
+    );
   });
 });
 
@@ -132,10 +125,11 @@ describeWith(['actionlint', 'shellcheck'], 'actionlint', () => {
     snippets(page, 'yaml').filter((text) => text.includes('jobs:')),
   );
 
-  it('passes the example workflows, with their inputs', () => {
-    const local = examples.map((example) => example.replace('OWNER/synclint@main', './'));
-    expect(local.map(actionlint)).toMatchObject([{ status: 0 }, { status: 0 }]);
-    expect(actionlint(local[1].replace('upload:', 'uplaod:')).output).toContain('input "uplaod" is not defined');
+  it("passes init's workflow and the examples, with their inputs", () => {
+    const local = examples.map((example) => example.replace(/OWNER\/synclint@\S+/, './'));
+    const all = [workflowText('./', "it's+main"), ...local];
+    expect(all.map((workflow) => actionlint(workflow).output)).toEqual(all.map(() => ''));
+    expect(actionlint(all[0].replace('upload:', 'uplaod:')).output).toContain('input "uplaod" is not defined');
   });
 
   // It does not read an action's steps, so they are copied into a workflow.

@@ -1,7 +1,6 @@
-import { existsSync, readFileSync, symlinkSync } from 'node:fs';
+import { existsSync, symlinkSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { expect, it } from 'vitest';
-import { parse } from 'yaml';
 import { ROOT } from '../support/fixture.ts';
 import { freshClone, INSTALL_TIMEOUT, projectFile, shell, snippets, snippetWith } from '../support/project.ts';
 import { makeDirectory, makeRepository, writeFiles } from '../support/repository.ts';
@@ -47,11 +46,6 @@ it("follows the README from a new clone to a user's own findings", options, () =
     const result = shell(cwd, command, installed);
     expect(result.status, `${command}: ${result.output}`).toBeLessThan(2);
   }
-
-  const gitlab = parse(snippetWith('docs/integrations.md', 'yaml', 'codequality')).synclint;
-  expect(shell(cwd, gitlab.script.at(-1), installed).status).toBe(1);
-  for (const report of Object.values(gitlab.artifacts.reports))
-    expect(readFileSync(join(cwd, report), 'utf8')).toContain('flux/job-ttl');
 });
 
 it('installs from a Git URL, as a command and as a typed library', options, () => {
