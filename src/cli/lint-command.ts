@@ -49,12 +49,12 @@ const quietly = (result: Result): Result => ({
 
 /** What the report on standard output leaves unsaid. */
 function asidesOf(result: Result, flags: Flags, outputs: readonly Output<LintFormat>[]): string[] {
-  const { canBeQuiet, isBare } = outputs.find(({ file }) => !file)?.format ?? {};
+  const { canBeQuiet, countsHidden, isBare } = outputs.find(({ file }) => !file)?.format ?? {};
   if (flags.quiet && (canBeQuiet || statusOf(result, flags) === EXIT.passed)) return alertsOf(result);
-  const hidden = hiddenOf(result).join(', ');
   return [
     ...(flags.diff ? [`${headlineOf(result)}; the fixes would change ${count(result.changes.length, 'file')}.`] : []),
-    ...(isBare ? [...(hidden ? [`${hidden}.`] : []), ...closingOf(result)] : []),
+    ...(result.summary.baselined && !countsHidden ? [`${hiddenOf(result).join(', ')}.`] : []),
+    ...(isBare ? closingOf(result) : []),
   ];
 }
 

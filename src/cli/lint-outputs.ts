@@ -11,14 +11,20 @@ export interface LintFormat {
   load(): Promise<Format>;
   /** `--quiet` shortens it. What programs read stays complete, since a missing finding would count as fixed. */
   readonly canBeQuiet?: boolean;
-  /** It has no room for what was not seen, or what the baseline hid. */
+  /** It says how many findings the baseline hid. */
+  readonly countsHidden?: boolean;
+  /** It has no room for what was not seen. */
   readonly isBare?: boolean;
 }
 
 const patch: LintFormat = { load: async () => (await import('../report/diff.ts')).diff, isBare: true };
 
 const counts: Readonly<Record<string, LintFormat>> = {
-  text: { load: async () => (await import('../report/statistics.ts')).statistics, canBeQuiet: true },
+  text: {
+    load: async () => (await import('../report/statistics.ts')).statistics,
+    canBeQuiet: true,
+    countsHidden: true,
+  },
   json: { load: async () => (await import('../report/statistics.ts')).statisticsJson, isBare: true },
 };
 
@@ -27,7 +33,9 @@ export function lintOutputsOf(commandLine: CommandLine): Output<LintFormat>[] {
   const line = async () => (await import('../report/line.ts')).lineFormat(fromWorkingDirectory(commandLine));
   const outputs = outputsOf<LintFormat>(commandLine, {
     ...Object.fromEntries(Object.entries(formats).map(([name, load]) => [name, { load }])),
-    text: flags.diff ? patch : { load: formats.text, canBeQuiet: true },
+    text: flags.diff ? patch : { load: formats.text, canBeQuiet: true, countsHidden: true },
+    json: { load: formats.json, countsHidden: true },
+    markdown: { load: formats.markdown, countsHidden: true },
     gitlab: { load: formats.gitlab, isBare: true },
     line: { load: line, canBeQuiet: true, isBare: true },
   });

@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:f
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { lint } from '../../src/index.ts';
+import { runBuilt } from '../support/built.ts';
 import { commitAll, git, makeDirectory, makeRepository, writeFiles } from '../support/repository.ts';
 import { briefly, synclint } from '../support/run.ts';
 import { application, fluxApp, job, kustomization } from '../support/samples.ts';
@@ -25,6 +26,11 @@ describe('the default baseline', () => {
     });
     expect(await lint({ cwd: join(cwd, 'app') })).toMatchObject({ findings: [], baseline: join('..', DEFAULT) });
     expect(await statusOf(makeDirectory(), cwd)).toBe(0);
+  });
+
+  it.each(['github', 'gitlab', 'junit', 'line', 'sarif'])('is named on standard error beside %s', async (format) => {
+    const { stderr } = runBuilt(await baselined(), ['--format', format]);
+    expect(stderr).toContain(DEFAULT);
   });
 
   it('is written at the root from a subdirectory, and keeps the entries of the others', async () => {
