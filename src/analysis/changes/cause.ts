@@ -65,7 +65,7 @@ function changedVariables(units: Pair<Unit>, field: Field): Origin[] {
 }
 
 /** Where a field is written; for a chart's, the template line and the values that feed it. */
-async function placesOf({ origin, present }: Field): Promise<Origin[]> {
+export async function placesOf({ origin, present }: Field): Promise<Origin[]> {
   const root = rootOf(origin);
   if (!present) return [];
   if (root.kind !== 'template') return [origin];

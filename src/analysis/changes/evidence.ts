@@ -72,7 +72,7 @@ const isAllOf = (file: string, origin: Origin): boolean =>
   origin.kind === 'text' && origin.end === 0 && origin.file === file;
 
 /** One is the other, or lies inside it. */
-function overlaps(first: Origin, second: Origin): boolean {
+export function overlaps(first: Origin, second: Origin): boolean {
   const [a, b] = [rootOf(first), rootOf(second)];
   if (a.kind === 'text' && b.kind === 'text') return a.file === b.file && a.start < b.end && b.start < a.end;
   const [idA, idB] = [`${originId(a)}\0`, `${originId(b)}\0`];

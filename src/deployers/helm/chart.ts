@@ -1,8 +1,8 @@
-import { childPath } from '../../base/path.ts';
-import type { Field } from '../../model/field.ts';
+import { basename, childPath } from '../../base/path.ts';
+import { Field } from '../../model/field.ts';
 import type { Origin } from '../../model/origin.ts';
 import { anything, type Gap } from '../../model/rendered.ts';
-import type { ChartPlace } from '../../model/units/helm.ts';
+import type { ChartPlace, Invocation } from '../../model/units/helm.ts';
 import { isUnknown } from '../../model/unknown.ts';
 import type { ChartSource, RemoteChart } from '../../render/helm/request.ts';
 import { pathsFor } from '../../scripts/shell/directories.ts';
@@ -75,6 +75,21 @@ function remoteChart(repository: Repository, written: string, hints: ChartHints)
   const looksLocal = pathsFor(prefix, hints.directories).some((path) => repository.kind(path));
   const isAlias = /^\w[\w.-]*$/.test(prefix) && !isUnknown(prefix) && !looksLocal && !name.endsWith('.tgz');
   return isAlias && hints.directories.length ? { ...chart, repository: undefined } : undefined;
+}
+
+/** The name of an archive holds its version. */
+export function packagedOf({ source, at }: ChartChoice): Invocation['packaged'] {
+  if (!source) return undefined;
+  const file = source.kind === 'local' ? basename(source.path) : source.name;
+  const [, name, version] = /^([^?]+?)(?:-(v?\d+\.\d[^?]*?))?\.tgz/.exec(file) ?? [];
+  if (name) return { name, version, at: new Field(file, at) };
+  if (source.kind === 'local') return undefined;
+  const written = [source.version, source.digest].filter(Boolean).join('@');
+  return {
+    name: file.replace(/\?.*/, ''),
+    version: written,
+    at: source.versionAt?.ifPresent() ?? new Field(written, at),
+  };
 }
 
 function unseenChart(chart: Field): Gap {

@@ -14,7 +14,7 @@ import { majorOf } from '../../render/helm/request.ts';
 import type { DeployContext, Placement } from '../deployer.ts';
 import { mayReportOnChart } from '../reported.ts';
 import { helmUnit } from './behavior.ts';
-import type { ChartChoice } from './chart.ts';
+import { type ChartChoice, packagedOf } from './chart.ts';
 import type { Inputs } from './inputs.ts';
 
 /** A release as a command, a helmfile or Terraform describes it, before its chart is rendered. */
@@ -27,7 +27,7 @@ export interface ReleaseSpec extends Pick<Release, 'waiter' | 'version'> {
   readonly chart: ChartChoice;
   readonly actions: readonly HelmAction[];
   readonly inputs: Inputs;
-  readonly invocation: Omit<Invocation, 'valueFiles' | 'files' | 'values' | 'request'>;
+  readonly invocation: Omit<Invocation, 'valueFiles' | 'files' | 'values' | 'request' | 'packaged'>;
   /** Those of the command. `inputs` adds the doubts about values. */
   readonly doubts: readonly UnitDoubt[];
   readonly skipCrds: boolean;
@@ -73,6 +73,7 @@ export async function unitOf(context: DeployContext, spec: ReleaseSpec, placemen
       valueFiles: inputs.valueFiles,
       files: own.inputs,
       values: inputs.layers.map((layer) => (layer.kind === 'values' ? layer.values : layer.assignment)),
+      packaged: packagedOf(chart),
       request: JSON.stringify([name, namespace, chart.source], (_, part) =>
         part instanceof Field ? part.value : part,
       ),

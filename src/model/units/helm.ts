@@ -77,6 +77,8 @@ export interface Invocation {
   readonly files: readonly string[];
   /** Each mapping and assignment that it gives to the chart, weakest first. */
   readonly values: readonly Field[];
+  /** A chart that is downloaded or packaged, with the version as it is written. */
+  readonly packaged?: { readonly name: string; readonly version: string | undefined; readonly at: Field } | undefined;
   /** Equal for equal names, namespaces, charts and versions. */
   readonly request: string;
   /** A `kubectl wait` on a Job follows it. */
