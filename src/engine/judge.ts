@@ -1,5 +1,6 @@
 /** Runs the rules, gives each report its level, and drops those that are only consequences of another. */
 
+import type { Bump } from '../analysis/changes/bumps.ts';
 import { groupBy, memoize } from '../base/collections.ts';
 import type { Pause } from '../base/pause.ts';
 import { type Level, reaches } from '../model/level.ts';
@@ -20,6 +21,8 @@ export interface ActiveRule {
 export interface JudgedReport extends Report {
   readonly rule: Rule;
   readonly level: Level;
+  /** The chart bump that causes it. */
+  readonly bump?: Bump | undefined;
 }
 
 export interface Judgement {

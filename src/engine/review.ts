@@ -37,7 +37,12 @@ export async function review(project: Project, revision: Revision, rules: RuleSe
   const active = rules.active.filter(({ rule }) => world.base || !rule.needsBase);
   const early = active.filter(({ rule }) => !rule.last);
   const first = await judge(world, early, pause);
-  const records = await collect(first.reports);
+  const isBumpable = world.base !== undefined && first.reports.length > 0;
+  const records = await collect(
+    isBumpable
+      ? await (await import('./findings/bumps.ts')).withBumps(world, first.reports, early, pause)
+      : first.reports,
+  );
   const ids = { known: rules.known, ran: early.map(({ rule }) => rule.id) };
   const unusedIgnores = ignores.unused(world, ids, !project.isNarrowed);
   const last = await judge(
@@ -67,7 +72,9 @@ export function buildErrorsOf(world: World): string[] {
  * Whether a report may turn out to lie under a PATH of the command line. Finding a line in a template costs a render,
  * so the reports that surely lie elsewhere are dropped before they are located.
  */
-function mayBeWanted(project: Project, { at, related = [], unit }: JudgedReport): boolean {
+function mayBeWanted(project: Project, { at, related = [], unit, bump }: JudgedReport): boolean {
   if (!project.isNarrowed || [unit, unit?.parent].some((each) => each && isWantedUnit(project, each))) return true;
-  return [at, ...related.map((other) => other.at)].some((place) => place && project.isWanted(fileOf(originOf(place))));
+  return [at, bump?.at, ...related.map((other) => other.at)].some(
+    (place) => place && project.isWanted(fileOf(originOf(place))),
+  );
 }

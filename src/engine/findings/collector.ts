@@ -11,6 +11,7 @@ import type { Project } from '../project.ts';
 import { LineMask } from '../secrets/lines.ts';
 import { sensitiveIn, valueMaskOf } from '../secrets/values.ts';
 import type { Revision } from '../session.ts';
+import { apartFromOld, atBump } from './at-bump.ts';
 import { causeOf } from './cause.ts';
 import type { Context } from './context.ts';
 import { concernsUser } from './downloaded.ts';
@@ -51,9 +52,10 @@ export class FindingCollector {
     const located = await Promise.all(reports.map((report) => locate(context, this.#world, report)));
     const bystandersOf = bystandersIn(this.#world, reports);
     const relevant = located.filter((report) => report.place === report.shownPlace || concernsUser(report));
-    const records = groupByFault(relevant).map(async (group): Promise<FindingRecord[]> => {
+    const faults = groupByFault(relevant).flatMap(apartFromOld);
+    const records = faults.map(async ({ group, apart }): Promise<FindingRecord[]> => {
       // Faults that are not shown are counted too, so that ignoring one changes no other's fingerprint.
-      const fingerprint = this.#nextFingerprint(identityOf(context.project, group[0]));
+      const fingerprint = this.#nextFingerprint(identityOf(context.project, group[0]) + apart);
       const [first, ...others] = this.#shownAmong(group).sort(bySeverity);
       if (!first) return [];
       const shown = [first, ...others] as const;
@@ -61,12 +63,11 @@ export class FindingCollector {
       const finding = merge(context, shown, fingerprint, splices);
       return [
         {
-          finding,
-          cause: causeOf(context, shown, finding),
+          ...atBump(context, shown, { finding, cause: causeOf(context, shown, finding) }),
           identity: identityOf(context.project, first),
           writtenObject: first.place.object,
           splices,
-          needsBase: first.rule.needsBase ?? false,
+          needsBase: first.rule.needsBase ?? apart !== '',
         },
       ];
     });
@@ -80,14 +81,17 @@ export class FindingCollector {
     // This comes first, since an ignore counts as used even where its finding would not have been shown.
     const shown = group.filter((report) => !this.#isIgnored(report));
     const isWanted = (report: LocatedReport) =>
-      project.isWanted(report.shownPlace.file) || report.relatedPlaces.some(({ at }) => project.isWanted(at.file));
+      [report.shownPlace, report.bumpPlace, ...report.relatedPlaces.map(({ at }) => at)].some(
+        (place) => place && project.isWanted(place.file),
+      );
     if (project.isExcluded(shownPlace.file) || !group.some(isWanted)) return [];
     if (!shown.length) this.ignored++;
     return shown;
   }
 
-  #isIgnored({ rule, shownPlace, object, causePlace, cause }: LocatedReport): boolean {
+  #isIgnored({ rule, shownPlace, object, causePlace, cause, bumpPlace }: LocatedReport): boolean {
     const atCause = causePlace !== undefined && this.#ignores.hides(rule.id, { ...causePlace, object: cause?.object });
-    return this.#ignores.hides(rule.id, { ...shownPlace, object }) || atCause;
+    const atVersion = bumpPlace !== undefined && this.#ignores.hides(rule.id, { ...bumpPlace, object });
+    return this.#ignores.hides(rule.id, { ...shownPlace, object }) || atCause || atVersion;
   }
 }

@@ -19,6 +19,8 @@ export interface LocatedReport extends JudgedReport {
   readonly relatedPlaces: readonly Labelled<Place>[];
   /** Where its cause is, if it names a line that the user can edit. */
   readonly causePlace: Place | undefined;
+  /** The edited version, if a chart bump causes it. */
+  readonly bumpPlace: Place | undefined;
 }
 
 export async function locate(context: Context, world: World, report: JudgedReport): Promise<LocatedReport> {
@@ -35,10 +37,12 @@ export async function locate(context: Context, world: World, report: JudgedRepor
   const relatedPlaces = all.filter(({ at }) => !isDownloadedPath(at.file));
   const ofCause = report.cause?.at && (await find(originOf(report.cause.at)));
   const causePlace = ofCause && !isDownloadedPath(ofCause.file) ? ofCause : undefined;
-  if (!isDownloadedPath(place.file)) return { ...report, place, shownPlace: place, relatedPlaces, causePlace };
+  const bumpPlace = report.bump && (await find(report.bump.at));
+  if (!isDownloadedPath(place.file))
+    return { ...report, place, shownPlace: place, relatedPlaces, causePlace, bumpPlace };
   const value = place.related.find(({ at }) => !isDownloadedPath(fileOf(at)));
   const shownPlace = await find(value?.at ?? ownLineOf(world, startOf(place.file), report.unit));
-  return { ...report, place, shownPlace, relatedPlaces, causePlace };
+  return { ...report, place, shownPlace, relatedPlaces, causePlace, bumpPlace };
 }
 
 /** The line and columns of a place, cut off at the end of its first line. */
