@@ -1,7 +1,10 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { makeRepository } from '../support/repository.ts';
 import { synclint } from '../support/run.ts';
 import { chart, fluxApp, job, kustomization } from '../support/samples.ts';
+
+// The pages exist only in a build, and without them there would be no SARIF to search.
+vi.mock('../../src/cli/built-in-pages.ts', () => ({ builtInPages: () => [] }));
 
 const VALUE = 'hunter2x9';
 const ENCODED = Buffer.from(VALUE).toString('base64');
@@ -18,6 +21,7 @@ async function expectHidden(files, rule, args = []) {
   const cwd = makeRepository(files);
   for (const format of FORMATS) {
     const { stdout, stderr } = await synclint(cwd, ['--verbose', '--format', format, ...args]);
+    expect(stdout).not.toBe('');
     if (format === 'text') expect(stdout).toContain(rule);
     expect(stdout + stderr).not.toMatch(new RegExp(`${VALUE}|${ENCODED}`));
   }

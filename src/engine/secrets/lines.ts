@@ -9,7 +9,8 @@ import type { Repository } from '../../snapshot/repository.ts';
 import type { YamlText } from '../../yaml/locate.ts';
 import { entriesOf, itemsOf, kindOf, nodesIn, scalarText, spanOf, valuesAt } from '../../yaml/nodes.ts';
 import type { Place } from '../locator.ts';
-import { CREDENTIAL, stars } from './values.ts';
+import { maskLiterals, stars } from './template-code.ts';
+import { maskCredentials } from './values.ts';
 
 const WRITES_SECRET = /kind["']?:\s*["']?Secret\b|secretGenerator/;
 const KEY = /^[\s-]*(?:["']?([\w./-]+)["']?(?::(?=\s|$)|=(?=[^=\s])))?/;
@@ -34,22 +35,22 @@ export class LineMask {
   }
 
   /** The text of `line`. Masks keep their length, so columns stay right. */
-  line({ file, path }: Place, yaml: YamlText, line: Span, rule: string): string {
+  line({ file, path }: Pick<Place, 'file' | 'path'>, yaml: YamlText, line: Span, rule: string): string {
     const text = this.#withoutSensitive(file, yaml.text.slice(line.start, line.end), line.start);
     const isSecret =
       this.#repository.query('secret generator files', generatorFilesIn).has(file) ||
       // A broken file that is no manifest may hold values for a chart's Secret.
       (rule === 'input/unreadable' && !/^kind:/m.test(yaml.text)) ||
       (rule === 'input/build-failed' && feedsSecret(this.#repository, path));
-    if (isSecret) return maskValue(text);
+    const hide = (part: string) => maskLiterals(part, this.#repository.isChartContent(file));
+    if (isSecret) return maskValue(text, hide);
     const spans = this.#secretSpans(yaml, line);
-    const hide = (part: string) => (this.#repository.isChartContent(file) ? maskLiterals(part) : stars(part));
     const masked = spans
       ? spans.reduce((rest, span) => maskSpan(rest, span.start - line.start, span.end - line.start, hide), text)
       : PUBLIC_KEY.test(KEY.exec(text)?.[1] ?? '')
         ? text
         : maskValue(text, hide);
-    return masked.replace(CREDENTIAL, (_, key, value) => key + stars(value));
+    return maskCredentials(masked);
   }
 
   #withoutSensitive(file: string, line: string, offset: number): string {
@@ -82,19 +83,8 @@ function maskSpan(text: string, start: number, end: number, hide: (part: string)
 }
 
 /** All of a line but its key. */
-const maskValue = (line: string, hide = stars): string =>
+const maskValue = (line: string, hide: (part: string) => string): string =>
   maskSpan(line, KEY.exec(line)?.[0].length ?? 0, line.length, hide);
-
-const LITERAL = /(\b(?:include|template|required)\s+)?"([^"]*)"/g;
-
-/** A template's actions stay, but not the strings in them, except a helper's name and the message of `required`. */
-const maskLiterals = (text: string): string =>
-  text
-    .split(/(\{\{.*?(?:\}\}|$))/)
-    .map((part, index) =>
-      index % 2 ? part.replace(LITERAL, (all, call, inner) => (call ? all : `"${stars(inner)}"`)) : stars(part),
-    )
-    .join('');
 
 /** The files that a `secretGenerator` reads, whether or not its build works. */
 function generatorFilesIn(repository: Repository): ReadonlySet<string> {

@@ -3,6 +3,7 @@ import { fromBase64 } from '../../base/text.ts';
 import type { Field } from '../../model/field.ts';
 import type { KubeObject } from '../../model/object.ts';
 import type { World } from '../../model/world.ts';
+import { hasCode, maskLiterals } from './template-code.ts';
 
 /** Shorter values, such as `admin` or `5432`, are masked only where a Secret is written. */
 const SHORTEST_RECOGNISABLE = 6;
@@ -13,15 +14,32 @@ const PUBLIC_KEYS = ['name', 'server', 'project'];
 /** These keys of a repository's Secret are public too, since its Applications state the same values openly. */
 const REPOSITORY_KEYS = ['url', 'type'];
 
-/** A key that names a credential, its separator, and a value that is no variable, template action or boolean. */
-export const CREDENTIAL =
-  /((?:pass(?:word|wd|phrase)?|token|(?:api|access|secret|private)[_-]?key|client[_-]?secret)["']?(?:=|:[ \t]+|:(?=")))(?!["']?(?:\$|\{\{)|(?:true|false)\b)("[^"\n]*"?|'[^'\n]*'?|\S+)/gi;
+const CREDENTIAL_KEY =
+  /((?:pass(?:word|wd|phrase)?|token|(?:api|access|secret|private)[_-]?key|client[_-]?secret)["']?(?:=|:[ \t]+|:(?=")))/
+    .source;
 
-export const stars = (text: string): string => text.replace(/\S/g, '*');
+/** A key that names a credential, its separator, and a value that is no variable, template action or boolean. */
+export const CREDENTIAL = new RegExp(
+  CREDENTIAL_KEY + /(?!["']?(?:\$|\{\{)|(?:true|false)\b)("[^"\n]*"?|'[^'\n]*'?|\S+)/.source,
+  'gi',
+);
+
+const CODE = /\{\{.*?(?:\}\}|$)|\$\{[^}]*\}/.source;
+/** The same, but the value may hold template code. */
+const CREDENTIAL_WITH_CODE = new RegExp(
+  `${CREDENTIAL_KEY}(?!["']?\\$[^{]|(?:true|false)\\b)("(?:${CODE}|[^"\\n])*"?|'(?:${CODE}|[^'\\n])*'?|(?:${CODE}|\\S)+)`,
+  'gi',
+);
+
+/** Masks the literal text after each key that names a credential. */
+export const maskCredentials = (line: string): string =>
+  line.replace(CREDENTIAL_WITH_CODE, (_, key, value) => key + maskLiterals(value, /^["']?\{\{/.test(value)));
 
 /** Masks keep their length, so columns stay right. */
 const withoutUrlPasswords = (text: string): string =>
-  text.replace(/(?<=:\/\/[^/\s:@]{0,200}:)[^/\s@]{1,500}(?=@)/g, stars);
+  text.replace(/(?<=:\/\/[^/\s:@]{0,200}:)[^/\s@]{1,500}(?=@)/g, (password) => maskLiterals(password));
+
+const maskWhole = (value: string): string => (hasCode(value) ? maskLiterals(value) : '*'.repeat(value.length));
 
 /** The values that Terraform is told to keep secret. */
 export const sensitiveIn = (world: World): Field[] =>
@@ -42,7 +60,7 @@ export const valueMaskOf = memoize((world: World): ((text: string) => string) =>
     .sort((a, b) => b.length - a.length);
   const masked = new Map<string, string>();
   const mask = (text: string) =>
-    withoutUrlPasswords(hidden.reduce((rest, value) => rest.replaceAll(value, () => '*'.repeat(value.length)), text));
+    withoutUrlPasswords(hidden.reduce((rest, value) => rest.replaceAll(value, maskWhole), text));
   return (text) => getOrMake(masked, text, () => mask(text));
 });
 
