@@ -18,9 +18,11 @@ import {
   itemsOf,
   type KubeObject,
   type Level,
+  mayDestroy,
   nearest,
   objectsOf,
   type Report,
+  SYNC_OPTIONS,
   SYNC_WAVE,
   unitsOf,
   type Version,
@@ -34,7 +36,7 @@ const SINCE = new Map([
 ]);
 const HOOK_EFFECT =
   '{{#if dropped}}{{object}} is never applied, and the Application still shows Synced' +
-  '{{else}}Argo CD passes over it without a message{{/if}}';
+  '{{else}}Argo CD ignores it without a message{{/if}}';
 const WRITE = '{{#if meant}}write {{meant}}{{else}}use {{choices}}{{/if}}';
 
 export default defineRule({
@@ -49,7 +51,7 @@ export default defineRule({
     },
     policy: {
       problem: '"{{word}}" is not a hook delete policy that Argo CD knows',
-      effect: 'Argo CD passes over it, which leaves {{object}} with {{list policies}}',
+      effect: 'Argo CD ignores it, which leaves {{object}} with {{list policies}}',
       fix: WRITE,
     },
     wave: {
@@ -117,13 +119,15 @@ function notString(key: string, field: Field): Fault {
 
 function wrongKey(object: KubeObject, key: string, field: Field, meant: string): Fault {
   const right = object.annotation(meant);
+  // A hook runs again at each sync, and its policy deletes it.
+  const safe = meant === SYNC_WAVE || (meant === SYNC_OPTIONS && !mayDestroy(field.text() ?? ''));
   return {
     message: 'key',
     data: { key, meant },
     level: right.value === field.value ? 'note' : 'warning',
     at: field.keyOrigin,
     subject: field,
-    fix: right.present ? undefined : { safe: false, edits: [{ replace: field.keyOrigin, text: meant }] },
+    fix: right.present ? undefined : { safe, edits: [{ replace: field.keyOrigin, text: meant }] },
   };
 }
 

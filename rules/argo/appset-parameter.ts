@@ -6,12 +6,15 @@ import {
   hasDoubt,
   nearest,
   type Origin,
+  onlySlipOf,
   originId,
   type Report,
+  respelling,
   rootOf,
   sourcesIn,
   type TemplateFault,
   unitsOf,
+  type World,
 } from '../../src/analysis/index.ts';
 
 const LEFT_OVER = /\{\{[^{}]*\}\}|<no value>|<nil>|map\[/;
@@ -58,13 +61,14 @@ export default defineRule({
   supersedes: ['argo/*', 'helm/*', 'k8s/*', 'input/build-failed'],
   messages,
   units: unitsOf('argo'),
-  *checkUnit(unit) {
+  *checkUnit(unit, world) {
     const { generation } = unit;
     if (!generation) return;
     for (const fault of [...failures(generation), ...leftOvers(unit, generation)]) {
       const isOfTheSet = ['syntax', 'function', 'goSyntax'].includes(fault.message);
       if (generation.placeholder && !isOfTheSet) continue;
-      yield { ...fault, unit, related: isOfTheSet ? [] : generation.elements };
+      const fix = fault.fix && haveSameKeys(world, unit) ? fault.fix : undefined;
+      yield { ...fault, fix, unit, related: isOfTheSet ? [] : generation.elements };
       // A unit that was generated from made-up parameters has its reports lowered to warnings. Wrong syntax is certain
       // whatever the parameters are, so it is reported once more without the unit, and keeps its level.
       const isOnlyNoted = hasDoubt(unit, 'defaults-superseded') || hasDoubt(unit.cluster, 'retired');
@@ -77,7 +81,12 @@ function* failures({ faults, parameters }: Generation): Generator<Fault> {
   for (const { is, action, at, name, cause } of faults) {
     if (is === 'no-value' || is === 'map') continue;
     const meant = is === 'function' ? withDot(action, parameters()) : nearestKey(name, parameters());
-    yield { message: is, data: { action, name, cause, meant }, at };
+    yield {
+      message: is,
+      data: { action, name, cause, meant },
+      at,
+      fix: is === 'execution' ? keyFix(at, action, name, parameters()) : undefined,
+    };
   }
 }
 
@@ -94,7 +103,12 @@ function braces(value: Field, action: string, { goTemplate, parameters }: Genera
   const key = action.slice(2, -2).trim();
   const at = value.within(action);
   if (goTemplate || !/^\.|[\s|]/.test(key)) {
-    return { message: 'unresolved', data: { action, meant: nearestKey(key, parameters()) }, at };
+    return {
+      message: 'unresolved',
+      data: { action, meant: nearestKey(key, parameters()) },
+      at,
+      fix: keyFix(at, action, key, parameters()),
+    };
   }
   const meant = /^\.\S+$/.test(key) ? `{{${key.slice(1).replace(/^path\.path$/, 'path')}}}` : undefined;
   return { message: 'goSyntax', data: { action, meant }, at, cause: { key: documentOf(value.origin), label: action } };
@@ -110,7 +124,13 @@ function documentOf(origin: Origin): string {
 function printed(value: Field, left: string, { parameters, faults }: Generation): Fault {
   const isMap = left === 'map[';
   const { action = 'a parameter', at = value, name } = causeOf(value, isMap ? 'map' : 'no-value', faults) ?? {};
-  if (!isMap) return { message: 'unresolved', data: { action, meant: nearestKey(name, parameters()) }, at };
+  if (!isMap)
+    return {
+      message: 'unresolved',
+      data: { action, meant: nearestKey(name, parameters()) },
+      at,
+      fix: keyFix(at, action, name, parameters()),
+    };
   const inner = parameters().find((parameter) => `.${parameter}`.startsWith(`${action.slice(2, -2).trim()}.`));
   return { message: 'map', data: { action, meant: inner && `{{.${inner}}}` }, at };
 }
@@ -143,6 +163,24 @@ function nearestKey(key: string | undefined, parameters: readonly string[]): str
   const parent = key.slice(0, key.lastIndexOf('.') + 1);
   const siblings = others.filter((other) => parent && other.startsWith(parent));
   return nearest(key, others) ?? others.find(isNested) ?? (siblings.length === 1 ? siblings[0] : undefined);
+}
+
+/** If the elements of a set differ, the slip may be in one of them and not in the template. */
+function haveSameKeys(world: World, unit: ArgoUnit): boolean {
+  const keysOf = ({ generation }: ArgoUnit) => generation?.parameters().toSorted().join();
+  const siblings = world.units('argo').filter((other) => documentOf(other.declaredAt) === documentOf(unit.declaredAt));
+  return siblings.every((other) => keysOf(other) === keysOf(unit));
+}
+
+function keyFix(at: Field | Origin, action: string, key: string | undefined, parameters: readonly string[]) {
+  const meant = key && onlySlipOf(key, parameters);
+  return meant
+    ? respelling(
+        at,
+        action,
+        action.replace(key, () => meant),
+      )
+    : undefined;
 }
 
 /** The `goTemplate` form of a plain `{{key}}`. */

@@ -5,6 +5,8 @@ import {
   mayWrite,
   nearestPath,
   relativePath,
+  respelling,
+  respeltPath,
   unitsOf,
   type World,
 } from '../../src/analysis/index.ts';
@@ -32,7 +34,8 @@ export default defineRule({
         const found = nearestPath(repository, path, isYamlFile(path) ? 'file' : 'directory');
         const data = { written: at.text(), meant: found && relativePath(by, found) };
         const related = [{ at: source.field.at('plugin').keyOrigin, label: `the plugin of ${unit.label}` }];
-        yield { message: 'missing', data, at, unit, related };
+        const fix = respelling(at, at.text(), respeltPath(repository, path, at.text() ?? ''));
+        yield { message: 'missing', data, at, unit, related, fix };
       }
     }
   },

@@ -4,9 +4,12 @@ import {
   type MissingInput,
   nearest,
   nearestPath,
+  onlySlipOf,
   originId,
   type RepositoryView,
   relativePath,
+  respelling,
+  respeltPath,
   unitsOf,
 } from '../../src/analysis/index.ts';
 
@@ -54,7 +57,9 @@ export default defineRule({
 function describe(input: MissingInput, unit: ArgoUnit, repository: RepositoryView) {
   if (input.is === 'ref') {
     const refs = unit.sources.flatMap(({ field }) => field.at('ref').string() || []);
-    return { message: 'ref', data: { ref: input.ref, meant: nearest(input.ref, refs) ?? refs[0] } } as const;
+    const only = onlySlipOf(input.ref, refs);
+    const fix = respelling(input.at.within(`$${input.ref}/`), `$${input.ref}/`, only && `$${only}/`);
+    return { message: 'ref', data: { ref: input.ref, meant: nearest(input.ref, refs) ?? refs[0] }, fix } as const;
   }
   const { is, path, base } = input;
   const written = input.at.string() ?? '';
@@ -64,5 +69,6 @@ function describe(input: MissingInput, unit: ArgoUnit, repository: RepositoryVie
   const found = nearestPath(repository, path, is);
   const start = /^(?:\$(?!ARGOCD_APP_)[\w-]+)?\//.exec(written)?.[0] ?? '';
   const meant = found && `${start}${relativePath(base, found)}`;
-  return { message: is, data: { path, meant, isFile: repository.kind(path) === 'file', inRef: start.length > 1 } };
+  const fix = found ? respelling(input.at, written, respeltPath(repository, path, written)) : undefined;
+  return { message: is, data: { path, meant, isFile: repository.kind(path) === 'file', inRef: start.length > 1 }, fix };
 }

@@ -103,7 +103,7 @@ function describe(
 ): Omit<Fault, 'at'> {
   const onObject = place === 'object';
   const meansToProtect = /^(prune|delete)=(?!true$)/i.test(item.replace(/\s/g, ''));
-  const isSafe = fault.is === 'misspelt' && fault.exact && !/^(Replace|Force|Prune)=/.test(fault.meant);
+  const isSafe = fault.is === 'misspelt' && fault.isOnly && !/^(Replace|Force|Prune)=/.test(fault.meant);
   return {
     message: fault.is,
     data: {

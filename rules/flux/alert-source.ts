@@ -14,6 +14,7 @@ import {
   mayWatchUnseen,
   meantBy,
   memoize,
+  nameFix,
   peersOf,
   qualifiedName,
   type Report,
@@ -130,6 +131,7 @@ function unmatched(alert: Alert, source: EventSource): Fault | 'empty' | undefin
     data: { ...named, meant: miss.object.title, key, value },
     at: (key === 'namespace' && entry.at(key).ifPresent()) || entry.at('name'),
     related: outcome.misses.map(meantBy),
+    fix: nameFix(entry.at('name'), outcome.misses),
   };
 }
 

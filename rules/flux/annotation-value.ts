@@ -6,6 +6,7 @@ import {
   type Marker,
   markerFields,
   nearest,
+  onlySlipOf,
   type Report,
   unitsOf,
 } from '../../src/analysis/index.ts';
@@ -66,7 +67,7 @@ function ignoredValues(object: KubeObject, values: MarkerValues): Report<'ignore
     const value = field.text();
     if (value === undefined || field.unknown || isUnderstood(field, values)) return [];
     const words = [byDefault, ...others];
-    const certain = words.find((word) => means(value, word));
+    const certain = words.find((word) => means(value, word)) ?? onlySlipOf(value, words);
     const meant = certain ?? nearest(value, words);
     if (meant === byDefault) return [];
     return {

@@ -23,7 +23,7 @@ import { fieldsNewerThan, type Unserved, unserved } from './api-version/served.t
 type Fault = Report<'removed' | 'tooNew' | 'neverServed' | 'field' | 'updated' | 'assumed'>;
 
 const FLUX = 'Flux {{flux}}{{#if assumed}} (assumed){{/if}}';
-const effect = 'the API server answers "no matches for kind", and nothing else in that stage is applied';
+const effect = 'the API server answers "no matches for kind", and the rest of the Kustomization is held up';
 const fix =
   '{{#if served}}apiVersion: {{served}}, and check the fields against it{{else}}upgrade Flux{{/if}}{{#if assumed}}; or give your version with --flux-version{{/if}}';
 
@@ -38,7 +38,7 @@ export default defineRule({
     neverServed: { problem: `${FLUX} has no {{kind}} {{version}}`, effect, fix },
     field: {
       problem: `a {{kind}} of ${FLUX} has no {{field}}, which came with {{release}}`,
-      effect: 'the API server answers "field not declared in schema", and nothing else in that stage is applied',
+      effect: 'the API server answers "field not declared in schema", and the rest of the Kustomization is held up',
       fix: 'remove the field, or upgrade Flux to {{release}}',
     },
     updated: {
@@ -48,7 +48,7 @@ export default defineRule({
     },
     assumed: {
       problem: 'Flux {{flux}} is assumed, and it does not serve what these objects use',
-      effect: 'on that version the API server refuses them, and nothing else in their stage is applied',
+      effect: 'on that version the API server refuses them, and the rest of the Kustomization is held up',
       fix: 'give your version with --flux-version, or as versions.flux in .synclint.yaml; if it is {{flux}}, update each object',
     },
   },

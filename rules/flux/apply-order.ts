@@ -42,7 +42,7 @@ export default defineRule({
       fix: move,
     },
     seeded: {
-      problem: 'the entry point needs {{need}} before it can apply it',
+      problem: 'the Kustomization that Flux starts from needs {{need}} before it can apply it',
       effect: 'a fresh cluster does not come up until someone creates it by hand',
       fix: 'create it when bootstrapping, or mark the entry optional: true',
     },

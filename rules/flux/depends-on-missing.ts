@@ -12,8 +12,11 @@ import {
   mayResolve,
   meantBy,
   memoize,
+  nameFix,
+  onlySlipOf,
   qualifiedName,
   type Report,
+  respelling,
   unitsOf,
   unresolved,
   type World,
@@ -138,7 +141,7 @@ function missing(dependency: Dependency, { base }: World): Fault | undefined {
     fix:
       isMoved && isPlain && misses.length === 1
         ? { safe: true, edits: [{ set: entry.at(key), to: value }] }
-        : undefined,
+        : nameFix(entry.at('name'), misses),
   };
 }
 
@@ -171,12 +174,15 @@ function inSpiteOfGaps(dependency: Dependency, base: World | undefined): Fault |
 }
 
 function suspicion(dependency: Dependency, trace: Trace | undefined): Fault {
-  const { kind, entry } = dependency;
+  const { kind, name, entry } = dependency;
+  const meant = trace?.meant;
   return {
     message: trace?.is === 'renamed' ? 'nearMiss' : (trace?.is ?? 'absent'),
     level: 'warning',
-    data: { kind, name: qualifiedName(dependency), meant: trace?.meant?.title, key: 'name', value: trace?.meant?.name },
+    data: { kind, name: qualifiedName(dependency), meant: meant?.title, key: 'name', value: meant?.name },
     at: entry.at('name'),
     related: relatedTo(trace),
+    // What could not be seen may hold the name as it is written.
+    fix: respelling(entry.at('name'), name, meant && onlySlipOf(name, [meant.name]), false),
   };
 }

@@ -1,6 +1,7 @@
 import {
   type Cluster,
   defineRule,
+  type Field,
   hasDoubt,
   hasEntryPoint,
   IMAGE_GROUP,
@@ -10,8 +11,10 @@ import {
   mayResolve,
   mayShareNamespace,
   nearMissesIn,
+  onlySlipOf,
   type Reference,
   type Report,
+  respelling,
   uniqueBy,
   type World,
 } from '../../src/analysis/index.ts';
@@ -64,12 +67,17 @@ export default defineRule({
   },
 });
 
-function faultOf({ policy }: ImageMarker, file: string, world: World, automations: Automation[]): Fault | undefined {
+function faultOf(
+  { policy, comment }: ImageMarker,
+  file: string,
+  world: World,
+  automations: Automation[],
+): Fault | undefined {
   if (!policy) return { message: 'malformed' };
   const { namespace, name } = policy;
   const beside = automations.filter(({ object }) => mayShareNamespace(object.namespace, namespace));
   if (!world.clusters.some((cluster) => mayResolve(cluster, policy)))
-    return missingPolicy(policy, file, world, automations);
+    return missingPolicy(policy, comment, file, world, automations);
   if (beside.some(({ covers }) => covers(file))) return undefined;
 
   const data = { policy: `${namespace}/${name}`, namespace };
@@ -100,7 +108,13 @@ const isHiddenOnlyByOthers = (cluster: Cluster, policy: Reference, file: string)
   });
 
 /** A policy counts only in the cluster of an automation, so only those clusters need to be in full view. */
-function missingPolicy(policy: Reference, file: string, world: World, automations: Automation[]): Fault | undefined {
+function missingPolicy(
+  policy: Reference,
+  comment: Field,
+  file: string,
+  world: World,
+  automations: Automation[],
+): Fault | undefined {
   const clusters = [...new Set(automations.map(({ cluster }) => cluster))];
   // Without an entry point, nothing shows that a policy which no unit reaches is not applied.
   const isWritten = world.repository.written(policy.group, policy.kind).some(({ name }) => name === policy.name);
@@ -108,10 +122,17 @@ function missingPolicy(policy: Reference, file: string, world: World, automation
     cluster.find(policy).is === 'absent'
       ? cluster.closed || !isWritten
       : !isWritten && isHiddenOnlyByOthers(cluster, policy, file);
-  const meant = nearMissesIn(clusters, policy)[0]?.object;
+  const misses = nearMissesIn(clusters, policy);
+  const meant = misses[0]?.object;
   if (!meant && !clusters.every(lacks)) return undefined;
+  const only = onlySlipOf(
+    policy.name,
+    misses.map(({ object }) => object.name),
+  );
+  const written = `:${policy.name}`;
   return {
     message: 'noPolicy',
+    fix: only === meant?.name ? respelling(comment.within(written), written, only && `:${only}`) : undefined,
     data: {
       policy: `${policy.namespace}/${policy.name}`,
       meant: meant && `${meant.namespace ?? policy.namespace}:${meant.name}`,

@@ -1,7 +1,7 @@
 import { defineRule, type FluxUnit, type Job, jobsOf, markerFields, unitsOf } from '../../src/analysis/index.ts';
 
 const effect =
-  'the API server rejects the next change to its pod template, and Flux applies nothing else in that stage until someone deletes the Job';
+  'the API server rejects the next change to its pod template, and the rest of the Kustomization is held up until someone deletes the Job';
 
 /** A year and month, with or without a day and time. */
 const ENDS_IN_DATE = /[-.]20\d\d[-.]?(0[1-9]|1[0-2])[-.t\d]{0,14}z?$/;
@@ -23,7 +23,7 @@ export default defineRule({
     },
     renamed: {
       problem: 'Job {{job}} cannot be updated, so its name must change whenever its pod template does',
-      effect: 'if the name ever stays, Flux applies nothing else in that stage until someone deletes the Job',
+      effect: 'if the name ever stays, the rest of the Kustomization is held up until someone deletes the Job',
       fix: 'rename it with every change, or annotate it kustomize.toolkit.fluxcd.io/force: enabled',
     },
   },

@@ -1,4 +1,7 @@
-import { defineRule, isMapping, unitsOf } from '../../src/analysis/index.ts';
+import { defineRule, isMapping, onlySlipOf, respelling, unitsOf } from '../../src/analysis/index.ts';
+
+/** The build is deployed without the field, and any other may rename, replace or remove what is running. */
+const ONLY_ADD = ['apiVersion', 'kind', 'resources', 'commonAnnotations'];
 
 export default defineRule({
   id: 'flux/kustomization-rewritten',
@@ -29,7 +32,9 @@ export default defineRule({
       const isEmpty =
         !at.present || ((isMapping(at.value) || Array.isArray(at.value)) && !Object.keys(at.value).length);
       const level = isEmpty || /^(?:x-|[._$])/.test(key) ? 'note' : 'warning';
-      yield { message: 'dropped', data: { key, meant: loss.meant }, at: at.keyOrigin, level, unit, related };
+      const meant = loss.meant && onlySlipOf(key, [loss.meant]);
+      const fix = level === 'note' ? undefined : respelling(at.keyOrigin, key, meant, ONLY_ADD.includes(meant ?? ''));
+      yield { message: 'dropped', data: { key, meant: loss.meant }, at: at.keyOrigin, level, unit, related, fix };
     }
   },
 });

@@ -30,12 +30,13 @@ export default defineRule({
   messages: {
     unset: {
       problem: '{{object}} has no namespace{{#if more}} (and {{more}} more without one){{/if}}',
-      effect: 'unlike kubectl, Flux has no default namespace: the dry run fails, and nothing in that stage is applied',
+      effect:
+        'unlike kubectl, Flux has no default namespace: the dry run fails, and the rest of the Kustomization is held up',
       fix: "set the Kustomization's targetNamespace, or namespace in kustomization.yaml or in the object",
     },
     notApplied: {
       problem: 'namespace {{namespace}} is defined in {{file}}, but nothing applies that file',
-      effect: 'on a new cluster the dry run fails, and nothing in that stage is applied',
+      effect: 'on a new cluster the dry run fails, and the rest of the Kustomization is held up',
       fix: 'list {{file}} under resources',
     },
     idle: {

@@ -23,9 +23,13 @@ import {
   mayShareNamespace,
   meantBy,
   type NearMiss,
+  nameFix,
+  onlySlipOf,
   qualifiedName,
   type Report,
   requiredInputsOf,
+  respelling,
+  respeltName,
   SOURCE_GROUP,
   type Supply,
   settledKeysOf,
@@ -134,8 +138,10 @@ function missing(world: World, link: Link | Input): Fault | undefined {
   if (hasDoubt(unit, 'open-input') || mayResolve(cluster, link) || isGenerated(cluster, link)) return undefined;
   const outcome = unresolved(cluster, link, link.from.object);
   const [miss] = outcome?.misses ?? [];
-  if (outcome && miss)
-    return outcome.misses.some((each) => mayStillResolve(link, each)) ? undefined : misnamed(link, miss, outcome.level);
+  if (outcome && miss) {
+    if (outcome.misses.some((each) => mayStillResolve(link, each))) return undefined;
+    return { ...misnamed(link, miss, outcome.level), fix: nameFix(link.entry.at('name'), outcome.misses) };
+  }
   const trace = traced(world, link);
   // A source may have been made by hand, as the bootstrap source is.
   if (outcome)
@@ -185,6 +191,10 @@ function traced(world: World, link: Link | Input): Fault | undefined {
     data: { ...data, ...meant },
     at: link.entry.at('name'),
     related,
+    fix:
+      evidence.is === 'spelling' && 'relation' in link
+        ? respelling(link.entry.at('name'), link.name, respeltName(link))
+        : undefined,
   };
 }
 
@@ -205,7 +215,16 @@ function lackingKey(link: Link | Input): Fault | undefined {
     lookup.is === 'found' ? keysWithout(valuesKey, link, lookup.object) : settledKeysOf(link, targets, valuesKey);
   const related = holders.map((holder) => ({ at: holder.at('metadata', 'name'), label: `the ${holder.kind}` }));
   const level = lookup.is === 'found' ? 'error' : 'warning';
-  return keys && { message: 'noKey', level, data: { valuesKey, keys }, at, related };
+  return (
+    keys && {
+      message: 'noKey',
+      level,
+      data: { valuesKey, keys },
+      at,
+      related,
+      fix: respelling(at, valuesKey, onlySlipOf(valuesKey, keys)),
+    }
+  );
 }
 
 /** The keys that helm-controller reads in a manifest, if `wanted` is not among them and nothing adds it later. */

@@ -26,7 +26,7 @@ export default defineRule({
   messages: {
     rejected: {
       problem,
-      effect: 'the API server rejects {{object}}, and Flux applies nothing else in that stage',
+      effect: 'the API server rejects {{object}}, and the rest of the Kustomization is held up',
       fix,
     },
     image: { problem, effect: 'the image name is invalid, so the pods of {{object}} never start', fix },

@@ -17,7 +17,7 @@ export default defineRule({
   messages: {
     rejected: {
       problem,
-      effect: 'the API server rejects {{object}}, and Flux applies nothing else in that stage',
+      effect: 'the API server rejects {{object}}, and the rest of the Kustomization is held up',
       fix,
     },
     label: { problem, effect: '{{object}} is applied without any of its labels, and Flux reports nothing', fix },

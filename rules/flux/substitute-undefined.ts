@@ -7,11 +7,14 @@ import {
   groupBy,
   installationOf,
   isCrd,
+  isJob,
   mayGetMoreVariables,
   nearest,
+  onlySlipOf,
   originId,
   placeOf,
   type Report,
+  respelling,
   uniqueBy,
   unitsOf,
   type VariableUse,
@@ -58,6 +61,7 @@ function reportOn(use: VariableUse, unit: FluxUnit, mode: Mode): Report<Mode> {
   const { name, text, object, field } = use;
   const { variables } = unit.substitution;
   const similar = nearest(name, variables.keys(), name.length < 6 ? 0 : 2);
+  const only = similar && onlySlipOf(name, variables.keys());
   return {
     message: mode,
     data: { name, similar, escaped: `$${object.is('', 'Secret') ? `\${${name}}` : text}` },
@@ -72,9 +76,15 @@ function reportOn(use: VariableUse, unit: FluxUnit, mode: Mode): Report<Mode> {
       { at: unit.spec.at('postBuild').keyOrigin, label: 'the variables come from here' },
     ],
     blocks: mode === 'strict' ? blockedBy(unit, 'applied') : undefined,
+    fix: only
+      ? respelling(placeOf(use), text, text.replace(name, only), mode === 'strict' || !mayRedo(use))
+      : undefined,
     cause: { key: `${name} ${originId(unit.spec.at('postBuild').origin)}` },
   };
 }
+
+/** If the empty string was applied, the real value may rename the object or run a Job again. */
+const mayRedo = ({ object, path }: VariableUse): boolean => path[0] === 'metadata' || isJob(object);
 
 const isHarmlessWhenEmpty = ({ object, path }: VariableUse, unit: FluxUnit): boolean =>
   (isCrd(object) && path.at(-1) === 'description') || unit.treatment(object).role === 'skipped';

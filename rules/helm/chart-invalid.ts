@@ -1,4 +1,4 @@
-import { type ChartFault, defineRule } from '../../src/analysis/index.ts';
+import { type ChartFault, defineRule, onlySlipOf, respelling } from '../../src/analysis/index.ts';
 
 /** With these, Helm deploys what the author most likely meant. */
 const HARMLESS: readonly ChartFault['is'][] = [
@@ -100,6 +100,8 @@ export default defineRule({
           at,
           unit,
           level: isHarmless(fault) ? 'note' : undefined,
+          fix:
+            is === 'unknownKey' && subject && other ? respelling(at, subject, onlySlipOf(subject, [other])) : undefined,
         };
       }
     }

@@ -141,7 +141,9 @@ function badKeys(object: KubeObject): Fault[] {
       const meant = KEYS.includes(key) ? undefined : nearest(key, KEYS);
       if (!meant) return [];
       const at = subject.keyOrigin;
-      const fix = object.annotation(meant).present ? undefined : { safe: false, edits: [{ replace: at, text: meant }] };
+      // A hook runs again at each upgrade, and its policy deletes it.
+      const safe = meant === HOOK_WEIGHT;
+      const fix = object.annotation(meant).present ? undefined : { safe, edits: [{ replace: at, text: meant }] };
       return [{ message: 'key', data: { key, meant }, level: 'warning', at, subject, fix }];
     });
 }

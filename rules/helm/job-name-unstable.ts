@@ -43,7 +43,7 @@ const messages = {
   },
   timestamp: {
     problem: 'the name of Job {{job}} holds the time at which it was rendered',
-    effect: 'each render gives a new Job, so a deployer that compares it with the cluster runs it again',
+    effect: 'each render gives a new Job, so a tool that compares it with the cluster runs it again',
     fix: `in the chart, ${fix}`,
   },
 };

@@ -2,8 +2,10 @@ import {
   defineRule,
   differByOneWord,
   nearest,
+  onlySlipOf,
   qualifiedName,
   type Report,
+  respelling,
   type UnmetNeed,
   unitsOf,
   type World,
@@ -45,11 +47,17 @@ function faultOf({ repository }: World, need: UnmetNeed): Report<'nearMiss' | 'a
     need: qualifiedName(need),
     meant: meant && (meant.namespace || !need.namespace ? qualifiedName(meant) : `/${meant.name}`),
   };
+  const only = onlySlipOf(name, names);
+  const written = at.text() ?? '';
   return {
     message: meant ? 'nearMiss' : 'absent',
     data,
     level: branches ? 'warning' : 'error',
     at,
     related: [{ at: meant?.at, label: 'the release that it probably means' }],
+    fix:
+      only === meant?.name
+        ? respelling(at, written, only && written.slice(0, -name.length) + only, !branches)
+        : undefined,
   };
 }

@@ -1,4 +1,11 @@
-import { defineRule, isOpenChart, undefinedValues } from '../../src/analysis/index.ts';
+import {
+  defineRule,
+  isHarmlessValue,
+  isOpenChart,
+  onlySlipOf,
+  respelling,
+  undefinedValues,
+} from '../../src/analysis/index.ts';
 
 const printed = 'Helm reports success, and writes an empty value in its place';
 
@@ -23,6 +30,9 @@ export default defineRule({
       for (const { path, pattern, at, printedAs, alike } of undefinedValues(world, chart)) {
         // Kubernetes takes a null for a field that is not set, and whoever deploys a chart may give it any global.
         const mayBeMeant = printedAs === 'null' || (pattern[0] === 'global' && isOpenChart(unit));
+        const key = pattern.at(-1) ?? '';
+        const only = alike && onlySlipOf(key, [alike.key]);
+        const written = { kind: 'within', host: at, text: key } as const;
         yield {
           message: alike ? 'misnamed' : 'blank',
           data: { path, isPrinted: printedAs !== undefined, alike: alike?.key },
@@ -30,6 +40,7 @@ export default defineRule({
           at,
           unit,
           related: [{ at: alike?.field.keyOrigin, label: 'the default that was probably meant' }],
+          fix: only ? respelling(written, key, only, isHarmlessValue(unit, only, alike.field.value)) : undefined,
           cause: { key: `${chart.directory} ${path}` },
         };
       }

@@ -1,13 +1,20 @@
 import {
   defineRule,
   dotted,
+  type Field,
+  type Fix,
   groupBy,
+  isHarmlessValue,
   isPassedOn,
   isReadElsewhere,
+  onlySlipOf,
   originId,
+  type Path,
   type Report,
+  respelling,
   rootOf,
   setsNothing,
+  type Unit,
   type UnusedValue,
   undefinedValues,
 } from '../../src/analysis/index.ts';
@@ -69,7 +76,7 @@ export default defineRule({
         cause: verdict.message === 'ignored' ? { key: `${chart.directory} ${value.path}` } : undefined,
       });
       for (const value of given) {
-        const verdict = value.meant ? judgeSlip(value, value.meant) : judgeStray(value);
+        const verdict = value.meant ? judgeSlip(unit, value, value.meant) : judgeStray(value);
         if (verdict && isUnread(value)) yield report(value, verdict);
       }
       const misleading = offered.filter((value) => mayMislead(value) && isUnread(value));
@@ -80,10 +87,14 @@ export default defineRule({
 });
 
 type MessageId = 'misplaced' | 'dotted' | 'wrapped' | 'ignored' | 'offered';
-type Verdict = Pick<Report<MessageId>, 'message' | 'data' | 'level' | 'related'>;
+type Verdict = Pick<Report<MessageId>, 'message' | 'data' | 'level' | 'related' | 'fix'>;
 
 /** A slip is harmless if the value would change nothing where it was meant. */
-function judgeSlip({ keys, field }: UnusedValue, all: NonNullable<UnusedValue['meant']>): Verdict | undefined {
+function judgeSlip(
+  unit: Unit,
+  { keys, field }: UnusedValue,
+  all: NonNullable<UnusedValue['meant']>,
+): Verdict | undefined {
   // An app of apps hands the same globals to all its charts, so a namesake elsewhere in one of them is chance.
   const isHandedDown = keys[0] === 'global' && rootOf(field.origin).kind === 'template';
   if (!all.length || (isHandedDown && !all.some(({ path }) => path.startsWith('global.')))) return undefined;
@@ -93,7 +104,17 @@ function judgeSlip({ keys, field }: UnusedValue, all: NonNullable<UnusedValue['m
     message: !meant.length ? 'wrapped' : paths[0] === dotted(keys) ? 'dotted' : 'misplaced',
     data: { meant: paths, choices: paths.join(' or '), key: keys.at(-1) },
     related: meant.map(({ at, path }) => ({ at, label: `the chart's ${path}` })),
+    fix: keyFix(unit, keys, field, paths),
   };
+}
+
+/** Renames a key that is a slip for the only one that was meant, in the same mapping. */
+function keyFix(unit: Unit, keys: Path, field: Field, paths: readonly string[]): Fix | undefined {
+  const key = String(keys.at(-1));
+  const [path = '', ...others] = paths;
+  const meant = onlySlipOf(key, [path.slice(path.lastIndexOf('.') + 1)]);
+  if (!meant || others.length || dotted([...keys.slice(0, -1), meant]) !== path) return undefined;
+  return respelling(field.keyOrigin, key, meant, isHarmlessValue(unit, meant, field.value));
 }
 
 /**

@@ -1,4 +1,4 @@
-import { defineRule, hasDoubt } from '../../src/analysis/index.ts';
+import { defineRule, hasDoubt, respelling } from '../../src/analysis/index.ts';
 
 export default defineRule({
   id: 'input/build-failed',
@@ -10,13 +10,14 @@ export default defineRule({
     },
   },
   *checkUnit(unit) {
-    for (const { kind, message, at, related: causes } of unit.failures) {
+    for (const { kind, message, at, related: causes, typo } of unit.failures) {
       if (kind !== 'build') continue;
       const related = [
         ...causes,
         { at: hasDoubt(unit, 'open-input') ? undefined : unit.declaredAt, label: unit.label },
       ];
-      yield { message: 'failed', data: { cause: message }, at, unit, related };
+      const fix = respelling(at, typo?.written, typo?.meant, !typo?.mayDelete);
+      yield { message: 'failed', data: { cause: message }, at, unit, related, fix };
     }
   },
 });

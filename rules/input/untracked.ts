@@ -21,7 +21,7 @@ export default defineRule({
   messages: {
     untracked: {
       problem: 'Git does not track {{file}}{{#if more}} and {{more}} more{{/if}}, which the build reads',
-      effect: 'the deployer sees only what is committed, so its build lacks that or fails',
+      effect: 'Flux and Argo CD see only what is committed, so the build lacks that or fails',
       fix: 'git add {{path}}, and check that .gitignore does not hide it',
     },
   },

@@ -1,4 +1,4 @@
-import { defineRule } from '../../src/analysis/index.ts';
+import { defineRule, onlySlipOf, respelling } from '../../src/analysis/index.ts';
 
 export default defineRule({
   id: 'input/unused-ignore',
@@ -18,7 +18,8 @@ export default defineRule({
   },
   *checkWorld(world) {
     for (const { rule, known, nearest, at } of world.unusedIgnores ?? []) {
-      yield { message: known ? 'unused' : rule ? 'unknown' : 'empty', data: { rule, nearest }, at };
+      const fix = respelling(at, rule, nearest && onlySlipOf(rule, [nearest]));
+      yield { message: known ? 'unused' : rule ? 'unknown' : 'empty', data: { rule, nearest }, at, fix };
     }
   },
 });

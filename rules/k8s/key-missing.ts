@@ -4,11 +4,14 @@ import {
   effect,
   type Field,
   fieldsAt,
+  isJob,
   isUnder,
   type KubeObject,
   nearest,
+  onlySlipOf,
   type Report,
   resolvePath,
+  respelling,
   settledKeysOf,
   subPathsOf,
   targetsOf,
@@ -69,6 +72,7 @@ function lackingKeys(want: Want): Fault[] {
       object,
       subject: at,
       related: targets.map((target) => ({ at: target.at, label: `the ${target.kind}` })),
+      fix: relation === 'certificate' ? undefined : respelling(at, key, onlySlipOf(key, keys), !isJob(object)),
     } satisfies Fault;
   });
 }

@@ -7,6 +7,7 @@ import {
   finalWorkloadsOf,
   hasUnknownPorts,
   isFinal,
+  isJob,
   isLongRunning,
   isTarget,
   isWorkload,
@@ -14,10 +15,12 @@ import {
   maySelect,
   mayServeHiddenPods,
   nearest,
+  onlySlipOf,
   portNameIn,
   portsOf,
   protocolOf,
   type Report,
+  respelling,
   type Service,
   servicesSelecting,
   targetPortOf,
@@ -94,6 +97,7 @@ function* inHandlers(unit: Unit, { object, containers }: Workload): Generator<Fa
         object,
         subject: port,
         related: [{ at: ports[0], label: "the container's ports" }],
+        fix: respelling(port, name, onlySlipOf(name, choicesAmong(ports, name).names), !isJob(object)),
       };
     }
   }
@@ -125,6 +129,7 @@ function byName(unit: Unit, service: Service, port: Field, backends: readonly Wo
     level: unused.length || ports.length === 0 || !unit.charts.length ? 'warning' : 'note',
     at: target,
     related: [{ at: unused[0] ?? first.object.at('metadata', 'name'), label: `the ports of ${names.workload}` }],
+    fix: respelling(target, name, onlySlipOf(name, choicesAmong(ports, name).names)),
   };
 }
 

@@ -5,6 +5,8 @@ import {
   grants,
   isSubmitted,
   objectsOfKind,
+  onlySlipOf,
+  respelling,
   uniqueBy,
 } from '../../src/analysis/index.ts';
 
@@ -34,6 +36,12 @@ export default defineRule({
   *checkObject({ object, unit }, world) {
     if (!isSubmitted(unit, object)) return;
     const rules = object.at('rules').items();
+    const mayDelete = rules.some((rule) =>
+      rule
+        .at('verbs')
+        .items()
+        .some((verb) => /^(?:delete|\*)/.test(verb.text() ?? '')),
+    );
     const dead = rules.flatMap((rule) =>
       uniqueBy(
         deadEntriesIn(catalogueOf(world), rule).filter((entry) => !rules.some((other) => grants(other, entry))),
@@ -42,7 +50,8 @@ export default defineRule({
     );
     for (const { is, at, group, resource } of dead) {
       const data = { role: object.shortTitle, kind: object.kind, written: at.text(), group, resource };
-      yield { message: is, data, at, unit, object, subject: at };
+      const meant = is === 'otherGroup' ? undefined : onlySlipOf(at.text() ?? '', [is === 'group' ? group : resource]);
+      yield { message: is, data, at, unit, object, subject: at, fix: respelling(at, at.text(), meant, !mayDelete) };
     }
   },
 });

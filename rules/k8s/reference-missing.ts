@@ -9,12 +9,15 @@ import {
   fileOf,
   hasDoubt,
   isBuiltIn,
+  isJob,
   isMet,
   isOpenManifests,
   type KubeObject,
   podOf,
   type Report,
   referenceId,
+  respelling,
+  respeltName,
   uniqueBy,
   type Want,
   wantsOf,
@@ -120,6 +123,9 @@ function misnamedBy(want: Want, evidence: Evidence): Fault {
     data: { ...describeUse(want), ...data, crosses },
     level: mayBeNamedAfterChart(want, evidence) ? 'note' : undefined,
     related,
+    // A change to a Job's pod runs it again.
+    fix:
+      evidence.is === 'spelling' ? respelling(want.at, want.name, respeltName(want), !isJob(want.object)) : undefined,
     cause: { key: [evidence.is, want.unit.cluster.name, referenceId(want)].join(' ') },
   };
 }

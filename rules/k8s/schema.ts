@@ -13,7 +13,9 @@ import {
   isMapping,
   isOpenChart,
   loadExpressionFaults,
+  mayDestroy,
   nearest,
+  onlySlipOf,
   type Report,
   type SchemaFault,
   verdictOn,
@@ -134,8 +136,9 @@ function unlistedChoice(examined: Examined, { value, schema }: SchemaFault, fiel
   // A later release may have more choices.
   if (!meant && examined.definition.standing === 'dated')
     return { message: 'value', ...verdictOn(examined, false), data: { unsure: true } };
-  const differsInCase = meant?.toLowerCase() === String(value).toLowerCase();
-  return { message: 'value', data: { meant }, fix: meant ? setting(field, meant, differsInCase) : undefined };
+  if (!meant) return { message: 'value', data: { meant } };
+  const isSafe = onlySlipOf(String(value), choicesOf(schema)) === meant && !mayDestroy(meant);
+  return { message: 'value', data: { meant }, fix: setting(field, meant, isSafe) };
 }
 
 /** `20GB`, `512mi` or `1 GiB`. */

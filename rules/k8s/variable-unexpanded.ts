@@ -3,12 +3,15 @@ import {
   differByOneWord,
   type Field,
   finalWorkloadsOf,
+  isJob,
   isOpenManifests,
   isSlip,
   type KubeObject,
   mayLackPartsOfPods,
   nearest,
+  onlySlipOf,
   type Report,
+  respelling,
   type Unit,
   uniqueBy,
 } from '../../src/analysis/index.ts';
@@ -71,8 +74,17 @@ function faultOf(unit: Unit, object: KubeObject, container: Field, use: Unbound)
 
   const areAll = imports.whole && !mayLackPartsOfPods(unit);
   const meant = meantAmong([...others.keys()], name, areAll);
-  if (meant)
-    return { message: 'misspelt', data: { ...data, meant }, at, related: [{ at: others.get(meant), label: meant }] };
+  if (meant) {
+    const isOnly = onlySlipOf(name, others.keys()) === meant;
+    const fix = isOnly ? respelling(at, `$(${name})`, `$(${meant})`, areAll && !isJob(object)) : undefined;
+    return {
+      message: 'misspelt',
+      data: { ...data, meant },
+      at,
+      related: [{ at: others.get(meant), label: meant }],
+      fix,
+    };
+  }
   // A script may write a Makefile or a manifest, and a pipeline may fill in loose manifests.
   const isForOthers = field.string()?.trim().includes('\n') || isOpenManifests(unit) || /[a-z]/.test(name);
   return areAll && !isForOthers ? { message: 'undefined', data, at } : undefined;

@@ -14,7 +14,7 @@ export {
   relativePath,
   resolvePath,
 } from '../base/path.ts';
-export { editDistance, isSlip, nearest } from '../base/spelling.ts';
+export { editDistance, isSlip, nearest, onlySlipOf } from '../base/spelling.ts';
 export { isInteger } from '../base/text.ts';
 export { normalizeUrl } from '../base/url.ts';
 export { holdsVersion } from '../base/version-words.ts';
@@ -68,7 +68,7 @@ export { hasDoubt } from '../model/doubt.ts';
 export { Field, isMapping } from '../model/field.ts';
 export { dotted, fieldAtPointer, startsWith } from '../model/field-path.ts';
 export { type Level, levels, reaches } from '../model/level.ts';
-export { nearestPath } from '../model/nearest-path.ts';
+export { nearestPath, respeltPath } from '../model/nearest-path.ts';
 export {
   type GroupKind,
   KubeObject,
@@ -256,13 +256,14 @@ export { type Job, jobsOf } from './jobs.ts';
 export { withoutParked } from './kustomize/parked.ts';
 export { manifestsIn, type Unlisted, unlistedIn } from './kustomize/unlisted.ts';
 export { usageOf } from './kustomize/usage.ts';
-export { correctionFor, meantBy, type NearMiss, nearMisses, nearMissesIn } from './near-miss.ts';
+export { correctionFor, meantBy, type NearMiss, nameFix, nearMisses, nearMissesIn } from './near-miss.ts';
 export { commandOf, migrationWaitOf } from './needs/containers.ts';
 export { describeEvidence, describeUse, effect } from './needs/describe.ts';
 export { BUILT_IN_ROLES, isBuiltIn } from './needs/elsewhere.ts';
 export { type Evidence, evidenceAgainst, traceOf } from './needs/evidence.ts';
 export { settledKeysOf } from './needs/filled.ts';
 export { creationPolicyOf, writesAllKeys } from './needs/keys.ts';
+export { respeltName } from './needs/likeness.ts';
 export { fieldsAt, type Mention } from './needs/mention.ts';
 export { isRunningWorkload, type Need, needsOf, runsOnce } from './needs/needs.ts';
 export { podReferences, subPathsOf, volumesOf } from './needs/pod-references.ts';
@@ -309,6 +310,7 @@ export {
   type Workload,
   workloadsIn,
 } from './traffic/workloads.ts';
+export { isHarmlessValue, mayDestroy, respelling } from './typos.ts';
 export { type Audience, audienceOf, isPlain, namingCalls } from './unstable.ts';
 
 /** These bring in a CEL interpreter or RE2, which most runs never need. */

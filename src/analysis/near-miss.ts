@@ -1,8 +1,10 @@
-import { isSlip } from '../base/spelling.ts';
+import { isSlip, onlySlipOf } from '../base/spelling.ts';
 import type { Field } from '../model/field.ts';
 import { type KubeObject, mayShareNamespace, type Reference } from '../model/object.ts';
 import type { Labelled } from '../model/origin.ts';
+import type { Fix } from '../model/rule.ts';
 import type { Cluster } from '../model/world.ts';
+import { respelling } from './typos.ts';
 
 /** An object that differs from a reference in one respect only, and so is probably the one that was meant. */
 export interface NearMiss {
@@ -66,6 +68,13 @@ function difference(reference: Reference, object: KubeObject): NearMiss['differs
 export function correctionFor({ object, differs }: NearMiss): { key: 'namespace' | 'kind' | 'name'; value: string } {
   if (differs === 'namespace') return { key: differs, value: object.namespace ?? '' };
   return differs === 'kind' ? { key: differs, value: object.kind } : { key: 'name', value: object.name };
+}
+
+/** Corrects a misspelt name, if nothing else could have been meant. */
+export function nameFix(name: Field, misses: readonly NearMiss[]): Fix | undefined {
+  if (!misses.every(({ differs }) => differs === 'case' || differs === 'spelling')) return undefined;
+  const names = misses.map(({ object }) => object.name);
+  return respelling(name, name.text(), onlySlipOf(name.text() ?? '', names));
 }
 
 /** The object that was probably meant, as a related location. */

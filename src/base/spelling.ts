@@ -30,3 +30,25 @@ export function unknownName(what: string, name: string, known: readonly string[]
   const meant = known.find((candidate) => candidate.endsWith(`/${name}`)) ?? nearest(name, known, name.length);
   return `unknown ${what} "${name}"${meant ? `; did you mean "${meant}"?` : ''}`;
 }
+
+/** The candidate that `word` is a slip for, in letter case or by one typing mistake, if there is exactly one. */
+export function onlySlipOf(word: string, candidates: Iterable<string>): string | undefined {
+  const others = [...new Set(candidates)].filter((other) => other !== word && Math.abs(other.length - word.length) < 2);
+  const inCase = others.filter((other) => other.toLowerCase() === word.toLowerCase());
+  const [only, ...more] = inCase.length
+    ? inCase
+    : others.filter((other) => editDistance(word.toLowerCase(), other.toLowerCase()) === 1);
+  return only === undefined || more.length || mayBeDeliberate(word, only) ? undefined : only;
+}
+
+/** Names differ on purpose in a digit or a short part, as `db-1` and `db-2` or `zone-a` and `zone-b` do. */
+function mayBeDeliberate(a: string, b: string): boolean {
+  const [these = [], those = []] = [a, b].map((name) => name.toLowerCase().split(/[-_./]/));
+  const letters = (part: string) => [...part].sort().join('');
+  const isShort = (part: string, other = '') =>
+    Math.max(part.length, other.length) < 4 && letters(part) !== letters(other);
+  return (
+    a.replace(/\D/g, '') !== b.replace(/\D/g, '') ||
+    (these.length === those.length && these.some((part, index) => isShort(part, those[index])))
+  );
+}

@@ -23,7 +23,7 @@ export async function lintSession(builtIn: readonly Rule[], session: Session): P
     return review(project, { repository, world: { ...world, base: base?.world } }, rules, pause);
   };
   const isNew = ({ fingerprint }: Finding) => !baseline.has(fingerprint) && !old.has(fingerprint);
-  const { current, changes, fixed, unfixable } = await fix(session, await reviewOf(), isNew, reviewOf);
+  const { current, changes, edits, fixed, unfixable } = await fix(session, await reviewOf(), isNew, reviewOf);
 
   const stale = baseline.reconcile(current, rules);
   const all = current.records.map(({ finding }) => finding);
@@ -38,6 +38,7 @@ export async function lintSession(builtIn: readonly Rule[], session: Session): P
     withoutSchema: kindsWithoutSchema(current.revision.world, units),
     stale,
     changes,
+    edits,
     unfixable,
     internalErrors: current.internalErrors,
     summary: {
@@ -55,25 +56,23 @@ export async function lintSession(builtIn: readonly Rule[], session: Session): P
   };
 }
 
-const DAMAGED = 'it holds bytes that are not valid in its encoding, which a fix would lose; save it as UTF-8';
-
 /** Applies the fixes, if that was asked for. `current` is the review of the files as they are on disk afterwards. */
 async function fix(
   { project, options, repository }: Session,
   start: Review,
   isNew: (finding: Finding) => boolean,
   reviewOf: (edits: Edits) => Promise<Review>,
-): Promise<{ current: Review; fixed: number } & Pick<Result, 'changes' | 'unfixable'>> {
-  if (!options.fix) return { current: start, changes: [], fixed: 0, unfixable: [] };
-  const { applyFixes, changesOf, writeFixes } = await import('./fix/apply.ts');
+): Promise<{ current: Review; fixed: number } & Pick<Result, 'changes' | 'edits' | 'unfixable'>> {
+  if (!options.fix) return { current: start, changes: [], edits: [], fixed: 0, unfixable: [] };
+  const { applyFixes, changesOf, editsOf, writeFixes } = await import('./fix/apply.ts');
   const isWanted = ({ finding }: FindingRecord) =>
     isNew(finding) && (options.fix === 'unsafe' || finding.fix?.safe === true);
-  const result = await applyFixes(start, isWanted, reviewOf);
+  const result = await applyFixes(start, isWanted, reviewOf, options.fix === 'unsafe');
   const changes = changesOf(project, repository, result);
-  const unfixable = [...result.damaged].sort().map((file) => ({ file: project.shownPath(file), reason: DAMAGED }));
-  if (options.diff) return { current: start, changes, fixed: 0, unfixable };
+  const unfixable = [...result.unfixable].sort().map(([file, reason]) => ({ file: project.shownPath(file), reason }));
+  if (options.diff) return { current: start, changes, edits: [], fixed: 0, unfixable };
   writeFixes(project, repository, result);
-  return { current: result.review, changes, fixed: result.count, unfixable };
+  return { current: result.review, changes, edits: editsOf(project, result), fixed: result.count, unfixable };
 }
 
 const fingerprintsOf = (records: readonly FindingRecord[]) =>

@@ -1,6 +1,6 @@
 import { memoize } from '../base/collections.ts';
 import { basename, directoriesAbove } from '../base/path.ts';
-import { nearest } from '../base/spelling.ts';
+import { nearest, onlySlipOf } from '../base/spelling.ts';
 import type { RepositoryView } from './world.ts';
 
 const directoriesOf = memoize(({ files }: RepositoryView) => directoriesAbove(files));
@@ -19,4 +19,14 @@ export function nearestPath(repository: RepositoryView, path: string, kind: 'fil
   const moved = namesakes.filter((other) => other.endsWith(`/${path}`) || path.endsWith(`/${other}`));
   const only = namesakes.length === 1 ? namesakes[0] : undefined;
   return nearest(path, all) ?? nearest(path, moved, path.length + 200) ?? only;
+}
+
+/** `written`, which resolves to the missing `path`, with its slip mended, if exactly one path is that near. */
+export function respeltPath(repository: RepositoryView, path: string, written: string): string | undefined {
+  const meant = onlySlipOf(path, [...repository.files, ...directoriesOf(repository)])?.split('/') ?? [];
+  const parts = path.split('/');
+  if (meant.length !== parts.length) return undefined;
+  const mend = (part: string) => meant.find((other, index) => parts[index] === part && other !== part) ?? part;
+  const mended = written.split('/').map(mend).join('/');
+  return mended === written ? undefined : mended;
 }

@@ -24,22 +24,40 @@ export interface Gap {
 
 export const anything = (): boolean => true;
 
+/** A misspelt word. `meant` is absent unless it has exactly one candidate. */
+export interface Typo {
+  readonly written: string;
+  readonly meant: string | undefined;
+  /** To correct it brings in something that may delete objects. */
+  readonly mayDelete?: boolean;
+}
+
 /** Why a deployer's own build would fail. A renderer throws it internally, and returns it in `failures`. */
 export class Failure extends Error {
   readonly kind: 'unreadable' | 'build';
   readonly at: Origin;
   readonly related: readonly Labelled[];
+  /** What is written at `at`, if the cause may be that it is misspelt. */
+  readonly typo: Typo | undefined;
 
   /** `message` is a clause that gives the cause, without the file and line that `at` gives. */
-  constructor(kind: Failure['kind'], message: string, at: Field | Origin, related: readonly Labelled[] = []) {
+  constructor(
+    kind: Failure['kind'],
+    message: string,
+    at: Field | Origin,
+    related: readonly Labelled[] = [],
+    typo?: Typo,
+  ) {
     super(message);
     this.kind = kind;
     this.at = originOf(at);
     this.related = related;
+    this.typo = typo;
   }
 }
 
-export const buildFailure = (cause: string, at: Field | Origin): Failure => new Failure('build', cause, at);
+export const buildFailure = (cause: string, at: Field | Origin, typo?: Typo): Failure =>
+  new Failure('build', cause, at, [], typo);
 
 /** Whether a patch's `target`, or an entry of `images`, matched anything in one build. */
 export interface Selection {

@@ -93,6 +93,18 @@ export interface FileChange {
   readonly after: string;
 }
 
+/** One edit that a fix made. Some fixes make several. */
+export interface AppliedEdit {
+  readonly rule: string;
+  readonly file: string;
+  /** In the file as it is after all the fixes. */
+  readonly line: number;
+  readonly safe: boolean;
+  /** The old and the new text, with the values of Secrets masked. Either may be empty. */
+  readonly removed: string;
+  readonly added: string;
+}
+
 /** How much of each unit was seen. Every unit is counted once, so these add up to `units`. */
 export interface Coverage {
   /** Units with no gap. */
@@ -132,6 +144,8 @@ export interface Result {
   /** Baseline entries that match no finding. */
   readonly stale: readonly BaselineEntry[];
   readonly changes: readonly FileChange[];
+  /** What was written, by file and line. Empty with `diff`. */
+  readonly edits: readonly AppliedEdit[];
   /** The files that had a fix and were left alone. */
   readonly unfixable: readonly { readonly file: string; readonly reason: string }[];
   /** Rules that threw. The findings of the others are complete. */

@@ -25,14 +25,16 @@ export type Edit =
   | { readonly remove: Field }
   /** Puts quotes round a plain scalar as it is written. */
   | { readonly quote: Field }
-  /** New text for a span, a key, or part of a scalar. */
-  | { readonly replace: Origin; readonly text: string }
+  /** New text for a span, a key, or part of a scalar. With `was`, only if that is what the file has there. */
+  | { readonly replace: Origin; readonly text: string; readonly was?: string }
   /** New text after a span or a scalar, which may be a template expression. */
   | { readonly after: Origin; readonly text: string };
 
 export interface Fix {
   /** It has one right answer, and cannot delete or re-run anything. */
   readonly safe: boolean;
+  /** It is made only if every unit that shares the object has the fault. That holds for any fix that is not safe. */
+  readonly isExclusive?: boolean;
   readonly edits: readonly Edit[];
 }
 

@@ -115,7 +115,8 @@ function recordUnseen(builder: WorldBuilder, overlay: string, { gaps, failures }
   if (!failures.length) return;
   if (builder.hasEntryPoint) {
     const remedy = 'mend it or delete it; until then its roots are judged as they are written';
-    const reasonOf = (cause: string) => `kustomization ${overlay}, which no unit reaches, does not build: ${cause}`;
+    const reasonOf = (cause: string) =>
+      `kustomization ${overlay}, which nothing here deploys, does not build: ${cause}`;
     builder.gaps.push(
       ...failures.map(({ message, at }) => ({ reason: reasonOf(message), remedy, at, hides: anything })),
     );

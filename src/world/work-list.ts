@@ -108,8 +108,8 @@ export class WorkList {
       this.#tasks.push({ declaration, controller, cluster, parent, lineage, entryPoint });
     } else {
       cluster.gaps.push({
-        reason: `units are nested past the limit of ${MAX_DEPTH} levels or 20,000 declarations`,
-        remedy: 'look for a unit that declares itself under a new name',
+        reason: `Kustomizations or Applications are nested past the limit of ${MAX_DEPTH} levels or 20,000 declarations`,
+        remedy: 'look for one that declares itself under a new name',
         at: declaration.origin,
         hides: anything,
       });

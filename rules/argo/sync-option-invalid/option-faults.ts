@@ -5,6 +5,7 @@ import {
   isSyncOption,
   nearest,
   type OptionPlace,
+  onlySlipOf,
   readSince,
   type SyncOption,
   type SyncSettings,
@@ -14,7 +15,7 @@ import {
 export type OptionFault =
   | { readonly is: 'list' | 'unknown'; readonly meant?: undefined }
   /** `exact` when only case and spaces are wrong. */
-  | { readonly is: 'misspelt'; readonly meant: SyncOption; readonly exact: boolean }
+  | { readonly is: 'misspelt'; readonly meant: SyncOption; readonly isOnly: boolean }
   | { readonly is: 'misplaced'; readonly meant: SyncOption }
   | { readonly is: 'too-new'; readonly meant: SyncOption; readonly since: string };
 
@@ -35,7 +36,12 @@ export function optionFault(item: string, place: OptionPlace, settings: SyncSett
   if (item.split('=').length > 2) return { is: 'list' };
   const meant = nearest(squeeze(item), syncOptions);
   if (!meant || !isSyncOption(meant)) return { is: 'unknown' };
-  if (isRead(meant, place, version)) return { is: 'misspelt', meant, exact: squeeze(item) === squeeze(meant) };
+  if (isRead(meant, place, version))
+    return {
+      is: 'misspelt',
+      meant,
+      isOnly: squeeze(item) === squeeze(meant) || onlySlipOf(squeeze(item), syncOptions) === meant,
+    };
   const since = readSince(meant, place);
   return since ? { is: 'too-new', meant, since } : { is: 'misplaced', meant };
 }

@@ -1,7 +1,7 @@
 /** How an object that is there resembles one that is missing. */
 
 import { cachePer, groupBy, memoize } from '../../base/collections.ts';
-import { isSlip } from '../../base/spelling.ts';
+import { isSlip, onlySlipOf } from '../../base/spelling.ts';
 import { hasDoubt } from '../../model/doubt.ts';
 import { kindId, mayShareNamespace } from '../../model/object.ts';
 import { isUnknown } from '../../model/unknown.ts';
@@ -57,6 +57,13 @@ function similarlyNamed(use: Use): readonly Supply[] {
     return [...same, ...similar].map(({ supply }) => supply);
   });
 }
+
+/** The name that a use misspells, if there is exactly one. */
+export const respeltName = (use: Use): string | undefined =>
+  onlySlipOf(
+    use.name,
+    lookalikesOf(use).flatMap(({ is, supply }) => (is === 'spelling' ? unhashed(supply) : [])),
+  );
 
 function misplacement(use: Use, supply: Supply): Lookalike['is'] | undefined {
   const isBeside = mayShareNamespace(use.namespace, supply.namespace);

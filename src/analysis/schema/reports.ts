@@ -4,6 +4,7 @@ import type { Field } from '../../model/field.ts';
 import { dotted } from '../../model/field-path.ts';
 import type { Level } from '../../model/level.ts';
 import type { Fix, Report } from '../../model/rule.ts';
+import { mayDestroy } from '../typos.ts';
 import { applierOf, blockedByRefusalOf } from './applied.ts';
 import type { Examined, UnknownField } from './examine.ts';
 import type { Meant } from './meant.ts';
@@ -67,6 +68,5 @@ export function unknownFieldReport(
 
 function renaming(field: Field, { path, by }: Meant): Fix {
   const text = String(path.at(-1));
-  // Correcting the spelling of `prune` or `force` turns it on, which can delete something.
-  return { safe: by === 'slip' && !/prune|force/i.test(text), edits: [{ replace: field.keyOrigin, text }] };
+  return { safe: by === 'slip' && !mayDestroy(text, field.value), edits: [{ replace: field.keyOrigin, text }] };
 }

@@ -2,7 +2,7 @@ import { isUnder, resolvePath } from '../../base/path.ts';
 import { withoutLogin } from '../../base/url.ts';
 import type { Undownloaded } from '../../model/address.ts';
 import type { Field } from '../../model/field.ts';
-import { onlyRootOf } from '../../model/nearest-path.ts';
+import { onlyRootOf, respeltPath } from '../../model/nearest-path.ts';
 import { anything, buildFailure, Failure, type Gap } from '../../model/rendered.ts';
 import type { FluxSource } from '../../model/units/flux.ts';
 import { isUnknown } from '../../model/unknown.ts';
@@ -34,7 +34,7 @@ export type Located =
 export function locate(context: DeployContext, placement: Placement, source: FluxSource, at: Field): Located {
   const path = artifactPath(at.string());
   if (isUnknown(path) || isUnknown(source.reference.name)) {
-    const reason = `path ${path} of ${titleOf(source)} depends on a variable that is not in view`;
+    const reason = `path ${path} of ${titleOf(source)} depends on a variable that cannot be seen`;
     return unseen(reason, 'give its value under `variables` in .synclint.yaml', at);
   }
   return source.reference.kind === 'ExternalArtifact'
@@ -73,7 +73,12 @@ function locateInSource(
   if (found && !cause) return { is: 'found', path: found, root: located.root, filter, incomplete };
   if (incomplete || (located.is === 'assumed' && !source.bootstrap)) return elsewhere(context, source, path, at);
   const message = `path ${path} is not in ${titleOf(source)}${cause ? `: ${cause}` : ''}`;
-  return { is: 'missing', failure: buildFailure(message, at) };
+  const written = at.text() ?? '';
+  const meant = located.path && !found ? respeltPath(context.repository, located.path, written) : undefined;
+  return {
+    is: 'missing',
+    failure: buildFailure(meant ? `${message}; did you mean ${meant}?` : message, at, { written, meant }),
+  };
 }
 
 /**
@@ -145,8 +150,8 @@ function locateInGenerated(
   if (!first || places.some((place) => place?.is !== 'found' || place.path !== first.path)) {
     const reason = copies.length
       ? `path ${path} of ${titleOf(source)} is put together from several places`
-      : `nothing in view says what ${titleOf(source)} holds`;
-    return unseen(reason, 'make it with an ArtifactGenerator that only copies files that are in view', at);
+      : `nothing in the repository says what ${titleOf(source)} holds`;
+    return unseen(reason, 'make it with an ArtifactGenerator that only copies files of this repository', at);
   }
   return narrowed(first, copies, titleOf(source));
 }
@@ -175,7 +180,7 @@ function elsewhere(
 ): Located {
   const url = withoutLogin(urlOf(source.object) ?? '');
   if (!source.object || !url) {
-    const reason = `path ${path} comes from ${titleOf(source)}, which is not in view`;
+    const reason = `path ${path} comes from ${titleOf(source)}, which cannot be seen`;
     return unseen(reason, 'declare that source in the repository', at);
   }
   const revision = context.repository.isOwnUrl(url) ? ` at ${revisionOf(source.object)}` : '';

@@ -47,7 +47,7 @@ export function chartOf(
   };
   const { object, reference } = source;
   if (reference.kind === 'ExternalArtifact') return fromArtifact(context, placement, known);
-  if (!object) return unseen(known, `the chart comes from ${reference.kind} ${reference.name}, which is not in view`);
+  if (!object) return unseen(known, `the chart comes from ${reference.kind} ${reference.name}, which cannot be seen`);
   if (object.kind === 'HelmChart') return fromChartSpec(context, placement, object, object.at('spec'));
 
   const chart = chartInArtifact(context, placement, source, object);

@@ -88,7 +88,7 @@ function assignment(entry: Field, content: Field): Extract<ValuesLayer, { assign
 const unknownAt = (entry: Field): Field => causedBy(entry.at('name'), unknownValue(`<from ${configTitle(entry)}>`));
 
 const gapFor = (entry: Field): Gap => ({
-  reason: `the values in ${configTitle(entry)} are not in view`,
+  reason: `the values in ${configTitle(entry)} cannot be seen`,
   remedy: 'keep the values that are not secret in the repository, and take each secret one with targetPath',
   at: entry.at('name').origin,
 });

@@ -59,7 +59,8 @@ export class FindingCollector {
       const [first, ...others] = this.#shownAmong(group).sort(bySeverity);
       if (!first) return [];
       const shown = [first, ...others] as const;
-      const splices = await splicesFor(context, shown, first.fix?.safe === false ? bystandersOf(first) : []);
+      const isExclusive = first.fix && (!first.fix.safe || first.fix.isExclusive);
+      const splices = await splicesFor(context, shown, isExclusive ? bystandersOf(first) : []);
       const finding = merge(context, shown, fingerprint, splices);
       return [
         {

@@ -7,40 +7,53 @@ import { writeAtomically } from '../../host/atomic-write.ts';
 import { decode, encodeLike } from '../../host/encoding.ts';
 import { UsageError } from '../../host/errors.ts';
 import { onUserFile } from '../../host/user-files.ts';
-import type { FileChange } from '../../model/result.ts';
+import type { AppliedEdit, FileChange } from '../../model/result.ts';
 import type { Repository } from '../../snapshot/repository.ts';
+import { positionAt } from '../../yaml/lines.ts';
 import type { FindingRecord } from '../findings/record.ts';
 import type { Project } from '../project.ts';
 import type { Review } from '../review.ts';
+import { type JournalEntry, withBatch } from './journal.ts';
+import { lostObject } from './losses.ts';
 import { overlap } from './splices.ts';
 
 /** One fix can uncover another. This ends two that undo each other. */
 const MAX_ROUNDS_FOR_ONE_FAULT = 10;
+
+const DAMAGED = 'it holds bytes that are not valid in its encoding, which a fix would lose; save it as UTF-8';
 
 export interface Fixed {
   /** Of the fixed tree. */
   readonly review: Review;
   readonly count: number;
   readonly files: ReadonlyMap<string, Buffer>;
-  /** The files that were left alone because they hold invalid bytes. */
-  readonly damaged: ReadonlySet<string>;
+  readonly journal: readonly JournalEntry[];
+  /** The files in which a fix was not made for a reason that the user should know. */
+  readonly unfixable: ReadonlyMap<string, string>;
 }
 
+/** Unless `mayRemove`, a fix is dropped if a unit would no longer have one of its objects. */
 export async function applyFixes(
   start: Review,
   isWanted: (record: FindingRecord) => boolean,
   reviewOf: (files: ReadonlyMap<string, Buffer>) => Promise<Review>,
+  mayRemove: boolean,
 ): Promise<Fixed> {
-  const damaged = new Set<string>();
+  const unfixable = new Map<string, string>();
   const isIntact = ({ file }: { file: string }) => {
-    if (!start.revision.repository.isWellEncoded(file)) damaged.add(file);
-    return !damaged.has(file);
+    const isWellEncoded = start.revision.repository.isWellEncoded(file);
+    if (!isWellEncoded) unfixable.set(file, DAMAGED);
+    return isWellEncoded;
   };
-  let fixed: Fixed = { review: start, count: 0, files: new Map(), damaged };
+  let fixed: Fixed = { review: start, count: 0, files: new Map(), journal: [], unfixable };
   const refused = new Set<string>();
   const rounds = new Map<string, number>();
   const isOpen = ({ identity, finding }: FindingRecord) =>
     !refused.has(finding.fingerprint) && (rounds.get(identity) ?? 0) < MAX_ROUNDS_FOR_ONE_FAULT;
+  const countRound = (batch: readonly FindingRecord[]) => {
+    for (const identity of new Set(batch.map((each) => each.identity)))
+      rounds.set(identity, (rounds.get(identity) ?? 0) + 1);
+  };
 
   for (let size = Number.POSITIVE_INFINITY; ; ) {
     const before = fixed.review;
@@ -53,15 +66,18 @@ export async function applyFixes(
     const files = new Map([...fixed.files, ...edit(before.revision.repository, batch)]);
     const after = await reviewOf(files);
 
-    if (isImprovement(before, after, batch)) {
-      for (const identity of new Set(batch.map((each) => each.identity)))
-        rounds.set(identity, (rounds.get(identity) ?? 0) + 1);
-      fixed = { review: after, count: fixed.count + batch.length, files, damaged };
+    const lost = mayRemove ? undefined : lostObject(before.revision.world, after.revision.world);
+    if (!lost && isImprovement(before, after, batch)) {
+      countRound(batch);
+      const journal = withBatch(fixed.journal, batch, before.revision, after.revision);
+      fixed = { review: after, count: fixed.count + batch.length, files, journal, unfixable };
       continue;
     }
-    // Blame the fixes whose findings are all still there. If there are none, halve the batch until one is left.
-    const useless = batch.filter((each) => countLike(after, each) >= countLike(before, each));
-    const culprits = batch.length === 1 ? batch : useless;
+    const [edited] = batch.flatMap(({ splices }) => splices);
+    if (lost && edited && batch.length === 1)
+      unfixable.set(edited.file, `one of its fixes would remove ${lost}, so it takes --fix-unsafe`);
+    // If none is to blame, halve the batch until one is left.
+    const culprits = culpritsIn(batch, before, after);
     for (const { finding } of culprits) refused.add(finding.fingerprint);
     size = culprits.length ? Number.POSITIVE_INFINITY : Math.ceil(batch.length / 2);
   }
@@ -72,6 +88,14 @@ export function changesOf(project: Project, original: Repository, { files }: Fix
     .map(([file, bytes]) => ({ file: project.shownPath(file), before: original.text(file), after: decode(bytes) }))
     .sort((a, b) => compareText(a.file, b.file));
 }
+
+export const editsOf = (project: Project, { journal, review }: Fixed): AppliedEdit[] =>
+  journal
+    .toSorted((a, b) => compareText(a.file, b.file) || a.offset - b.offset)
+    .map(({ rule, file, offset, ...rest }) => {
+      const { line } = positionAt(review.revision.repository.text(file), offset);
+      return { rule, file: project.shownPath(file), line, ...rest };
+    });
 
 export function writeFixes(project: Project, original: Repository, { files }: Fixed): void {
   const moved = [...files.keys()].find((file) => !project.checkout.tree.bytes(file).equals(original.tree.bytes(file)));
@@ -119,6 +143,10 @@ function isImprovement(before: Review, after: Review, batch: readonly FindingRec
     after.internalErrors.length <= before.internalErrors.length
   );
 }
+
+/** Of a batch that did not help, the only fix, or those whose findings are all still there. */
+const culpritsIn = (batch: readonly FindingRecord[], before: Review, after: Review) =>
+  batch.length === 1 ? batch : batch.filter((each) => countLike(after, each) >= countLike(before, each));
 
 const countLike = ({ records }: Review, { identity }: FindingRecord): number =>
   records.filter((each) => each.identity === identity).length;

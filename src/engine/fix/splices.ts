@@ -145,6 +145,7 @@ function rewrite({ place, source, node }: Target, edit: Extract<Edit, { text: st
       ? innerSpan(origin.kind === 'key' ? node.located.key : node.located.value)
       : undefined;
   span = inner ? { ...place, ...inner } : span;
+  if (span && 'was' in edit && source.slice(span.start, span.end) !== edit.was) return undefined;
   return span && [{ start: 'after' in edit ? span.end : span.start, end: span.end, text: edit.text }];
 }
 

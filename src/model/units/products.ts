@@ -6,5 +6,5 @@ export const PRODUCT_NAMES: Readonly<Record<DeployerName, string>> = {
   'helm-controller': 'Helm',
   helm: 'Helm',
   argo: 'Argo CD',
-  none: 'the deployer',
+  none: 'the tool that deploys it',
 };

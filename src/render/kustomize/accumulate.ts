@@ -220,10 +220,7 @@ function* runGenerators(context: KustomizationContext, kustomization: Field): In
 
 function* addChart(context: KustomizationContext, entry: Field, globals: Field, cause: Field): Inflating {
   if (!context.run.inflatesCharts) {
-    throw buildFailure(
-      'this deployer runs kustomize without --enable-helm, so it cannot render a chart',
-      cause.keyOrigin,
-    );
+    throw buildFailure('kustomize is run here without --enable-helm, so it cannot render a chart', cause.keyOrigin);
   }
   context.run.charts++;
   yield* inflate(context, entry, globals, context.namespace);

@@ -2,7 +2,7 @@
  * Decodes YAML as kustomize decodes it into Go structs. Unlike a check against a schema, that changes the value: field
  * names match in any case, and a lenient read drops unknown fields and turns numbers and booleans into strings.
  */
-import { nearest } from '../../base/spelling.ts';
+import { nearest, onlySlipOf } from '../../base/spelling.ts';
 import { type Field, isMapping, typeName } from '../../model/field.ts';
 import { buildFailure } from '../../model/rendered.ts';
 import { causedBy, listOf, withEntries } from '../../model/write.ts';
@@ -46,7 +46,12 @@ function conformEntry(
   if (usual === undefined) {
     if (strictness === 'lenient') return [removal];
     const meant = nearest(key, Object.keys(goType));
-    throw buildFailure(`kustomize knows no field ${key}${meant ? `; did you mean ${meant}?` : ''}`, child.keyOrigin);
+    const typo = { written: key, meant: onlySlipOf(key, Object.keys(goType)), mayDelete: /^patch/.test(meant ?? '') };
+    throw buildFailure(
+      `kustomize knows no field ${key}${meant ? `; did you mean ${meant}?` : ''}`,
+      child.keyOrigin,
+      typo,
+    );
   }
   const conformed = conform(child, goType === 'strings' ? 'string' : (goType[usual] ?? 'any'), strictness, usual);
   if (usual !== key) return [removal, [usual, conformed]];

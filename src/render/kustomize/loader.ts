@@ -2,6 +2,7 @@ import { getOrMake } from '../../base/collections.ts';
 import { basename, childPath, dirname, isDownloadedPath, isUnder, relativePath, resolvePath } from '../../base/path.ts';
 import { nearest } from '../../base/spelling.ts';
 import type { Field } from '../../model/field.ts';
+import { respeltPath } from '../../model/nearest-path.ts';
 import { buildFailure, type DownloadUse, type Gap } from '../../model/rendered.ts';
 import type { Repository } from '../../snapshot/repository.ts';
 import type { RemoteGap } from '../../tools/flux/remote-bases.ts';
@@ -71,7 +72,8 @@ export class Loader {
     if (!this.view.repository.kind(resolved)) {
       const meant = this.#nearestTo(resolved);
       const hint = meant ? `; did you mean ${relativePath(this.directory, meant)}?` : '';
-      throw buildFailure(`${path} does not exist${hint}`, entry);
+      const typo = { written: path, meant: respeltPath(this.view.repository, resolved, path) };
+      throw buildFailure(`${path} does not exist${hint}`, entry, typo);
     }
     this.checkNotWithheld(resolved, entry);
     return resolved;

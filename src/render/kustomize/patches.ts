@@ -1,5 +1,5 @@
 import { getOrMake, memoize } from '../../base/collections.ts';
-import { nearest } from '../../base/spelling.ts';
+import { nearest, onlySlipOf } from '../../base/spelling.ts';
 import { type Field, isMapping } from '../../model/field.ts';
 import { attempt, buildFailure, Failure } from '../../model/rendered.ts';
 import { isUnknown } from '../../model/unknown.ts';
@@ -81,9 +81,11 @@ function mergeIntoNamesake(context: BuildContext, patch: Resource, content: Fiel
       patch.name,
     );
   else if (!build.incomplete && !build.altered && !isUnknown(patch.id)) {
+    const names = resources.all.flatMap(({ kind, original }) => (kind === patch.kind ? original.name : []));
     throw buildFailure(
       `the patch is for ${patch.object.title}, which is not in the build${hint(patch, resources.all)}`,
       at,
+      { written: patch.name, meant: onlySlipOf(patch.name, names), mayDelete: content.at('$patch').present },
     );
   }
 }

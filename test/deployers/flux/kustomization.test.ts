@@ -145,7 +145,7 @@ describe('substitution', () => {
       },
       (unit) => {
         expect(dataOf(unit)).toEqual({ a: 'given', b: '${B}' });
-        expect(gapsOf(unit)).toEqual(['B may come from Secret vars, whose keys are not all in view']);
+        expect(gapsOf(unit)).toEqual(['B may come from Secret vars, whose keys cannot all be seen']);
         expect(unit.cluster.closed).toBe(true);
       },
     ));

@@ -95,7 +95,7 @@ describe('which repository a source is', () => {
   });
 
   test('without an entry point, a missing path of an undeclared source is a gap', async () => {
-    expect(await outcomeOf({ 'ks.yaml': yaml(kustomization('app', './gone')) })).toMatch(/^gap: .* not in view/);
+    expect(await outcomeOf({ 'ks.yaml': yaml(kustomization('app', './gone')) })).toMatch(/^gap: .* cannot be seen/);
   });
 });
 

@@ -74,7 +74,7 @@ releases:
     [`releases:\n${release('a')}{{- if env "A" }}\n${release('b')}{{- end }}\n`, 'has a structure that depends on'],
     ['releases: {{ exec "ls" (list) }}\n', 'has releases that are only known when it runs'],
     ['releases: {{ .Values.missing }}\n', 'cannot be rendered'],
-    [`bases: [git::https://example.com/a.yaml]\nreleases:\n${release('a')}`, 'has a base that is not in view'],
+    [`bases: [git::https://example.com/a.yaml]\nreleases:\n${release('a')}`, 'has a base that cannot be seen'],
     ['releases: [\n', 'does not give YAML'],
   ])('is a gap for %j', async (text, reason) => {
     const { findings, gaps } = await lintFiles({ 'helmfile.yaml.gotmpl': text });

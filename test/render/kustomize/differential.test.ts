@@ -360,7 +360,7 @@ const REFUSED: [string, Files][] = [
   ],
   ['ConfigMap a has no data.missing', replacing({ fieldPath: 'data.missing' }, {})],
   ['Deployment web has no spec.missing to replace', replacing({}, { fieldPaths: ['spec.missing'] })],
-  ['this deployer runs kustomize without --enable-helm', app([web], { helmCharts: [{ name: 'local' }] })],
+  ['kustomize is run here without --enable-helm', app([web], { helmCharts: [{ name: 'local' }] })],
 ];
 
 describeWith('kustomize', 'the in-process build', () => {

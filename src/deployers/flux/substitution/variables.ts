@@ -77,7 +77,7 @@ export function variableGaps({ unseen, injector, uses, variables }: Substitution
   return [
     {
       reason: sources
-        ? `${shown} may come from ${sources}, whose keys are not all in view`
+        ? `${shown} may come from ${sources}, whose keys cannot all be seen`
         : `${injector?.kind} ${injector?.name} may add variables to each Kustomization as it is admitted`,
       remedy: 'give the values under `variables` in .synclint.yaml',
       at: at.origin,

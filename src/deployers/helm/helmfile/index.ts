@@ -73,7 +73,7 @@ function statesFrom(repository: Repository, file: string, environment: Environme
     const files = state.filesNamedBy(path);
     const remedy = 'copy it into the repository';
     if (!files.length)
-      state.gaps.push({ reason: `helmfile ${path.text()} is not in view`, remedy, at: path.origin, hides: anything });
+      state.gaps.push({ reason: `helmfile ${path.text()} cannot be seen`, remedy, at: path.origin, hides: anything });
     const { layers, partial } = state.readValues(entry.at('values'));
     const inner = {
       name: environment.name,

@@ -144,7 +144,7 @@ export class State {
 
   #add(document: Field): void {
     for (const base of document.at('bases').items()) {
-      if (!this.filesNamedBy(base).length) throw buildFailure(`has a base that is not in view: ${base.text()}`, base);
+      if (!this.filesNamedBy(base).length) throw buildFailure(`has a base that cannot be seen: ${base.text()}`, base);
     }
     const releases = document.at('releases');
     if (releases.unknown) throw buildFailure('has releases that are only known when it runs', releases);

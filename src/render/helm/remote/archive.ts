@@ -45,9 +45,9 @@ export async function remoteArchive(context: RenderContext, chart: RemoteChart, 
 function doubtAbout(absence: Miss, { hasOwnLogin, versionAt, doubt }: RemoteChart): string | undefined {
   // Access is given to whole charts, so whoever is logged in and sees one version sees them all.
   if (hasOwnLogin && (absence instanceof UnknownName || !absence.wasLoggedIn))
-    return "the deployer's own login may see more";
+    return "the cluster's own login may see more";
   if (versionAt?.number() !== undefined && !(absence instanceof UnknownName))
-    return 'the version is written as a number, which the deployer may read otherwise';
+    return 'the version is written as a number, which Flux or Argo CD may read otherwise';
   return doubt;
 }
 
