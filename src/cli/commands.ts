@@ -82,7 +82,10 @@ export const commands: Readonly<Record<string, CommandDefinition>> = {
   },
   render: {
     description: 'print the objects as the rules see them',
-    operand: ['[unit]', 'a name, namespace/name, Kind/namespace/name or path'],
+    operand: [
+      '[name]',
+      'a Kustomization, Application or release, as name, namespace/name or Kind/namespace/name; or a path',
+    ],
     options: [...INPUT, '--no-color', '--strict'],
     load: async () => (await import('./world-commands.ts')).renderCommand,
   },

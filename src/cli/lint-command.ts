@@ -7,6 +7,7 @@ import { inert } from '../report/escape.ts';
 import { alertsOf, closingOf, failingGaps } from '../report/unseen.ts';
 import { count, headlineOf, hiddenOf } from '../report/words.ts';
 import { builtInPages } from './built-in-pages.ts';
+import { docsOf } from './docs.ts';
 import { type CommandLine, type Flags, lintOptionsOf } from './flags.ts';
 import { type LintFormat, lintOutputsOf } from './lint-outputs.ts';
 import { longWork } from './long-work.ts';
@@ -17,6 +18,7 @@ export async function lintCommand(commandLine: CommandLine): Promise<ExitStatus>
   const { operands, flags, terminal } = commandLine;
   const { verbose = false, strict = false, quiet = false, newOnly } = flags;
   const outputs = lintOutputsOf(commandLine);
+  const docs = docsOf(terminal.env, manifest);
   const options = await lintOptionsOf(commandLine, operands);
   if (options.fix && options.stdin !== undefined && !options.paths?.length)
     throw new UsageError('standard input is never fixed, so it cannot go with --fix, --fix-unsafe or --diff');
@@ -26,7 +28,15 @@ export async function lintCommand(commandLine: CommandLine): Promise<ExitStatus>
     lint({ ...options, verbose: wantsLines, onProgress: quiet ? undefined : onProgress }),
   );
 
-  const settings = { version: manifest.version, pages: builtInPages, failOn: result.failOn, verbose, strict, newOnly };
+  const settings = {
+    version: manifest.version,
+    pages: builtInPages,
+    docs,
+    failOn: result.failOn,
+    verbose,
+    strict,
+    newOnly,
+  };
   for (const { format, file, screen, write } of outputs) {
     const isQuiet = quiet && !file && format.canBeQuiet;
     write((await format.load())(isQuiet ? quietly(result) : result, { ...settings, ...screen, quiet: isQuiet }));

@@ -15,7 +15,7 @@ export async function renderCommand(commandLine: CommandLine): Promise<ExitStatu
   const problems = [
     ...units.flatMap(({ label, ...own }) => [
       ...own.failures.map((message) => `${label} does not build: ${message}`),
-      ...own.gaps.map((reason) => `${label} has a gap: ${reason}`),
+      ...own.gaps.map((reason) => `${label} was not seen in full: ${reason}`),
     ]),
     ...gaps.map((reason) => `there is a gap: ${reason}`),
     ...(units.length ? [] : ['found nothing to render']),

@@ -1,6 +1,6 @@
 import type { Finding } from '../model/result.ts';
 import { inert } from './escape.ts';
-import { type Paint, widthOf, wrap } from './terminal.ts';
+import { hyperlink, type Paint, widthOf, wrap } from './terminal.ts';
 import { notesOf, placeOf, relatedOf } from './words.ts';
 
 const LONGEST_QUOTE = 160;
@@ -11,8 +11,16 @@ export interface Style {
   readonly verbose: boolean;
 }
 
+/** The page of a finding's rule. */
+export interface Page {
+  /** Its URL, or the command that prints it. */
+  readonly way: string;
+  /** Where a click leads, on a terminal. */
+  readonly link: string | undefined;
+}
+
 /** One finding for a terminal: its headline, the line to edit, the related locations and the notes. */
-export function frameOf(finding: Finding, { paint, columns, verbose }: Style): string[] {
+export function frameOf(finding: Finding, { paint, columns, verbose }: Style, page: Page): string[] {
   const { rule, level, location } = finding;
   const number = String(location.line).padStart(2);
   const gutter = ' '.repeat(number.length);
@@ -24,7 +32,7 @@ export function frameOf(finding: Finding, { paint, columns, verbose }: Style): s
   const hang = (mark: string, lines: readonly string[]) =>
     lines.map((line, index) => `${gutter}${index ? ' '.repeat(mark.length) : paint('frame', mark)} ${line}`);
   return [
-    `${paint(level, tag)}: ${paint('strong', headline)}`,
+    `${hyperlink(paint(level, tag), page.link)}: ${paint('strong', headline)}`,
     ...wrapped.map((line) => `  ${paint('strong', line)}`),
     `${gutter}${paint('frame', '┌─')} ${inert(placeOf(location))}`,
     `${paint('frame', `${number}│`)} ${quote}`.trimEnd(),
@@ -37,6 +45,7 @@ export function frameOf(finding: Finding, { paint, columns, verbose }: Style): s
     }),
     ...(rest ? hang('├─', [`${rest}; list with --verbose`]) : []),
     ...notesOf(finding, verbose).flatMap((note) => hang('=', wrap(note, room))),
+    ...hang('=', [`see: ${hyperlink(inert(page.way), page.link)}`]),
   ];
 }
 

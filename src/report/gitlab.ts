@@ -1,14 +1,16 @@
+import { bySeverity } from '../model/level.ts';
 import type { Finding } from '../model/result.ts';
 import { inert, toJson } from './escape.ts';
+import { wayToPage } from './links.ts';
 import { type Format, paragraphOf, someOf } from './words.ts';
 
 const SEVERITIES = { error: 'critical', warning: 'major', note: 'info' };
 
 /** GitLab's Code Quality report. */
-export const gitlab: Format = ({ findings }) =>
+export const gitlab: Format = (result, { docs }) =>
   toJson(
-    findings.map((finding) => ({
-      description: inert(paragraphOf(finding) + placesOf(finding)),
+    result.findings.toSorted(bySeverity).map((finding) => ({
+      description: inert(`${paragraphOf(finding)}${placesOf(finding)} See: ${wayToPage(finding.rule, result, docs)}`),
       check_name: finding.rule,
       fingerprint: finding.fingerprint,
       severity: SEVERITIES[finding.level],

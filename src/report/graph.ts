@@ -38,7 +38,7 @@ function headingOf({ label, deployer, sources, objects, failures, gaps, waits }:
     ...sources,
     objects > 0 && count(objects, 'object'),
     failures.length > 0 && 'does not build',
-    !failures.length && gaps.length > 0 && (objects ? 'more not in view' : 'not in view'),
+    !failures.length && gaps.length > 0 && (objects ? 'more not seen' : 'not seen'),
     // A HelmRelease waits unless it is told not to; the others only when they are told to.
     deployer === 'helm-controller' ? !waits && 'does not wait' : waits && 'waits',
   ].filter(Boolean);

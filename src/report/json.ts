@@ -1,11 +1,13 @@
 import { toJson } from './escape.ts';
+import { pageUrlOf } from './links.ts';
 import { coverageOf } from './unseen.ts';
 import { countOf, type Format } from './words.ts';
 
-export const json: Format = (result, { version }) =>
+export const json: Format = (result, { version, docs }) =>
   toJson({
     version,
-    findings: result.findings,
+    findings: result.findings.map((finding) => ({ ...finding, url: pageUrlOf(finding.rule, result, docs?.published) })),
+    edits: result.edits,
     gaps: result.gaps,
     unseenChanges: result.unseenChanges,
     passedOver: result.passedOver,
@@ -19,5 +21,5 @@ export const json: Format = (result, { version }) =>
       gaps: result.gaps.length,
       ...result.summary,
     },
-    coverage: coverageOf(result),
+    coverage: coverageOf(result, true),
   });

@@ -2,11 +2,12 @@ import Handlebars from 'handlebars';
 import { bySeverity } from '../model/level.ts';
 import type { Finding } from '../model/result.ts';
 import { escapeMarkdown } from './escape.ts';
+import { pageUrlOf } from './links.ts';
 import { closingOf } from './unseen.ts';
-import { count, detailsOf, type Format, headlineOf, hiddenOf, withoutSchemaOf } from './words.ts';
+import { changeOf, count, detailsOf, type Format, gapCountOf, headlineOf, hiddenOf, withoutSchemaOf } from './words.ts';
 
-/** A GitHub job summary holds 1 MiB. Findings get most of it, and gaps the rest. */
-const BUDGET = { findings: 800_000, gaps: 200_000 };
+/** A GitHub job summary holds 1 MiB. Findings get most of it, and fixes and gaps the rest. */
+const BUDGET = { findings: 700_000, edits: 100_000, gaps: 200_000 };
 
 const page = Handlebars.compile(
   `## synclint
@@ -28,11 +29,23 @@ const page = Handlebars.compile(
 
 {{findings.rest}} did not fit.
 {{/if}}
+{{#if edits.rows}}
+
+| fixed | where | change |
+| --- | --- | --- |
+{{#each edits.rows}}
+{{this}}
+{{/each}}
+{{#if edits.rest}}
+
+{{edits.rest}} did not fit.
+{{/if}}
+{{/if}}
 {{#if gaps.rows}}
 
-<details><summary>{{gapCount}}: what could not be seen</summary>
+<details><summary>{{gapCount}}</summary>
 
-| where | gap | to close it |
+| where | what | to see it |
 | --- | --- | --- |
 {{#each gaps.rows}}
 {{this}}
@@ -52,26 +65,35 @@ const page = Handlebars.compile(
   { strict: true, noEscape: true },
 );
 
-export const markdown: Format = (result) => {
+export const markdown: Format = (result, { docs }) => {
+  const findingRows = result.findings
+    .toSorted(bySeverity)
+    .map((finding) => findingRow(finding, pageUrlOf(finding.rule, result, docs?.published)));
+  const editRows = result.edits.map((edit) =>
+    row([edit.rule, `${edit.file}:${edit.line}`, changeOf(edit)].map(escapeMarkdown)),
+  );
   const gapRows = result.gaps.map(({ file, line, reason, remedy }) =>
     row([line ? `${file}:${line}` : file, reason, remedy].map(escapeMarkdown)),
   );
   return page({
     headline: headlineOf(result),
-    hidden: hiddenOf(result).join(', '),
+    hidden: escapeMarkdown(hiddenOf(result).join(', ')),
     withoutSchema: withoutSchemaOf(result),
     errors: result.internalErrors.map(escapeMarkdown),
-    findings: fit(result.findings.toSorted(bySeverity).map(findingRow), BUDGET.findings, 'more finding'),
+    findings: fit(findingRows, BUDGET.findings, 'more finding'),
+    edits: fit(editRows, BUDGET.edits, 'more edit'),
     gaps: fit(gapRows, BUDGET.gaps, 'more gap'),
-    closing: closingOf(result).map(escapeMarkdown),
-    gapCount: count(result.gaps.length, 'gap'),
+    closing: closingOf(result, true).map(escapeMarkdown),
+    gapCount: gapCountOf(result),
   });
 };
 
-function findingRow(finding: Finding): string {
+function findingRow(finding: Finding, url: string | undefined): string {
   const { level, rule, location, message } = finding;
-  const what = [`**${escapeMarkdown(message)}**`, ...detailsOf(finding).map(escapeMarkdown)].join('<br>');
-  return row([level, escapeMarkdown(rule), escapeMarkdown(`${location.file}:${location.line}`), what]);
+  const details = [...detailsOf(finding), ...(url ? [] : [`see: synclint explain ${rule}`])];
+  const name = url ? `[${escapeMarkdown(rule)}](${url})` : escapeMarkdown(rule);
+  const what = [`**${escapeMarkdown(message)}**`, ...details.map(escapeMarkdown)].join('<br>');
+  return row([level, name, escapeMarkdown(`${location.file}:${location.line}`), what]);
 }
 
 const row = (cells: readonly string[]): string => `| ${cells.join(' | ')} |`;

@@ -2,6 +2,7 @@ import { groupBy } from '../base/collections.ts';
 import { bySeverity } from '../model/level.ts';
 import type { Finding, Location, Replacement, ReportedGap, RulePage } from '../model/result.ts';
 import { inert, toJson } from './escape.ts';
+import { pageUrlOf } from './links.ts';
 import { alertsOf, coverageOf } from './unseen.ts';
 import { count, type Format, paragraphOf, relatedOf } from './words.ts';
 
@@ -10,19 +11,20 @@ const MAX_RESULTS = 25_000;
 const MAX_RELATED = 999;
 const MAX_DESCRIPTION = 1024;
 
-export const sarif: Format = (result, { version, pages }) => {
+export const sarif: Format = (result, { version, pages, docs }) => {
   const { findings } = result;
   const rules = [...pages(), ...result.customRules];
   const indexes = new Map(rules.map(({ id }, index) => [id, index]));
   const kept = findings.length > MAX_RESULTS ? findings.toSorted(bySeverity).slice(0, MAX_RESULTS) : findings;
   const dropped = findings.length - kept.length;
+  const descriptors = rules.map((rule) => descriptor(rule, pageUrlOf(rule.id, result, docs?.published)));
   const notice = (level: string, text: string) => ({ level, message: { text: plain(text) } });
   return toJson({
     $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
     version: '2.1.0',
     runs: [
       {
-        tool: { driver: { name: 'synclint', version, semanticVersion: version, rules: rules.map(descriptor) } },
+        tool: { driver: { name: 'synclint', version, semanticVersion: version, rules: descriptors } },
         columnKind: 'utf16CodeUnits',
         results: kept.map((finding) => resultOf(finding, indexes.get(finding.rule))),
         invocations: [
@@ -44,11 +46,12 @@ export const sarif: Format = (result, { version, pages }) => {
   });
 };
 
-function descriptor({ id, level, summary, description, markdown }: RulePage) {
+function descriptor({ id, level, summary, description, markdown }: RulePage, helpUri: string | undefined) {
   return {
     id,
     shortDescription: { text: summary.slice(0, MAX_DESCRIPTION) },
     fullDescription: { text: description.slice(0, MAX_DESCRIPTION) },
+    helpUri,
     help: { text: `${summary}\n\n${description}`, markdown },
     defaultConfiguration: { level },
     properties: {
@@ -100,7 +103,7 @@ const replacementOf = (replacement: Replacement) => ({
 
 const notification = ({ reason, remedy, file, line }: ReportedGap) => ({
   level: 'note',
-  message: { text: plain(`Not seen: ${reason}. To close this gap: ${remedy}.`) },
+  message: { text: plain(`Not seen: ${reason}. To see it: ${remedy}.`) },
   locations: [{ physicalLocation: { artifactLocation: artifact(file), region: line && { startLine: line } } }],
 });
 

@@ -21,6 +21,10 @@ export const painter =
   (style, text) =>
     color && text ? styleText(STYLES[style], text, { validateStream: false }) : text;
 
+/** Text that a terminal lets the user click. One that has no links shows just the text. */
+export const hyperlink = (text: string, url: string | undefined): string =>
+  url ? `\u001b]8;;${url}\u001b\\${text}\u001b]8;;\u001b\\` : text;
+
 /** How many columns a terminal gives the text. */
 export const widthOf = (text: string): number => stringWidth(text, { tabWidth: 1, controlWidth: 1 });
 

@@ -13,14 +13,16 @@ export const failingGaps = ({ gaps }: Result, newOnly = false): readonly Reporte
 /** What a user who asked for a download, or for a change to be judged, must not overlook. */
 export const alertsOf = (result: Result): string[] => [...failedDownloadsOf(result), ...unseenChangesOf(result)];
 
-/** The sentences that end a report. The last one counts the units that were checked. */
-export const closingOf = (result: Result): string[] => [
+/** The sentences that end a report. The last one counts the units that were checked, and `explains` says first what a unit is. */
+export const closingOf = (result: Result, explains = false): string[] => [
   ...alertsOf(result),
-  ...(result.summary.units || result.gaps.length ? [coverageOf(result)] : []),
+  ...(result.summary.units || result.gaps.length ? [...(explains ? [UNIT] : []), coverageOf(result)] : []),
 ];
 
-/** `Units: 79 of 148 checked; 69 need --fetch.` */
-export function coverageOf({ summary, gaps, passedOver }: Result): string {
+export const UNIT = 'A unit is one Kustomization, Application, release, chart or set of manifests.';
+
+/** `Units: 79 of 148 checked; 69 need --fetch.` Programs read the sentence in JSON, so there its words never change. */
+export function coverageOf({ summary, gaps, passedOver }: Result, isForJson = false): string {
   const { units, checked, needFetch, fetchFailed, partlyChecked, notChecked } = summary;
   const outside = gaps.filter((gap) => !gap.units).length;
   const parts = [
@@ -29,12 +31,13 @@ export function coverageOf({ summary, gaps, passedOver }: Result): string {
     fetchFailed && `${numeral(fetchFailed)} could not be downloaded`,
     partlyChecked && `${numeral(partlyChecked)} partly checked`,
     notChecked && `${numeral(notChecked)} not checked`,
-    outside && `${count(outside, 'gap')} outside them`,
+    outside && (isForJson ? `${count(outside, 'gap')} outside them` : `${count(outside, 'other thing')} not seen`),
   ];
-  const unreached = passedOver.length
-    ? ` Passed over: ${count(passedOver.length, 'kustomization')} that no unit reaches.`
-    : '';
-  return `Units: ${parts.filter(Boolean).join('; ')}.${unreached}`;
+  const left = count(passedOver.length, 'kustomization');
+  const unreached = isForJson
+    ? ` Passed over: ${left} that no unit reaches.`
+    : ` Not checked: ${left} that nothing here deploys.`;
+  return `Units: ${parts.filter(Boolean).join('; ')}.${passedOver.length ? unreached : ''}`;
 }
 
 /** One sentence for each cause, the commonest first. */

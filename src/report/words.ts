@@ -1,7 +1,9 @@
 /** Wording that the formats share. None of it is escaped. */
 import type { Level } from '../model/level.ts';
-import type { Finding, Location, RelatedLocation, Result, RulePage } from '../model/result.ts';
+import type { AppliedEdit, Finding, Location, RelatedLocation, Result, RulePage } from '../model/result.ts';
+import type { Docs } from './links.ts';
 
+const MAX_EDIT = 200;
 const MAX_NAMES = 4;
 const MAX_PLACES = 12;
 
@@ -9,6 +11,7 @@ export interface ReportOptions {
   readonly version: string;
   /** The built-in rules. */
   readonly pages: () => readonly RulePage[];
+  readonly docs?: Docs | undefined;
   readonly failOn: Level | 'never';
   readonly verbose: boolean;
   /** List the findings and the gaps that fail, and nothing else. */
@@ -40,7 +43,7 @@ export function notesOf({ effect, units, clusters, blocks, advice }: Finding, al
   const list = (names: readonly string[]) => (allNames ? names.join(', ') : someOf(names));
   return [
     effect,
-    units.length && `in ${units.length > 1 ? `${count(units.length, 'unit')}: ` : ''}${list(units)}`,
+    units.length && `in ${list(units)}`,
     clusters.length && `deployed from ${list(clusters)}`,
     blocks.length && `blocks ${count(blocks.length, 'other')}: ${list(blocks)}`,
     advice && `fix: ${advice}`,
@@ -70,18 +73,35 @@ export function paragraphOf(finding: Finding): string {
 export const countOf = ({ findings }: Result, level: Level): number =>
   findings.filter((finding) => finding.level === level).length;
 
-/** `2 errors and 1 warning in 3 units (14 objects)`. It counts the units only if all were seen. */
+/** `2 errors and 1 warning in 14 objects`. It says so if there may be more objects. */
 export function headlineOf(result: Result): string {
   const { units, checked, objects } = result.summary;
   if (!units && !result.findings.length && !result.gaps.length)
-    return 'Found nothing to lint: no Flux, Argo CD or Helm unit, chart or manifest';
+    return 'Found nothing to lint: no Flux Kustomization, HelmRelease, Argo CD Application, chart or manifest';
   const amounts = (['error', 'warning'] as const).flatMap((level) => {
     const amount = countOf(result, level);
     return amount ? [count(amount, level)] : [];
   });
-  const scope = units && checked === units ? count(units, 'unit') : 'what was seen';
-  return `${amounts.join(' and ') || 'No errors or warnings'} in ${scope} (${count(objects, 'object')})`;
+  const scope = units && checked === units ? count(objects, 'object') : `what was seen (${count(objects, 'object')})`;
+  return `${amounts.join(' and ') || 'No errors or warnings'} in ${scope}`;
 }
+
+/** `6 gaps (things that could not be seen)`. */
+export const gapCountOf = ({ gaps }: Pick<Result, 'gaps'>): string =>
+  count(gaps.length, 'gap (something that could not be seen)', 'gaps (things that could not be seen)');
+
+/** `dependOn → dependsOn`, on one line. */
+export function changeOf({ removed, added }: AppliedEdit): string {
+  const [old, fresh] = [removed, added].map((text) => {
+    const line = text.replace(/\s+/g, ' ');
+    return line.length > MAX_EDIT ? `${line.slice(0, MAX_EDIT)}…` : line;
+  });
+  return old && fresh ? `${old} → ${fresh}` : old ? `removed ${old}` : `added ${fresh}`;
+}
+
+/** `fixed[k8s/unknown-field] app.yaml:8: dependOn → dependsOn`. */
+export const editLineOf = (edit: AppliedEdit): string =>
+  `fixed[${edit.rule}] ${edit.file}:${edit.line}: ${changeOf(edit)}`;
 
 /** `14 objects of 3 kinds have no schema`, or nothing if all have one. */
 export function withoutSchemaOf({ withoutSchema: kinds }: Result): string {

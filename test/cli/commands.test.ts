@@ -26,11 +26,11 @@ describe('exit status', () => {
     const cwd = makeRepository({ 'app.yaml': application({ repoURL: 'https://github.com/acme/other' }) });
     expect(await synclint(cwd)).toMatchObject({
       status: 0,
-      stdout: expect.stringContaining('1 gap; list with --verbose'),
+      stdout: expect.stringContaining('1 gap (something that could not be seen); list with --verbose'),
     });
     expect(await synclint(cwd, ['--strict'])).toMatchObject({
       status: 1,
-      stdout: expect.stringMatching(/^gap: .*acme\/other/),
+      stdout: expect.stringMatching(/^gap: .*acme\/other/m),
     });
   });
 

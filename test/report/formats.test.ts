@@ -52,7 +52,7 @@ describe('text', () => {
 
   it('counts many findings by rule', async () => {
     expect(await print('text', await manyJobs(200))).toContain(
-      '\n 200  warning  k8s/job-ttl\n\n200 warnings in 1 unit (200 objects).',
+      '\n 200  warning  k8s/job-ttl\n\n200 warnings in 200 objects.',
     );
   });
 
@@ -71,6 +71,30 @@ describe('text', () => {
     expect(quote).toMatch(/^ 1│ ….*日本.*60}}$/);
     expect(carets.indexOf('^^')).toBe(quote.indexOf('60') + 2);
   });
+});
+
+describe('an error among warnings', () => {
+  const mixed = async () => {
+    const result = await manyJobs(13);
+    return { ...result, findings: result.findings.with(6, { ...result.findings[6], level: 'error', rule: 'a/b' }) };
+  };
+
+  it('is the last finding of the text, and the last line of its tally', async () => {
+    const text = await print('text', await mixed());
+    expect(text.match(/^\w+(?=\[)/gm).at(-1)).toBe('error');
+    expect(text).toContain('  12  warning  k8s/job-ttl\n   1  error    a/b\n');
+  });
+
+  it.each(['markdown', 'github', 'gitlab', 'junit'])('is the first in %s', async (name) => {
+    expect(/a\/b|k8s\/job-ttl/.exec(await print(name, await mixed()))[0]).toBe('a/b');
+  });
+});
+
+it.each(['text', 'markdown', 'github'])('explains each word of its own where %s first has it', async (name) => {
+  const text = await print(name, await sample());
+  expect(/.{0,2}\bunits?\b.{3}/i.exec(text)[0]).toBe('A unit is');
+  expect(/\bgaps?\b.*/.exec(text)[0]).toContain('could not be seen');
+  expect(text).not.toMatch(/in view|open input|passed over/i);
 });
 
 it('annotates ten findings of a level, and prints the rest as plain lines', async () => {
