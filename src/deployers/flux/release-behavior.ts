@@ -49,9 +49,11 @@ export const lifecycleOf = memoize((unit: HelmReleaseUnit): Lifecycle<Unit> => {
 /** Follows helm-controller's `ReleaseTargetChanged`. */
 function reinstallCause(before: Unit, after: HelmReleaseUnit): ChangedSetting | undefined {
   if (before.deployer !== 'helm-controller') return undefined;
-  const oldSettings = identifyingSettings(before);
+  // The controller goes by the name in Chart.yaml. The directory or address stands in only where that is not in view.
+  const areLoaded = before.charts.length > 0 && after.charts.length > 0;
+  const oldSettings = identifyingSettings(before, areLoaded);
   const inPlace = after.spec.at('upgrade', 'chartNameChangeStrategy').value === 'InPlaceUpdate';
-  for (const [setting, field] of identifyingSettings(after)) {
+  for (const [setting, field] of identifyingSettings(after, areLoaded)) {
     const old = oldSettings.get(setting);
     const differs = old?.present && field.present && !mayEqual(old.text(), field.text());
     if (differs && !(inPlace && setting === 'chart name')) return { setting, before: old, after: field };
@@ -59,8 +61,9 @@ function reinstallCause(before: Unit, after: HelmReleaseUnit): ChangedSetting | 
   return undefined;
 }
 
-function identifyingSettings(unit: HelmReleaseUnit): Map<string, Field> {
-  const { spec, chartSpec, chartName, release, declaration } = unit;
+function identifyingSettings(unit: HelmReleaseUnit, isLoaded: boolean): Map<string, Field> {
+  const { spec, chartSpec, release, declaration } = unit;
+  const chartName = isLoaded ? unit.charts[0]?.name : unit.chartName;
   const storage = spec.at('storageNamespace');
   return new Map([
     ['target namespace', causedBy(spec.at('targetNamespace'), release.namespace)],
