@@ -1,4 +1,5 @@
 /** The one walk that compares two values. A caller says what counts as the same, and which children belong together. */
+import { compareText } from '../base/collections.ts';
 import { type Field, isMapping, type Mapping } from './field.ts';
 import type { Key, Path } from './origin.ts';
 
@@ -9,14 +10,16 @@ export interface FieldPair {
   readonly after: Field;
 }
 
-export interface Comparison {
+export interface Comparison<Pair extends FieldPair = FieldPair> {
   /** Whether two values that are not identical still count as the same. */
-  isSame?(pair: FieldPair): boolean;
+  isSame?(pair: Pair): boolean;
   /** The pairs to compare in place of this one, or `undefined` if it differs as a whole. */
-  childrenOf(pair: FieldPair): readonly FieldPair[] | undefined;
+  childrenOf(pair: Pair): readonly Pair[] | undefined;
 }
 
 /** The innermost pairs that differ, at or below `pair`. */
+export function differences(pair: FieldPair): FieldPair[];
+export function differences<Pair extends FieldPair>(pair: Pair, comparison: Comparison<Pair>): Pair[];
 export function differences(pair: FieldPair, comparison: Comparison = { childrenOf: childrenByKey }): FieldPair[] {
   if (pair.before.value === pair.after.value || comparison.isSame?.(pair)) return [];
   return comparison.childrenOf(pair)?.flatMap((child) => differences(child, comparison)) ?? [pair];
@@ -40,3 +43,9 @@ export function childrenByKey(pair: FieldPair): FieldPair[] | undefined {
       return { path: [...path, key], before: before.at(key), after: after.at(key) };
     });
 }
+
+/** Equal for equal values, whatever the order of their keys. */
+export const contentOf = ({ value }: Field): string =>
+  JSON.stringify(value, (_, entry) =>
+    isMapping(entry) ? Object.fromEntries(Object.entries(entry).sort(([a], [b]) => compareText(a, b))) : entry,
+  );

@@ -2,12 +2,13 @@
 
 import { isDeepStrictEqual } from 'node:util';
 import { memoize } from '../../base/collections.ts';
-import { isUnder, isYamlFile, resolvePath } from '../../base/path.ts';
+import { dirname, isUnder, isYamlFile, resolvePath } from '../../base/path.ts';
 import { isKustomizationFile } from '../../kube/kustomization-files.ts';
 import type { Gap } from '../../model/rendered.ts';
 import type { RepositoryView, Unit, World } from '../../model/world.ts';
 import { invocationOf } from '../helm/release.ts';
-import { clusterChanges, type Pair, pairBy } from './pairs.ts';
+import type { Pair } from './pairs.ts';
+import { unitPairs } from './unit-pairs.ts';
 
 export interface HiddenChange {
   /** The unit in the work tree, or at the base if the gaps are there. */
@@ -23,34 +24,24 @@ const RENDERING_KEYS =
   images components postBuild source sources`.split(/\s+/);
 
 /** For each unit of the work tree, the same unit at the base. */
-export const predecessorsOf = memoize((world: World): ReadonlyMap<Unit, Unit> => {
-  const paired = clusterChanges(world).flatMap(({ units }) => units);
-  const taken = new Set(paired.flatMap(({ before, after }) => [before, after]));
-  const restOf = (each: World | undefined) => each?.units().filter((unit) => !taken.has(unit)) ?? [];
-  const moved = pairBy({ before: restOf(world.base), after: restOf(world) }, [({ label }) => label]);
-  return new Map([...paired, ...moved].map(({ before, after }) => [after, before]));
-});
+export const predecessorsOf = memoize(
+  (world: World): ReadonlyMap<Unit, Unit> =>
+    new Map(unitPairs(world).flatMap(({ before, after }) => (before && after ? [[after, before]] : []))),
+);
 
 export const hiddenChanges = memoize((world: World): readonly HiddenChange[] => {
-  if (!world.base) return [];
-  const predecessors = predecessorsOf(world);
-  const kept = new Set(predecessors.values());
-  const removed = world.base.units().filter((unit) => !kept.has(unit));
   const hiddenBy = (unit: Unit, change: HiddenChange['change'], [first, ...rest]: readonly Gap[]): HiddenChange[] =>
     first ? [{ unit, change, gaps: [first, ...rest] }] : [];
-  return [
-    ...world.units().flatMap((after) => {
-      const before = predecessors.get(after);
-      if (!before) return hiddenBy(after, 'added', hidingGaps(after));
-      // The new side may be in view while the old one still waits for its download.
-      const undownloaded = hidingGaps(after).length ? [] : before.gaps.filter(({ download }) => download);
-      return [
-        ...hiddenBy(after, 'changed', changedGaps({ before, after })),
-        ...hiddenBy(before, 'changed', undownloaded),
-      ];
-    }),
-    ...removed.flatMap((unit) => hiddenBy(unit, 'removed', hidingGaps(unit))),
-  ];
+  return unitPairs(world).flatMap(({ before, after }) => {
+    if (!after) return before ? hiddenBy(before, 'removed', hidingGaps(before)) : [];
+    if (!before) return hiddenBy(after, 'added', hidingGaps(after));
+    // The new side may be in view while the old one still waits for its download.
+    const undownloaded = hidingGaps(after).length ? [] : before.gaps.filter(({ download }) => download);
+    return [
+      ...hiddenBy(after, 'changed', changedGaps({ before, after })),
+      ...hiddenBy(before, 'changed', undownloaded),
+    ];
+  });
 });
 
 const hidingGaps = ({ gaps }: Unit): Gap[] => gaps.filter(({ hides, download }) => hides || download);
@@ -88,7 +79,8 @@ function hasUnseenEffect(units: Pair<Unit>): boolean {
   if ([before, after].flatMap((unit) => [...pluginInputs(unit), ...likelyInputs(unit)]).some(isEdited)) return true;
   // One script or module declares many releases, so its text says nothing of this one.
   const declaring = invocationOf(after)?.files ?? [];
-  const edited = after.inputs.filter((file) => !declaring.includes(file) && isEdited(file));
+  const touched = after.inputs.filter((file) => !declaring.includes(file) && isEdited(file));
+  const edited = touched.length && differs(inputsAnywhere) ? touched : [];
   if (lacksChart(after) && (differs(givenValuesOf) || edited.some((file) => holdsValues(after, file)))) return true;
   // An edit that shows in no object in view can only be meant for the others.
   const objectsOf = ({ objects }: Unit) => objects.map(({ value }) => value);
@@ -100,6 +92,16 @@ const repositoryOf = (unit: Unit): RepositoryView => unit.cluster.world.reposito
 /** YAML is compared as data, so that a comment is no change. */
 const contentOf = (repository: RepositoryView, file: string): unknown =>
   (isYamlFile(file) ? repository.documentsOf(file)?.map(({ value }) => value) : undefined) ?? repository.textOf(file);
+
+/** What a unit reads, wherever each file lies, so that a file that only moves is no edit. */
+function inputsAnywhere(unit: Unit): string[] {
+  const repository = repositoryOf(unit);
+  const withoutPathsOf = (file: string) => (_: string, value: unknown) => {
+    const path = isKustomizationFile(file) && typeof value === 'string' && resolvePath(dirname(file), value);
+    return path && repository.kind(path) ? '' : value;
+  };
+  return unit.inputs.map((file) => JSON.stringify(contentOf(repository, file), withoutPathsOf(file))).sort();
+}
 
 /** A plugin may read any file in its directory, and what a kustomization there lists. */
 function pluginInputs(unit: Unit): string[] {
