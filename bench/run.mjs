@@ -1,7 +1,7 @@
 // Measures synclint beside its peers, on generated repositories and on any directories given.
 // Usage: npm run bench -- [--runs N] [--only-given | --only-edits | --only-releases] [--against CLI] [DIR...]
 import { execFileSync } from 'node:child_process';
-import { appendFileSync, mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -144,15 +144,12 @@ function measureChange(name, directory) {
   } catch {
     return;
   }
-  appendFileSync(join(cwd, files[files.length >> 1]), '\n# changed\n');
-  const { plain, change } = sideBySide(
-    { plain: LINT, change: synclint('--no-cache', '--base', 'HEAD') },
-    { cwd, runs, env },
-  );
-  row(
-    `${name}, \`--base\` on a one-file change`,
-    seconds(change.cpu),
-    `a plain run: ${seconds(plain.cpu)}`,
-    times(change.cpu / plain.cpu),
-  );
+  const file = join(cwd, files[files.length >> 1]);
+  writeFileSync(file, readFileSync(file, 'utf8').replace(/^spec:$/m, '$&\n  changed: true'));
+  const [lint, diff] = [[], ['diff']].map((command) => synclint(...command, '--no-cache', '--base', 'HEAD'));
+  const costs = sideBySide({ plain: LINT, lint, diff }, { cwd, runs, env });
+  const beside = (title, { cpu }) =>
+    row(`${name}, ${title}`, seconds(cpu), `a plain run: ${seconds(costs.plain.cpu)}`, times(cpu / costs.plain.cpu));
+  beside('`--base` on a one-file change', costs.lint);
+  beside('`diff` of that change', costs.diff);
 }

@@ -35,7 +35,7 @@ const PACKAGES = {
   ajv: ['engine', 'render/helm'],
   commander: ['cli'],
   'damerau-levenshtein': ['base'],
-  diff: ['report'],
+  diff: ['analysis', 'report'],
   'fast-string-width': ['report'],
   handlebars: ['engine', 'report'],
   ignore: ['host', 'tools/git', 'deployers/flux'],

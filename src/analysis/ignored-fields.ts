@@ -3,7 +3,7 @@
 import type { KubeObject, Reference } from '../model/object.ts';
 import type { Path } from '../model/origin.ts';
 import type { Unit, World } from '../model/world.ts';
-import { coverageOf } from './argo/ignore-differences.ts';
+import { coverageOf, isSurelyIgnored } from './argo/ignore-differences.ts';
 import { isIgnoredByFlux } from './flux/ignore.ts';
 import { fieldsAt } from './needs/mention.ts';
 
@@ -19,6 +19,13 @@ export function keepsLiveValue(world: World, unit: Unit, object: KubeObject, pat
     case 'none':
       return false;
   }
+}
+
+/** Whether the deployer is told not to compare this field, so that a change to it alone starts no sync. */
+export function isLeftOutOfComparison(world: World, unit: Unit, object: KubeObject, path: Path): boolean {
+  return unit.deployer === 'argo'
+    ? isSurelyIgnored(world, unit, object, path)
+    : keepsLiveValue(world, unit, object, path);
 }
 
 /** Whether a unit's settings show that something else is expected to write to an object. */

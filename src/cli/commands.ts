@@ -61,6 +61,17 @@ export const lintDefinition: CommandDefinition = {
 };
 
 export const commands: Readonly<Record<string, CommandDefinition>> = {
+  diff: {
+    description: 'show what a change deploys, and what follows from it',
+    operand: ['[path...]', 'show only what these deploy (default: .)'],
+    options: [...INPUT, ...COLOR, '--format', '--verbose', '--base', '--head', '--exit-code'],
+    help: {
+      '--format': 'text, markdown or json; repeatable',
+      '--verbose': 'fold nothing and cut nothing',
+      '--base': 'the branch or commit to compare with, as in main or main...topic',
+    },
+    load: async () => (await import('./diff-command.ts')).diffCommand,
+  },
   explain: {
     description: "show a rule's page",
     operand: ['<rule>', 'an id, such as flux/job-ttl'],

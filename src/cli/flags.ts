@@ -7,6 +7,8 @@ import type { Stream, Terminal } from './terminal.ts';
 /** The options as commander gives them. */
 export interface Flags extends Omit<LintOptions, 'fix'> {
   readonly format?: readonly string[];
+  readonly head?: string;
+  readonly exitCode?: boolean;
   readonly strict?: boolean;
   readonly quiet?: boolean;
   readonly statistics?: boolean;

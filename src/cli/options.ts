@@ -65,6 +65,8 @@ const groups = {
   },
   Changes: {
     '--base': { value: 'revision', help: 'also judge the change from this Git revision' },
+    '--head': { value: 'revision', help: 'compare with this revision in place of the work tree' },
+    '--exit-code': { help: 'exit with 1 if anything changes' },
     '--new-only': { help: 'leave out the findings that the base revision has' },
     '--baseline': { value: 'file', help: 'use this in place of .synclint-baseline.json' },
     '--no-baseline': { help: 'report the findings that the baseline records too' },

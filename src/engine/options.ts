@@ -70,3 +70,10 @@ export interface RenderOptions extends GraphOptions {
   /** In place of `paths`: a name, `namespace/name`, `Kind/namespace/name` or, if no unit is called so, a path. */
   readonly unit?: string | undefined;
 }
+
+export interface DiffOptions extends Omit<GraphOptions, 'stdin'> {
+  /** A revision or a range, as for `--base`. */
+  readonly base: string;
+  /** A revision in place of the work tree. */
+  readonly head?: string | undefined;
+}

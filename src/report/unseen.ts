@@ -1,17 +1,22 @@
 /** How every format says what was not seen. None of it is escaped. */
 import { groupBy } from '../base/collections.ts';
-import type { ReportedGap, Result, UnseenChange } from '../model/result.ts';
+import type { Coverage, ReportedGap, Result, UnseenChange } from '../model/result.ts';
 import { count, numeral, someOf } from './words.ts';
 
 const MAX_CAUSES = 5;
 const MAX_REASON = 300;
+
+/** How much a lint or a diff has seen. */
+interface Sight extends Pick<Result, 'gaps' | 'unseenChanges' | 'passedOver'> {
+  readonly summary: Coverage & { readonly units: number };
+}
 
 /** The gaps on which `--strict` fails. */
 export const failingGaps = ({ gaps }: Result, newOnly = false): readonly ReportedGap[] =>
   newOnly ? gaps.filter((gap) => gap.new) : gaps;
 
 /** What a user who asked for a download, or for a change to be judged, must not overlook. */
-export const alertsOf = (result: Result): string[] => [...failedDownloadsOf(result), ...unseenChangesOf(result)];
+export const alertsOf = (result: Sight): string[] => [...failedDownloadsOf(result), ...unseenChangesOf(result)];
 
 /** The sentences that end a report. The last one counts the units that were checked, and `explains` says first what a unit is. */
 export const closingOf = (result: Result, explains = false): string[] => [
@@ -41,7 +46,7 @@ export function coverageOf({ summary, gaps, passedOver }: Result, isForJson = fa
 }
 
 /** One sentence for each cause, the commonest first. */
-function failedDownloadsOf({ gaps }: Result): string[] {
+function failedDownloadsOf({ gaps }: Sight): string[] {
   // A reason names what was asked for, and then, after a colon, what the server or the network did.
   const causeOf = ({ reason }: ReportedGap) => reason.replace(/^.*?: /s, '');
   const failed = gaps.filter(({ download }) => download === 'failed');
@@ -57,7 +62,7 @@ function failedDownloadsOf({ gaps }: Result): string[] {
 }
 
 /** One sentence for the units whose change `--fetch` would bring into view, and one for the others. */
-function unseenChangesOf({ unseenChanges }: Result): string[] {
+function unseenChangesOf({ unseenChanges }: Sight): string[] {
   const nameOf = ({ unit, change }: UnseenChange) => (change === 'changed' ? unit : `${unit} (${change})`);
   return [...groupBy(unseenChanges, ({ download }) => download === 'needed')].map(([needsFetch, changes]) => {
     const [{ reason }] = changes;

@@ -1,5 +1,6 @@
 import { getOrStart } from '../base/collections.ts';
 import type { Pause } from '../base/pause.ts';
+import type { Comparison } from '../engine/diff/index.ts';
 import { isWantedUnit } from '../engine/gaps.ts';
 import { lintSession } from '../engine/lint.ts';
 import type { LintOptions } from '../engine/options.ts';
@@ -114,6 +115,20 @@ export class Workspace {
       });
       if (result.summary.fixed) this.changed();
       return result;
+    });
+  }
+
+  /** What differs between the objects that two snapshots deploy, and what follows from that. */
+  diff(
+    snapshots: Record<'before' | 'after', Snapshot>,
+    paths: readonly string[],
+    { signal }: Cancellable = {},
+  ): Promise<Comparison> {
+    return this.#jobs.run(signal, async (pause) => {
+      const { compare } = await import('../engine/diff/index.ts');
+      const before = await this.#build(snapshots.before, pause);
+      const after = await this.#build(snapshots.after, pause);
+      return compare(snapshots.after.project, paths, { before, after }, pause);
     });
   }
 

@@ -6,6 +6,7 @@ import { isUnknown, mayEqual } from '../../model/unknown.ts';
 import type { ArgoUnit, World } from '../../model/world.ts';
 import { applicationOption } from '../../tools/argo/sync-options.ts';
 import { matchesGlob } from './glob.ts';
+import { jqSelects } from './jq-path.ts';
 import { settingsOf } from './settings.ts';
 
 /** One entry of `ignoreDifferences`. Group and kind are globs; name and namespace are literal, and empty for any. */
@@ -76,4 +77,20 @@ export function coverageOf(world: World, unit: ArgoUnit, object: KubeObject, pat
   if (!ignoreEntriesOf(unit).some(covers) && !settingsOf(world, unit.cluster).ignoreDifferences.some(covers))
     return 'none';
   return applicationOption(unit, 'RespectIgnoreDifferences=true') ? 'respected' : 'ignored';
+}
+
+/** As `coverageOf`, but what only the cluster or a real jq could tell does not count. */
+export function isSurelyIgnored(world: World, unit: ArgoUnit, object: KubeObject, path: Path): boolean {
+  const texts = (content: Field, list: string) =>
+    content
+      .at(list)
+      .items()
+      .flatMap((item) => item.string() ?? []);
+  return [...ignoreEntriesOf(unit), ...settingsOf(world, unit.cluster).ignoreDifferences]
+    .filter((entry) => selects(entry, object))
+    .some(
+      ({ content }) =>
+        texts(content, 'jsonPointers').some((pointer) => pointerCovers(pointer, path)) ||
+        texts(content, 'jqPathExpressions').some((expression) => jqSelects(expression, object, path)),
+    );
 }

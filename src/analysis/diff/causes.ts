@@ -1,0 +1,154 @@
+/** The edited lines that cause the change of an object. */
+import { cachePer, uniqueBy } from '../../base/collections.ts';
+import { basename, isDownloadedPath } from '../../base/path.ts';
+import { isChartRender } from '../../model/chart.ts';
+import type { Field } from '../../model/field.ts';
+import type { KubeObject } from '../../model/object.ts';
+import { fileOf, type Origin, originId } from '../../model/origin.ts';
+import type { Unit, World } from '../../model/world.ts';
+import { causedBy } from '../../model/write.ts';
+import { causeOf, causeOfRemoval } from '../changes/cause.ts';
+import { editsIn } from '../changes/edits.ts';
+import type { Pair } from '../changes/pairs.ts';
+import type { Side, UnitPair } from '../changes/unit-pairs.ts';
+import type { FieldDifference } from './fields.ts';
+import type { ObjectPair } from './objects.ts';
+
+/** A place at the head, or at the base if the edit removes it. */
+export interface Cause {
+  readonly at: Origin;
+  readonly side: Side;
+}
+
+/** Tracing a field weighs every edit, and in a chart it renders again. Past these limits a change is shown without its lines. */
+const MAX_TRACED = { inObject: 8, inChart: 60 };
+const MAX_WEIGHED_EDITS = 300_000;
+
+export class Causes {
+  readonly #world: World;
+  readonly #tracedIn = new Map<Unit, number>();
+  #weighed = 0;
+
+  constructor(world: World) {
+    this.#world = world;
+  }
+
+  async of({ before, after, units }: ObjectPair, fields: readonly FieldDifference[]): Promise<Cause[]> {
+    const causes: (Cause | undefined)[] = [];
+    if (before && after) {
+      const both = before.unit && after.unit && { before: before.unit, after: after.unit };
+      for (const field of fields.slice(0, MAX_TRACED.inObject))
+        causes.push(both ? await this.#ofField(both, field) : this.#ifEdited(field.after.origin, 'after'));
+    } else if (after) causes.push(await this.#ofAddition(units, after.object));
+    else if (before) causes.push(await this.#ofRemoval(units, before.object));
+    const own = causes.filter((cause) => cause !== undefined).filter(({ at }) => !isDownloadedPath(fileOf(at)));
+    return uniqueBy(own, ({ at, side }) => `${side} ${originId(at)}`);
+  }
+
+  async #ofField(units: Pair<Unit>, field: Pair<Field>): Promise<Cause | undefined> {
+    const side = field.after.value === undefined ? 'before' : 'after';
+    const { origin } = field[side];
+    if (origin.kind === 'yaml' && editedPlaces(this.#world, origin.file)[side].has(originId(origin)))
+      return { at: origin, side };
+    const at = this.#mayTrace(units.after, field.after) ? await causeOf(this.#world, units, field) : undefined;
+    return at && this.#exact(at, field.before);
+  }
+
+  async #ofAddition(units: UnitPair | undefined, object: KubeObject): Promise<Cause | undefined> {
+    const kind = object.at('kind');
+    const { before, after } = units ?? {};
+    const written = object.origin.kind === 'template' ? undefined : this.#ifNew(object);
+    if (written || !after) return written;
+    if (!before) return this.#ofUnit(units, 'after');
+    const switched = this.#mayTrace(after, kind) ? await switchOf(object, before) : undefined;
+    return (
+      (switched && this.#ifEdited(switched, 'after')) ??
+      this.#ofField({ before, after }, { before: causedBy(kind, undefined), after: kind })
+    );
+  }
+
+  async #ofRemoval(units: UnitPair | undefined, object: KubeObject): Promise<Cause | undefined> {
+    const { before, after } = units ?? {};
+    const written = this.#ifEdited(object.at('kind').origin, 'before');
+    if (!before) return written;
+    if (!after) return (await this.#ofUnit(units, 'before')) ?? written;
+    const at = this.#mayTrace(after, object) && (await causeOfRemoval(this.#world, { before, after }, object));
+    return at ? this.#exact(at, object) : written;
+  }
+
+  /** All that a unit applies comes and goes with its declaration. */
+  async #ofUnit(units: UnitPair | undefined, side: Side): Promise<Cause | undefined> {
+    const unit = units?.[side];
+    if (!units || !unit) return undefined;
+    const { generatedBy, generatedFrom } = unit.rendering();
+    const parents = units.parents(side);
+    if (generatedBy || !parents || !unit.declaration) {
+      const places = [...generatedFrom.map(({ at }) => at), unit.declaredAt];
+      return places.map((at) => this.#ifEdited(at, side)).find((cause) => cause !== undefined);
+    }
+    return side === 'after' ? this.#ofAddition(parents, unit.declaration) : this.#ofRemoval(parents, unit.declaration);
+  }
+
+  /** A finding must point into the head, at the key that held what is gone. A diff can show the very line. */
+  #exact(at: Origin, lost: Field): Cause {
+    const removals = editsIn(this.#world, fileOf(at)).flatMap((edit) =>
+      !edit.after && edit.before && originId(edit.at) === originId(at) ? edit.before : [],
+    );
+    const parts = fileOf(lost.origin).split('/');
+    const isMeant = (removal: Field) =>
+      originId(removal.origin) === originId(lost.origin) || parts.includes(basename(removal.string() ?? ''));
+    const removal = removals.length === 1 ? removals[0] : removals.find(isMeant);
+    return removal ? { at: removal.origin, side: 'before' } : { at, side: 'after' };
+  }
+
+  #ifNew(object: KubeObject): Cause | undefined {
+    const { after } = editedPlaces(this.#world, fileOf(object.origin));
+    return after.has(originId(object.origin)) ? { at: object.at('kind').origin, side: 'after' } : undefined;
+  }
+
+  #ifEdited(at: Origin, side: Side): Cause | undefined {
+    const file = fileOf(at);
+    const { repository, base } = this.#world;
+    return !isDownloadedPath(file) && repository.textOf(file) !== base?.repository.textOf(file)
+      ? { at, side }
+      : undefined;
+  }
+
+  #mayTrace(unit: Unit, { origin }: Field): boolean {
+    const traced = this.#tracedIn.get(unit) ?? 0;
+    if (origin.kind === 'template') this.#tracedIn.set(unit, traced + 1);
+    if (this.#weighed > MAX_WEIGHED_EDITS || (origin.kind === 'template' && traced >= MAX_TRACED.inChart)) return false;
+    this.#weighed += editCount(this.#world, unit);
+    return true;
+  }
+}
+
+const placesByFile = cachePer<World, string, Pair<ReadonlySet<string>>>();
+
+/** The places in a file at which a value was edited. */
+const editedPlaces = (world: World, file: string): Pair<ReadonlySet<string>> =>
+  placesByFile(world, file, () => {
+    const edits = editsIn(world, file);
+    return {
+      before: new Set(edits.flatMap(({ before, after }) => (before && !after ? originId(before.origin) : []))),
+      after: new Set(edits.flatMap(({ after }) => (after ? originId(after.origin) : []))),
+    };
+  });
+
+const countsByUnit = cachePer<World, Unit, number>();
+
+/** The edits that may reach a unit. */
+const editCount = (world: World, unit: Unit): number =>
+  countsByUnit(world, unit, () =>
+    unit.inputs.reduce(
+      (sum, file) => sum + editsIn(world, file).length,
+      unit.parent ? editCount(world, unit.parent) : 0,
+    ),
+  );
+
+/** The value or file that makes a chart write an object. It is found as the one whose undoing takes the object away. */
+async function switchOf({ origin }: KubeObject, before: Unit): Promise<Origin | undefined> {
+  const old = before.objects.find((object) => object.origin.kind === 'template')?.origin;
+  if (origin.kind !== 'template' || old?.kind !== 'template' || !isChartRender(origin.render)) return undefined;
+  return (await origin.render.changedInput(old.render, origin.document, ['kind']))?.before;
+}

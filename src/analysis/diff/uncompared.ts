@@ -1,0 +1,44 @@
+/** Why what two versions of a unit render may say nothing about what changes. */
+import { isDownloadedPath } from '../../base/path.ts';
+import type { KubeObject } from '../../model/object.ts';
+import { fileOf } from '../../model/origin.ts';
+import type { Gap } from '../../model/rendered.ts';
+import type { Unit } from '../../model/world.ts';
+import type { Side, UnitPair } from '../changes/unit-pairs.ts';
+
+const OTHER_SIDE = { before: 'after', after: 'before' } as const;
+
+const AT = { before: 'at the base', after: 'at the head' };
+
+/** Why `side` may well have an object of the other side, though it does not show it. */
+export function whyUnseen(units: UnitPair, side: Side, object: KubeObject): string | undefined {
+  const [unit, other] = [units[side], units[OTHER_SIDE[side]]];
+  // A unit that is missing may be declared in what its parent does not show.
+  if (!unit) {
+    const declaration = other?.rendering().generatedBy ?? other?.declaration;
+    const parents = units.parents(OTHER_SIDE[side]);
+    return parents && declaration && whyUnseen(parents, side, declaration);
+  }
+  if (unit.failures.length) return `${AT[side]} ${unit.label} does not build`;
+  const hiding = (each: Unit | undefined): Gap[] => each?.gaps.filter((gap) => gap.hides?.(object)) ?? [];
+  const isWritten = object.origin.kind !== 'template' && !isDownloadedPath(fileOf(object.origin));
+  const isBlind = !unit.objects.length || !isWritten;
+  const known = new Set(hiding(other).map(({ reason }) => reason));
+  const gap = hiding(unit).find(({ reason }) => !known.has(reason));
+  return gap && isBlind && hiding(unit).length > hiding(other).length ? `${AT[side]} ${gap.reason}` : undefined;
+}
+
+/** The defaults and helpers of a dependency reach its parent's objects too, so none of them can be compared without it. */
+export function whyIncomparable({ before, after }: UnitPair): string | undefined {
+  if (!before || !after) return undefined;
+  const missingIn = (unit: Unit) => unit.charts.flatMap((chart) => chart.missingDependencies.map(({ name }) => name));
+  const name = missingIn(before).find((each) => after.objects.length && !missingIn(after).includes(each));
+  return name && `${AT.before} the dependency ${name} was not downloaded`;
+}
+
+/** It builds at neither revision, so nothing shows what an edit of its files does. */
+export function isEditedInVain({ before, after }: UnitPair): boolean {
+  if (!before?.failures.length || !after?.failures.length) return false;
+  const [olds, news] = [before.cluster.world.repository, after.cluster.world.repository];
+  return after.inputs.some((file) => olds.textOf(file) !== news.textOf(file));
+}

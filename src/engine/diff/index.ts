@@ -1,0 +1,119 @@
+/** Compares all that two revisions deploy. No rule runs. */
+import type { Pair } from '../../analysis/changes/pairs.ts';
+import { unitPairs } from '../../analysis/changes/unit-pairs.ts';
+import { Causes } from '../../analysis/diff/causes.ts';
+import { type ObjectPair, objectPairs } from '../../analysis/diff/objects.ts';
+import { whyIncomparable, whyUnseen } from '../../analysis/diff/uncompared.ts';
+import { groupBy } from '../../base/collections.ts';
+import type { Pause } from '../../base/pause.ts';
+import type { Diff, Noise, ObjectChange } from '../../model/diff.ts';
+import { isGrave } from '../../model/gravity.ts';
+import { fileOf } from '../../model/origin.ts';
+import { coverageOf, passedOverIn } from '../coverage.ts';
+import { isWantedUnit, reportGaps, reportUnseenChanges } from '../gaps.ts';
+import type { Project } from '../project.ts';
+import { buildErrorsOf } from '../review.ts';
+import type { Revision } from '../session.ts';
+import { describeChange, differencesOf, merged } from './changes.ts';
+import { Concealer } from './conceal.ts';
+import { lineQuoter } from './edited-lines.ts';
+import { Scope } from './scope.ts';
+import { chartMoves, countsOf, type Described, imageMovesIn, uncomparedOf, unitChanges } from './summary.ts';
+
+export type Comparison = Omit<Diff, 'base' | 'head'>;
+
+export async function compare(
+  opened: Project,
+  paths: readonly string[],
+  revisions: Pair<Revision>,
+  pause: Pause,
+): Promise<Comparison> {
+  const scope = new Scope(opened, paths);
+  const { project } = scope;
+  const base = revisions.before.world;
+  const world = { ...revisions.after.world, base };
+  const head = { ...revisions.after, world };
+  const allPairs = objectPairs(world, base);
+  const secrets = allPairs
+    .map(({ before, after }) => [before?.object, after?.object])
+    .filter((sides) => sides.some((object) => object?.is('', 'Secret')));
+  const concealer = new Concealer(project, [base, world], secrets);
+  const units = unitPairs(world).filter((each) => scope.hasUnit(each));
+  const wanted = new Set(units);
+  const byDoubt = groupBy(
+    allPairs.filter((pair) => !pair.units || wanted.has(pair.units)),
+    doubtAbout,
+  );
+
+  const described = await describeAll(
+    scope,
+    { before: revisions.before, after: head },
+    byDoubt.get(undefined) ?? [],
+    concealer,
+    pause,
+  );
+  const changes = described.map(({ change }) => change);
+  const changedUnits = await unitChanges(world, units, described, concealer);
+  const uncompared = uncomparedOf(units, byDoubt, concealer);
+  const unseenChanges = reportUnseenChanges(project, head);
+  const seen = world.units().filter((unit) => isWantedUnit(project, unit));
+  return {
+    hasChanges: [changes, changedUnits, uncompared, unseenChanges].some(({ length }) => length > 0),
+    summary: { ...countsOf(changes), folded: foldedIn(changes), units: seen.length, ...coverageOf(project, seen) },
+    units: changedUnits,
+    charts: await chartMoves(world, units, concealer),
+    images: imageMovesIn(described, concealer),
+    objects: merged(changes).sort((a, b) => rankOf(a) - rankOf(b)),
+    uncompared,
+    unseenChanges,
+    gaps: await reportGaps(project, head, { base: revisions.before, withLines: false }),
+    passedOver: passedOverIn(project, world),
+    internalErrors: buildErrorsOf(world).map((error) => concealer.text(error)),
+  };
+}
+
+async function describeAll(
+  scope: Scope,
+  revisions: Pair<Revision>,
+  pairs: readonly ObjectPair[],
+  concealer: Concealer,
+  pause: Pause,
+): Promise<Described[]> {
+  const { world } = revisions.after;
+  const tracer = new Causes(world);
+  const traced = [];
+  for (const pair of pairs) {
+    await pause();
+    const differences = differencesOf(pair);
+    const causes = await tracer.of(pair, differences);
+    const editedFiles = causes.map(({ at }) => fileOf(at));
+    if (scope.hasObject(pair, editedFiles))
+      traced.push({ pair, causes, change: await describeChange(world, pair, differences, concealer) });
+  }
+  // Only now is it known which values are hidden, and a line may hold one that belongs to another object.
+  const quote = lineQuoter(scope.project, revisions, concealer);
+  return Promise.all(
+    traced.map(async ({ pair, causes, change }) => ({
+      pair,
+      change: { ...change, causes: await Promise.all(causes.map(quote)) },
+    })),
+  );
+}
+
+/** Why the two sides of a pair say nothing about what is deployed. */
+function doubtAbout({ before, after, units }: ObjectPair): string | undefined {
+  if (!units) return undefined;
+  const lone = !after
+    ? before && whyUnseen(units, 'after', before.object)
+    : !before && whyUnseen(units, 'before', after.object);
+  return lone || whyIncomparable(units);
+}
+
+function foldedIn(changes: readonly ObjectChange[]): Partial<Record<Noise, number>> {
+  const kinds = changes.flatMap(({ fields }) => fields.flatMap(({ folded }) => folded ?? []));
+  return Object.fromEntries([...groupBy(kinds, String)].map(([noise, { length }]) => [noise, length]));
+}
+
+/** A long report is cut, so it starts with what is grave, and ends with what is new: that is long, and breaks least. */
+const rankOf = ({ change, consequences }: ObjectChange): number =>
+  consequences.some(isGrave) ? -1 : ['removed', 'changed', 'moved', 'added'].indexOf(change);

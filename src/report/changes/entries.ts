@@ -1,0 +1,102 @@
+/** What the text and the Markdown show of the objects. None of it is escaped. */
+import { getOrMake, groupBy, uniqueBy } from '../../base/collections.ts';
+import type { Diff, EditedLine, FieldChange, ObjectChange } from '../../model/diff.ts';
+import { isGrave } from '../../model/gravity.ts';
+import { count } from '../words.ts';
+import { linesOf, patchOf } from './lines.ts';
+import { foldedIn, placeOfLine, titleOf, whereOf } from './words.ts';
+
+/** One diff, with all the objects that it is the diff of. */
+export interface Entry {
+  readonly change: ObjectChange['change'];
+  readonly title: string;
+  /** The objects, if there are several. */
+  readonly members: readonly string[];
+  readonly where: string;
+  readonly causes: readonly EditedLine[];
+  readonly lines: readonly string[];
+  readonly consequences: readonly { readonly text: string; readonly isGrave: boolean }[];
+  readonly folded: string;
+}
+
+const shownFields = ({ fields }: ObjectChange, verbose: boolean): FieldChange[] =>
+  fields.filter(({ folded }) => verbose || !folded);
+
+/** Only noise differs, and nothing follows from it. */
+export const isFoldedAway = (object: ObjectChange): boolean =>
+  object.change === 'changed' && !object.movedFrom && !object.consequences.length && !shownFields(object, false).length;
+
+export function entriesOf({ objects }: Diff, verbose: boolean): Entry[] {
+  const shown = objects
+    .filter((object) => verbose || !isFoldedAway(object))
+    .map((object) => {
+      const lines = object.change === 'removed' && !verbose ? [] : linesOf(shownFields(object, verbose));
+      const { change, movedFrom, consequences, destinations } = object;
+      // Objects that show no lines have only their place in common.
+      const key = JSON.stringify([change, movedFrom, consequences, lines.length ? lines : destinations]);
+      return { object, lines, key };
+    });
+  const abridge = abridger();
+  return [...groupBy(shown, ({ key }) => key).values()].map((group) => {
+    const [{ object, lines }] = group;
+    const entry = entryOf(
+      object,
+      group.map((each) => each.object),
+      lines,
+      verbose,
+    );
+    return object.change === 'added' && !verbose ? { ...entry, lines: abridge(object, lines) } : entry;
+  });
+}
+
+/** An app that is added to many clusters differs between them in a few lines, so only the first is shown whole. */
+function abridger() {
+  const firsts = new Map<string, string[]>();
+  return ({ kind, name }: ObjectChange, lines: readonly string[]): readonly string[] => {
+    const text = lines.map((line) => line.slice(2));
+    const first = getOrMake(firsts, `${kind} ${name}`, () => text);
+    const patch = first === text ? lines : patchOf(first, text);
+    return patch.length < lines.length * 0.75 ? [`@ like the first ${kind} ${name} above, except:`, ...patch] : lines;
+  };
+}
+
+function entryOf(
+  first: ObjectChange,
+  objects: readonly ObjectChange[],
+  lines: readonly string[],
+  verbose: boolean,
+): Entry {
+  const { change, movedFrom, consequences } = first;
+  const titles = [...new Set(objects.map(titleOf))];
+  const where = whereOf(
+    objects.flatMap(({ destinations }) => destinations),
+    verbose,
+  );
+  const written = new Set(lines.map((line) => line.slice(2).trim()));
+  const causes = uniqueBy(
+    objects.flatMap(({ causes }) => causes),
+    placeOfLine,
+  );
+  return {
+    change,
+    title: titles.length > 1 ? count(titles.length, 'object') : titleOf(first),
+    members: titles.length > 1 ? titles : [],
+    where: `in ${where}${movedFrom ? `; it was in ${movedFrom}` : ''}`,
+    // A line that the diff repeats is not quoted twice.
+    causes: causes.map((cause) => (written.has(cause.text ?? '') ? { ...cause, text: undefined } : cause)),
+    lines,
+    consequences: consequences.map((consequence) => ({
+      text: consequence.only ? `In ${whereOf(consequence.only, verbose)}: ${consequence.text}` : consequence.text,
+      isGrave: isGrave(consequence),
+    })),
+    folded: verbose ? '' : foldedIn(objects),
+  };
+}
+
+/** Nothing that is removed goes unnamed in a report of a usual size. */
+const MAX_MEMBERS = { added: 6, changed: 6, moved: 6, removed: 100 };
+
+export function membersOf({ members, change }: Entry, verbose: boolean): string[] {
+  const limit = verbose ? members.length : MAX_MEMBERS[change];
+  return members.length > limit + 1 ? [...members.slice(0, limit), `and ${members.length - limit} more`] : [...members];
+}
