@@ -27,7 +27,7 @@ export const closingOf = (result: Result, explains = false): string[] => [
 export const UNIT = 'A unit is one Kustomization, Application, release, chart or set of manifests.';
 
 /** `Units: 79 of 148 checked; 69 need --fetch.` Programs read the sentence in JSON, so there its words never change. */
-export function coverageOf({ summary, gaps, passedOver }: Result, isForJson = false): string {
+export function coverageOf({ summary, gaps, passedOver }: Sight, isForJson = false): string {
   const { units, checked, needFetch, fetchFailed, partlyChecked, notChecked } = summary;
   const outside = gaps.filter((gap) => !gap.units).length;
   const parts = [

@@ -13,7 +13,7 @@ import type {
 } from '../../model/diff.ts';
 import { isGrave } from '../../model/gravity.ts';
 import { qualifiedName } from '../../model/object.ts';
-import { alertsOf, coverageOf } from '../unseen.ts';
+import { alertsOf, coverageOf, UNIT } from '../unseen.ts';
 import { count, numeral, someOf } from '../words.ts';
 
 export type DiffFormat = (
@@ -34,7 +34,7 @@ const CHANGES = ['added', 'changed', 'removed', 'moved'] as const;
 export const titleOf = (object: ObjectChange): string => `${object.kind} ${qualifiedName(object)}`;
 
 /** `1 added, 2 changed`. */
-export const countsOf = (counts: ObjectCounts): string =>
+const countsOf = (counts: ObjectCounts): string =>
   CHANGES.flatMap((change) => (counts[change] ? `${numeral(counts[change])} ${change}` : [])).join(', ');
 
 const sideOf = ({ id, name }: DiffSide): string =>
@@ -135,4 +135,4 @@ export const blindSpotsOf = (diff: Diff): string[] => [
 ];
 
 export const coverageSentence = (diff: Diff): string[] =>
-  diff.gaps.length || diff.passedOver.length ? [coverageOf(diff)] : [];
+  diff.gaps.length || diff.passedOver.length ? [UNIT, coverageOf(diff)] : [];
