@@ -24,18 +24,33 @@ const containing = (...texts) => texts.flatMap((text) => (text ? expect.stringCo
 
 describe('a claim leaves its unit', () => {
   it.each([
-    ['flux', {}, {}, 'pruned!: Flux deletes it, since prune is on, and its data is lost.'],
+    [
+      'flux',
+      {},
+      {},
+      'pruned!: Flux deletes it, since prune is on, and its data is lost unless its volume is retained.',
+    ],
     ['flux', { prune: false }, {}, 'left-behind: It stays in the cluster, since prune is off.'],
     ['flux', {}, { 'kustomize.toolkit.fluxcd.io/prune': 'disabled' }, 'since it is marked prune: disabled'],
     ['flux', {}, { 'kustomize.toolkit.fluxcd.io/ssa': 'Ignore' }, undefined],
-    ['resourceSet', {}, {}, 'pruned!: The Flux Operator deletes it, and its data is lost.'],
+    [
+      'resourceSet',
+      {},
+      {},
+      'pruned!: The Flux Operator deletes it, and its data is lost unless its volume is retained.',
+    ],
     ['resourceSet', {}, { 'fluxcd.controlplane.io/prune': 'disabled' }, 'since it is marked prune: disabled'],
     ...['release', 'helm', 'helmfile', 'terraform'].flatMap((name) => [
-      [name, {}, {}, 'pruned!: Helm deletes it on the upgrade, and its data is lost.'],
+      [name, {}, {}, 'pruned!: Helm deletes it on the upgrade, and its data is lost unless its volume is retained.'],
       [name, {}, KEEP, 'since it has helm.sh/resource-policy: keep'],
     ]),
     ['helm', {}, { 'helm.sh/hook': 'pre-install' }, 'since Helm does not delete old hooks'],
-    ['argo', {}, {}, 'pruned!: Argo CD deletes it, since automated prune is on, and its data is lost.'],
+    [
+      'argo',
+      {},
+      {},
+      'pruned!: Argo CD deletes it, since automated prune is on, and its data is lost unless its volume is retained.',
+    ],
     ['set', {}, {}, 'pruned!: Argo CD deletes it'],
     ['argo', { syncPolicy: { automated: {} } }, {}, 'since automated prune is off'],
     ['argo', {}, syncOption('Prune=false'), 'since Prune=false is set'],
@@ -50,18 +65,19 @@ describe('a claim leaves its unit', () => {
     expect(findings.some(({ rule }) => rule === 'k8s/prunes-data')).toBe(Boolean(isUnconditional));
   });
 
-  it('and its class retains the volume', async () => {
+  it.each([
+    ['Retain', 'data pruned: Flux deletes it, since prune is on; its volume is retained.'],
+    ['Delete', 'data pruned!: Flux deletes it, since prune is on, and its data is lost.'],
+  ])('and its class has the policy %s', async (reclaimPolicy, expected) => {
     const storageClass = {
       apiVersion: 'storage.k8s.io/v1',
       kind: 'StorageClass',
       metadata: { name: 'kept' },
       provisioner: 'a',
-      reclaimPolicy: 'Retain',
+      reclaimPolicy,
     };
     const data = claim({ spec: { storageClassName: 'kept' } });
-    expect(await consequences(flux([storageClass, data]), flux([storageClass]))).toEqual([
-      'data pruned: Flux deletes it, since prune is on; its volume is retained.',
-    ]);
+    expect(await consequences(flux([storageClass, data]), flux([storageClass]))).toEqual([expected]);
   });
 
   it('that no longer builds', async () => {

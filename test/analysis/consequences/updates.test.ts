@@ -79,7 +79,7 @@ it('force empties a claim', async () => {
     flux([claim({ spec: { storageClassName } })], { force: true }),
   );
   expect(await consequences(before, after)).toEqual([
-    'data recreated!: Flux deletes it and makes it anew by force, since spec.storageClassName cannot change, and its data is lost.',
+    'data recreated!: Flux deletes it and makes it anew by force, since spec.storageClassName cannot change, and its data is lost unless its volume is retained.',
   ]);
 });
 
@@ -120,6 +120,21 @@ describe('a unit holds a change back', () => {
     ['helm', { command: 'install' }, 'helm install does not upgrade'],
   ])('under %s with %j', async (name, spec, expected) => {
     const [before, after] = ['1', '2'].map((a) => DEPLOYERS[name]([configMap({ a })], spec));
+    expect(await consequences(before, after)).toEqual(containing(expected));
+  });
+
+  it.each([
+    ['v1.2.0', 'Its source follows a tag or a commit'],
+    ['main', undefined],
+  ])('if its source follows the tag %s', async (tag, expected) => {
+    const source = object('source.toolkit.fluxcd.io/v1', 'OCIRepository', 'fleet', {
+      spec: { interval: '1h', url: 'oci://ghcr.io/acme/fleet', ref: { tag } },
+    });
+    const sourceRef = { kind: 'OCIRepository', name: 'fleet', namespace: 'shop' };
+    const [before, after] = ['1', '2'].map((a) => ({
+      ...flux([configMap({ a })], { sourceRef }),
+      'cluster/source.yaml': source,
+    }));
     expect(await consequences(before, after)).toEqual(containing(expected));
   });
 

@@ -10,7 +10,7 @@ import { dataLossOf } from '../../changes/data-loss.ts';
 import { isData, lostWith } from '../../changes/losses.ts';
 import type { OwnedObject, Pair } from '../../changes/pairs.ts';
 import { isRelease } from '../../helm/release.ts';
-import { retentionOf } from '../../storage.ts';
+import { retentionOf, storageOf } from '../../storage.ts';
 import { endOf, type Fate, fateOf, replacementOf } from './fate.ts';
 import { homeOf, successorOf } from './lineage.ts';
 import { actorOf, say } from './wording.ts';
@@ -28,10 +28,14 @@ const TAKEN_ALONG: Record<string, string> = {
 };
 
 /** Ends a sentence that says that an object is deleted. */
-export function lossOf({ unit, object }: OwnedObject): string {
-  if (!isData(object)) return '.';
-  const isRetained = object.kind === 'PersistentVolumeClaim' && retentionOf(object, unit.cluster);
-  return isRetained ? '; its volume is retained.' : `, and ${TAKEN_ALONG[object.kind]} is lost.`;
+export function lossOf(world: World, owned: OwnedObject): string {
+  const { unit, object } = owned;
+  if (object.is('', 'PersistentVolumeClaim')) {
+    if (retentionOf(object, unit.cluster)) return '; its volume is retained.';
+    if (!storageOf(object, unit.cluster).storageClass) return ', and its data is lost unless its volume is retained.';
+  }
+  if (losesData(world, owned)) return `, and ${TAKEN_ALONG[object.kind]} is lost.`;
+  return isData(object) ? `, along with ${TAKEN_ALONG[object.kind]}.` : '.';
 }
 
 const conditionOf = (fate: Fate): string => (fate.is === 'deleted' && fate.condition ? ` ${fate.condition}` : '');
@@ -40,7 +44,7 @@ export function removalOf(world: World, owned: OwnedObject): Consequence[] {
   const fate = fateOf(world, owned);
   if (!fate) return [];
   if (fate.is === 'kept') return [say('left-behind', `It stays in the cluster, since ${fate.why}.`)];
-  const text = `${actorOf(owned.unit)} deletes it${fate.how}${conditionOf(fate)}${lossOf(owned)}`;
+  const text = `${actorOf(owned.unit)} deletes it${fate.how}${conditionOf(fate)}${lossOf(world, owned)}`;
   return [say('pruned', text, losesData(world, owned)), ...claimsOf(owned, 'whenDeleted')];
 }
 

@@ -52,7 +52,7 @@ export function holdOf(world: World, before: Unit | undefined, after: Unit): Con
   if (after.deployer === 'argo') return argoHoldOf(world, before, after);
   if (!before) return [];
   if (heldBy === 'revision' && isPinnedAsBefore(world, { before, after }))
-    return held('Its source is pinned, so the edits to its files wait until the pin moves.');
+    return held('Its source follows a tag or a commit, so the edits to its files wait until that holds them.');
   if (after.deployer === 'helm-controller' && keepsOldChart(world, before, after))
     return held("Flux packages the chart again only when its version changes, so the edits to the chart's files wait.");
   if (after.deployer === 'helm' && isSameRelease(before, after) && !actionOf(after, 'upgrade'))
@@ -86,8 +86,12 @@ const isEdited = ({ repository, base }: World, file: string): boolean =>
   !isDownloadedPath(file) && repository.textOf(file) !== base?.repository.textOf(file);
 
 function isPinnedAsBefore(world: World, { before, after }: Pair<Unit>): boolean {
-  const refOf = (unit: Unit) => ('source' in unit ? unit.source?.object?.at('spec', 'ref').value : undefined);
-  return isDeepStrictEqual(refOf(before), refOf(after)) && after.inputs.some((file) => isEdited(world, file));
+  const [old, ref] = [before, after].map((unit) =>
+    'source' in unit ? unit.source?.object?.at('spec', 'ref') : undefined,
+  );
+  // A tag such as `main` or `latest` is probably pushed anew for every commit.
+  const isMoving = ref?.entries().every(([key, field]) => key === 'tag' && !/\d/.test(field.text() ?? ''));
+  return !isMoving && isDeepStrictEqual(old?.value, ref?.value) && after.inputs.some((file) => isEdited(world, file));
 }
 
 /** Whether a chart in Git, or one of its `valuesFiles`, was edited under `reconcileStrategy: ChartVersion` with no new version. */

@@ -38,7 +38,7 @@ export function handoverOf(world: World, change: Pair<OwnedObject>): Consequence
       ),
     ];
   }
-  const text = `${actorOf(before.unit)} may delete it for its old owner as the new one takes it over${lossOf(before)}`;
+  const text = `${actorOf(before.unit)} may delete it for its old owner as the new one takes it over${lossOf(world, before)}`;
   return [say('pruned', text, losesData(world, before)), ...refusal];
 }
 

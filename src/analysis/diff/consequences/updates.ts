@@ -58,7 +58,7 @@ function recreation(world: World, { before, after }: Pair<OwnedObject>, why: str
   const text = `${actorOf(after.unit)} deletes it and makes it anew ${why}`;
   if (isJob(after.object)) return [say('reruns', `${text}, so it runs again.`)];
   const claims = claimsOf(before, 'whenDeleted').filter(({ kind }) => kind === 'pruned');
-  return [say('recreated', text + lossOf(before), losesData(world, before)), ...claims];
+  return [say('recreated', text + lossOf(world, before), losesData(world, before)), ...claims];
 }
 
 function jobUpdateOf({ before, after }: Pair<OwnedObject>): Consequence[] {
