@@ -1,9 +1,14 @@
+import { readFileSync, symlinkSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
 import { expect, it } from 'vitest';
-import { freshClone, INSTALL_TIMEOUT, shell, snippetWith } from '../support/project.ts';
-import { git, makeDirectory, writeFiles } from '../support/repository.ts';
-import { job, kustomization } from '../support/samples.ts';
+import { CLI } from '../support/built.ts';
+import { freshClone, INSTALL_TIMEOUT, shell } from '../support/project.ts';
+import { git, makeDirectory, makeRepository, writeFiles } from '../support/repository.ts';
+import { synclint } from '../support/run.ts';
+import { fluxApp, job, kustomization } from '../support/samples.ts';
 import { describeWith, toolPath } from '../support/tools.ts';
 
+const CONFIG = '.pre-commit-config.yaml';
 const COMMIT = 'git add -A && git -c user.name=test -c user.email=test@example.com commit -m test';
 const claim = (storageClass) => `apiVersion: v1
 kind: PersistentVolumeClaim
@@ -17,16 +22,18 @@ spec:
 // The two releases install a hook in different ways.
 for (const tool of ['pre-commit', 'pre-commit-4.3']) {
   describeWith(tool, tool, () => {
-    it("installs the hook from the README's snippet, and stops a real commit", { timeout: INSTALL_TIMEOUT }, () => {
-      const config = snippetWith('README.md', 'yaml', 'repos:').replace(/https:\S+/, `file://${freshClone()}`);
+    it('installs the hook that init writes, and stops a real commit', { timeout: INSTALL_TIMEOUT }, async () => {
       const cwd = makeDirectory({
-        '.pre-commit-config.yaml': config,
         'clusters/app.yaml': kustomization(),
         'app/claim.yaml': claim('slow'),
       });
       const env = { PRE_COMMIT_HOME: makeDirectory() };
       git(cwd, 'init', '-q', '-b', 'main');
-      expect(shell(cwd, `"${toolPath(tool)}" install`, env)).toMatchObject({ status: 0 });
+      await synclint(cwd, ['init', '--from', 'tools/synclint@main']);
+      const config = readFileSync(join(cwd, CONFIG), 'utf8').replace(/https:\S+/, `file://${freshClone()}`);
+      writeFiles(cwd, { [CONFIG]: config });
+      const hookTypes = '-t pre-commit -t commit-msg -t post-commit';
+      expect(shell(cwd, `"${toolPath(tool)}" install ${hookTypes}`, env)).toMatchObject({ status: 0 });
       const commit = (files) => {
         writeFiles(cwd, files);
         return shell(cwd, COMMIT, env);
@@ -36,10 +43,8 @@ for (const tool of ['pre-commit', 'pre-commit-4.3']) {
         git(cwd, 'reset', '-q', '--hard');
       };
 
-      expect(commit({ 'app/kustomization.yaml': 'resources: [claim.yaml]\n' })).toMatchObject({
-        status: 0,
-        output: expect.stringContaining('Passed'),
-      });
+      const first = commit({ 'app/kustomization.yaml': 'resources: [claim.yaml]\n' });
+      expect([first.status, first.output.match(/Passed/g)]).toEqual([0, ['Passed']]);
       expectStopped(
         { 'app/job.yaml': job(), 'app/kustomization.yaml': 'resources: [claim.yaml, job.yaml]\n' },
         'flux/job-ttl',
@@ -51,3 +56,21 @@ for (const tool of ['pre-commit', 'pre-commit-4.3']) {
     });
   });
 }
+
+describeWith('pre-commit', 'the hook that runs the installed command', () => {
+  it('lets old findings through without a baseline, and stops a new one', async () => {
+    const cwd = makeRepository(fluxApp({ '.synclint.yaml': 'baseline: false\n' }));
+    await synclint(cwd, ['init']);
+    const bin = makeDirectory();
+    symlinkSync(CLI, join(bin, 'synclint'));
+    const env = { PRE_COMMIT_HOME: makeDirectory(), PATH: [bin, process.env.PATH].join(delimiter) };
+    expect(shell(cwd, `"${toolPath('pre-commit')}" install && ${COMMIT}`, env)).toMatchObject({
+      status: 0,
+      output: expect.stringContaining('Passed'),
+    });
+    writeFiles(cwd, { 'app/claim.yaml': claim('slow').replace('accessModes', 'acessModes') });
+    const { status, output } = shell(cwd, COMMIT, env);
+    expect([status, output]).toEqual([1, expect.stringContaining('acessModes')]);
+    expect(output).not.toContain('flux/job-ttl');
+  });
+});
