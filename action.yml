@@ -125,6 +125,7 @@ runs:
 
     - name: Comment on the pull request
       if: inputs.comment == 'true' && steps.diff.outputs.file != ''
+      continue-on-error: true
       shell: bash
       env:
         INPUT_CATEGORY: ${{ inputs.category }}

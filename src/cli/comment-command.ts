@@ -16,6 +16,9 @@ import { EXIT, type ExitStatus, type Terminal } from './terminal.ts';
 
 const DEFAULT_CATEGORY = 'synclint';
 
+/** The headline of a diff that is empty, and is not followed by a list of what could not be seen. */
+const NO_CHANGES = /^## .*\n\nNo changes from .*\n(?!\n- )/;
+
 const OUTCOMES: Record<CommentOutcome, string> = {
   added: 'Added the comment.',
   updated: 'Updated the comment.',
@@ -39,7 +42,7 @@ export async function commentCommand({ operands: [file = ''], flags, terminal }:
   const comment = {
     marker: `<!-- synclint: ${encodeURIComponent(category)} -->`,
     text: category === DEFAULT_CATEGORY ? markdown : `**${escapeMarkdown(category)}**\n\n${markdown}`,
-    onlyUpdates: false,
+    onlyUpdates: NO_CHANGES.test(markdown),
   };
   const token = terminal.env.SYNCLINT_TOKEN?.trim();
   try {
