@@ -1,8 +1,13 @@
 // Writes the pages under docs/ that are generated.
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { ruleIndex } from './lib/rule-index.mjs';
+import { generatedDocs } from './lib/generated-docs.mjs';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
-writeFileSync(join(root, 'docs/rules.md'), ruleIndex(root));
+const pages = generatedDocs(root);
+rmSync(join(root, 'docs/rules'), { recursive: true, force: true });
+for (const [file, text] of pages) {
+  mkdirSync(dirname(join(root, file)), { recursive: true });
+  writeFileSync(join(root, file), text);
+}

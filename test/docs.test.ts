@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, it } from 'vitest';
-import { ruleIndex } from '../scripts/lib/rule-index.mjs';
+import { generatedDocs } from '../scripts/lib/generated-docs.mjs';
 import { makeOptions } from '../src/cli/options.ts';
 import { differences } from './support/compare-report.ts';
 import { parseFixture, ROOT } from './support/fixture.ts';
@@ -9,17 +9,21 @@ import { projectFile, snippets, snippetWith } from './support/project.ts';
 import { briefly, lintFiles } from './support/run.ts';
 import { chart, fluxApp, job } from './support/samples.ts';
 
-const pages = readdirSync(join(ROOT, 'docs')).map((name) => `docs/${name}`);
+const allPages = readdirSync(join(ROOT, 'docs'), { recursive: true })
+  .filter((name) => name.endsWith('.md'))
+  .map((name) => `docs/${name}`);
+const pages = allPages.filter((page) => !page.startsWith('docs/rules/'));
 
-it('has a current rule index; `npm run docs` writes it', () => {
-  expect(projectFile('docs/rules.md')).toBe(ruleIndex(ROOT));
+it('has a current index and page of each rule; `npm run docs` writes them', () => {
+  const written = allPages.filter((page) => page.startsWith('docs/rules')).map((page) => [page, projectFile(page)]);
+  expect(Object.fromEntries(written)).toEqual(Object.fromEntries(generatedDocs(ROOT)));
 });
 
 it('links every page from the README, and only to files that exist', () => {
   const linksOf = (page) =>
     [...projectFile(page).matchAll(/\]\((?!https?:)([^)#]+)/g)].map(([, target]) => join(dirname(page), target));
   expect(linksOf('README.md')).toEqual(expect.arrayContaining(pages));
-  expect(['README.md', ...pages].flatMap(linksOf).filter((file) => !existsSync(join(ROOT, file)))).toEqual([]);
+  expect(['README.md', ...allPages].flatMap(linksOf).filter((file) => !existsSync(join(ROOT, file)))).toEqual([]);
 });
 
 it('describes every option', () => {
