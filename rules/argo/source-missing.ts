@@ -1,6 +1,7 @@
 import {
   type ArgoUnit,
   defineRule,
+  isPathOfAny,
   type MissingInput,
   nearest,
   nearestPath,
@@ -69,6 +70,7 @@ function describe(input: MissingInput, unit: ArgoUnit, repository: RepositoryVie
   const found = nearestPath(repository, path, is);
   const start = /^(?:\$(?!ARGOCD_APP_)[\w-]+)?\//.exec(written)?.[0] ?? '';
   const meant = found && `${start}${relativePath(base, found)}`;
-  const fix = found ? respelling(input.at, written, respeltPath(repository, path, written)) : undefined;
+  const mended = found && respeltPath(repository, path, written);
+  const fix = respelling(input.at, written, mended, !isPathOfAny(unit.cluster.world.units('argo'), mended));
   return { message: is, data: { path, meant, isFile: repository.kind(path) === 'file', inRef: start.length > 1 }, fix };
 }

@@ -1,4 +1,4 @@
-import { defineRule, hasDoubt, respelling } from '../../src/analysis/index.ts';
+import { defineRule, hasDoubt, isPathOfAny, respelling } from '../../src/analysis/index.ts';
 
 export default defineRule({
   id: 'input/build-failed',
@@ -16,7 +16,8 @@ export default defineRule({
         ...causes,
         { at: hasDoubt(unit, 'open-input') ? undefined : unit.declaredAt, label: unit.label },
       ];
-      const fix = respelling(at, typo?.written, typo?.meant, !typo?.mayDelete);
+      const isSafe = !typo?.mayDelete && !isPathOfAny(unit.cluster.units, typo?.meant);
+      const fix = respelling(at, typo?.written, typo?.meant, isSafe);
       yield { message: 'failed', data: { cause: message }, at, unit, related, fix };
     }
   },

@@ -9,6 +9,7 @@ import {
   examinedIn,
   type Field,
   type Fix,
+  fileOf,
   isExcused,
   isMapping,
   isOpenChart,
@@ -153,6 +154,7 @@ function repeated(examined: Examined, fault: Extract<SchemaFault, { is: 'repeate
   const { isServerSide, name } = applierOf(examined);
   const keys = fault.schema.listKeys.filter((key) => item.at(key).present);
   const subject = item.at(...keys.slice(0, 1));
+  const holder = dotted(fault.path.slice(0, -1));
   const always = !definition.isBuiltIn;
   const clientSide = !always && isServerSide === false;
   return {
@@ -160,7 +162,7 @@ function repeated(examined: Examined, fault: Extract<SchemaFault, { is: 'repeate
     ...verdictOn(examined, always || isServerSide === true),
     ...(clientSide && { level: 'note' }),
     data: {
-      holder: dotted(fault.path.slice(0, -1)),
+      holder,
       identity: keys.map((key) => `${key} ${item.at(key).text()}`).join(' with ') || (item.text() ?? 'one item'),
       applier: name,
       always,
@@ -169,5 +171,7 @@ function repeated(examined: Examined, fault: Extract<SchemaFault, { is: 'repeate
     at: subject,
     subject,
     related: [{ at: object.at(...fault.first, ...keys.slice(0, 1)), label: 'the first' }],
+    // One loop of a template may repeat a whole list.
+    cause: item.origin.kind === 'template' ? { key: `${fileOf(item.origin)} ${holder}` } : undefined,
   };
 }

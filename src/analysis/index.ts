@@ -310,7 +310,7 @@ export {
   type Workload,
   workloadsIn,
 } from './traffic/workloads.ts';
-export { isHarmlessValue, mayDestroy, respelling } from './typos.ts';
+export { isHarmlessValue, isPathOfAny, mayDestroy, respelling } from './typos.ts';
 export { type Audience, audienceOf, isPlain, namingCalls } from './unstable.ts';
 
 /** These bring in a CEL interpreter or RE2, which most runs never need. */

@@ -1,5 +1,6 @@
 /** Fixes for misspelt words. `onlySlipOf` says whether a word has one right answer. */
 
+import { relativePath } from '../base/path.ts';
 import { type Field, isMapping, originOf } from '../model/field.ts';
 import type { KubeObject } from '../model/object.ts';
 import type { Origin } from '../model/origin.ts';
@@ -39,4 +40,17 @@ export function isHarmlessValue({ objects }: Unit, key: string, value: unknown):
     object.annotation(ARGO_HOOK).present ||
     /upgrade/.test(object.annotation(HELM_HOOK).text() ?? '');
   return Boolean(value) && !/Override$|^existing/.test(key) && !mayDestroy(key, value) && !objects.some(runsAgain);
+}
+
+/**
+ * Whether one of these units already deploys the path. Then the missing one was more likely removed than misspelt, and
+ * to deploy another's objects in its place would prune its own.
+ */
+export function isPathOfAny(units: readonly Unit[], path: string | undefined): boolean {
+  const pathsOf = (unit: Unit) => {
+    if (unit.deployer === 'argo') return unit.sources.map(({ field }) => field.at('path').text());
+    return unit.deployer === 'flux' ? [unit.spec.at('path').text()] : [];
+  };
+  const isSame = (other?: string) => other !== undefined && relativePath(other, path ?? '') === '.';
+  return path !== undefined && units.flatMap(pathsOf).some(isSame);
 }

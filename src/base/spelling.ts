@@ -41,14 +41,14 @@ export function onlySlipOf(word: string, candidates: Iterable<string>): string |
   return only === undefined || more.length || mayBeDeliberate(word, only) ? undefined : only;
 }
 
-/** Names differ on purpose in a digit or a short part, as `db-1` and `db-2` or `zone-a` and `zone-b` do. */
+/** Names differ on purpose in a digit, a short part or a first letter, as `db-1`, `zone-a` and `iperf` may. */
 function mayBeDeliberate(a: string, b: string): boolean {
   const [these = [], those = []] = [a, b].map((name) => name.toLowerCase().split(/[-_./]/));
   const letters = (part: string) => [...part].sort().join('');
-  const isShort = (part: string, other = '') =>
-    Math.max(part.length, other.length) < 4 && letters(part) !== letters(other);
+  const isTwin = (part: string, other = '') =>
+    letters(part) !== letters(other) && (Math.max(part.length, other.length) < 4 || part.slice(1) === other.slice(1));
   return (
     a.replace(/\D/g, '') !== b.replace(/\D/g, '') ||
-    (these.length === those.length && these.some((part, index) => isShort(part, those[index])))
+    (these.length === those.length && these.some((part, index) => isTwin(part, those[index])))
   );
 }

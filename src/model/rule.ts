@@ -41,7 +41,7 @@ export interface Fix {
 export type MessageData = Readonly<Record<string, string | number | boolean | readonly string[] | undefined>>;
 
 /** What several reports of one rule come from, such that one edit or one setting mends them all. */
-export interface Cause<MessageId extends string = string> {
+interface Cause<MessageId extends string = string> {
   /** Equal for the reports that are shown as one finding. */
   readonly key: string;
   /** The words of that finding, filled from the report's `data`. By default they are those of its first report. */

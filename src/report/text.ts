@@ -33,7 +33,7 @@ export const text: Format = (result, options) => {
         `${style.paint('note', 'no schema')}: ${inert(`${apiVersion} ${kind}`)} (${count(objects, 'object')})`,
     ),
     (verbose ? result.passedOver : []).map(
-      (directory) => `${style.paint('note', 'not checked')}: ${inert(directory)} (nothing here deploys it)`,
+      (directory) => `${style.paint('note', 'skipped')}: ${inert(directory)} (nothing here deploys it)`,
     ),
     result.stale.map(
       ({ rule, file, object }) => `${style.paint('note', 'stale')}: ${inert(`${rule} at ${file} ${object}`.trim())}`,

@@ -41,7 +41,7 @@ export function coverageOf({ summary, gaps, passedOver }: Sight, isForJson = fal
   const left = count(passedOver.length, 'kustomization');
   const unreached = isForJson
     ? ` Passed over: ${left} that no unit reaches.`
-    : ` Not checked: ${left} that nothing here deploys.`;
+    : ` Skipped: ${left} that nothing here deploys.`;
   return `Units: ${parts.filter(Boolean).join('; ')}.${passedOver.length ? unreached : ''}`;
 }
 

@@ -79,7 +79,7 @@ describe('an assumed version', () => {
   });
 });
 
-it('folds what one line of a template does to each object that it writes', async () => {
+it('folds the items that a template repeats', async () => {
   const env = `          env:
             {{- range until . }}
             - {name: OWN_{{ . }}, value: a}
@@ -136,4 +136,21 @@ describe('the members of a finding', () => {
     expect(findings.map(filesOf)).toEqual([['app/e.yaml', 'app/f.yaml']]);
     expect(summary.old).toBe(4);
   });
+});
+
+it('folds, for any rule, the same words about the objects of one line', async () => {
+  const template = `{{- range list 1 2 3 }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata: {name: role{{ . }}}
+rules:
+  {{- range until . }}
+  - {apiGroups: [""], verbs: [get], resources: [services]}
+  {{- end }}
+  - {apiGroups: [""], verbs: [get], resources: [pod]}
+{{- end }}
+`;
+  const { findings } = await lintFiles(chart('shop', { 'templates/roles.yaml': template }));
+  expect(findings).toMatchObject([{ rule: 'k8s/rbac-resource', count: 3 }]);
 });

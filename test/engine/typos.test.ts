@@ -155,6 +155,14 @@ ${application({ path: "'{{foldr}}'" })
 
 describe('only --fix-unsafe mends one that may delete or run something', () => {
   it.each([
+    [
+      'apps/shops apps/shop',
+      {
+        'argocd/a.yaml': application({ path: 'apps/shops' }),
+        'argocd/b.yaml': application({ name: 'b', path: 'apps/shop' }),
+        'apps/shop/a.yaml': settings,
+      },
+    ],
     ['forse force', flux({}, { spec: '  forse: true\n' })],
     ['Replce=true Replace=true', withOption('Replce=true')],
     ['syncPolcy syncPolicy', argo({}, (text) => `${text}  syncPolcy: {automated: {prune: true}}\n`)],
@@ -180,6 +188,11 @@ describe('only --fix-unsafe mends one that may delete or run something', () => {
   });
 });
 
+it('does not rename a key to one that is there', async () => {
+  const cwd = makeRepository(argo({ 'app/kustomization.yaml': 'resources: []\nresorces: [a.yaml]\n' }));
+  expect((await lint({ cwd })).findings).toMatchObject([{ rule: 'input/build-failed', fix: undefined }]);
+});
+
 it('leaves a name that has two candidates', async () => {
   const other = {
     'clusters/prod/other.yaml': kustomization({ name: 'databuse', path: './other' }),
@@ -194,6 +207,7 @@ it.each([
   ['wbe', ['web', 'api'], 'web'],
   ['Redis', ['redis', 'rediss'], 'redis'],
   ['redis-1', ['redis-2'], undefined],
+  ['iperf', ['xperf'], undefined],
   ['zone-a', ['zone-b'], undefined],
   ['apps/uat', ['apps/sat'], undefined],
   ['cache', ['caches', 'cached'], undefined],

@@ -146,6 +146,7 @@ function rewrite({ place, source, node }: Target, edit: Extract<Edit, { text: st
       : undefined;
   span = inner ? { ...place, ...inner } : span;
   if (span && 'was' in edit && source.slice(span.start, span.end) !== edit.was) return undefined;
+  if (origin.kind === 'key' && valuesAt(node?.located.container, edit.text).length) return undefined;
   return span && [{ start: 'after' in edit ? span.end : span.start, end: span.end, text: edit.text }];
 }
 
