@@ -22,8 +22,10 @@ export interface ChartMove {
   readonly pin?: ChartPin | undefined;
 }
 
+const idOf = ({ name, alias, written }: ChartPin): string => `${name} ${alias} ${written}`;
+
 const PIN_KEYS = [
-  ({ name, alias, written }: ChartPin) => `${name} ${alias} ${written}`,
+  idOf,
   ({ name, alias, isOwn }: ChartPin) => `${name} ${alias} ${isOwn}`,
   ({ name }: ChartPin) => name,
 ];
@@ -32,6 +34,7 @@ const PIN_KEYS = [
 export async function chartMovesOf(world: World, units: Partial<Pair<Unit | undefined>>): Promise<ChartMove[]> {
   const { before, after } = units;
   const pins = { before: before ? pinsOf(before) : [], after: after ? pinsOf(after) : [] };
+  if (pins.before.map(idOf).join() === pins.after.map(idOf).join()) return [];
   const pairs = pairBy(pins, PIN_KEYS);
   const paired = new Set(pairs.flatMap((pair) => [pair.before, pair.after]));
   // A build that fails may stop before it has read a chart.

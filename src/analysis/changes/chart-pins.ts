@@ -1,5 +1,6 @@
 /** The places that say which version of a chart a unit gets. They are read as written, so none needs a download. */
 
+import { cachePer } from '../../base/collections.ts';
 import { basename, childPath, dirname, isDownloadedPath } from '../../base/path.ts';
 import { satisfies } from '../../base/semver.ts';
 import { isKustomizationFile } from '../../kube/kustomization-files.ts';
@@ -26,12 +27,15 @@ export interface ChartPin {
 
 const ANY_VERSION = 'latest';
 
+/** Many units share one chart. */
+const pinsByChart = cachePer<RepositoryView, string, ChartPin[]>();
+
 export function pinsOf(unit: Unit): ChartPin[] {
   const { repository } = unit.cluster.world;
   return [
     ...declaredPins(unit),
     ...unit.inputs.flatMap((file) => {
-      if (file.endsWith('Chart.yaml') && basename(file) === 'Chart.yaml') return pinsInChart(repository, file);
+      if (/(^|\/)Chart\.yaml$/.test(file)) return pinsByChart(repository, file, () => pinsInChart(repository, file));
       return unit.deployer !== 'flux' && isKustomizationFile(file) ? pinsInKustomization(unit, file) : [];
     }),
   ];
