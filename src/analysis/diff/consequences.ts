@@ -8,7 +8,7 @@ import { reinstallOf, removalOf, unitRemovalOf } from './consequences/deletions.
 import { holdOf, objectHoldOf } from './consequences/holds.ts';
 import { invalidityOf } from './consequences/invalid.ts';
 import { newRunOf, repeatedOnDeployOf } from './consequences/jobs.ts';
-import { handoverOf, previousOwnerOf } from './consequences/ownership.ts';
+import { clashOf, handoverOf, previousOwnerOf } from './consequences/ownership.ts';
 import { updateOf } from './consequences/updates.ts';
 import { say } from './consequences/wording.ts';
 
@@ -39,6 +39,6 @@ export async function unitConsequencesOf(world: World, { before, after }: Sides<
   if (hasDoubt(after, 'trial-install')) return [];
   const hold = holdOf(world, before, after);
   if (!before) return hold;
-  const reinstall = reinstallOf(world, { before, after });
+  const reinstall = [...reinstallOf(world, { before, after }), ...clashOf(world, { before, after })];
   return [...hold, ...(reinstall.length ? reinstall : repeatedOnDeployOf(world, { before, after }))];
 }

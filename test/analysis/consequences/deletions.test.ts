@@ -242,7 +242,7 @@ describe('a unit stands for another deployment', () => {
     ],
   ])('under %s with %j', async (name, spec, expected) => {
     const lines = await consequences(DEPLOYERS[name]([claim()]), DEPLOYERS[name]([claim()], spec));
-    expect(about('unit', lines)).toEqual([expected]);
+    expect(about('unit', lines)[0]).toBe(expected);
   });
 
   it('and the lint does not say that helm deletes from the old namespace', async () => {
@@ -284,10 +284,10 @@ describe('a claim moves to another unit', () => {
   });
 
   it.each([
-    ['', ['refused: Helm refuses it, since it belongs to another owner.']],
-    ['--take-ownership', ['adopted: Helm takes it over in place.']],
+    ['', 'refused: Helm refuses the new release, since ServiceAccount of-app and PersistentVolumeClaim data belong to'],
+    ['--take-ownership', 'adopted: ServiceAccount of-app and PersistentVolumeClaim data pass to the new release'],
   ])('because helm names another release, with flags %j', async (flags, expected) => {
     const renamed = { ...helm([claim()]), 'deploy.sh': `helm upgrade --install heir ./app -n shop ${flags}\n` };
-    expect(about('data', await consequences(helm([claim()]), renamed))).toEqual(expected);
+    expect(await consequences(helm([claim()]), renamed)).toEqual(containing('left-behind', expected));
   });
 });

@@ -46,7 +46,8 @@ export function consequences(before, after, options = {}) {
         ...(await consequencesOf(world, change)).map(show((change.after ?? change.before).object.name)),
       );
     }
-    const [old, now] = [base, world].map((revision) => revision.units().find(({ name }) => name === 'app'));
+    const [old, named] = [base, world].map((revision) => revision.units().find(({ name }) => name === 'app'));
+    const now = named ?? world.units().find((unit) => old && predecessors.get(unit) === old);
     lines.unit = (await unitConsequencesOf(world, { before: old, after: now })).map(show('unit'));
     return [...lines.objects, ...lines.unit];
   });

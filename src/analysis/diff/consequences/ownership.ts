@@ -5,11 +5,11 @@ import { hasDoubt } from '../../../model/doubt.ts';
 import type { Unit, World } from '../../../model/world.ts';
 import { isSameRelease } from '../../../tools/helm/release.ts';
 import { identityOf, type OwnedObject, type Pair } from '../../changes/pairs.ts';
-import { isRelease } from '../../helm/release.ts';
+import { isRelease, plainObjectsOf } from '../../helm/release.ts';
 import { losesData, lossOf } from './deletions.ts';
-import { actionFor, fateOf } from './fate.ts';
+import { actionFor, fateOf, replacementOf } from './fate.ts';
 import { atBase, successorOf } from './lineage.ts';
-import { actorOf, say } from './wording.ts';
+import { actorOf, say, subjects } from './wording.ts';
 
 /** For an object that is new to a release, the unit that already applies it. Only Helm minds that there is one. */
 export function previousOwnerOf(world: World, owned: OwnedObject): OwnedObject | undefined {
@@ -42,6 +42,20 @@ export function handoverOf(world: World, change: Pair<OwnedObject>): Consequence
   return [say('pruned', text, losesData(world, before)), ...refusal];
 }
 
+/** A command that names another release meets those objects of the old one whose names do not change with it. */
+export function clashOf(world: World, { before, after }: Pair<Unit>): Consequence[] {
+  if (!isRelease(before) || !isRelease(after) || replacementOf({ before, after })?.is !== 'kept') return [];
+  const taken = new Set(plainObjectsOf(before).map((object) => identityOf({ unit: before, object })));
+  const shared = plainObjectsOf(after).filter((object) => taken.has(identityOf({ unit: after, object })));
+  if (!shared.length) return [];
+  const takes = takesOwnership(world, after);
+  if (takes) return [say('adopted', `${subjects(shared, 'passes', 'pass')} to the new release in place.`)];
+  const cause = `${subjects(shared, 'belongs', 'belong')} to the old one`;
+  return [say('refused', `Helm refuses the new release, since ${cause}${takes === undefined ? UNLESS_TOLD : ''}.`)];
+}
+
+const UNLESS_TOLD = ', unless it is told to take ownership';
+
 /** Follows Helm's `checkOwnership`. */
 function helmRefusalOf(
   world: World,
@@ -53,7 +67,7 @@ function helmRefusalOf(
   const takes = takesOwnership(world, unit);
   if (isMarkedAsOwn || takes) return [];
   const when = isDeleted ? ' while it is still there' : '';
-  const unless = takes === undefined ? ', unless it is told to take ownership' : '';
+  const unless = takes === undefined ? UNLESS_TOLD : '';
   return [say('refused', `Helm refuses it${when}, since it belongs to another owner${unless}.`)];
 }
 

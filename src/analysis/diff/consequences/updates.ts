@@ -9,6 +9,7 @@ import type { World } from '../../../model/world.ts';
 import { isDeletedByHelm } from '../../../tools/helm/release.ts';
 import type { OwnedObject, Pair } from '../../changes/pairs.ts';
 import { forceOn, refusedFieldsOf } from '../../changes/updates.ts';
+import { isRelease } from '../../helm/release.ts';
 import { readersOf } from './configuration.ts';
 import { claimsOf, losesData, lossOf } from './deletions.ts';
 import { replacementOf } from './fate.ts';
@@ -23,7 +24,8 @@ export async function updateOf(world: World, change: Pair<OwnedObject>): Promise
   const { unit, object } = after;
   const isSameUnit = successorOf(world, before.unit) === unit;
   const replacement = isSameUnit ? replacementOf({ before: before.unit, after: unit }) : undefined;
-  if (replacement?.is === 'kept') return newRunOf(world, after);
+  // On another server it is new. In another release it is not updated, as the unit's consequence says.
+  if (replacement?.is === 'kept') return isRelease(unit) ? [] : newRunOf(world, after);
   if (replacement && isDeletedByHelm(before.unit, before.object)) return recreation(world, change, 'with the release');
   if (isDeepStrictEqual(before.object.value, object.value)) return [];
 
