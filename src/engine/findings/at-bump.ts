@@ -33,8 +33,10 @@ export function atBump(context: Context, reports: readonly [LocatedReport, ...Lo
   const location = locationOf(context, bumpPlace);
   const sourceLine = sourceLineOf(context, { ...first, shownPlace: bumpPlace });
   const versions = printable(context, first, ` (chart ${bump.name} goes from ${bump.from} to ${bump.to})`);
+  // A rule on changes points at its own guess of the cause, unless it has a subject.
+  const isGuess = first.rule.needsBase && !first.subject;
   const related = [
-    { ...finding.location, label: 'the fault shows here' },
+    ...(isGuess ? [] : [{ ...finding.location, label: 'the fault shows here' }]),
     ...(cause.own.location ? [{ ...cause.own.location, label: 'it can be mended here' }] : []),
     ...reports.flatMap((other) =>
       other.bumpPlace ? { ...locationOf(context, other.bumpPlace), label: 'it is bumped here too' } : [],
