@@ -188,6 +188,18 @@ describe('only --fix-unsafe mends one that may delete or run something', () => {
   });
 });
 
+it('mends the typos of one build in turn', async () => {
+  const files = { ...building('resources: [service.yml, setings.yaml]\n'), 'app/settings.yaml': settings };
+  expect(await changesBy(makeRepository(files), 'safe')).toEqual([
+    'service.yml service.yaml',
+    'setings.yaml settings.yaml',
+  ]);
+});
+
+it('does not list a file twice', async () => {
+  expect(await changesBy(makeRepository(building('resources: [services.yaml, service.yaml]\n')), 'safe')).toEqual([]);
+});
+
 it('does not rename a key to one that is there', async () => {
   const cwd = makeRepository(argo({ 'app/kustomization.yaml': 'resources: []\nresorces: [a.yaml]\n' }));
   expect((await lint({ cwd })).findings).toMatchObject([{ rule: 'input/build-failed', fix: undefined }]);

@@ -67,7 +67,7 @@ export async function applyFixes(
     const after = await reviewOf(files);
 
     const lost = mayRemove ? undefined : lostObject(before.revision.world, after.revision.world);
-    if (!lost && isImprovement(before, after, batch)) {
+    if (!lost && isImprovement(before, withoutUncovered(before, after), batch)) {
       countRound(batch);
       const journal = withBatch(fixed.journal, batch, before.revision, after.revision);
       fixed = { review: after, count: fixed.count + batch.length, files, journal, unfixable };
@@ -77,7 +77,7 @@ export async function applyFixes(
     if (lost && edited && batch.length === 1)
       unfixable.set(edited.file, `one of its fixes would remove ${lost}, so it takes --fix-unsafe`);
     // If none is to blame, halve the batch until one is left.
-    const culprits = culpritsIn(batch, before, after);
+    const culprits = culpritsIn(batch, before, withoutUncovered(before, after));
     for (const { finding } of culprits) refused.add(finding.fingerprint);
     size = culprits.length ? Number.POSITIVE_INFINITY : Math.ceil(batch.length / 2);
   }
@@ -128,6 +128,17 @@ function edit(repository: Repository, batch: readonly FindingRecord[]): Map<stri
     files.set(file, encodeLike(text, repository.tree.bytes(file)));
   }
   return files;
+}
+
+/** A build stops at its first typo, so mending that uncovers the next. That is progress, and no fault that has moved. */
+function withoutUncovered(before: Review, after: Review): Review {
+  const stopped = new Set(
+    before.revision.world.units().flatMap(({ failures, label }) => (failures.length ? label : [])),
+  );
+  const known = new Set(before.records.map(({ finding }) => finding.message));
+  const isUncovered = ({ finding: { fix, message, units } }: FindingRecord) =>
+    fix !== undefined && !known.has(message) && units.some((label) => stopped.has(label));
+  return { ...after, records: after.records.filter((record) => !isUncovered(record)) };
 }
 
 /** Each finding is gone, none has moved to another unit that shares the line, and every build still works. */
