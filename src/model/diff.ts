@@ -85,6 +85,8 @@ export interface ObjectCounts {
 
 export interface UnitChange extends Destination {
   readonly change: 'added' | 'changed' | 'removed';
+  /** Its cluster's root is commented out, archived or test data. */
+  readonly isRetired: boolean;
   readonly objects: ObjectCounts;
   /** What follows for the unit as a whole, such as a failed build or a hook that runs again. */
   readonly consequences: readonly Consequence[];

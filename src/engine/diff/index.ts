@@ -114,6 +114,9 @@ function foldedIn(changes: readonly ObjectChange[]): Partial<Record<Noise, numbe
   return Object.fromEntries([...groupBy(kinds, String)].map(([noise, { length }]) => [noise, length]));
 }
 
-/** A long report is cut, so it starts with what is grave, and ends with what is new: that is long, and breaks least. */
-const rankOf = ({ change, consequences }: ObjectChange): number =>
-  consequences.some(isGrave) ? -1 : ['removed', 'changed', 'moved', 'added'].indexOf(change);
+/** A long report is cut, so it starts with what is grave, and ends with what is long and breaks least. */
+function rankOf({ change, kind, consequences }: ObjectChange): number {
+  if (consequences.some(isGrave)) return -1;
+  const order = ['removed', 'changed', 'moved', 'added'];
+  return change !== 'removed' && kind === 'CustomResourceDefinition' ? order.length : order.indexOf(change);
+}

@@ -15,6 +15,7 @@ import type {
   UnitChange,
   VersionMove,
 } from '../../model/diff.ts';
+import { hasDoubt } from '../../model/doubt.ts';
 import type { Unit, World } from '../../model/world.ts';
 import { concealed, destinationOf } from './changes.ts';
 import type { Concealer } from './conceal.ts';
@@ -44,7 +45,15 @@ export async function unitChanges(
   const byUnit = groupBy(described, ({ pair }) => pair.units);
   const loose = groupBy(byUnit.get(undefined) ?? [], ({ change }) => change.destinations[0]?.cluster);
   const changed = [...loose].map(([cluster, own]): UnitChange => {
-    return { cluster, change: 'changed', objects: countsOf(own.map(({ change }) => change)), consequences: [] };
+    const { before, after } = own[0].pair;
+    const isRetired = hasDoubt((after ?? before)?.cluster, 'retired');
+    return {
+      cluster,
+      change: 'changed',
+      isRetired,
+      objects: countsOf(own.map(({ change }) => change)),
+      consequences: [],
+    };
   });
   for (const pair of units) {
     const changes = (byUnit.get(pair) ?? []).map(({ change }) => change);
@@ -55,6 +64,7 @@ export async function unitChanges(
     changed.push({
       ...whereIs(pair, concealer),
       change: !pair.before ? 'added' : !pair.after ? 'removed' : 'changed',
+      isRetired: hasDoubt((pair.after ?? pair.before)?.cluster, 'retired'),
       objects: countsOf(changes),
       consequences: concealed(consequences, concealer),
     });

@@ -15,9 +15,13 @@ export interface Entry {
   readonly where: string;
   readonly causes: readonly EditedLine[];
   readonly lines: readonly string[];
+  /** How many of them to show. */
+  readonly limit: number;
   readonly consequences: readonly { readonly text: string; readonly isGrave: boolean }[];
   readonly folded: string;
 }
+
+const MAX_LINES = { ofCrd: 20, ofNew: 60, ofOther: 120 };
 
 const shownFields = ({ fields }: ObjectChange, verbose: boolean): FieldChange[] =>
   fields.filter(({ folded }) => verbose || !folded);
@@ -30,7 +34,7 @@ export function entriesOf({ objects }: Diff, verbose: boolean): Entry[] {
   const shown = objects
     .filter((object) => verbose || !isFoldedAway(object))
     .map((object) => {
-      const lines = object.change === 'removed' && !verbose ? [] : linesOf(shownFields(object, verbose));
+      const lines = object.change === 'removed' && !verbose ? [] : linesOf(shownFields(object, verbose), verbose);
       const { change, movedFrom, consequences, destinations } = object;
       // Objects that show no lines have only their place in common.
       const key = JSON.stringify([change, movedFrom, consequences, lines.length ? lines : destinations]);
@@ -85,6 +89,9 @@ function entryOf(
     // A line that the diff repeats is not quoted twice.
     causes: causes.map((cause) => (written.has(cause.text ?? '') ? { ...cause, text: undefined } : cause)),
     lines,
+    limit: verbose
+      ? lines.length
+      : MAX_LINES[first.kind === 'CustomResourceDefinition' ? 'ofCrd' : change === 'added' ? 'ofNew' : 'ofOther'],
     consequences: consequences.map((consequence) => ({
       text: consequence.only ? `In ${whereOf(consequence.only, verbose)}: ${consequence.text}` : consequence.text,
       isGrave: isGrave(consequence),

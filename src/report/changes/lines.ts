@@ -7,16 +7,25 @@ import { dumpDocument } from '../../yaml/dump.ts';
 const CONTEXT_LINES = 2;
 /** Comparing two texts costs the square of their difference. Past this, the old one is shown and then the new. */
 const MAX_EDITS = 2000;
+const LONGEST_PLACE = 76;
+const PLACE_START = 24;
 const LONGEST_LINE = 200;
 /** How much of a long line is kept before the first character that differs. */
 const LEAD = 30;
 
-export function linesOf(fields: readonly FieldChange[]): string[] {
+export function linesOf(fields: readonly FieldChange[], verbose: boolean): string[] {
   const placeOf = ({ path, change }: FieldChange) => spelt(change === 'reordered' ? path : path.slice(0, -1));
   return [...groupBy(fields, placeOf)].flatMap(([place, own]) => [
-    ...(place ? [`@ ${place}`] : []),
-    ...shortened(own.flatMap(fieldLines)),
+    ...(place ? [`@ ${verbose ? place : elided(place)}`] : []),
+    ...(verbose ? own.flatMap(fieldLines) : shortened(own.flatMap(fieldLines))),
   ]);
+}
+
+/** The schema of a CRD is nested so deep that only the end of a place tells anything. */
+function elided(place: string): string {
+  if (place.length <= LONGEST_PLACE) return place;
+  const end = place.slice(PLACE_START + 1 - LONGEST_PLACE).replace(/^[^.]*\.(?=.)/, '');
+  return `${place.slice(0, PLACE_START).replace(/\.[^.]*$/, '')}…${end}`;
 }
 
 /** `spec.containers[web].env`. A key that holds a dot is quoted. */

@@ -19,7 +19,7 @@ const MAX_BYTES = 60_000;
 /** The most that each part may take. The objects get all that is left. */
 const BUDGET = { outcomes: 8000, units: 8000, moves: 4000, unseen: 4000 };
 /** The diffs are cut to the first of these lengths at which all fit. */
-const LINE_LIMITS = [400, 100, 30, 10];
+const LINE_LIMITS = [Number.POSITIVE_INFINITY, 60, 25, 10];
 /** A longer report starts with its diffs closed. */
 const MAX_OPEN_LINES = 80;
 const MAX_CAUSES = 4;
@@ -101,7 +101,7 @@ function section(entry: Entry, limit: number, isOpen: boolean): string {
   return [
     `<details${isOpen ? ' open' : ''}><summary>${warning}${change} ${code(title)}</summary>`,
     facts.map((fact) => `- ${fact}`).join('\n'),
-    fenced(entry.lines, limit),
+    fenced(entry.lines, Math.min(limit, entry.limit)),
     remarks.join('<br>'),
     '</details>',
   ]

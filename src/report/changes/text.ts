@@ -16,7 +16,6 @@ import {
 } from './words.ts';
 
 /** Without `--verbose`. */
-const MAX_LINES = { added: 60, changed: 120, removed: 0, moved: 0 };
 const MAX_CAUSES = 4;
 const LONGEST_QUOTE = 100;
 
@@ -82,7 +81,7 @@ function table(rows: readonly (readonly [string, string])[], { columns }: Style)
 function entryBlock(entry: Entry, style: Style): string[] {
   const { paint, columns, verbose } = style;
   const { change, title, where, folded } = entry;
-  const lines = verbose ? entry.lines : entry.lines.slice(0, MAX_LINES[change]);
+  const lines = entry.lines.slice(0, entry.limit);
   const causes = verbose ? entry.causes : entry.causes.slice(0, MAX_CAUSES);
   const more = (amount: number, noun: string) =>
     amount ? [`  … ${count(amount, `more ${noun}`)}; show them with --verbose`] : [];

@@ -58,7 +58,7 @@ export function whereOf(destinations: readonly Destination[], allNames = false):
     list(destinations.map(({ unit }) => unit)),
     list(destinations.map(({ cluster }) => cluster)),
   ];
-  if (!units) return `${clusters}, and applied by nothing in this repository`;
+  if (!units) return `${clusters}, and applied by nothing here`;
   return clusters ? `${units} (${clusters})` : units;
 }
 
@@ -66,12 +66,12 @@ export function whereOf(destinations: readonly Destination[], allNames = false):
 export function clustersOf(
   units: readonly UnitChange[],
 ): { names: string[]; rows: [unit: string, counts: string][] }[] {
-  const rowOf = ({ unit = 'applied by hand', change, objects }: UnitChange): [string, string] => [
+  const rowOf = ({ unit = 'applied by nothing here', change, objects }: UnitChange): [string, string] => [
     change === 'changed' ? unit : `${unit} (${change === 'added' ? 'new' : 'gone'})`,
     countsOf(objects) || 'does not build',
   ];
   const clusters = [...groupBy(units, ({ cluster }) => cluster ?? 'Not deployed from this repository')].map(
-    ([name, own]) => ({ name, rows: own.map(rowOf) }),
+    ([name, own]) => ({ name: own[0].isRetired ? `${name} (probably not in use)` : name, rows: own.map(rowOf) }),
   );
   return [...groupBy(clusters, ({ rows }) => JSON.stringify(rows)).values()].map((alike) => ({
     names: alike.map(({ name }) => name),
@@ -131,7 +131,8 @@ export const blindSpotsOf = (diff: Diff): string[] => [
     const amount = own.reduce((sum, { objects }) => sum + objects, 0);
     return `Not compared: ${amount ? `${count(amount, 'object')} of ` : ''}${whereOf(own)}, since ${reason}.`;
   }),
-  ...alertsOf(diff),
+  // A failed download that the change does not touch is only counted.
+  ...alertsOf({ ...diff, gaps: diff.gaps.filter((gap) => gap.new) }),
 ];
 
 export const coverageSentence = (diff: Diff): string[] =>
