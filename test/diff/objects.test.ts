@@ -235,6 +235,18 @@ describe('noise', () => {
   });
 });
 
+test("ignoring Kubernetes' own controllers hides neither a restart nor a refused selector", async () => {
+  const ignoreDifferences = [{ group: '*', kind: '*', managedFieldsManagers: ['kube-controller-manager'] }];
+  const syncPolicy = { automated: {}, syncOptions: ['RespectIgnoreDifferences=true'] };
+  const root = { 'argo/root.yaml': yaml(application('web', { path: 'apps' }, { ignoreDifferences, syncPolicy })) };
+  const old = app(deployment());
+  const kindsAfter = async (files) => (await diffOf(root, old, files)).objects[0].consequences.map(({ kind }) => kind);
+  expect(await kindsAfter(app(deployment({ image: 'acme/web:2' })))).toEqual(['restarts']);
+  expect(await kindsAfter({ 'apps/web.yaml': old['apps/web.yaml'].replaceAll('app: web', 'app: shop') })).toEqual([
+    'refused',
+  ]);
+});
+
 describe('what was not seen', () => {
   test('a build that fails removes nothing, in its unit or in those that it declares', async () => {
     const common = {

@@ -57,7 +57,12 @@ function expressionCovers(expression: string, path: Path): boolean {
   return words?.every((word, index) => word === keys[index]) ?? false;
 }
 
-/** Who manages a field shows only in the cluster, so any `managedFieldsManagers` counts. */
+/** Who manages a field shows only in the cluster. But Kubernetes' own controllers never write a selector or a template. */
+const managerCovers = (manager: string, [top, key]: Path): boolean =>
+  !['kube-controller-manager', 'kube-scheduler'].includes(manager) ||
+  top !== 'spec' ||
+  !['selector', 'template', 'volumeClaimTemplates'].includes(String(key));
+
 export function entryCovers({ content }: IgnoreEntry, path: Path): boolean {
   const any = (list: string, covers: (text: string, path: Path) => boolean) =>
     content
@@ -67,7 +72,7 @@ export function entryCovers({ content }: IgnoreEntry, path: Path): boolean {
   return (
     any('jsonPointers', pointerCovers) ||
     any('jqPathExpressions', expressionCovers) ||
-    any('managedFieldsManagers', () => true)
+    any('managedFieldsManagers', managerCovers)
   );
 }
 

@@ -14,7 +14,7 @@ import { isWantedUnit, reportGaps, reportUnseenChanges } from '../gaps.ts';
 import type { Project } from '../project.ts';
 import { buildErrorsOf } from '../review.ts';
 import type { Revision } from '../session.ts';
-import { describeChange, differencesOf, merged } from './changes.ts';
+import { type Difference, describeChange, differencesOf, merged } from './changes.ts';
 import { Concealer } from './conceal.ts';
 import { lineQuoter } from './edited-lines.ts';
 import { Scope } from './scope.ts';
@@ -82,10 +82,13 @@ async function describeAll(
   const { world } = revisions.after;
   const tracer = new Causes(world);
   const traced = [];
-  for (const pair of pairs) {
+  // Tracing is limited, so it starts with what will be read first.
+  const ranked = pairs
+    .map((pair) => ({ pair, differences: differencesOf(pair) }))
+    .sort((a, b) => Number(isMinor(a)) - Number(isMinor(b)));
+  for (const { pair, differences } of ranked) {
     await pause();
-    const differences = differencesOf(pair);
-    const causes = await tracer.of(pair, differences);
+    const causes = await tracer.of(pair, isMinor({ pair, differences }) ? differences.slice(0, 1) : differences);
     const editedFiles = causes.map(({ at }) => fileOf(at));
     if (scope.hasObject(pair, editedFiles))
       traced.push({ pair, causes, change: await describeChange(world, pair, differences, concealer) });
@@ -99,6 +102,10 @@ async function describeAll(
     })),
   );
 }
+
+/** A CRD, or an object that differs only in noise. */
+const isMinor = ({ pair, differences }: { pair: ObjectPair; differences: readonly Difference[] }): boolean =>
+  pair.after?.object.kind === 'CustomResourceDefinition' || differences[0]?.folded !== undefined;
 
 /** Why the two sides of a pair say nothing about what is deployed. */
 function doubtAbout({ before, after, units }: ObjectPair): string | undefined {

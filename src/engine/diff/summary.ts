@@ -90,7 +90,9 @@ export function uncomparedOf(
     reason: concealer.text(reason),
   });
   return [
-    ...units.filter(isEditedInVain).map((pair) => entry(pair, 0, 'it builds at neither revision')),
+    ...units
+      .filter(isEditedInVain)
+      .map((pair) => entry(pair, 0, `it builds at neither revision: ${pair.after?.failures[0]?.message}`)),
     ...[...byDoubt].flatMap(([reason, pairs]) =>
       [...groupBy(pairs, (pair) => pair.units)].flatMap(([pair, { length }]) =>
         reason && pair ? entry(pair, length, reason) : [],

@@ -56,7 +56,7 @@ export function whereOf(destinations: readonly Destination[], allNames = false):
   };
   const [units, clusters] = [
     list(destinations.map(({ unit }) => unit)),
-    list(destinations.map(({ cluster }) => cluster)),
+    list(destinations.map(({ cluster, unit }) => (unit?.endsWith(`(${cluster})`) ? undefined : cluster))),
   ];
   if (!units) return `${clusters}, and applied by nothing here`;
   return clusters ? `${units} (${clusters})` : units;

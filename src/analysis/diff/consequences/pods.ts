@@ -8,7 +8,7 @@ import type { World } from '../../../model/world.ts';
 import { autoscalersIn, contestedReplicas } from '../../autoscalers.ts';
 import type { OwnedObject, Pair } from '../../changes/pairs.ts';
 import { isRelease } from '../../helm/release.ts';
-import { keepsLiveValue } from '../../ignored-fields.ts';
+import { isLeftOutOfComparison, keepsLiveValue } from '../../ignored-fields.ts';
 import { say } from './wording.ts';
 
 const isRollout = (object: KubeObject): boolean => object.is('argoproj.io', 'Rollout');
@@ -16,7 +16,8 @@ const isRollout = (object: KubeObject): boolean => object.is('argoproj.io', 'Rol
 /** The differences below `spec.KEY` that reach the cluster. */
 export const sentDifferences = (world: World, { before, after }: Pair<OwnedObject>, key: string): Difference[] =>
   differencesAt(before.object, after.object, 'spec', key).filter(
-    ({ path }) => !keepsLiveValue(world, after.unit, after.object, path),
+    ({ path }) =>
+      ![keepsLiveValue, isLeftOutOfComparison].every((holds) => holds(world, after.unit, after.object, path)),
   );
 
 export function restartOf(world: World, change: Pair<OwnedObject>): Consequence[] {

@@ -6,7 +6,7 @@ import { referenceId } from '../../../model/object.ts';
 import { isInFullView } from '../../../model/rendered.ts';
 import type { ArgoUnit, Unit, World } from '../../../model/world.ts';
 import { isTracked } from '../../../tools/argo/hooks.ts';
-import { coverageOf } from '../../argo/ignore-differences.ts';
+import { isSurelyIgnored } from '../../argo/ignore-differences.ts';
 
 /** Whether the change makes an Application OutOfSync in a way that automated sync acts on. `undefined` if that is not in view. */
 export function startsSync(world: World, { before, after }: { before: Unit; after: ArgoUnit }): boolean | undefined {
@@ -17,7 +17,7 @@ export function startsSync(world: World, { before, after }: { before: Unit; afte
     if (!old) return true;
     if (isDeepStrictEqual(old.value, object.value)) continue;
     const changed = differences({ path: [], before: old, after: object });
-    if (changed.some(({ path }) => coverageOf(world, after, object, path) === 'none')) return true;
+    if (changed.some(({ path }) => !isSurelyIgnored(world, after, object, path))) return true;
   }
   if ([...olds.values()].some((object) => after.lifecycle().prunes(object, before))) return true;
   return isInFullView(before) && isInFullView(after) ? false : undefined;
