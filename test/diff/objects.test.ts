@@ -157,6 +157,24 @@ describe('causes', () => {
     ]);
   });
 
+  test('of two equal edits in one list, each object gets the one in its own entry', async () => {
+    const template =
+      '{{ range .Values.apps }}\n---\napiVersion: v1\nkind: ConfigMap\nmetadata: { name: {{ .name }} }\ndata: {{ toJson .data }}\n{{ end }}';
+    const common = {
+      ...PROD,
+      'chart/Chart.yaml': chartFile('1.0.0'),
+      'chart/templates/all.yaml': template,
+      ...app(release()),
+    };
+    const values = (size) => ({
+      'chart/values.yaml': yaml({ apps: ['a', 'b'].map((name) => ({ name, data: { size } })) }),
+    });
+    expect(linesOf(await diffOf(common, values('s'), values('m')))).toEqual([
+      'chart/values.yaml:4 size: m',
+      'chart/values.yaml:7 size: m',
+    ]);
+  });
+
   test('of two edited values, each object gets the one that causes its change', async () => {
     const templates = {
       'chart/Chart.yaml': chartFile('1.0.0'),

@@ -6,37 +6,57 @@ import type { Field } from '../../model/field.ts';
 import type { KubeObject } from '../../model/object.ts';
 import { fileOf, type Origin, rootOf } from '../../model/origin.ts';
 import type { Unit, World } from '../../model/world.ts';
-import { editsIn } from './edits.ts';
+import { editsIn, type FileEdit } from './edits.ts';
 import { type Clues, WEIGHTS, type Weighed, weigh } from './evidence.ts';
 import type { Pair } from './pairs.ts';
 
 /** The likeliest cause in the work tree of a field's change, or `undefined` if nothing that the unit reads was edited. */
-export async function causeOf(world: World, units: Pair<Unit>, fields: Pair<Field>): Promise<Origin | undefined> {
+export const causeOf = async (world: World, units: Pair<Unit>, fields: Pair<Field>): Promise<Origin | undefined> =>
+  (await editBehind(world, units, fields))?.at;
+
+/** As `causeOf`, with the edit. `name` is that of the field's object. */
+export async function editBehind(
+  world: World,
+  units: Pair<Unit>,
+  fields: Pair<Field>,
+  name?: string,
+): Promise<Weighed | undefined> {
   const content = hashedContent(units, fields);
-  if (content) return causeOf(world, units, content);
+  if (content) return editBehind(world, units, content);
   const [before, after] = await Promise.all([placesOf(fields.before), placesOf(fields.after)]);
   const places = { before, after: [...changedVariables(units, fields.after), ...after] };
   const texts = { before: textOf(fields.before), after: textOf(fields.after) };
-  return (await likeliest(world, { units, places, texts }, fields))?.at;
+  return likeliest(world, { units, places, texts, name }, fields);
 }
 
 /** The edit that takes an object out of its unit. A chart can be switched by any value; elsewhere the edit must show it. */
-export async function causeOfRemoval(world: World, units: Pair<Unit>, object: KubeObject): Promise<Origin | undefined> {
+export const causeOfRemoval = async (
+  world: World,
+  units: Pair<Unit>,
+  object: KubeObject,
+): Promise<Origin | undefined> => (await editRemoving(world, units, object))?.at;
+
+export async function editRemoving(world: World, units: Pair<Unit>, object: KubeObject): Promise<FileEdit | undefined> {
   const isTemplated = ({ origin }: Field) => origin.kind === 'template';
   if (isTemplated(object) && !world.repository.kind(fileOf(object.origin))) return undefined;
-  const clues = { units, places: { before: [object.origin], after: [] }, texts: { before: '', after: '' } };
+  const clues = {
+    units,
+    places: { before: [object.origin], after: [] },
+    texts: { before: '', after: '' },
+    name: object.name,
+  };
   const best = await likeliest(world, clues, {
     before: object.at('kind'),
     after: units.after.objects.find(isTemplated) ?? object,
   });
   const isShown = best && (isTemplated(object) || best.weight >= WEIGHTS.namesFile);
-  return isShown ? best.at : deletingPatch(world, units.after, object);
+  return isShown ? best : deletingPatch(world, units.after, object);
 }
 
-function deletingPatch(world: World, unit: Unit, object: KubeObject): Origin | undefined {
-  const added = ownFiles(unit).flatMap((file) => editsIn(world, file).flatMap(({ after }) => after ?? []));
+function deletingPatch(world: World, unit: Unit, object: KubeObject): FileEdit | undefined {
+  const edits = ownFiles(unit).flatMap((file) => editsIn(world, file));
   const holds = (field: Field, text: string) => JSON.stringify(field.value).includes(text);
-  return added.find((field) => holds(field, '$patch') && holds(field, object.kind))?.origin;
+  return edits.find(({ after }) => after && holds(after, '$patch') && holds(after, object.kind));
 }
 
 const textOf = (field: Field): string =>

@@ -14,12 +14,13 @@ export interface Clues {
   /** Where each side is written, the most telling place first. */
   readonly places: Pair<readonly Origin[]>;
   readonly texts: Pair<string>;
+  /** The name of the object that differs. */
+  readonly name?: string | undefined;
   /** What further renders of a chart have shown to be the cause. */
   readonly input?: ChangedInput;
 }
 
-export interface Weighed {
-  readonly at: Origin;
+export interface Weighed extends FileEdit {
   readonly weight: number;
 }
 
@@ -33,11 +34,12 @@ export const WEIGHTS = {
   chartVersion: 4,
   sameFile: 2,
   ownInput: 1,
+  inNamedEntry: 0.5,
 };
 
 export function weigh(
   { before, after, at }: FileEdit,
-  { units, places, texts, input }: Clues,
+  { units, places, texts, input, name }: Clues,
   isOwnInput: boolean,
 ): Weighed {
   const touched = (edited: Field | undefined, origins: readonly Origin[]) =>
@@ -61,11 +63,26 @@ export function weigh(
     [WEIGHTS.sameFile, [...places.after, ...places.before].some((place) => fileOf(place) === fileOf(at))],
     [WEIGHTS.ownInput, isOwnInput],
   ];
+  const weight = evidence.reduce((sum, [part, holds]) => (holds ? sum + part : sum), 0);
+  const isNamed = weight > 0 && isInEntryFor(at, units.after, name);
   return {
+    before,
+    after,
     // A block that is new as a whole is shown at the part that matters.
     at: typeof after?.value === 'object' ? (written ?? carrier?.origin ?? at) : at,
-    weight: evidence.reduce((sum, [weight, holds]) => (holds ? sum + weight : sum), 0),
+    weight: isNamed ? weight + WEIGHTS.inNamedEntry : weight,
   };
+}
+
+/** One file often sets many apps alike. The entry that bears the name of the object or its unit is the one that counts. */
+function isInEntryFor(at: Origin, unit: Unit, name: string | undefined): boolean {
+  const root = rootOf(at);
+  if (root.kind !== 'yaml') return false;
+  const document = unit.cluster.world.repository.documentsOf(root.file)?.[root.document];
+  const isName = (text: unknown) => text !== undefined && (text === name || text === unit.declaration?.name);
+  return root.path.some(
+    (key, depth) => isName(key) || isName(document?.at(...root.path.slice(0, depth + 1), 'name').value),
+  );
 }
 
 const isAllOf = (file: string, origin: Origin): boolean =>

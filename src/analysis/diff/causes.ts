@@ -1,14 +1,14 @@
 /** The edited lines that cause the change of an object. */
 import { cachePer, uniqueBy } from '../../base/collections.ts';
-import { basename, isDownloadedPath } from '../../base/path.ts';
+import { isDownloadedPath } from '../../base/path.ts';
 import { isChartRender } from '../../model/chart.ts';
 import type { Field } from '../../model/field.ts';
 import type { KubeObject } from '../../model/object.ts';
 import { fileOf, type Origin, originId } from '../../model/origin.ts';
 import type { Unit, World } from '../../model/world.ts';
 import { causedBy } from '../../model/write.ts';
-import { causeOf, causeOfRemoval } from '../changes/cause.ts';
-import { editsIn } from '../changes/edits.ts';
+import { editBehind, editRemoving } from '../changes/cause.ts';
+import { editsIn, type FileEdit } from '../changes/edits.ts';
 import type { Pair } from '../changes/pairs.ts';
 import type { Side, UnitPair } from '../changes/unit-pairs.ts';
 import type { FieldDifference } from './fields.ts';
@@ -38,20 +38,22 @@ export class Causes {
     if (before && after) {
       const both = before.unit && after.unit && { before: before.unit, after: after.unit };
       for (const field of fields.slice(0, MAX_TRACED.inObject))
-        causes.push(both ? await this.#ofField(both, field) : this.#ifEdited(field.after.origin, 'after'));
+        causes.push(
+          both ? await this.#ofField(both, field, after.object) : this.#ifEdited(field.after.origin, 'after'),
+        );
     } else if (after) causes.push(await this.#ofAddition(units, after.object));
     else if (before) causes.push(await this.#ofRemoval(units, before.object));
     const own = causes.filter((cause) => cause !== undefined).filter(({ at }) => !isDownloadedPath(fileOf(at)));
     return uniqueBy(own, ({ at, side }) => `${side} ${originId(at)}`);
   }
 
-  async #ofField(units: Pair<Unit>, field: Pair<Field>): Promise<Cause | undefined> {
+  async #ofField(units: Pair<Unit>, field: Pair<Field>, { name }: KubeObject): Promise<Cause | undefined> {
     const side = field.after.value === undefined ? 'before' : 'after';
     const { origin } = field[side];
     if (origin.kind === 'yaml' && editedPlaces(this.#world, origin.file)[side].has(originId(origin)))
       return { at: origin, side };
-    const at = this.#mayTrace(units.after, field.after) ? await causeOf(this.#world, units, field) : undefined;
-    return at && this.#exact(at, field.before);
+    const edit = this.#mayTrace(units.after, field.after) && (await editBehind(this.#world, units, field, name));
+    return edit ? lineOf(edit) : undefined;
   }
 
   async #ofAddition(units: UnitPair | undefined, object: KubeObject): Promise<Cause | undefined> {
@@ -63,7 +65,7 @@ export class Causes {
     const switched = this.#mayTrace(after, kind) ? await switchOf(object, before) : undefined;
     return (
       (switched && this.#ifEdited(switched, 'after')) ??
-      this.#ofField({ before, after }, { before: causedBy(kind, undefined), after: kind })
+      this.#ofField({ before, after }, { before: causedBy(kind, undefined), after: kind }, object)
     );
   }
 
@@ -72,8 +74,8 @@ export class Causes {
     const written = this.#ifEdited(object.at('kind').origin, 'before');
     if (!before) return written;
     if (!after) return (await this.#ofUnit(units, 'before')) ?? written;
-    const at = this.#mayTrace(after, object) && (await causeOfRemoval(this.#world, { before, after }, object));
-    return at ? this.#exact(at, object) : written;
+    const edit = this.#mayTrace(after, object) && (await editRemoving(this.#world, { before, after }, object));
+    return edit ? lineOf(edit) : written;
   }
 
   /** All that a unit applies comes and goes with its declaration. */
@@ -87,18 +89,6 @@ export class Causes {
       return places.map((at) => this.#ifEdited(at, side)).find((cause) => cause !== undefined);
     }
     return side === 'after' ? this.#ofAddition(parents, unit.declaration) : this.#ofRemoval(parents, unit.declaration);
-  }
-
-  /** A finding must point into the head, at the key that held what is gone. A diff can show the very line. */
-  #exact(at: Origin, lost: Field): Cause {
-    const removals = editsIn(this.#world, fileOf(at)).flatMap((edit) =>
-      !edit.after && edit.before && originId(edit.at) === originId(at) ? edit.before : [],
-    );
-    const parts = fileOf(lost.origin).split('/');
-    const isMeant = (removal: Field) =>
-      originId(removal.origin) === originId(lost.origin) || parts.includes(basename(removal.string() ?? ''));
-    const removal = removals.length === 1 ? removals[0] : removals.find(isMeant);
-    return removal ? { at: removal.origin, side: 'before' } : { at, side: 'after' };
   }
 
   #ifNew(object: KubeObject): Cause | undefined {
@@ -122,6 +112,10 @@ export class Causes {
     return true;
   }
 }
+
+/** A finding must point into the head, at the key that held what is gone. A diff can show the very line. */
+const lineOf = ({ before, after, at }: FileEdit): Cause =>
+  before && !after ? { at: before.origin, side: 'before' } : { at, side: 'after' };
 
 const placesByFile = cachePer<World, string, Pair<ReadonlySet<string>>>();
 
