@@ -35,6 +35,13 @@ const application = (name, source, spec = {}) =>
     },
   });
 
+const CHARTS = object('source.toolkit.fluxcd.io/v1', 'HelmRepository', 'charts', {
+  spec: { url: 'https://charts.example.com' },
+});
+
+const remoteRelease = (version) =>
+  release({ chart: { spec: { chart: 'web', version, sourceRef: { kind: 'HelmRepository', name: 'charts' } } } });
+
 describe('lists', () => {
   const env = (...names) => app(deployment({ env: names.map((name) => ({ name, value: 'x' })) }));
   const ENV = ['spec', 'template', 'spec', 'containers', { name: 'web' }, 'env'];
@@ -140,6 +147,26 @@ test.each([
   const [on, off] = [list(...own, 'db.yaml'), list(...own)];
   expect(briefly(await diffOf(common, on, off))).toEqual(['removed Kustomization db', 'removed ConfigMap b']);
   expect(briefly(await diffOf(common, off, on))).toEqual(['added Kustomization db', 'added ConfigMap b']);
+});
+
+test('a release whose chart is out of view is still said to be uninstalled', async () => {
+  const common = { ...PROD, 'apps/source.yaml': yaml(CHARTS) };
+  const { units, charts } = await diffOf(common, app(remoteRelease('1.0.0')), {});
+  expect(units.find(({ unit }) => unit === 'HelmRelease shop/web')).toMatchObject({
+    change: 'removed',
+    consequences: [{ kind: 'pruned' }],
+  });
+  expect(charts).toMatchObject([{ name: 'web', from: '1.0.0', to: undefined }]);
+});
+
+test('a chart that is out of view still shows its bump, and one that is renamed does not move', async () => {
+  const common = { ...PROD, 'apps/source.yaml': yaml(CHARTS) };
+  const old = app(remoteRelease('1.0.0'));
+  expect((await diffOf(common, old, app(remoteRelease('2.0.0')))).charts).toMatchObject([
+    { from: '1.0.0', to: '2.0.0' },
+  ]);
+  const renamed = { ...remoteRelease('1.0.0'), metadata: { name: 'shop', namespace: 'shop' } };
+  expect((await diffOf(common, old, app(renamed))).charts).toEqual([]);
 });
 
 test('an edit of a root Application shows, though no unit applies it', async () => {
@@ -296,16 +323,9 @@ describe('what was not seen', () => {
       ...PROD,
       'chart/Chart.yaml': chartFile('1.0.0'),
       'chart/templates/a.yaml': yaml(configMap('a', {})),
-      'apps/source.yaml': yaml(
-        object('source.toolkit.fluxcd.io/v1', 'HelmRepository', 'charts', {
-          spec: { url: 'https://charts.example.com' },
-        }),
-      ),
+      'apps/source.yaml': yaml(CHARTS),
     };
-    const remote = release({
-      chart: { spec: { chart: 'web', version: '2.0.0', sourceRef: { kind: 'HelmRepository', name: 'charts' } } },
-    });
-    const result = await diffOf(common, app(release()), app(remote));
+    const result = await diffOf(common, app(release()), app(remoteRelease('2.0.0')));
     expect(briefly(result).filter((line) => line.includes('removed'))).toEqual([]);
     expect(result.uncompared).toMatchObject([{ unit: 'HelmRelease shop/web', objects: 1 }]);
     expect(result.unseenChanges).toMatchObject([{ unit: 'HelmRelease shop/web', download: 'needed' }]);

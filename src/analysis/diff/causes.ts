@@ -1,6 +1,6 @@
 /** The edited lines that cause the change of an object. */
 import { cachePer, uniqueBy } from '../../base/collections.ts';
-import { isDownloadedPath } from '../../base/path.ts';
+import { basename, isDownloadedPath } from '../../base/path.ts';
 import { isChartRender } from '../../model/chart.ts';
 import type { Field } from '../../model/field.ts';
 import type { KubeObject } from '../../model/object.ts';
@@ -8,6 +8,7 @@ import { fileOf, type Origin, originId } from '../../model/origin.ts';
 import type { Unit, World } from '../../model/world.ts';
 import { causedBy } from '../../model/write.ts';
 import { editBehind, editRemoving } from '../changes/cause.ts';
+import { chartMovesOf } from '../changes/chart-moves.ts';
 import { editsIn, type FileEdit } from '../changes/edits.ts';
 import type { Pair } from '../changes/pairs.ts';
 import type { Side, UnitPair } from '../changes/unit-pairs.ts';
@@ -53,7 +54,9 @@ export class Causes {
     if (origin.kind === 'yaml' && editedPlaces(this.#world, origin.file)[side].has(originId(origin)))
       return { at: origin, side };
     const edit = this.#mayTrace(units.after, field.after) && (await editBehind(this.#world, units, field, name));
-    return edit ? lineOf(edit) : undefined;
+    if (!edit) return undefined;
+    const at = await dependencyBehind(this.#world, units, edit, field);
+    return at ? { at, side: 'after' } : lineOf(edit);
   }
 
   async #ofAddition(units: UnitPair | undefined, object: KubeObject): Promise<Cause | undefined> {
@@ -139,6 +142,23 @@ const editCount = (world: World, unit: Unit): number =>
       unit.parent ? editCount(world, unit.parent) : 0,
     ),
   );
+
+/** A chart's own version is raised with that of a dependency, and explains only the fields that show it. */
+async function dependencyBehind(
+  world: World,
+  units: Pair<Unit>,
+  edit: FileEdit,
+  { after }: Pair<Field>,
+): Promise<Origin | undefined> {
+  if (basename(fileOf(edit.at)) !== 'Chart.yaml') return undefined;
+  const moves = await chartMovesOf(world, units);
+  const own = moves.find(({ pin, at }) => pin?.isOwn && at && originId(at) === originId(edit.at));
+  if (!own?.to || after.text()?.includes(own.to)) return undefined;
+  const others = moves.filter(({ pin }) => pin && !pin.isOwn);
+  return (
+    others.find(({ name }) => fileOf(after.origin).includes(name)) ?? (others.length === 1 ? others[0] : undefined)
+  )?.at;
+}
 
 /** The value or file that makes a chart write an object. It is found as the one whose undoing takes the object away. */
 async function switchOf({ origin }: KubeObject, before: Unit): Promise<Origin | undefined> {

@@ -17,8 +17,9 @@ import type { Revision } from '../session.ts';
 import { type Difference, describeChange, differencesOf, merged } from './changes.ts';
 import { Concealer } from './conceal.ts';
 import { lineQuoter } from './edited-lines.ts';
+import { chartMoves, imageMovesIn } from './moves.ts';
 import { Scope } from './scope.ts';
-import { chartMoves, countsOf, type Described, imageMovesIn, uncomparedOf, unitChanges } from './summary.ts';
+import { countsOf, type Described, uncomparedOf, unitChanges } from './summary.ts';
 
 export type Comparison = Omit<Diff, 'base' | 'head'>;
 

@@ -1,20 +1,12 @@
-/** What a diff says before its objects: the units that change, and the charts and images that move. */
-import { chartMovesOf } from '../../analysis/changes/chart-moves.ts';
+/** What a diff says before its objects: the units that change, and those that cannot be compared. */
+import { isDeepStrictEqual } from 'node:util';
 import type { UnitPair } from '../../analysis/changes/unit-pairs.ts';
+import { hiddenChanges } from '../../analysis/changes/unseen.ts';
 import { unitConsequencesOf } from '../../analysis/diff/consequences.ts';
-import { imageMoves, type Move } from '../../analysis/diff/images.ts';
 import type { ObjectPair } from '../../analysis/diff/objects.ts';
 import { isEditedInVain } from '../../analysis/diff/uncompared.ts';
-import { compareText, groupBy, uniqueBy } from '../../base/collections.ts';
-import type {
-  Consequence,
-  Destination,
-  ObjectChange,
-  ObjectCounts,
-  Uncompared,
-  UnitChange,
-  VersionMove,
-} from '../../model/diff.ts';
+import { groupBy } from '../../base/collections.ts';
+import type { Consequence, Destination, ObjectChange, ObjectCounts, Uncompared, UnitChange } from '../../model/diff.ts';
 import { hasDoubt } from '../../model/doubt.ts';
 import type { Unit, World } from '../../model/world.ts';
 import { concealed, destinationOf } from './changes.ts';
@@ -31,7 +23,7 @@ export function countsOf(changes: readonly ObjectChange[]): ObjectCounts {
   return { added: count('added'), changed: count('changed'), removed: count('removed'), moved: count('moved') };
 }
 
-function whereIs({ before, after }: UnitPair, concealer: Concealer): Destination {
+export function whereIs({ before, after }: UnitPair, concealer: Concealer): Destination {
   const unit = (after ?? before) as Unit;
   return destinationOf({ unit, cluster: unit.cluster }, concealer);
 }
@@ -55,12 +47,15 @@ export async function unitChanges(
       consequences: [],
     };
   });
+  const hidden = new Set<Unit | undefined>(hiddenChanges(world).map(({ unit }) => unit));
   for (const pair of units) {
     const changes = (byUnit.get(pair) ?? []).map(({ change }) => change);
     const failures = newFailuresOf(pair);
-    if (!changes.length && !failures.length) continue;
     const isReal = changes.some(({ fields }) => fields.some(({ folded }) => folded !== 'random'));
-    const consequences = failures.length || !isReal ? failures : await unitConsequencesOf(world, pair);
+    // Its objects may be equal or out of view, and still go elsewhere or with another release.
+    const mayAct = isReal || hidden.has(pair.after) || !isDeclaredAlike(pair);
+    const consequences = failures.length || !mayAct ? failures : await unitConsequencesOf(world, pair);
+    if (!changes.length && !consequences.length) continue;
     changed.push({
       ...whereIs(pair, concealer),
       change: !pair.before ? 'added' : !pair.after ? 'removed' : 'changed',
@@ -71,6 +66,9 @@ export async function unitChanges(
   }
   return changed;
 }
+
+const isDeclaredAlike = ({ before, after }: UnitPair): boolean =>
+  before?.label === after?.label && isDeepStrictEqual(before?.declaration?.value, after?.declaration?.value);
 
 function newFailuresOf({ before, after }: UnitPair): Consequence[] {
   const old = new Set(before?.failures.map(({ message }) => message));
@@ -99,66 +97,4 @@ export function uncomparedOf(
       ),
     ),
   ];
-}
-
-export async function chartMoves(
-  world: World,
-  units: readonly UnitPair[],
-  concealer: Concealer,
-): Promise<VersionMove[]> {
-  const moves: VersionMove[] = [];
-  for (const pair of units)
-    for (const { name, from, to } of await chartMovesOf(world, pair))
-      moves.push(placed({ name, from, to }, [whereIs(pair, concealer)], concealer));
-  return mergedMoves(moves);
-}
-
-/** An image that only passes from one object to another, as in a rename, does not move. */
-export function imageMovesIn(described: readonly Described[], concealer: Concealer): VersionMove[] {
-  const byCluster = groupBy(described, ({ change }) => change.destinations[0]?.cluster);
-  const moves = [...byCluster.values()].flatMap((own) => {
-    const all = own.flatMap(({ pair, change }) =>
-      imageMoves(pair.before?.object, pair.after?.object).map((move) => placed(move, change.destinations, concealer)),
-    );
-    return joined(all);
-  });
-  return mergedMoves(moves);
-}
-
-/** An image that one object drops and another takes up is one move. */
-function joined(moves: readonly VersionMove[]): VersionMove[] {
-  return [...groupBy(moves, ({ name }) => name).values()].flatMap((own) => {
-    const [from] = own.flatMap((move) => move.from ?? []);
-    const hasSuccessor = own.some((move) => move.to !== undefined);
-    return own
-      .filter((move) => move.to !== undefined || !hasSuccessor)
-      .map((move) => ({ ...move, from: move.from ?? from }))
-      .filter((move) => move.from !== move.to || move.previousName);
-  });
-}
-
-function placed(move: Move, destinations: readonly Destination[], concealer: Concealer): VersionMove {
-  const shown = (text: string | undefined) => text && concealer.text(text);
-  const { name, previousName, from, to } = move;
-  return {
-    name: concealer.text(name),
-    previousName: shown(previousName),
-    from: shown(from),
-    to: shown(to),
-    destinations,
-  };
-}
-
-function mergedMoves(moves: readonly VersionMove[]): VersionMove[] {
-  const keyOf = ({ destinations, ...move }: VersionMove) => JSON.stringify(move);
-  const isBump = ({ from, to }: VersionMove) => Number(from !== undefined && to !== undefined);
-  return [...groupBy(moves, keyOf).values()]
-    .map((alike) => ({
-      ...alike[0],
-      destinations: uniqueBy(
-        alike.flatMap(({ destinations }) => destinations),
-        (destination) => JSON.stringify(destination),
-      ),
-    }))
-    .sort((a, b) => isBump(b) - isBump(a) || compareText(a.name, b.name));
 }

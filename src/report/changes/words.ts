@@ -66,9 +66,9 @@ export function whereOf(destinations: readonly Destination[], allNames = false):
 export function clustersOf(
   units: readonly UnitChange[],
 ): { names: string[]; rows: [unit: string, counts: string][] }[] {
-  const rowOf = ({ unit = 'applied by nothing here', change, objects }: UnitChange): [string, string] => [
+  const rowOf = ({ unit = 'applied by nothing here', change, objects, consequences }: UnitChange): [string, string] => [
     change === 'changed' ? unit : `${unit} (${change === 'added' ? 'new' : 'gone'})`,
-    countsOf(objects) || 'does not build',
+    countsOf(objects) || (consequences.some(({ kind }) => kind === 'refused') ? 'fails' : 'see what follows'),
   ];
   const clusters = [...groupBy(units, ({ cluster }) => cluster ?? 'Not deployed from this repository')].map(
     ([name, own]) => ({ name: own[0].isRetired ? `${name} (probably not in use)` : name, rows: own.map(rowOf) }),
