@@ -103,6 +103,9 @@ describe('a pure move gives an empty diff', () => {
     'apps/kustomization.yaml': yaml({ resources: [file, ...others] }),
   });
   const REMOTE = 'https://github.com/other/base//deploy?ref=v1';
+  const HELMFILE = yaml({
+    releases: [{ name: 'web', namespace: 'shop', chart: 'oci://charts.example.com/web', version: '1.0.0' }],
+  });
   const DEPENDENCY = 'dependencies: [{ name: redis, version: 1.0.0, repository: "https://charts.example.com" }]\n';
   const root = yaml(application('web', { path: 'apps' }));
   const other = { 'b/other.yaml': yaml(configMap('other', {})), 'a/stays.yaml': yaml(configMap('stays', {})) };
@@ -112,6 +115,7 @@ describe('a pure move gives an empty diff', () => {
     ['a manifest beside a remote base', PROD, listed('a.yaml', REMOTE), listed('b.yaml', REMOTE)],
     ['a chart', {}, chart('charts/web'), chart('helm/web')],
     ['a chart with a remote dependency', {}, chart('charts/web', DEPENDENCY), chart('helm/web', DEPENDENCY)],
+    ['a helmfile', {}, { 'helmfile.yaml': HELMFILE }, { 'bootstrap/helmfile.yaml': HELMFILE }],
     ['a loose manifest', other, { 'a/web.yaml': web }, { 'b/web.yaml': web }],
     ['a root Application', app(deployment()), { 'argo/root.yaml': root }, { 'bootstrap/web.yaml': root }],
   ])('%s', async (_, common, before, after) => {
@@ -301,7 +305,7 @@ describe('what was not seen', () => {
       ...app(release()),
     };
     const result = await diffOf(common, {}, { 'apps/kustomization.yaml': 'resources: [missing.yaml]\n' });
-    expect(result.objects).toEqual([]);
+    expect(result).toMatchObject({ objects: [], charts: [], unseenChanges: [] });
     expect(result.uncompared.map(({ unit }) => unit)).toEqual([
       'Kustomization flux-system/apps',
       'HelmRelease shop/web',

@@ -26,6 +26,11 @@ const KEYS_AFTER_MOVE = [
   ifUndeclared(({ deployer, label }) => `${deployer} ${label}`),
   ifUndeclared(({ objects }) => objects.length > 0 && JSON.stringify(objects.map(({ value }) => value))),
   ifUndeclared(chartsOf),
+  ifUndeclared(
+    (unit) =>
+      !hasDoubt(unit, 'open-input') &&
+      JSON.stringify([unit.rendering().releaseNames, unit.target().namespace, unit.target().server]),
+  ),
   ({ parent, declaration, label }: Unit) => (!parent && declaration ? `${label} ${contentOf(declaration)}` : undefined),
 ];
 

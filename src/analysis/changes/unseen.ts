@@ -8,6 +8,7 @@ import type { Gap } from '../../model/rendered.ts';
 import type { RepositoryView, Unit, World } from '../../model/world.ts';
 import { invocationOf } from '../helm/release.ts';
 import type { Pair } from './pairs.ts';
+import { whyMissing } from './uncompared.ts';
 import { unitPairs } from './unit-pairs.ts';
 
 export interface HiddenChange {
@@ -32,7 +33,9 @@ export const predecessorsOf = memoize(
 export const hiddenChanges = memoize((world: World): readonly HiddenChange[] => {
   const hiddenBy = (unit: Unit, change: HiddenChange['change'], [first, ...rest]: readonly Gap[]): HiddenChange[] =>
     first ? [{ unit, change, gaps: [first, ...rest] }] : [];
-  return unitPairs(world).flatMap(({ before, after }) => {
+  return unitPairs(world).flatMap((units) => {
+    const { before, after } = units;
+    if (whyMissing(units)) return [];
     if (!after) return before ? hiddenBy(before, 'removed', hidingGaps(before)) : [];
     if (!before) return hiddenBy(after, 'added', hidingGaps(after));
     // The new side may be in view while the old one still waits for its download.

@@ -1,9 +1,9 @@
 /** Compares all that two revisions deploy. No rule runs. */
 import type { Pair } from '../../analysis/changes/pairs.ts';
+import { whyIncomparable, whyMissing, whyUnseen } from '../../analysis/changes/uncompared.ts';
 import { unitPairs } from '../../analysis/changes/unit-pairs.ts';
 import { Causes } from '../../analysis/diff/causes.ts';
 import { type ObjectPair, objectPairs } from '../../analysis/diff/objects.ts';
-import { whyIncomparable, whyUnseen } from '../../analysis/diff/uncompared.ts';
 import { groupBy } from '../../base/collections.ts';
 import type { Pause } from '../../base/pause.ts';
 import type { Diff, Noise, ObjectChange } from '../../model/diff.ts';
@@ -53,8 +53,9 @@ export async function compare(
     concealer,
     pause,
   );
+  const certain = units.filter((each) => !whyMissing(each));
   const changes = described.map(({ change }) => change);
-  const changedUnits = await unitChanges(world, units, described, concealer);
+  const changedUnits = await unitChanges(world, certain, described, concealer);
   const uncompared = uncomparedOf(units, byDoubt, concealer);
   const unseenChanges = reportUnseenChanges(project, head);
   const seen = world.units().filter((unit) => isWantedUnit(project, unit));
@@ -62,7 +63,7 @@ export async function compare(
     hasChanges: [changes, changedUnits, uncompared, unseenChanges].some(({ length }) => length > 0),
     summary: { ...countsOf(changes), folded: foldedIn(changes), units: seen.length, ...coverageOf(project, seen) },
     units: changedUnits,
-    charts: await chartMoves(world, units, concealer),
+    charts: await chartMoves(world, certain, concealer),
     images: imageMovesIn(described, concealer),
     objects: merged(changes).sort((a, b) => rankOf(a) - rankOf(b)),
     uncompared,

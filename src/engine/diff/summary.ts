@@ -1,10 +1,10 @@
 /** What a diff says before its objects: the units that change, and those that cannot be compared. */
 import { isDeepStrictEqual } from 'node:util';
+import { isEditedInVain } from '../../analysis/changes/uncompared.ts';
 import type { UnitPair } from '../../analysis/changes/unit-pairs.ts';
 import { hiddenChanges } from '../../analysis/changes/unseen.ts';
 import { unitConsequencesOf } from '../../analysis/diff/consequences.ts';
 import type { ObjectPair } from '../../analysis/diff/objects.ts';
-import { isEditedInVain } from '../../analysis/diff/uncompared.ts';
 import { groupBy } from '../../base/collections.ts';
 import type { Consequence, Destination, ObjectChange, ObjectCounts, Uncompared, UnitChange } from '../../model/diff.ts';
 import { hasDoubt } from '../../model/doubt.ts';

@@ -86,8 +86,10 @@ function entryOf(
     title: titles.length > 1 ? count(titles.length, 'object') : titleOf(first),
     members: titles.length > 1 ? titles : [],
     where: `in ${where}${movedFrom ? `; it was in ${movedFrom}` : ''}`,
-    // A line that the diff repeats is not quoted twice.
-    causes: causes.map((cause) => (written.has(cause.text ?? '') ? { ...cause, text: undefined } : cause)),
+    // A line that the title or the diff repeats is not quoted twice.
+    causes: causes.map((cause) =>
+      written.has(cause.text ?? '') || cause.text?.startsWith('kind:') ? { ...cause, text: undefined } : cause,
+    ),
     lines,
     limit: verbose
       ? lines.length

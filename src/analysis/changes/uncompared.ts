@@ -4,7 +4,7 @@ import type { KubeObject } from '../../model/object.ts';
 import { fileOf } from '../../model/origin.ts';
 import type { Gap } from '../../model/rendered.ts';
 import type { Unit } from '../../model/world.ts';
-import type { Side, UnitPair } from '../changes/unit-pairs.ts';
+import type { Side, UnitPair } from './unit-pairs.ts';
 
 const OTHER_SIDE = { before: 'after', after: 'before' } as const;
 
@@ -13,12 +13,7 @@ const AT = { before: 'at the base', after: 'at the head' };
 /** Why `side` may well have an object of the other side, though it does not show it. */
 export function whyUnseen(units: UnitPair, side: Side, object: KubeObject): string | undefined {
   const [unit, other] = [units[side], units[OTHER_SIDE[side]]];
-  // A unit that is missing may be declared in what its parent does not show.
-  if (!unit) {
-    const declaration = other?.rendering().generatedBy ?? other?.declaration;
-    const parents = units.parents(OTHER_SIDE[side]);
-    return parents && declaration && whyUnseen(parents, side, declaration);
-  }
+  if (!unit) return whyMissing(units);
   if (unit.failures.length) return `${AT[side]} ${unit.label} does not build`;
   const hiding = (each: Unit | undefined): Gap[] => each?.gaps.filter((gap) => gap.hides?.(object)) ?? [];
   const isWritten = object.origin.kind !== 'template' && !isDownloadedPath(fileOf(object.origin));
@@ -26,6 +21,15 @@ export function whyUnseen(units: UnitPair, side: Side, object: KubeObject): stri
   const known = new Set(hiding(other).map(({ reason }) => reason));
   const gap = hiding(unit).find(({ reason }) => !known.has(reason));
   return gap && isBlind && hiding(unit).length > hiding(other).length ? `${AT[side]} ${gap.reason}` : undefined;
+}
+
+/** Why a unit that only one side has may be there on the other too, declared in what its parent does not show. */
+export function whyMissing(units: UnitPair): string | undefined {
+  if (units.before && units.after) return undefined;
+  const side = units.after ? 'after' : 'before';
+  const declaration = units[side]?.rendering().generatedBy ?? units[side]?.declaration;
+  const parents = units.parents(side);
+  return parents && declaration && whyUnseen(parents, OTHER_SIDE[side], declaration);
 }
 
 /** The defaults and helpers of a dependency reach its parent's objects too, so none of them can be compared without it. */
