@@ -1,4 +1,5 @@
 import { uniqueBy } from '../../base/collections.ts';
+import { isUnder } from '../../base/path.ts';
 import { normalizeUrl, shownUrl } from '../../base/url.ts';
 import type { LintOptions } from '../../engine/options.ts';
 import type { Project } from '../../engine/project.ts';
@@ -30,7 +31,7 @@ export const survey = (options: LintOptions): Promise<Survey> =>
         releases: countOf('helm'),
         other: world.units().length - deployed.length + countOf('none'),
       },
-      fluxClusters: [...new Set(starts.map(project.shownText))].sort(),
+      fluxClusters: outermost([...new Set(starts)]).map(project.shownText).sort(),
       argoClusters: [...new Set(destinations.map(clusterNameOf))].sort(),
       ownCharts: [...new Set(directories)].filter(project.isOwn).map(project.shownPath).sort(),
       remoteChartUses: deployed.filter(usesRemoteChart).length,
@@ -38,6 +39,10 @@ export const survey = (options: LintOptions): Promise<Survey> =>
       baseline: project.baseline?.name,
     };
   });
+
+/** Without its bootstrap files, each directory of one cluster looks like a start of its own. */
+const outermost = (paths: readonly string[]): string[] =>
+  paths.filter((path) => !paths.some((other) => other !== path && isUnder(path, other)));
 
 const clusterNameOf = (destination: string): string =>
   normalizeUrl(destination) === 'kubernetes.default.svc' ? 'in-cluster' : showUnknowns(shownUrl(destination));

@@ -1,4 +1,5 @@
 /** The texts that `init` writes. */
+import { uniqueBy } from '../../base/collections.ts';
 import type { FoundVersion, Source } from '../../model/init.ts';
 
 /** What stands for an address that is not known. Neither can be mistaken for somebody's repository. */
@@ -6,9 +7,10 @@ export const UNKNOWN_ACTION = '<OWNER>/synclint@<REF>';
 export const UNKNOWN_PACKAGE = '<URL>#<REF>';
 
 export function configurationText(versions: readonly FoundVersion[]): string {
-  const assumed = versions.filter(({ file }) => !file).map(({ tool, number }) => `#   ${tool}: '${number}'\n`);
+  const unshown = versions.filter(({ file }) => !file);
+  const assumed = uniqueBy(unshown, ({ tool }) => tool).map(({ tool, number }) => `#   ${tool}: '${number}'\n`);
   const versionsHint = `
-# The repository does not show these versions, so the current ones are assumed.
+# The repository does not show these versions, so they are assumed. Give yours.
 # versions:
 ${assumed.join('')}`;
   return `# synclint reads this on a laptop, in the hook and in CI. Every key is optional.
