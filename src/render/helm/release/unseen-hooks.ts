@@ -15,7 +15,8 @@ export function withUnseenHooks(
   { release, variant }: Rendering,
 ): readonly KubeObject[] {
   const { chart, effective } = release;
-  if (!variant.stubs?.size) return objects;
+  // The stub of a helper that writes a word is an unknown word, which leaves nothing empty.
+  if (![...(variant.stubs?.values() ?? [])].includes('')) return objects;
   const texts = [JSON.stringify(effective.value), ...templatesOf(chart).map(({ text }) => text)];
   if (!texts.some((text) => text.includes(HELM_HOOK))) return objects;
   return objects.map((object) => {
