@@ -16,8 +16,8 @@ import { EXIT, type ExitStatus, type Terminal } from './terminal.ts';
 
 const DEFAULT_CATEGORY = 'synclint';
 
-/** The headline of a diff that is empty, and is not followed by a list of what could not be seen. */
-const NO_CHANGES = /^## .*\n\nNo changes from .*\n(?!\n- )/;
+/** The headline of a diff that is empty. One with a change that could not be seen has another. */
+const NO_CHANGES = /^## .*\n\nNo changes from /;
 
 const OUTCOMES: Record<CommentOutcome, string> = {
   added: 'Added the comment.',
