@@ -31,7 +31,9 @@ export const survey = (options: LintOptions): Promise<Survey> =>
         releases: countOf('helm'),
         other: world.units().length - deployed.length + countOf('none'),
       },
-      fluxClusters: outermost([...new Set(starts)]).map(project.shownText).sort(),
+      fluxClusters: outermost([...new Set(starts)])
+        .map(project.shownText)
+        .sort(),
       argoClusters: [...new Set(destinations.map(clusterNameOf))].sort(),
       ownCharts: [...new Set(directories)].filter(project.isOwn).map(project.shownPath).sort(),
       remoteChartUses: deployed.filter(usesRemoteChart).length,
