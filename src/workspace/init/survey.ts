@@ -19,7 +19,7 @@ export const survey = (options: LintOptions): Promise<Survey> =>
     const deployed = world.units().filter(({ doubts }) => !doubts.includes('open-input'));
     const countOf = (deployer: Unit['deployer']) => deployed.filter((unit) => unit.deployer === deployer).length;
     const directories = world.units().flatMap(({ charts }) => charts.flatMap(({ directory }) => directory ?? []));
-    const starts = deployed.flatMap((unit) => ('home' in unit ? unit.home.name : []));
+    const starts = deployed.flatMap((unit) => ('home' in unit && isInUse(unit) ? unit.home.name : []));
     const destinations = deployed.flatMap((unit) =>
       unit.deployer === 'argo' ? (unit.destination.name ?? unit.destination.server ?? []) : [],
     );
@@ -41,6 +41,9 @@ export const survey = (options: LintOptions): Promise<Survey> =>
       baseline: project.baseline?.name,
     };
   });
+
+const isInUse = ({ cluster, doubts }: Unit): boolean =>
+  !cluster.doubts.includes('retired') && !doubts.includes('maybe-leftover');
 
 /** Without its bootstrap files, each directory of one cluster looks like a start of its own. */
 const outermost = (paths: readonly string[]): string[] =>
