@@ -1,8 +1,8 @@
 /** What the text and the Markdown show of the objects. None of it is escaped. */
 import { getOrMake, groupBy, uniqueBy } from '../../base/collections.ts';
-import type { Diff, EditedLine, FieldChange, ObjectChange } from '../../model/diff.ts';
+import type { Consequence, Diff, EditedLine, FieldChange, ObjectChange } from '../../model/diff.ts';
 import { isGrave } from '../../model/gravity.ts';
-import { count } from '../words.ts';
+import { count, someOf } from '../words.ts';
 import { linesOf, patchOf } from './lines.ts';
 import { foldedIn, placeOfLine, titleOf, whereOf } from './words.ts';
 
@@ -13,11 +13,13 @@ export interface Entry {
   /** The objects, if there are several. */
   readonly members: readonly string[];
   readonly where: string;
+  /** Empty unless another entry has the same title. */
+  readonly clusters: string;
   readonly causes: readonly EditedLine[];
   readonly lines: readonly string[];
   /** How many of them to show. */
   readonly limit: number;
-  readonly consequences: readonly { readonly text: string; readonly isGrave: boolean }[];
+  readonly consequences: readonly (Consequence & { readonly isGrave: boolean })[];
   readonly folded: string;
 }
 
@@ -41,7 +43,7 @@ export function entriesOf({ objects }: Diff, verbose: boolean): Entry[] {
       return { object, lines, key };
     });
   const abridge = abridger();
-  return [...groupBy(shown, ({ key }) => key).values()].map((group) => {
+  const entries = [...groupBy(shown, ({ key }) => key).values()].map((group) => {
     const [{ object, lines }] = group;
     const entry = entryOf(
       object,
@@ -51,6 +53,9 @@ export function entriesOf({ objects }: Diff, verbose: boolean): Entry[] {
     );
     return object.change === 'added' && !verbose ? { ...entry, lines: abridge(object, lines) } : entry;
   });
+  const nameOf = ({ members, title }: Entry) => members[0] ?? title;
+  const byName = groupBy(entries, nameOf);
+  return entries.map((entry) => (byName.get(nameOf(entry))?.length === 1 ? { ...entry, clusters: '' } : entry));
 }
 
 /** An app that is added to many clusters differs between them in a few lines, so only the first is shown whole. */
@@ -85,6 +90,9 @@ function entryOf(
     change,
     title: titles.length > 1 ? count(titles.length, 'object') : titleOf(first),
     members: titles.length > 1 ? titles : [],
+    clusters: someOf([
+      ...new Set(objects.flatMap(({ destinations }) => destinations.flatMap(({ cluster }) => cluster ?? []))),
+    ]),
     where: `in ${where}${movedFrom ? `; it was in ${movedFrom}` : ''}`,
     // A line that the title or the diff repeats is not quoted twice.
     causes: causes.map((cause) =>
@@ -95,6 +103,7 @@ function entryOf(
       ? lines.length
       : MAX_LINES[first.kind === 'CustomResourceDefinition' ? 'ofCrd' : change === 'added' ? 'ofNew' : 'ofOther'],
     consequences: consequences.map((consequence) => ({
+      kind: consequence.kind,
       text: consequence.only ? `In ${whereOf(consequence.only, verbose)}: ${consequence.text}` : consequence.text,
       isGrave: isGrave(consequence),
     })),

@@ -1,6 +1,6 @@
 import type { Diff, EditedLine, VersionMove } from '../../model/diff.ts';
 import { escapeMarkdown, escapeXml, inert } from '../escape.ts';
-import { count, someOf } from '../words.ts';
+import { count, numeral, someOf } from '../words.ts';
 import { type Entry, entriesOf, isFoldedAway, membersOf } from './entries.ts';
 import {
   blindSpotsOf,
@@ -40,7 +40,7 @@ export const markdown: DiffFormat = (diff, { verbose }) => {
     table(['image', 'version'], diff.images.map(moveRow), BUDGET.moves),
   ];
   const folded = verbose ? [] : foldedSentence(diff, diff.objects.filter(isFoldedAway));
-  const closing = [...folded, ...coverageSentence(diff)].map(prose);
+  const closing = [...folded, coverageSentence(diff).join(' ')].map(prose);
   const page = (body: string) => `${[...opening, body, ...closing].filter(Boolean).join('\n\n')}\n`;
   return page(objectsPart(entriesOf(diff, verbose), MAX_BYTES - Buffer.byteLength(page('.'))));
 };
@@ -88,18 +88,29 @@ function objectsPart(entries: readonly Entry[], budget: number): string {
 const code = (text: string): string =>
   `<code>${escapeXml(cut(text)).replace(/[\\`*_[\]|~$!@:]/g, (mark) => `&#${mark.charCodeAt(0)};`)}</code>`;
 
+/** A closed diff shows only this, so it names an object, and tells apart those of one name. */
+function captionOf({
+  title,
+  members: [first = title, ...others],
+  clusters,
+  consequences: [consequence],
+}: Entry): string {
+  const more = others.length ? ` and ${numeral(others.length)} more` : '';
+  return `${code(first)}${more}${clusters && ` in ${code(clusters)}`}${consequence ? `: ${consequence.kind.replace('-', ' ')}` : ''}`;
+}
+
 function section(entry: Entry, limit: number, isOpen: boolean): string {
-  const { change, title, where, causes, consequences, folded } = entry;
+  const { change, where, causes, consequences, folded } = entry;
   const warning = consequences.some(({ isGrave }) => isGrave) ? '⚠️ ' : '';
   const facts = [
-    ...membersOf(entry, false).map(code),
     prose(where),
     ...causes.slice(0, MAX_CAUSES).map(causeLine),
     ...(causes.length > MAX_CAUSES ? [`by ${count(causes.length - MAX_CAUSES, 'more edited line')}`] : []),
   ];
   const remarks = [...consequences.map(({ text }) => `**${prose(text)}**`), ...(folded ? [`Folded: ${folded}.`] : [])];
   return [
-    `<details${isOpen ? ' open' : ''}><summary>${warning}${change} ${code(title)}</summary>`,
+    `<details${isOpen ? ' open' : ''}><summary>${warning}${change} ${captionOf(entry)}</summary>`,
+    membersOf(entry, false).map(code).join(', '),
     facts.map((fact) => `- ${fact}`).join('\n'),
     fenced(entry.lines, Math.min(limit, entry.limit)),
     remarks.join('<br>'),

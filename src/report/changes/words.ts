@@ -68,11 +68,14 @@ export function clustersOf(
 ): { names: string[]; rows: [unit: string, counts: string][] }[] {
   const rowOf = ({ unit = 'applied by nothing here', change, objects, consequences }: UnitChange): [string, string] => [
     change === 'changed' ? unit : `${unit} (${change === 'added' ? 'new' : 'gone'})`,
-    countsOf(objects) || (consequences.some(({ kind }) => kind === 'refused') ? 'fails' : 'see what follows'),
+    countsOf(objects) || (consequences.some(({ kind }) => kind === 'refused') ? 'fails' : 'none seen to change'),
   ];
-  const clusters = [...groupBy(units, ({ cluster }) => cluster ?? 'Not deployed from this repository')].map(
-    ([name, own]) => ({ name: own[0].isRetired ? `${name} (probably not in use)` : name, rows: own.map(rowOf) }),
-  );
+  const clusters = [
+    ...groupBy(
+      units.toSorted((a, b) => Number(a.isRetired) - Number(b.isRetired)),
+      ({ cluster }) => cluster ?? 'Not deployed from this repository',
+    ),
+  ].map(([name, own]) => ({ name: own[0].isRetired ? `${name} (probably not in use)` : name, rows: own.map(rowOf) }));
   return [...groupBy(clusters, ({ rows }) => JSON.stringify(rows)).values()].map((alike) => ({
     names: alike.map(({ name }) => name),
     rows: alike[0].rows,
