@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { snippets } from '../support/project.ts';
 import { chartFile, cluster, configMap, deployment, object, printed, release, repositoryOf, yaml } from './support.ts';
 
 const PROD = cluster('prod');
@@ -29,6 +30,12 @@ function chartBump() {
 test.each(['text', 'markdown'])('a chart bump as %s', async (format) => {
   const { stdout } = await printed(chartBump(), '--format', format);
   await expect(withoutCommit(stdout)).toMatchFileSnapshot(`snapshots/${format}.txt`);
+});
+
+test("the README's diff is an excerpt of that", async () => {
+  const [, excerpt] = snippets('README.md', 'text');
+  const lines = (await printed(chartBump())).stdout.split('\n');
+  expect(lines).toEqual(expect.arrayContaining(excerpt.split('\n')));
 });
 
 test('a long text shows only the lines that differ, and a long line the place where it does', async () => {
