@@ -9,15 +9,13 @@ import {
   type Thread,
 } from '../host/network/comments.ts';
 import { readUserFile } from '../host/user-files.ts';
+import { NO_CHANGES_MARK } from '../report/changes/markdown.ts';
 import { escapeMarkdown } from '../report/escape.ts';
 import { annotate, eventOf } from './action/runner.ts';
 import type { CommandLine } from './flags.ts';
 import { EXIT, type ExitStatus, type Terminal } from './terminal.ts';
 
 const DEFAULT_CATEGORY = 'synclint';
-
-/** The headline of a diff that is empty. One with a change that could not be seen has another. */
-const NO_CHANGES = /^## .*\n\nNo changes from /;
 
 const OUTCOMES: Record<CommentOutcome, string> = {
   added: 'Added the comment.',
@@ -42,7 +40,7 @@ export async function commentCommand({ operands: [file = ''], flags, terminal }:
   const comment = {
     marker: `<!-- synclint: ${encodeURIComponent(category)} -->`,
     text: category === DEFAULT_CATEGORY ? markdown : `**${escapeMarkdown(category)}**\n\n${markdown}`,
-    onlyUpdates: NO_CHANGES.test(markdown),
+    onlyUpdates: markdown.trimEnd().endsWith(NO_CHANGES_MARK),
   };
   const token = terminal.env.SYNCLINT_TOKEN?.trim();
   try {

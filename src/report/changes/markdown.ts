@@ -25,6 +25,9 @@ const MAX_OPEN_LINES = 80;
 const MAX_CAUSES = 4;
 const LONGEST_TEXT = 600;
 
+/** The last line of an empty diff, by which `synclint comment` knows that it need not start a comment. */
+export const NO_CHANGES_MARK = '<!-- no changes -->';
+
 export const markdown: DiffFormat = (diff, { verbose }) => {
   const outcomes = outcomesOf(diff).map(
     ({ subject, text, isGrave }) => `- ${isGrave ? '⚠️ ' : ''}**${prose(subject)}**: ${prose(text)}`,
@@ -41,6 +44,7 @@ export const markdown: DiffFormat = (diff, { verbose }) => {
   ];
   const folded = verbose ? [] : foldedSentence(diff, diff.objects.filter(isFoldedAway));
   const closing = [...folded, coverageSentence(diff).join(' ')].map(prose);
+  if (!diff.hasChanges) closing.push(NO_CHANGES_MARK);
   const page = (body: string) => `${[...opening, body, ...closing].filter(Boolean).join('\n\n')}\n`;
   return page(objectsPart(entriesOf(diff, verbose), MAX_BYTES - Buffer.byteLength(page('.'))));
 };
