@@ -33,6 +33,9 @@ export default defineRule({
         const key = pattern.at(-1) ?? '';
         const only = alike && onlySlipOf(key, [alike.key]);
         const written = { kind: 'within', host: at, text: key } as const;
+        // To read a switch that is on runs a branch that has never run, in every release of the chart.
+        const isSafe =
+          only !== undefined && alike?.field.value !== true && isHarmlessValue(unit, only, alike?.field.value);
         yield {
           message: alike ? 'misnamed' : 'blank',
           data: { path, isPrinted: printedAs !== undefined, alike: alike?.key },
@@ -40,7 +43,7 @@ export default defineRule({
           at,
           unit,
           related: [{ at: alike?.field.keyOrigin, label: 'the default that was probably meant' }],
-          fix: only ? respelling(written, key, only, isHarmlessValue(unit, only, alike.field.value)) : undefined,
+          fix: respelling(written, key, only, isSafe),
           cause: { key: `${chart.directory} ${path}` },
         };
       }

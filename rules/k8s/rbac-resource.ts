@@ -36,12 +36,6 @@ export default defineRule({
   *checkObject({ object, unit }, world) {
     if (!isSubmitted(unit, object)) return;
     const rules = object.at('rules').items();
-    const mayDelete = rules.some((rule) =>
-      rule
-        .at('verbs')
-        .items()
-        .some((verb) => /^(?:delete|\*)/.test(verb.text() ?? '')),
-    );
     const dead = rules.flatMap((rule) =>
       uniqueBy(
         deadEntriesIn(catalogueOf(world), rule).filter((entry) => !rules.some((other) => grants(other, entry))),
@@ -51,7 +45,8 @@ export default defineRule({
     for (const { is, at, group, resource } of dead) {
       const data = { role: object.shortTitle, kind: object.kind, written: at.text(), group, resource };
       const meant = is === 'otherGroup' ? undefined : onlySlipOf(at.text() ?? '', [is === 'group' ? group : resource]);
-      yield { message: is, data, at, unit, object, subject: at, fix: respelling(at, at.text(), meant, !mayDelete) };
+      // The correction grants a right that nobody has had, such as a shell in every pod.
+      yield { message: is, data, at, unit, object, subject: at, fix: respelling(at, at.text(), meant, false) };
     }
   },
 });

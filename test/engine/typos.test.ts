@@ -91,17 +91,6 @@ describe('--fix mends a typo with one candidate', () => {
       flux({ 'app/d.yaml': deployment(`args: ["\${DOMIAN}"]`) }, { spec: '  postBuild: {substitute: {DOMAIN: a}}\n' }),
     ],
     ['disabeld disabled', flux({ 'app/d.yaml': annotated('kustomize.toolkit.fluxcd.io/substitute: disabeld') })],
-    [
-      'pod pods',
-      flux({
-        'app/r.yaml': object(
-          'rbac.authorization.k8s.io/v1',
-          'Role',
-          'a',
-          'rules: [{apiGroups: [""], resources: [pod], verbs: [get]}]',
-        ),
-      }),
-    ],
     ['./service.yml ./service.yaml', building('resources: [a.yaml, ./service.yml]\n')],
     [
       'acme/storefrnt acme/storefront',
@@ -254,4 +243,28 @@ describe('--fix says what it changed', () => {
     const { edits } = await lint({ cwd, fix: 'safe' });
     expect(edits).toMatchObject([{ file: 'app/s.yaml', line: 6, removed: '****', added: '******' }]);
   });
+});
+
+it.each([
+  [
+    'pod/exec pods/exec',
+    flux({
+      'app/r.yaml': object(
+        'rbac.authorization.k8s.io/v1',
+        'Role',
+        'a',
+        'rules: [{apiGroups: [""], resources: [pod/exec], verbs: [create]}]',
+      ),
+    }),
+  ],
+  [
+    'enable enabled',
+    chart('shop', {
+      'values.yaml': 'sidecar: {enabled: true}\n',
+      'templates/a.yaml': `{{ if .Values.sidecar.enable }}\n${settings}{{ end }}\n`,
+    }),
+  ],
+])('leaves "%s" to --fix-unsafe, since it switches on what has never been on', async (change, files) => {
+  const cwd = makeRepository(files);
+  expect([await changesBy(cwd, 'safe'), await changesBy(cwd, 'unsafe')]).toEqual([[], [change]]);
 });
