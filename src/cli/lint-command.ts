@@ -24,8 +24,8 @@ export async function lintCommand(commandLine: CommandLine): Promise<ExitStatus>
     throw new UsageError('standard input is never fixed, so it cannot go with --fix, --fix-unsafe or --diff');
   // An editor needs the line of a gap that fails the run.
   const wantsLines = verbose || (strict && outputs.some(({ name }) => name === 'line'));
-  const result = await longWork(terminal, (onProgress) =>
-    lint({ ...options, verbose: wantsLines, onProgress: quiet ? undefined : onProgress }),
+  const result = await longWork(terminal, (onProgress, onWarning) =>
+    lint({ ...options, verbose: wantsLines, onProgress: quiet ? undefined : onProgress, onWarning }),
   );
 
   const settings = {

@@ -11,7 +11,7 @@ const CLEAR_LINE = '\r\u001b[K';
 /** Shows progress on a terminal while `work` runs, and leaves nothing behind if it is interrupted. */
 export async function longWork<T>(
   terminal: Terminal,
-  work: (onProgress: LintOptions['onProgress']) => Promise<T>,
+  work: (onProgress: LintOptions['onProgress'], onWarning: LintOptions['onWarning']) => Promise<T>,
 ): Promise<T> {
   tuneForShortRun();
   const { stderr } = terminal;
@@ -23,12 +23,17 @@ export async function longWork<T>(
     removeAllScratch();
     clear();
   });
+  const showProgress = (done: number, total: number) => {
+    if (Date.now() - started < QUIET_MS || stderr.columns === undefined || terminal.env.TERM === 'dumb') return;
+    isShown = true;
+    stderr.write(`${CLEAR_LINE}Rendering charts: ${done} of ${total}`);
+  };
+  const warn = (sentence: string) => {
+    clear();
+    stderr.write(`synclint: ${sentence}\n`);
+  };
   try {
-    return await work((done, total) => {
-      if (Date.now() - started < QUIET_MS || stderr.columns === undefined || terminal.env.TERM === 'dumb') return;
-      isShown = true;
-      stderr.write(`${CLEAR_LINE}Rendering charts: ${done} of ${total}`);
-    });
+    return await work(showProgress, warn);
   } finally {
     clear();
   }

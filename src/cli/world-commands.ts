@@ -10,7 +10,9 @@ import { EXIT, type ExitStatus } from './terminal.ts';
 export async function renderCommand(commandLine: CommandLine): Promise<ExitStatus> {
   const { operands, flags, terminal } = commandLine;
   const { paths: [unit] = [], ...options } = await lintOptionsOf(commandLine, operands);
-  const { units, gaps } = await longWork(terminal, (onProgress) => render({ ...options, unit, onProgress }));
+  const { units, gaps } = await longWork(terminal, (onProgress, onWarning) =>
+    render({ ...options, unit, onProgress, onWarning }),
+  );
   terminal.stdout.write(objectStream(units));
   const problems = [
     ...units.flatMap(({ label, ...own }) => [
@@ -28,7 +30,9 @@ export async function renderCommand(commandLine: CommandLine): Promise<ExitStatu
 export async function graphCommand(commandLine: CommandLine): Promise<ExitStatus> {
   const outputs = outputsOf(commandLine, graphFormats);
   const options = await lintOptionsOf(commandLine, commandLine.operands);
-  const result = await longWork(commandLine.terminal, (onProgress) => graph({ ...options, onProgress }));
+  const result = await longWork(commandLine.terminal, (onProgress, onWarning) =>
+    graph({ ...options, onProgress, onWarning }),
+  );
   for (const { format, write } of outputs) write(format(result));
   return EXIT.passed;
 }

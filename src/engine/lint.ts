@@ -6,6 +6,7 @@ import { coverageOf, passedOverIn } from './coverage.ts';
 import { fold } from './findings/fold.ts';
 import type { FindingRecord } from './findings/record.ts';
 import { isWantedUnit, reportGaps, reportUnseenChanges } from './gaps.ts';
+import { warnOfIdleOptions } from './idle-options.ts';
 import { type Review, review } from './review.ts';
 import { loadRules } from './rule-set.ts';
 import type { Session } from './session.ts';
@@ -30,6 +31,7 @@ export async function lintSession(builtIn: readonly Rule[], session: Session): P
   const shown = current.records.filter(({ finding }) => isNew(finding));
   const baselined = all.filter(({ fingerprint }) => baseline.has(fingerprint)).length;
   const units = current.revision.world.units().filter((unit) => isWantedUnit(project, unit));
+  warnOfIdleOptions(options, units);
   return {
     findings: fold(shown),
     gaps: await reportGaps(project, current.revision, { base, withLines: options.verbose ?? false }),

@@ -44,6 +44,8 @@ export interface LintOptions {
   readonly signal?: AbortSignal | undefined;
   /** Called as slow work, such as a run of `helm`, starts and ends. */
   readonly onProgress?: ((done: number, total: number) => void) | undefined;
+  /** Called with a sentence for each option that turned out to apply to nothing. */
+  readonly onWarning?: ((sentence: string) => void) | undefined;
 }
 
 /** The options of `lint` that decide what is rendered. */
@@ -64,6 +66,7 @@ export type GraphOptions = Pick<
   | 'cache'
   | 'signal'
   | 'onProgress'
+  | 'onWarning'
 >;
 
 export interface RenderOptions extends GraphOptions {

@@ -1,6 +1,7 @@
 /** What `graph`, `render` and `rules` ask of a workspace. */
 import { unknownName } from '../base/spelling.ts';
 import { isWantedUnit } from '../engine/gaps.ts';
+import { warnOfIdleOptions } from '../engine/idle-options.ts';
 import { graphAround, namesOf, renderingOf } from '../engine/inspection.ts';
 import type { GraphOptions, LintOptions, RenderOptions } from '../engine/options.ts';
 import { buildErrorsOf } from '../engine/review.ts';
@@ -14,6 +15,7 @@ import { withWorkspace } from './workspace.ts';
 
 export async function graphWith(options: GraphOptions): Promise<Graph> {
   const { project, world, units } = await build(options);
+  warnOfIdleOptions(options, units);
   return graphAround(project, world, units);
 }
 
@@ -23,11 +25,15 @@ export async function renderWith({ unit: wanted, ...options }: RenderOptions): P
   if (wanted !== undefined && !/^[./]/.test(wanted)) {
     const { project, world } = await build(options);
     const named = world.units().filter((unit) => namesOf(unit).includes(wanted));
-    if (named.length) return renderingOf(project, named, []);
+    if (named.length) {
+      warnOfIdleOptions(options, named);
+      return renderingOf(project, named, []);
+    }
     if (!userFileExists(project.cwd, wanted))
       throw new UsageError(unknownName('unit', wanted, world.units().flatMap(namesOf)));
   }
   const { project, world, units } = await build(wanted === undefined ? options : { ...options, paths: [wanted] });
+  warnOfIdleOptions(options, units);
   return renderingOf(project, units, world.gaps);
 }
 
