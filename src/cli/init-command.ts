@@ -21,8 +21,9 @@ export async function initCommand(commandLine: CommandLine): Promise<ExitStatus>
     const options = { ...given, onProgress };
     const result = await lint(options);
     if (result.internalErrors.length) throw new Error(result.internalErrors[0]);
-    const found = await survey(options);
-    const recordFindings = result.findings.length ? () => lint({ ...options, updateBaseline: true }) : undefined;
+    const found = await survey(root, options);
+    const record = (baseline: string) => lint({ ...options, baseline, updateBaseline: true });
+    const recordFindings = result.findings.length ? record : undefined;
     const adoption = await adopt({ root, survey: found, source, ci: flags.ci, recordFindings });
     return initReport(found, result, adoption, screenOf(commandLine, terminal.stdout));
   });

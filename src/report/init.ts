@@ -7,7 +7,13 @@ import { painter, wrap } from './terminal.ts';
 import { count, countOf, numeral, someOf } from './words.ts';
 
 const TOOLS = { flux: 'Flux', argo: 'Argo CD', helm: 'Helm', kube: 'Kubernetes' };
-const VERBS = { written: 'Wrote', extended: 'Added to', kept: 'Kept', left: 'Did not change' };
+const VERBS = {
+  written: 'Wrote',
+  extended: 'Added to',
+  kept: 'Kept',
+  left: 'Did not change',
+  withheld: 'Did not write',
+};
 const LABEL_WIDTH = 12;
 
 interface Screen {
@@ -15,7 +21,8 @@ interface Screen {
   readonly columns?: number | undefined;
 }
 
-export function initReport(survey: Survey, result: Result, { files, tasks }: Adoption, screen: Screen): string {
+export function initReport(survey: Survey, result: Result, adoption: Adoption, screen: Screen): string {
+  const { files, tasks, hasRecorded = false } = adoption;
   const paint = painter(screen.color);
   const item = (lead: string, text: string) =>
     wrap(text, (screen.columns ?? Number.POSITIVE_INFINITY) - lead.length).map(
@@ -28,7 +35,6 @@ export function initReport(survey: Survey, result: Result, { files, tasks }: Ado
     ...(files.some(({ is }) => is === 'left') ? ['Add the text below to its file.'] : []),
     ...(changed.length ? [`Commit ${changed.join(' ')}`] : []),
   ];
-  const hasRecorded = changed.includes(survey.baseline ?? '');
   const facts = [...factsOf(survey), ...unseenOf(result), ['Findings', findingsOf(result, hasRecorded)] as const];
   return [
     section(

@@ -4,68 +4,85 @@ import { CONFIG_FILES } from '../../engine/config.ts';
 import { findProgram } from '../../host/programs.ts';
 import { createFile, occupantOf } from '../../host/setup-files.ts';
 import { onUserFile, userFileExists } from '../../host/user-files.ts';
-import type { Adoption, CiSystem, FileOutcome, Source, Survey } from '../../model/init.ts';
+import type { Adoption, CiSystem, FileOutcome, Source } from '../../model/init.ts';
 import { indented, withHook } from './additions.ts';
 import { addCi } from './ci.ts';
-import { setUp } from './setup-file.ts';
+import { CONFIGURATION, HOOKS, UNSYNCED_BASELINE } from './names.ts';
+import { isPassedOver, type Site, setUp, withheld } from './setup-file.ts';
+import { syncTasks } from './syncs.ts';
 import { configurationText, localHookText, remoteHookText } from './templates.ts';
 
 const PROJECT_COMMAND = 'node_modules/.bin/synclint';
 
-interface Request {
-  /** Git's root. */
-  readonly root: string;
-  readonly survey: Survey;
+interface Request extends Site {
   readonly source: Source | undefined;
   readonly ci: CiSystem | undefined;
-  /** Writes the baseline. There is none if nothing was found. */
-  readonly recordFindings: (() => Promise<unknown>) | undefined;
+  /** Writes the baseline to a file. There is none if nothing was found. */
+  readonly recordFindings: ((file: string) => Promise<unknown>) | undefined;
 }
 
 export async function adopt(request: Request): Promise<Adoption> {
-  const { root, survey, source, ci } = request;
-  const config = addConfiguration(root, survey);
-  const parts = [addHook(root, source), addCi(root, source, ci)];
+  const { survey, source, ci } = request;
+  const baseline = await addBaseline(request);
+  const isRenamed = baseline?.file === UNSYNCED_BASELINE && survey.baseline === DEFAULT_BASELINE;
+  const config = addConfiguration(request, isRenamed ? baseline.file : undefined);
+  const parts = [addHook(request, source), addCi(request, source, ci)];
+  const files = [config, ...parts.flatMap((part) => part.files), ...(baseline ? [baseline] : [])];
+  const nameBaseline =
+    `Add "baseline: ${UNSYNCED_BASELINE}" to ${config.file}. The baseline does not have its usual name, since ` +
+    'Argo CD would take a .json file here for a manifest.';
   return {
-    files: [config, ...parts.flatMap(({ files }) => files), ...(await addBaseline(request))],
-    tasks: parts.flatMap(({ tasks }) => tasks),
+    files,
+    tasks: [
+      ...syncTasks(survey, files),
+      ...(isRenamed && config.is !== 'written' ? [nameBaseline] : []),
+      ...parts.flatMap(({ tasks }) => tasks),
+    ],
+    hasRecorded: baseline?.is === 'written',
   };
 }
 
-function addConfiguration(root: string, { versions }: Survey): FileOutcome {
+function addConfiguration(site: Site, baseline: string | undefined): FileOutcome {
+  const { root, survey } = site;
   const existing = CONFIG_FILES.find((name) => occupantOf(root, name).is !== 'absent');
   if (existing) return { file: existing, is: 'kept', reason: 'it is already there' };
-  const [file] = CONFIG_FILES;
-  onUserFile(file, () => createFile(root, file, configurationText(versions)));
-  return { file, is: 'written', purpose: 'the settings that every run shares' };
+  const harmful = withheld(site, CONFIGURATION);
+  if (harmful) return harmful;
+  onUserFile(CONFIGURATION, () => createFile(root, CONFIGURATION, configurationText(survey.versions, baseline)));
+  return { file: CONFIGURATION, is: 'written', purpose: 'the settings that every run shares' };
 }
 
-function addHook(root: string, source: Source | undefined): Adoption {
-  const isInProject = userFileExists(root, PROJECT_COMMAND);
+function addHook(site: Site, source: Source | undefined): Adoption {
+  const isInProject = userFileExists(site.root, PROJECT_COMMAND);
   const isLocal = isInProject || !source;
   const entry = isLocal ? localHookText(isInProject ? PROJECT_COMMAND : 'synclint') : remoteHookText(source);
-  const outcome = setUp(root, {
-    file: '.pre-commit-config.yaml',
+  const outcome = setUp(site, {
+    file: HOOKS,
     purpose: 'a hook that stops a commit that brings a new fault',
     whole: `repos:\n${indented(entry, '  ')}`,
     extend: (bytes) => withHook(bytes, entry),
     manual: { text: entry, place: 'to its list "repos"' },
   });
-  if (outcome.is === 'kept') return { files: [outcome], tasks: [] };
+  if (isPassedOver(outcome)) return { files: [outcome], tasks: [] };
   // npx puts the command on PATH for this run only.
   const isInstalled = !(findProgram('synclint') ?? '_npx').includes('_npx');
   const needsCommand = `The hook runs the command "synclint", so it must be on the PATH of everyone who commits${
-    isInstalled ? '' : '. It is not on yours yet: install the package with "npm install --global"'
+    isInstalled
+      ? ''
+      : '. It is not on yours yet: run "npm pack" in a clone of synclint, then "npm install --global ./synclint-*.tgz"'
   }.`;
   const tasks = ['Run "pre-commit install" in each clone to switch the hook on.'];
   return { files: [outcome], tasks: isLocal && !isInProject ? [...tasks, needsCommand] : tasks };
 }
 
-async function addBaseline({ root, survey: { baseline: file }, recordFindings }: Request): Promise<FileOutcome[]> {
-  if (file === undefined) return [];
-  if (file !== DEFAULT_BASELINE || occupantOf(root, file).is !== 'absent')
-    return [{ file, is: 'kept', reason: 'it is already there' }];
-  if (!recordFindings) return [];
-  await recordFindings();
-  return [{ file, is: 'written', purpose: "today's findings, so that they fail no run" }];
+async function addBaseline({ root, survey, recordFindings }: Request): Promise<FileOutcome | undefined> {
+  const kept = (file: string): FileOutcome => ({ file, is: 'kept', reason: 'it is already there' });
+  const isThere = (file: string) => occupantOf(root, file).is !== 'absent';
+  if (survey.baseline === undefined) return undefined;
+  if (survey.baseline !== DEFAULT_BASELINE || isThere(DEFAULT_BASELINE)) return kept(survey.baseline);
+  if (!recordFindings) return undefined;
+  const file = survey.readers.has(DEFAULT_BASELINE) || survey.mayBeSyncedWhole ? UNSYNCED_BASELINE : DEFAULT_BASELINE;
+  if (isThere(file)) return kept(file);
+  await recordFindings(file);
+  return { file, is: 'written', purpose: "today's findings, so that they fail no run" };
 }

@@ -5,20 +5,20 @@ import { objectId } from '../../host/git-range.ts';
 import { namesIn, occupantOf } from '../../host/setup-files.ts';
 import type { Adoption, CiSystem, FileOutcome, Source } from '../../model/init.ts';
 import { stageFor, withJob } from './additions.ts';
-import { runsSynclint, setUp, textOf } from './setup-file.ts';
+import { PIPELINE, WORKFLOW, WORKFLOWS } from './names.ts';
+import { isPassedOver, runsSynclint, type Site, setUp, textOf } from './setup-file.ts';
 import { gitlabJobText, UNKNOWN_ACTION, UNKNOWN_PACKAGE, workflowText } from './templates.ts';
 
-const WORKFLOWS = '.github/workflows';
-const PIPELINE = '.gitlab-ci.yml';
 const PURPOSE = 'a job that shows what a change will do, and fails on the faults that it brings';
 
 const gitLine = (root: string, ...args: string[]) => runGit(root, args).stdout.toString().trim();
 
-export function addCi(root: string, source: Source | undefined, asked: CiSystem | undefined): Adoption {
+export function addCi(site: Site, source: Source | undefined, asked: CiSystem | undefined): Adoption {
+  const { root } = site;
   const remote = parseRemote(gitLine(root, 'config', '--get', 'remote.origin.url'));
   const system = asked ?? ciSystemOf(root, remote);
-  if (system === 'github') return addWorkflow(root, source, remote);
-  if (system === 'gitlab') return addJob(root, source);
+  if (system === 'github') return addWorkflow(site, source, remote);
+  if (system === 'gitlab') return addJob(site, source);
   const task =
     `Have your CI run "synclint --fetch --new-only --base origin/${defaultBranchOf(root)}". If ${remote?.host} is ` +
     'a GitHub or a GitLab, run "synclint init --ci github" or "synclint init --ci gitlab" instead.';
@@ -41,14 +41,15 @@ function defaultBranchOf(root: string): string {
   return named || usual || gitLine(root, 'branch', '--show-current') || 'main';
 }
 
-function addWorkflow(root: string, source: Source | undefined, remote: Remote | undefined): Adoption {
+function addWorkflow(site: Site, source: Source | undefined, remote: Remote | undefined): Adoption {
+  const { root } = site;
   // A workflow can use an action only from its own server or from github.com.
   const isUsable = source && ['github.com', remote?.host].includes(source.host);
   const whole = workflowText(isUsable ? `${source.path}@${source.revision}` : UNKNOWN_ACTION, defaultBranchOf(root));
   const workflows = namesIn(root, WORKFLOWS).filter((name) => /\.ya?ml$/.test(name));
   const existing = workflows.map((name) => `${WORKFLOWS}/${name}`).find((file) => runsSynclint(root, file));
-  const outcome = setUp(root, {
-    file: existing ?? `${WORKFLOWS}/synclint.yaml`,
+  const outcome = setUp(site, {
+    file: existing ?? WORKFLOW,
     purpose: PURPOSE,
     whole,
     extend: () => 'it is another workflow',
@@ -60,9 +61,10 @@ function addWorkflow(root: string, source: Source | undefined, remote: Remote | 
   return { files: [outcome], tasks: holds(root, outcome, UNKNOWN_ACTION) ? [task] : [] };
 }
 
-function addJob(root: string, source: Source | undefined): Adoption {
+function addJob(site: Site, source: Source | undefined): Adoption {
+  const { root } = site;
   const jobIn = (stage?: string) => gitlabJobText(source ? `${source.url}#${source.revision}` : UNKNOWN_PACKAGE, stage);
-  const outcome = setUp(root, {
+  const outcome = setUp(site, {
     file: PIPELINE,
     purpose: PURPOSE,
     whole: jobIn(),
@@ -75,7 +77,7 @@ function addJob(root: string, source: Source | undefined): Adoption {
   const token =
     'For a note on each merge request, put a project access token with the scope "api" and the role Reporter in ' +
     'the masked CI/CD variable SYNCLINT_TOKEN.';
-  const tasks = [...(holds(root, outcome, UNKNOWN_PACKAGE) ? [fillIn] : []), ...(outcome.is === 'kept' ? [] : [token])];
+  const tasks = [...(holds(root, outcome, UNKNOWN_PACKAGE) ? [fillIn] : []), ...(isPassedOver(outcome) ? [] : [token])];
   return { files: [outcome], tasks };
 }
 

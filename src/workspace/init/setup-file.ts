@@ -1,8 +1,21 @@
 import { decode } from '../../host/encoding.ts';
 import { causeOf } from '../../host/errors.ts';
 import { createFile, occupantOf, replaceFile } from '../../host/setup-files.ts';
-import type { FileOutcome } from '../../model/init.ts';
+import type { FileOutcome, Survey } from '../../model/init.ts';
 import type { Addition } from './additions.ts';
+
+/** The repository that is being set up. */
+export interface Site {
+  /** Git's root. */
+  readonly root: string;
+  readonly survey: Survey;
+}
+
+/** The outcome for a file that would break a sync. */
+export function withheld({ survey }: Site, file: string): FileOutcome | undefined {
+  const reader = survey.readers.get(file);
+  return reader && { file, is: 'withheld', reason: `${reader.label} would read it, and its sync would break` };
+}
 
 /** A file in which `init` wants synclint to be run. */
 export interface SetupFile {
@@ -26,7 +39,10 @@ export function textOf(root: string, file: string): string {
   return occupant.is === 'file' ? decode(occupant.bytes) : '';
 }
 
-export function setUp(root: string, { file, purpose, whole, extend, manual }: SetupFile): FileOutcome {
+export function setUp(site: Site, { file, purpose, whole, extend, manual }: SetupFile): FileOutcome {
+  const { root } = site;
+  const harmful = withheld(site, file);
+  if (harmful) return harmful;
   const left = (reason: string): FileOutcome => ({ file, is: 'left', reason, ...manual });
   if (runsSynclint(root, file)) return { file, is: 'kept', reason: 'it already runs synclint' };
   const occupant = occupantOf(root, file);
@@ -41,3 +57,6 @@ export function setUp(root: string, { file, purpose, whole, extend, manual }: Se
     return left(`it cannot be written (${causeOf(error)})`);
   }
 }
+
+/** Nothing was added to the file, and the user is not asked to add anything. */
+export const isPassedOver = ({ is }: FileOutcome): boolean => is === 'kept' || is === 'withheld';

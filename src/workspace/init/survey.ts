@@ -3,6 +3,7 @@ import { isUnder } from '../../base/path.ts';
 import { normalizeUrl, shownUrl } from '../../base/url.ts';
 import type { LintOptions } from '../../engine/options.ts';
 import type { Project } from '../../engine/project.ts';
+import { occupantOf } from '../../host/setup-files.ts';
 import type { FoundVersion, Survey } from '../../model/init.ts';
 import { fileOf } from '../../model/origin.ts';
 import { showUnknowns } from '../../model/unknown.ts';
@@ -10,8 +11,11 @@ import { type Tool, type Version, versionOf } from '../../model/version.ts';
 import type { Unit, World } from '../../model/world.ts';
 import { installationOf } from '../../tools/flux/installation.ts';
 import { withWorkspace } from '../workspace.ts';
+import { SETUP_FILES } from './names.ts';
+import { mayBeSyncedWhole, readersOf } from './syncs.ts';
 
-export const survey = (options: LintOptions): Promise<Survey> =>
+/** `root` is Git's. */
+export const survey = (root: string, options: LintOptions): Promise<Survey> =>
   withWorkspace(options, [], async (workspace) => {
     const snapshot = await workspace.snapshot();
     const world = await workspace.world(snapshot);
@@ -19,10 +23,12 @@ export const survey = (options: LintOptions): Promise<Survey> =>
     const deployed = world.units().filter(({ doubts }) => !doubts.includes('open-input'));
     const countOf = (deployer: Unit['deployer']) => deployed.filter((unit) => unit.deployer === deployer).length;
     const directories = world.units().flatMap(({ charts }) => charts.flatMap(({ directory }) => directory ?? []));
-    const starts = deployed.flatMap((unit) => ('home' in unit && isInUse(unit) ? unit.home.name : []));
+    // A HelmRelease that no Kustomization applies is a stray file more often than a cluster.
+    const starts = deployed.flatMap((unit) => (unit.deployer === 'flux' && isInUse(unit) ? unit.home.name : []));
     const destinations = deployed.flatMap((unit) =>
       unit.deployer === 'argo' ? (unit.destination.name ?? unit.destination.server ?? []) : [],
     );
+    const absent = SETUP_FILES.filter((file) => occupantOf(root, file).is === 'absent');
     return {
       units: {
         kustomizations: countOf('flux'),
@@ -39,6 +45,8 @@ export const survey = (options: LintOptions): Promise<Survey> =>
       remoteChartUses: deployed.filter(usesRemoteChart).length,
       versions: versionsIn(world, deployed, project),
       baseline: project.baseline?.name,
+      readers: await readersOf(workspace, snapshot, root, absent),
+      mayBeSyncedWhole: mayBeSyncedWhole(world),
     };
   });
 

@@ -6,18 +6,22 @@ import type { FoundVersion, Source } from '../../model/init.ts';
 export const UNKNOWN_ACTION = '<OWNER>/synclint@<REF>';
 export const UNKNOWN_PACKAGE = '<URL>#<REF>';
 
-export function configurationText(versions: readonly FoundVersion[]): string {
+export function configurationText(versions: readonly FoundVersion[], baseline: string | undefined): string {
   const unshown = versions.filter(({ file }) => !file);
   const assumed = uniqueBy(unshown, ({ tool }) => tool).map(({ tool, number }) => `#   ${tool}: '${number}'\n`);
   const versionsHint = `
 # The repository does not show these versions, so they are assumed. Give yours.
 # versions:
 ${assumed.join('')}`;
+  const baselineSetting = `
+# Argo CD would take a .json file in this directory for a manifest.
+baseline: ${baseline}
+`;
   return `# synclint reads this on a laptop, in the hook and in CI. Every key is optional.
 
 # The lowest level that fails: error, warning, note or never.
 failOn: warning
-${assumed.length ? versionsHint : ''}
+${baseline ? baselineSetting : ''}${assumed.length ? versionsHint : ''}
 # Files to pass over.
 # exclude: [docs/**]
 
