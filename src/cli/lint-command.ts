@@ -63,7 +63,7 @@ function asidesOf(result: Result, flags: Flags, outputs: readonly Output<LintFor
   if (flags.quiet && (canBeQuiet || statusOf(result, flags) === EXIT.passed)) return alertsOf(result);
   return [
     ...(flags.diff ? [`${headlineOf(result)}; the fixes would change ${count(result.changes.length, 'file')}.`] : []),
-    ...(result.summary.baselined && !countsHidden ? [`${hiddenOf(result).join(', ')}.`] : []),
+    ...(result.summary.baselined && !countsHidden ? [`${hiddenOf(result)}.`] : []),
     ...(isBare ? closingOf(result) : []),
   ];
 }

@@ -3,7 +3,7 @@ import { groupBy } from '../base/collections.ts';
 import type { Adoption, FileOutcome, FoundVersion, Survey } from '../model/init.ts';
 import { levels } from '../model/level.ts';
 import type { Result } from '../model/result.ts';
-import { painter, wrap } from './terminal.ts';
+import { hang, painter } from './terminal.ts';
 import { count, countOf, numeral, someOf } from './words.ts';
 
 const TOOLS = { flux: 'Flux', argo: 'Argo CD', helm: 'Helm', kube: 'Kubernetes' };
@@ -24,10 +24,7 @@ interface Screen {
 export function initReport(survey: Survey, result: Result, adoption: Adoption, screen: Screen): string {
   const { files, tasks, hasRecorded = false } = adoption;
   const paint = painter(screen.color);
-  const item = (lead: string, text: string) =>
-    wrap(text, (screen.columns ?? Number.POSITIVE_INFINITY) - lead.length).map(
-      (line, index) => (index ? ' '.repeat(lead.length) : lead) + line,
-    );
+  const item = (lead: string, text: string) => hang(lead, text, screen.columns);
   const section = (title: string, lines: readonly string[]) => [paint('strong', title), ...lines, ''].join('\n');
   const changed = files.filter(({ is }) => is === 'written' || is === 'extended').map(({ file }) => file);
   const steps = [

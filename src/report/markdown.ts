@@ -77,7 +77,7 @@ export const markdown: Format = (result, { docs }) => {
   );
   return page({
     headline: headlineOf(result),
-    hidden: escapeMarkdown(hiddenOf(result).join(', ')),
+    hidden: escapeMarkdown(hiddenOf(result)),
     withoutSchema: withoutSchemaOf(result),
     errors: result.internalErrors.map(escapeMarkdown),
     findings: fit(findingRows, BUDGET.findings, 'more finding'),

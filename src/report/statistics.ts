@@ -27,7 +27,7 @@ export const statistics: Format = (result, { color, columns = Number.POSITIVE_IN
     return `${String(amount).padStart(width)}  ${paint(level, level.padEnd(7))}  ${inert(rule)}${remark}`;
   });
   const gaps = strict ? failingGaps(result, newOnly).length : 0;
-  const hidden = hiddenOf(result).join(', ');
+  const hidden = hiddenOf(result);
   const sentences = [
     ...(gaps ? [`--strict fails on ${count(gaps, 'gap')}.`] : []),
     ...(quiet ? [] : [`${headlineOf(result)}.`, ...(hidden ? [`${hidden}.`] : []), ...closingOf(result)]),

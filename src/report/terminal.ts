@@ -39,3 +39,9 @@ export function wrap(text: string, first: number, rest = first): string[] {
   }
   return lines.map(inert);
 }
+
+/** Wraps text after a lead, such as a bullet, and lines the later lines up under it. The lead may be painted. */
+export function hang(lead: string, text: string, columns = Number.POSITIVE_INFINITY): string[] {
+  const width = widthOf(lead);
+  return wrap(text, columns - width).map((line, index) => (index ? ' '.repeat(width) : lead) + line);
+}

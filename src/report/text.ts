@@ -4,7 +4,7 @@ import type { Finding, ReportedGap, Result } from '../model/result.ts';
 import { inert } from './escape.ts';
 import { frameOf, type Style } from './frame.ts';
 import { pageUrlOf, wayToPage } from './links.ts';
-import { painter, wrap } from './terminal.ts';
+import { hang, painter, wrap } from './terminal.ts';
 import { closingOf, failingGaps } from './unseen.ts';
 import { count, countOf, editLineOf, type Format, gapCountOf, headlineOf, hiddenOf, withoutSchemaOf } from './words.ts';
 
@@ -51,17 +51,15 @@ export const text: Format = (result, options) => {
 
 /** Lists the gaps that share one remedy: each reason once with its places, and then the remedy. */
 function gapBlock(gaps: readonly [ReportedGap, ...ReportedGap[]], { paint, columns }: Style): string[] {
-  const hang = (prefix: string, width: number, words: string) =>
-    wrap(words, columns - width).map((line, index) => `${index ? ' '.repeat(width) : prefix}${line}`);
   return [
     ...[...groupBy(gaps, ({ reason }) => reason)].flatMap(([reason, places]) => [
-      ...hang(`${paint('note', 'gap')}: `, 5, reason),
+      ...hang(`${paint('note', 'gap')}: `, reason, columns),
       ...places.map((gap, index) => `  ${paint('frame', index < places.length - 1 ? '├─' : '└─')} ${whereOf(gap)}`),
     ]),
     ...hang(
       `  ${paint('frame', '=')} `,
-      4,
       `to close ${gaps.length > 1 ? `these ${gaps.length}` : 'it'}: ${gaps[0].remedy}`,
+      columns,
     ),
   ];
 }
@@ -91,11 +89,12 @@ function summaryBlock(result: Result, listed: Pick<Result, 'findings' | 'gaps'>,
   const isAllListed = listed.gaps.length === result.gaps.length && listed.findings.length === result.findings.length;
   // Without Helm no chart is checked, so that gap is shown even without `--verbose`.
   const install = listed.gaps.length ? undefined : result.gaps.find(({ remedy }) => /^install helm/i.test(remedy));
+  const hidden = hiddenOf(result);
   const lines = [
     extras.length ? `${extras.join(' and ')}${isAllListed ? '' : '; list with --verbose'}.` : '',
     install ? `Charts were not rendered: ${install.remedy}` : '',
     result.withoutSchema.length ? `${withoutSchemaOf(result)}; add CRDs with --schemas.` : '',
-    hiddenOf(result).join(', ').replace(/.$/, '$&.'),
+    hidden && `${hidden}.`,
     result.stale.length ? '--update-baseline drops the stale entries, which match no finding.' : '',
     fixHint(listed.findings),
   ];

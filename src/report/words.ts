@@ -112,8 +112,8 @@ export function withoutSchemaOf({ withoutSchema: kinds }: Result): string {
     : `${count(objects, 'object')} of ${count(kinds.length, 'kind')} have no schema`;
 }
 
-/** What was found but is not listed. */
-export function hiddenOf({ summary, stale, baseline }: Result): string[] {
+/** What was found but is not listed, such as `2 fixed, 1 ignored`. It is empty if there is nothing. */
+export function hiddenOf({ summary, stale, baseline }: Result): string {
   return [
     summary.fixed && `${summary.fixed} fixed`,
     summary.ignored && `${summary.ignored} ignored`,
@@ -121,5 +121,7 @@ export function hiddenOf({ summary, stale, baseline }: Result): string[] {
       `${summary.baselined} in the baseline${baseline ? ` ${baseline} (--no-baseline lists them)` : ''}`,
     summary.old && `${summary.old} already in the base revision`,
     stale.length && count(stale.length, 'stale baseline entry', 'stale baseline entries'),
-  ].filter((part) => typeof part === 'string');
+  ]
+    .filter(Boolean)
+    .join(', ');
 }

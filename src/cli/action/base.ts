@@ -76,7 +76,7 @@ const unfetched = (): Base => ({
 
 /** A name by which this clone knows the revision, after fetching it if need be. */
 function obtain(directory: string, name: string | undefined): string | undefined {
-  // With a colon, a fetch would write to a ref.
+  // `git fetch` takes `a:b` as an order to overwrite the ref `b`.
   if (!name || (name.includes(':') && !objectId(directory, name))) return undefined;
   const known = [name, `origin/${name}`].find((each) => objectId(directory, `${each}^{commit}`));
   if (known) return known;

@@ -32,7 +32,7 @@ function prepare(terminal: Terminal): void {
   });
 }
 
-/** An action that is used by its path has no repository. */
+/** Where GitHub shows the action's own manual. That is not known if a workflow names the action by a local path. */
 const docsUrlOf = ({ env: { GITHUB_SERVER_URL, ACTION_REPOSITORY, ACTION_REF } }: Terminal) =>
   ACTION_REPOSITORY && ACTION_REF && `${GITHUB_SERVER_URL}/${ACTION_REPOSITORY}/blob/${ACTION_REF}/docs`;
 

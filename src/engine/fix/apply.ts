@@ -17,7 +17,7 @@ import { type JournalEntry, withBatch } from './journal.ts';
 import { lostObject } from './losses.ts';
 import { overlap } from './splices.ts';
 
-/** One fix can uncover another. This ends two that undo each other. */
+/** Fixing goes on while one fix uncovers another, so two fixes that undo each other need a limit. */
 const MAX_ROUNDS_FOR_ONE_FAULT = 10;
 
 const DAMAGED = 'it holds bytes that are not valid in its encoding, which a fix would lose; save it as UTF-8';

@@ -28,7 +28,7 @@ export interface SetupFile {
   readonly manual: { readonly text: string; readonly place: string };
 }
 
-/** Its name, outside a comment and not as part of a file's. */
+/** The word synclint, outside a comment and not in a file name such as `.synclint.yaml`. */
 const MENTION = /^[^#\n]*(?<![.\w-])synclint(?![\w-])/m;
 
 export const runsSynclint = (root: string, file: string): boolean => MENTION.test(textOf(root, file));
