@@ -5,8 +5,9 @@
 const PREFIX = 'unkn0wn';
 const WORD = /unkn0wn([0-9a-f]*)z?/gi;
 
-/** `shownAs` is what a message prints in its place, such as `${DOMAIN}`. */
-export const unknownValue = (shownAs: string): string => `${PREFIX}${Buffer.from(shownAs).toString('hex')}z`;
+/** `shownAs` is what a message prints in its place, such as `${DOMAIN}`. `tag`, in hexadecimal, tells apart values that are shown alike. */
+export const unknownValue = (shownAs: string, tag?: string): string =>
+  `${PREFIX}${Buffer.from(shownAs).toString('hex')}${tag ? `00${tag}` : ''}z`;
 
 export const isUnknown = (value: unknown): boolean => typeof value === 'string' && /unkn0wn/i.test(value);
 
@@ -26,7 +27,9 @@ export const mayEqual = (a: string | undefined, b: string | undefined): boolean 
   a === b || isUnknown(a) || isUnknown(b);
 
 export const showUnknowns = (text: string): string =>
-  text.replace(WORD, (word, hex: string) => (/z$/i.test(word) ? Buffer.from(hex, 'hex').toString() : '…'));
+  text.replace(WORD, (word, hex: string) =>
+    /z$/i.test(word) ? Buffer.from(hex, 'hex').toString().replace(/\0.*/s, '') : '…',
+  );
 
 /** A copy of plain data for a user to keep. As in JSON, it has no entry that is `undefined`. */
 export function withUnknownsShown<Data>(data: Data): Data {

@@ -249,6 +249,17 @@ describe('noise', () => {
     expect(stdout).toContain('Folded: 2 checksums.');
   });
 
+  test('a real change beside a random word is shown, and the word alone is folded', async () => {
+    const template = yaml(configMap('a', { id: 'ID' })).replace('ID', '"{{ .Values.stage }}-{{ randAlpha 5 }}"');
+    const common = { ...PROD, ...app(release()), 'chart/Chart.yaml': chartFile('1.0.0') };
+    const side = (stage, comment = '') => ({
+      'chart/values.yaml': `stage: ${stage}`,
+      'chart/templates/a.yaml': comment + template,
+    });
+    expect(foldsOf(await diffOf(common, side('test'), side('prod', '# new\n')))).toEqual(['ConfigMap id undefined']);
+    expect(foldsOf(await diffOf(common, side('test'), side('test', '# new\n')))).toEqual(['ConfigMap id random']);
+  });
+
   test('a version in a selector is no noise', async () => {
     const service = (version) => {
       const labels = { 'app.kubernetes.io/version': version };
@@ -364,6 +375,12 @@ describe('the command', () => {
     expect(briefly(await diff({ cwd, base: 'main', head: 'topic' }))).toEqual(expected);
     expect(briefly(await diff({ cwd, base: 'main...topic' }))).toEqual(expected);
     expect(briefly(await diff({ cwd, base: 'main..topic' }))).toEqual(['removed Deployment web', ...expected]);
+  });
+
+  test('a manifest that Git ignores is no change, and an untracked one is', async () => {
+    const cwd = repositoryOf({ ...PROD, ...app(deployment()), '.gitignore': 'a.yaml\n' }, {}, {});
+    writeFiles(cwd, two('1'));
+    expect(briefly(await diff({ cwd, base: 'HEAD' }))).toEqual(['added ConfigMap b']);
   });
 
   test('exits with 0, and with 1 on a change under --exit-code', async () => {

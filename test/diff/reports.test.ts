@@ -38,6 +38,21 @@ test("the README's diff is an excerpt of that", async () => {
   expect(lines).toEqual(expect.arrayContaining(excerpt.split('\n')));
 });
 
+test('an edit is shown once, though the text around it differs between clusters', async () => {
+  const clusters = ['a', 'b'].map((name) => cluster(name, { postBuild: { substitute: { NAME: name } } }));
+  const side = (size) => ({ 'apps/a.yaml': yaml(configMap('a', { text: `name $\{NAME}\nsize ${size}\n` })) });
+  const { stdout } = await printed(repositoryOf(Object.assign({}, ...clusters), side(1), side(2)));
+  expect(stdout.match(/^~ .*/gm)).toEqual(['~ ConfigMap shop/a']);
+  expect(stdout).toContain('(clusters/a, clusters/b)');
+});
+
+test('what has no width, and an item that only moves, can be seen', async () => {
+  const side = (text, args) => ({ 'apps/a.yaml': yaml(configMap('a', { text }), deployment({ args })) });
+  const { stdout } = await printed(repositoryOf(PROD, side('a\nb\n', ['x', 'y']), side('a \nb\n', ['y', 'x'])));
+  expect(stdout).toContain(String.raw`+ text: "a \nb\n"`);
+  expect(stdout).toMatch(/- - x {2}# item 1\n {2}\+ - x {2}# item 2/);
+});
+
 test('a long text shows only the lines that differ, and a long line the place where it does', async () => {
   const side = (word) => {
     const lines = Array.from({ length: 200 }, (_, index) => (index === 100 ? word : `line ${index}`));

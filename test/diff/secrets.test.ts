@@ -2,7 +2,9 @@ import { expect, test } from 'vitest';
 import {
   chartFile,
   cluster,
+  configMap,
   deployment,
+  diffOf,
   kustomization,
   object,
   printed,
@@ -37,6 +39,19 @@ const WRITERS = {
     'apps/db.env': `pin=${pin}\n`,
   }),
   'a value of a chart': (pin) => ({ ...CHART, 'apps/release.yaml': yaml(release({ values: { code: pin } })) }),
+  'a block of values': (pin) => ({
+    ...CHART,
+    'apps/release.yaml': yaml(
+      release({ valuesFrom: [{ kind: 'ConfigMap', name: 'values' }] }),
+      configMap('values', { 'values.yaml': `size: 1\ncode: ${pin}\n` }),
+    ),
+  }),
+  'a value that JSON escapes': (pin) => ({
+    ...CHART,
+    'chart/templates/secret.yaml':
+      'apiVersion: v1\nkind: Secret\nmetadata: { name: db }\nstringData:\n  pin: {{ toJson .Values | quote }}\n',
+    'apps/release.yaml': yaml(release({ values: { code: `<${pin}>` } })),
+  }),
   'a variable': (pin) => ({
     'apps/secret.yaml': yaml(secret({ stringData: { pin: `db://$\{CODE}@host` } })),
     'clusters/prod/apps.yaml': yaml(kustomization('apps', './apps', { postBuild: { substitute: { CODE: pin } } })),
@@ -95,4 +110,48 @@ test('a password outside a Secret is hidden too', async () => {
     'zq7w',
     'zq8x',
   );
+});
+
+test('a value that a Secret gives to a chart is hidden where the chart writes it', async () => {
+  const template = yaml(deployment({ env: [{ name: 'DSN', value: 'x://CODE' }] })).replace(
+    'CODE',
+    '{{ .Values.code }}',
+  );
+  const common = { ...cluster('prod'), 'chart/Chart.yaml': chartFile('1.0.0'), 'chart/templates/web.yaml': template };
+  const side = (code) => ({
+    'apps/web.yaml': yaml(
+      release({ valuesFrom: [{ kind: 'Secret', name: 'db' }] }),
+      secret({ stringData: { 'values.yaml': `code: ${code}\n` } }),
+    ),
+  });
+  expectHidden(await allOutput(repositoryOf(common, side('zq7w-long'), side('zq8x-long'))), 'DSN', 'zq7w', 'zq8x');
+});
+
+test('a value on which the chart fails is hidden, in the message too', async () => {
+  const check = '{{ if lt (len .Values.code) 9 }}{{ fail (print "weak: " .Values.code) }}{{ end }}';
+  const side = (code) => ({ 'apps/web.yaml': yaml(release({ values: { code } })) });
+  const cwd = repositoryOf(
+    { ...cluster('prod'), ...CHART, 'chart/templates/check.yaml': check },
+    side('zq7w-very-long'),
+    side('zq8x-1'),
+  );
+  expectHidden(await allOutput(cwd), 'weak', 'zq7w', 'zq8x');
+});
+
+test('an encrypted value has changed if its ciphertext has', async () => {
+  const encrypted = (data) => `ENC[AES256_GCM,data:${data},iv:a,tag:a,type:str]`;
+  const side = (data) => ({
+    'apps/db.yaml': yaml(
+      secret({ stringData: { pin: encrypted(data), user: encrypted('same') }, sops: { mac: encrypted(data) } }),
+    ),
+  });
+  const result = await diffOf(cluster('prod', { decryption: { provider: 'sops' } }), side('old'), side('new'));
+  expect(result.objects).toMatchObject([{ kind: 'Secret', fields: [{ path: ['stringData', 'pin'], masked: true }] }]);
+});
+
+test("an edit of a helmfile's encrypted values is a change that was not seen", async () => {
+  const releases = [{ name: 'web', chart: './chart', secrets: ['secrets.yaml'] }];
+  const side = (data) => ({ 'secrets.yaml': `code: ENC[AES256_GCM,data:${data}]\n` });
+  const result = await diffOf({ ...CHART, 'helmfile.yaml': yaml({ releases }) }, side('old'), side('new'));
+  expect(result.unseenChanges).toMatchObject([{ reason: expect.stringContaining('secrets.yaml') }]);
 });

@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { memoize } from '../../base/collections.ts';
 import { dirname, isUnder, isYamlFile, resolvePath } from '../../base/path.ts';
 import { isKustomizationFile } from '../../kube/kustomization-files.ts';
+import { fileOf } from '../../model/origin.ts';
 import type { Gap } from '../../model/rendered.ts';
 import type { RepositoryView, Unit, World } from '../../model/world.ts';
 import { invocationOf } from '../helm/release.ts';
@@ -57,10 +58,18 @@ function changedGaps(units: Pair<Unit>): Gap[] {
     before.gaps.some(
       (old) => old.reason === gap.reason && isDeepStrictEqual(entryOf(before, old), entryOf(after, gap)),
     );
-  const edited = gaps.filter((gap) => !isSame(gap));
+  const edited = [...gaps.filter((gap) => !isSame(gap)), ...after.gaps.filter((gap) => namesEditedFile(units, gap))];
   if (edited.length) return edited;
   const hiding = gaps.filter(({ hides }) => hides);
   return hiding.length && hasUnseenEffect(units) ? hiding : [];
+}
+
+/** A gap may stand for a file that is there and cannot be read, such as the encrypted `secrets` of a helmfile. */
+function namesEditedFile({ before, after }: Pair<Unit>, gap: Gap): boolean {
+  const name = entryOf(after, gap);
+  const file = typeof name === 'string' ? resolvePath(dirname(fileOf(gap.at)), name) : undefined;
+  const [old, now] = [before, after].map((unit) => (file ? repositoryOf(unit).textOf(file) : undefined));
+  return old !== undefined && old !== now;
 }
 
 /** The list item in which a gap is written, such as an entry of `helmCharts` or `dependencies` with its version. */

@@ -2,7 +2,6 @@
 import { memoize } from '../../base/collections.ts';
 import { fromBase64 } from '../../base/text.ts';
 import type { Noise } from '../../model/diff.ts';
-import type { KubeObject } from '../../model/object.ts';
 import type { Path } from '../../model/origin.ts';
 import type { Unit } from '../../model/world.ts';
 import type { Pair } from '../changes/pairs.ts';
@@ -11,11 +10,12 @@ import type { FieldDifference } from './fields.ts';
 import { type PlacedObject, stableName } from './objects.ts';
 
 const VERSION_LABELS = ['helm.sh/chart', 'chart', 'app.kubernetes.io/version'];
-const CHECKSUM_KEY = /checksum|hash|sha\d*\b|md5/i;
-const DIGEST = /^[\da-f]{8,}$/;
+const CHECKSUM_KEY = /checksum|hash|md5|sha(?:1|256)/i;
+const DIGEST = /^[\da-f]{16,}$/;
 const SHA256 = /^[\da-f]{64}$/;
-/** What a random function gives: one word, or a key or certificate. Other text may hold a real change beside it. */
-const RANDOM_TEXT = /^(?:[\w+/=$.-]+|(?:-----BEGIN [A-Z ]+-----[\w+/=\s]+-----END [A-Z ]+-----\s*)+)$/;
+/** The letters and digits that stand in for chance, in render/gotemplate/functions/sprig/chance.ts. */
+const STAND_IN = /[a-l]{4,}|[1-4]{4,}/g;
+const PEM = /^(?:-----BEGIN [A-Z ]+-----[\w+/=\s]+-----END [A-Z ]+-----\s*)+$/;
 
 export function noiseOf(difference: FieldDifference, objects: Pair<PlacedObject>): Noise | undefined {
   const { object, unit, cluster } = objects.after;
@@ -40,11 +40,11 @@ function noiseInText(texts: Pair<string>, difference: FieldDifference, objects: 
   const both = (pattern: RegExp) => pattern.test(texts.before) && pattern.test(texts.after);
   if (isMetadata(path)) {
     const key = String(path.at(-1));
-    if (VERSION_LABELS.includes(key) || followsChartVersion(texts, objects)) return 'version-label';
+    if ((VERSION_LABELS.includes(key) && both(/\d/)) || followsChartVersion(texts, objects)) return 'version-label';
     if (both(CHECKSUM_KEY.test(key) ? DIGEST : SHA256)) return 'checksum';
   }
   if (isHashedName(texts, objects)) return 'checksum';
-  return isRandom(texts, difference, objects.after.object) ? 'random' : undefined;
+  return isRandom(texts, difference) ? 'random' : undefined;
 }
 
 /** A label or annotation. Those of a claim template cannot change, so there they matter. */
@@ -71,10 +71,13 @@ function isHashedName(texts: Pair<string>, { before, after }: Pair<PlacedObject>
   return stem !== undefined && stem === (after.unit && hashedNames(after.unit).get(texts.after));
 }
 
-/** A stand-in for chance follows its place in the template, so it differs whenever that file does. */
-function isRandom(texts: Pair<string>, { path, before, after }: FieldDifference, object: KubeObject): boolean {
-  if (texts.before.length !== texts.after.length || !before.derivation?.unstable || !after.derivation?.unstable)
-    return false;
-  const isEncoded = object.is('', 'Secret') && path[0] === 'data';
-  return [texts.before, texts.after].every((text) => RANDOM_TEXT.test(isEncoded ? fromBase64(text) : text));
+/**
+ * A stand-in for chance follows its place in the template, so it differs whenever that file does. The text around it
+ * must be the same.
+ */
+function isRandom(texts: Pair<string>, { before, after }: FieldDifference): boolean {
+  if (![before, after].every(({ derivation }) => derivation?.unstable?.source === 'chance')) return false;
+  const fixedPartOf = (text: string) =>
+    PEM.test(text) ? 'PEM' : text.replace(STAND_IN, (word) => 'a'.repeat(word.length));
+  return [String, fromBase64].some((decode) => fixedPartOf(decode(texts.before)) === fixedPartOf(decode(texts.after)));
 }

@@ -1,4 +1,5 @@
 /** Describes the change of each object in plain data, and merges those that are the same in several places. */
+import { isDeepStrictEqual } from 'node:util';
 import { consequencesOf } from '../../analysis/diff/consequences.ts';
 import { type FieldDifference, fieldDifferences } from '../../analysis/diff/fields.ts';
 import { noiseOf } from '../../analysis/diff/noise.ts';
@@ -10,7 +11,6 @@ import { hasDoubt } from '../../model/doubt.ts';
 import type { Field } from '../../model/field.ts';
 import { pointerTo } from '../../model/field-path.ts';
 import type { Path } from '../../model/origin.ts';
-import { showUnknowns } from '../../model/unknown.ts';
 import type { World } from '../../model/world.ts';
 import { causedBy } from '../../model/write.ts';
 import { type Concealer, isMasked } from './conceal.ts';
@@ -75,18 +75,22 @@ function describeField(pair: ObjectPair, difference: Difference, concealer: Conc
     const shown = isOrder
       ? (value as string[]).map((key) => concealer.text(key))
       : concealer.valueAt(placed.object, path);
-    return { pointer: showUnknowns(pointerTo(path)), value: shown };
+    return { pointer: pointerTo(path.map((key) => concealer.key(String(key)))), value: shown };
   };
   const before = side(pair.before, difference.before, difference.oldPath);
   const after = side(pair.after, difference.after, difference.path);
-  const masked = isMasked(before?.value, difference.before.value) || isMasked(after?.value, difference.after.value);
+  // Two encrypted values differ, and are both shown as such.
+  const masked =
+    isDeepStrictEqual(before?.value, after?.value) ||
+    isMasked(before?.value, difference.before.value) ||
+    isMasked(after?.value, difference.after.value);
   return {
     change: isOrder ? 'reordered' : !before ? 'added' : !after ? 'removed' : 'changed',
     path: steps.map((step) =>
       typeof step === 'object'
         ? Object.fromEntries(Object.entries(step).map(([key, value]) => [key, concealer.text(value)]))
         : typeof step === 'string'
-          ? showUnknowns(step)
+          ? concealer.key(step)
           : step,
     ),
     before,

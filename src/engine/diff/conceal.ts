@@ -1,5 +1,6 @@
 /** Hides what is secret in the values that a diff shows. Unlike a quoted line, they do not give away its length. */
-import { fromBase64 } from '../../base/text.ts';
+import type { ObjectPair } from '../../analysis/diff/objects.ts';
+import { toBase64 } from '../../base/text.ts';
 import { type Field, isMapping } from '../../model/field.ts';
 import type { KubeObject } from '../../model/object.ts';
 import type { Key, Path } from '../../model/origin.ts';
@@ -7,15 +8,15 @@ import { isUnknown, showUnknowns } from '../../model/unknown.ts';
 import type { World } from '../../model/world.ts';
 import type { Project } from '../project.ts';
 import { CREDENTIAL, valueMaskOf } from '../secrets/values.ts';
+import { dataOf, givesValues, holds, secretInputsOf, unescaped } from './secret-inputs.ts';
 
 const HIDDEN = '***';
 const SECRET_KEYS: readonly Key[] = ['data', 'stringData', 'binaryData'];
 const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
-/** Under these, a declaration gives values to a chart or a build, which may write them into a Secret. */
-const INPUT_KEYS: readonly Key[] = ['values', 'valuesObject', 'parameters', 'substitute', 'inputs', 'elements'];
-const EMBEDDED_SECRET = /(?=.*kind["']?:\s*["']?Secret\b).*\b(?:data|stringData)["']?:/s;
-/** A shorter text is in a Secret's value by chance. */
-const SHORTEST_PART = 4;
+const SECRET_KIND = /kind["']?:\s*["']?Secret\b/;
+const SECRET_DATA = /\b(?:data|stringData)["']?:/;
+/** A short or plain word, such as `critical`, is hidden only where it is given. Elsewhere it would garble the diff. */
+const RECOGNISABLE = /^(?=.{6})(?:.*[^a-z]|.{12})/s;
 
 /** How the values at and below a field are treated. */
 type Exposure = 'open' | 'input' | 'secret';
@@ -26,64 +27,87 @@ type SecretChange = readonly [string, string];
 export class Concealer {
   readonly #project: Project;
   readonly #masks: readonly ((text: string) => string)[];
-  readonly #hidden = new Set<string>();
+  readonly #inputs = new Map<KubeObject | undefined, readonly string[]>();
+  readonly #spreading: readonly string[];
   readonly #changes: readonly SecretChange[];
+  readonly #hidden: Set<string>;
 
-  /** `secrets` are those that differ, each as its old and new version. */
-  constructor(project: Project, worlds: readonly World[], secrets: readonly (readonly (KubeObject | undefined)[])[]) {
-    this.#masks = worlds.map(valueMaskOf);
+  /** `pairs` are all the objects that differ. */
+  constructor(project: Project, worlds: readonly World[], pairs: readonly ObjectPair[]) {
     this.#project = project;
-    this.#changes = secrets.flatMap(([before, after]) => changesIn(dataOf(before), dataOf(after)));
+    this.#masks = worlds.map(valueMaskOf);
+    const spreading = pairs.flatMap((pair) => {
+      const { own, spreading } = secretInputsOf(pair);
+      for (const side of [pair.before, pair.after]) this.#inputs.set(side?.object, longestFirst(own));
+      return spreading;
+    });
+    const words = longestFirst(spreading).filter((text) => RECOGNISABLE.test(text));
+    this.#spreading = words.flatMap((word) => [toBase64(word), word]);
+    this.#hidden = new Set([...this.#inputs.values()].flat());
+    this.#changes = pairs
+      .filter(({ before, after }) => (after ?? before)?.object.is('', 'Secret'))
+      .flatMap(({ before, after }) => changesIn(dataOf(before?.object), dataOf(after?.object)));
   }
 
   /** The value at `path`, fit to print. */
   valueAt(object: KubeObject, path: Path): unknown {
-    const [holder, key] = [object.at(...path.slice(0, -1)), path.at(-1)];
     const exposure = path.reduce<Exposure>(
-      (outer, step, depth) => exposureOf(object.at(...path.slice(0, depth)), step, outer),
+      (outer, key, depth) => exposureOf(object.at(...path.slice(0, depth)), key, outer),
       'open',
     );
-    return this.#value(key === undefined ? object : holder.at(key), exposure);
+    return this.#value(object.at(...path), exposure, this.#inputs.get(object) ?? []);
+  }
+
+  /** The key of a mapping. */
+  key(key: string): string {
+    return this.#spreading.includes(key) ? HIDDEN : showUnknowns(key);
   }
 
   /** A name or a message. */
   text(text: string): string {
     const shown = showUnknowns(this.#project.shownText(text));
-    const masked = this.#masks.reduce((rest, mask) => mask(rest), shown);
+    const masked = withoutWords(
+      this.#masks.reduce((rest, mask) => mask(rest), shown),
+      this.#spreading,
+    );
     return masked === shown ? shown : masked.replace(/\*{4,}/g, HIDDEN);
   }
 
-  /** Whether a text was hidden in one of the values so far, or would be as a chart's value. */
+  /** Whether a text was hidden in one of the values so far, or is a part of what changes in a Secret. */
   isSecret(text: string): boolean {
-    return this.#hidden.has(text) || this.#feedsSecret(text);
-  }
-
-  /** Whether a text is, or is a part of, what changes in a Secret. */
-  #feedsSecret(text: string): boolean {
-    if (!text || text === 'true' || text === 'false') return false;
-    return this.#changes.some(
-      ([before, after]) =>
-        text === before ||
-        text === after ||
-        (text.length >= SHORTEST_PART && before.includes(text) !== after.includes(text)),
+    return (
+      this.#hidden.has(text) || this.#changes.some(([before, after]) => holds(before, text) !== holds(after, text))
     );
   }
 
-  #value(field: Field, exposure: Exposure): unknown {
-    const child = (key: Key) => this.#value(field.at(key), exposureOf(field, key, exposure));
+  #value(field: Field, exposure: Exposure, inputs: readonly string[]): unknown {
+    const child = (key: Key) => this.#value(field.at(key), exposureOf(field, key, exposure), inputs);
     if (Array.isArray(field.value)) return field.value.map((_, index) => child(index));
     if (isMapping(field.value))
-      return Object.fromEntries(Object.keys(field.value).map((key) => [showUnknowns(key), child(key)]));
+      return Object.fromEntries(Object.keys(field.value).map((key) => [this.key(key), child(key)]));
     const text = field.text();
     if (text === undefined) return field.value;
-    if (exposure === 'secret' || EMBEDDED_SECRET.test(text) || (exposure === 'input' && this.#feedsSecret(text))) {
+    if (exposure === 'secret' || (SECRET_KIND.test(text) && SECRET_DATA.test(text))) {
       this.#hidden.add(text);
       return HIDDEN;
     }
-    const shown = this.text(text).replace(CREDENTIAL, (_, key) => key + HIDDEN);
+    const open = exposure === 'input' ? withoutWords(text, inputs) : text;
+    const shown = this.text(open).replace(CREDENTIAL, (_, key) => key + HIDDEN);
     return shown === text ? field.value : shown;
   }
 }
+
+const longestFirst = (texts: readonly string[]): string[] => [...new Set(texts)].sort((a, b) => b.length - a.length);
+
+/** Hides each word where it stands alone, and not as a part of a longer one. */
+const withoutWords = (text: string, words: readonly string[]): string =>
+  words.reduce(
+    (rest, word) =>
+      rest.replaceAll(word, (_, at: number) =>
+        /[a-z\d]/i.test(rest.charAt(at - 1) + rest.charAt(at + word.length)) ? word : HIDDEN,
+      ),
+    text,
+  );
 
 /** Whether a value that is fit to print lacks something. */
 export const isMasked = (shown: unknown, value: unknown): boolean =>
@@ -91,7 +115,7 @@ export const isMasked = (shown: unknown, value: unknown): boolean =>
 
 function exposureOf(holder: Field, key: Key, outer: Exposure): Exposure {
   if (outer === 'secret' || holdsSecret(holder, key)) return 'secret';
-  return INPUT_KEYS.includes(key) ? 'input' : outer;
+  return givesValues(holder, key) ? 'input' : outer;
 }
 
 /** A Secret may also lie inside another object, such as a ResourceSet or a patch. */
@@ -108,13 +132,7 @@ function holdsSecret(holder: Field, key: Key): boolean {
   return key === LAST_APPLIED || (credential !== undefined && credential.index < String(name).length);
 }
 
-function dataOf(secret: KubeObject | undefined): Map<string, string> {
-  const under = (key: string, decode: (text: string) => string) =>
-    (secret?.at(key).entries() ?? []).map(([name, field]) => [name, decode(field.text() ?? '').trim()] as const);
-  return new Map([...under('data', fromBase64), ...under('stringData', String)]);
-}
-
 const changesIn = (before: Map<string, string>, after: Map<string, string>): SecretChange[] =>
   [...new Set([...before.keys(), ...after.keys()])]
-    .map((key): SecretChange => [before.get(key) ?? '', after.get(key) ?? ''])
+    .map((key): SecretChange => [unescaped(before.get(key) ?? ''), unescaped(after.get(key) ?? '')])
     .filter(([old, now]) => old !== now);

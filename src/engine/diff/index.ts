@@ -8,7 +8,10 @@ import { groupBy } from '../../base/collections.ts';
 import type { Pause } from '../../base/pause.ts';
 import type { Diff, Noise, ObjectChange } from '../../model/diff.ts';
 import { isGrave } from '../../model/gravity.ts';
+import type { KubeObject } from '../../model/object.ts';
 import { fileOf } from '../../model/origin.ts';
+import type { World } from '../../model/world.ts';
+import { isIgnoredByGit } from '../../tools/git/ignore.ts';
 import { coverageOf, passedOverIn } from '../coverage.ts';
 import { isWantedUnit, reportGaps, reportUnseenChanges } from '../gaps.ts';
 import type { Project } from '../project.ts';
@@ -34,11 +37,10 @@ export async function compare(
   const base = revisions.before.world;
   const world = { ...revisions.after.world, base };
   const head = { ...revisions.after, world };
-  const allPairs = objectPairs(world, base);
-  const secrets = allPairs
-    .map(({ before, after }) => [before?.object, after?.object])
-    .filter((sides) => sides.some((object) => object?.is('', 'Secret')));
-  const concealer = new Concealer(project, [base, world], secrets);
+  const allPairs = objectPairs(world, base).filter(
+    ({ before, after }) => before || !after || !isIgnored(project, world, after.object),
+  );
+  const concealer = new Concealer(project, [base, world], allPairs);
   const units = unitPairs(world).filter((each) => scope.hasUnit(each));
   const wanted = new Set(units);
   const byDoubt = groupBy(
@@ -102,6 +104,14 @@ async function describeAll(
       pair,
       change: { ...change, causes: await Promise.all(causes.map(quote)) },
     })),
+  );
+}
+
+/** A build on disk reads a manifest that Git ignores, though no deployer ever gets it. */
+function isIgnored({ isOwn }: Project, { repository }: World, { origin }: KubeObject): boolean {
+  const file = fileOf(origin);
+  return (
+    origin.kind === 'yaml' && isOwn(file) && repository.isTracked(file) === false && isIgnoredByGit(repository, file)
   );
 }
 

@@ -3,9 +3,10 @@ import { fileSourceOf } from '../../kube/kustomization-files.ts';
 import { Field } from '../../model/field.ts';
 import type { Origin } from '../../model/origin.ts';
 import { buildFailure } from '../../model/rendered.ts';
+import { isOpaque } from '../../model/unknown.ts';
 import { entriesOf } from './kustomization.ts';
 import type { Loader } from './loader.ts';
-import { DECRYPTED, isCiphertext, isEncryptedFile } from './sops.ts';
+import { isCiphertext, isEncryptedFile, plaintextOf } from './sops.ts';
 
 /** One entry of a generated ConfigMap or Secret. */
 interface Datum {
@@ -65,7 +66,7 @@ function envFile(loader: Loader, entry: Field): Datum[] {
       start,
       end: start + line.length,
     };
-    return { key, value: decrypts && isCiphertext(value) ? DECRYPTED : value, at };
+    return { key, value: decrypts && isCiphertext(value) ? plaintextOf(value) : value, at };
   });
 }
 
@@ -78,7 +79,7 @@ function wholeFile(loader: Loader, entry: Field): Datum {
   const { repository, decrypts } = loader.view;
   const [bytes, text] = [repository.tree.bytes(file), repository.text(file)];
   const at: Origin = { kind: 'text', file: repository.tree.realPath(file), start: 0, end: text.length };
-  if (decrypts && isEncryptedFile(text)) return { key, value: DECRYPTED, at };
+  if (decrypts && isEncryptedFile(text)) return { key, value: plaintextOf(text), at };
   return { key, value: isUtf8(bytes) ? bytes.toString() : bytes, at };
 }
 
@@ -86,7 +87,7 @@ function wholeFile(loader: Loader, entry: Field): Datum {
  * Long base64 is broken into lines, as kyaml's `encodeBase64` does, since the hash in the name covers the line breaks.
  */
 export function encoded({ value, at }: Datum): Field {
-  if (value === DECRYPTED) return new Field(value, at);
+  if (isOpaque(value)) return new Field(value, at);
   const text = Buffer.from(value).toString('base64');
   return new Field(text.length < 70 ? text : text.replace(/.{1,70}/g, '$&\n'), at);
 }

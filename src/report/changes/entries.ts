@@ -37,9 +37,11 @@ export function entriesOf({ objects }: Diff, verbose: boolean): Entry[] {
     .filter((object) => verbose || !isFoldedAway(object))
     .map((object) => {
       const lines = object.change === 'removed' && !verbose ? [] : linesOf(shownFields(object, verbose), verbose);
-      const { change, movedFrom, consequences, destinations } = object;
-      // Objects that show no lines have only their place in common.
-      const key = JSON.stringify([change, movedFrom, consequences, lines.length ? lines : destinations]);
+      const { change, consequences, destinations } = object;
+      // The lines around an edit may hold a cluster's name, and are no part of the change.
+      const edits = lines.filter((line, index) => !line.startsWith(' ') || lines[index - 1]?.startsWith('@'));
+      // Objects that are removed show no lines, and have only their place in common.
+      const key = JSON.stringify([change, consequences, lines.length ? edits : change === 'moved' || destinations]);
       return { object, lines, key };
     });
   const abridge = abridger();
@@ -75,7 +77,8 @@ function entryOf(
   lines: readonly string[],
   verbose: boolean,
 ): Entry {
-  const { change, movedFrom, consequences } = first;
+  const { change, consequences } = first;
+  const movedFrom = someOf([...new Set(objects.flatMap((object) => object.movedFrom ?? []))]);
   const titles = [...new Set(objects.map(titleOf))];
   const where = whereOf(
     objects.flatMap(({ destinations }) => destinations),

@@ -1,6 +1,7 @@
 /** The lines of one object's diff. Each starts with `@` for the place of the fields below it, or with `-`, `+` or a space. */
 import { structuredPatch } from 'diff';
 import { groupBy } from '../../base/collections.ts';
+import { unicodeEscape } from '../../base/text.ts';
 import type { FieldChange, PathStep } from '../../model/diff.ts';
 import { dumpDocument } from '../../yaml/dump.ts';
 
@@ -15,10 +16,21 @@ const LEAD = 30;
 
 export function linesOf(fields: readonly FieldChange[], verbose: boolean): string[] {
   const placeOf = ({ path, change }: FieldChange) => spelt(change === 'reordered' ? path : path.slice(0, -1));
-  return [...groupBy(fields, placeOf)].flatMap(([place, own]) => [
-    ...(place ? [`@ ${verbose ? place : elided(place)}`] : []),
-    ...(verbose ? own.flatMap(fieldLines) : shortened(own.flatMap(fieldLines))),
-  ]);
+  return [...groupBy(fields, placeOf)].flatMap(([place, own]) => {
+    const lines = withPositions(own);
+    return [...(place ? [`@ ${verbose ? place : elided(place)}`] : []), ...(verbose ? lines : shortened(lines))];
+  });
+}
+
+/** An item that leaves one place of a list and comes to another would look the same twice. */
+function withPositions(fields: readonly FieldChange[]): string[] {
+  const all = fields.map(fieldLines);
+  const firsts = new Set(all.map(([first]) => first));
+  return all.flatMap(([first = '', ...rest], index) => {
+    const step = fields[index]?.path.at(-1);
+    const hasMoved = typeof step === 'number' && firsts.has((first[0] === '-' ? '+' : '-') + first.slice(1));
+    return [hasMoved ? `${first}  # item ${step + 1}` : first, ...rest];
+  });
 }
 
 /** The schema of a CRD is nested so deep that only the end of a place tells anything. */
@@ -47,9 +59,21 @@ function fieldLines({ change, path, before, after, masked, folded }: FieldChange
   const [olds, news] = [before ? yamlOf(before.value) : [], after ? yamlOf(after.value) : []];
   if (masked && olds.join('\n') === news.join('\n'))
     return [`- ${olds[0]}  # hidden`, `+ ${news[0]}  # hidden, and not the same`];
-  const lines = olds.length > 1 && news.length > 1 ? patchOf(olds, news) : replaced(olds, news);
+  const looksAlike = before && after && visibleIn(olds) === visibleIn(news);
+  const lines = looksAlike
+    ? replaced([quoted(key, before.value)], [quoted(key, after.value)])
+    : olds.length > 1 && news.length > 1
+      ? patchOf(olds, news)
+      : replaced(olds, news);
+  if (masked && olds.length > 1 && news.length > 1) lines.push('  # what is hidden in it may differ too');
   return folded ? lines.map((line, index) => (index === lines.length - 1 ? `${line}  # ${folded}` : line)) : lines;
 }
+
+const visibleIn = (lines: readonly string[]): string => lines.join('\n').replace(/\p{Cf}|\s+$/gmu, '');
+
+/** With escapes, so that a blank or a character without width shows. */
+const quoted = (key: PathStep | undefined, value: unknown): string =>
+  `${typeof key === 'string' ? `${key}:` : '-'} ${JSON.stringify(value).replace(/\p{Cf}/gu, unicodeEscape)}`;
 
 const replaced = (olds: readonly string[], news: readonly string[]): string[] => [
   ...olds.map((line) => `- ${line}`),
