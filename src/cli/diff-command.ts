@@ -14,7 +14,7 @@ export async function diffCommand(commandLine: CommandLine): Promise<ExitStatus>
   if (operands.includes('-')) throw new UsageError('standard input has no earlier revision to compare it with');
   const outputs = outputsOf(commandLine, diffFormats);
   const options = await lintOptionsOf(commandLine, operands);
-  const result = await longWork(terminal, (onProgress) => diff({ ...options, base, onProgress }));
+  const result = await longWork(terminal, (onProgress, onWarning) => diff({ ...options, base, onProgress, onWarning }));
 
   for (const { format, screen, write } of outputs)
     write(format(result, { version: manifest.version, verbose, ...screen }));

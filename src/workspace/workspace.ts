@@ -2,6 +2,7 @@ import { getOrStart } from '../base/collections.ts';
 import type { Pause } from '../base/pause.ts';
 import type { Comparison } from '../engine/diff/index.ts';
 import { isWantedUnit } from '../engine/gaps.ts';
+import { warnOfIdleOptions } from '../engine/idle-options.ts';
 import { lintSession } from '../engine/lint.ts';
 import type { LintOptions } from '../engine/options.ts';
 import { openProject } from '../engine/project.ts';
@@ -128,6 +129,7 @@ export class Workspace {
       const { compare } = await import('../engine/diff/index.ts');
       const before = await this.#build(snapshots.before, pause);
       const after = await this.#build(snapshots.after, pause);
+      warnOfIdleOptions(this.#options, [...before.world.units(), ...after.world.units()]);
       return compare(snapshots.after.project, paths, { before, after }, pause);
     });
   }

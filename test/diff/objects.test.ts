@@ -387,6 +387,7 @@ describe('the command', () => {
     const cwd = repositoryOf(PROD, two('1'), two('2'));
     expect((await printed(cwd)).status).toBe(0);
     expect((await printed(cwd, '--exit-code')).status).toBe(1);
+    expect((await printed(cwd, '--set', 'a=b')).stderr).toContain('--set had no effect');
     await expect(diff({ cwd })).rejects.toThrow('--base');
   });
 });

@@ -55,7 +55,7 @@ test('what has no width, and an item that only moves, can be seen', async () => 
 
 test('a long text shows only the lines that differ, and a long line the place where it does', async () => {
   const side = (word) => {
-    const lines = Array.from({ length: 200 }, (_, index) => (index === 100 ? word : `line ${index}`));
+    const lines = Array.from({ length: 20_000 }, (_, index) => (index === 100 ? word : `line ${index}`));
     return {
       'apps/a.yaml': yaml(
         configMap('a', { text: lines.join('\n'), json: `${'x'.repeat(5000)}${word}${'y'.repeat(5000)}` }),
