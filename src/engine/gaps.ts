@@ -21,7 +21,10 @@ const declaringFileOf = (unit: Unit): string => fileOf(ownLineOf(unit.cluster.wo
 
 /** The gaps of a unit that the run reports. */
 export const gapsOf = (project: Project, unit: Unit): Gap[] =>
-  [...unit.gaps, ...branchGaps(unit)].filter(
+  reportedAmong(project, unit, [...unit.gaps, ...branchGaps(unit)]);
+
+const reportedAmong = (project: Project, unit: Unit, gaps: readonly Gap[]): Gap[] =>
+  gaps.filter(
     ({ at }) => !project.isExcluded(fileOf(at)) && (project.isWanted(fileOf(at)) || isWantedUnit(project, unit)),
   );
 
@@ -91,7 +94,7 @@ function noveltyTest(world: World, oldLooseGaps: readonly Gap[]): (sighting: Sig
 
 export function reportUnseenChanges(project: Project, { world }: Revision): UnseenChange[] {
   return hiddenChanges(world).flatMap(({ unit, change, gaps }) => {
-    const gap = gapsOf(project, unit).find((each) => gaps.includes(each));
+    const [gap] = reportedAmong(project, unit, gaps);
     if (!gap) return [];
     // A removed unit belongs to the base, and so do the Secrets to mask.
     const printable = printerOf(project, unit.cluster.world);
