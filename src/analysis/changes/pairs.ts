@@ -6,6 +6,7 @@ import { fileOf } from '../../model/origin.ts';
 import type { Gap } from '../../model/rendered.ts';
 import { isUnknown } from '../../model/unknown.ts';
 import type { Cluster, Unit, World } from '../../model/world.ts';
+import { invocationOf } from '../helm/release.ts';
 import { namespaceOf } from '../submitted.ts';
 
 export interface Pair<T> {
@@ -64,7 +65,12 @@ const CLUSTER_KEYS = [
   ofRoots((root) => root.declaration && unitId(root)),
 ];
 
-const UNIT_KEYS = [(unit: Unit) => `${unitId(unit)}\0${fileOf(unit.declaredAt)}`, unitId];
+const UNIT_KEYS = [
+  // One script may install a release in several clusters, in any order.
+  (unit: Unit) => `${unitId(unit)}\0${fileOf(unit.declaredAt)}\0${invocationOf(unit)?.kubeContext}`,
+  (unit: Unit) => `${unitId(unit)}\0${fileOf(unit.declaredAt)}`,
+  unitId,
+];
 
 export const clusterChanges = memoize((world: World): readonly ClusterChange[] =>
   pairBy({ before: world.base?.clusters ?? [], after: world.clusters }, CLUSTER_KEYS).map(({ before, after }) => ({

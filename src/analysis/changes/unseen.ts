@@ -9,6 +9,7 @@ import type { Gap } from '../../model/rendered.ts';
 import type { RepositoryView, Unit, World } from '../../model/world.ts';
 import { invocationOf } from '../helm/release.ts';
 import type { Pair } from './pairs.ts';
+import { revisionGaps } from './revisions.ts';
 import { whyMissing } from './uncompared.ts';
 import { unitPairs } from './unit-pairs.ts';
 
@@ -16,7 +17,7 @@ export interface HiddenChange {
   /** The unit in the work tree, or at the base if the gaps are there. */
   readonly unit: Unit;
   readonly change: 'added' | 'changed' | 'removed';
-  /** Those of the unit's gaps that hide the change. */
+  /** Those of the unit's gaps that hide the change, or else one that only the change has. */
   readonly gaps: readonly [Gap, ...Gap[]];
 }
 
@@ -41,8 +42,9 @@ export const hiddenChanges = memoize((world: World): readonly HiddenChange[] => 
     if (!before) return hiddenBy(after, 'added', hidingGaps(after));
     // The new side may be in view while the old one still waits for its download.
     const undownloaded = hidingGaps(after).length ? [] : before.gaps.filter(({ download }) => download);
+    const changed = changedGaps({ before, after });
     return [
-      ...hiddenBy(after, 'changed', changedGaps({ before, after })),
+      ...hiddenBy(after, 'changed', changed.length ? changed : revisionGaps({ before, after })),
       ...hiddenBy(before, 'changed', undownloaded),
     ];
   });

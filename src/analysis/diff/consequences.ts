@@ -19,7 +19,7 @@ export async function consequencesOf(world: World, { before, after }: Sides<Owne
   if (!after) return before ? removalOf(world, before) : [];
   // A generator's hash gives the same ConfigMap another name, which to the cluster is another object.
   if (before && before.object.name !== after.object.name)
-    return [...(await consequencesOf(world, { after })), ...removalOf(world, before)];
+    return [...(await consequencesOf(world, { after })), ...removalOf(world, before, 'old copy')];
   const hold = objectHoldOf(world, before, after);
   if (hold) return hold;
   const invalidity = await invalidityOf(before, after);

@@ -6,7 +6,7 @@ import type { KubeObject } from '../../model/object.ts';
 import { fileOf, type Origin } from '../../model/origin.ts';
 import { concatRendered, type Gap, type Rendered, rendered } from '../../model/rendered.ts';
 import type { HelmAction, Invocation, Release } from '../../model/units/helm.ts';
-import { ifKnown } from '../../model/unknown.ts';
+import { ifKnown, isUnknown } from '../../model/unknown.ts';
 import type { HelmUnit } from '../../model/world.ts';
 import { causedBy } from '../../model/write.ts';
 import { renderChart } from '../../render/helm/index.ts';
@@ -27,7 +27,7 @@ export interface ReleaseSpec extends Pick<Release, 'waiter' | 'version'> {
   readonly chart: ChartChoice;
   readonly actions: readonly HelmAction[];
   readonly inputs: Inputs;
-  readonly invocation: Omit<Invocation, 'valueFiles' | 'files' | 'values' | 'request' | 'packaged'>;
+  readonly invocation: Omit<Invocation, 'valueFiles' | 'files' | 'values' | 'request' | 'packaged' | 'isResolved'>;
   /** Those of the command. `inputs` adds the doubts about values. */
   readonly doubts: readonly UnitDoubt[];
   readonly skipCrds: boolean;
@@ -74,6 +74,7 @@ export async function unitOf(context: DeployContext, spec: ReleaseSpec, placemen
       files: own.inputs,
       values: inputs.layers.map((layer) => (layer.kind === 'values' ? layer.values : layer.assignment)),
       packaged: packagedOf(chart),
+      isResolved: !isUnknown(spec.name) && !isUnknown(spec.namespace),
       request: JSON.stringify([name, namespace, chart.source], (_, part) =>
         part instanceof Field ? part.value : part,
       ),

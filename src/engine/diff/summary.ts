@@ -3,6 +3,8 @@ import { isDeepStrictEqual } from 'node:util';
 import { isEditedInVain } from '../../analysis/changes/uncompared.ts';
 import type { UnitPair } from '../../analysis/changes/unit-pairs.ts';
 import { hiddenChanges } from '../../analysis/changes/unseen.ts';
+import { replacementOf } from '../../analysis/diff/consequences/fate.ts';
+import { changedAccessOf } from '../../analysis/diff/consequences/identity.ts';
 import { unitConsequencesOf } from '../../analysis/diff/consequences.ts';
 import type { ObjectPair } from '../../analysis/diff/objects.ts';
 import { groupBy } from '../../base/collections.ts';
@@ -67,8 +69,11 @@ export async function unitChanges(
   return changed;
 }
 
-const isDeclaredAlike = ({ before, after }: UnitPair): boolean =>
-  before?.label === after?.label && isDeepStrictEqual(before?.declaration?.value, after?.declaration?.value);
+/** A label holds the name of a file, so it is not compared. */
+function isDeclaredAlike({ before, after }: UnitPair): boolean {
+  if (!before || !after || !isDeepStrictEqual(before.declaration?.value, after.declaration?.value)) return false;
+  return !replacementOf({ before, after }) && !changedAccessOf({ before, after });
+}
 
 function newFailuresOf({ before, after }: UnitPair): Consequence[] {
   const old = new Set(before?.failures.map(({ message }) => message));

@@ -63,6 +63,21 @@ export interface UnmetNeed extends ReleaseName {
   readonly files: readonly string[];
 }
 
+/** How Terraform's state knows a release. */
+export interface TerraformResource {
+  /** Such as `module.apps.helm_release.shop["eu"]`. */
+  readonly address: string;
+  /** The address lacks a key, since a `count` or `for_each` is not known. */
+  readonly lacksKeys: boolean;
+  /** The `moved` blocks of its root module. A `removed` block that destroys nothing has no `to`. */
+  readonly moves: readonly AddressMove[];
+}
+
+export interface AddressMove {
+  readonly from: string;
+  readonly to: string | undefined;
+}
+
 /** What is known of the command, helmfile or `helm_release` that runs Helm. */
 export interface Invocation {
   readonly tool: 'helm' | 'helmfile' | 'terraform';
@@ -79,6 +94,11 @@ export interface Invocation {
   readonly values: readonly Field[];
   /** A chart that is downloaded or packaged, with the version as it is written. */
   readonly packaged?: { readonly name: string; readonly version: string | undefined; readonly at: Field } | undefined;
+  /** Neither the release's name nor its namespace is an unknown value. */
+  readonly isResolved: boolean;
+  /** The kube context that it names, or else its kubeconfig or API server. It may be an unknown value. */
+  readonly kubeContext?: string | undefined;
+  readonly resource?: TerraformResource;
   /** Equal for equal names, namespaces, charts and versions. */
   readonly request: string;
   /** A `kubectl wait` on a Job follows it. */

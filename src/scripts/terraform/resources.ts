@@ -3,20 +3,20 @@ import { dirname, resolvePath } from '../../base/path.ts';
 import { Field } from '../../model/field.ts';
 import type { Origin } from '../../model/origin.ts';
 import { anything, type Gap } from '../../model/rendered.ts';
+import type { AddressMove, TerraformResource } from '../../model/units/helm.ts';
 import { listOf, mappingOf } from '../../model/write.ts';
 import { Budget, Stopped } from './budget.ts';
 import { evaluate } from './evaluate.ts';
 import { Instance, type Run } from './instance.ts';
 import { generatedType, type Module, type Modules } from './modules.ts';
+import { movesIn } from './moves.ts';
 import { type Scope, withNames } from './scope.ts';
 import type { Block } from './syntax.ts';
 import { numberOf, pairsOf, spreadOf, truthOf, unknown } from './values.ts';
 
 const MAX_INSTANCES = 500;
 
-export interface Resource {
-  /** Such as `module.apps.helm_release.shop["eu"]`. */
-  readonly address: string;
+export interface Resource extends TerraformResource {
   readonly block: Block;
   readonly scope: Scope;
   readonly run: Run;
@@ -51,6 +51,7 @@ export function readResources<T>(
   function readRoot(directory: string): Root<T> {
     const root: Root<T> = { directory, resources: [], gaps: [] };
     const run: Run = { modules, directory, budget: new Budget(), files: new Set(), sensitive: [], assumptions: 0 };
+    const moves: AddressMove[] = [];
     let instances = 0;
     const eachTurn = (block: Block, scope: Scope, address: string, visit: (address: string, scope: Scope) => void) => {
       try {
@@ -65,17 +66,20 @@ export function readResources<T>(
         root.gaps.push({ reason: `${address} is not read: ${error.message}`, remedy, at: error.at, hides: anything });
       }
     };
-    const walk = (module: Module, { scope }: Instance, prefix: string) => {
+    const walk = (module: Module, { scope }: Instance, prefix: string, prefixLacksKeys: boolean) => {
+      const lacksKeys = ({ attributes }: Block, address: string) =>
+        prefixLacksKeys || ((attributes.has('count') || attributes.has('for_each')) && !address.endsWith(']'));
+      moves.push(...movesIn(module, prefix));
       for (const block of module.blocks.filter((each) => each.type === 'resource' && each.labels[0] === type))
         eachTurn(block, scope, prefix + block.labels.join('.'), (address, turn) =>
-          root.resources.push(read({ address, block, scope: turn, run })),
+          root.resources.push(read({ address, lacksKeys: lacksKeys(block, address), moves, block, scope: turn, run })),
         );
       for (const { block, called } of callsIn(module))
         eachTurn(block, scope, `${prefix}module.${block.labels[0]}`, (address, turn) =>
-          walk(called, new Instance(run, called, { block, scope: turn }), `${address}.`),
+          walk(called, new Instance(run, called, { block, scope: turn }), `${address}.`, lacksKeys(block, address)),
         );
     };
-    walk(modules.at(directory), new Instance(run, modules.at(directory)), '');
+    walk(modules.at(directory), new Instance(run, modules.at(directory)), '', false);
     return root;
   }
 

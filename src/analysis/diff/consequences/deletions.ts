@@ -12,6 +12,7 @@ import type { OwnedObject, Pair } from '../../changes/pairs.ts';
 import { isRelease } from '../../helm/release.ts';
 import { retentionOf, storageOf } from '../../storage.ts';
 import { endOf, type Fate, fateOf, replacementOf } from './fate.ts';
+import { changedAccessOf, whyDestroyed } from './identity.ts';
 import { homeOf, successorOf } from './lineage.ts';
 import { actorOf, say } from './wording.ts';
 
@@ -40,11 +41,13 @@ export function lossOf(world: World, owned: OwnedObject): string {
 
 const conditionOf = (fate: Fate): string => (fate.is === 'deleted' && fate.condition ? ` ${fate.condition}` : '');
 
-export function removalOf(world: World, owned: OwnedObject): Consequence[] {
+/** `subject` is what to call the object, where "it" would be taken for its successor. */
+export function removalOf(world: World, owned: OwnedObject, subject?: 'old copy'): Consequence[] {
   const fate = fateOf(world, owned);
   if (!fate) return [];
-  if (fate.is === 'kept') return [say('left-behind', `It stays in the cluster, since ${fate.why}.`)];
-  const text = `${actorOf(owned.unit)} deletes it${fate.how}${conditionOf(fate)}${lossOf(world, owned)}`;
+  if (fate.is === 'kept')
+    return [say('left-behind', `${subject ? `The ${subject}` : 'It'} stays in the cluster, since ${fate.why}.`)];
+  const text = `${actorOf(owned.unit)} deletes ${subject ? `the ${subject}` : 'it'}${fate.how}${conditionOf(fate)}${lossOf(world, owned)}`;
   return [say('pruned', text, losesData(world, owned)), ...claimsOf(owned, 'whenDeleted')];
 }
 
@@ -86,9 +89,14 @@ const losesAny = (world: World, unit: Unit, objects: readonly KubeObject[]): boo
 export function reinstallOf(world: World, units: Pair<Unit>): Consequence[] {
   const { before, after } = units;
   const fate = replacementOf(units);
-  if (!fate) return [];
+  if (!fate) {
+    const access = changedAccessOf(units);
+    const text = `If its ${access} now leads to another cluster, it deploys there, and what it deployed stays in the old one.`;
+    return access ? [say('left-behind', text)] : [];
+  }
   if (fate.is === 'kept') return [say('left-behind', `What it deployed before stays, since ${fate.why}.`)];
   const setting = after.lifecycle().reinstallCause(before)?.setting ?? 'name or namespace';
-  const text = `Helm uninstalls the release and installs it anew, since its ${setting} changes.`;
+  const why = whyDestroyed(units) ?? `its ${setting} changes`;
+  const text = `Helm uninstalls the release and installs it anew, since ${why}.`;
   return [say('recreated', text, losesAny(world, before, uninstalledBy(before)))];
 }

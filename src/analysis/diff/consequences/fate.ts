@@ -5,10 +5,12 @@ import { hasDoubt } from '../../../model/doubt.ts';
 import { type KubeObject, referenceId } from '../../../model/object.ts';
 import type { HelmAction } from '../../../model/units/helm.ts';
 import type { Unit, World } from '../../../model/world.ts';
-import { isDeletedByHelm, isSameRelease } from '../../../tools/helm/release.ts';
+import { isDeletedByHelm } from '../../../tools/helm/release.ts';
 import { deletesApplications, isFullyGenerated, isOfSet, mayHide } from '../../changes/deletion.ts';
 import { hasKnownName, isBuilt, type OwnedObject, type Pair } from '../../changes/pairs.ts';
+import { uninstallingKeyOf } from '../../changes/uninstalled.ts';
 import { invocationOf } from '../../helm/release.ts';
+import { changedAccessOf, isRenamed, whyDestroyed, whyElsewhere } from './identity.ts';
 import { whyNotDeletedWithUnit, whyNotPruned } from './kept.ts';
 import { homeOf, predecessorOf, successorOf } from './lineage.ts';
 
@@ -33,7 +35,7 @@ export function fateOf(world: World, owned: OwnedObject): Fate | undefined {
     return isDeleted ? end : whyNotDeletedWithUnit(owned);
   }
   if (!after || !isBuilt(after) || mayHide({ before, after }, object)) return undefined;
-  if (before.target().server !== after.target().server) return undefined;
+  if (before.target().server !== after.target().server || changedAccessOf({ before, after })) return undefined;
   if (!after.lifecycle().prunes(object, before)) return whyNotPruned(owned, after);
   return { is: 'deleted', how: PRUNED[after.deployer] };
 }
@@ -49,13 +51,15 @@ const PRUNED: Record<Unit['deployer'], string> = {
 };
 
 /** What becomes of the old deployment as a whole, if the unit now stands for another. */
-export function replacementOf({ before, after }: Pair<Unit>): Fate | undefined {
-  if (before.target().mayShareServerWith?.(after) === false) return kept('the Application now has another destination');
-  const isRenamed = !!invocationOf(before) && !!invocationOf(after) && !isSameRelease(before, after);
-  if (isRenamed && invocationOf(after)?.tool !== 'terraform') return kept('nothing uninstalls the old release');
-  return isRenamed || after.lifecycle().reinstallCause(before)
-    ? { is: 'deleted', how: ' with the old release' }
-    : undefined;
+export function replacementOf(units: Pair<Unit>): Fate | undefined {
+  const { before, after } = units;
+  const uninstalled = { is: 'deleted', how: ' with the old release' } as const;
+  if (whyDestroyed(units)) return uninstalled;
+  const elsewhere = whyElsewhere(units);
+  if (elsewhere) return kept(elsewhere);
+  if (isRenamed(units))
+    return invocationOf(before)?.resource ? uninstalled : kept('nothing uninstalls the old release');
+  return after.lifecycle().reinstallCause(before) && uninstalled;
 }
 
 /** What Helm runs to deploy a unit of the work tree. */
@@ -76,6 +80,7 @@ const END_OF_RELEASE = {
 export function endOf(world: World, unit: Unit): Fate | undefined {
   if (hasDoubt(unit, 'open-input') || hasDoubt(unit, 'trial-install')) return undefined;
   const invocation = invocationOf(unit);
+  if (uninstallingKeyOf(world, unit)) return UNINSTALLED;
   if (invocation) return END_OF_RELEASE[invocation.tool];
   const { declaration, parent } = unit;
   if (!declaration) return undefined;

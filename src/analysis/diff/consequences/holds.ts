@@ -4,10 +4,14 @@ import { isDeepStrictEqual } from 'node:util';
 import { isDownloadedPath, isUnder } from '../../../base/path.ts';
 import type { Consequence } from '../../../model/diff.ts';
 import { hasDoubt } from '../../../model/doubt.ts';
+import type { ArgoSource } from '../../../model/units/argo.ts';
+import { isUnknown } from '../../../model/unknown.ts';
 import type { ArgoUnit, HelmReleaseUnit, Unit, World } from '../../../model/world.ts';
 import { actionOf, isSameRelease } from '../../../tools/helm/release.ts';
 import type { OwnedObject, Pair } from '../../changes/pairs.ts';
+import { isReadFromWorkTree } from '../../changes/revisions.ts';
 import { actionFor } from './fate.ts';
+import { changedAccessOf } from './identity.ts';
 import { startsSync } from './sync.ts';
 import { say } from './wording.ts';
 
@@ -55,7 +59,12 @@ export function holdOf(world: World, before: Unit | undefined, after: Unit): Con
     return held('Its source follows a tag or a commit, so the edits to its files wait until that holds them.');
   if (after.deployer === 'helm-controller' && keepsOldChart(world, before, after))
     return held("Flux packages the chart again only when its version changes, so the edits to the chart's files wait.");
-  if (after.deployer === 'helm' && isSameRelease(before, after) && !actionOf(after, 'upgrade'))
+  if (
+    after.deployer === 'helm' &&
+    isSameRelease(before, after) &&
+    !actionOf(after, 'upgrade') &&
+    !changedAccessOf({ before, after })
+  )
     return held('helm install does not upgrade a release that is there.');
   return [];
 }
@@ -70,6 +79,8 @@ function argoHoldOf(world: World, before: Unit | undefined, after: ArgoUnit): Co
   const isSyncedBySet = set?.at('spec', 'strategy', 'type').value === 'RollingSync';
   const starts = before ? startsSync(world, { before, after }) : true;
   if (!automated && !isSyncedBySet) return held('It has no automated sync, so nothing happens until someone syncs it.');
+  const pin = before && keptPinOf(world, before, after);
+  if (pin) return held(`Its source follows revision ${pin}, so the edits to its files wait until that holds them.`);
   return starts === false && hasNewHook(before, after)
     ? held('A change to hooks alone starts no sync, so it waits for the next one.')
     : [];
@@ -85,13 +96,36 @@ const hasNewHook = (before: Unit | undefined, after: Unit): boolean =>
 const isEdited = ({ repository, base }: World, file: string): boolean =>
   !isDownloadedPath(file) && repository.textOf(file) !== base?.repository.textOf(file);
 
+/** The tag or commit at which an Application still reads files that were edited. A name with no digit probably moves. */
+function keptPinOf(world: World, before: Unit, after: ArgoUnit): string | undefined {
+  const revisionOf = ({ field }: ArgoSource) => field.at('targetRevision').string() ?? '';
+  const olds = before.deployer === 'argo' ? before.sources.map(revisionOf) : [];
+  const isTouched = ({ inputs }: ArgoSource) => inputs.some((file) => isEdited(world, file));
+  // A file that was deleted is an input only at the base.
+  const sourcesAt = (index: number) =>
+    [before, after].flatMap((unit) => (unit.deployer === 'argo' && unit.sources[index]) || []);
+  return after.sources
+    .filter((source) => isReadFromWorkTree(after, source))
+    .filter((source) =>
+      source.directory === undefined
+        ? after.sources.some((chart) => chart.assumed && isTouched(chart))
+        : source.assumed && sourcesAt(after.sources.indexOf(source)).some(isTouched),
+    )
+    .map(revisionOf)
+    .find((revision) => olds.includes(revision) && !isUnknown(revision) && /\d|^refs\/tags\//.test(revision));
+}
+
 function isPinnedAsBefore(world: World, { before, after }: Pair<Unit>): boolean {
   const [old, ref] = [before, after].map((unit) =>
     'source' in unit ? unit.source?.object?.at('spec', 'ref') : undefined,
   );
   // A tag such as `main` or `latest` is probably pushed anew for every commit.
   const isMoving = ref?.entries().every(([key, field]) => key === 'tag' && !/\d/.test(field.text() ?? ''));
-  return !isMoving && isDeepStrictEqual(old?.value, ref?.value) && after.inputs.some((file) => isEdited(world, file));
+  return (
+    !isMoving &&
+    isDeepStrictEqual(old?.value, ref?.value) &&
+    [...before.inputs, ...after.inputs].some((file) => isEdited(world, file))
+  );
 }
 
 /** Whether a chart in Git, or one of its `valuesFiles`, was edited under `reconcileStrategy: ChartVersion` with no new version. */

@@ -5,6 +5,7 @@ import type { Cluster, Unit, World } from '../../../model/world.ts';
 import { isSameRelease } from '../../../tools/helm/release.ts';
 import { clusterChanges, identityOf, type OwnedObject, type Pair } from '../../changes/pairs.ts';
 import { predecessorsOf } from '../../changes/unseen.ts';
+import { kubeContextOf } from './identity.ts';
 
 const successorsOf = memoize(
   (world: World) => new Map([...predecessorsOf(world)].map(([after, before]) => [before, after])),
@@ -13,7 +14,9 @@ const successorsOf = memoize(
 /** A release that a script or a module installs is the same one wherever that is written. */
 export const successorOf = (world: World, unit: Unit): Unit | undefined =>
   successorsOf(world).get(unit) ??
-  (unit.deployer === 'helm' ? world.units('helm').find((other) => isSameRelease(unit, other)) : undefined);
+  (unit.deployer === 'helm'
+    ? world.units('helm').find((other) => isSameRelease(unit, other) && kubeContextOf(unit) === kubeContextOf(other))
+    : undefined);
 
 export const predecessorOf = (world: World, unit: Unit): Unit | undefined => predecessorsOf(world).get(unit);
 

@@ -8,6 +8,7 @@ import { identityOf, type OwnedObject, type Pair } from '../../changes/pairs.ts'
 import { isRelease, plainObjectsOf } from '../../helm/release.ts';
 import { losesData, lossOf } from './deletions.ts';
 import { actionFor, fateOf, replacementOf } from './fate.ts';
+import { changedAccessOf, whyElsewhere } from './identity.ts';
 import { atBase, successorOf } from './lineage.ts';
 import { actorOf, say, subjects } from './wording.ts';
 
@@ -45,6 +46,7 @@ export function handoverOf(world: World, change: Pair<OwnedObject>): Consequence
 /** A command that names another release meets those objects of the old one whose names do not change with it. */
 export function clashOf(world: World, { before, after }: Pair<Unit>): Consequence[] {
   if (!isRelease(before) || !isRelease(after) || replacementOf({ before, after })?.is !== 'kept') return [];
+  if (whyElsewhere({ before, after }) || changedAccessOf({ before, after })) return [];
   const taken = new Set(plainObjectsOf(before).map((object) => identityOf({ unit: before, object })));
   const shared = plainObjectsOf(after).filter((object) => taken.has(identityOf({ unit: after, object })));
   if (!shared.length) return [];

@@ -117,7 +117,12 @@ function releaseSpecOf(
     waiter: atLeast(version, '4') && args.value('wait') !== 'legacy' ? 'watcher' : 'legacy',
     version,
     inputs,
-    invocation: { tool: 'helm', flags: args.flags, jobAwaitedLater },
+    invocation: {
+      tool: 'helm',
+      flags: args.flags,
+      jobAwaitedLater,
+      kubeContext: args.value('kube-context') ?? args.value('kube-apiserver') ?? args.value('kubeconfig'),
+    },
     doubts: doubtsWhere({ 'flags-unseen': flagsUnknown, 'trial-install': isTrial(pipeline) }),
     skipCrds: Boolean(args.on('skip-crds')),
     skipSchema: Boolean(args.on('skip-schema-validation')),

@@ -124,6 +124,7 @@ export function releaseSpecOf(
     invocation: {
       tool: 'helmfile',
       entry: release,
+      kubeContext: kubeContextOf(state, release, run),
       unmetNeeds: unmetNeedsOf(state, release, run),
       flags: [],
       jobAwaitedLater: run?.jobAwaitedLater ?? false,
@@ -136,6 +137,18 @@ export function releaseSpecOf(
     skipSchema: settings.key('skipSchemaValidation').value === true,
   };
 }
+
+/** The strongest setting comes first. */
+const kubeContextOf = (state: State, release: Field, run: Run | undefined): string | undefined =>
+  run?.args.value('kube-context') ||
+  [
+    state.setting('kubeContext'),
+    release.at('kubeContext'),
+    state.setting('environments').at(state.environmentName, 'kubeContext'),
+    state.setting('helmDefaults').at('kubeContext'),
+  ]
+    .map((field) => field.text())
+    .find(Boolean);
 
 function urlOf(repository: Field): string {
   const url = repository.at('url').text() ?? '';

@@ -54,6 +54,10 @@ export class State {
     this.#addGap(`helmfile ${file} ${failure.kind === 'build' ? '' : 'is not YAML: '}${failure.message}`, failure.at);
   }
 
+  get environmentName(): string {
+    return this.#environment.name;
+  }
+
   get environmentNames(): string[] {
     return [...this.#environmentNames];
   }

@@ -48,7 +48,7 @@ function switchOf(resource: Resource, name: Switch): Setting<boolean> {
 }
 
 export function releaseSpecOf({ repository }: DeployContext, resource: Resource): ReleaseSpec {
-  const { address, block, run } = resource;
+  const { address, lacksKeys, moves, block, run } = resource;
   const [name, namespace] = [written(resource, 'name'), written(resource, 'namespace')];
   const chart = chartOf(repository, resource);
   const inputs = new Inputs(repository, [run.directory]);
@@ -74,7 +74,13 @@ export function releaseSpecOf({ repository }: DeployContext, resource: Resource)
     waiter: 'legacy',
     version: EMBEDDED_HELM,
     inputs,
-    invocation: { tool: 'terraform', flags: [], jobAwaitedLater: false, sensitive: run.sensitive },
+    invocation: {
+      tool: 'terraform',
+      flags: [],
+      jobAwaitedLater: false,
+      sensitive: run.sensitive,
+      resource: { address, lacksKeys, moves },
+    },
     doubts: doubtsWhere({
       'flags-unseen': Object.keys(DEFAULTS).some(isUnseen),
       'declaration-assumed': restsOnDefaults,
