@@ -5,7 +5,7 @@ import { runInNewContext } from 'node:vm';
 const FLAGS = [
   // Half the CPU would go to optimising functions that will hardly be called again.
   '--interrupt-budget=600000',
-  '--max-inlined-bytecode-size=40',
+  // Never add --max-inlined-bytecode-size: V8 aborts if that changes while another thread is compiling.
   '--max-inlined-bytecode-size-cumulative=120',
   '--max-optimized-bytecode-size=2000',
   '--no-turbo-loop-peeling',
