@@ -1,10 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
+import type { BaseFlaws } from '../model/base-flaws.ts';
 import { UsageError } from './errors.ts';
 import { firstLine, runGit } from './git.ts';
+import { unreadSubmodules } from './git-submodules.ts';
 
 /** One side of a change. */
-export interface GitSide {
+export interface GitSide extends BaseFlaws {
   /** The commit, as `openRevision` takes it. It is a tree if the user named one, and `HEAD` before the first commit. */
   readonly id: string;
   /** What to call it: the revision as it was written, or "the merge base with main" if that is an older commit. */
@@ -30,7 +32,7 @@ export function rangeOf(root: string, base: string, head?: string): GitRange {
   const start = resolveSide(root, '--base', left);
   const endName = right ?? head;
   const end = endName === undefined ? undefined : resolveSide(root, right ? '--base' : '--head', endName);
-  return { base: fromMergeBase ? mergeBase(root, start, end) : start, head: end };
+  return { base: withSubmodules(root, fromMergeBase ? mergeBase(root, start, end) : start, end), head: end };
 }
 
 /** The base of a lint. That always judges the work tree, for which `HEAD` stands at the end of a range. */
@@ -42,7 +44,12 @@ export function baseOfWorkTree(root: string, base: string): GitSide {
       `--base ${base}: a lint judges the work tree, and ${right} is not checked out; ` +
         `check it out, or see the change with: synclint diff --base ${base}`,
     );
-  return fromMergeBase ? mergeBase(root, start, undefined) : start;
+  return withSubmodules(root, fromMergeBase ? mergeBase(root, start, undefined) : start, undefined);
+}
+
+function withSubmodules(root: string, start: GitSide, end: GitSide | undefined): GitSide {
+  const unread = unreadSubmodules(root, start.id, end?.id);
+  return unread.length ? { ...start, unreadSubmodules: unread } : start;
 }
 
 function parseRange(text: string): { left: string; right: string | undefined; fromMergeBase: boolean } {
@@ -83,9 +90,18 @@ function mergeBase(root: string, start: GitSide, end: GitSide | undefined): GitS
   if (!end && start.name === 'HEAD') return start;
   // Given more than two commits, Git takes all but the first as one merge, which is what the work tree then holds.
   const ends = end ? [end.id] : ['HEAD', ...commitsBeingMerged(root)];
-  const { ok, stdout } = runGit(root, ['merge-base', start.id, ...ends]);
+  const { ok, stdout, stderr } = runGit(root, ['merge-base', start.id, ...ends]);
+  // Git complains of a side that is no commit, and says nothing if two commits have no merge base.
+  if (!ok && !stderr && !cutOffParents(root, ends).includes(start.id)) return { ...start, lacksMergeBase: true };
   const id = stdout.toString().trim();
   return ok && id !== start.id ? { id, name: `the merge base with ${start.name}` } : start;
+}
+
+/** The oldest commits of a shallow clone still name their parents. */
+function cutOffParents(root: string, ends: readonly string[]): string[] {
+  const oldest = runGit(root, ['rev-list', '--max-parents=0', ...ends, '--']).stdout.toString();
+  const commits = runGit(root, ['cat-file', '--batch'], oldest).stdout.toString();
+  return commits.match(/(?<=^parent )[0-9a-f]+$/gm) ?? [];
 }
 
 /** The file is read, since `rev-parse` gives only the first of several. */

@@ -1,9 +1,11 @@
+import { join } from 'node:path';
 import { compareText, getOrMake } from '../base/collections.ts';
 import { basename, childPath, dirname, resolvePath } from '../base/path.ts';
 import { UsageError } from './errors.ts';
 import { firstLine, runGit } from './git.ts';
 import { blobReader } from './git-blobs.ts';
 import { assertUnborn, objectId } from './git-range.ts';
+import { hasCommit } from './git-submodules.ts';
 import { type EntryKind, type FileTree, memoryTree, unreadable } from './tree.ts';
 
 const MAX_LINK_HOPS = 40;
@@ -27,21 +29,48 @@ export function openRevision(
 ): { tree: FileTree; files: string[] } {
   const treeId = resolveRevision(directory, revision);
   if (treeId === undefined) return { tree: memoryTree(new Map()), files: [] };
-  const entries = readEntries(directory, treeId, revision);
-  const isCurrent = unchangedSince(directory, treeId, workTree);
-  const stored = [...entries].filter(([path, { type }]) => type === 'link' || (type === 'file' && !isCurrent(path)));
-  const readBlob = blobReader(
-    directory,
-    revision,
-    stored.map(([, { id }]) => id),
-  );
+  const own = readCheckout(directory, '.', treeId, revision, workTree);
+  const checkouts = withSubmodules(own, workTree);
+  const entries = new Map(checkouts.flatMap((checkout) => [...checkout.entries]));
+  // A submodule comes after its parent.
+  const holderOf = (path: string) => checkouts.findLast((checkout) => checkout.entries.has(path)) ?? own;
   const tree = revisionTree(entries, {
-    isCurrent: (path) => isCurrent(path) && !isEditedLater(path),
-    readBlob,
+    isCurrent: (path) => holderOf(path).isCurrent(path) && !isEditedLater(path),
+    readBlob: (id, file) => holderOf(file).readBlob(id, file),
     workTree,
   });
-  const files = [...entries].filter(([path, { type }]) => type === 'file' || tree.kind(path) === 'file');
+  // As in the work tree, the files of a submodule are read only if something names them.
+  const files = [...own.entries].filter(([path, { type }]) => type === 'file' || tree.kind(path) === 'file');
   return { tree, files: files.map(([path]) => path).sort(compareText) };
+}
+
+/** One commit of the repository or of a submodule. Its paths start at `root`, as those of the work tree do. */
+interface Checkout extends Omit<Contents, 'workTree'> {
+  readonly root: string;
+  readonly entries: ReadonlyMap<string, Entry>;
+}
+
+function readCheckout(root: string, place: string, treeId: string, revision: string, workTree: FileTree): Checkout {
+  const directory = join(root, place);
+  const entries = new Map(
+    [...readEntries(directory, treeId, revision)].map(([path, entry]) => [childPath(place, path), entry]),
+  );
+  const isCurrent = unchangedSince(directory, place, treeId, workTree);
+  const stored = [...entries].filter(([path, { type }]) => type === 'link' || (type === 'file' && !isCurrent(path)));
+  const ids = stored.map(([, { id }]) => id);
+  return { root, entries, isCurrent, readBlob: blobReader(directory, revision, ids) };
+}
+
+/** A submodule that has changed since is read from its own objects, if the clone has them. */
+function withSubmodules(checkout: Checkout, workTree: FileTree): Checkout[] {
+  const { root, entries, isCurrent } = checkout;
+  const changed = [...entries].filter(
+    ([path, { type, id }]) => type === 'submodule' && !isCurrent(path) && hasCommit(join(root, path), id),
+  );
+  return [
+    checkout,
+    ...changed.flatMap(([path, { id }]) => withSubmodules(readCheckout(root, path, id, id, workTree), workTree)),
+  ];
 }
 
 /** The id of the revision's tree. `HEAD` before the first commit has none. */
@@ -67,10 +96,20 @@ function readEntries(directory: string, treeId: string, revision: string): Map<s
  * Tests whether a file is the same in the work tree. `diff-index` is used because, unlike `diff`, it never writes the
  * index. It also calls a file unchanged that a sparse checkout lacks, so the file must be there too.
  */
-function unchangedSince(directory: string, treeId: string, workTree: FileTree): (path: string) => boolean {
-  const options = ['--name-only', '-z', '--relative', '--no-renames', '--ignore-submodules=dirty'];
+function unchangedSince(
+  directory: string,
+  place: string,
+  treeId: string,
+  workTree: FileTree,
+): (path: string) => boolean {
+  const options = ['--name-only', '-z', '--relative', '--no-renames', '--ignore-submodules=none'];
   const { ok, stdout } = runGit(directory, ['diff-index', ...options, treeId, '--']);
-  const changed = new Set(stdout.toString().split('\0'));
+  const changed = new Set(
+    stdout
+      .toString()
+      .split('\0')
+      .map((path) => childPath(place, path)),
+  );
   return (path) => ok && !changed.has(path) && workTree.kind(path) !== undefined;
 }
 

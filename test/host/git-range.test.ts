@@ -68,7 +68,11 @@ describe('a range', () => {
   it('starts at the revision itself where there is no merge base', () => {
     const cwd = makeDirectory();
     git(cwd, 'clone', '-q', '--depth=1', '--no-single-branch', `file://${forked()}`, '.');
-    expect(rangeOf(cwd, 'origin/main').base).toEqual({ id: commit(cwd, 'origin/main'), name: 'origin/main' });
+    expect(rangeOf(cwd, 'origin/main').base).toEqual({
+      id: commit(cwd, 'origin/main'),
+      name: 'origin/main',
+      lacksMergeBase: true,
+    });
     const tree = git(cwd, 'rev-parse', 'HEAD^{tree}').trim();
     expect(rangeOf(cwd, tree).base.id).toBe(tree);
   });
