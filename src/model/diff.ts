@@ -1,4 +1,5 @@
 /** What `synclint diff` finds. All of it is plain data, and holds no value of a Secret. */
+import type { BaseFlaws } from './base-flaws.ts';
 import type { Coverage, ReportedGap, UnseenChange } from './result.ts';
 
 /** What a deployer does about a change. */
@@ -121,7 +122,7 @@ export interface DiffSide {
 }
 
 export interface Diff {
-  readonly base: DiffSide;
+  readonly base: DiffSide & BaseFlaws;
   readonly head: DiffSide;
   /** Something differs, be it only what is folded or what could not be seen. */
   readonly hasChanges: boolean;

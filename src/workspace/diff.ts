@@ -23,6 +23,7 @@ export async function diffWith(options: DiffOptions): Promise<Diff> {
       throw new UsageError(`${name}: neither revision has such a file or directory`);
     });
     const comparison = await workspace.diff({ before, after }, paths, { signal });
-    return { base: range.base, head: range.head ?? { name: 'the work tree' }, ...comparison };
+    const hasChanges = comparison.hasChanges || range.base.unreadSubmodules !== undefined;
+    return { base: range.base, head: range.head ?? { name: 'the work tree' }, ...comparison, hasChanges };
   });
 }

@@ -8,6 +8,7 @@ import type { LintOptions } from '../engine/options.ts';
 import { openProject } from '../engine/project.ts';
 import type { Revision } from '../engine/session.ts';
 import type { GitRange } from '../host/git-range.ts';
+import { warningsAbout } from '../model/base-flaws.ts';
 import type { Result } from '../model/result.ts';
 import type { Rule } from '../model/rule.ts';
 import type { Unit, World } from '../model/world.ts';
@@ -94,7 +95,9 @@ export class Workspace {
   /** The snapshot from which a lint with this `--base` judges the work tree. */
   async baseSnapshot(base: string): Promise<Snapshot> {
     const { baseOfWorkTree } = await import('../host/git-range.ts');
-    return this.snapshot({ at: baseOfWorkTree(this.#workTree.snapshot.project.root, base).id });
+    const side = baseOfWorkTree(this.#workTree.snapshot.project.root, base);
+    for (const warning of warningsAbout(side)) this.#options.onWarning?.(warning);
+    return this.snapshot({ at: side.id });
   }
 
   /** All that is deployed from a snapshot. */

@@ -1,5 +1,6 @@
 /** Wording that the formats of a diff share. None of it is escaped. */
 import { groupBy } from '../../base/collections.ts';
+import { warningsAbout } from '../../model/base-flaws.ts';
 import type {
   Destination,
   Diff,
@@ -130,6 +131,7 @@ export function outcomesOf({ objects, units }: Diff): { subject: string; text: s
 
 /** What the diff could not see of the change. */
 export const blindSpotsOf = (diff: Diff): string[] => [
+  ...warningsAbout(diff.base),
   ...[...groupBy(diff.uncompared, ({ reason }) => reason)].map(([reason, own]) => {
     const amount = own.reduce((sum, { objects }) => sum + objects, 0);
     return `Not compared: ${amount ? `${count(amount, 'object')} of ` : ''}${whereOf(own)}, since ${reason}.`;
