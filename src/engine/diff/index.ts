@@ -66,7 +66,7 @@ export async function compare(
     summary: { ...countsOf(changes), folded: foldedIn(changes), units: seen.length, ...coverageOf(project, seen) },
     units: changedUnits,
     charts: await chartMoves(world, certain, concealer),
-    images: imageMovesIn(described, concealer),
+    images: imageMovesIn(world, described, concealer),
     objects: merged(changes).sort((a, b) => rankOf(a) - rankOf(b)),
     uncompared,
     unseenChanges,
