@@ -3,9 +3,10 @@
 import { differencesAt } from '../../kube/differences.ts';
 import { type ChangedInput, isChartRender } from '../../model/chart.ts';
 import type { Field } from '../../model/field.ts';
-import type { KubeObject } from '../../model/object.ts';
-import { fileOf, type Origin, rootOf } from '../../model/origin.ts';
+import { type KubeObject, referenceId } from '../../model/object.ts';
+import { fileOf, type Origin, originId, rootOf } from '../../model/origin.ts';
 import type { Unit, World } from '../../model/world.ts';
+import { causedBy } from '../../model/write.ts';
 import { editsIn, type FileEdit } from './edits.ts';
 import { type Clues, WEIGHTS, type Weighed, weigh } from './evidence.ts';
 import type { Pair } from './pairs.ts';
@@ -51,6 +52,21 @@ export async function editRemoving(world: World, units: Pair<Unit>, object: Kube
   });
   const isShown = best && (isTemplated(object) || best.weight >= WEIGHTS.namesFile);
   return isShown ? best : deletingPatch(world, units.after, object);
+}
+
+/** For an object that is still written as it was: the edit that gives it another name or namespace, or drops the input that named it. */
+export async function editRenaming(world: World, units: Pair<Unit>, object: KubeObject): Promise<FileEdit | undefined> {
+  const isCopy = (other: KubeObject) =>
+    other.kind === object.kind && (other.name === object.name || originId(other.origin) === originId(object.origin));
+  const old = new Set(units.before.objects.filter(isCopy).map(referenceId));
+  const successor = units.after.objects.find((other) => isCopy(other) && !old.has(referenceId(other)));
+  for (const key of ['namespace', 'name']) {
+    const before = object.at('metadata', key);
+    const after = successor?.at('metadata', key) ?? causedBy(before, undefined);
+    const edit = before.value !== after.value && (await editBehind(world, units, { before, after }, object.name));
+    if (edit && edit.weight >= WEIGHTS.sameText) return edit;
+  }
+  return undefined;
 }
 
 function deletingPatch(world: World, unit: Unit, object: KubeObject): FileEdit | undefined {

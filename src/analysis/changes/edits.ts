@@ -35,6 +35,14 @@ export function editsIn(world: World, file: string): readonly FileEdit[] {
   });
 }
 
+/** The documents of a file at the base that have no version in the work tree. */
+export function removedDocumentsOf({ repository, base }: World, file: string): Field[] {
+  const [olds, news] = [base?.repository.documentsOf(file), repository.documentsOf(file)];
+  if (!olds || !news) return [];
+  const kept = new Set(predecessorsOf(olds, news).values());
+  return olds.filter((document) => !kept.has(document));
+}
+
 /** A document that was removed is no edit, since nothing in the work tree could show it. */
 function documentEdits(before: readonly Field[], after: readonly Field[]): FileEdit[] {
   const predecessors = predecessorsOf(before, after);

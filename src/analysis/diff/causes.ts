@@ -7,10 +7,12 @@ import type { KubeObject } from '../../model/object.ts';
 import { fileOf, type Origin, originId } from '../../model/origin.ts';
 import type { Unit, World } from '../../model/world.ts';
 import { causedBy } from '../../model/write.ts';
-import { editBehind, editRemoving } from '../changes/cause.ts';
+import { editBehind, editRemoving, editRenaming } from '../changes/cause.ts';
 import { chartMovesOf } from '../changes/chart-moves.ts';
+import { isEditedAt } from '../changes/edited-places.ts';
 import { editsIn, type FileEdit } from '../changes/edits.ts';
 import type { Pair } from '../changes/pairs.ts';
+import { uninstallingKeyOf } from '../changes/uninstalled.ts';
 import type { Side, UnitPair } from '../changes/unit-pairs.ts';
 import type { FieldDifference } from './fields.ts';
 import type { ObjectPair } from './objects.ts';
@@ -39,13 +41,16 @@ export class Causes {
     if (before && after) {
       const both = before.unit && after.unit && { before: before.unit, after: after.unit };
       for (const field of fields.slice(0, MAX_TRACED.inObject))
-        causes.push(
-          both ? await this.#ofField(both, field, after.object) : this.#ifEdited(field.after.origin, 'after'),
-        );
+        causes.push(both ? await this.#ofField(both, field, after.object) : this.#ofWritten(field));
     } else if (after) causes.push(await this.#ofAddition(units, after.object));
     else if (before) causes.push(await this.#ofRemoval(units, before.object));
     const own = causes.filter((cause) => cause !== undefined).filter(({ at }) => !isDownloadedPath(fileOf(at)));
     return uniqueBy(own, ({ at, side }) => `${side} ${originId(at)}`);
+  }
+
+  #ofWritten(field: Pair<Field>): Cause | undefined {
+    const side = field.after.value === undefined ? 'before' : 'after';
+    return this.#ifEdited(field[side].origin, side);
   }
 
   async #ofField(units: Pair<Unit>, field: Pair<Field>, { name }: KubeObject): Promise<Cause | undefined> {
@@ -74,11 +79,15 @@ export class Causes {
 
   async #ofRemoval(units: UnitPair | undefined, object: KubeObject): Promise<Cause | undefined> {
     const { before, after } = units ?? {};
-    const written = this.#ifEdited(object.at('kind').origin, 'before');
+    const written =
+      this.#ifEdited(object.at('kind').origin, 'before') ??
+      this.#ifEdited(object.at('metadata', 'name').origin, 'before');
     if (!before) return written;
     if (!after) return (await this.#ofUnit(units, 'before')) ?? written;
-    const edit = this.#mayTrace(after, object) && (await editRemoving(this.#world, { before, after }, object));
-    return edit ? lineOf(edit) : written;
+    if (!this.#mayTrace(after, object)) return written;
+    const edit = await editRemoving(this.#world, { before, after }, object);
+    const cause = edit ?? (written ? undefined : await editRenaming(this.#world, { before, after }, object));
+    return cause ? lineOf(cause) : written;
   }
 
   /** All that a unit applies comes and goes with its declaration. */
@@ -88,8 +97,10 @@ export class Causes {
     const { generatedBy, generatedFrom } = unit.rendering();
     const parents = units.parents(side);
     if (generatedBy || !parents || !unit.declaration) {
+      const key = side === 'before' && uninstallingKeyOf(this.#world, unit);
       const places = [...generatedFrom.map(({ at }) => at), unit.declaredAt];
-      return places.map((at) => this.#ifEdited(at, side)).find((cause) => cause !== undefined);
+      const causes = [key && this.#ifEdited(key.origin, 'after'), ...places.map((at) => this.#ifEdited(at, side))];
+      return causes.find(Boolean) || (generatedBy ? undefined : soleEditIn(this.#world, fileOf(unit.declaredAt)));
     }
     return side === 'after' ? this.#ofAddition(parents, unit.declaration) : this.#ofRemoval(parents, unit.declaration);
   }
@@ -100,11 +111,7 @@ export class Causes {
   }
 
   #ifEdited(at: Origin, side: Side): Cause | undefined {
-    const file = fileOf(at);
-    const { repository, base } = this.#world;
-    return !isDownloadedPath(file) && repository.textOf(file) !== base?.repository.textOf(file)
-      ? { at, side }
-      : undefined;
+    return !isDownloadedPath(fileOf(at)) && isEditedAt(this.#world, at, side) ? { at, side } : undefined;
   }
 
   #mayTrace(unit: Unit, { origin }: Field): boolean {
@@ -119,6 +126,15 @@ export class Causes {
 /** A finding must point into the head, at the key that held what is gone. A diff can show the very line. */
 const lineOf = ({ before, after, at }: FileEdit): Cause =>
   before && !after ? { at: before.origin, side: 'before' } : { at, side: 'after' };
+
+/** A `count` or a `condition` switches a release, and leaves its own lines as they are. */
+function soleEditIn(world: World, file: string): Cause | undefined {
+  const edits = editsIn(world, file);
+  // A line that changes is one edit that removes it and one that adds it.
+  const written = edits.filter(({ after }) => after);
+  const [edit, ...others] = written.length && edits.length <= 2 ? written : edits;
+  return edit && !others.length ? lineOf(edit) : undefined;
+}
 
 const placesByFile = cachePer<World, string, Pair<ReadonlySet<string>>>();
 
