@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { chartFile, cluster, deployment, diffOf, object, yaml } from './support.ts';
+import { lint } from '../../src/index.ts';
+import { chartFile, cluster, deployment, diffOf, object, repositoryOf, yaml } from './support.ts';
 
 const claim = object('v1', 'PersistentVolumeClaim', 'data', {
   spec: { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } } },
@@ -99,6 +100,28 @@ describe('a helmfile release', () => {
     expect(diff.units[0].consequences[0].text).toBe('Helm uninstalls the release.');
     expect(diff.objects[0].causes.map(({ text }) => text)).toEqual(['installed: false']);
   });
+});
+
+it('a templated helmfile is sure of installed: false too', async () => {
+  const text = 'releases:\n{{ if true }}\n- name: a\n  chart: ./chart\n{{ end }}\n';
+  const [before, after] = [text, text.replace('  chart', '  installed: false\n  chart')];
+  const diff = await diffOf(CHART, { 'helmfile.yaml.gotmpl': before }, { 'helmfile.yaml.gotmpl': after });
+  expect(diff.units[0].consequences[0].text).toBe('Helm uninstalls the release.');
+  expect(diff.objects[0].causes.map(({ line }) => line)).toEqual([4]);
+});
+
+it.each([
+  ['a --kube-context staging', ['k8s/immutable-change']],
+  ['a --kube-context prod', []],
+])('a lint takes a new selector for an update only in the same cluster: %s', async (words, rules) => {
+  const filesOf = (release, app) => ({
+    'deploy.sh': `#!/bin/sh\nhelm upgrade --install ${release} ./chart\n`,
+    'chart/templates/web.yaml': yaml(deployment()).replaceAll('app: web', `app: ${app}`),
+  });
+  const common = { 'chart/Chart.yaml': chartFile('1.0.0') };
+  const cwd = repositoryOf(common, filesOf('a --kube-context staging', 'old'), filesOf(words, 'new'));
+  const { findings } = await lint({ cwd, base: 'HEAD~1', newOnly: true });
+  expect(findings.map(({ rule }) => rule)).toEqual(rules);
 });
 
 describe('a helm command', () => {

@@ -1,10 +1,12 @@
 import { memoize } from '../../base/collections.ts';
 import type { KubeObject } from '../../model/object.ts';
-import type { HelmAction, Invocation } from '../../model/units/helm.ts';
+import type { HelmAction } from '../../model/units/helm.ts';
 import type { DeployerName, Unit, World } from '../../model/world.ts';
 import { type HelmHook, helmHookOf } from '../../tools/helm/hooks.ts';
 import { isRenderedBy, type ReleaseUnit } from '../../tools/helm/release.ts';
 import { type Job, jobsOf } from '../jobs.ts';
+
+export { invocationOf } from '../../tools/helm/release.ts';
 
 const INSTALLS_RELEASES: Readonly<Record<DeployerName, boolean>> = {
   flux: false,
@@ -17,9 +19,6 @@ const INSTALLS_RELEASES: Readonly<Record<DeployerName, boolean>> = {
 export const isRelease = (unit: Unit): unit is ReleaseUnit => INSTALLS_RELEASES[unit.deployer];
 
 export const releasesIn = memoize((world: World): readonly ReleaseUnit[] => world.units().filter(isRelease));
-
-export const invocationOf = (unit: Unit): Invocation | undefined =>
-  unit.deployer === 'helm' ? unit.invocation : undefined;
 
 /** The objects that are not hooks and not from `crds/`. */
 export const plainObjectsOf = memoize((unit: ReleaseUnit): readonly KubeObject[] =>

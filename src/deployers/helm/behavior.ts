@@ -8,6 +8,7 @@ import type { Release } from '../../model/units/helm.ts';
 import type { HelmUnit, Unit } from '../../model/world.ts';
 import { hasMergeAnnotation } from '../../tools/flux/markers.ts';
 import { helmHookOf, treatmentUnder } from '../../tools/helm/hooks.ts';
+import { isRenamed, kubeContextOf, whyDestroyed } from '../../tools/helm/identity.ts';
 import {
   actionOf,
   isDeletedByHelm,
@@ -56,7 +57,14 @@ const lifecycleOf = memoize((unit: HelmUnit): Lifecycle<Unit> => {
   if (hasDoubt(unit, 'trial-install')) return { ...lifecycle, updatesInPlace: () => false, prunes: () => false };
   // Under another name or namespace Helm makes a second release, and only Terraform uninstalls the first.
   const leaves = (previous: Unit) => unit.invocation?.tool !== 'terraform' && !isSameRelease(previous, unit);
-  return { ...lifecycle, prunes: (object, previous) => !leaves(previous) && lifecycle.prunes(object, previous) };
+  const mayBeElsewhere = (previous: Unit) => kubeContextOf(previous) !== kubeContextOf(unit);
+  const isNew = (before: Unit) =>
+    mayBeElsewhere(before) || isRenamed({ before, after: unit }) || whyDestroyed({ before, after: unit }) !== undefined;
+  return {
+    ...lifecycle,
+    updatesInPlace: (object, previous) => !isNew(previous) && lifecycle.updatesInPlace(object, previous),
+    prunes: (object, previous) => !leaves(previous) && !mayBeElsewhere(previous) && lifecycle.prunes(object, previous),
+  };
 });
 
 export function releaseLifecycle(unit: ReleaseUnit): Lifecycle<Unit> {

@@ -4,13 +4,13 @@ import { isEditedInVain } from '../../analysis/changes/uncompared.ts';
 import type { UnitPair } from '../../analysis/changes/unit-pairs.ts';
 import { hiddenChanges } from '../../analysis/changes/unseen.ts';
 import { replacementOf } from '../../analysis/diff/consequences/fate.ts';
-import { changedAccessOf } from '../../analysis/diff/consequences/identity.ts';
 import { unitConsequencesOf } from '../../analysis/diff/consequences.ts';
 import type { ObjectPair } from '../../analysis/diff/objects.ts';
 import { groupBy } from '../../base/collections.ts';
 import type { Consequence, Destination, ObjectChange, ObjectCounts, Uncompared, UnitChange } from '../../model/diff.ts';
 import { hasDoubt } from '../../model/doubt.ts';
 import type { Unit, World } from '../../model/world.ts';
+import { changedAccessOf } from '../../tools/helm/identity.ts';
 import { concealed, destinationOf } from './changes.ts';
 import type { Concealer } from './conceal.ts';
 

@@ -1,12 +1,15 @@
 /** What Helm does with the objects of a release, whoever runs it. */
 
 import type { KubeObject } from '../../model/object.ts';
-import type { HelmAction } from '../../model/units/helm.ts';
+import type { HelmAction, Invocation } from '../../model/units/helm.ts';
 import type { Unit, UnitOf } from '../../model/world.ts';
 import { helmHookOf } from './hooks.ts';
 
 /** A unit that Helm itself installs and upgrades. */
 export type ReleaseUnit = UnitOf<'helm' | 'helm-controller'>;
+
+export const invocationOf = (unit: Unit): Invocation | undefined =>
+  unit.deployer === 'helm' ? unit.invocation : undefined;
 
 export const actionOf = (unit: ReleaseUnit, name: HelmAction['name']): HelmAction | undefined =>
   unit.release.actions.find((action) => action.name === name);

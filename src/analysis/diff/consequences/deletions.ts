@@ -5,6 +5,7 @@ import { KubeObject } from '../../../model/object.ts';
 import type { Unit, World } from '../../../model/world.ts';
 import { cascades } from '../../../tools/argo/finalizers.ts';
 import { deletesOnRemoval } from '../../../tools/flux/deletion-policy.ts';
+import { changedAccessOf, whyDestroyed } from '../../../tools/helm/identity.ts';
 import { uninstalledBy } from '../../../tools/helm/release.ts';
 import { dataLossOf } from '../../changes/data-loss.ts';
 import { isData, lostWith } from '../../changes/losses.ts';
@@ -12,7 +13,6 @@ import type { OwnedObject, Pair } from '../../changes/pairs.ts';
 import { isRelease } from '../../helm/release.ts';
 import { retentionOf, storageOf } from '../../storage.ts';
 import { endOf, type Fate, fateOf, replacementOf } from './fate.ts';
-import { changedAccessOf, whyDestroyed } from './identity.ts';
 import { homeOf, successorOf } from './lineage.ts';
 import { actorOf, say } from './wording.ts';
 

@@ -5,12 +5,12 @@ import { hasDoubt } from '../../../model/doubt.ts';
 import { type KubeObject, referenceId } from '../../../model/object.ts';
 import type { HelmAction } from '../../../model/units/helm.ts';
 import type { Unit, World } from '../../../model/world.ts';
+import { changedAccessOf, isRenamed, whyDestroyed, whyElsewhere } from '../../../tools/helm/identity.ts';
 import { isDeletedByHelm } from '../../../tools/helm/release.ts';
 import { deletesApplications, isFullyGenerated, isOfSet, mayHide } from '../../changes/deletion.ts';
 import { hasKnownName, isBuilt, type OwnedObject, type Pair } from '../../changes/pairs.ts';
 import { uninstallingKeyOf } from '../../changes/uninstalled.ts';
 import { invocationOf } from '../../helm/release.ts';
-import { changedAccessOf, isRenamed, whyDestroyed, whyElsewhere } from './identity.ts';
 import { whyNotDeletedWithUnit, whyNotPruned } from './kept.ts';
 import { homeOf, predecessorOf, successorOf } from './lineage.ts';
 

@@ -7,11 +7,11 @@ import { hasDoubt } from '../../../model/doubt.ts';
 import type { ArgoSource } from '../../../model/units/argo.ts';
 import { isUnknown } from '../../../model/unknown.ts';
 import type { ArgoUnit, HelmReleaseUnit, Unit, World } from '../../../model/world.ts';
+import { changedAccessOf } from '../../../tools/helm/identity.ts';
 import { actionOf, isSameRelease } from '../../../tools/helm/release.ts';
 import type { OwnedObject, Pair } from '../../changes/pairs.ts';
 import { isReadFromWorkTree } from '../../changes/revisions.ts';
 import { actionFor } from './fate.ts';
-import { changedAccessOf } from './identity.ts';
 import { startsSync } from './sync.ts';
 import { say } from './wording.ts';
 

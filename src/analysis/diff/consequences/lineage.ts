@@ -2,10 +2,10 @@
 
 import { memoize } from '../../../base/collections.ts';
 import type { Cluster, Unit, World } from '../../../model/world.ts';
+import { kubeContextOf } from '../../../tools/helm/identity.ts';
 import { isSameRelease } from '../../../tools/helm/release.ts';
 import { clusterChanges, identityOf, type OwnedObject, type Pair } from '../../changes/pairs.ts';
 import { predecessorsOf } from '../../changes/unseen.ts';
-import { kubeContextOf } from './identity.ts';
 
 const successorsOf = memoize(
   (world: World) => new Map([...predecessorsOf(world)].map(([after, before]) => [before, after])),

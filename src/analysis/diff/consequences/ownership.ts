@@ -3,12 +3,12 @@
 import type { Consequence } from '../../../model/diff.ts';
 import { hasDoubt } from '../../../model/doubt.ts';
 import type { Unit, World } from '../../../model/world.ts';
+import { changedAccessOf, whyElsewhere } from '../../../tools/helm/identity.ts';
 import { isSameRelease } from '../../../tools/helm/release.ts';
 import { identityOf, type OwnedObject, type Pair } from '../../changes/pairs.ts';
 import { isRelease, plainObjectsOf } from '../../helm/release.ts';
 import { losesData, lossOf } from './deletions.ts';
 import { actionFor, fateOf, replacementOf } from './fate.ts';
-import { changedAccessOf, whyElsewhere } from './identity.ts';
 import { atBase, successorOf } from './lineage.ts';
 import { actorOf, say, subjects } from './wording.ts';
 

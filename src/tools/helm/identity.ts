@@ -1,32 +1,33 @@
 /** What tells one deployment from another, though no object shows it: a release's name, its server and its address. */
 
-import type { TerraformResource } from '../../../model/units/helm.ts';
-import { ifKnown } from '../../../model/unknown.ts';
-import type { Unit } from '../../../model/world.ts';
-import { isSameRelease } from '../../../tools/helm/release.ts';
-import type { Pair } from '../../changes/pairs.ts';
-import { invocationOf } from '../../helm/release.ts';
+import type { TerraformResource } from '../../model/units/helm.ts';
+import { ifKnown } from '../../model/unknown.ts';
+import type { Unit } from '../../model/world.ts';
+import { invocationOf, isSameRelease } from './release.ts';
 
-export const isRenamed = ({ before, after }: Pair<Unit>): boolean =>
+/** One unit at the base and at the head. */
+type Versions = Readonly<Record<'before' | 'after', Unit>>;
+
+export const isRenamed = ({ before, after }: Versions): boolean =>
   [before, after].every((unit) => invocationOf(unit)?.isResolved) && !isSameRelease(before, after);
 
 export const kubeContextOf = (unit: Unit): string | undefined => invocationOf(unit)?.kubeContext;
 
 /** Why the unit surely deploys to another server now, as a clause. */
-export function whyElsewhere({ before, after }: Pair<Unit>): string | undefined {
+export function whyElsewhere({ before, after }: Versions): string | undefined {
   if (before.target().mayShareServerWith?.(after) === false) return 'the Application now has another destination';
   const [old, now] = [before, after].map((unit) => ifKnown(kubeContextOf(unit)));
   return old && now && old !== now ? `the release now goes to ${now}, and no longer to ${old}` : undefined;
 }
 
 /** The setting whose change may lead to another server, or to the same one by another way. */
-export function changedAccessOf({ before, after }: Pair<Unit>): string | undefined {
+export function changedAccessOf({ before, after }: Versions): string | undefined {
   if (kubeContextOf(before) !== kubeContextOf(after)) return 'kube context';
   return after.deployer !== 'argo' && before.target().server !== after.target().server ? 'kubeConfig' : undefined;
 }
 
 /** Why Terraform destroys the resource of a release that is still declared, as a clause. */
-export function whyDestroyed({ before, after }: Pair<Unit>): string | undefined {
+export function whyDestroyed({ before, after }: Versions): string | undefined {
   const [old, now] = [before, after].map((unit) => invocationOf(unit)?.resource);
   if (!old) return undefined;
   if (!now) return `${old.address} is no longer in Terraform's configuration`;
