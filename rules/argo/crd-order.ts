@@ -1,6 +1,7 @@
 import {
   type ArgoUnit,
   addItem,
+  ancestorsOf,
   applicationsOf,
   CRD,
   defineRule,
@@ -60,8 +61,6 @@ export default defineRule({
 const isCustom = (object: KubeObject): boolean =>
   !isBuiltInGroup(object.group) &&
   !(isApplication(object) || isApplicationSet(object) || object.is('argoproj.io', 'AppProject'));
-
-const ancestorsOf = ({ parent }: Unit): Unit[] => (parent ? [parent, ...ancestorsOf(parent)] : []);
 
 const descendantsIn = memoize((world: World): Map<ArgoUnit, ArgoUnit[]> => {
   const descendants = new Map<ArgoUnit, ArgoUnit[]>();

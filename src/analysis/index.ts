@@ -54,6 +54,7 @@ export { Schema } from '../kube/schema/schema.ts';
 export { hasEverBeenBuiltIn, type Unserved, unservedIn } from '../kube/served.ts';
 export type { CommonFaultKind, JobFaultKind, OtherFaultKind } from '../kube/validation/faults.ts';
 export { DNS_SUBDOMAIN } from '../kube/validation/formats.ts';
+export { ancestorsOf } from '../model/ancestry.ts';
 export {
   type BranchFault,
   type ChartFault,

@@ -2,6 +2,9 @@ export const fromBase64 = (text: string): string => Buffer.from(text, 'base64').
 
 export const toBase64 = (text: string): string => Buffer.from(text).toString('base64');
 
+export const cutAt = (text: string, length: number): string =>
+  text.length > length ? `${text.slice(0, length)}…` : text;
+
 /** What Go's `Atoi` accepts. */
 export const isInteger = (text: string): boolean => /^[-+]?\d{1,18}$/.test(text);
 

@@ -25,6 +25,14 @@ export const painter =
 export const hyperlink = (text: string, url: string | undefined): string =>
   url ? `\u001b]8;;${url}\u001b\\${text}\u001b]8;;\u001b\\` : text;
 
+const MARK_STYLES: Readonly<Record<string, keyof typeof STYLES>> = { '+': 'added', '-': 'removed', '@': 'frame' };
+
+/** One line of a diff, in the colour of its first character. */
+export function paintDiffLine(paint: Paint, line: string): string {
+  const style = MARK_STYLES[line.charAt(0)];
+  return style ? paint(style, inert(line)) : inert(line);
+}
+
 /** How many columns a terminal gives the text. */
 export const widthOf = (text: string): number => stringWidth(text, { tabWidth: 1, controlWidth: 1 });
 

@@ -1,5 +1,7 @@
 /** How every format says what was not seen. None of it is escaped. */
+
 import { groupBy } from '../base/collections.ts';
+import { cutAt } from '../base/text.ts';
 import type { Coverage, ReportedGap, Result, UnseenChange } from '../model/result.ts';
 import { count, numeral, someOf } from './words.ts';
 
@@ -72,4 +74,4 @@ function unseenChangesOf({ unseenChanges }: Sight): string[] {
   });
 }
 
-const shortened = (reason: string): string => (reason.length > MAX_REASON ? `${reason.slice(0, MAX_REASON)}…` : reason);
+const shortened = (reason: string): string => cutAt(reason, MAX_REASON);

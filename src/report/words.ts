@@ -1,4 +1,5 @@
 /** Wording that the formats share. None of it is escaped. */
+import { cutAt } from '../base/text.ts';
 import type { Level } from '../model/level.ts';
 import type { AppliedEdit, Finding, Location, RelatedLocation, Result, RulePage } from '../model/result.ts';
 import type { Docs } from './links.ts';
@@ -92,10 +93,7 @@ export const gapCountOf = ({ gaps }: Pick<Result, 'gaps'>): string =>
 
 /** `dependOn → dependsOn`, on one line. */
 export function changeOf({ removed, added }: AppliedEdit): string {
-  const [old, fresh] = [removed, added].map((text) => {
-    const line = text.replace(/\s+/g, ' ');
-    return line.length > MAX_EDIT ? `${line.slice(0, MAX_EDIT)}…` : line;
-  });
+  const [old, fresh] = [removed, added].map((text) => cutAt(text.replace(/\s+/g, ' '), MAX_EDIT));
   return old && fresh ? `${old} → ${fresh}` : old ? `removed ${old}` : `added ${fresh}`;
 }
 

@@ -9,7 +9,7 @@ import type { Unit, World } from '../../model/world.ts';
 import { causedBy } from '../../model/write.ts';
 import { editsIn, type FileEdit } from './edits.ts';
 import { type Clues, WEIGHTS, type Weighed, weigh } from './evidence.ts';
-import type { Pair } from './pairs.ts';
+import { type Pair, stableName } from './pairs.ts';
 
 /** The likeliest cause in the work tree of a field's change, or `undefined` if nothing that the unit reads was edited. */
 export const causeOf = async (world: World, units: Pair<Unit>, fields: Pair<Field>): Promise<Origin | undefined> =>
@@ -83,8 +83,7 @@ function hashedContent(units: Pair<Unit>, names: Pair<Field>): Pair<Field> | und
   const generated = (unit: Unit, name: Field) =>
     unit.objects.find((object) => object.name === name.value && object.isHashed);
   const [before, after] = [generated(units.before, names.before), generated(units.after, names.after)];
-  const stem = ({ name }: KubeObject) => name.slice(0, name.lastIndexOf('-'));
-  if (!before || !after || stem(before) !== stem(after)) return undefined;
+  if (!before || !after || stableName(before) !== stableName(after)) return undefined;
   return ['data', 'binaryData'].flatMap((key) => differencesAt(before, after, key))[0];
 }
 

@@ -87,6 +87,9 @@ export const identityOf = ({ unit, object }: OwnedObject): string =>
 export const hasKnownName = ({ name, namespace }: KubeObject): boolean =>
   name !== '' && !isUnknown(name) && !isUnknown(namespace);
 
+/** A generator's hash follows the content, so the name without it is what stays. */
+export const stableName = ({ isHashed, name }: KubeObject): string => (isHashed ? name.replace(/-[^-]*$/, '') : name);
+
 export const isBuilt = (unit: Unit): boolean => !unit.failures.length;
 
 /** The objects that pass `wanted` and are there at both revisions, but for those that are the very same. */
@@ -115,11 +118,13 @@ export function changedObjects(
     });
 }
 
-/** The defaults and helpers of a dependency reach its parent's objects too, so these cannot be compared without it. */
-function lacksDependency({ before, after }: Pair<Unit>): boolean {
+/** A dependency that only the base lacks. Its defaults and helpers reach its parent's objects too, so these cannot be compared. */
+export function dependencyLackedBy({ before, after }: Pair<Unit>): string | undefined {
   const missingIn = (unit: Unit) => unit.charts.flatMap((chart) => chart.missingDependencies.map(({ name }) => name));
-  return missingIn(before).some((name) => !missingIn(after).includes(name));
+  return missingIn(before).find((name) => !missingIn(after).includes(name));
 }
+
+const lacksDependency = (units: Pair<Unit>): boolean => dependencyLackedBy(units) !== undefined;
 
 /** What the work tree shows and the base does not. */
 export function changeGaps(world: World): Gap[] {

@@ -1,9 +1,11 @@
 /** Why what two versions of a unit render may say nothing about what changes. */
+
 import { isDownloadedPath } from '../../base/path.ts';
 import type { KubeObject } from '../../model/object.ts';
 import { fileOf } from '../../model/origin.ts';
 import type { Gap } from '../../model/rendered.ts';
 import type { Unit } from '../../model/world.ts';
+import { dependencyLackedBy } from './pairs.ts';
 import type { Side, UnitPair } from './unit-pairs.ts';
 
 const OTHER_SIDE = { before: 'after', after: 'before' } as const;
@@ -32,11 +34,9 @@ export function whyMissing(units: UnitPair): string | undefined {
   return parents && declaration && whyUnseen(parents, OTHER_SIDE[side], declaration);
 }
 
-/** The defaults and helpers of a dependency reach its parent's objects too, so none of them can be compared without it. */
+/** Why none of a unit's objects can be compared. */
 export function whyIncomparable({ before, after }: UnitPair): string | undefined {
-  if (!before || !after) return undefined;
-  const missingIn = (unit: Unit) => unit.charts.flatMap((chart) => chart.missingDependencies.map(({ name }) => name));
-  const name = missingIn(before).find((each) => after.objects.length && !missingIn(after).includes(each));
+  const name = before && after?.objects.length ? dependencyLackedBy({ before, after }) : undefined;
   return name && `${AT.before} the dependency ${name} was not downloaded`;
 }
 

@@ -1,5 +1,7 @@
 /** Pairs every unit of the base with its version at the head, even where its files have moved. */
+
 import { memoize } from '../../base/collections.ts';
+import { rootUnitOf } from '../../model/ancestry.ts';
 import { contentOf } from '../../model/differences.ts';
 import { hasDoubt } from '../../model/doubt.ts';
 import type { KubeObject } from '../../model/object.ts';
@@ -41,7 +43,7 @@ export const unitPairs = memoize((world: World): readonly UnitPair[] => {
   const inClusters = clusterChanges(world).flatMap(({ units }) => units);
   const known = new Set(inClusters.flatMap(({ before, after }) => [before, after]));
   const deployed = (own: World, other: World) =>
-    own.units().filter((unit) => known.has(rootOf(unit)) || !isStranded(rootOf(unit), other));
+    own.units().filter((unit) => known.has(rootUnitOf(unit)) || !isStranded(rootUnitOf(unit), other));
   const [olds, news] = [deployed(base, world), deployed(world, base)];
   const predecessors = new Map<Unit, Unit>();
   const record = (pairs: readonly Pair<Unit>[]) => {
@@ -85,8 +87,6 @@ function isStranded(root: Unit, other: World): boolean {
     ? isAppliedIn(other, root.declaration)
     : hasDoubt(root, 'open-input') && other.isReached(file);
 }
-
-const rootOf = (unit: Unit): Unit => (unit.parent ? rootOf(unit.parent) : unit);
 
 /** Whether a unit of another revision reads this object from the file that it is written in. */
 export function isAppliedIn(other: World, { origin, kind, name }: KubeObject): boolean {

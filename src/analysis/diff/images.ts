@@ -43,7 +43,7 @@ export function imageMoves(before: KubeObject | undefined, after: KubeObject | u
 
 const isSame = (a: Image, b: Image): boolean => a.name === b.name && a.version === b.version;
 
-function imagesOf(object: KubeObject | undefined): Image[] {
+export function imagesOf(object: KubeObject | undefined): Image[] {
   if (!object || ['CustomResourceDefinition', 'Secret', 'ConfigMap'].includes(object.kind)) return [];
   return uniqueBy(imagesBelow(object.at('spec')), ({ name, version }) => `${name} ${version}`);
 }

@@ -4,10 +4,10 @@ import { fromBase64 } from '../../base/text.ts';
 import type { Noise } from '../../model/diff.ts';
 import type { Path } from '../../model/origin.ts';
 import type { Unit } from '../../model/world.ts';
-import type { Pair } from '../changes/pairs.ts';
+import { type Pair, stableName } from '../changes/pairs.ts';
 import { isLeftOutOfComparison } from '../ignored-fields.ts';
 import type { FieldDifference } from './fields.ts';
-import { type PlacedObject, stableName } from './objects.ts';
+import type { PlacedObject } from './objects.ts';
 
 const VERSION_LABELS = ['helm.sh/chart', 'chart', 'app.kubernetes.io/version'];
 const CHECKSUM_KEY = /checksum|hash|md5|sha(?:1|256)/i;

@@ -6,7 +6,7 @@ import { hasDoubt } from '../../model/doubt.ts';
 import { type KubeObject, referenceId } from '../../model/object.ts';
 import { originId } from '../../model/origin.ts';
 import type { Cluster, Unit, World } from '../../model/world.ts';
-import { clusterChanges, type Pair, pairBy } from '../changes/pairs.ts';
+import { clusterChanges, type Pair, pairBy, stableName } from '../changes/pairs.ts';
 import { isAppliedIn, type Side, type UnitPair, unitPairs } from '../changes/unit-pairs.ts';
 import { namespaceOf } from '../submitted.ts';
 
@@ -98,9 +98,6 @@ const openOrigins = memoize(
 
 /** Which unit holds such an object says only where its file lies. */
 const isUndeployed = ({ unit }: Candidate): boolean => !unit || hasDoubt(unit, 'open-input');
-
-/** A generator's hash follows the content, so the name without it is what stays. */
-export const stableName = ({ isHashed, name }: KubeObject): string => (isHashed ? name.replace(/-[^-]*$/, '') : name);
 
 const identityOf = ({ object }: Candidate, name = object.name): string =>
   referenceId({ ...object, name: name || object.at('metadata', 'generateName').text() });

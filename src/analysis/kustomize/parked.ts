@@ -1,8 +1,9 @@
 /** Recognises the unlisted files that are left out on purpose, or that something other than kustomize uses. */
 
 import { basename, dirname, isYamlFile, relativePath } from '../../base/path.ts';
+import { rootUnitOf } from '../../model/ancestry.ts';
 import { fileOf } from '../../model/origin.ts';
-import type { Unit, World } from '../../model/world.ts';
+import type { World } from '../../model/world.ts';
 import { GUESSES } from '../../tools/guesses.ts';
 import type { Unlisted } from './unlisted.ts';
 import { usageOf } from './usage.ts';
@@ -40,10 +41,9 @@ function saysSo({ repository }: World, { path, file, among, layout }: Unlisted):
 
 /** It declares the unit from which its own kustomization is deployed, so someone applies it by hand. */
 function isBootstrap(world: World, { file, owner }: Unlisted): boolean {
-  const rootOf = (unit: Unit): Unit => (unit.parent ? rootOf(unit.parent) : unit);
   return usageOf(world)
     .buildersOf(owner)
-    .some((unit) => fileOf(rootOf(unit).declaredAt) === file);
+    .some((unit) => fileOf(rootUnitOf(unit).declaredAt) === file);
 }
 
 /** A script, a plugin's configuration, a comment or an instruction names it. */

@@ -38,7 +38,8 @@ export class Concealer {
     this.#masks = worlds.map(valueMaskOf);
     const spreading = pairs.flatMap((pair) => {
       const { own, spreading } = secretInputsOf(pair);
-      for (const side of [pair.before, pair.after]) this.#inputs.set(side?.object, longestFirst(own));
+      const inputs = longestFirst(own);
+      for (const side of [pair.before, pair.after]) this.#inputs.set(side?.object, inputs);
       return spreading;
     });
     const words = longestFirst(spreading).filter((text) => RECOGNISABLE.test(text));

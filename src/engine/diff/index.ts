@@ -1,4 +1,5 @@
 /** Compares all that two revisions deploy. No rule runs. */
+
 import type { Pair } from '../../analysis/changes/pairs.ts';
 import { whyIncomparable, whyMissing, whyUnseen } from '../../analysis/changes/uncompared.ts';
 import { unitPairs } from '../../analysis/changes/unit-pairs.ts';
@@ -6,8 +7,9 @@ import { Causes } from '../../analysis/diff/causes.ts';
 import { type ObjectPair, objectPairs } from '../../analysis/diff/objects.ts';
 import { groupBy } from '../../base/collections.ts';
 import type { Pause } from '../../base/pause.ts';
-import type { Diff, Noise, ObjectChange } from '../../model/diff.ts';
+import type { Diff, ObjectChange } from '../../model/diff.ts';
 import { isGrave } from '../../model/gravity.ts';
+import { noiseIn } from '../../model/noise.ts';
 import type { KubeObject } from '../../model/object.ts';
 import { fileOf } from '../../model/origin.ts';
 import type { World } from '../../model/world.ts';
@@ -63,7 +65,7 @@ export async function compare(
   const seen = world.units().filter((unit) => isWantedUnit(project, unit));
   return {
     hasChanges: [changes, changedUnits, uncompared, unseenChanges].some(({ length }) => length > 0),
-    summary: { ...countsOf(changes), folded: foldedIn(changes), units: seen.length, ...coverageOf(project, seen) },
+    summary: { ...countsOf(changes), folded: noiseIn(changes), units: seen.length, ...coverageOf(project, seen) },
     units: changedUnits,
     charts: await chartMoves(world, certain, concealer),
     images: imageMovesIn(world, described, concealer),
@@ -126,11 +128,6 @@ function doubtAbout({ before, after, units }: ObjectPair): string | undefined {
     ? before && whyUnseen(units, 'after', before.object)
     : !before && whyUnseen(units, 'before', after.object);
   return lone || whyIncomparable(units);
-}
-
-function foldedIn(changes: readonly ObjectChange[]): Partial<Record<Noise, number>> {
-  const kinds = changes.flatMap(({ fields }) => fields.flatMap(({ folded }) => folded ?? []));
-  return Object.fromEntries([...groupBy(kinds, String)].map(([noise, { length }]) => [noise, length]));
 }
 
 /** A long report is cut, so it starts with what is grave, and ends with what is long and breaks least. */

@@ -2,7 +2,7 @@
 import { chartMovesOf } from '../../analysis/changes/chart-moves.ts';
 import { clusterChanges } from '../../analysis/changes/pairs.ts';
 import type { UnitPair } from '../../analysis/changes/unit-pairs.ts';
-import { imageMoves, type Move } from '../../analysis/diff/images.ts';
+import { imageMoves, imagesOf, type Move } from '../../analysis/diff/images.ts';
 import type { PlacedObject } from '../../analysis/diff/objects.ts';
 import { compareText, groupBy, memoize, uniqueBy } from '../../base/collections.ts';
 import type { Destination, VersionMove } from '../../model/diff.ts';
@@ -49,9 +49,7 @@ const imagesIn = memoize(
   (cluster: Cluster) =>
     new Set(
       cluster.objects.flatMap((object) =>
-        imageMoves(undefined, object).map(
-          ({ name, to }) => `${cluster.ownerOf(object)?.target().server} ${name} ${to}`,
-        ),
+        imagesOf(object).map(({ name, version }) => `${cluster.ownerOf(object)?.target().server} ${name} ${version}`),
       ),
     ),
 );

@@ -1,9 +1,10 @@
 /** Shows a finding that a chart bump causes at the edited version. Its fingerprint stays that of the fault's own place. */
 
 import { groupBy, uniqueBy } from '../../base/collections.ts';
-import type { Finding, Location } from '../../model/result.ts';
+import type { Finding } from '../../model/result.ts';
 import type { SharedCause } from './cause.ts';
 import type { Context } from './context.ts';
+import { lineOf } from './fold.ts';
 import { type LocatedReport, locationOf } from './locate.ts';
 import { printable, sourceLineOf } from './text.ts';
 
@@ -59,5 +60,3 @@ export function atBump(context: Context, reports: readonly [LocatedReport, ...Lo
     },
   };
 }
-
-const lineOf = ({ file, line }: Location) => `${file}:${line}`;

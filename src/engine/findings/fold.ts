@@ -51,7 +51,7 @@ function fixOf(members: readonly Finding[]): Finding['fix'] {
   };
 }
 
-const lineOf = ({ file, line }: Location) => `${file}:${line}`;
+export const lineOf = ({ file, line }: Location) => `${file}:${line}`;
 
 const byLocation = ({ location: a }: Finding, { location: b }: Finding): number =>
   compareText(a.file, b.file) || a.line - b.line || a.column - b.column;

@@ -1,3 +1,4 @@
+import { cutAt } from '../../base/text.ts';
 import type { Diff, EditedLine, VersionMove } from '../../model/diff.ts';
 import { escapeMarkdown, escapeXml, inert } from '../escape.ts';
 import { count, numeral, someOf } from '../words.ts';
@@ -49,7 +50,7 @@ export const markdown: DiffFormat = (diff, { verbose }) => {
   return page(objectsPart(entriesOf(diff, verbose), MAX_BYTES - Buffer.byteLength(page('.'))));
 };
 
-const cut = (text: string): string => (text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)}…` : text);
+const cut = (text: string): string => cutAt(text, LONGEST_TEXT);
 
 /** Nothing at its start may be taken for a list or a heading. */
 const prose = (text: string): string =>

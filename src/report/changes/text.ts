@@ -1,6 +1,7 @@
 import type { Diff, EditedLine, VersionMove } from '../../model/diff.ts';
 import { inert } from '../escape.ts';
-import { type Paint, painter, widthOf, wrap } from '../terminal.ts';
+import type { Style } from '../frame.ts';
+import { paintDiffLine, painter, widthOf, wrap } from '../terminal.ts';
 import { count, someOf } from '../words.ts';
 import { type Entry, entriesOf, isFoldedAway, membersOf } from './entries.ts';
 import {
@@ -20,13 +21,6 @@ const MAX_CAUSES = 4;
 const LONGEST_QUOTE = 100;
 
 const MARKS = { added: '+', changed: '~', removed: '-', moved: '>' };
-const STYLES = { '+': 'added', '-': 'removed', '@': 'frame' } as const;
-
-interface Style {
-  readonly paint: Paint;
-  readonly columns: number;
-  readonly verbose: boolean;
-}
 
 export const text: DiffFormat = (diff, { color, columns = Number.POSITIVE_INFINITY, verbose }) => {
   const style = { paint: painter(color), columns, verbose };
@@ -85,17 +79,14 @@ function entryBlock(entry: Entry, style: Style): string[] {
   const causes = verbose ? entry.causes : entry.causes.slice(0, MAX_CAUSES);
   const more = (amount: number, noun: string) =>
     amount ? [`  … ${count(amount, `more ${noun}`)}; show them with --verbose`] : [];
-  const colourOf = (mark: string) => (Object.hasOwn(STYLES, mark) ? STYLES[mark as keyof typeof STYLES] : undefined);
   return [
-    paint(colourOf(MARKS[change]) ?? 'warning', `${MARKS[change]} `) + paint('strong', inert(title)),
+    paint(change === 'added' || change === 'removed' ? change : 'warning', `${MARKS[change]} `) +
+      paint('strong', inert(title)),
     ...membersOf(entry, verbose).map((member) => `    ${paint('strong', inert(member))}`),
     ...wrap(where, columns - 2).map((line) => `  ${line}`),
     ...causes.flatMap((cause) => causeLines(cause, style)),
     ...more(entry.causes.length - causes.length, 'edited line'),
-    ...lines.map((line) => {
-      const colour = colourOf(line.charAt(0));
-      return `  ${colour ? paint(colour, inert(line)) : inert(line)}`.trimEnd();
-    }),
+    ...lines.map((line) => `  ${paintDiffLine(paint, line)}`.trimEnd()),
     ...more(entry.lines.length - lines.length, 'line'),
     ...(folded ? remark(`folded: ${folded}`, false, '  ', style) : []),
     ...entry.consequences.flatMap(({ text, isGrave }) => remark(text, isGrave, '  ', style)),

@@ -1,10 +1,12 @@
 /** Wording that the formats of a diff share. None of it is escaped. */
+
 import { groupBy } from '../../base/collections.ts';
 import { warningsAbout } from '../../model/base-flaws.ts';
 import type {
   Destination,
   Diff,
   DiffSide,
+  DiffSummary,
   EditedLine,
   Noise,
   ObjectChange,
@@ -13,6 +15,7 @@ import type {
   VersionMove,
 } from '../../model/diff.ts';
 import { isGrave } from '../../model/gravity.ts';
+import { noiseIn } from '../../model/noise.ts';
 import { qualifiedName } from '../../model/object.ts';
 import { alertsOf, coverageOf, UNIT } from '../unseen.ts';
 import { count, numeral, someOf } from '../words.ts';
@@ -49,7 +52,7 @@ export function headlineOf(diff: Diff): string {
   return hasChanges ? `No object that could be compared differs ${range}.` : `No changes ${range}.`;
 }
 
-/** `HelmRelease shop/web of clusters/prod, clusters/staging`. */
+/** `HelmRelease shop/web (clusters/prod, clusters/staging)`. */
 export function whereOf(destinations: readonly Destination[], allNames = false): string {
   const list = (names: readonly (string | undefined)[]) => {
     const distinct = [...new Set(names)].filter((name) => name !== undefined);
@@ -96,17 +99,16 @@ export function versionsOf({ previousName, from, to }: VersionMove): string {
 export const placeOfLine = ({ file, line, removed }: EditedLine): string =>
   `${file}:${line}${removed ? ' (removed)' : ''}`;
 
-const noiseList = (counts: Iterable<readonly [string, number]>): string =>
-  [...counts].map(([noise, amount]) => count(amount, ...NOISE[noise as Noise])).join(', ');
+const noiseList = (counts: DiffSummary['folded']): string =>
+  Object.entries(counts)
+    .map(([noise, amount]) => count(amount, ...NOISE[noise as Noise]))
+    .join(', ');
 
-export function foldedIn(objects: readonly ObjectChange[]): string {
-  const kinds = objects.flatMap(({ fields }) => fields.flatMap(({ folded }) => folded ?? []));
-  return noiseList([...groupBy(kinds, String)].map(([noise, { length }]) => [noise, length]));
-}
+export const foldedIn = (objects: readonly ObjectChange[]): string => noiseList(noiseIn(objects));
 
 /** `hidden` are the objects that are not listed at all. */
 export function foldedSentence({ summary }: Diff, hidden: readonly ObjectChange[]): string[] {
-  const all = noiseList(Object.entries(summary.folded));
+  const all = noiseList(summary.folded);
   const amount = hidden.reduce((sum, { destinations }) => sum + destinations.length, 0);
   const only = amount ? ` ${count(amount, 'object differs', 'objects differ')} in nothing else.` : '';
   return all ? [`Folded: ${all}.${only} Show them with --verbose.`] : [];

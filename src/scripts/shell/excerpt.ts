@@ -1,3 +1,4 @@
+import { cutAt } from '../../base/text.ts';
 import { Field } from '../../model/field.ts';
 import type { Origin } from '../../model/origin.ts';
 import { unknownValue } from '../../model/unknown.ts';
@@ -93,7 +94,7 @@ export class Excerpt {
 
   /** An unknown value that messages show as this text. */
   unresolved(): Excerpt {
-    const shown = this.text.length > MAX_SHOWN ? `${this.text.slice(0, MAX_SHOWN)}…` : this.text;
+    const shown = cutAt(this.text, MAX_SHOWN);
     return this.becomes(unknownValue(shown));
   }
 

@@ -2,7 +2,9 @@
  * Terraform's values are `Field`s. One that is not known is a word of `model/unknown.ts`: alone it may be of any type,
  * and in a longer string it is a part of that. As a key it stands for any number of entries.
  */
+
 import { compareText } from '../../base/collections.ts';
+import { cutAt } from '../../base/text.ts';
 import { Field, isMapping } from '../../model/field.ts';
 import type { Origin } from '../../model/origin.ts';
 import { firstUnknownIn, isOpaque, isUnknown, showUnknowns, unknownValue } from '../../model/unknown.ts';
@@ -14,8 +16,7 @@ const SPREAD = '...';
 /** What Terraform calls an error in an expression, which `try` and `can` catch. */
 export class Invalid extends Error {}
 
-export const unknown = (shownAs: string, at: Origin): Field =>
-  new Field(unknownValue(shownAs.length > MAX_SHOWN ? `${shownAs.slice(0, MAX_SHOWN)}…` : shownAs), at);
+export const unknown = (shownAs: string, at: Origin): Field => new Field(unknownValue(cutAt(shownAs, MAX_SHOWN)), at);
 
 /** How the first unknown in these values is written, such as `var.domain`. */
 export function causeIn(...fields: readonly Field[]): string | undefined {

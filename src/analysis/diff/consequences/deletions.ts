@@ -12,7 +12,8 @@ import { isData, lostWith } from '../../changes/losses.ts';
 import type { OwnedObject, Pair } from '../../changes/pairs.ts';
 import { isRelease } from '../../helm/release.ts';
 import { retentionOf, storageOf } from '../../storage.ts';
-import { endOf, type Fate, fateOf, replacementOf } from './fate.ts';
+import { endOf, fateOf, replacementOf } from './fate.ts';
+import type { Fate } from './kept.ts';
 import { homeOf, successorOf } from './lineage.ts';
 import { actorOf, say } from './wording.ts';
 

@@ -11,15 +11,8 @@ import { deletesApplications, isFullyGenerated, isOfSet, mayHide } from '../../c
 import { hasKnownName, isBuilt, type OwnedObject, type Pair } from '../../changes/pairs.ts';
 import { uninstallingKeyOf } from '../../changes/uninstalled.ts';
 import { invocationOf } from '../../helm/release.ts';
-import { whyNotDeletedWithUnit, whyNotPruned } from './kept.ts';
+import { type Fate, kept, whyNotDeletedWithUnit, whyNotPruned } from './kept.ts';
 import { homeOf, predecessorOf, successorOf } from './lineage.ts';
-
-/** `how` follows "Flux deletes it", and `why` follows "It stays in the cluster, since". */
-export type Fate =
-  | { readonly is: 'deleted'; readonly how: string; readonly condition?: string | undefined }
-  | { readonly is: 'kept'; readonly why: string };
-
-const kept = (why: string): Fate => ({ is: 'kept', why });
 
 /** `undefined` if it cannot be known, or if the object was never in the cluster. */
 export function fateOf(world: World, owned: OwnedObject): Fate | undefined {

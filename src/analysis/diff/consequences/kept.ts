@@ -8,19 +8,21 @@ import { isMarked } from '../../../tools/flux/markers.ts';
 import { hasKeepPolicy } from '../../../tools/helm/release.ts';
 import type { OwnedObject } from '../../changes/pairs.ts';
 
-/** An object that waits for someone to confirm is deleted only then. */
-type Sparing =
-  | { readonly is: 'kept'; readonly why: string }
-  | { readonly is: 'deleted'; readonly how: ''; readonly condition: string };
+/** `how` follows "Flux deletes it", and `why` follows "It stays in the cluster, since". */
+export type Fate =
+  | { readonly is: 'deleted'; readonly how: string; readonly condition?: string | undefined }
+  | { readonly is: 'kept'; readonly why: string };
 
-const kept = (why: string): Sparing => ({ is: 'kept', why });
-const CONFIRMED: Sparing = { is: 'deleted', how: '', condition: 'once someone confirms that' };
+export const kept = (why: string): Fate => ({ is: 'kept', why });
+
+/** An object that waits for someone to confirm is deleted only then. */
+const CONFIRMED: Fate = { is: 'deleted', how: '', condition: 'once someone confirms that' };
 const OPTED_OUT = 'it is marked prune: disabled';
 const KEEP_POLICY = 'it has helm.sh/resource-policy: keep';
 const ARGO_CRD = 'Argo CD does not track CRDs';
 
 /** For an object that leaves a unit which stays. */
-export function whyNotPruned(owned: OwnedObject, after: Unit): Sparing {
+export function whyNotPruned(owned: OwnedObject, after: Unit): Fate {
   const { unit, object } = owned;
   switch (unit.deployer) {
     case 'flux':
@@ -35,7 +37,7 @@ export function whyNotPruned(owned: OwnedObject, after: Unit): Sparing {
   }
 }
 
-function whyArgoKeeps(unit: ArgoUnit, { object }: OwnedObject, after: Unit): Sparing {
+function whyArgoKeeps(unit: ArgoUnit, { object }: OwnedObject, after: Unit): Fate {
   if (unit.treatment(object).role === 'hook') return kept('Argo CD does not prune hooks');
   if (isCrd(object)) return kept(ARGO_CRD);
   if (optionInForce(unit, object, 'Prune=false')) return kept('Prune=false is set');
@@ -49,7 +51,7 @@ function whyArgoKeeps(unit: ArgoUnit, { object }: OwnedObject, after: Unit): Spa
 }
 
 /** For an object of a unit whose declaration is deleted, or whose release is uninstalled. */
-export function whyNotDeletedWithUnit(owned: OwnedObject): Sparing | undefined {
+export function whyNotDeletedWithUnit(owned: OwnedObject): Fate | undefined {
   const { unit, object } = owned;
   const suspended = unit.lifecycle().heldBy === 'suspension' && `its ${unit.declaration?.kind} is suspended`;
   switch (unit.deployer) {
@@ -66,7 +68,7 @@ export function whyNotDeletedWithUnit(owned: OwnedObject): Sparing | undefined {
   }
 }
 
-function whyArgoOrphans(unit: ArgoUnit, { object }: OwnedObject): Sparing | undefined {
+function whyArgoOrphans(unit: ArgoUnit, { object }: OwnedObject): Fate | undefined {
   const { declaration, set } = unit;
   if (!cascades(unit))
     return kept(

@@ -17,7 +17,8 @@ const isRollout = (object: KubeObject): boolean => object.is('argoproj.io', 'Rol
 export const sentDifferences = (world: World, { before, after }: Pair<OwnedObject>, key: string): Difference[] =>
   differencesAt(before.object, after.object, 'spec', key).filter(
     ({ path }) =>
-      ![keepsLiveValue, isLeftOutOfComparison].every((holds) => holds(world, after.unit, after.object, path)),
+      !keepsLiveValue(world, after.unit, after.object, path) ||
+      !isLeftOutOfComparison(world, after.unit, after.object, path),
   );
 
 export function restartOf(world: World, change: Pair<OwnedObject>): Consequence[] {

@@ -1,3 +1,4 @@
+import { cutAt } from '../../../base/text.ts';
 import type { Origin, Path } from '../../../model/origin.ts';
 import type { ErrorKind } from '../../gotemplate/errors.ts';
 import type { ChartFile } from '../chart/file.ts';
@@ -32,5 +33,5 @@ const MAX_CAUSE_LENGTH = 300;
 /** On one line, and short enough for a message. */
 export function asClause(text: string): string {
   const clause = text.replace(/\s+/g, ' ').trim().replace(/\.$/, '');
-  return clause.length > MAX_CAUSE_LENGTH ? `${clause.slice(0, MAX_CAUSE_LENGTH)}…` : clause;
+  return cutAt(clause, MAX_CAUSE_LENGTH);
 }
