@@ -100,9 +100,14 @@ export class Workspace {
     return this.snapshot({ at: side.id });
   }
 
+  /** All that is deployed from a snapshot, and its files with the downloads among them. */
+  revision(snapshot: Snapshot, { signal }: Cancellable = {}): Promise<Revision> {
+    return this.#jobs.run(signal, (pause) => this.#build(snapshot, pause));
+  }
+
   /** All that is deployed from a snapshot. */
-  world(snapshot: Snapshot, { signal }: Cancellable = {}): Promise<World> {
-    return this.#jobs.run(signal, async (pause) => (await this.#build(snapshot, pause)).world);
+  async world(snapshot: Snapshot, options: Cancellable = {}): Promise<World> {
+    return (await this.revision(snapshot, options)).world;
   }
 
   /** With a `base`, the change from it is judged too. */

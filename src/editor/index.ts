@@ -1,0 +1,19 @@
+import type { Assistant, Completion, Cursor, Definition, Hover } from './assistant.ts';
+
+const ASSISTANTS: readonly Assistant[] = [];
+
+export const definitionsAt = (cursor: Cursor): Promise<Definition[]> => askAll((each) => each.definitions?.(cursor));
+
+export const completionsAt = (cursor: Cursor): Promise<Completion[]> => askAll((each) => each.completions?.(cursor));
+
+export async function hoverAt(cursor: Cursor): Promise<Hover | undefined> {
+  const hovers = await askAll((each) => each.hover?.(cursor).then((hover) => (hover ? [hover] : [])));
+  const [first] = hovers;
+  return first && { about: first.about, paragraphs: hovers.flatMap(({ paragraphs }) => paragraphs) };
+}
+
+async function askAll<T>(ask: (assistant: Assistant) => Promise<readonly T[]> | undefined): Promise<T[]> {
+  const answers: T[] = [];
+  for (const assistant of ASSISTANTS) answers.push(...((await ask(assistant)) ?? []));
+  return answers;
+}
