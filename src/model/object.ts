@@ -21,11 +21,31 @@ export interface Rename {
   readonly at: Origin;
 }
 
+/** One patch, as kustomize applied it to one object. */
+export interface Patching {
+  /** A strategic merge patch, or the operations of a JSON patch. */
+  readonly patch: Field | readonly Field[];
+  readonly target: Field | undefined;
+  readonly before: Field;
+  /** Absent if the patch deletes the object. */
+  readonly after: Field | undefined;
+}
+
+/** What the objects of one kustomize build share. */
+export interface KustomizeBuild {
+  /** In the order in which they were applied. */
+  readonly patchings: readonly Patching[];
+  /** Whether the name at `path` is made to follow an object of this build that is renamed. */
+  followsRename(referrer: KubeObject, path: Path, named: KubeObject): boolean;
+}
+
 /** What renderers know about an object that its fields do not show. */
 export interface Provenance {
   readonly renames?: readonly Rename[];
   /** It passed through kustomize, which turns annotation values into strings. */
   readonly kustomized?: boolean;
+  /** Absent if the real kustomize built it. */
+  readonly build?: KustomizeBuild;
   /** A `configMapGenerator` or `secretGenerator` made it. */
   readonly generated?: boolean;
   /** Text that Helm rendered earlier: standard input, or a document under a `# Source:` comment. */

@@ -9,8 +9,8 @@ export interface HealthCheck extends Reference {
 }
 
 /** Every entry that names a kind and an object, whether or not `wait` overrides the list. */
-export const healthChecksOf = memoize((unit: FluxUnit): readonly HealthCheck[] =>
-  unit.spec
+export const healthChecksIn = (spec: Field): HealthCheck[] =>
+  spec
     .at('healthChecks')
     .items()
     .map((entry) => ({
@@ -20,8 +20,9 @@ export const healthChecksOf = memoize((unit: FluxUnit): readonly HealthCheck[] =
       namespace: entry.at('namespace').text() || undefined,
       name: entry.at('name').text() ?? '',
     }))
-    .filter(({ kind, name }) => kind && name),
-);
+    .filter(({ kind, name }) => kind && name);
+
+export const healthChecksOf = memoize((unit: FluxUnit): readonly HealthCheck[] => healthChecksIn(unit.spec));
 
 /** The entries that the controller reads. */
 export const activeChecksOf = (unit: FluxUnit): readonly HealthCheck[] => (unit.wait.value ? [] : healthChecksOf(unit));

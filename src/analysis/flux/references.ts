@@ -60,12 +60,14 @@ export function linksIn(world: World): Link[] {
     ...objectsOfKind(world, IMAGE_GROUP, 'ImagePolicy'),
     ...objectsOfKind(world, NOTIFICATION_GROUP, 'Alert'),
   ];
-  return referrers.flatMap((from) =>
-    (LINKS[from.object.kind]?.links ?? []).flatMap(({ path, group, kind }) =>
-      link(from, from.object.at('spec', ...path), String(path.at(-1)), group, kind),
-    ),
-  );
+  return referrers.flatMap(linksOf);
 }
+
+/** Those of one Flux object. */
+export const linksOf = (from: ClusterObject): Link[] =>
+  (LINKS[from.object.kind]?.links ?? []).flatMap(({ path, group, kind }) =>
+    link(from, from.object.at('spec', ...path), String(path.at(-1)), group, kind),
+  );
 
 /** The ConfigMaps and Secrets in `substituteFrom` or `valuesFrom` that are not optional. */
 export const requiredInputsOf = (unit: Reconciled): Input[] =>

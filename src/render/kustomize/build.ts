@@ -1,5 +1,6 @@
 import type { RenderedChart } from '../../model/chart.ts';
 import type { Field } from '../../model/field.ts';
+import type { Patching } from '../../model/object.ts';
 import { anything, type Gap, type Selection } from '../../model/rendered.ts';
 import { type AsWritten, asWrittenIn, THROUGH_JSON } from './as-written.ts';
 import { type Config, DEFAULT_CONFIG, mergeConfigs } from './config.ts';
@@ -13,6 +14,7 @@ export class Build {
   readonly gaps = new Set<Gap>();
   readonly charts: RenderedChart[] = [];
   readonly selections = new Set<Selection>();
+  readonly patchings = new Set<Patching>();
   #config: Config | undefined;
 
   get config(): Config {
@@ -38,6 +40,7 @@ export class Build {
     this.configure(base.config, entry);
     for (const gap of base.gaps) this.gaps.add(gap);
     for (const selection of base.selections) this.selections.add(selection);
+    for (const patching of base.patchings) this.patchings.add(patching);
     this.charts.push(...base.charts);
   }
 

@@ -1,5 +1,6 @@
 import { cachePer, getOrMake } from '../../base/collections.ts';
 import { type Field, isMapping } from '../../model/field.ts';
+import type { KustomizeBuild } from '../../model/object.ts';
 import { buildFailure } from '../../model/rendered.ts';
 import { causedBy, withEntries } from '../../model/write.ts';
 import type { NameReference } from './default-config.ts';
@@ -43,6 +44,17 @@ export function followRenames(resources: readonly Resource[], references: readon
     return referrer.with(content);
   });
 }
+
+/** Tells which fields `followRenames` changes. A spec may name the mapping that holds the `name`. */
+export const renameTest =
+  (references: readonly NameReference[]): KustomizeBuild['followsRename'] =>
+  (referrer, path, named) => {
+    const keys = path.filter((key) => typeof key === 'string').join('/');
+    return references.some(({ field, target }) => {
+      const followed = field.segments.join('/').replaceAll('[]', '');
+      return [followed, `${followed}/name`].includes(keys) && selects(field, referrer) && selects(target, named);
+    });
+  };
 
 function indexOf(resources: readonly Resource[]): Index {
   const byPreviousName = new Map<string, Set<Resource>>();

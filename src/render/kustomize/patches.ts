@@ -25,13 +25,15 @@ export function applyPatch(context: BuildContext, entry: Field): void {
   if (patch?.kind === 'json') {
     if (!patch.operations.length) return;
     if (!target.present) throw buildFailure('a JSON patch needs a target', entry);
-    updateSelected(context, target, (resource) => withOperations(context, resource.remembered(), patch.operations));
+    updateSelected(context, target, (resource) =>
+      withOperations(context, resource.remembered(), patch.operations, target),
+    );
   } else if (!target.present) {
     for (const document of patch?.patches ?? []) mergeIntoNamesake(context, document, document.object, options);
   } else if (patch?.patches[0]) {
     if (patch.patches.length > 1) throw buildFailure('a patch with a target must hold only one document', target);
     const content = withStringMetadata(patch.patches[0].object, asWritten(context.loader));
-    updateSelected(context, target, (resource) => merged(context, resource, content, options));
+    updateSelected(context, target, (resource) => merged(context, resource, content, options, target));
   }
 }
 
@@ -51,7 +53,7 @@ export function applyJson6902Patch(context: BuildContext, entry: Field, inlineKe
   const patch = patchOf(context, entry, inlineKey);
   if (!patch) return;
   if (patch.kind !== 'json' || !patch.operations.length) throw buildFailure('this is not a list of operations', entry);
-  updateSelected(context, target, (resource) => withOperations(context, resource, patch.operations));
+  updateSelected(context, target, (resource) => withOperations(context, resource, patch.operations, target));
 }
 
 function updateSelected(
@@ -109,9 +111,18 @@ function hint(patch: Resource, resources: readonly Resource[]): string {
 /** Sibling overlays often give the same patch to the same object, so the result is kept. */
 const mergesOf = memoize((_patch: Field) => new WeakMap<Resource, Resource | undefined>());
 
-function merged(context: BuildContext, resource: Resource, patch: Field, options?: Field): Resource | undefined {
-  if (options?.present) return merge(context, resource, patch, options);
-  return getOrMake(mergesOf(patch), resource, () => merge(context, resource, patch));
+function merged(
+  context: BuildContext,
+  resource: Resource,
+  patch: Field,
+  options?: Field,
+  target?: Field,
+): Resource | undefined {
+  const result = options?.present
+    ? merge(context, resource, patch, options)
+    : getOrMake(mergesOf(patch), resource, () => merge(context, resource, patch));
+  context.build.patchings.add({ patch, target, before: resource.object, after: result?.object });
+  return result;
 }
 
 function merge(context: BuildContext, resource: Resource, patch: Field, options?: Field): Resource | undefined {
@@ -145,7 +156,12 @@ function withStringMetadata(patch: Field, written: AsWritten): Field {
   return withStringValues(withStringValues(patch, 'labels', written), 'annotations', written);
 }
 
-function withOperations({ build }: BuildContext, resource: Resource, operations: readonly Field[]): Resource {
+function withOperations(
+  { build }: BuildContext,
+  resource: Resource,
+  operations: readonly Field[],
+  target: Field,
+): Resource {
   const { object, history } = resource;
   // kustomize keeps a resource's history in annotations, so `metadata.annotations` exists for a patch to add to, even
   // if the object was written without any.
@@ -158,6 +174,7 @@ function withOperations({ build }: BuildContext, resource: Resource, operations:
     throw after;
   }
   checkIdentity(after);
+  build.patchings.add({ patch: operations, target, before, after });
   const content = after.at(...ANNOTATIONS).entries().length ? after : removeIn(after, ANNOTATIONS);
   return resource.with(content).noting({ reencoded: true });
 }

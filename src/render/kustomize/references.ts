@@ -23,16 +23,20 @@ interface Written {
 export function listingsOf(repository: Repository, directory: string): Listing[] {
   const kustomization = unlessFailing(() => readKustomization(repository, directory));
   if (!kustomization) return [];
-  const local = (role: Listing['role'], entries: Written[]) =>
-    entries.flatMap(({ at, path: written }) => {
-      const path = isRemote(written) || isInline(written) ? undefined : resolvePath(directory, written);
-      return path === undefined ? [] : [{ role, at, path, by: directory }];
-    });
+  return pathsIn(kustomization).flatMap(({ role, at, path: written }) => {
+    const path = isRemote(written) || isInline(written) ? undefined : resolvePath(directory, written);
+    return path === undefined ? [] : [{ role, at, path, by: directory }];
+  });
+}
+
+/** All that a kustomization names, as it is written. Some entries may be remote or inline. */
+export function pathsIn(kustomization: Field): Omit<Listing, 'by'>[] {
+  const as = (role: Listing['role'], entries: Written[]) => entries.map(({ at, path }) => ({ role, at, path }));
   return [
-    ...local('resource', paths(entriesOf(kustomization, 'resources', 'bases', 'components'))),
-    ...local('patch', patchPaths(kustomization)),
-    ...local('input', [...inputPaths(kustomization), ...valuesPaths(kustomization)]),
-    ...local('chart', chartPaths(kustomization)),
+    ...as('resource', paths(entriesOf(kustomization, 'resources', 'bases', 'components'))),
+    ...as('patch', patchPaths(kustomization)),
+    ...as('input', [...inputPaths(kustomization), ...valuesPaths(kustomization)]),
+    ...as('chart', chartPaths(kustomization)),
   ];
 }
 

@@ -47,7 +47,7 @@ test("the kustomization's own fields own what they set", async () => {
   );
   expect(placeOf(object?.at(...CONTAINERS, 0, 'image'))).toBe('app/kustomization.yaml#images.0.newTag');
   expect(placeOf(object?.at('spec', 'replicas'))).toBe('app/kustomization.yaml#replicas.0.count');
-  expect(object?.provenance).toEqual({ kustomized: true });
+  expect(object?.provenance).toEqual({ kustomized: true, build: expect.anything() });
 });
 
 test('a generated object points into its inputs, and renamed names stay where they were written', async () => {
