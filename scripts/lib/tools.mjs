@@ -21,6 +21,9 @@ export const environments = {
   // Before 4.6.2, pre-commit installs a hook in another way.
   'pre-commit-4.3': { packages: { 'pre-commit': '4.3.0' }, tools: { 'pre-commit-4.3': 'pre-commit' } },
   tofu: { packages: { opentofu: '1.11.5', 'terraform-provider-helm': '3.1.2' }, tools: { tofu: 'tofu' } },
+  nvim: { packages: { nvim: '0.12.2' }, tools: { nvim: 'nvim' } },
+  helix: { packages: { helix: '25.07.1', tmux: '3.6a' }, tools: { hx: 'hx', tmux: 'tmux' } },
+  'code-server': { packages: { 'code-server': '4.114.0' }, tools: { 'code-server': 'code-server' } },
   cluster: {
     packages: { etcd: '3.4.16', 'kubernetes-server': '1.34.3' },
     tools: { etcd: 'etcd', 'kube-apiserver': 'kube-apiserver', 'kube-controller-manager': 'kube-controller-manager' },
