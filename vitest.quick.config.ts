@@ -4,7 +4,7 @@ import base from './vitest.config.ts';
 /** These spend their time in other programs, or in hundreds of runs. */
 const SLOW = [
   'test/rules.test.ts',
-  'test/{cli,fetch,harness,input,integrations,planting}/**',
+  'test/{cli,clients,fetch,harness,input,integrations,planting}/**',
   'test/render/helm/**',
   'test/render/kustomize/{differential,random}.test.ts',
   'test/render/gotemplate/{functions,generated-templates,limits,parser,readers,semver,time,writers}.test.ts',

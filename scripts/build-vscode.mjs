@@ -9,13 +9,14 @@ import { noticesOf } from './lib/notices.mjs';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const manifestIn = (directory) => JSON.parse(readFileSync(join(directory, 'package.json'), 'utf8'));
+const MAIN = 'extension.cjs';
 const stage = mkdtempSync(join(tmpdir(), 'synclint-vsix-'));
 
 try {
   const { metafile } = await build({
     absWorkingDir: root,
     entryPoints: [join(EXTENSION, 'src/extension.ts')],
-    outfile: join(stage, 'extension.cjs'),
+    outfile: join(stage, MAIN),
     bundle: true,
     format: 'cjs',
     platform: 'node',
@@ -33,10 +34,8 @@ try {
   rmSync(join(stage, 'dist/types'), { recursive: true });
   cpSync(join(EXTENSION, 'README.md'), join(stage, 'README.md'));
   const { devDependencies: _, ...manifest } = manifestIn(EXTENSION);
-  writeFileSync(
-    join(stage, 'package.json'),
-    JSON.stringify({ ...manifest, version: manifestIn(root).version }, null, 2),
-  );
+  const built = { ...manifest, main: MAIN, version: manifestIn(root).version };
+  writeFileSync(join(stage, 'package.json'), JSON.stringify(built, null, 2));
   // vsce warns if there is no such file.
   writeFileSync(join(stage, '.vscodeignore'), '');
   const { createVSIX } = extensionPackage('@vscode/vsce');
