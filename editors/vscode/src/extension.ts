@@ -14,7 +14,7 @@ export function activate(context: ExtensionContext): void {
   running = server;
   context.subscriptions.push(
     onceThereIsWork(() => server.start()),
-    provideRendered((file) => server.render(file)),
+    provideRendered(server),
     commands.registerCommand('synclint.showRenderedObjects', async () => {
       const file = window.activeTextEditor?.document.uri;
       if (file?.scheme === 'file') await showRendered(file);

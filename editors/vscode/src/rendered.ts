@@ -1,6 +1,7 @@
 /** Read-only documents that show what a file renders to, and follow its edits. */
 import { Disposable, EventEmitter, languages, Uri, ViewColumn, window, workspace } from 'vscode';
 import { isSelected } from './files.ts';
+import type { Server } from './server.ts';
 
 const SCHEME = 'synclint';
 /** Keystrokes closer together than this cost one render. */
@@ -12,26 +13,32 @@ export async function showRendered(file: Uri): Promise<void> {
   await window.showTextDocument(uri, { viewColumn: ViewColumn.Beside, preserveFocus: true, preview: false });
 }
 
-export function provideRendered(render: (file: Uri) => Promise<string>): Disposable {
+export function provideRendered(server: Server): Disposable {
   const changes = new EventEmitter<Uri>();
+  const disk = workspace.createFileSystemWatcher('**');
+  const shown = () => workspace.textDocuments.filter(({ uri }) => uri.scheme === SCHEME);
   let timer: NodeJS.Timeout | undefined;
   const refresh = () => {
-    for (const { uri } of workspace.textDocuments) if (uri.scheme === SCHEME) changes.fire(uri);
-  };
-  const refreshSoon = () => {
     clearTimeout(timer);
-    timer = setTimeout(refresh, PAUSE_MS);
+    timer = setTimeout(() => {
+      for (const { uri } of shown()) changes.fire(uri);
+    }, PAUSE_MS);
+  };
+  const changedOnDisk = (file: Uri) => {
+    if (shown().length && !file.path.includes('/.git/')) void server.changedOnDisk(file).then(refresh);
   };
   return Disposable.from(
     changes,
+    disk,
     workspace.registerTextDocumentContentProvider(SCHEME, {
       onDidChange: changes.event,
       provideTextDocumentContent: ({ query }) =>
-        render(Uri.parse(query)).catch((error: Error) => `${error.message.replace(/^/gm, '# ')}\n`),
+        server.render(Uri.parse(query)).catch((error: Error) => `${error.message.replace(/^/gm, '# ')}\n`),
     }),
-    languages.onDidChangeDiagnostics(({ uris }) => uris.some(({ scheme }) => scheme === 'file') && refreshSoon()),
-    // Most edits change the objects and no finding.
-    workspace.onDidChangeTextDocument(({ document }) => isSelected(document) && refreshSoon()),
+    languages.onDidChangeDiagnostics(({ uris }) => uris.some(({ scheme }) => scheme === 'file') && refresh()),
+    // Most changes alter the objects and no finding.
+    workspace.onDidChangeTextDocument(({ document }) => isSelected(document) && refresh()),
+    ...[disk.onDidChange, disk.onDidCreate, disk.onDidDelete].map((event) => event(changedOnDisk)),
     new Disposable(() => clearTimeout(timer)),
   );
 }

@@ -1,7 +1,13 @@
 /** Runs the server that the extension carries, one for all folders of the window. */
 import { execFile } from 'node:child_process';
 import { type LogOutputChannel, type Uri, window, workspace } from 'vscode';
-import { ExecuteCommandRequest, LanguageClient, type Middleware } from 'vscode-languageclient/node';
+import {
+  DidChangeWatchedFilesNotification,
+  ExecuteCommandRequest,
+  FileChangeType,
+  LanguageClient,
+  type Middleware,
+} from 'vscode-languageclient/node';
 import { SELECTOR } from './files.ts';
 
 /** On the desktop, the editor's own program is Electron. */
@@ -48,6 +54,14 @@ export class Server {
       arguments: [client.code2ProtocolConverter.asUri(file)],
     });
     return text;
+  }
+
+  /** The server watches the disk too, but a render that follows might reach it before the news does. */
+  async changedOnDisk(file: Uri): Promise<void> {
+    const client = await this.#client;
+    if (!client?.isRunning()) return;
+    const changes = [{ uri: client.code2ProtocolConverter.asUri(file), type: FileChangeType.Changed }];
+    await client.sendNotification(DidChangeWatchedFilesNotification.type, { changes });
   }
 
   async #launch(): Promise<LanguageClient | undefined> {
