@@ -1,6 +1,8 @@
 import type { Assistant, Completion, Cursor, Definition, Hover } from './assistant.ts';
+import { fields } from './fields/index.ts';
+import { references } from './references/index.ts';
 
-const ASSISTANTS: readonly Assistant[] = [];
+const ASSISTANTS: readonly Assistant[] = [references, fields];
 
 export const definitionsAt = (cursor: Cursor): Promise<Definition[]> => askAll((each) => each.definitions?.(cursor));
 

@@ -1,0 +1,73 @@
+/** Which object a word names. The tables of the rules answer that, with a few references that no rule follows. */
+import { healthChecksIn } from '../../analysis/flux/awaited.ts';
+import { peersOf } from '../../analysis/flux/lookup.ts';
+import { linksOf } from '../../analysis/flux/references.ts';
+import { type Supply, supplyIndex, usesOf } from '../../analysis/needs/supplies.ts';
+import { isFluxGroup } from '../../kube/kinds.ts';
+import type { Field } from '../../model/field.ts';
+import { mayShareNamespace, type Reference } from '../../model/object.ts';
+import type { Cluster } from '../../model/world.ts';
+import { isSamePlace } from '../fields/written.ts';
+import { isAt, type Spot } from './spots.ts';
+
+export interface Named extends Reference {
+  readonly spot: Spot;
+  /** Where the name is looked up. */
+  readonly cluster: Cluster;
+  /** The word is a key of the ConfigMap or Secret, and not its name. */
+  readonly isKey?: boolean;
+}
+
+export function namedAt(spot: Spot): Named | undefined {
+  const { cluster, unit, object, field } = spot;
+  if (!cluster) return undefined;
+  const isHere = ({ origin }: Field) => isSamePlace(origin, field.origin);
+  const uses = usesOf(cluster, unit, object);
+  const use = uses.find(({ at }) => isHere(at)) ?? uses.find(({ keys }) => keys.some(isHere));
+  if (use) return { ...use, spot, isKey: !isHere(use.at) };
+  if (!isFluxGroup(object.group)) return undefined;
+
+  const link = linksOf({ cluster, unit, object }).find(({ entry }) => isHere(entry.at('name')));
+  const check = healthChecksIn(object.at('spec')).find(({ entry }) => isHere(entry.at('name')));
+  // Under `kubeConfig`, health is checked in another cluster than the Kustomization's own.
+  if (check) return { ...check, spot, cluster: cluster.declaredBy(object)[0]?.cluster ?? cluster };
+  const reference = link ?? otherFluxReference(spot);
+  return reference && { ...reference, spot, cluster };
+}
+
+function otherFluxReference({ object, path, field }: Spot): Reference | undefined {
+  const [name, { group, kind, namespace }] = [field.text() ?? '', object];
+  if (isAt(path, 'spec.dependsOn.*.name') && ['Kustomization', 'HelmRelease'].includes(kind))
+    return { group, kind, name, namespace: object.at(...path.slice(0, -1), 'namespace').text() || namespace };
+  if (isAt(path, 'spec.serviceAccountName')) return { group: '', kind: 'ServiceAccount', name, namespace };
+  const isSecret = isAt(path, 'spec.*.name', 'spec.*.*.name') && /secretRef$/i.test(String(path.at(-2)));
+  return isSecret && path[1] !== 'values' ? { group: '', kind: 'Secret', name, namespace } : undefined;
+}
+
+/** All that the reference could name, whatever its name. */
+export function suppliesInView(named: Named): Supply[] {
+  const { cluster, namespace, spot } = named;
+  const peers = peersOf(cluster);
+  const sharesServer = spot.unit?.target().mayShareServerWith;
+  return supplyIndex(cluster.world, named).all.filter(
+    (supply) =>
+      peers.includes(supply.cluster) &&
+      mayShareNamespace(supply.namespace, namespace) &&
+      !isSamePlace(supply.at.origin, spot.field.origin) &&
+      (!supply.unit || (sharesServer?.(supply.unit) ?? true)),
+  );
+}
+
+/** Those that have the name. If there are several, the nearest are meant. */
+export function suppliesNamed(named: Named): Supply[] {
+  const preferences: ((supply: Supply) => boolean)[] = [
+    ({ cluster }) => cluster === named.cluster,
+    ({ namespace }) => namespace === named.namespace,
+    ({ writer }) => !writer?.incidental,
+    ({ unit }) => unit === named.spot.unit,
+  ];
+  return preferences.reduce(
+    (supplies, isNearer) => (supplies.some(isNearer) ? supplies.filter(isNearer) : supplies),
+    suppliesInView(named).filter(({ name }) => name === named.name),
+  );
+}
