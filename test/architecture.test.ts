@@ -25,7 +25,8 @@ const FOLDERS = {
   editor: [...FACTS, ...INPUT, 'render', 'deployers', 'world', 'analysis', 'engine'],
   workspace: [...FACTS, ...INPUT, 'deployers', 'world', 'engine', 'editor'],
   report: ['base', 'model', 'yaml'],
-  cli: ['base', 'model', 'host', 'analysis', 'engine', 'workspace', 'report', 'index.ts'],
+  lsp: ['base', 'model', 'yaml', 'host', 'engine', 'editor', 'workspace', 'report'],
+  cli: ['base', 'model', 'host', 'analysis', 'engine', 'workspace', 'report', 'lsp', 'index.ts'],
   'index.ts': ['model', 'host', 'engine', 'workspace'],
 };
 
@@ -59,7 +60,7 @@ const PACKAGES = {
 };
 
 /** These of Node's own modules touch nothing outside the process. The others belong to host/ and cli/. */
-const PURE = /^node:(buffer|crypto|events|path|timers\/promises|util|zlib)$/;
+const PURE = /^node:(buffer|crypto|events|path|timers\/promises|url|util|zlib)$/;
 
 const files = ['src', 'rules'].flatMap((top) =>
   readdirSync(join(ROOT, top), { recursive: true })
@@ -85,9 +86,10 @@ it('lets each folder import only from the folders that are listed for it', () =>
   expect(offenders(isUnlisted)).toEqual([]);
 });
 
-it('lets only the library entry import the rules', () => {
+it('lets only the library entry and the commands that stay running import the rules', () => {
   expect(offenders(({ file, target }) => folderOf(file) && target.startsWith('rules/'))).toEqual([
     'src/index.ts -> rules/index.ts',
+    'src/cli/built-in-rules.ts -> rules/index.ts',
   ]);
 });
 

@@ -1,5 +1,5 @@
 /** The commands, and the options that each takes. Any other option is refused, and left out of the command's help. */
-import type { CommandLine } from './flags.ts';
+import type { CommandLine, Flags } from './flags.ts';
 import type { OptionName } from './options.ts';
 import type { ExitStatus } from './terminal.ts';
 
@@ -10,7 +10,7 @@ export interface CommandDefinition {
   /** Its own words for some of those options. */
   readonly help?: Readonly<Partial<Record<OptionName, string>>>;
   /** A command is loaded only when it runs: a hook pays for start-up on every commit. */
-  load(): Promise<(commandLine: CommandLine) => Promise<ExitStatus>>;
+  load(flags: Flags): Promise<(commandLine: CommandLine) => Promise<ExitStatus>>;
 }
 
 /** What decides the objects that a repository renders to. */
@@ -56,8 +56,10 @@ export const lintDefinition: CommandDefinition = {
     '--fix',
     '--fix-unsafe',
     '--diff',
+    '--watch',
   ],
-  load: async () => (await import('./lint-command.ts')).lintCommand,
+  load: async ({ watch }) =>
+    watch ? (await import('./watch-command.ts')).watchCommand : (await import('./lint-command.ts')).lintCommand,
 };
 
 export const commands: Readonly<Record<string, CommandDefinition>> = {
@@ -104,6 +106,23 @@ export const commands: Readonly<Record<string, CommandDefinition>> = {
     description: 'set up the configuration, the pre-commit hook, CI and a baseline',
     options: [...COLOR, '--fetch', '--fetch-hosts', '--no-cache', '--from', '--ci'],
     load: async () => (await import('./init-command.ts')).initCommand,
+  },
+  lsp: {
+    description: 'serve an editor, over standard input and output',
+    options: [
+      // A finding about `--set` would have no file to stand in.
+      ...INPUT.filter((name) => name !== '--set'),
+      '--no-color',
+      '--rule',
+      '--verbose',
+      '--schemas',
+      '--baseline',
+      '--no-baseline',
+      '--stdio',
+      '--clientProcessId',
+    ],
+    help: { '--verbose': 'mark what could not be seen too' },
+    load: async () => (await import('./lsp-command.ts')).lspCommand,
   },
   comment: {
     description: 'in CI, keep a report in one comment on the pull or merge request',

@@ -12,6 +12,7 @@ export interface Flags extends Omit<LintOptions, 'fix'> {
   readonly strict?: boolean;
   readonly quiet?: boolean;
   readonly statistics?: boolean;
+  readonly watch?: boolean;
   readonly color?: boolean;
   readonly rule?: readonly string[];
   readonly source?: readonly string[];

@@ -19,8 +19,7 @@ export async function longWork<T>(
   let isShown = false;
   const clear = () => isShown && stderr.write(CLEAR_LINE);
   terminal.onInterrupt(() => {
-    endPrograms();
-    removeAllScratch();
+    leaveNothingBehind();
     clear();
   });
   const showProgress = (done: number, total: number) => {
@@ -37,4 +36,10 @@ export async function longWork<T>(
   } finally {
     clear();
   }
+}
+
+/** Ends the programs that are running, and removes the temporary files. */
+export function leaveNothingBehind(): void {
+  endPrograms();
+  removeAllScratch();
 }

@@ -40,6 +40,7 @@ const groups = {
     '--verbose': { help: 'list the notes, and what could not be seen' },
     '--quiet': { short: '-q', help: 'print only errors, and whatever else fails the run' },
     '--statistics': { help: 'count the findings by rule, in place of listing them' },
+    '--watch': { short: '-w', help: 'stay running, and lint again when a file changes' },
     '--color': { help: 'use colour even when not on a terminal' },
     '--no-color': { help: 'use no colour' },
   },
@@ -84,6 +85,10 @@ const groups = {
     },
     '--category': { value: 'name', help: 'tells several comments on one request apart' },
   },
+  Editors: {
+    '--stdio': { help: 'changes nothing; some editors pass it' },
+    '--clientProcessId': { value: 'id', help: 'end when this process does' },
+  },
 } satisfies Record<string, Record<string, Definition>>;
 
 type Groups = typeof groups;
@@ -96,6 +101,10 @@ export const CONTRADICTIONS: readonly (readonly [OptionName, OptionName])[] = [
   ['--statistics', '--diff'],
   ['--no-baseline', '--baseline'],
   ['--no-baseline', '--update-baseline'],
+  // It would write into a file that is still being edited.
+  ['--watch', '--fix'],
+  ['--watch', '--fix-unsafe'],
+  ['--watch', '--update-baseline'],
 ];
 
 /** Commander's options, in the order of the help. `helps` rewords some for one command. */

@@ -1,6 +1,6 @@
 import { Command, CommanderError, Help, type Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
-import { causeOf, UsageError } from '../host/errors.ts';
+import { complaintOf, UsageError } from '../host/errors.ts';
 import { userFileExists } from '../host/user-files.ts';
 import { inert } from '../report/escape.ts';
 import { type CommandDefinition, commands, lintDefinition } from './commands.ts';
@@ -30,7 +30,7 @@ export async function run(args: readonly string[], terminal: Terminal): Promise<
       if (ignored) throw refusal(command, ignored);
       const clash = CONTRADICTIONS.find((pair) => pair.every((name) => [...given].some(({ long }) => long === name)));
       if (clash) throw new UsageError(clash.join(' cannot go with '));
-      const execute = await definition.load();
+      const execute = await definition.load(program.opts());
       status = await execute({ operands: command.args, flags: program.opts(), terminal });
     });
   };
@@ -46,7 +46,7 @@ export async function run(args: readonly string[], terminal: Terminal): Promise<
     return status;
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.passed : EXIT.notDone;
-    complain(terminal, error instanceof UsageError ? error.message : `internal error: ${causeOf(error)}`);
+    complain(terminal, complaintOf(error));
     if (terminal.env.SYNCLINT_DEBUG && error instanceof Error) terminal.stderr.write(`${error.stack}\n`);
     return EXIT.notDone;
   }

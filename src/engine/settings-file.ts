@@ -2,7 +2,7 @@
 
 import { Ajv, type ErrorObject, type SchemaObject } from 'ajv';
 import { unknownName } from '../base/spelling.ts';
-import { UsageError } from '../host/errors.ts';
+import { SettingsError } from '../host/errors.ts';
 import type { Field } from '../model/field.ts';
 import { fieldAtPointer, keysInPointer } from '../model/field-path.ts';
 import { attempt, Failure } from '../model/rendered.ts';
@@ -26,21 +26,21 @@ export class SettingsFile {
     const documents = attempt(() => parseFile(text, file, 'kustomize'));
     if (documents instanceof Failure) {
       const { line } = positionAt(text, documents.at.kind === 'text' ? documents.at.start : 0);
-      throw new UsageError(`${name}:${line}: ${documents.message}`);
+      throw new SettingsError(name, line, documents.message);
     }
     this.documents = documents.filter((document) => document.present);
     this.#yaml = new YamlText(text);
   }
 
   /** At the line of the field or, in a value of several lines, where it first has the identifier `name`. */
-  error({ origin }: Field, message: string, name?: string): UsageError {
+  error({ origin }: Field, message: string, name?: string): SettingsError {
     const located = origin.kind === 'yaml' ? this.#yaml.find(origin.document, origin.path) : undefined;
     const { text } = this.#yaml;
     const value = spanOf(located?.value);
     const offset = name && value ? text.slice(value.start, value.end).search(`(?<![\\w.])${name}\\b`) : -1;
     const start = value && offset >= 0 ? value.start + offset : spanOf(located?.key ?? located?.value)?.start;
     const { line } = positionAt(text, start ?? 0);
-    return new UsageError(`${this.#name}:${line}: ${message}`);
+    return new SettingsError(this.#name, line, message);
   }
 
   /** A scalar as it is written: the version `2.10` is not the number 2.1. */

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { findProgram } from './programs.ts';
 
@@ -34,6 +34,11 @@ export function gitRootOf(directory: string): string | undefined {
   if (existsSync(join(directory, '.git'))) return directory;
   return dirname(directory) === directory ? undefined : gitRootOf(dirname(directory));
 }
+
+/** It is no repository, but one of its directories is, as in a folder of projects. */
+export const holdsRepositories = (directory: string): boolean =>
+  gitRootOf(directory) === undefined &&
+  readdirSync(directory).some((name) => existsSync(join(directory, name, '.git')));
 
 /** Runs a Git command that only reads. It takes no lock and opens no connection. */
 export function runGit(directory: string, args: readonly string[], input?: string): GitOutcome {

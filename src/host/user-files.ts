@@ -1,7 +1,7 @@
 /** Files that the user names on the command line. Unlike the repository's, they may lie anywhere. */
 import { existsSync, mkdirSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { pathWithin } from './disk-tree.ts';
+import { pathWithin, realPathOf } from './disk-tree.ts';
 import { causeOf, UsageError } from './errors.ts';
 import { gitRootOf } from './git.ts';
 
@@ -42,6 +42,10 @@ export function findTarget(cwd: string, name: string): Target {
     return { path, directory: statSync(path).isDirectory() ? path : dirname(path) };
   });
 }
+
+/** The one name of a file, however an editor came to it. It need not exist. */
+export const canonicalPathOf = (path: string): string =>
+  existsSync(path) ? realpathSync.native(path) : realPathOf(path);
 
 export function commonDirectory(targets: readonly Target[]): string | undefined {
   let common = targets[0]?.directory;

@@ -20,6 +20,13 @@ export function positionAt(text: string, offset: number): Position {
   return { line, column: offset - start + 1 };
 }
 
+/** The reverse of `positionAt`. A column past the end of its line stands for that end. */
+export function offsetAt(text: string, { line, column }: Position): number {
+  let start = 0;
+  for (let number = 1; number < line; number++) start = text.indexOf('\n', start) + 1 || text.length;
+  return Math.min(start + column - 1, lineAround(text, start).end);
+}
+
 /** The line that holds `offset`, without its line end. */
 export function lineAround(text: string, offset: number): Span {
   const start = offset > 0 ? text.lastIndexOf('\n', offset - 1) + 1 : 0;

@@ -1,0 +1,23 @@
+import manifest from '../../package.json' with { type: 'json' };
+import { serve } from '../lsp/server.ts';
+import { builtInRules } from './built-in-rules.ts';
+import { docsOf } from './docs.ts';
+import { type CommandLine, lintOptionsOf } from './flags.ts';
+import { leaveNothingBehind } from './long-work.ts';
+import { EXIT, type ExitStatus } from './terminal.ts';
+
+/** The protocol's library ends the process when the editor says so, or goes away. */
+export async function lspCommand(commandLine: CommandLine): Promise<ExitStatus> {
+  const { terminal } = commandLine;
+  const { published, installed } = docsOf(terminal.env, manifest);
+  const options = await lintOptionsOf(commandLine, []);
+  terminal.onInterrupt(leaveNothingBehind);
+  process.once('exit', leaveNothingBehind);
+  serve(process.stdin, process.stdout, {
+    options,
+    rules: builtInRules,
+    version: manifest.version,
+    docs: published ?? installed,
+  });
+  return EXIT.passed;
+}

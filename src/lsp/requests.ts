@@ -1,0 +1,131 @@
+/** Answers what an editor asks about a file. */
+import { basename, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import {
+  type CancellationToken,
+  type ClientCapabilities,
+  type CodeAction,
+  CodeActionKind,
+  type CodeActionParams,
+  ErrorCodes,
+  type ExecuteCommandParams,
+  LSPErrorCodes,
+  ResponseError,
+  type TextDocumentPositionParams,
+} from 'vscode-languageserver';
+import { renderedFrom } from '../editor/rendered.ts';
+import { pathWithin } from '../host/disk-tree.ts';
+import { complaintOf, UsageError } from '../host/errors.ts';
+import { Scratch } from '../host/scratch.ts';
+import { cursorIn, viewOf } from '../workspace/cursor.ts';
+import { completion, definition, hover, type Question } from './answers.ts';
+import { quickFixesAt } from './code-actions.ts';
+import { pathOf } from './documents.ts';
+import { type Editor, tell } from './folder.ts';
+import type { Folders } from './folders.ts';
+import { renderedText } from './rendered.ts';
+
+/** The first gives the text. The second opens it in the editor, for those that have no extension to do so. */
+export const COMMANDS = { render: 'synclint.render', show: 'synclint.showRendered' };
+
+export class Requests {
+  readonly #editor: Editor;
+  readonly #folders: Folders;
+  readonly #can: ClientCapabilities;
+  readonly #scratch = new Scratch();
+
+  constructor(editor: Editor, folders: Folders, can: ClientCapabilities) {
+    this.#editor = editor;
+    this.#folders = folders;
+    this.#can = can;
+  }
+
+  listen(): void {
+    const { connection } = this.#editor;
+    connection.onDefinition((params, token) => this.#ask(definition, params, token));
+    connection.onHover((params, token) => this.#ask(hover, params, token));
+    connection.onCompletion((params, token) => this.#ask(completion, params, token));
+    connection.onCodeAction((params) => this.#codeActions(params));
+    connection.onExecuteCommand((params, token) => cancellable(token, (signal) => this.#execute(params, signal)));
+  }
+
+  /** The file as it is now, if some folder reads it. */
+  async #find(uri: string) {
+    const path = pathOf(uri);
+    const folder = path === undefined ? undefined : this.#folders.of(path);
+    const state = await folder?.live.state();
+    const file = state && path && pathWithin(state.snapshot.project.root, path);
+    return folder && state && file ? { ...state, file, places: folder.placesIn(state.snapshot) } : undefined;
+  }
+
+  #ask<T>(answer: (question: Question) => Promise<T>, params: TextDocumentPositionParams, token: CancellationToken) {
+    return cancellable(token, async (signal) => {
+      // A broken configuration has its diagnostic, and need not be told of at each move of the mouse.
+      const found = await this.#find(params.textDocument.uri).catch(unlessUsageError);
+      if (!found) return null;
+      const { workspace, snapshot, file, places } = found;
+      const cursor = cursorIn(
+        workspace,
+        snapshot,
+        { file, offset: places.offsetOf(file, params.position) },
+        { signal },
+      );
+      return answer({ cursor, places, can: this.#can.textDocument });
+    });
+  }
+
+  async #codeActions({ textDocument: { uri }, range, context: { only } }: CodeActionParams): Promise<CodeAction[]> {
+    const path = pathOf(uri);
+    const folder = path === undefined ? undefined : this.#folders.of(path);
+    const outcome = await folder?.live.outcome();
+    if (!path || !folder || !outcome || 'error' in outcome) return [];
+    const title = 'Show rendered objects';
+    const show = { title, kind: CodeActionKind.Source, command: { title, command: COMMANDS.show, arguments: [uri] } };
+    const actions = [
+      ...quickFixesAt(path, range, outcome.result, folder.placesIn(outcome.snapshot), this.#editor.settings.docs),
+      ...(this.#can.window?.showDocument?.support ? [show] : []),
+    ];
+    return actions.filter(({ kind = '' }) => !only || only.includes(kind));
+  }
+
+  async #execute({ command, arguments: [uri] = [] }: ExecuteCommandParams, signal: AbortSignal) {
+    if (!Object.values(COMMANDS).includes(command) || typeof uri !== 'string')
+      throw new ResponseError(
+        ErrorCodes.InvalidParams,
+        `give ${Object.values(COMMANDS).join(' or ')} the URI of a file`,
+      );
+    const found = await this.#find(uri);
+    const units = found ? renderedFrom(await viewOf(found.workspace, found.snapshot, { signal }), found.file) : [];
+    const text = renderedText(units);
+    if (command === COMMANDS.show) await this.#show(`${basename(found?.file ?? 'objects')}.rendered.yaml`, text);
+    return { text };
+  }
+
+  async #show(name: string, text: string): Promise<void> {
+    const { connection } = this.#editor;
+    const path = join(this.#scratch.write([[name, text]]), name);
+    const request = { uri: pathToFileURL(path).href, takeFocus: true };
+    const isShown = this.#can.window?.showDocument?.support && (await connection.window.showDocument(request)).success;
+    if (!isShown) tell(connection, `the rendered objects are in ${path}`);
+  }
+}
+
+function unlessUsageError(error: unknown): undefined {
+  if (error instanceof UsageError) return undefined;
+  throw error;
+}
+
+async function cancellable<T>(token: CancellationToken, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  const controller = new AbortController();
+  const listener = token.onCancellationRequested(() => controller.abort());
+  try {
+    return await work(controller.signal);
+  } catch (error) {
+    if (error instanceof ResponseError) throw error;
+    if (error instanceof Error && error.name === 'AbortError')
+      throw new ResponseError(LSPErrorCodes.RequestCancelled, 'the request was cancelled');
+    throw new ResponseError(LSPErrorCodes.RequestFailed, complaintOf(error));
+  } finally {
+    listener.dispose();
+  }
+}

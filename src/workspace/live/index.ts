@@ -1,0 +1,124 @@
+import type { LintOptions } from '../../engine/options.ts';
+import { findTarget, repositoryRootOf } from '../../host/user-files.ts';
+import { type Watcher, watchRepository } from '../../host/watch.ts';
+import type { Result } from '../../model/result.ts';
+import type { Rule } from '../../model/rule.ts';
+import type { Snapshot } from '../snapshot.ts';
+import { Workspace } from '../workspace.ts';
+import { type Buffers, UnsavedText } from './buffers.ts';
+import { namedPaths } from './named-paths.ts';
+import { Reruns } from './reruns.ts';
+
+/** The files as they are now, with any unsaved text. */
+export interface State {
+  readonly workspace: Workspace;
+  readonly snapshot: Snapshot;
+}
+
+export interface Linted extends State {
+  readonly result: Result;
+}
+
+/** An error, such as that of a broken configuration, holds only until the next change. */
+export type Outcome = Linted | { readonly error: unknown };
+
+/** A workspace that follows the disk and an editor's buffers, and lints again after each change. */
+export class LiveWorkspace {
+  /** Where the paths of findings start. */
+  readonly top: string;
+  readonly #options: LintOptions & { readonly cwd: string };
+  readonly #rules: readonly Rule[];
+  readonly #lints: Reruns<Outcome>;
+  readonly #unsaved = new UnsavedText();
+  readonly #watcher: Promise<Watcher>;
+  #buffers: Buffers = new Map();
+  /** It rejects while the configuration is broken. */
+  #workspace: Promise<Workspace>;
+  #state: Promise<State> | undefined;
+  #hasDiskCancelled = false;
+
+  /** `report` is given the outcome of each lint that no edit has overtaken. */
+  constructor(options: LintOptions, rules: readonly Rule[], report: (outcome: Outcome) => void | Promise<void>) {
+    const cwd = findTarget(process.cwd(), options.cwd ?? '.').path;
+    const targets = (options.paths ?? []).map((name) => findTarget(cwd, name));
+    this.top = repositoryRootOf(cwd, targets);
+    this.#options = { ...options, cwd };
+    this.#rules = rules;
+    this.#workspace = Workspace.open(this.#options, rules);
+    this.#watcher = this.#watch();
+    this.#lints = new Reruns(async (signal) => {
+      const outcome = await this.#lint(signal).catch((error) => ({ error }));
+      signal.throwIfAborted();
+      this.#hasDiskCancelled = false;
+      await report(outcome);
+      return outcome;
+    });
+    this.#lints.request();
+  }
+
+  edited(buffers: Buffers): void {
+    this.#buffers = buffers;
+    this.#state = undefined;
+    this.#lints.restart();
+  }
+
+  /** Says that these files have changed on disk. With no list, any may have. */
+  changed(paths?: readonly string[]): void {
+    this.#workspace = this.#workspace.then(
+      (workspace) => {
+        workspace.changed(paths);
+        return workspace;
+      },
+      () => Workspace.open(this.#options, this.#rules),
+    );
+    this.#workspace.catch(() => {});
+    this.#state = undefined;
+    // If the disk could cancel twice in a row, a file that is written all the time would let no lint end.
+    if (this.#hasDiskCancelled) this.#lints.request();
+    else this.#lints.restart();
+    this.#hasDiskCancelled = true;
+  }
+
+  /** Lints and an editor's questions share it, so that each state is built once. */
+  state(): Promise<State> {
+    this.#state ??= this.#stateWith(this.#buffers);
+    return this.#state;
+  }
+
+  /** Waits for the lint of all changes so far. There is none once it is closed. */
+  outcome(): Promise<Outcome | undefined> {
+    return this.#lints.latest();
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.#lints.stop(), (await this.#watcher).close()]);
+    await (await this.#workspace.catch(() => undefined))?.close();
+  }
+
+  async #watch(): Promise<Watcher> {
+    const snapshot = await this.#workspace.then((workspace) => workspace.snapshot()).catch(() => undefined);
+    const watcher = await watchRepository(this.top, namedPaths(this.#options, snapshot?.project), {
+      onChange: (paths) => this.changed(paths),
+      onError: (sentence) => this.#options.onWarning?.(sentence),
+    });
+    // The files were listed before the watcher could tell of a change.
+    this.changed();
+    return watcher;
+  }
+
+  async #stateWith(buffers: Buffers): Promise<State> {
+    await this.#watcher;
+    const workspace = await this.#workspace;
+    const saved = await workspace.snapshot();
+    const unsaved = this.#unsaved.among(buffers, saved);
+    return { workspace, snapshot: unsaved.size ? saved.with(unsaved) : saved };
+  }
+
+  async #lint(signal: AbortSignal): Promise<Linted> {
+    const state = await this.state();
+    const { workspace, snapshot } = state;
+    const { base: at } = this.#options;
+    const base = at === undefined ? undefined : await workspace.baseSnapshot(at);
+    return { ...state, result: await workspace.lint(snapshot, { base, signal }) };
+  }
+}
