@@ -2,7 +2,6 @@
 import type { ObjectPair } from '../../analysis/diff/objects.ts';
 import { toBase64 } from '../../base/text.ts';
 import { type Field, isMapping } from '../../model/field.ts';
-import type { KubeObject } from '../../model/object.ts';
 import type { Key, Path } from '../../model/origin.ts';
 import { isUnknown, showUnknowns } from '../../model/unknown.ts';
 import type { World } from '../../model/world.ts';
@@ -10,7 +9,7 @@ import type { Project } from '../project.ts';
 import { CREDENTIAL, valueMaskOf } from '../secrets/values.ts';
 import { dataOf, givesValues, holds, secretInputsOf, unescaped } from './secret-inputs.ts';
 
-const HIDDEN = '***';
+export const HIDDEN = '***';
 const SECRET_KEYS: readonly Key[] = ['data', 'stringData', 'binaryData'];
 const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 const SECRET_KIND = /kind["']?:\s*["']?Secret\b/;
@@ -27,7 +26,7 @@ type SecretChange = readonly [string, string];
 export class Concealer {
   readonly #project: Project;
   readonly #masks: readonly ((text: string) => string)[];
-  readonly #inputs = new Map<KubeObject | undefined, readonly string[]>();
+  readonly #inputs = new Map<Field | undefined, readonly string[]>();
   readonly #spreading: readonly string[];
   readonly #changes: readonly SecretChange[];
   readonly #hidden: Set<string>;
@@ -51,7 +50,7 @@ export class Concealer {
   }
 
   /** The value at `path`, fit to print. */
-  valueAt(object: KubeObject, path: Path): unknown {
+  valueAt(object: Field, path: Path): unknown {
     const exposure = path.reduce<Exposure>(
       (outer, key, depth) => exposureOf(object.at(...path.slice(0, depth)), key, outer),
       'open',

@@ -114,7 +114,7 @@ const readersOf = (cluster: Cluster, { name }: KubeObject): Unit[] =>
 /** The values in the Secrets from which the object's unit takes values or variables. */
 const givenBySecrets = (placed: PlacedObject | undefined): string[] => (placed?.unit ? givenTo(placed.unit) : []);
 
-const givenTo = memoize((unit: Unit): string[] => {
+export const givenTo = memoize((unit: Unit): string[] => {
   const names = sourcesOf(unit).flatMap((source) =>
     source.at('kind').value === 'Secret' ? source.at('name').text() : [],
   );
@@ -126,7 +126,7 @@ const givenTo = memoize((unit: Unit): string[] => {
 const childrenIn = memoize(({ units }: Cluster) => groupBy(units, ({ parent }) => parent));
 
 /** The values of the Secrets that a unit, or one below it, renders. Each is there as JSON would read it too. */
-const secretValuesBelow: (unit: Unit) => string[] = memoize((unit: Unit) => [
+export const secretValuesBelow: (unit: Unit) => string[] = memoize((unit: Unit) => [
   ...unit.objects
     .filter((object) => object.is('', 'Secret'))
     .flatMap((secret) => [...dataOf(secret).values()])

@@ -16,7 +16,7 @@ const bytesOfSource = new WeakMap<Source, Buffer>();
 const parsed = cachePer<Buffer, HelmMajor, Template | TemplateError>();
 
 /** Go reads a template as bytes, whatever their encoding. */
-const sourceOf = (file: ChartFile): Source =>
+export const sourceOf = (file: ChartFile): Source =>
   getOrMake(sources, file.bytes, () => {
     const source = { text: stringOf(file.content) };
     bytesOfSource.set(source, file.bytes);
