@@ -7,7 +7,7 @@ import { tryParse } from '../engine/parse.ts';
 import type { HelmMajor } from '../request.ts';
 import { type Abstract, ANYTHING, Box, type Files, fits, HOLE, isExact, NOTHING, textsOf, union } from './abstract.ts';
 import { Heap, TooIntricate } from './heap.ts';
-import { Interpreter, Site, type Surroundings } from './interpreter.ts';
+import { Interpreter, type Observer, Site, type Surroundings } from './interpreter.ts';
 import { Merges } from './merges.ts';
 import { Marks, ValuePath } from './paths.ts';
 
@@ -25,6 +25,7 @@ export class Analysis implements Surroundings {
   readonly merges: Merges;
   /** The values of the top chart. */
   readonly top: ValuePath;
+  observer: Observer | undefined;
   /** The bodies under each name. Which one wins depends on the subcharts that are enabled. */
   readonly #templates: Map<string, readonly Body[]>;
   readonly #helm: HelmMajor;

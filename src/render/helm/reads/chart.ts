@@ -4,7 +4,8 @@ import { basename } from '../../../base/path.ts';
 import { type Field, isMapping } from '../../../model/field.ts';
 import type { Origin } from '../../../model/origin.ts';
 import { TemplateError } from '../../gotemplate/errors.ts';
-import type { Body } from '../../gotemplate/syntax/tree.ts';
+import type { Template } from '../../gotemplate/syntax/tree.ts';
+import type { ChartFile } from '../chart/file.ts';
 import { type Chart, withSubcharts } from '../chart/load.ts';
 import { keyOfDependency, type Member, membersOf } from '../chart/members.ts';
 import { parseFile } from '../engine/parse.ts';
@@ -43,15 +44,15 @@ function marksWith(base: Analysis, texts: readonly string[]): Marks {
 }
 
 /** Each release loads a packed chart anew, but from the same bytes, so one analysis serves them all. */
-function contentOf(chart: Chart): object {
+export function contentOf(chart: Chart): object {
   const file = chart.files.find(({ name }) => name === 'Chart.yaml');
   const isWhole = withSubcharts(chart).every(({ resolved, missing }) => !resolved.size && !missing.size);
   return file?.isPacked && isWhole ? file.bytes : chart;
 }
 
-const lacksDependency = (members: readonly Member[]): boolean => members.some(({ chart }) => chart.missing.size);
+export const lacksDependency = (members: readonly Member[]): boolean => members.some(({ chart }) => chart.missing.size);
 
-function bounded<T>(work: () => T): T | undefined {
+export function bounded<T>(work: () => T): T | undefined {
   try {
     return work();
   } catch (error) {
@@ -63,29 +64,49 @@ function bounded<T>(work: () => T): T | undefined {
 
 function analyse(chart: Chart, helm: HelmMajor): Analysis | undefined {
   const members = membersOf(chart);
+  const parse = (file: ChartFile) => parseFile(file, helm);
+  const isBroken = (file: ChartFile) => file.isTemplate && parse(file) instanceof TemplateError;
+  if (members.some((member) => member.chart.files.some(isBroken))) return undefined;
   const analysis = new Analysis(helm, lacksDependency(members));
-  const { marks } = analysis.heap;
-  const { top } = analysis;
-  const contexts = contextsOf(members, top);
-  const roots: [Body, Abstract][] = [];
-  for (const [member, context] of contexts) {
-    for (const file of member.chart.files.filter(({ isTemplate }) => isTemplate)) {
-      analysis.heap.spend(10);
-      const template = parseFile(file, helm);
-      if (template instanceof TemplateError) return undefined;
-      analysis.define(member.prefix + file.name, template.body);
-      for (const [name, body] of template.defines) analysis.define(name, body);
-      if (!basename(file.name).startsWith('_')) roots.push([template.body, context]);
-    }
-  }
-  for (const { defaults } of new Set(members.map((member) => member.chart)))
-    for (const text of templatesIn(defaults.value)) analysis.offer(text);
-  for (const member of members) readByHelm(member, top, marks);
-  analysis.run(roots);
+  runChart(analysis, members, parse);
   return analysis;
 }
 
-function readsFrom({ top, heap: { marks } }: Analysis, chart: Chart): Reads {
+type Parse = (file: ChartFile) => Template | TemplateError;
+
+/** A template, with the dot that it starts with in one use of its chart. */
+interface Defined {
+  readonly file: ChartFile;
+  readonly template: Template;
+  readonly context: Abstract;
+}
+
+/** Tells an analysis of each template that parses. */
+export function defineAll(analysis: Analysis, members: readonly Member[], parse: Parse): Defined[] {
+  const defined: Defined[] = [];
+  for (const [member, context] of contextsOf(members, analysis.top)) {
+    for (const file of member.chart.files.filter(({ isTemplate }) => isTemplate)) {
+      analysis.heap.spend(10);
+      const template = parse(file);
+      if (template instanceof TemplateError) continue;
+      analysis.define(member.prefix + file.name, template.body);
+      for (const [name, body] of template.defines) analysis.define(name, body);
+      defined.push({ file, template, context });
+    }
+  }
+  return defined;
+}
+
+/** Runs all that Helm would. */
+export function runChart(analysis: Analysis, members: readonly Member[], parse: Parse): void {
+  const roots = defineAll(analysis, members, parse).filter(({ file }) => !basename(file.name).startsWith('_'));
+  for (const { defaults } of new Set(members.map((member) => member.chart)))
+    for (const text of templatesIn(defaults.value)) analysis.offer(text);
+  for (const member of members) readByHelm(member, analysis.top, analysis.heap.marks);
+  analysis.run(roots.map(({ template, context }) => [template.body, context]));
+}
+
+export function readsFrom({ top, heap: { marks } }: Analysis, chart: Chart): Reads {
   const members = membersOf(chart);
   const declared = new Map(members.flatMap((member) => readByHelm(member, top, new Marks())));
   const scopes = members.flatMap(({ scope, chart }) => [

@@ -1,6 +1,6 @@
 /** Compares the values of a release with what its chart can read. */
 import { getOrMake, memoize, uniqueBy } from '../../../base/collections.ts';
-import type { ChartValues, UndefinedValue, UnusedValue } from '../../../model/chart.ts';
+import type { ChartValues, RenderedChart, UndefinedValue, UnusedValue } from '../../../model/chart.ts';
 import type { Field } from '../../../model/field.ts';
 import { fileOf, originId } from '../../../model/origin.ts';
 import { attempt, Failure } from '../../../model/rendered.ts';
@@ -23,8 +23,19 @@ const defaultsOf = memoize((chart: Chart) => effectiveValues(membersOf(chart), c
 /** What concerns the chart alone. Most of its releases share one `Reads`, and so this work. */
 const ownFaults = new WeakMap<Reads, Pick<ChartValues, 'unused' | 'undefined'>>();
 
+const releases = new WeakMap<ChartValues, Release>();
+
+/** The chart and values behind a render, for an editor. Rules see only what `model` can describe. */
+export const releaseBehind = ({ values }: RenderedChart): Release | undefined => values && releases.get(values);
+
 /** `printed` is what the templates wrote, if the engine ran them. */
 export async function examineValues(release: Release, printed: readonly Output[] = []): Promise<ChartValues> {
+  const values = await compare(release, printed);
+  releases.set(values, release);
+  return values;
+}
+
+async function compare(release: Release, printed: readonly Output[]): Promise<ChartValues> {
   const { chart, request, effective, context } = release;
   const members = membersOf(chart);
   const layers = request.values.map((layer) => mergeLayers([layer], request.at));

@@ -1,6 +1,6 @@
 /** Runs one template on abstract values, taking both sides of every branch. */
 import { getOrMake } from '../../../base/collections.ts';
-import type { Block, Body, Command, Node, Operand, Pipeline, Place } from '../../gotemplate/syntax/tree.ts';
+import type { Block, Body, Command, Constant, Node, Operand, Pipeline, Place } from '../../gotemplate/syntax/tree.ts';
 import { type Abstract, ANYTHING, Box, concatenate, Files, HOLE, NOTHING, textsOf, union } from './abstract.ts';
 import { transferOf } from './functions.ts';
 import type { Heap } from './heap.ts';
@@ -21,8 +21,16 @@ export class Site {
   }
 }
 
+/** Is told what the words of a template may stand for. */
+export interface Observer {
+  /** `value` is what the operand gives after the first `count` of its keys. */
+  operand(operand: Exclude<Operand, Constant>, count: number, value: Abstract): void;
+  command(command: Command, args: readonly Abstract[]): void;
+}
+
 /** What a template needs from the rest of its chart. */
 export interface Surroundings {
+  readonly observer: Observer | undefined;
   readonly heap: Heap;
   readonly merges: Merges;
   include(names: Abstract, dot: Abstract, site: Site): Abstract;
@@ -178,10 +186,11 @@ export class Interpreter {
     return value ?? NOTHING;
   }
 
-  #command({ head, args }: Command, piped: Abstract | undefined, dot: Abstract): Abstract {
-    const given = args.map((arg) => this.#operand(arg, NO_ARGUMENTS, dot));
+  #command(command: Command, piped: Abstract | undefined, dot: Abstract): Abstract {
+    const given = command.args.map((arg) => this.#operand(arg, NO_ARGUMENTS, dot));
     if (piped) given.push(piped);
-    return this.#operand(head, given, dot);
+    this.#chart.observer?.command(command, given);
+    return this.#operand(command.head, given, dot);
   }
 
   #operand(operand: Operand, args: readonly Abstract[], dot: Abstract): Abstract {
@@ -196,7 +205,13 @@ export class Interpreter {
     if (operand.is === 'group') value = this.#pipeline(operand.pipeline, dot);
     else if (operand.is === 'function') value = this.#call(operand.name, operand.keys.length ? [] : args, operand);
     else if (operand.name !== '.') value = this.#values[this.#names.lastIndexOf(operand.name)] ?? NOTHING;
-    for (const key of operand.keys) value = this.#field(value, key, args, operand);
+    const { observer } = this.#chart;
+    let count = 0;
+    observer?.operand(operand, count, value);
+    for (const key of operand.keys) {
+      value = this.#field(value, key, args, operand);
+      observer?.operand(operand, ++count, value);
+    }
     return value;
   }
 

@@ -30,6 +30,13 @@ export interface Reach {
 
 export const isReached = ({ paths, isCovered }: Reach): boolean => isCovered || paths.length > 0;
 
+/** Only the paths that spell out most of the keys. `index .Values $name` fits any key, but is seldom meant for it. */
+export function closest(reach: Reach): Reach {
+  const wildcardsIn = ({ keys }: ValuePath) => keys.filter((key) => key === EACH).length;
+  const fewest = Math.min(...reach.paths.map(wildcardsIn));
+  return { ...reach, paths: reach.paths.filter((path) => wildcardsIn(path) === fewest) };
+}
+
 export class Reads {
   readonly #layout: Layout;
   readonly #marks: Marks;
@@ -55,6 +62,11 @@ export class Reads {
   isSureOf(keys: Path): boolean {
     const { paths, isCovered } = this.at(keys);
     return paths.length > 0 || (isCovered && !this.#layout.isPartial);
+  }
+
+  /** Whether all that is in a value may be used, as by printing it. */
+  isWhole({ paths }: Reach): boolean {
+    return paths.some((path) => this.#marks.whole.has(path));
   }
 
   get #top(): Reach {
@@ -102,8 +114,12 @@ export class Reads {
   /** Where the chart spells out the last key of a value, if it does. */
   placeOf(reach: Reach): Origin | undefined {
     const place = this.firstLookUp(reach);
-    const declared = reach.paths.map((path) => this.#layout.declared.get(path)).find(Boolean);
-    return declared ?? (place && this.fileOf(place.source)?.at(place));
+    return this.declarationOf(reach) ?? (place && this.fileOf(place.source)?.at(place));
+  }
+
+  /** Where a `Chart.yaml` names a value, as in a `condition`. */
+  declarationOf({ paths }: Reach): Origin | undefined {
+    return paths.map((path) => this.#layout.declared.get(path)).find(Boolean);
   }
 
   fileOf(source: Source): ChartFile | undefined {
