@@ -1,8 +1,11 @@
 import type { Assistant, Completion, Cursor, Definition, Hover } from './assistant.ts';
 import { fields } from './fields/index.ts';
 import { references } from './references/index.ts';
+import { helpersAssistant } from './values/helpers.ts';
+import { templateAssistant } from './values/template-assistant.ts';
+import { valuesAssistant } from './values/values-assistant.ts';
 
-const ASSISTANTS: readonly Assistant[] = [references, fields];
+const ASSISTANTS: readonly Assistant[] = [references, fields, valuesAssistant, templateAssistant, helpersAssistant];
 
 export const definitionsAt = (cursor: Cursor): Promise<Definition[]> => askAll((each) => each.definitions?.(cursor));
 

@@ -1,0 +1,100 @@
+/** What a value is for, its default, and what it finally is in each release. */
+import { groupBy, memoize } from '../../base/collections.ts';
+import type { Span } from '../../base/span.ts';
+import { hasDoubt } from '../../model/doubt.ts';
+import type { Field } from '../../model/field.ts';
+import { originId } from '../../model/origin.ts';
+import { showUnknowns } from '../../model/unknown.ts';
+import type { Unit, World } from '../../model/world.ts';
+import type { Hover, Paragraph, Phrase, View } from '../assistant.ts';
+import { explanationOf, isInCollection, nameOf, type Shown, show, shownDefault, withBlock } from './describe.ts';
+import { type ChartValue, chartIdOf, ownerOf } from './releases.ts';
+import { defaultsOf, overridesOf, placesOf } from './settings.ts';
+
+const MAX_SUBJECTS = 3;
+const MAX_GROUPS = 6;
+const MAX_NAMES = 3;
+const MAX_LINKS = 3;
+
+type Group = readonly [ChartValue, ...ChartValue[]];
+
+export async function hoverOn(view: View, about: Span, values: readonly ChartValue[]): Promise<Hover | undefined> {
+  const named = values.filter(({ keys }) => keys.length);
+  const subjects = [...groupBy(named, (value) => JSON.stringify([chartIdOf(value), value.keys])).values()];
+  const paragraphs: Paragraph[] = [];
+  for (const subject of subjects.slice(0, MAX_SUBJECTS)) paragraphs.push(...(await describe(view, subject)));
+  const rest = subjects.length - MAX_SUBJECTS;
+  if (rest > 0) paragraphs.push([`It also stands for ${rest} more ${rest === 1 ? 'value' : 'values'}.`]);
+  return paragraphs.length ? { about, paragraphs } : undefined;
+}
+
+async function describe(view: View, values: Group): Promise<Paragraph[]> {
+  const [value] = values;
+  const { chart } = value.release;
+  const explanation = explanationOf(view, value);
+  const units = values.map(({ unit }) => unit);
+  const fallback = shownDefault(view, value, units);
+  const links = await linksTo(view, defaultsOf(value).slice(0, 1));
+  const body = [
+    ...(explanation ? [[explanation]] : []),
+    ...(fallback ? withBlock(['Default: ', fallback.phrase, ...links], fallback) : []),
+    ...(isInCollection(value) || value.isAside ? [] : await outcomes(view, values, units)),
+  ];
+  const title = [{ code: nameOf(value.keys) }, ` of chart ${chart.name} ${chart.metadata.at('version').text()}`];
+  if (!fallback && !isInCollection(value)) title.push(', which has no default for it');
+  return body.length || !isInCollection(value) ? [title, ...body] : [];
+}
+
+/** Releases that get the value from the same lines are named together. Those that override it come first. */
+async function outcomes(view: View, values: Group, units: readonly Unit[]): Promise<Paragraph[]> {
+  const all = values.map((value) => ({ value, overrides: overridesOf(value), shown: finalOf(view, value, units) }));
+  // A chart that is linted on its own is no release, so it is named only for a values file of its own.
+  const told = all.filter(({ value, overrides }) => overrides.length || !value.release.request.open);
+  const idOf = ({ value, overrides, shown }: (typeof all)[number]) =>
+    JSON.stringify([shown, overrides.map(({ origin }) => originId(origin)), isPartlyUnseen(value)]);
+  const groups = [...groupBy(told, idOf).values()];
+  const kept = groups.filter(([{ overrides }]) => !overrides.length);
+  const changed = groups.filter(([{ overrides }]) => overrides.length);
+  const paragraphs: Paragraph[] = [];
+  for (const group of [...changed.slice(0, MAX_GROUPS), ...kept.slice(0, 2)]) {
+    const [{ value, overrides, shown }] = group;
+    const names = namesOf(group.map((each) => each.value.unit));
+    const caveat = isPartlyUnseen(value) ? ', unless values that cannot be seen set it' : '';
+    const source = overrides.length ? await linksTo(view, overrides) : [];
+    const sentence = [`${names}: `, shown.phrase, ...source, caveat];
+    paragraphs.push(...(overrides.length ? withBlock(sentence, shown) : [sentence]));
+  }
+  const rest = [...changed.slice(MAX_GROUPS), ...kept.slice(2)].flat().length;
+  return rest ? [...paragraphs, [`And ${rest} more ${rest === 1 ? 'release' : 'releases'}.`]] : paragraphs;
+}
+
+const isPartlyUnseen = ({ release, unit }: ChartValue): boolean =>
+  release.request.valuesUnseen === true || hasDoubt(unit, 'values-unseen');
+
+function finalOf(view: View, value: ChartValue, units: readonly Unit[]): Shown {
+  const { release, keys } = value;
+  if (release.effective.at(...keys).value !== undefined) return show(view, release.effective, value, units);
+  if (overridesOf(value)[0]?.value === null) return { phrase: 'removed by null' };
+  const { member } = ownerOf(value);
+  return { phrase: release.enabled.includes(member) ? 'not set' : `subchart ${member.chart.name} is switched off` };
+}
+
+async function linksTo(view: View, fields: readonly Field[]): Promise<Phrase[]> {
+  const origins = fields.slice(0, MAX_LINKS).map(({ keyOrigin }) => keyOrigin);
+  return (await placesOf(view, origins)).flatMap((place, at) => [at ? ' and ' : ', set at ', place]);
+}
+
+const unitsByLabel = memoize((world: World) => groupBy(world.units(), ({ label }) => label));
+
+function nameOfUnit({ label, cluster }: Unit): string {
+  const isAmbiguous = unitsByLabel(cluster.world)
+    .get(label)
+    ?.some((other) => other.cluster !== cluster);
+  return isAmbiguous ? `${label} in ${cluster.name}` : label;
+}
+
+function namesOf(units: readonly Unit[]): string {
+  const names = [...new Set(units.map(nameOfUnit))];
+  const first = names.slice(0, MAX_NAMES).join(', ');
+  return showUnknowns(names.length > MAX_NAMES ? `${first} and ${names.length - MAX_NAMES} more` : first);
+}

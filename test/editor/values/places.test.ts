@@ -1,0 +1,136 @@
+import { describe, expect, it } from 'vitest';
+import { packChart, startRepository } from '../../fetch/servers.ts';
+import { fluxSource, fromRepository, helmRelease as remote, script, withoutSettings } from '../../fetch/support.ts';
+import { editorOn } from '../support.ts';
+import {
+  application,
+  cluster,
+  DEFAULTS,
+  definitions,
+  helmRelease,
+  hover,
+  indented,
+  offered,
+  TEMPLATE,
+} from './support.ts';
+
+const PATCH =
+  'apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata: {name: shop, namespace: flux-system}\n';
+const FROM = 'valuesFrom: [{kind: ConfigMap, name: given}]';
+
+const flux = (release, kustomization = '', files = {}) => ({
+  ...cluster('prod', 'apps'),
+  'apps/release.yaml': helmRelease(release),
+  'apps/kustomization.yaml': `namespace: flux-system\nresources: [release.yaml]\n${kustomization}\n`,
+  ...files,
+});
+const patchOf = (values) => `${PATCH}spec:\n  values:\n${indented(values, 4)}\n`;
+const helmfile = (values) => `releases:\n  - name: shop\n    chart: ./shop\n${indented(values, 4)}\n`;
+
+const PLACES = {
+  'a file in ci/': (values) => ({ 'shop/ci/big-values.yaml': values }),
+  'a file beside the chart that nothing names': (values) => ({ 'shop/values-prod.yaml': values }),
+  'a HelmRelease': (values) => flux(`values:\n${indented(values, 2)}`),
+  'a patch file': (values) =>
+    flux('values: {debug: true}', 'patches: [{path: patch.yaml}]', { 'apps/patch.yaml': patchOf(values) }),
+  'an inline patch': (values) => flux('', `patches:\n  - patch: |\n${indented(patchOf(values), 6)}`),
+  'a JSON patch': (values) =>
+    flux(
+      '',
+      `patches:\n  - target: {kind: HelmRelease}\n    patch: |\n      - op: add\n        path: /spec/values\n        value:\n${indented(values, 10)}`,
+    ),
+  'a ConfigMap': (values) => ({
+    ...cluster('prod', 'apps'),
+    'apps/release.yaml': helmRelease(FROM),
+    'apps/given.yaml': `apiVersion: v1\nkind: ConfigMap\nmetadata: {name: given, namespace: flux-system}\ndata:\n  values.yaml: |\n${indented(values, 4)}\n`,
+  }),
+  "a generator's file": (values) =>
+    flux(
+      FROM,
+      'configMapGenerator: [{name: given, files: [values.yaml=a.yaml], options: {disableNameSuffixHash: true}}]',
+      {
+        'apps/a.yaml': values,
+      },
+    ),
+  valuesObject: (values) => ({ 'app.yaml': application(`valuesObject:\n${indented(values, 2)}`) }),
+  "Argo CD's string": (values) => ({ 'app.yaml': application(`values: |\n${indented(values, 2)}`) }),
+  valueFiles: (values) => ({ 'app.yaml': application('valueFiles: [../env/prod.yaml]'), 'env/prod.yaml': values }),
+  'a helmfile': (values) => ({ 'helmfile.yaml': helmfile(`values:\n  - ${indented(values, 4).trimStart()}`) }),
+  "a helmfile's file": (values) => ({ 'helmfile.yaml': helmfile('values: [prod.yaml]'), 'prod.yaml': values }),
+  'helm -f': (values) => ({ ...script('helm upgrade --install shop ./shop -f prod.yaml'), 'prod.yaml': values }),
+  "a chart's configured kustomization": (values) => ({
+    'kustomization.yaml': `helmGlobals: {chartHome: .}\nhelmCharts:\n  - name: shop\n    valuesInline:\n${indented(values, 6)}\n`,
+  }),
+};
+
+describe.each(Object.entries(PLACES))('values in %s', (_, place) => {
+  it('lead to where the chart reads them, and tell their default', async () => {
+    const files = place('image:\n  ta‸g: v2');
+    expect(await definitions(files)).toEqual(['shop/templates/config.yaml:8 tag']);
+    expect(await hover(files)).toContain(
+      "`image.tag` of chart shop 1.0.0\nEmpty for the app's version\nDefault: `v1`, set at shop/values.yaml:5",
+    );
+  });
+
+  it.each([
+    ['where nothing is written', '‸', ['replicas: ', 'image:', 'debug: ', 'region: ']],
+    ['below an empty key', 'image:\n  ‸', ['repository: ', 'tag: ']],
+    ['between other keys', 'replicas: 2\nde‸\nregion: us', ['image:', 'debug: ']],
+    ['with booleans', 'debug: ‸', ['true', 'false']],
+  ])('are completed %s', async (_, values, expected) => {
+    expect(await offered(place(values))).toEqual(expected);
+  });
+});
+
+describe.each([
+  ['parameters', (name) => ({ 'app.yaml': application(`parameters:\n  - name: ${name}\n    value: v2`) })],
+  ["helmfile's set", (name) => ({ 'helmfile.yaml': helmfile(`set:\n  - name: ${name}\n    value: v2`) })],
+  ['--set', (name) => script(`helm upgrade --install shop ./shop --set debug=true,${name}=v2`)],
+  ['targetPath', (name) => flux(`valuesFrom: [{kind: Secret, name: given, valuesKey: a, targetPath: ${name}}]`)],
+])('a name in %s', (_, place) => {
+  it('is understood key by key', async () => {
+    expect(await definitions(place('image.t‸ag'))).toEqual(['shop/templates/config.yaml:8 tag']);
+    expect(await definitions(place('ima‸ge.tag'))).toEqual(['shop/templates/config.yaml:7 image']);
+    expect(await offered(place('image.‸'))).toEqual(['repository', 'tag']);
+  });
+});
+
+it('takes nothing else in a declaration for a value', async () => {
+  const copied =
+    'replacements: [{source: {kind: HelmRelease, fieldPath: spec.interval}, targets: [{select: {kind: HelmRelease}, fieldPaths: [spec.values.interval]}]}]';
+  expect(await definitions(flux('values: {interval: a}\nrepli‸cas: 2', copied))).toEqual([]);
+  expect(await definitions(script('helm upgrade --install shop ./shop --set region=repli‸cas'))).toEqual([]);
+  expect(await definitions({ 'app.yaml': application('parameters: [{name: region, value: repli‸cas}]') })).toEqual([]);
+  expect(await definitions(flux('values:\n  config: |\n    repli‸cas: 2'))).toEqual([]);
+});
+
+it('completes while the release fails to render', async () => {
+  const failing = { 'shop/templates/fail.yaml': '{{ fail "no" }}' };
+  expect(await offered(flux('values:\n  image:\n    ‸', '', failing))).toEqual(['repository: ', 'tag: ']);
+  const broken = { 'shop/templates/broken.yaml': '{{ if }' };
+  expect(await offered(flux('values:\n  ‸', '', broken))).toContain('region: ');
+});
+
+describe('a chart that was downloaded', () => {
+  withoutSettings();
+
+  it('is explained and completed, but leads nowhere', async () => {
+    const chart = packChart('shop', '1.0.0', { 'values.yaml': DEFAULTS, 'templates/config.yaml': TEMPLATE });
+    const server = await startRepository([chart]);
+    const files = (values) => ({
+      'flux.yaml':
+        fluxSource('HelmRepository', 'acme', `url: '${server.url}'`) +
+        remote('shop', `${fromRepository()}\n  values:\n    ${values}`),
+    });
+    expect(await (await editorOn(files('repli‸cas: 2'))).hover()).toBeUndefined();
+    await (await editorOn(files('repli‸cas: 2'), { fetch: true })).hover();
+
+    const editor = await editorOn(files('repli‸cas: 2'));
+    expect(await editor.definitions()).toEqual([]);
+    expect(await editor.hover()).toContain(
+      'How many pods run\nDefault: `1`\nHelmRelease apps/shop: `2`, set at flux.yaml:13',
+    );
+    const completions = await (await editorOn(files('‸'))).completions();
+    expect(completions.map(({ label }) => label)).toEqual(['replicas', 'image', 'debug', 'region']);
+  });
+});
