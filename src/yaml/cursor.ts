@@ -162,6 +162,8 @@ function insideBlock(text: string, offset: number, block: Span): YamlCursor | un
 }
 
 function dataOf(document: Document.Parsed): unknown {
+  // The parser would warn on the console of each `{{ x }}`, which it reads as a mapping in a key.
+  document.options.logLevel = 'error';
   try {
     return document.toJS();
   } catch {

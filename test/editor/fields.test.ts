@@ -133,6 +133,26 @@ it("shows neither a Secret's value nor a password", async () => {
   const both = (value) =>
     `${object('Secret', 'db', `stringData: {pin: ${value}}\n`)}---\n${object('ConfigMap', 'db', `data: {password: ${value}}\n`)}`;
   const files = { ...patched(''), [BASE]: both('a1'), [PATCH]: both('b2') };
-  expect(await inProd(files, BASE, 'p‸in')).toBe(`another value in ${PROD}, set at ${PATCH}:5`);
-  expect(await inProd(files, BASE, 'pass‸word')).toBe(`another value in ${PROD}, set at ${PATCH}:11`);
+  expect(await inProd(files, BASE, 'p‸in')).toBe(`overridden in ${PROD}, at ${PATCH}:5`);
+  expect(await inProd(files, BASE, 'pass‸word')).toBe(`overridden in ${PROD}, at ${PATCH}:11`);
+});
+
+it('hides a Secret that only feeds a replacement', async () => {
+  const target = '{select: {kind: Deployment}, fieldPaths: [spec.template.spec.containers.0.image]}';
+  const files = {
+    ...prod(`- pin.yaml\nreplacements:\n- source: {kind: Secret, fieldPath: stringData.pin}\n  targets: [${target}]\n`),
+    'apps/prod/pin.yaml': object(
+      'Secret',
+      'pin',
+      "  annotations: {config.kubernetes.io/local-config: 'true'}\nstringData: {pin: a1}\n",
+    ),
+  };
+  expect(await inProd(files, BASE, 'env‸oy')).toBe(`overridden in ${PROD}, at apps/prod/pin.yaml:6`);
+});
+
+it('tells in one line of the overlays that only repeat a value', async () => {
+  const files = { [BASE]: object('Service', 'web', '  namespace: shop\n') };
+  expect(await hover(files, BASE, 'sh‸op')).toBe(
+    'the same in Kustomization flux-system/apps (clusters/dev and clusters/prod), set again at apps/dev/kustomization.yaml:1, apps/prod/kustomization.yaml:1',
+  );
 });

@@ -53,6 +53,7 @@ describe('Flux', () => {
   it('follows and completes paths from the root of the source', async () => {
     expect(await definitions({}, APPS, './apps/p‸rod')).toEqual([`${OVERLAY}:1`]);
     expect(await labels({ [APPS]: flux('apps', './apps/p‸') })).toEqual(['base', 'dev', 'prod']);
+    expect(await labels({ [APPS]: flux('apps', '‸') })).toEqual(['apps', 'clusters']);
     const chart =
       '  chart:\n    spec:\n      chart: charts/db\n      sourceRef: {kind: GitRepository, name: flux-system}\n      valuesFiles: [charts/db/big.yaml]\n';
     const files = { ...CHART, 'clusters/prod/db.yaml': release(chart) };
@@ -205,6 +206,7 @@ describe('Argo CD', () => {
   it('completes projects and paths', async () => {
     expect(await labelsOf(at('‸', 'shop'))).toEqual(['default', 'shop']);
     expect(await labelsOf(at('charts/‸', 'charts/db'))).toEqual(['db']);
+    expect(await labelsOf(at('"‸"', 'big.yaml'))).toEqual(['Chart.yaml', 'big.yaml']);
     expect(await labelsOf(at('$own/values/‸', '$own/values/db.yaml'))).toEqual(['db.yaml']);
   });
 

@@ -1,10 +1,11 @@
 /** On hover, what a field finally becomes in each unit, and which line makes it so. */
-import type { Origin } from '../../model/origin.ts';
+import type { Field } from '../../model/field.ts';
+import type { Origin, Path } from '../../model/origin.ts';
 import { isUnknown } from '../../model/unknown.ts';
 import { yamlCursorAt } from '../../yaml/cursor.ts';
-import type { Assistant, Cursor, Hover, Phrase, View } from '../assistant.ts';
-import { type Fate, type Landing, landingsOf } from './landings.ts';
-import { shownValue } from './secrecy.ts';
+import type { Assistant, Cursor, Hover, View } from '../assistant.ts';
+import { type Landing, landingsOf } from './landings.ts';
+import { isSecret, shownValue } from './secrecy.ts';
 import { type Outcome, summaryOf, type UnitOutcome } from './summary.ts';
 import { type Binding, bindingsAt, bindingsOf, variableAt } from './variables.ts';
 import { isSamePlace, layersAt, type Written } from './written.ts';
@@ -14,47 +15,59 @@ export const fields: Assistant = {
 };
 
 async function aboutField(cursor: Cursor): Promise<Hover | undefined> {
-  const at = yamlCursorAt(cursor.text, cursor.offset);
-  const [written] = layersAt(cursor.file, at);
-  if (!at || !written?.word || cursor.text.slice(written.span.start, written.span.end).includes('\n')) return undefined;
-  const view = await cursor.view(at.repaired);
-  const outcomes = landingsOf(view.world, written).flatMap((landing): UnitOutcome | [] => {
+  const [written] = layersAt(cursor.file, yamlCursorAt(cursor.text, cursor.offset));
+  if (!written?.word || cursor.text.slice(written.span.start, written.span.end).includes('\n')) return undefined;
+  const view = await cursor.view();
+  const outcomes: UnitOutcome[] = [];
+  for (const landing of landingsOf(view.world, written)) {
     const { unit, object } = landing.deployed;
-    const outcome = unit && outcomeOf(view, written, landing);
-    const subject = () => `${object.kind} ${shownValue(view, 'name', object.at('metadata', 'name')) ?? ''}`.trim();
-    return outcome ? { ...outcome, unit, subject: subject() } : [];
-  });
+    const outcome = unit && (await outcomeOf(view, written, landing));
+    const subject = isSecret(view.world, object.at('metadata', 'name').origin) ? object.kind : object.shortTitle;
+    if (outcome) outcomes.push({ ...outcome, unit, subject });
+  }
   if (outcomes.every(({ isPlain }) => isPlain)) return undefined;
   return { about: written.span, paragraphs: await summaryOf(view, outcomes) };
 }
 
+type Cause = Pick<Outcome, 'because' | 'places'>;
+
+const UNCHANGED = { what: 'unchanged', isPlain: true };
 const LOSSES = { removed: 'removed', replaced: 'replaced with its list', deleted: 'deleted with its object' };
 
-function outcomeOf(view: View, written: Written, landing: Landing): Outcome | undefined {
-  const { fate, isPatch, deployed } = landing;
+async function outcomeOf(view: View, written: Written, landing: Landing): Promise<Outcome | undefined> {
+  const { fate, isPatch } = landing;
   if (fate.is !== 'kept') return { what: LOSSES[fate.is], because: 'by the patch at', places: [fate.by] };
   const { field, path, isMergeKey } = fate;
   const text = written.document.at(...written.path).string();
   if (text === undefined) return { what: 'kept', isPlain: true };
 
-  const value = shownValue(view, String(path.at(-1)), field);
-  const shown = (otherwise: string): Phrase => (value === undefined ? otherwise : { code: value });
+  const isOwn = isSamePlace(field.origin, written.origin);
   const isEqual = field.text()?.trimEnd() === text.trimEnd();
-  if (!isSamePlace(field.origin, written.origin) && !(isMergeKey && isEqual))
-    return { what: shown('another value'), because: isPatch ? 'overridden at' : 'set at', places: [field.origin] };
-
+  if (isMergeKey && isEqual) return UNCHANGED;
   // A number or boolean may be spelt in several ways, so only a variable can have changed it.
-  if (isEqual || (typeof field.value !== 'string' && !text.includes('${')))
-    return isPatch && !isMergeKey ? { what: 'takes effect' } : { what: 'unchanged', isPlain: true };
-  // A parent substitutes in the text of an inline patch, before the unit that applies it does.
-  const units = [deployed.unit, ...(written.origin.kind === 'embedded' ? [deployed.unit?.parent] : [])];
-  const bindings = bindingsAt(view.world, written.origin).filter(
-    ({ unit, name }) => units.includes(unit) && text.includes(name),
-  );
-  return { what: shown('changed'), ...(bindings.length ? substitution(bindings) : renaming(landing, fate)) };
+  if (isOwn && (isEqual || (typeof field.value !== 'string' && !text.includes('${'))))
+    return isPatch ? { what: 'takes effect' } : UNCHANGED;
+
+  const code = await shownValue(view, String(path.at(-1)), field);
+  if (!isOwn) return overriding(field, code, isEqual, isPatch);
+  const cause = substitution(view, written, landing) ?? renaming(landing, path);
+  // With no cause to give, it is a reference that follows a rename, or a value that SOPS decrypts.
+  return cause || (code && !field.unknown) ? { what: code ? { code } : 'changed', ...cause } : undefined;
 }
 
-function substitution(bindings: readonly Binding[]): Omit<Outcome, 'what'> {
+function overriding(field: Field, code: string | undefined, isEqual: boolean, isPatch: boolean): Outcome {
+  const places = [field.origin];
+  if (!code) return { what: 'overridden', because: 'at', places };
+  if (isEqual) return { what: 'the same', because: 'set again at', places, poolsPlaces: true };
+  return { what: { code }, because: isPatch ? 'overridden at' : 'set at', places };
+}
+
+function substitution({ world }: View, { origin, document, path }: Written, { deployed }: Landing): Cause | undefined {
+  // A parent substitutes in the text of an inline patch, before the unit that applies it does.
+  const units = [deployed.unit, ...(origin.kind === 'embedded' ? [deployed.unit?.parent] : [])];
+  const text = document.at(...path).string() ?? '';
+  const bindings = bindingsAt(world, origin).filter(({ unit, name }) => units.includes(unit) && text.includes(name));
+  if (!bindings.length) return undefined;
   const unset = bindings.find(({ variable }) => !variable);
   if (!unset)
     return { because: 'substituted from', places: bindings.flatMap(({ variable }) => variable?.at.origin ?? []) };
@@ -64,11 +77,11 @@ function substitution(bindings: readonly Binding[]): Omit<Outcome, 'what'> {
 /** A ConfigMap or Secret that cannot be seen, or a webhook, may yet set it. */
 const isOpen = ({ unit: { substitution } }: Binding) => substitution.unseen.length > 0 || !!substitution.injector;
 
-function renaming({ deployed }: Landing, { path }: Extract<Fate, { is: 'kept' }>): Omit<Outcome, 'what'> {
+function renaming({ deployed }: Landing, path: Path): Cause | undefined {
   const renames = path.join('.') === 'metadata.name' ? (deployed.object.provenance.renames ?? []) : [];
   const places: Origin[] = renames.flatMap(({ by, at }) => (by === 'hash' ? [] : at));
   if (places.length) return { because: 'renamed at', places };
-  return { because: renames.length ? 'with the hash of its content' : undefined };
+  return renames.length ? { because: 'with the hash of its content' } : undefined;
 }
 
 /** For a variable in a text of many lines, or in a file that a generator reads. */
@@ -76,11 +89,17 @@ async function aboutVariable(cursor: Cursor): Promise<Hover | undefined> {
   const about = variableAt(cursor);
   if (!about?.name) return undefined;
   const view = await cursor.view();
-  const outcomes = bindingsOf(view.world, cursor, about.name).map((binding): UnitOutcome => {
-    const { unit, name, variable } = binding;
-    if (!variable) return { unit, what: isOpen(binding) ? 'set by nothing in view' : 'not set' };
-    const value = isUnknown(variable.value) ? undefined : shownValue(view, name, variable.at.withValue(variable.value));
-    return { unit, what: value ? { code: value } : 'a hidden value', because: 'set at', places: [variable.at.origin] };
-  });
+  const outcomes = await Promise.all(
+    bindingsOf(view.world, cursor, about.name).map((each) => outcomeOfVariable(view, each)),
+  );
   return outcomes.length ? { about, paragraphs: await summaryOf(view, outcomes) } : undefined;
+}
+
+async function outcomeOfVariable(view: View, binding: Binding): Promise<UnitOutcome> {
+  const { unit, name, variable } = binding;
+  if (!variable) return { unit, what: isOpen(binding) ? 'set by nothing in view' : 'not set' };
+  const source = { unit, because: 'set at', places: [variable.at.origin] };
+  if (isUnknown(variable.value)) return { what: 'an unknown value', ...source };
+  const code = await shownValue(view, name, variable.at.withValue(variable.value));
+  return { what: code ? { code } : 'a hidden value', ...source };
 }

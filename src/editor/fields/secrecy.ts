@@ -1,9 +1,10 @@
 /** Keeps the values of Secrets out of what an editor shows. */
 import { memoize } from '../../base/collections.ts';
 import { cutAt } from '../../base/text.ts';
+import { quoterOf } from '../../engine/secrets/quote.ts';
 import { maskCredentials, valueMaskOf } from '../../engine/secrets/values.ts';
 import type { Field } from '../../model/field.ts';
-import { type Origin, originId } from '../../model/origin.ts';
+import { type Origin, originId, rootOf } from '../../model/origin.ts';
 import { isOpaque, showUnknowns } from '../../model/unknown.ts';
 import type { World } from '../../model/world.ts';
 import type { View } from '../assistant.ts';
@@ -30,13 +31,23 @@ export function isSecret(world: World, origin: Origin, seen = new Set<string>())
   );
 }
 
+const quoterFor = memoize((view: View) => quoterOf(view));
+
+/** Whether a report would mask the place, as it does in a Secret that only feeds a replacement and is never applied. */
+async function isMasked(view: View, origin: Origin): Promise<boolean> {
+  if (rootOf(origin).kind === 'template') return false;
+  const { file, start, end } = await view.locator.place(origin);
+  const text = view.locator.text(file).slice(start, end);
+  return text !== '' && quoterFor(view)(file, { start, end }) !== text;
+}
+
 /** The value of `key` as it may be shown, or `undefined` if it is secret or is no single line. */
-export function shownValue({ world, project }: View, key: string, field: Field): string | undefined {
+export async function shownValue(view: View, key: string, field: Field): Promise<string | undefined> {
+  const { world, project } = view;
   const text = field.value === null ? 'null' : field.text();
   if (text === undefined || text.includes('\n') || isSecret(world, field.origin)) return undefined;
   const shown = showUnknowns(project.shownText(text));
   const line = `${key}: ${shown}`;
-  return valueMaskOf(world)(shown) === shown && maskCredentials(line) === line
-    ? cutAt(shown || '""', MAX_SHOWN)
-    : undefined;
+  if (valueMaskOf(world)(shown) !== shown || maskCredentials(line) !== line) return undefined;
+  return (await isMasked(view, field.origin)) ? undefined : cutAt(shown || '""', MAX_SHOWN);
 }

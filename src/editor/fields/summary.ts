@@ -12,6 +12,8 @@ export interface Outcome {
   readonly what: Phrase;
   readonly because?: string | undefined;
   readonly places?: readonly Origin[] | undefined;
+  /** Outcomes that differ only in their places are told as one. */
+  readonly poolsPlaces?: boolean;
   /** Nothing happens to the field, so it comes last. */
   readonly isPlain?: boolean;
 }
@@ -25,12 +27,14 @@ export interface UnitOutcome extends Outcome {
 const MAX_OUTCOMES = 8;
 const MAX_NAMED = 3;
 
-export function someOf(names: readonly string[], limit = MAX_NAMED): string {
-  const shown = names.length > limit + 1 ? [...names.slice(0, limit), `${names.length - limit} more`] : names;
+export function someOf(names: readonly string[]): string {
+  const shown =
+    names.length > MAX_NAMED + 1 ? [...names.slice(0, MAX_NAMED), `${names.length - MAX_NAMED} more`] : names;
   return shown.length > 1 ? `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}` : shown.join('');
 }
 
-const keyOf = ({ what, because, places = [] }: Outcome) => JSON.stringify([what, because, places.map(originId)]);
+const keyOf = ({ what, because, places = [], poolsPlaces }: Outcome) =>
+  JSON.stringify([what, because, poolsPlaces || places.map(originId)]);
 
 const unitsByLabel = memoize((world: World) => groupBy(world.units(), ({ label }) => label));
 
@@ -41,13 +45,23 @@ export async function summaryOf(view: View, outcomes: readonly UnitOutcome[]): P
   const groups = [...groupBy(outcomes, keyOf).values()].sort(([a], [b]) => Number(!!a.isPlain) - Number(!!b.isPlain));
   const paragraphs: Paragraph[] = [];
   for (const group of groups.slice(0, MAX_OUTCOMES)) {
-    const [{ what, because, places = [] }] = group;
-    const links = (await spansOf(view, places.slice(0, MAX_NAMED))).flatMap((link, at) => [at ? ', ' : ' ', link]);
+    const [{ what, because }] = group;
+    const places = uniqueBy(
+      group.flatMap((outcome) => outcome.places ?? []),
+      originId,
+    );
+    const links = await linksTo(view, places);
     const cause = because && (links.length || !places.length) ? [`, ${because}`, ...links] : [];
     paragraphs.push([what, ` in ${view.project.shownText(showUnknowns(namesOf(view.world, group, mixed)))}`, ...cause]);
   }
   const rest = groups.length - MAX_OUTCOMES;
   return rest > 0 ? [...paragraphs, [`and ${rest} more ${rest > 1 ? 'outcomes' : 'outcome'}`]] : paragraphs;
+}
+
+async function linksTo(view: View, places: readonly Origin[]): Promise<Phrase[]> {
+  const spans = await spansOf(view, places.slice(0, MAX_NAMED));
+  const more = spans.length && places.length > MAX_NAMED ? [` and ${places.length - MAX_NAMED} more`] : [];
+  return [...spans.flatMap((span, index) => [index ? ', ' : ' ', span]), ...more];
 }
 
 function namesOf(world: World, outcomes: readonly UnitOutcome[], mixed: ReadonlySet<Unit>): string {

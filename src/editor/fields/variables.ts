@@ -2,7 +2,7 @@
 import { groupBy, memoize } from '../../base/collections.ts';
 import type { Span } from '../../base/span.ts';
 import { type Origin, originId, rootOf } from '../../model/origin.ts';
-import type { Variable } from '../../model/units/flux.ts';
+import type { Substitution, Variable } from '../../model/units/flux.ts';
 import type { FluxUnit, World } from '../../model/world.ts';
 import { yamlCursorAt } from '../../yaml/cursor.ts';
 import { lineAround } from '../../yaml/lines.ts';
@@ -18,10 +18,15 @@ export interface Binding {
   readonly variable: Variable | undefined;
 }
 
+/** A webhook may switch substitution on where the Kustomization does not. */
+export const isSubstituted = (substitution: Substitution | undefined): boolean =>
+  substitution !== undefined && (substitution.runs || substitution.injector !== undefined);
+
 const bindingsByFile = memoize((world: World) => {
   const bindings = world.units('flux').flatMap((unit) => {
-    const { runs, uses, variables } = unit.substitution;
-    return runs ? uses.map(({ name, field }) => ({ unit, name, at: field.origin, variable: variables.get(name) })) : [];
+    const { uses, variables } = unit.substitution;
+    if (!isSubstituted(unit.substitution)) return [];
+    return uses.map(({ name, field }) => ({ unit, name, at: field.origin, variable: variables.get(name) }));
   });
   return groupBy(bindings, ({ at }) => fileIn(at));
 });

@@ -17,6 +17,8 @@ const RECOGNISERS = [paths, objectNames, projects, helmfileNeeds, patches];
 
 /** An empty name is no reference, and a merge drops it, so the repository is built with this in its place. */
 const STAND_IN = 'x';
+/** That costs a build, so it is done only under the keys that may hold a name. `value` is that of a JSON patch. */
+const NAMING_KEY = /(?:name|key|issuer|account|subPath|^value)$/i;
 
 export const references: Assistant = {
   definitions: async (cursor) => (await variableDefinitions(cursor)) ?? definitions(cursor),
@@ -33,10 +35,9 @@ function subjectOf(view: View, written: Written): Subject | undefined {
 }
 
 async function definitions(cursor: Cursor): Promise<Definition[]> {
-  const at = yamlCursorAt(cursor.text, cursor.offset);
-  const [written] = layersAt(cursor.file, at);
-  if (!at || !written?.word) return [];
-  const view = await cursor.view(at.repaired);
+  const [written] = layersAt(cursor.file, yamlCursorAt(cursor.text, cursor.offset));
+  if (!written?.word) return [];
+  const view = await cursor.view();
   const spans = await spansOf(view, subjectOf(view, written)?.targets() ?? []);
   return spans.map((to) => ({ from: written.span, to }));
 }
@@ -52,7 +53,8 @@ async function completions(cursor: Cursor): Promise<Completion[]> {
   if (text.slice(span.start, span.end) !== word) return [];
   const filled = word ? at.repaired : splice(at.repaired, [{ ...span, text: STAND_IN }]);
   const [written] = layersAt(file, word ? at : yamlCursorAt(filled, offset));
-  const subject = written && subjectOf(await cursor.view(filled), { ...written, span });
+  const view = await cursor.view(NAMING_KEY.test(String(typed.path.at(-1))) ? filled : at.repaired);
+  const subject = written && subjectOf(view, { ...written, span });
   const offers = subject?.offers(text.slice(span.start, offset)) ?? [];
   return uniqueBy(offers, ({ label }) => label).map((offer) => ({ replaces: span, text: offer.label, ...offer }));
 }

@@ -10,6 +10,7 @@ import { isUnknown, showUnknowns } from '../../model/unknown.ts';
 import type { World } from '../../model/world.ts';
 import { isSecret } from '../fields/secrecy.ts';
 import { someOf } from '../fields/summary.ts';
+import { isSubstituted } from '../fields/variables.ts';
 import { isSamePlace } from '../fields/written.ts';
 import { type Named, namedAt, suppliesInView, suppliesNamed } from './mentions.ts';
 import { isAt } from './spots.ts';
@@ -79,7 +80,7 @@ function spellingsOf(world: World, { spot }: Named, { object, at, name, unit }: 
   const uses = theirs?.uses.filter((use) => use.object === object && isSamePlace(use.field.origin, at.origin)) ?? [];
   const isAlike = uses.every((use) => theirs?.variables.get(use.name)?.value === ours?.variables.get(use.name)?.value);
   const template = uses[0]?.field.text();
-  if (template && ours?.runs && isAlike) return [template];
+  if (template && isSubstituted(ours) && isAlike) return [template];
   return name && !isUnknown(name) && !isSecret(world, at.origin) ? [name] : [];
 }
 

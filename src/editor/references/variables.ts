@@ -2,7 +2,7 @@
 import { groupBy } from '../../base/collections.ts';
 import type { Completion, Cursor, Definition } from '../assistant.ts';
 import { someOf } from '../fields/summary.ts';
-import { bindingsOf, variableAt } from '../fields/variables.ts';
+import { bindingsOf, isSubstituted, variableAt } from '../fields/variables.ts';
 import { spansOf } from '../places.ts';
 
 /** `undefined` unless the cursor is on a variable that Flux substitutes. */
@@ -21,7 +21,7 @@ export async function variableCompletions(cursor: Cursor): Promise<Completion[] 
   const { world } = await cursor.view();
   const units = world
     .units('flux')
-    .filter(({ inputs, substitution }) => substitution.runs && inputs.includes(cursor.file));
+    .filter(({ inputs, substitution }) => isSubstituted(substitution) && inputs.includes(cursor.file));
   const all = units.flatMap((unit) => [...unit.substitution.variables.keys()].map((name) => ({ name, unit })));
   return [...groupBy(all, ({ name }) => name)].map(([label, alike]) => {
     const having = [...new Set(alike.map(({ unit }) => `${unit.name} (${unit.cluster.name})`))];
