@@ -1,4 +1,5 @@
 import {
+  type ClientCapabilities,
   CodeActionKind,
   createConnection,
   DidChangeWorkspaceFoldersNotification,
@@ -33,7 +34,7 @@ export function serve(input: NodeJS.ReadableStream, output: NodeJS.WritableStrea
   const folders = new Folders(editor);
 
   connection.onInitialize((params) => {
-    new Requests(editor, folders, params.capabilities).listen();
+    new Requests(editor, folders, capabilitiesOf(params)).listen();
     connection.onInitialized(() => {
       folders.change(foldersIn(params));
       connection.onNotification(DidChangeWorkspaceFoldersNotification.type, ({ event }) =>
@@ -53,6 +54,12 @@ export function serve(input: NodeJS.ReadableStream, output: NodeJS.WritableStrea
   });
   connection.listen();
 }
+
+/** Helix opens a document when it is asked to, but does not say that it can. */
+const capabilitiesOf = ({ capabilities, clientInfo }: InitializeParams): ClientCapabilities =>
+  clientInfo?.name === 'helix'
+    ? { ...capabilities, window: { ...capabilities.window, showDocument: { support: true } } }
+    : capabilities;
 
 const urisOf = (folders: readonly { uri: string }[]): string[] => folders.map(({ uri }) => uri);
 
