@@ -9,7 +9,7 @@ import type { Unit, World } from '../../model/world.ts';
 import type { Hover, Paragraph, Phrase, View } from '../assistant.ts';
 import { explanationOf, isInCollection, nameOf, type Shown, show, shownDefault, withBlock } from './describe.ts';
 import { type ChartValue, chartIdOf, ownerOf } from './releases.ts';
-import { defaultsOf, overridesOf, placesOf } from './settings.ts';
+import { defaultsOf, overridesOf, placesOfFields } from './settings.ts';
 
 const MAX_SUBJECTS = 3;
 const MAX_GROUPS = 6;
@@ -80,8 +80,8 @@ function finalOf(view: View, value: ChartValue, units: readonly Unit[]): Shown {
 }
 
 async function linksTo(view: View, fields: readonly Field[]): Promise<Phrase[]> {
-  const origins = fields.slice(0, MAX_LINKS).map(({ keyOrigin }) => keyOrigin);
-  return (await placesOf(view, origins)).flatMap((place, at) => [at ? ' and ' : ', set at ', place]);
+  const places = await placesOfFields(view, fields.slice(0, MAX_LINKS));
+  return places.flatMap((place, at) => [at ? ' and ' : ', set at ', place]);
 }
 
 const unitsByLabel = memoize((world: World) => groupBy(world.units(), ({ label }) => label));

@@ -9,9 +9,12 @@ import { EACH } from '../../render/helm/reads/paths.ts';
 import type { Release } from '../../render/helm/release/release.ts';
 import { layersReadBy, mergeLayers } from '../../render/helm/values/merge.ts';
 import type { FileSpan, View } from '../assistant.ts';
+import { editedAt, isTemplated } from './handed-on.ts';
 import { type ChartValue, holdersOf, spellingsOf } from './releases.ts';
 
 const MAX_PLACES = 100;
+/** A value that a parent chart wrote has to be traced through that chart's output. */
+const MAX_TRACED = 20;
 
 const defaultsOfMembers = memoize((members: readonly Member[]) =>
   effectiveValues(members, causedBy((members[0] as Member).chart.defaults, {})),
@@ -58,6 +61,14 @@ export function fieldsAt(root: Field, keys: Path): Field[] {
 /** Inside an archive, whose values all have the origin of the line that asks for it. */
 const isPacked = (origin: Origin): boolean =>
   'host' in origin && ((origin.kind === 'within' && origin.text === '') || isPacked(origin.host));
+
+/** The keys of the first fields that an editor can open. */
+export function placesOfFields(view: View, fields: readonly Field[]): Promise<FileSpan[]> {
+  const distinct = uniqueBy(fields, ({ origin }) => originId(origin));
+  const written = distinct.filter(({ origin }) => !isTemplated(origin));
+  const templated = distinct.filter(({ origin }) => isTemplated(origin)).slice(0, MAX_TRACED);
+  return placesOf(view, [...written, ...templated].map(editedAt));
+}
 
 /** Those of the first origins that an editor can open. */
 export async function placesOf({ locator }: View, origins: readonly Origin[]): Promise<FileSpan[]> {

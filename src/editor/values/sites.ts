@@ -8,6 +8,7 @@ import type { Release } from '../../render/helm/release/release.ts';
 import { GUESSES } from '../../tools/guesses.ts';
 import type { YamlCursor } from '../../yaml/cursor.ts';
 import type { View } from '../assistant.ts';
+import { handedOn } from './handed-on.ts';
 import { type ChartValue, deployedIn } from './releases.ts';
 
 /** In an address, the step into a string that holds YAML. */
@@ -94,7 +95,7 @@ export function valuesAt(view: View, { file, steps }: Address): ChartValue[] {
         const nearest = around.filter((site) => site.steps.length === depth);
         return nearest.map(({ keys }) => ({ ...deployed, keys: [...keys, ...steps.slice(depth)] }));
       });
-  return values.filter(({ keys }) => !keys.includes(INSIDE));
+  return values.filter(({ keys }) => !keys.includes(INSIDE)).flatMap((value) => [...handedOn(value), value]);
 }
 
 /** A file such as `values-prod.yaml` or `ci/full.yaml` is meant for its chart, though nothing in view gives it to that. */

@@ -10,7 +10,7 @@ import type { Assistant, Cursor, View } from '../assistant.ts';
 import { keysBelow } from './completions.ts';
 import { hoverOn } from './hover.ts';
 import { type ChartValue, chartIdOf } from './releases.ts';
-import { defaultsOf, overridesOf, placesOf } from './settings.ts';
+import { defaultsOf, overridesOf, placesOfFields } from './settings.ts';
 import { actionAt, type TemplateUse, usesOf, withOperand } from './templates.ts';
 
 /** A library may be part of any number of charts, and each has to be analysed. */
@@ -23,8 +23,8 @@ export const templateAssistant: Assistant = {
     const found = await mentionedAt(cursor);
     if (!found) return [];
     const values = found.values.filter(({ keys }) => keys.length);
-    const origins = [...values.flatMap(defaultsOf), ...values.flatMap(overridesOf)].map((field) => field.keyOrigin);
-    return (await placesOf(found.view, origins)).map((to) => ({ from: found.span, to }));
+    const fields = [...values.flatMap(defaultsOf), ...values.flatMap(overridesOf)];
+    return (await placesOfFields(found.view, fields)).map((to) => ({ from: found.span, to }));
   },
 
   async hover(cursor) {

@@ -74,6 +74,19 @@ describe('a secret', () => {
     expect(await hover({ ...chart, ...given('{image: {repos‸itory: mall}}') })).toContain('`mall`');
   });
 
+  it('is hidden where a patch overrides it', async () => {
+    const shown = await hover({
+      ...cluster('prod', 'prod'),
+      'shop/templates/secret.yaml': secret('{{ .Values.pin }}'),
+      'base/release.yaml': helmRelease('values:\n  p‸in: k3'),
+      'base/kustomization.yaml': 'resources: [release.yaml]\n',
+      'prod/kustomization.yaml': 'resources: [../base]\npatches: [{path: patch.yaml}]\n',
+      'prod/patch.yaml': helmRelease('values:\n  pin: x7'),
+    });
+    expect(shown).toContain('prod/patch.yaml:8');
+    expect(shown).not.toContain('x7');
+  });
+
   it('is hidden by its key', async () => {
     expect(await hover(given('{adminPass‸word: x7}'))).not.toContain('x7');
   });

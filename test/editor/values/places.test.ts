@@ -4,6 +4,7 @@ import { fluxSource, fromRepository, helmRelease as remote, script, withoutSetti
 import { editorOn } from '../support.ts';
 import {
   application,
+  chartFile,
   cluster,
   DEFAULTS,
   definitions,
@@ -109,6 +110,29 @@ it('completes while the release fails to render', async () => {
   expect(await offered(flux('values:\n  image:\n    ‸', '', failing))).toEqual(['repository: ', 'tag: ']);
   const broken = { 'shop/templates/broken.yaml': '{{ if }' };
   expect(await offered(flux('values:\n  ‸', '', broken))).toContain('region: ');
+});
+
+describe.each(['values: |', 'valuesObject:'])('values that an app of apps hands on in %s', (key) => {
+  const withApps = (values) => ({
+    'apps/Chart.yaml': chartFile('apps'),
+    'apps/values.yaml': `apps:\n  - name: a\n    given: {replicas: 2}\n  - name: b\n    given:\n${indented(values, 6)}\n`,
+    'apps/templates/apps.yaml': `{{- range .Values.apps }}\n---\n${application(`${key}\n  {{- toYaml .given | nindent 8 }}`, '"{{ .name }}"')}{{- end }}\n`,
+  });
+
+  it('are those of the chart that gets them', async () => {
+    expect(await definitions(withApps('repli‸cas: 2'))).toContain('shop/templates/config.yaml:6 replicas');
+    expect(await hover(withApps('repli‸cas: 2'))).toMatch(/\nApplication argocd\/b: `2`, set at apps\/values.yaml:6$/);
+    expect(await offered(withApps('replicas: 2\nimage:\n  ‸'))).toEqual(['repository: ', 'tag: ']);
+  });
+
+  it('are found from its templates', async () => {
+    const template = { 'shop/templates/config.yaml': TEMPLATE.replace('.replicas', '.repli‸cas') };
+    expect(await definitions({ ...withApps('replicas: 2'), ...template })).toEqual([
+      'shop/values.yaml:2 replicas',
+      'apps/values.yaml:3 replicas',
+      'apps/values.yaml:6 replicas',
+    ]);
+  });
 });
 
 describe('a chart that was downloaded', () => {
