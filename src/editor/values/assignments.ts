@@ -2,7 +2,7 @@
 import { groupBy, memoize } from '../../base/collections.ts';
 import type { Span } from '../../base/span.ts';
 import { startsWith } from '../../model/field-path.ts';
-import { fileOf, type Origin, type Path } from '../../model/origin.ts';
+import { fileOf, type Origin, originId, type Path } from '../../model/origin.ts';
 import { unlessFailing } from '../../model/rendered.ts';
 import { causedBy } from '../../model/write.ts';
 import { parseAssignments } from '../../render/helm/values/set-flag.ts';
@@ -27,11 +27,18 @@ export interface AssignedKey {
 const assignmentsByFile = memoize(({ world }: View) => {
   const all = deployedIn(world).flatMap((deployed) =>
     deployed.release.request.values.flatMap((layer) =>
-      layer.kind === 'values' ? [] : [{ deployed, origin: layer.assignment.origin }],
+      layer.kind === 'values' ? [] : [{ deployed, layer, origin: layer.assignment.origin }],
     ),
   );
   return groupBy(all, ({ origin }) => fileOf(origin));
 });
+
+export const valuesAssignedBy = (view: View, at: Origin): ChartValue[] =>
+  (assignmentsByFile(view).get(fileOf(at)) ?? [])
+    .filter(({ origin }) => originId(origin) === originId(at))
+    .flatMap(({ deployed, layer }) =>
+      parseAssignments(layer.kind, layer.assignment).map(({ path }) => ({ ...deployed, keys: path })),
+    );
 
 export function assignedKeyAt(view: View, cursor: Cursor): AssignedKey | undefined {
   const { file, text, offset } = cursor;

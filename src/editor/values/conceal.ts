@@ -8,7 +8,9 @@ import type { Unit } from '../../model/world.ts';
 import { causedBy, setIn } from '../../model/write.ts';
 import { feedsSecret } from '../../render/helm/reads/secret-data.ts';
 import type { View } from '../assistant.ts';
+import { valuesAssignedBy } from './assignments.ts';
 import type { ChartValue } from './releases.ts';
+import { addressOf, valuesAt } from './sites.ts';
 
 const concealerOf = memoize(({ project, world }: View) => new Concealer(project, [world], []));
 
@@ -16,17 +18,28 @@ const concealerOf = memoize(({ project, world }: View) => new Concealer(project,
 const givenBySecrets = (unit: Unit | undefined): string[] =>
   unit ? [...givenTo(unit), ...givenBySecrets(unit.parent)] : [];
 
+function isSecret({ release, keys }: ChartValue, scalar: Field, units: readonly Unit[]): boolean {
+  const text = scalar.text()?.trim();
+  if (!text || typeof scalar.value === 'boolean') return false;
+  const isSecretIn = (unit: Unit) =>
+    secretValuesBelow(unit).some((secret) => holds(secret, text)) ||
+    givenBySecrets(unit).some((secret) => holds(text, secret));
+  return feedsSecret(release.chart, release.helm, keys) || units.some(isSecretIn);
+}
+
+/** Whether a scalar of a manifest, such as a HelmRelease, is a value that some chart writes into a Secret. */
+export function isSecretValue(view: View, scalar: Field): boolean {
+  const address = addressOf(scalar.origin);
+  const values = address ? [...valuesAt(view, address), ...valuesAssignedBy(view, scalar.origin)] : [];
+  return values.some((value) => isSecret(value, scalar, [value.unit]));
+}
+
 /** A value in `root`, without what a diff would hide, or what comes from or goes to a Secret in any of `units`. */
-export function concealed(view: View, root: Field, { release, keys }: ChartValue, units: readonly Unit[]): unknown {
+export function concealed(view: View, root: Field, value: ChartValue, units: readonly Unit[]): unknown {
+  const { keys } = value;
   let masked = root;
   for (const [path, leaf] of root.at(...keys).leaves(keys)) {
-    const text = leaf.text()?.trim();
-    if (!text || typeof leaf.value === 'boolean') continue;
-    const isSecretIn = (unit: Unit) =>
-      secretValuesBelow(unit).some((secret) => holds(secret, text)) ||
-      givenBySecrets(unit).some((secret) => holds(text, secret));
-    if (feedsSecret(release.chart, release.helm, path) || units.some(isSecretIn))
-      masked = setIn(masked, path, causedBy(leaf, HIDDEN));
+    if (isSecret({ ...value, keys: path }, leaf, units)) masked = setIn(masked, path, causedBy(leaf, HIDDEN));
   }
   return concealerOf(view).valueAt(masked, keys);
 }

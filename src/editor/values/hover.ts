@@ -6,6 +6,7 @@ import type { Field } from '../../model/field.ts';
 import { originId } from '../../model/origin.ts';
 import { showUnknowns } from '../../model/unknown.ts';
 import type { Unit, World } from '../../model/world.ts';
+import { keyOfDependency } from '../../render/helm/chart/members.ts';
 import type { Hover, Paragraph, Phrase, View } from '../assistant.ts';
 import { explanationOf, isInCollection, nameOf, type Shown, show, shownDefault, withBlock } from './describe.ts';
 import { type ChartValue, chartIdOf, ownerOf } from './releases.ts';
@@ -41,8 +42,17 @@ async function describe(view: View, values: Group): Promise<Paragraph[]> {
     ...(isInCollection(value) || value.isAside ? [] : await outcomes(view, values, units)),
   ];
   const title = [{ code: nameOf(value.keys) }, ` of chart ${chart.name} ${chart.metadata.at('version').text()}`];
-  if (!fallback && !isInCollection(value)) title.push(', which has no default for it');
+  const unseen = unseenDependencyOf(value);
+  if (unseen) title.push(`, whose dependency ${unseen} cannot be seen`);
+  else if (!fallback && !isInCollection(value)) title.push(', which has no default for it');
   return body.length || !isInCollection(value) ? [title, ...body] : [];
+}
+
+/** It may have defaults of its own for the value. */
+function unseenDependencyOf(value: ChartValue): string | undefined {
+  const { member, keys } = ownerOf(value);
+  const entry = [...member.chart.missing.keys()].find((each) => keyOfDependency(each) === keys[0]);
+  return entry?.at('name').text();
 }
 
 /** Releases that get the value from the same lines are named together. Those that override it come first. */

@@ -2,7 +2,7 @@
 import { groupBy, memoize } from '../../base/collections.ts';
 import type { Span } from '../../base/span.ts';
 import { TemplateError } from '../../render/gotemplate/errors.ts';
-import type { Source, Template } from '../../render/gotemplate/syntax/tree.ts';
+import type { Source } from '../../render/gotemplate/syntax/tree.ts';
 import type { Member } from '../../render/helm/chart/members.ts';
 import { tryParse } from '../../render/helm/engine/parse.ts';
 import type { MemberFile } from '../../render/helm/release/release.ts';
@@ -12,6 +12,7 @@ import type { Cursor, View } from '../assistant.ts';
 import { type Deployed, deployedIn } from './releases.ts';
 
 const MAX_OPEN_BLOCKS = 20;
+const OPENER = /^\{\{-?\s*((?:else\s+)?(?:if|with|range))\s/;
 
 /** A template file, in one use of its chart by one release. */
 export interface TemplateUse extends Deployed, MemberFile {}
@@ -47,16 +48,18 @@ export function actionAt(cursor: Cursor): Span | undefined {
  */
 export function withOperand(text: string, action: Span, operand: string, helm: HelmMajor) {
   const [before, after] = [text.slice(0, action.start), text.slice(action.end)];
-  const chained = /^\{\{-?\s*(else\s+(?:if|with)\s)/.exec(text.slice(action.start, action.end))?.[1];
+  const opener = OPENER.exec(text.slice(action.start, action.end))?.[1];
+  // With `not`, the dot in its block is no value, so the keys that are read there are not taken for the operand's.
+  const keywords = opener ? [`${opener} not `, ''] : [''];
   const endings = Array.from({ length: MAX_OPEN_BLOCKS }, (_, count) => '{{end}}'.repeat(count));
   const tries = [
-    ...(chained ? [chained] : ['', 'if ']).map((keyword) => ({ keyword, rest: after })),
-    ...endings.map((rest) => ({ keyword: chained ?? '', rest })),
+    ...keywords.map((keyword) => ({ keyword, rest: after })),
+    ...endings.map((rest) => ({ keyword: keywords[0], rest })),
   ];
   for (const { keyword, rest } of tries) {
     const head = `${before}{{ ${keyword}${operand}`;
     const source: Source = { text: `${head} }}${rest}` };
-    const template: Template | TemplateError = tryParse(source, helm);
+    const template = tryParse(source, helm);
     if (!(template instanceof TemplateError)) return { source, template, end: head.length };
   }
   return undefined;

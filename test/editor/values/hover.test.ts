@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { commentOn } from '../../../src/editor/values/comments.ts';
-import { application, cluster, completions, DEFAULTS, helmRelease, hover, offered } from './support.ts';
+import { application, chartFile, cluster, completions, DEFAULTS, helmRelease, hover, offered } from './support.ts';
 
 const ON_REPLICAS = { 'shop/values.yaml': DEFAULTS.replace('replicas', 'repli‸cas') };
 
@@ -40,6 +40,14 @@ Application argocd/d: \`1\``);
   it('caps the releases', async () => {
     const apps = Array.from({ length: 10 }, (_, at) => application(`valuesObject: {replicas: ${at}}`, `a${at}`));
     expect(await hover({ ...ON_REPLICAS, 'apps.yaml': apps.join('---\n') })).toMatch(/a5: .*\nAnd 4 more releases\.$/);
+  });
+
+  it('does not take the default of a missing dependency to be absent', async () => {
+    const shown = await hover({
+      'shop/Chart.yaml': chartFile('shop', 'dependencies: [{name: redis, version: 1.0.0, repository: "@acme"}]\n'),
+      'shop/ci/a-values.yaml': 'redis: {po‸rt: 1}',
+    });
+    expect(shown).toContain('`redis.port` of chart shop 1.0.0, whose dependency redis cannot be seen\n');
   });
 
   it('says that values are out of view', async () => {

@@ -67,7 +67,9 @@ const PLACES = {
 describe.each(Object.entries(PLACES))('values in %s', (_, place) => {
   it('lead to where the chart reads them, and tell their default', async () => {
     const files = place('image:\n  ta‸g: v2');
-    expect(await definitions(files)).toEqual(['shop/templates/config.yaml:8 tag']);
+    // A patch also leads to what it patches.
+    const found = (await definitions(files)).filter((place) => !place.startsWith('apps/release.yaml'));
+    expect(found).toEqual(['shop/templates/config.yaml:8 tag']);
     expect(await hover(files)).toContain(
       "`image.tag` of chart shop 1.0.0\nEmpty for the app's version\nDefault: `v1`, set at shop/values.yaml:5",
     );

@@ -73,5 +73,6 @@ export const hover = async (files) => (await on(files)).hover();
 
 export const completions = async (files) => (await on(files)).completions();
 
-/** What each completion would write. */
-export const offered = async (files) => (await completions(files)).map(({ text }) => text);
+/** What each completion would write, apart from paths. */
+export const offered = async (files) =>
+  (await completions(files)).filter(({ kind }) => kind !== 'file' && kind !== 'directory').map(({ text }) => text);

@@ -135,6 +135,7 @@ describe('completion in a template', () => {
     '{{- if .Values.debug }}\n{{- else if .Values.image.‸ }}\n{{- end }}',
     '{{- with .Values.image }}\na: {{ .‸ }}\n{{- end }}',
     '{{- with .Values.image }}\na: {{ .t‸',
+    '{{- range .Values.image.‸ }}\na: {{ .name }}\n{{- end }}',
     '{{- $image := .Values.image }}\na: {{ quote $image.‸ }}',
   ])('offers the keys in %j', async (data) => {
     expect(await offered(template(data))).toEqual(['repository', 'tag']);
