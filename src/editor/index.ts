@@ -5,7 +5,7 @@ import { helpersAssistant } from './values/helpers.ts';
 import { templateAssistant } from './values/template-assistant.ts';
 import { valuesAssistant } from './values/values-assistant.ts';
 
-const ASSISTANTS: readonly Assistant[] = [references, fields, valuesAssistant, templateAssistant, helpersAssistant];
+const ASSISTANTS: readonly Assistant[] = [valuesAssistant, templateAssistant, helpersAssistant, references, fields];
 
 export const definitionsAt = (cursor: Cursor): Promise<Definition[]> => askAll((each) => each.definitions?.(cursor));
 

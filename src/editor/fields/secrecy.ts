@@ -8,6 +8,7 @@ import { type Origin, originId, rootOf } from '../../model/origin.ts';
 import { isOpaque, showUnknowns } from '../../model/unknown.ts';
 import type { World } from '../../model/world.ts';
 import type { View } from '../assistant.ts';
+import { isSecretValue } from '../values/conceal.ts';
 import { bindingsAt } from './variables.ts';
 
 const MAX_SHOWN = 200;
@@ -46,6 +47,7 @@ export async function shownValue(view: View, key: string, field: Field): Promise
   const { world, project } = view;
   const text = field.value === null ? 'null' : field.text();
   if (text === undefined || text.includes('\n') || isSecret(world, field.origin)) return undefined;
+  if (isSecretValue(view, field)) return undefined;
   const shown = showUnknowns(project.shownText(text));
   const line = `${key}: ${shown}`;
   if (valueMaskOf(world)(shown) !== shown || maskCredentials(line) !== line) return undefined;
