@@ -210,6 +210,20 @@ describe('Argo CD', () => {
     expect(await labelsOf(at('$own/values/‸', '$own/values/db.yaml'))).toEqual(['db.yaml']);
   });
 
+  it('looks in other Applications if nothing shows which installation one joins', async () => {
+    const application = (name) => {
+      const spec = `spec:\n  project: default\n  destination: {name: in-cluster, namespace: shop}\n  source: {repoURL: '${ORIGIN}', path: ${name}}\n`;
+      return { [`argo/${name}/app.yaml`]: object('Application', name, spec, 'argoproj.io/v1alpha1') };
+    };
+    const editor = await editorOn({
+      ...application('web'),
+      ...application('accounts'),
+      'web/web.yaml': deployment('  template: {spec: {serviceAccountName: b‸ot}}\n'),
+      'accounts/bot.yaml': object('ServiceAccount', 'bot'),
+    });
+    expect(await editor.definitions()).toEqual(['accounts/bot.yaml:4 bot']);
+  });
+
   it("follows a set's path with its parameters filled in", async () => {
     const spec = `  generators: [{list: {elements: [{app: db}]}}]
   template:
@@ -236,6 +250,37 @@ describe('Helm', () => {
     expect(await (await at('b‸ig')).definitions()).toEqual(['charts/db/big.yaml:1']);
     expect(await (await at('data/d‸b')).definitions()).toEqual(['helmfile.yaml:2 db']);
     expect(await labelsOf(at('‸', 'data/db'))).toEqual(['data/db']);
+  });
+
+  it('serves a helmfile that is a template', async () => {
+    const text = `{{ $zone := "eu" }}
+releases:
+- name: db-{{ $zone }}
+  namespace: data
+  chart: ./charts/db
+{{- if eq $zone "eu" }}
+- name: web
+  chart: ./charts/db
+  needs:
+  - data/db-eu
+{{- end }}
+`;
+    const places = async (from, to) =>
+      (await editorOn({ ...CHART, 'helmfile.yaml.gotmpl': text.replace(from, to) })).definitions();
+    expect(await places('charts', 'cha‸rts')).toEqual(['charts/db/Chart.yaml:1']);
+    expect(await places('db-eu', 'db‸-eu')).toEqual([expect.stringMatching(/^helmfile.yaml.gotmpl:3 /)]);
+  });
+
+  it('leads to the template that writes a name', async () => {
+    const files = {
+      ...CHART,
+      'charts/db/templates/account.yaml': object('ServiceAccount', '{{ .Release.Name }}-bot'),
+      'clusters/prod/db.yaml': release(
+        '  chart: {spec: {chart: charts/db, sourceRef: {kind: GitRepository, name: flux-system}}}\n',
+      ),
+      [APPS]: flux('apps', 'apps/prod', '  serviceAccountName: db-b‸ot\n'),
+    };
+    expect(await definitions(files)).toEqual([expect.stringMatching(/^charts\/db\/templates\/account.yaml:4 /)]);
   });
 
   it('follows and completes a file:// dependency', async () => {

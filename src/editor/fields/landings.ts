@@ -12,7 +12,7 @@ import { type Deployed, deployedFrom, partsOf } from './deployed.ts';
 import { type Followed, follow } from './follow.ts';
 import { isSamePlace, pathBetween, type Written } from './written.ts';
 
-export type Fate =
+type Fate =
   /** It is there in the end, perhaps with another value. */
   | ({ readonly is: 'kept' } & Followed)
   /** `replaced` is said of its list, and `deleted` of its object. */

@@ -5,7 +5,8 @@ import { yamlCursorAt } from '../../yaml/cursor.ts';
 import type { Assistant, Completion, Cursor, Definition, View } from '../assistant.ts';
 import { layersAt, type Written } from '../fields/written.ts';
 import { spansOf } from '../places.ts';
-import { helmfileNeeds, objectNames, projects } from './names.ts';
+import { helmfileNeeds, isNamedHelmfile, withoutActions } from './helmfile.ts';
+import { objectNames, projects } from './names.ts';
 import { patches } from './patches.ts';
 import { paths } from './paths.ts';
 import { spotsOf } from './spots.ts';
@@ -25,6 +26,8 @@ export const references: Assistant = {
   completions: async (cursor) => (await variableCompletions(cursor)) ?? completions(cursor),
 };
 
+const yamlOf = ({ file, text }: Cursor): string => (isNamedHelmfile(file) ? withoutActions(text) : text);
+
 function subjectOf(view: View, written: Written): Subject | undefined {
   const question = { view, written, spots: written.on === 'key' ? [] : spotsOf(view.world, written) };
   for (const recognise of written.on === 'key' ? [patches] : RECOGNISERS) {
@@ -35,7 +38,7 @@ function subjectOf(view: View, written: Written): Subject | undefined {
 }
 
 async function definitions(cursor: Cursor): Promise<Definition[]> {
-  const [written] = layersAt(cursor.file, yamlCursorAt(cursor.text, cursor.offset));
+  const [written] = layersAt(cursor.file, yamlCursorAt(yamlOf(cursor), cursor.offset));
   if (!written?.word) return [];
   const view = await cursor.view();
   const spans = await spansOf(view, subjectOf(view, written)?.targets() ?? []);
@@ -43,7 +46,8 @@ async function definitions(cursor: Cursor): Promise<Definition[]> {
 }
 
 async function completions(cursor: Cursor): Promise<Completion[]> {
-  const { file, text, offset } = cursor;
+  const { file, offset } = cursor;
+  const text = yamlOf(cursor);
   const at = yamlCursorAt(text, offset);
   const [typed] = layersAt(file, at);
   if (!at || !typed || typed.on === 'key') return [];
@@ -53,7 +57,9 @@ async function completions(cursor: Cursor): Promise<Completion[]> {
   if (text.slice(span.start, span.end) !== word) return [];
   const filled = word ? at.repaired : splice(at.repaired, [{ ...span, text: STAND_IN }]);
   const [written] = layersAt(file, word ? at : yamlCursorAt(filled, offset));
-  const view = await cursor.view(NAMING_KEY.test(String(typed.path.at(-1))) ? filled : at.repaired);
+  const toBuild = NAMING_KEY.test(String(typed.path.at(-1))) ? filled : at.repaired;
+  // A template is built with its actions.
+  const view = await cursor.view(text === cursor.text ? toBuild : cursor.text);
   const subject = written && subjectOf(view, { ...written, span });
   const offers = subject?.offers(text.slice(span.start, offset)) ?? [];
   return uniqueBy(offers, ({ label }) => label).map((offer) => ({ replaces: span, text: offer.label, ...offer }));

@@ -46,12 +46,18 @@ function otherFluxReference({ object, path, field }: Spot): Reference | undefine
 
 /** All that the reference could name, whatever its name. */
 export function suppliesInView(named: Named): Supply[] {
-  const { cluster, namespace, spot } = named;
-  const peers = peersOf(cluster);
+  const peers = peersOf(named.cluster);
+  return suppliesWhere(named, ({ cluster }) => peers.includes(cluster));
+}
+
+function suppliesWhere(
+  { cluster, group, kind, namespace, spot }: Named,
+  counts: (supply: Supply) => boolean,
+): Supply[] {
   const sharesServer = spot.unit?.target().mayShareServerWith;
-  return supplyIndex(cluster.world, named).all.filter(
+  return supplyIndex(cluster.world, { group, kind }).all.filter(
     (supply) =>
-      peers.includes(supply.cluster) &&
+      counts(supply) &&
       mayShareNamespace(supply.namespace, namespace) &&
       !isSamePlace(supply.at.origin, spot.field.origin) &&
       (!supply.unit || (sharesServer?.(supply.unit) ?? true)),
@@ -60,14 +66,21 @@ export function suppliesInView(named: Named): Supply[] {
 
 /** Those that have the name. If there are several, the nearest are meant. */
 export function suppliesNamed(named: Named): Supply[] {
+  const { unit } = named.spot;
+  const peers = peersOf(named.cluster);
+  // Nothing shows which installation an Application joins if no other one deploys it.
+  const isAlone = unit?.deployer === 'argo' && !unit.parent;
+  const isInReach = (supply: Supply) =>
+    peers.includes(supply.cluster) ||
+    (isAlone && supply.unit?.deployer === 'argo' && supply.namespace === named.namespace);
   const preferences: ((supply: Supply) => boolean)[] = [
     ({ cluster }) => cluster === named.cluster,
     ({ namespace }) => namespace === named.namespace,
     ({ writer }) => !writer?.incidental,
-    ({ unit }) => unit === named.spot.unit,
+    (supply) => supply.unit === unit,
   ];
   return preferences.reduce(
     (supplies, isNearer) => (supplies.some(isNearer) ? supplies.filter(isNearer) : supplies),
-    suppliesInView(named).filter(({ name }) => name === named.name),
+    suppliesWhere(named, (supply) => supply.name === named.name && isInReach(supply)),
   );
 }

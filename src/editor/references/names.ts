@@ -4,7 +4,7 @@ import { fieldsAt } from '../../analysis/needs/mention.ts';
 import type { Supply } from '../../analysis/needs/supplies.ts';
 import { groupBy } from '../../base/collections.ts';
 import { isApplication, isApplicationSet } from '../../kube/argo-application.ts';
-import { type KubeObject, qualifiedName } from '../../model/object.ts';
+import type { KubeObject } from '../../model/object.ts';
 import type { Origin } from '../../model/origin.ts';
 import { isUnknown, showUnknowns } from '../../model/unknown.ts';
 import type { World } from '../../model/world.ts';
@@ -107,31 +107,5 @@ export const projects: Recogniser = ({ view: { world }, spots }) => {
       [...(near.length ? near : anywhere()).map(({ name }) => name), 'default']
         .filter((name) => name && !isUnknown(name))
         .map((label) => ({ label, kind: 'name', detail: 'AppProject' })),
-  };
-};
-
-/** An entry of a helmfile's `needs` is `[context/][namespace/]name`, by default in the release's own namespace. */
-export const helmfileNeeds: Recogniser = ({ view: { world }, written: { file, document, path, word } }) => {
-  if (!isAt(path, 'releases.*.needs.*') || document.at('kind').present) return undefined;
-  const self = document.at(...path.slice(0, 2));
-  const built = world
-    .units('helm')
-    .flatMap(({ invocation }) => (invocation?.files.includes(file) && invocation.entry) || []);
-  // A release that is built has its templates run, but one that is not installed is only written.
-  const releases = [...built, ...document.at('releases').items()].flatMap((entry) => {
-    const [at, namespace] = [entry.at('name'), entry.at('namespace').text() ?? ''];
-    const name = at.text() ?? '';
-    return name && !isUnknown(name + namespace) && !`${name}${namespace}`.includes('{{') ? { at, name, namespace } : [];
-  });
-  const own = releases.find(({ name }) => name === self.at('name').text() && !self.at('namespace').present);
-  const home = own?.namespace ?? self.at('namespace').text() ?? '';
-  const [name, namespace = home] = word.split('/').reverse();
-  const matches = releases.filter((each) => each.name === name && each.namespace === namespace);
-  return {
-    targets: () => matches.slice(0, 1).map(({ at }) => at.origin),
-    offers: () =>
-      releases
-        .filter((each) => each.name !== self.at('name').text() || each.namespace !== home)
-        .map((each) => ({ label: qualifiedName(each), kind: 'name', detail: 'release' })),
   };
 };

@@ -8,6 +8,7 @@ import { isInline, isRemote, pathsIn } from '../../render/kustomize/references.t
 import { HELM_GROUP, isReconciled, KUSTOMIZE_GROUP, SOURCE_GROUP } from '../../tools/flux/kinds.ts';
 import type { View } from '../assistant.ts';
 import { isSamePlace, type Written } from '../fields/written.ts';
+import { isNamedHelmfile } from './helmfile.ts';
 import { locatedBy, rootsOfSource, rootsOfUrl } from './roots.ts';
 import { isAt, type Spot } from './spots.ts';
 import type { Question } from './subject.ts';
@@ -58,7 +59,7 @@ const HELMFILE_FILES = [
 ];
 
 function inHelmfile({ file, document, path, word }: Written): PathField | undefined {
-  const isHelmfile = file.includes('helmfile') || document.at('releases').items().length > 0;
+  const isHelmfile = isNamedHelmfile(file) || document.at('releases').items().length > 0;
   if (!isHelmfile || document.at('kind').present) return undefined;
   const takes = isAt(path, 'releases.*.chart', 'templates.*.chart')
     ? 'directory'
