@@ -2,6 +2,7 @@ import {
   appliedBy,
   defineRule,
   type Field,
+  hasMarkers,
   type KubeObject,
   type Marker,
   markerFields,
@@ -50,16 +51,11 @@ export default defineRule({
   },
   units: unitsOf('flux'),
   *checkUnit(unit) {
-    for (const object of appliedBy(unit).filter(hasMarker)) {
+    for (const object of appliedBy(unit).filter(hasMarkers)) {
       for (const report of MARKER_VALUES.flatMap((values) => ignoredValues(object, values))) yield { ...report, unit };
     }
   },
 });
-
-const hasMarker = (object: KubeObject): boolean =>
-  ['annotations', 'labels'].some((key) =>
-    Object.keys(object.at('metadata', key).value ?? {}).some((name) => name.startsWith('kustomize.toolkit.fluxcd.io/')),
-  );
 
 function ignoredValues(object: KubeObject, values: MarkerValues): Report<'ignored'>[] {
   const { marker, byDefault, others, outcome } = values;

@@ -76,9 +76,9 @@ const newestShown = memoize((world: World): Version | undefined => {
 
 function* faultsOf(object: KubeObject, flux: Version, cluster: Cluster): Generator<Fault> {
   // A manifest beside a root may get its variables from a Kustomization that is not in the repository.
-  const isOpen = object.at('apiVersion').unknown || object.version.includes('${');
-  const reason = isOpen ? undefined : unserved(object, flux);
-  if (reason && !hasCrdInView(object, cluster)) yield versionFault(object, reason);
+  const isOpen = () => object.at('apiVersion').unknown || object.version.includes('${');
+  const reason = unserved(object, flux);
+  if (reason && !isOpen() && !hasCrdInView(object, cluster)) yield versionFault(object, reason);
   for (const { field, name, added } of fieldsNewerThan(object, flux)) {
     yield { message: 'field', data: { field: name, release: added }, at: field.keyOrigin, subject: field };
   }

@@ -5,12 +5,14 @@ import {
   dotted,
   type FluxUnit,
   fileOf,
+  flatMap,
   groupBy,
   type HelmReleaseUnit,
   hasDoubt,
   isMarked,
   isUnknown,
   type KubeObject,
+  kindId,
   type Level,
   levels,
   type Path,
@@ -69,8 +71,16 @@ export default defineRule({
 
 /** One report for each set of units, about the worst of the objects that they share. */
 function sharedObjects(cluster: Cluster, units: readonly FluxUnit[]): Fault[] {
-  const copies = units.flatMap((unit) =>
-    unit.objects.flatMap((object) => (unit.treatment(object).role === 'tracked' ? { unit, object } : [])),
+  const byKind = groupBy(
+    flatMap(units, ({ objects }) => objects),
+    kindId,
+  );
+  const byName = new Map([...byKind].map(([id, objects]) => [id, groupBy(objects, ({ name }) => name)]));
+  const hasNamesake = (object: KubeObject) => byName.get(kindId(object))?.get(object.name)?.[1] !== undefined;
+  const copies = flatMap(units, (unit) =>
+    unit.objects
+      .filter((object) => hasNamesake(object) && unit.treatment(object).role === 'tracked')
+      .map((object) => ({ unit, object })),
   );
   const shared = [...groupBy(copies, ({ object }) => identityOf(object, cluster))]
     .flatMap(([identity, group]) => (identity && group.length > 1 ? [uniqueBy(group, ({ unit }) => unit.label)] : []))

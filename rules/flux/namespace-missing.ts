@@ -7,6 +7,7 @@ import {
   type Field,
   type FluxUnit,
   fileOf,
+  flatMap,
   groupBy,
   HELM_GROUP,
   idleNamespaceFor,
@@ -97,7 +98,7 @@ const namespacesNamedBy = (object: KubeObject): Field[] => [
 
 function besideIdleNamespace(objects: readonly KubeObject[], unit: FluxUnit, world: World): Fault[] {
   if (!unit.objects.some((object) => object.is('', 'Namespace'))) return [];
-  const uses = objects.flatMap((object) =>
+  const uses = flatMap(objects, (object) =>
     namespacesNamedBy(object).map((at) => ({ object, at, namespace: at.text() })),
   );
   return uniqueBy(uses, ({ namespace }) => namespace).flatMap(({ object, at, namespace }) => {

@@ -6,6 +6,7 @@ import {
   describeEvidence,
   type Evidence,
   evidenceAgainst,
+  flatMap,
   hasDoubt,
   hasEntryPoint,
   type Input,
@@ -114,7 +115,7 @@ export default defineRule({
 
 /** Each reference of a Flux object, with the object that makes it. */
 function referencesIn(world: World) {
-  const inputs = world.units('flux', 'helm-controller').flatMap(requiredInputsOf);
+  const inputs = flatMap(world.units('flux', 'helm-controller'), requiredInputsOf);
   return [...linksIn(world), ...inputs].map((link) => ({ link, object: link.from.object, unit: link.from.unit }));
 }
 

@@ -1,11 +1,12 @@
 import {
   blockedBy,
-  cachePer,
   defineRule,
   type Field,
+  flatMap,
   isMarked,
   type KubeObject,
   type Message,
+  memoize,
   nearest,
   originId,
   type RepositoryView,
@@ -36,15 +37,15 @@ const messages = {
   },
 } satisfies Record<SopsFault['is'], Message>;
 
-const faultsByFile = cachePer<RepositoryView, string, (SopsFault & { written: KubeObject })[]>();
+const faultsAmong = memoize((objects: readonly KubeObject[]) =>
+  objects
+    .filter((written) => !isMarked(written, 'decrypt', 'disabled'))
+    .flatMap((written) => sopsFaultsIn(written).map((fault) => ({ ...fault, written }))),
+);
 
 /** A unit's objects are already decrypted, so the metadata is read from the file. */
 const faultsIn = (repository: RepositoryView, file: string) =>
-  faultsByFile(repository, file, () =>
-    (repository.textOf(file)?.includes('ENC[') ? repository.objects(file) : [])
-      .filter((written) => !isMarked(written, 'decrypt', 'disabled'))
-      .flatMap((written) => sopsFaultsIn(written).map((fault) => ({ ...fault, written }))),
-  );
+  repository.mentions(file, 'ENC[') ? faultsAmong(repository.objects(file)) : undefined;
 
 export default defineRule({
   id: 'flux/sops-invalid',
@@ -53,7 +54,7 @@ export default defineRule({
   units: unitsOf('flux'),
   *checkUnit(unit, world) {
     if (!unit.spec.at('decryption').present) return;
-    for (const { is, key, at, written } of unit.inputs.flatMap((file) => faultsIn(world.repository, file))) {
+    for (const { is, key, at, written } of flatMap(unit.inputs, (file) => faultsIn(world.repository, file))) {
       const object = unit.objects.find(({ origin }) => originId(origin) === originId(written.origin));
       if (!object) continue;
       const similar = is === 'missing' ? misspeltKey(at, key) : undefined;

@@ -29,9 +29,9 @@ export default defineRule({
   },
   units: releasesIn,
   *checkUnit(unit, world) {
-    const install = actionOf(unit, 'install');
     const crds = groupBy(unit.objects.filter(isCrd), definedBy);
-    if (!install || !crds.size) return;
+    const install = crds.size ? actionOf(unit, 'install') : undefined;
+    if (!install) return;
     for (const object of plainObjectsOf(unit).filter((each) => isRenderedBy(install, each))) {
       const copies = crds.get(`${object.group}/${object.kind}`);
       if (!copies?.every(isTemplated) || comesFromElsewhere(world, unit, copies[0])) continue;

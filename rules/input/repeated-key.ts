@@ -56,7 +56,7 @@ async function repeatsByUnit(world: World): Promise<Map<Unit, PlacedRepeat[]>> {
   for (const unit of world.units()) {
     const repeats: PlacedRepeat[] = [];
     for (const file of unit.inputs) {
-      if (!isYamlFile(file) || isChartContent(file, unit)) continue;
+      if (!isYamlFile(file) || isChartContent(file, unit) || !repository.mayHaveRepeats(file)) continue;
       if (!ofFile.has(file)) ofFile.set(file, await repository.repeatsIn(file));
       repeats.push(...(ofFile.get(file) ?? []));
     }

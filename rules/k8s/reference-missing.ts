@@ -7,6 +7,7 @@ import {
   effect,
   evidenceAgainst,
   fileOf,
+  flatMap,
   hasDoubt,
   isBuiltIn,
   isJob,
@@ -78,7 +79,7 @@ export default defineRule({
   level: 'warning',
   messages,
   *checkWorld(world) {
-    const unmet = world.units().flatMap((unit) => uniqueBy(wantsOf(unit).filter(isMissing), targetOf));
+    const unmet = flatMap(world.units(), (unit) => uniqueBy(wantsOf(unit).filter(isMissing), targetOf));
     const judged = unmet.flatMap((want) => {
       const evidence = evidenceAgainst(world, want);
       return evidence && !mayBeMendedByDeployer(want, evidence) ? [{ want, evidence }] : [];

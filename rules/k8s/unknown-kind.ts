@@ -11,6 +11,7 @@ import {
   crdsIn,
   defineRule,
   editDistance,
+  flatMap,
   type GroupKind,
   hasEverBeenBuiltIn,
   isBuiltInGroup,
@@ -22,6 +23,7 @@ import {
   kindDefinedBy,
   kindId,
   mayEqual,
+  memoize,
   nearest,
   type Report,
   releaseIn,
@@ -52,18 +54,21 @@ export default defineRule({
   objects: appliedIn,
   *checkObject(applied) {
     const { object, unit } = applied;
-    const written = object.at('apiVersion').string() ?? '';
     const crds = crdsFor(applied);
     const fault = crds.length ? versionFault(object, crds) : kindFault(applied);
+    if (!fault) return;
+    const written = object.at('apiVersion').string() ?? '';
     // Other characters show a placeholder that some other tool fills in.
-    if (!fault || !/^[\w./-]+$/.test(written + object.kind) || isUnknown(written + object.kind)) return;
+    if (!/^[\w./-]+$/.test(written + object.kind) || isUnknown(written + object.kind)) return;
     const data = { ...fault.data, written, kind: object.kind, group: object.group || 'the core group' };
     yield { ...fault, data, unit, object, blocks: blockedByRefusalOf(applied) };
   },
 });
 
+const servedNamesOf = memoize((crd: KubeObject) => servedVersionsOf(crd).map((each) => each.at('name').text() ?? ''));
+
 function versionFault(object: KubeObject, crds: readonly KubeObject[]): Fault | undefined {
-  const names = crds.flatMap(servedVersionsOf).map((version) => version.at('name').text() ?? '');
+  const names = flatMap(crds, servedNamesOf);
   if (!names.length || names.some((name) => mayEqual(name, object.version))) return undefined;
   const served = [...new Set(names)].map((name) => `${object.group}/${name}`);
   const at = object.at('apiVersion');

@@ -1,7 +1,15 @@
 /** All that a rule may use, and the one module that it imports. */
 
 export { isDeepStrictEqual } from 'node:util';
-export { cachePer, compareText, getOrMake, groupBy, memoize, uniqueBy } from '../base/collections.ts';
+export {
+  cachePer,
+  compareText,
+  flatMap,
+  getOrMake,
+  groupBy,
+  memoize,
+  uniqueBy,
+} from '../base/collections.ts';
 export { globMatcher, PATH_GLOB } from '../base/glob.ts';
 export {
   ancestors,
@@ -154,7 +162,7 @@ export {
   type Reconciled,
   SOURCE_GROUP,
 } from '../tools/flux/kinds.ts';
-export { isMarked, type Marker, markerFields } from '../tools/flux/markers.ts';
+export { hasMarkers, isMarked, type Marker, markerFields } from '../tools/flux/markers.ts';
 export { isRemoteGap } from '../tools/flux/remote-bases.ts';
 export { definitionAbove, isMeantForFlux, mayGetMoreVariables, placeOf } from '../tools/flux/variables.ts';
 export { GUESSES } from '../tools/guesses.ts';

@@ -59,6 +59,12 @@ export class BoundedMap<K, V> extends Map<K, V> {
   }
 }
 
+/** Computes once for each text, as long as there are no more than a repository usually has. */
+export function memoizeText<V>(compute: (text: string) => V): (text: string) => V {
+  const store = new BoundedMap<string, V>(2000);
+  return (text) => store.get(text) ?? getOrMake(store, text, () => compute(text));
+}
+
 export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, [T, ...T[]]> {
   const groups = new Map<K, [T, ...T[]]>();
   for (const item of items) {
@@ -68,6 +74,16 @@ export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K,
     else groups.set(key, [item]);
   }
   return groups;
+}
+
+/** As the method of arrays, which is several times slower in Node 20. It is for passes over all units or objects. */
+export function flatMap<T, R>(items: Iterable<T>, listOf: (item: T) => readonly R[] | undefined): R[] {
+  const all: R[] = [];
+  for (const item of items) {
+    const list = listOf(item);
+    if (list) for (let index = 0; index < list.length; index++) all.push(list[index] as R);
+  }
+  return all;
 }
 
 /** The first item of each key. */

@@ -12,9 +12,13 @@ export const mountOf = (path: string): string | undefined => (path[0] === '@' ? 
 
 export const isDownloadedPath = (path: string): boolean => path.startsWith(DOWNLOAD_MOUNT);
 
+/** It is relative, and has no empty step, no `.` and no `..`. Most paths are, and normalising is slow. */
+export const isNormalPath = (path: string): boolean => !/(?:^|\/)\.{0,2}(?:\/|$)/.test(path);
+
 /** Joins and normalises. The result is `undefined` when it leaves the repository, or the mount that it starts in. */
 export function resolvePath(directory: string, ...parts: string[]): string | undefined {
-  const path = posix.join(directory, ...parts).replace(/(.)\/$/, '$1');
+  const joined = directory === '.' && parts.length === 1 ? (parts[0] as string) : [directory, ...parts].join('/');
+  const path = isNormalPath(joined) ? joined : posix.join(directory, ...parts).replace(/(.)\/$/, '$1');
   const isOutside = path === '..' || path.startsWith('../') || path.startsWith('/');
   return isOutside || !isUnder(path, mountOf(directory) ?? '.') ? undefined : path;
 }

@@ -3,13 +3,22 @@ import damerauLevenshtein from 'damerau-levenshtein';
 /** How many letters must be added, dropped, changed or swapped with a neighbour to turn `a` into `b`. */
 export const editDistance = (a: string, b: string): number => damerauLevenshtein(a, b).steps;
 
+/** Each letter of `a` that `b` lacks takes an edit, and counting them is far cheaper than finding all the edits. */
+function lettersMissing(a: string, b: string): number {
+  let count = 0;
+  for (let index = 0; index < a.length; index++) if (!b.includes(a.charAt(index))) count++;
+  return count;
+}
+
 /** The candidate closest to `word`, ignoring case, if one is within `limit` edits. The first of equals wins. */
 export function nearest(word: string, candidates: Iterable<string>, limit = 2): string | undefined {
   let best: string | undefined;
   let bestDistance = limit + 1;
   for (const candidate of candidates) {
     if (Math.abs(candidate.length - word.length) >= bestDistance) continue;
-    const distance = editDistance(word.toLowerCase(), candidate.toLowerCase());
+    const [a, b] = [word.toLowerCase(), candidate.toLowerCase()];
+    if (lettersMissing(a, b) >= bestDistance) continue;
+    const distance = editDistance(a, b);
     if (distance < bestDistance) [best, bestDistance] = [candidate, distance];
   }
   return best;

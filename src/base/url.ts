@@ -1,8 +1,10 @@
+import { memoizeText } from './collections.ts';
+
 /**
  * A Git URL without scheme, user, port, case or `.git`, and with `/` after the host, so that two spellings of one
  * repository are equal. URL parsers do not fit: the text may lack a scheme or hold a variable, and must never be refused.
  */
-export const normalizeUrl = (url: string): string =>
+export const normalizeUrl = memoizeText((url) =>
   url
     .trim()
     .toLowerCase()
@@ -10,7 +12,8 @@ export const normalizeUrl = (url: string): string =>
     .replace(/^[^/@]+@/, '')
     .replace(/^([^/:]+):(\d+\/)?\/?/, '$1/')
     .replace(/(?<!\/)\/+$/, '')
-    .replace(/\.git$/, '');
+    .replace(/\.git$/, ''),
+);
 
 /** A URL that is safe to show, because its user name and password are gone. */
 export const withoutLogin = (url: string): string => url.replace(/\/\/[^/]*@/, '//');

@@ -84,8 +84,8 @@ export function gapElsewhere(
   { origin: at }: Field,
 ): Gap {
   return {
-    ...(download ? gapOfDownload(download, reason, otherwise, at) : { reason, remedy: otherwise, at }),
     hides: anything,
+    ...(download ? gapOfDownload(download, reason, otherwise, at) : { reason, remedy: otherwise, at }),
   };
 }
 

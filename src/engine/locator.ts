@@ -3,7 +3,7 @@ import type { Span } from '../base/span.ts';
 import { type Labelled, type Origin, originId, type Path, rootOf } from '../model/origin.ts';
 import type { Repository } from '../snapshot/repository.ts';
 import { lineAround } from '../yaml/lines.ts';
-import { type LocatedNode, YamlText } from '../yaml/locate.ts';
+import { isParsedInFull, type LocatedNode, YamlText } from '../yaml/locate.ts';
 import { spanOf } from '../yaml/nodes.ts';
 import { literalBlockRegion, type Region, regionOf, spanInFile } from '../yaml/region.ts';
 
@@ -37,7 +37,11 @@ export class Locator {
   }
 
   yaml(file: string): YamlText {
-    return getOrMake(this.#yaml, file, () => new YamlText(this.text(file)));
+    return getOrMake(
+      this.#yaml,
+      file,
+      () => this.#repository.fromText(file, lastingYaml) ?? new YamlText(this.text(file)),
+    );
   }
 
   place(origin: Origin): Promise<Place> {
@@ -112,6 +116,9 @@ export class Locator {
     return key ? { ...place, start: line.start + key.index, end: line.start + key.index + key[0].length } : place;
   }
 }
+
+/** Positions are kept with a text, unless it is so long that they would depend on what earlier lints asked for. */
+const lastingYaml = (text: string): YamlText | undefined => (isParsedInFull(text) ? new YamlText(text) : undefined);
 
 function placeIn(
   region: Region,

@@ -1,3 +1,4 @@
+import { memoizeText } from '../base/collections.ts';
 import { Field, isMapping } from './field.ts';
 import type { Origin, Path } from './origin.ts';
 import { mayEqual } from './unknown.ts';
@@ -61,6 +62,14 @@ export function splitApiVersion(apiVersion: string): { group: string; version: s
   return { group: slash < 0 ? '' : apiVersion.slice(0, slash), version: apiVersion.slice(slash + 1) };
 }
 
+/** V8 keeps one copy of each property name, and compares two of those at once. Rules compare kinds all the time. */
+const interned = memoizeText((text) => Object.keys({ [text]: true })[0] ?? text);
+
+const partsOf = memoizeText((apiVersion) => {
+  const { group, version } = splitApiVersion(apiVersion);
+  return { group: interned(group), version: interned(version) };
+});
+
 /** One Kubernetes object. `name` is empty when it has only a `generateName`. */
 export class KubeObject extends Field implements Reference {
   readonly group: string;
@@ -72,13 +81,13 @@ export class KubeObject extends Field implements Reference {
 
   constructor(content: Field, provenance: Provenance = {}) {
     super(content.value, content.origin);
-    const { group, version } = splitApiVersion(content.at('apiVersion').string() ?? '');
+    const { group, version } = partsOf(content.at('apiVersion').string() ?? '');
     const metadata = content.at('metadata');
     this.group = group;
     this.version = version;
-    this.kind = content.at('kind').string() ?? '';
+    this.kind = interned(content.at('kind').string() ?? '');
     this.name = metadata.at('name').text() ?? '';
-    this.namespace = metadata.at('namespace').text() || undefined;
+    this.namespace = interned(metadata.at('namespace').text() ?? '') || undefined;
     this.provenance = provenance;
   }
 
@@ -123,7 +132,10 @@ export class KubeObject extends Field implements Reference {
   }
 }
 
-export const kindId = ({ group, kind }: GroupKind): string => `${group}/${kind}`;
+/** It is a key of many tables, and a string that was made before is far quicker to look up than a new one. */
+export const kindId = ({ group, kind }: GroupKind): string => idsInGroup(group)(kind);
+
+const idsInGroup = memoizeText((group) => memoizeText((kind) => `${group}/${kind}`));
 
 export const referenceId = ({ group, kind, namespace, name }: Partial<Reference>): string =>
   `${group}/${kind}/${namespace ?? ''}/${name ?? ''}`;

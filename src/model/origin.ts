@@ -69,6 +69,9 @@ export interface Call {
 export const startOf = (file: string): Origin => ({ kind: 'text', file, start: 0, end: 0 });
 
 export function descend(origin: Origin, key: Key): Origin {
+  // The commonest case is spelt out, since a spread costs many times as much.
+  if (origin.kind === 'yaml')
+    return { kind: 'yaml', file: origin.file, document: origin.document, path: [...origin.path, key] };
   return 'path' in origin ? { ...origin, path: [...origin.path, key] } : origin;
 }
 

@@ -109,12 +109,15 @@ export interface Rendered {
   readonly downloads?: readonly DownloadUse[];
 }
 
+/** Many units have no objects or read no files. With one list for all, what is worked out from a list is done once. */
+const NONE: readonly never[] = [];
+
 export const rendered = (parts: Partial<Rendered> = {}): Rendered => ({
-  objects: [],
-  inputs: [],
-  gaps: [],
-  failures: [],
-  charts: [],
+  objects: NONE,
+  inputs: NONE,
+  gaps: NONE,
+  failures: NONE,
+  charts: NONE,
   ...parts,
 });
 

@@ -1,3 +1,4 @@
+import { memoizeText } from '../base/collections.ts';
 import type { ReportDoubt } from './doubt.ts';
 import type { Origin } from './origin.ts';
 
@@ -35,13 +36,17 @@ export function versionOf(tool: Tool, given: GivenVersions, shown?: ShownVersion
 }
 
 export function atLeast(version: Version | string, minimum: string): boolean {
-  const parts = bare(typeof version === 'string' ? version : version.number).split('.');
-  for (const [index, wanted] of minimum.split('.').entries()) {
-    const part = Number.parseInt(parts[index] ?? '', 10);
-    if (Number.isNaN(part)) return true;
-    if (part !== Number(wanted)) return part > Number(wanted);
-  }
-  return true;
+  const parts = partsOf(typeof version === 'string' ? version : version.number);
+  const wanted = partsOf(minimum);
+  const index = wanted.findIndex((part, index) => part !== parts[index]);
+  const [part = Number.NaN, least = 0] = [parts[index], wanted[index]];
+  return index < 0 || Number.isNaN(part) || part > least;
 }
+
+const partsOf = memoizeText((number) =>
+  bare(number)
+    .split('.')
+    .map((part) => Number.parseInt(part, 10)),
+);
 
 const bare = (number: string): string => number.replace(/^v/, '');

@@ -104,6 +104,10 @@ export interface RepositoryView {
   kind(path: string): 'file' | 'directory' | undefined;
   /** The text of a file, or `undefined` if it cannot be read. */
   textOf(file: string): string | undefined;
+  /** Whether the text of a file matches. Each text is searched once, however often it is linted. */
+  mentions(file: string, pattern: string | RegExp): boolean;
+  /** What `read` makes of the text of a file. It is kept for as long as that text, so `read` must use nothing else. */
+  fromText<T>(file: string, read: (text: string) => T): T;
   /** The documents of a file as kubectl reads them, or `undefined` if it is missing or not YAML. */
   documentsOf(file: string): readonly Field[] | undefined;
   /** The objects written in a file, as kubectl would read them. None if it is not YAML. */
@@ -112,6 +116,8 @@ export interface RepositoryView {
   written(group: string, kind: string): readonly KubeObject[];
   /** The objects of one file. If kustomize has read it, that reading serves, which saves parsing it again. */
   writtenIn(file: string): readonly KubeObject[];
+  /** Whether `repeatsIn` may find any. Unlike that, it need not be awaited. */
+  mayHaveRepeats(file: string): boolean;
   /** The repeated keys of a file that its reader lets pass. The parser that places them is loaded only if there are any. */
   repeatsIn(file: string): Promise<readonly PlacedRepeat[]>;
   /** The same, for YAML inside a string. */

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { getOrMake, memoize } from '../base/collections.ts';
+import { BoundedMap, getOrMake, memoize } from '../base/collections.ts';
 import { decode, holdsWord, isWellEncoded } from '../host/encoding.ts';
 import { type FileTree, memoryTree } from '../host/tree.ts';
 import { attempt, type Failure, orThrow } from '../model/rendered.ts';
@@ -8,6 +8,9 @@ import type { Dialect } from '../yaml/dialects.ts';
 const LARGE_FILE_BYTES = 20_000;
 /** Past this many bytes in all, a large file is read again when needed, so that data files cannot fill the heap. */
 const KEPT_BYTES = 100_000_000;
+
+/** Some patterns hold a name, which changes as it is typed. */
+const MAX_PATTERNS = 200;
 
 /** What a file holds, known by the digest of its bytes. Files with equal bytes share one, and so one parse. */
 export class Content {
@@ -20,6 +23,7 @@ export class Content {
   #bytes: Buffer | (() => Buffer) | undefined;
   #text: string | undefined;
   #matches: Map<string, boolean> | undefined;
+  #readings: Map<unknown, unknown> | undefined;
 
   /** `bytes` is a function for a file that is too large to keep. */
   constructor(digest: string, bytes: Buffer | (() => Buffer)) {
@@ -48,13 +52,20 @@ export class Content {
 
   /** Each text is searched once for each pattern, however often the repository is. */
   matches(pattern: string | RegExp, id = patternId(pattern)): boolean {
-    this.#matches ??= new Map();
+    this.#matches ??= new BoundedMap(MAX_PATTERNS);
     let isMatch = this.#matches.get(id);
     if (isMatch === undefined) {
       isMatch = typeof pattern === 'string' ? this.#holds(pattern) : pattern.test(this.text);
       this.#matches.set(id, isMatch);
     }
     return isMatch;
+  }
+
+  /** What `read` makes of the text. That of a file which is too large to keep is not kept either. */
+  reading<T>(read: (text: string) => T): T {
+    if (typeof this.#bytes === 'function') return read(this.text);
+    this.#readings ??= new Map();
+    return getOrMake(this.#readings, read, () => read(this.text)) as T;
   }
 
   #holds(word: string): boolean {

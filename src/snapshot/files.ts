@@ -1,4 +1,4 @@
-import { getOrMake, memoize } from '../base/collections.ts';
+import { BoundedMap, getOrMake, memoize } from '../base/collections.ts';
 import { ancestors, basename, childPath, dirname, isUnder, isYamlFile, mountOf } from '../base/path.ts';
 import { normalizeUrl } from '../base/url.ts';
 import type { GitFacts } from '../host/git.ts';
@@ -42,13 +42,24 @@ export class Files {
       const manifests = manifestsOf(this.checkout);
       this.#ofManifests ??= manifests.map((file) => this.contents.of(file));
       const contents = this.#ofManifests;
-      return manifests.filter((_, index) => {
-        const content = contents[index];
-        return content instanceof Content && content.matches(pattern, id);
-      });
+      const searches = lastSearchesOf(this.checkout);
+      const last = searches.get(id);
+      const matches = (content: unknown) => content instanceof Content && content.matches(pattern, id);
+      const isAsBefore = (content: unknown, index: number) =>
+        content === last?.contents[index] || matches(content) === matches(last?.contents[index]);
+      const files =
+        last && contents.every(isAsBefore) ? last.files : manifests.filter((_, index) => matches(contents[index]));
+      searches.set(id, { contents, files });
+      return files;
     });
   }
 }
+
+/** An edit seldom changes which files match a pattern, and the edited files alone show whether it has. */
+const lastSearchesOf = memoize(
+  (_: Checkout) =>
+    new BoundedMap<string, { readonly contents: readonly unknown[]; readonly files: readonly string[] }>(200),
+);
 
 /** One thing that can be asked of the files. A query's result holds while all that it asked has the same answer. */
 export type Question<Subject, Answer> = (files: Files, subject: Subject) => Answer;

@@ -10,6 +10,11 @@ import { originId } from '../model/origin.ts';
 export const fieldKey = (field: Field): string =>
   field.value === undefined ? '' : `${originId(field.origin)}\0${valueKey(field.value)}`;
 
+let identities = 0;
+
+/** Stands for this very object in a key, and does not keep it in memory. */
+export const identityKey = memoize((_: object): string => `#${identities++}`);
+
 const valueKey = (value: unknown): string =>
   typeof value === 'object' && value !== null ? containerKey(value) : `${typeof value} ${value}`;
 

@@ -1,10 +1,10 @@
-import { getOrMake, memoize } from '../base/collections.ts';
+import { getOrMake, memoize, memoizeText } from '../base/collections.ts';
 import { ancestors, basename, isDownloadedPath, relativePath } from '../base/path.ts';
 import type { GitFacts } from '../host/git.ts';
 import { type EntryKind, type FileTree, walk } from '../host/tree.ts';
 import type { Address, Download } from '../model/address.ts';
 import { Field } from '../model/field.ts';
-import { type KubeObject, objectsIn } from '../model/object.ts';
+import { type KubeObject, kindId, objectsIn } from '../model/object.ts';
 import { attempt, Failure, orThrow, unlessFailing } from '../model/rendered.ts';
 import type { PlacedRepeat } from '../model/repeat.ts';
 import type { RepositoryView } from '../model/world.ts';
@@ -176,7 +176,12 @@ export class Repository implements RepositoryView {
     return objectsOf(this.documentsOf(file) ?? []);
   }
 
-  /** Whether the text of a file matches. Each text is searched once. */
+  fromText<T>(file: string, read: (text: string) => T): T {
+    const content = this.#ask(questions.content, file);
+    const reading = content instanceof Failure ? content : attempt(() => content.reading(read));
+    return reading instanceof Failure ? read('') : reading;
+  }
+
   mentions(file: string, pattern: string | RegExp): boolean {
     const content = this.#ask(questions.content, file);
     return !(content instanceof Failure) && content.matches(pattern);
@@ -189,8 +194,8 @@ export class Repository implements RepositoryView {
 
   written(group: string, kind: string): readonly KubeObject[] {
     this.#written ??= new Map();
-    return getOrMake(this.#written, `${group}/${kind}`, () =>
-      this.mentioning(new RegExp(`kind["']?\\s*:\\s*(?:&\\S+\\s+)?["']?${kind.replace(/\W/g, '.')}\\b`))
+    return getOrMake(this.#written, kindId({ group, kind }), () =>
+      this.mentioning(markOfKind(kind))
         .filter((file) => this.mentions(file, group))
         .flatMap((file) => this.writtenIn(file))
         .filter((object) => object.is(group, kind)),
@@ -200,6 +205,13 @@ export class Repository implements RepositoryView {
   writtenIn(file: string): readonly KubeObject[] {
     const built = this.#asKustomizeRead(file);
     return built && !(built instanceof Failure) ? objectsOf(built) : this.objects(file);
+  }
+
+  mayHaveRepeats(file: string): boolean {
+    const content = this.#ask(questions.content, file);
+    // A repeated key is noticed in each dialect, so any parse that is at hand will do.
+    const values = content instanceof Failure ? [] : (content.parses.kustomize ?? content.parses.kubectl);
+    return values?.some(mayRepeatKey) ?? true;
   }
 
   async repeatsIn(file: string): Promise<readonly PlacedRepeat[]> {
@@ -222,7 +234,7 @@ export class Repository implements RepositoryView {
   }
 
   comments(file: string): readonly Field[] {
-    return commentsIn(this.textOf(file) ?? '', file);
+    return this.query(`comments in ${file}`, (read) => commentsIn(read.textOf(file) ?? '', file));
   }
 
   isOwnUrl(url: string | undefined): boolean {
@@ -272,6 +284,10 @@ function queriesOf(checkout: Checkout): Queries {
   const cache = new QueryCache();
   return new Queries(new Files(checkout, new Contents(checkout.tree, cache.contents)), cache);
 }
+
+const markOfKind = memoizeText(
+  (kind) => new RegExp(`kind["']?\\s*:\\s*(?:&\\S+\\s+)?["']?${kind.replace(/\W/g, '.')}\\b`),
+);
 
 const objectsOf = memoize((documents: readonly Field[]) => objectsIn(documents));
 

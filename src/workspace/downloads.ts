@@ -1,4 +1,4 @@
-import { getOrMake } from '../base/collections.ts';
+import { getOrMake, memoize } from '../base/collections.ts';
 import { childPath, DOWNLOAD_MOUNT } from '../base/path.ts';
 import type { Mount } from '../engine/mounts.ts';
 import { digest } from '../host/cache.ts';
@@ -32,7 +32,7 @@ export class WorkspaceDownloads implements Downloads {
   }
 
   get(address: Address): Download {
-    const key = JSON.stringify(address);
+    const key = keyOf(address);
     return getOrMake(this.#answers, key, () => {
       const kept = this.#store.get(key);
       if (kept && (kept.isPinned || !this.#fetch)) return this.#mount(address, kept);
@@ -69,3 +69,5 @@ export class WorkspaceDownloads implements Downloads {
     return { is: 'here', path: isFile ? childPath(name, fileNameOf(address)) : name };
   }
 }
+
+const keyOf = memoize((address: Address) => JSON.stringify(address));

@@ -27,6 +27,8 @@ export class WorldBuilder {
   readonly #counted = new Set<Unit>();
   readonly #reached = new Set<string>();
   readonly #deployed = new Set<string>();
+  /** The units whose files are not yet in `#deployed`. Only a repository with charts asks for that. */
+  readonly #deploying: Unit[] = [];
 
   constructor(context: DeployContext) {
     this.context = context;
@@ -63,8 +65,8 @@ export class WorldBuilder {
       if (this.#counted.has(unit)) continue;
       this.#counted.add(unit);
       if (hasDoubt(unit, 'open-input')) continue;
-      for (const input of unit.inputs) this.#reached.add(this.#real(input));
-      for (const input of deployedBy(unit)) this.#deployed.add(this.#real(input));
+      for (const input of unit.inputs) if (!this.#reached.has(input)) this.#reached.add(this.#real(input));
+      this.#deploying.push(unit);
     }
   }
 
@@ -74,6 +76,8 @@ export class WorldBuilder {
 
   /** Whether a unit reads the file that is not a trial install and has all its values in view. */
   isDeployed(file: string): boolean {
+    for (const unit of this.#deploying.splice(0))
+      for (const input of deployedBy(unit)) this.#deployed.add(this.#real(input));
     return this.#deployed.has(this.#real(file));
   }
 

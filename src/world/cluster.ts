@@ -1,8 +1,8 @@
-import { getOrMake, groupBy } from '../base/collections.ts';
+import { flatMap, getOrMake, groupBy } from '../base/collections.ts';
 import { crdsIn, scopesDefinedBy } from '../kube/crds.ts';
 import { knownScope, type Scope } from '../kube/kinds.ts';
 import { type ClusterDoubt, hasDoubt } from '../model/doubt.ts';
-import { type KubeObject, namespacesMatch, type Reference } from '../model/object.ts';
+import { type KubeObject, kindId, namespacesMatch, type Reference } from '../model/object.ts';
 import { originId } from '../model/origin.ts';
 import type { Gap } from '../model/rendered.ts';
 import { isUnknown, mayEqual } from '../model/unknown.ts';
@@ -72,7 +72,7 @@ export class GrowingCluster implements Cluster {
   }
 
   get objects(): readonly KubeObject[] {
-    this.#objects ??= [...this.#byKind.values()].flatMap(contentsOf);
+    this.#objects ??= flatMap(this.#byKind.values(), contentsOf);
     return this.#objects;
   }
 
@@ -116,7 +116,7 @@ export class GrowingCluster implements Cluster {
 
   find(reference: Reference): Lookup {
     const { group, kind, name, namespace } = reference;
-    const index = this.#byKind.get(`${group}/${kind}`) ?? { objects: [], seeds: [] };
+    const index = this.#byKind.get(kindId(reference)) ?? { objects: [], seeds: [] };
     index.byName ??= groupBy(contentsOf(index), (object) => (isUnknown(object.name) ? undefined : object.name));
     const named = index.byName.get(isUnknown(name) ? undefined : name)?.filter((object) => object.name === name) ?? [];
     const anywhere = namespace === undefined || this.scopeOf(group, kind) === 'cluster';
@@ -133,7 +133,7 @@ export class GrowingCluster implements Cluster {
   }
 
   all(group: string, kind: string): readonly KubeObject[] {
-    const index = this.#byKind.get(`${group}/${kind}`);
+    const index = this.#byKind.get(kindId({ group, kind }));
     return index ? contentsOf(index) : [];
   }
 
@@ -152,11 +152,11 @@ export class GrowingCluster implements Cluster {
     const known = knownScope(group, kind);
     if (known) return known;
     this.#scopes ??= scopesDefinedBy(crdsIn(this));
-    return this.#scopes.get(`${group}/${kind}`);
+    return this.#scopes.get(kindId({ group, kind }));
   }
 
-  #indexOf({ group, kind }: KubeObject): KindIndex {
-    return getOrMake(this.#byKind, `${group}/${kind}`, () => ({ objects: [], seeds: [] }));
+  #indexOf(object: KubeObject): KindIndex {
+    return getOrMake(this.#byKind, kindId(object), () => ({ objects: [], seeds: [] }));
   }
 }
 

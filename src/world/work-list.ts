@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { getOrMake, groupBy } from '../base/collections.ts';
+import { getOrMake, groupBy, memoize } from '../base/collections.ts';
 import { startAll } from '../base/pause.ts';
 import type { Controller, DeployContext, Placement } from '../deployers/deployer.ts';
 import { controllerOf } from '../deployers/index.ts';
@@ -29,6 +29,8 @@ const keyOf = (cluster: GrowingCluster, declaration: KubeObject): string =>
 
 export const hasSameSpec = (others: readonly KubeObject[] | undefined, declaration: KubeObject): boolean =>
   others?.some((other) => isDeepStrictEqual(other.at('spec').value, declaration.at('spec').value)) ?? false;
+
+const declarationsAmong = memoize((objects: readonly KubeObject[]) => objects.filter(controllerOf));
 
 export function placementIn(cluster: GrowingCluster, parent?: Unit, entryPoint = false): Placement {
   return { cluster, parent, entryPoint, remote: (key) => cluster.remote(key), addGap: (gap) => cluster.gaps.push(gap) };
@@ -89,8 +91,8 @@ export class WorkList {
     const cluster = unit.cluster instanceof GrowingCluster ? unit.cluster : home;
     home.declare(unit, lineage.at(-1));
     cluster.receive(unit);
-    for (const object of unit.objects) {
-      if (!controllerOf(object) || unit.treatment(object).role === 'skipped') continue;
+    for (const object of declarationsAmong(unit.objects)) {
+      if (unit.treatment(object).role === 'skipped') continue;
       this.#enqueue(object, { cluster, parent: unit, lineage, entryPoint: false });
     }
   }
@@ -125,9 +127,9 @@ export class WorkList {
 
   #unmetNeeds({ controller, declaration, cluster }: Task): Partial<Reference>[] {
     return controller.needs(declaration, cluster).filter((need) => {
-      if (this.#abandoned.has(referenceId(need))) return false;
-      const { group = '', kind = '', name } = need;
-      return name === undefined || cluster.find({ ...need, group, kind, name }).is !== 'found';
+      const { group = '', kind = '', namespace, name } = need;
+      const isThere = name !== undefined && cluster.find({ group, kind, namespace, name }).is === 'found';
+      return !isThere && !this.#abandoned.has(referenceId(need));
     });
   }
 

@@ -44,6 +44,9 @@ const SPELLINGS: Readonly<Record<string, readonly string[]>> = { true: ['y', 'ye
 const FULL_ENTRIES = 60_000;
 const CHARACTERS_PER_ENTRY = 64;
 
+/** Whether a text is too short to meet that limit, whichever of its documents are asked for. */
+export const isParsedInFull = (text: string): boolean => 2 * text.length < FULL_ENTRIES;
+
 /** YAML with the position of each node. That is slow to parse, so only documents with a finding are read this way. */
 export class YamlText {
   readonly text: string;

@@ -3,6 +3,7 @@ import {
   atLeast,
   bundledKindOf,
   bundledVersionsOf,
+  cachePer,
   checkObject,
   dotted,
   existsIn,
@@ -41,9 +42,14 @@ interface NewField {
 }
 
 /** The fields of an object that came after a release. */
-export function fieldsNewerThan(object: KubeObject, flux: Version): NewField[] {
+export const fieldsNewerThan = (object: KubeObject, flux: Version): NewField[] =>
+  atLeast(flux, newestRelease('flux')) ? [] : perRelease(object, flux.number, () => findNewFields(object, flux));
+
+const perRelease = cachePer<KubeObject, string, NewField[]>();
+
+function findNewFields(object: KubeObject, flux: Version): NewField[] {
   const schema = bundledKindOf(object)?.schema;
-  if (!schema || !isMapping(object.value) || atLeast(flux, newestRelease('flux'))) return [];
+  if (!schema || !isMapping(object.value)) return [];
   return checkObject(object.value, schema, { release: flux.number }).faults.flatMap(
     ({ is, path, schema: { since } }) =>
       is === 'otherRelease' && since && !atLeast(flux, since)

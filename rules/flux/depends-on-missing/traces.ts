@@ -51,9 +51,8 @@ const perName = cachePer<RepositoryView, string, KubeObject[]>();
 /** Searching the text first saves parsing the files that only list the name under `dependsOn`. */
 function objectsNamed(repository: RepositoryView, name: string): KubeObject[] {
   const declares = new RegExp(`(?<!- )name["']?: +(?:&\\S+ +)?["']?${name.replace(/\W/g, '.')}(?![\\w-])`);
-  const mayDeclare = (text = '') => text.includes(name) && declares.test(text);
   return repository.files
-    .filter((file) => isYamlFile(file) && mayDeclare(repository.textOf(file)))
+    .filter((file) => isYamlFile(file) && repository.mentions(file, name) && repository.mentions(file, declares))
     .flatMap((file) => repository.objects(file))
     .filter((object) => object.name === name);
 }

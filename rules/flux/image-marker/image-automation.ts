@@ -59,7 +59,7 @@ export function automationsIn(world: World): Automation[] {
 
 /** A marker inside another comment, as on a line that is commented out, does not count. */
 export function imageMarkersIn({ repository }: World, file: string): ImageMarker[] {
-  if (!repository.textOf(file)?.includes(KEY)) return [];
+  if (!repository.mentions(file, KEY)) return [];
   return repository
     .comments(file)
     .filter((comment) => /^\{\s*["']?\$imagepolicy\b/.test(comment.string() ?? ''))

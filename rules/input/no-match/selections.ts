@@ -4,6 +4,7 @@ import {
   dirname,
   type Field,
   fileOf,
+  flatMap,
   groupBy,
   isKustomizationFile,
   isUnknown,
@@ -25,7 +26,7 @@ export interface IdleSelection extends Missed, Pick<Selection, 'of' | 'at'> {
 }
 
 export function* idleSelections(world: World): Generator<IdleSelection> {
-  const uses = world.units().flatMap((unit) => (unit.selections ?? []).map((selection) => ({ unit, selection })));
+  const uses = flatMap(world.units(), (unit) => unit.selections?.map((selection) => ({ unit, selection })));
   const misses = uses.filter(({ selection }) => selection.missed);
   if (!misses.length) return;
   const files = new Set(misses.map(({ selection }) => fileOf(selection.at.origin)));

@@ -1,6 +1,6 @@
 /** What each Alert watches. */
 
-import { memoize } from '../../base/collections.ts';
+import { flatMap, memoize } from '../../base/collections.ts';
 import { fluxKinds } from '../../kube/kinds.ts';
 import { hasDoubt } from '../../model/doubt.ts';
 import type { Field } from '../../model/field.ts';
@@ -46,7 +46,7 @@ const isSetByControllers = (label: string): boolean => /fluxcd\.(io|controlplane
 
 /** The objects in view of a source's kind, in any namespace. */
 export const candidatesFor = ({ cluster }: Alert, { group, kind }: EventSource): KubeObject[] =>
-  peersOf(cluster).flatMap((peer) => peer.all(group, kind));
+  flatMap(peersOf(cluster), (peer) => peer.all(group, kind));
 
 /** Whether a gap could hold an object that the source watches. */
 export const mayWatchUnseen = ({ cluster, unit }: Alert, { group, kind, namespace }: EventSource): boolean =>

@@ -1,3 +1,4 @@
+import { flatMap } from '../../base/collections.ts';
 import type { KubeObject } from '../../model/object.ts';
 import type { Cluster, Unit, World } from '../../model/world.ts';
 
@@ -10,7 +11,7 @@ export interface ClusterObject {
 
 /** Every object of a kind in every cluster, but for those that their unit is told to leave alone. */
 export const objectsOfKind = (world: World, group: string, kind: string): ClusterObject[] =>
-  world.clusters.flatMap((cluster) =>
+  flatMap(world.clusters, (cluster) =>
     cluster
       .all(group, kind)
       .map((object) => ({ object, cluster, unit: cluster.ownerOf(object) }))

@@ -1,5 +1,5 @@
 /** The order in which Flux brings up a fresh cluster. Each unit is first applied, and later Ready. */
-import { groupBy, memoize } from '../../base/collections.ts';
+import { flatMap, groupBy, memoize } from '../../base/collections.ts';
 import type { Field } from '../../model/field.ts';
 import type { Cluster, FluxUnit, Unit } from '../../model/world.ts';
 import { HELM_GROUP, isReconciled, KUSTOMIZE_GROUP, type Reconciled } from '../../tools/flux/kinds.ts';
@@ -90,12 +90,12 @@ const childrenIn = memoize((cluster: Cluster) => groupBy(cluster.units.filter(is
 
 const eventsAfter = memoize((start: Event) => {
   const indexes = peersOf(start.unit.home).map(waitsByCause);
-  return reachable(start, (from) => indexes.flatMap((index) => index.get(from) ?? []).map((wait) => wait.event));
+  return reachable(start, (from) => flatMap(indexes, (index) => index.get(from)).map((wait) => wait.event));
 });
 
 const waitsByCause = memoize((cluster: Cluster) => {
-  const events = cluster.units.filter(isReconciled).flatMap((unit) => Object.values(eventsOf(unit)));
-  return groupBy(events.flatMap(waitsOf), (wait) => wait.after);
+  const events = flatMap(cluster.units.filter(isReconciled), (unit) => Object.values(eventsOf(unit)));
+  return groupBy(flatMap(events, waitsOf), (wait) => wait.after);
 });
 
 /** Nearest first. */

@@ -1,5 +1,6 @@
 /** What must exist before a Kustomization can be applied. */
 
+import { memoizeText } from '../../base/collections.ts';
 import { isBuiltInGroup, isFluxGroup } from '../../kube/kinds.ts';
 import type { Field } from '../../model/field.ts';
 import { type KubeObject, qualifiedName } from '../../model/object.ts';
@@ -22,6 +23,11 @@ export interface Prerequisite {
 
 export const crdTitle = (group: string, kind: string): string => `the CRD of ${kind}.${group}`;
 
+/** None for a namespace that is not known, or that every cluster has. */
+const namespaceTitle = memoizeText((namespace) =>
+  isUnknown(namespace) || namespace.startsWith('kube-') ? undefined : `Namespace ${namespace}`,
+);
+
 /** Each once, with the first object that needs it. */
 export function prerequisitesOf(unit: FluxUnit): Prerequisite[] {
   const { cluster } = unit;
@@ -39,15 +45,8 @@ export function prerequisitesOf(unit: FluxUnit): Prerequisite[] {
     const { group, kind, namespace } = consumer;
     if (!isBuiltInGroup(group) && !isFluxGroup(group))
       add({ is: 'crd', title: crdTitle(group, kind), group, cluster, consumer, at: consumer.at('kind') });
-    const title = `Namespace ${namespace}`;
-    if (
-      namespace &&
-      !isUnknown(namespace) &&
-      !present.has(namespace) &&
-      !namespace.startsWith('kube-') &&
-      !needs.has(title) &&
-      isNamespaced(cluster, consumer)
-    )
+    const title = namespace && !present.has(namespace) ? namespaceTitle(namespace) : undefined;
+    if (title && !needs.has(title) && isNamespaced(cluster, consumer))
       add({ is: 'namespace', title, cluster, consumer, at: consumer.at('metadata', 'namespace') });
     if (consumer.is('', 'Pod')) accountOf(cluster, consumer).forEach(add);
   }

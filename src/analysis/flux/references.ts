@@ -1,4 +1,5 @@
 /** The references from one Flux object to another, apart from `dependsOn` and health checks. */
+import { flatMap } from '../../base/collections.ts';
 import type { Field } from '../../model/field.ts';
 import type { Reference } from '../../model/object.ts';
 import type { Path } from '../../model/origin.ts';
@@ -54,24 +55,24 @@ export const controllerOf = ({ from }: Link): FluxController | undefined => LINK
 /** References to sources, Providers and ImageRepositories. */
 export function linksIn(world: World): Link[] {
   const referrers = [
-    ...world.units().filter(isDeclared).flatMap(placeOf),
+    ...flatMap(world.units().filter(isDeclared), placeOf),
     ...objectsOfKind(world, SOURCE_GROUP, 'HelmChart'),
     ...objectsOfKind(world, IMAGE_GROUP, 'ImageUpdateAutomation'),
     ...objectsOfKind(world, IMAGE_GROUP, 'ImagePolicy'),
     ...objectsOfKind(world, NOTIFICATION_GROUP, 'Alert'),
   ];
-  return referrers.flatMap(linksOf);
+  return flatMap(referrers, linksOf);
 }
 
 /** Those of one Flux object. */
 export const linksOf = (from: ClusterObject): Link[] =>
-  (LINKS[from.object.kind]?.links ?? []).flatMap(({ path, group, kind }) =>
+  flatMap(LINKS[from.object.kind]?.links ?? [], ({ path, group, kind }) =>
     link(from, from.object.at('spec', ...path), String(path.at(-1)), group, kind),
   );
 
 /** The ConfigMaps and Secrets in `substituteFrom` or `valuesFrom` that are not optional. */
 export const requiredInputsOf = (unit: Reconciled): Input[] =>
-  placeOf(unit).flatMap((from) =>
+  flatMap(placeOf(unit), (from) =>
     usesOf(from.cluster, unit.parent, from.object)
       .filter(({ kind, optional }) => kind && !optional)
       .map((use) => ({

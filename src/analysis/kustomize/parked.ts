@@ -1,5 +1,6 @@
 /** Recognises the unlisted files that are left out on purpose, or that something other than kustomize uses. */
 
+import { memoizeText } from '../../base/collections.ts';
 import { basename, dirname, isYamlFile, relativePath } from '../../base/path.ts';
 import { rootUnitOf } from '../../model/ancestry.ts';
 import { fileOf } from '../../model/origin.ts';
@@ -26,8 +27,11 @@ export function withoutParked(world: World, all: readonly Unlisted[]): Unlisted[
     SCRIPT_OR_PAGE.test(file) ||
     kustomizations.has(file) ||
     (isYamlFile(file) && (directories.has(dirname(file)) || !world.isReached(file)));
-  const texts = repository.files.filter(mayMention).map((file) => ({ file, text: repository.textOf(file) ?? '' }));
-  return rest.filter((unlisted) => !texts.some(({ file, text }) => mentions(file, text, unlisted)));
+  const others = repository.files.filter(mayMention);
+  const naming = memoizeText((name) => others.filter((file) => repository.mentions(file, name)));
+  const isMentioned = (unlisted: Unlisted) =>
+    naming(basename(unlisted.path)).some((file) => mentions(file, repository.textOf(file) ?? '', unlisted));
+  return rest.filter((unlisted) => !isMentioned(unlisted));
 }
 
 /** Its name, or the comment at its top, says that it is not in use. */
@@ -49,7 +53,7 @@ function isBootstrap(world: World, { file, owner }: Unlisted): boolean {
 /** A script, a plugin's configuration, a comment or an instruction names it. */
 function mentions(file: string, text: string, unlisted: Unlisted): boolean {
   const { path, deadEntry } = unlisted;
-  if (!text.includes(basename(path)) || file === unlisted.file) return false;
+  if (file === unlisted.file) return false;
   if (deadEntry && file === fileOf(deadEntry.at.origin)) return false;
   const relative = relativePath(dirname(file), path);
   const tail = path.split('/').slice(-2).join('/');

@@ -4,7 +4,7 @@ import { basename, dirname, isUnder, isYamlFile } from '../../base/path.ts';
 import type { KubeObject } from '../../model/object.ts';
 import type { Listing, OverlayView } from '../../model/overlays.ts';
 import type { Unit, World } from '../../model/world.ts';
-import { type Usage, usageOf } from './usage.ts';
+import { type Usage, unreachedIn, usageOf } from './usage.ts';
 
 export interface Unlisted extends Placement {
   /** What a kustomization would have to list: a file, or a directory that has a kustomization. */
@@ -31,9 +31,7 @@ interface Placement {
 }
 
 export function unlistedIn(world: World): Unlisted[] {
-  const unreached = world.repository.files.filter(
-    (file) => isYamlFile(file) && !world.isReached(file) && isNearOverlay(file, world.overlays()),
-  );
+  const unreached = unreachedIn(world).filter((file) => isNearOverlay(file, world.overlays()));
   if (!unreached.length) return [];
   const usage = usageOf(world);
   const { overlays } = usage;
@@ -143,7 +141,7 @@ function isLikeNeighbours(path: string, { layout, neighbours }: Placement, usage
 
 /** Tools other than Kubernetes also write `apiVersion` and `kind`, but seldom a name under `metadata`. */
 export function manifestsIn({ repository }: World, file: string): KubeObject[] {
-  if (!isYamlFile(file) || !repository.textOf(file)?.includes('apiVersion')) return [];
+  if (!isYamlFile(file) || !repository.mentions(file, 'apiVersion')) return [];
   return repository.writtenIn(file).filter(({ name, group }) => name && !OF_TOOLS.test(group));
 }
 

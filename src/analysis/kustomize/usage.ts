@@ -2,7 +2,7 @@
 
 import { getOrMake, memoize } from '../../base/collections.ts';
 import { globMatcher, PATHSPEC } from '../../base/glob.ts';
-import { dirname, resolvePath } from '../../base/path.ts';
+import { dirname, isYamlFile, resolvePath } from '../../base/path.ts';
 import { isKustomizationFile } from '../../kube/kustomization-files.ts';
 import { hasDoubt } from '../../model/doubt.ts';
 import type { OverlayView } from '../../model/overlays.ts';
@@ -49,9 +49,23 @@ export class Usage {
 
 export const usageOf = memoize((world: World) => new Usage(world));
 
-function directoriesOf(unit: Unit): Set<string> {
+/** The YAML files that no unit reads. */
+export const unreachedIn = memoize((world: World): readonly string[] =>
+  world.repository.files.filter((file) => isYamlFile(file) && !world.isReached(file)),
+);
+
+export const kustomizationsAmong = memoize((files: readonly string[]): readonly string[] =>
+  files.filter(isKustomizationFile),
+);
+
+const overlaysAmong = memoize((files: readonly string[]) => [...new Set(kustomizationsAmong(files).map(dirname))]);
+
+function directoriesOf(unit: Unit): Iterable<string> {
+  const built = overlaysAmong(unit.inputs);
+  // Only Argo CD has plugins.
+  if (unit.deployer !== 'argo') return built;
   return new Set([
-    ...unit.inputs.filter(isKustomizationFile).map(dirname),
+    ...built,
     ...unit.rendering().paths.flatMap(({ byPlugin, directory }) => (byPlugin && directory) || []),
   ]);
 }

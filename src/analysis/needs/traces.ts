@@ -1,25 +1,21 @@
 /** Signs that a missing object was meant to be there: it is written but not applied, or it was there before. */
 
 import { cachePer, memoize } from '../../base/collections.ts';
-import { basename, dirname, isYamlFile } from '../../base/path.ts';
-import { isKustomizationFile } from '../../kube/kustomization-files.ts';
+import { basename, dirname } from '../../base/path.ts';
 import type { Field } from '../../model/field.ts';
 import { type GroupKind, type KubeObject, mayShareNamespace, type Reference } from '../../model/object.ts';
 import { fileOf } from '../../model/origin.ts';
 import type { Cluster, World } from '../../model/world.ts';
 import { GUESSES } from '../../tools/guesses.ts';
 import { clusterChanges, isBuilt } from '../changes/pairs.ts';
+import { kustomizationsAmong, unreachedIn } from '../kustomize/usage.ts';
 import { type Supply, suppliesOf } from './supplies.ts';
 import { secretWrittenBy, writersOf } from './writers.ts';
-
-const unreachedIn = memoize((world: World) =>
-  world.repository.files.filter((file) => isYamlFile(file) && !world.isReached(file)),
-);
 
 /** The kustomization files that this cluster builds, by their directory. */
 const kustomizationsIn = memoize((cluster: Cluster): ReadonlyMap<string, string> => {
   const listsOf = (built: boolean) =>
-    cluster.units.flatMap((unit) => (isBuilt(unit) === built ? unit.inputs.filter(isKustomizationFile) : []));
+    cluster.units.flatMap((unit) => (isBuilt(unit) === built ? kustomizationsAmong(unit.inputs) : []));
   const failed = new Set(listsOf(false));
   return new Map(listsOf(true).flatMap((file) => (failed.has(file) ? [] : [[dirname(file), file]])));
 });
@@ -40,12 +36,10 @@ export function resourcesBeside(cluster: Cluster, object: KubeObject): Field | u
 /** Parsing every stray file would cost more than the rest of the check. */
 const kindsWrittenIn = (text: string): string[] => text.match(/(?<=^kind: *["']?)\w+/gm) ?? [];
 
-const kindsByFile = cachePer<World, string, readonly string[]>();
 const straysByKind = cachePer<Cluster, string, readonly string[]>();
 
 function straysFor(cluster: Cluster, wanted: GroupKind): readonly string[] {
-  const { world } = cluster;
-  const kindsIn = (file: string) => kindsByFile(world, file, () => kindsWrittenIn(world.repository.textOf(file) ?? ''));
+  const kindsIn = (file: string) => cluster.world.repository.fromText(file, kindsWrittenIn);
   return straysByKind(cluster, wanted.kind, () => {
     const suppliers = [wanted, ...writersOf(wanted)];
     return straysIn(cluster).filter((file) => suppliers.some(({ kind }) => kindsIn(file).includes(kind)));

@@ -2,6 +2,7 @@
 
 import { memoize } from '../../base/collections.ts';
 import { hasDoubt } from '../../model/doubt.ts';
+import type { KubeObject } from '../../model/object.ts';
 import { isUnknown } from '../../model/unknown.ts';
 import type { Cluster, Unit, World } from '../../model/world.ts';
 import { hasEntryPoint } from '../flux/lookup.ts';
@@ -17,9 +18,13 @@ const isRequired = ({ optional, unmounted, group, kind, namespace, name }: Use):
   !optional && !unmounted && ![group, kind, namespace, name].some(isUnknown);
 
 /** What a unit's objects cannot do without. Flux's own inputs are judged with its other references. */
-export const wantsOf = memoize((unit: Unit): readonly Want[] =>
-  unit.objects
-    .filter((object) => referencesOf(object).length && isSubmitted(unit, object) && !isAssertion(unit, object))
+export const wantsOf = (unit: Unit): readonly Want[] => (referrersAmong(unit.objects).length ? findWants(unit) : []);
+
+const referrersAmong = memoize((objects: readonly KubeObject[]) => objects.filter((each) => referencesOf(each).length));
+
+const findWants = memoize((unit: Unit): readonly Want[] =>
+  referrersAmong(unit.objects)
+    .filter((object) => isSubmitted(unit, object) && !isAssertion(unit, object))
     .flatMap((object) => usesOf(unit.cluster, unit, object))
     .filter((use): use is Want => use.relation !== 'values' && isRequired(use)),
 );

@@ -1,4 +1,4 @@
-import { groupBy, memoize } from '../../base/collections.ts';
+import { flatMap, groupBy, memoize } from '../../base/collections.ts';
 import { isSlip } from '../../base/spelling.ts';
 import { isCrd, kindDefinedBy } from '../../kube/crds.ts';
 import { isBuiltInGroup } from '../../kube/kinds.ts';
@@ -83,10 +83,9 @@ function resourceDefinedBy(crd: KubeObject): Resource[] {
   return plural ? [{ group, plural, aliases: [kind.toLowerCase()] }] : [];
 }
 
+const resourcesAmong = memoize((objects: readonly KubeObject[]) => objects.filter(isCrd).flatMap(resourceDefinedBy));
+
 export const catalogueOf = memoize(
   (world: World) =>
-    new Catalogue([
-      ...knownResources(),
-      ...world.units().flatMap(({ objects }) => objects.filter(isCrd).flatMap(resourceDefinedBy)),
-    ]),
+    new Catalogue([...knownResources(), ...flatMap(world.units(), ({ objects }) => resourcesAmong(objects))]),
 );

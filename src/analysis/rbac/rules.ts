@@ -3,7 +3,7 @@
 import { memoize } from '../../base/collections.ts';
 import { RBAC_GROUP } from '../../kube/kinds.ts';
 import { pluralOf } from '../../kube/resource-names.ts';
-import type { Field } from '../../model/field.ts';
+import { type Field, isMapping, type Mapping } from '../../model/field.ts';
 import type { KubeObject } from '../../model/object.ts';
 import { type Catalogue, subresourceMeantBy } from './catalogue.ts';
 
@@ -17,9 +17,11 @@ export interface DeadEntry {
 
 const soundRules = memoize((_: Catalogue) => new Set<string>());
 
+const keyOf = memoize(({ apiGroups, resources }: Mapping) => JSON.stringify([apiGroups, resources]));
+
 export function deadEntriesIn(catalogue: Catalogue, rule: Field): DeadEntry[] {
   // Overlays and charts repeat the same few rules many times.
-  const key = JSON.stringify([rule.at('apiGroups').value, rule.at('resources').value]);
+  const key = isMapping(rule.value) ? keyOf(rule.value) : '';
   if (soundRules(catalogue).has(key)) return [];
   const dead = findDeadEntries(catalogue, rule);
   if (!dead.length) soundRules(catalogue).add(key);

@@ -1,6 +1,6 @@
 /** The faults of every applied object, found once for the rules that report them. */
 
-import { memoize } from '../../base/collections.ts';
+import { flatMap, memoize } from '../../base/collections.ts';
 import type { Fault } from '../../kube/validation/faults.ts';
 import { faultsOf } from '../../kube/validation/objects.ts';
 import { versionOf } from '../../model/version.ts';
@@ -19,10 +19,10 @@ export interface Refusal extends Applied {
 
 export const refusalsIn = memoize((world: World): Refusal[] => {
   const { number } = versionOf('kube', world.givenVersions);
-  return appliedIn(world).flatMap((applied) => {
+  return flatMap(appliedIn(world), (applied) => {
     const { object } = applied;
     const soundIn = releasesThatAccept(object.value as object);
-    if (soundIn.has(number)) return [];
+    if (soundIn.has(number)) return undefined;
     const faults = faultsOf(object, number);
     if (!faults.length) soundIn.add(number);
     return refusalsOf(applied, faults);

@@ -1,6 +1,6 @@
 /** The objects that reach an API server, and how each gets there. */
 
-import { memoize } from '../../base/collections.ts';
+import { flatMap, memoize } from '../../base/collections.ts';
 import { hasDoubt } from '../../model/doubt.ts';
 import type { KubeObject } from '../../model/object.ts';
 import { type Applier, UNKNOWN_APPLIER } from '../../model/units/behavior.ts';
@@ -18,13 +18,11 @@ export interface Applied {
 }
 
 export const appliedIn = memoize((world: World): Applied[] => [
-  ...world
-    .units()
-    .flatMap((unit) =>
-      unit.objects
-        .filter((object) => isSubmitted(unit, object))
-        .map((object) => ({ object, cluster: unit.cluster, unit, isRoot: false })),
-    ),
+  ...flatMap(world.units(), (unit) =>
+    unit.objects
+      .filter((object) => isSubmitted(unit, object))
+      .map((object) => ({ object, cluster: unit.cluster, unit, isRoot: false })),
+  ),
   ...world.clusters.flatMap((cluster) =>
     (hasDoubt(cluster, 'retired') ? [] : cluster.objects)
       // An object that is in no file is a stand-in for what `flux bootstrap` makes, so it is not checked.

@@ -1,6 +1,6 @@
 /** Finds the schemas that an object may be held to. */
 
-import { cachePer, groupBy, memoize, uniqueBy } from '../../base/collections.ts';
+import { cachePer, getOrMake, groupBy, memoize, uniqueBy } from '../../base/collections.ts';
 import { dirname } from '../../base/path.ts';
 import { crdsIn, kindDefinedBy, schemaServedBy } from '../../kube/crds.ts';
 import { bundledKindOf, isDescribed, newestRelease, type Product } from '../../kube/schema/bundled.ts';
@@ -39,10 +39,11 @@ export function definitionsOf(applied: Applied): readonly Definition[] {
   const { object, cluster, unit } = applied;
   // Where the units of a cluster deploy to different servers, each has its own CRDs.
   const owner = crdsByKind(cluster.world).has(kindId(object)) && unit?.target().mayShareServerWith ? unit : cluster;
-  return perOwner(owner, `${kindId(object)}/${object.version}`, () => findDefinitions(applied));
+  const byVersion = perOwner(owner, kindId(object), () => new Map());
+  return getOrMake(byVersion, object.version, () => findDefinitions(applied));
 }
 
-const perOwner = cachePer<Cluster | Unit, string, Definition[]>();
+const perOwner = cachePer<Cluster | Unit, string, Map<string, Definition[]>>();
 
 function findDefinitions(applied: Applied): Definition[] {
   const { object, cluster } = applied;
@@ -53,7 +54,7 @@ function findDefinitions(applied: Applied): Definition[] {
   const given = bundled[0]?.isBuiltIn ? undefined : cluster.world.findGivenSchema?.(object);
   if (given) return [fromGiven(given)];
   if (bundled.length) return bundled;
-  const nextDoor = fromCrds(crdsNextDoor(applied), object, 'foreign').map((each) => ({ ...each, isNextDoor: true }));
+  const nextDoor = fromCrds(crdsNextDoor(applied), object, 'foreign', true);
   return nextDoor.length ? nextDoor : fromCrds(crdsByKind(cluster.world).get(kindId(object)) ?? [], object, 'foreign');
 }
 
@@ -93,18 +94,23 @@ export function crdsFor({ object, cluster, unit }: Applied): KubeObject[] {
   });
 }
 
+/** What was checked under a definition is remembered, so each snapshot must get the same one. */
+const perCrd = cachePer<KubeObject, string, Definition[]>();
 const schemaOf = memoize((written: object) => new Schema(written));
 
 function fromCrds(
   crds: readonly KubeObject[],
   { version }: KubeObject,
   standing: Definition['standing'],
+  isNextDoor = false,
 ): Definition[] {
-  const definitions = crds.flatMap((crd) => {
-    const written = schemaServedBy(crd, version);
-    if (!written) return [];
-    return [{ schema: schemaOf(written), source: 'its CRD', standing, at: crd.at('metadata', 'name') }];
-  });
+  const definitions = crds.flatMap((crd) =>
+    perCrd(crd, `${version} ${standing} ${isNextDoor}`, () => {
+      const written = schemaServedBy(crd, version);
+      if (!written) return [];
+      return [{ schema: schemaOf(written), source: 'its CRD', standing, isNextDoor, at: crd.at('metadata', 'name') }];
+    }),
+  );
   return uniqueBy(definitions, ({ schema }) => schema);
 }
 

@@ -1,6 +1,6 @@
 /** Holds every applied object to its schema, once for all the rules that ask. */
 
-import { memoize } from '../../base/collections.ts';
+import { flatMap, memoize } from '../../base/collections.ts';
 import { type Checked, checkObject } from '../../kube/schema/check.ts';
 import type { SchemaFault } from '../../kube/schema/faults.ts';
 import { isMapping, type Mapping } from '../../model/field.ts';
@@ -25,9 +25,13 @@ export interface Examined extends Applied, Checked {
   readonly unknownFields: readonly UnknownField[];
 }
 
-/** Every object that has a schema. */
+/** The objects that have a fault against their schema, or may have. */
 export const examinedIn = memoize((world: World): Examined[] =>
-  appliedIn(world).flatMap((each) => examine(each) ?? []),
+  flatMap(appliedIn(world), (applied) => {
+    const examined = examine(applied);
+    const isSound = !examined || !(examined.faults.length || examined.unknownFields.length || examined.pending.length);
+    return isSound ? undefined : [examined];
+  }),
 );
 
 /** Clusters share most of their objects' values, so each is walked once. */

@@ -1,3 +1,4 @@
+import { memoize } from '../../base/collections.ts';
 import type { Address, ArtifactAddress } from '../../model/address.ts';
 import type { Field } from '../../model/field.ts';
 import type { KubeObject } from '../../model/object.ts';
@@ -9,8 +10,7 @@ const GIT_REFS = ['commit', 'name', 'semver', 'tag', 'branch'] as const;
 const OCI_REFS = ['digest', 'semver', 'tag'] as const;
 
 /** What source-controller downloads for a source, and the field that names the revision. A Bucket has no address. */
-export function addressOf(source: KubeObject | undefined): { address?: Address | undefined; at?: Field } {
-  if (!source) return {};
+export const addressOf = memoize((source: KubeObject): { address?: Address | undefined; at?: Field } => {
   const spec = source.at('spec');
   const url = spec.at('url').string() ?? '';
   const key = (source.kind === 'GitRepository' ? GIT_REFS : OCI_REFS).find((each) => spec.at('ref', each).text());
@@ -27,7 +27,7 @@ export function addressOf(source: KubeObject | undefined): { address?: Address |
     mediaType: spec.at('layerSelector', 'mediaType').string(),
   };
   return { address, at };
-}
+});
 
 function gitRevision(key = 'branch', value = 'master') {
   if (key === 'commit') return { revision: `commit ${value}`, commit: value };

@@ -49,7 +49,7 @@ function locateInSource(
   path: string,
   at: Field,
 ): Located {
-  const { address, at: revision } = addressOf(source.object);
+  const { address, at: revision } = source.object ? addressOf(source.object) : {};
   const located = locateSource(context, {
     copyRoot: copyRootOf(placement, path),
     ...identify(context, placement, source),

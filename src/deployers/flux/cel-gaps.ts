@@ -1,9 +1,10 @@
+import { memoizeAsync } from '../../base/collections.ts';
 import type { Field } from '../../model/field.ts';
 import type { Gap } from '../../model/rendered.ts';
 import { celReaderFor } from '../../tools/cel/reader.ts';
 
 /** The expressions in a `spec` that Flux may accept, but that the parser here cannot read. */
-export async function celGaps(spec: Field): Promise<Gap[]> {
+export const celGaps = memoizeAsync(async (spec: Field): Promise<readonly Gap[]> => {
   const fieldsOf = (list: string, ...keys: string[]) =>
     spec
       .at(list)
@@ -21,4 +22,4 @@ export async function celGaps(spec: Field): Promise<Gap[]> {
       remedy: 'write it without optional entries, quoted fields and message literals',
       at: origin,
     }));
-}
+});

@@ -1,5 +1,6 @@
 /** What Kustomizations and HelmReleases have in common. */
 
+import { memoize } from '../../base/collections.ts';
 import { parseDuration } from '../../kube/duration.ts';
 import { type Field, isMapping } from '../../model/field.ts';
 import type { KubeObject } from '../../model/object.ts';
@@ -17,13 +18,19 @@ import { withVariablesUnknown } from './substitution/substitute.ts';
  * when the parent in view is reported for not doing so. Those in `patches` may be for the unit's own objects.
  */
 export function specOf(declaration: KubeObject, { parent, entryPoint }: Placement): Field {
-  const spec = declaration.at('spec');
-  if (!parent && !entryPoint) return withVariablesUnknown(spec, (_, path) => path[0] !== 'patches');
+  if (!parent && !entryPoint) return specOfRoot(declaration);
+  const spec = writtenSpecOf(declaration);
   if (parent?.deployer !== 'flux' || parent.substitution.runs) return spec;
   return withVariablesUnknown(spec, (name, path) => path[0] !== 'patches' && isMeantForFlux(parent, name));
 }
 
-export const faultsIn = (declaration: KubeObject, spec: Field): Failure[] =>
+// A declaration that an edit left alone gives the same `spec`, so all that follows from that is worked out once.
+const writtenSpecOf = memoize((declaration: KubeObject) => declaration.at('spec'));
+const specOfRoot = memoize((declaration: KubeObject) =>
+  withVariablesUnknown(declaration.at('spec'), (_, path) => path[0] !== 'patches'),
+);
+
+export const faultsIn = (declaration: KubeObject, spec: Field): readonly Failure[] =>
   spec.present ? malformed(declaration, spec) : [buildFailure('the object has no spec', spec)];
 
 /** A HelmRelease names its chart in one way or the other. */
@@ -36,17 +43,20 @@ export function chartChoiceFaults(spec: Field): Failure[] | undefined {
 /** Who a unit is, and where its objects go. */
 export function identityOf(declaration: KubeObject, placement: Placement) {
   const kubeConfig = declaration.at('spec', 'kubeConfig');
-  const access = kubeConfig.at('secretRef').ifPresent() ?? kubeConfig.at('configMapRef');
-  const key = [declaration.namespace, access.at('name').text(), access.at('key').text()].filter(Boolean).join('/');
   return {
     label: declaration.title,
     name: declaration.name,
-    cluster: kubeConfig.present ? placement.remote(key) : placement.cluster,
+    cluster: kubeConfig.present ? placement.remote(keyOfRemote(declaration, kubeConfig)) : placement.cluster,
     home: placement.cluster,
     parent: placement.parent,
     declaration,
     declaredAt: declaration.at('metadata', 'name').origin,
   };
+}
+
+function keyOfRemote({ namespace }: KubeObject, kubeConfig: Field): string {
+  const access = kubeConfig.at('secretRef').ifPresent() ?? kubeConfig.at('configMapRef');
+  return [namespace, access.at('name').text(), access.at('key').text()].filter(Boolean).join('/');
 }
 
 /** The name in a `kubeConfig` is looked up in the declaration's namespace, so both tell the server. */

@@ -1,9 +1,8 @@
-import { memoize } from '../../base/collections.ts';
 import { isFluxGroup } from '../../kube/kinds.ts';
 import type { Field } from '../../model/field.ts';
 import type { KubeObject, Reference } from '../../model/object.ts';
 import { concatRendered, type Gap, type Rendered, rendered } from '../../model/rendered.ts';
-import type { ChartPlace, Release } from '../../model/units/helm.ts';
+import type { ChartPlace } from '../../model/units/helm.ts';
 import type { Cluster, HelmReleaseUnit } from '../../model/world.ts';
 import { listOf, mappingOf } from '../../model/write.ts';
 import { renderChart } from '../../render/helm/index.ts';
@@ -24,7 +23,7 @@ import { patchesOf } from './generate.ts';
 import { type PackedValues, packedValuesOf } from './packed-values.ts';
 import { lifecycleOf, renderingOf, targetOf } from './release-behavior.ts';
 import { chartOf, type ReleaseChart } from './release-chart.ts';
-import { driftSettings, postRendersHooks, releaseName, releaseSettings } from './release-settings.ts';
+import { driftSettings, FluxRelease, helmIn, postRendersHooks, releaseName } from './release-settings.ts';
 import { type ReleaseValues, valuesOf } from './release-values.ts';
 import { sourceReference } from './source.ts';
 
@@ -101,11 +100,14 @@ async function reconcile(
   const inputs = { spec, name, namespace, chart, values, home: identity.home, cluster: identity.cluster };
   const built = failures.length ? rendered({ failures }) : await build(context, inputs);
 
+  const release = new FluxRelease(spec, identity.home, name, namespace.text() ?? 'default', placeOf(chart));
+
   const unit: HelmReleaseUnit = {
+    // If a spread came first, Node 20 would give each unit a hidden class of its own.
+    deployer: 'helm-controller',
     ...(chart.chart?.kind === 'local' ? noteDownload(built, chart.chart.path, chart.at) : built),
     ...identity,
-    deployer: 'helm-controller',
-    inputs: [...built.inputs, ...chart.valuesFiles.map(({ path }) => path)],
+    inputs: chart.valuesFiles.length ? [...built.inputs, ...chart.valuesFiles.map(({ path }) => path)] : built.inputs,
     gaps: [...built.gaps, ...(await celGaps(spec))],
     spec,
     source: chart.source,
@@ -115,28 +117,16 @@ async function reconcile(
     values: values.merged,
     doubts: values.gaps.length ? ['values-unseen'] : [],
     ...driftSettings(spec.at('driftDetection')),
-    get release() {
-      return releaseOf(inputs);
-    },
+    release,
     leavesChartOpen: false,
     mayHideKustomizations: false,
-    treatment: (object) => treatmentUnder(releaseOf(inputs))(object),
+    treatment: treatmentUnder(release),
     rendering: () => renderingOf(unit),
     target: () => targetOf(unit),
     lifecycle: () => lifecycleOf(unit),
   };
   return unit;
 }
-
-/** Worked out on first use, since the unit that shows Flux's version may be built after the release. */
-const releaseOf = memoize(
-  ({ spec, name, namespace, chart, home }: ReleaseInputs): Release => ({
-    ...releaseSettings(spec, installationOf(home)),
-    name,
-    namespace: namespace.text() ?? 'default',
-    chart: placeOf(chart),
-  }),
-);
 
 function placeOf({ chart, pinned = false }: ReleaseChart): ChartPlace {
   if (!chart) return { is: 'unknown' };
@@ -171,7 +161,7 @@ function requestOf(
     defaults: chart.defaults ?? packed.defaults,
     valuesUnseen: values.gaps.length > 0 || packed.gaps.length > 0,
     mode: 'release',
-    helm: majorOf(releaseSettings(spec, installationOf(home)).version),
+    helm: majorOf(helmIn(installationOf(home))),
     skipCrds: install.at('crds').value === 'Skip' || install.at('skipCRDs').value === true,
     skipSchema: install.at('disableSchemaValidation').value === true,
     versionSuffix: local && chart.chartSpec.at('reconcileStrategy').value === 'Revision' ? REVISION : undefined,

@@ -5,7 +5,7 @@ import type { KubeObject } from '../../model/object.ts';
 import type { Behavior, DeployTarget, Force, Lifecycle, Rendering, Treatment } from '../../model/units/behavior.ts';
 import type { FluxUnit, Unit } from '../../model/world.ts';
 import { deletesOnRemoval } from '../../tools/flux/deletion-policy.ts';
-import { hasMergeAnnotation, isMarked, markerFields } from '../../tools/flux/markers.ts';
+import { hasMarkers, hasMergeAnnotation, isMarked, markerFields } from '../../tools/flux/markers.ts';
 import { hasPinnedSource, isSuspended, serverOf } from './declaration.ts';
 
 export function fluxUnit(parts: Omit<FluxUnit, 'deployer' | keyof Behavior<Unit>>): FluxUnit {
@@ -15,10 +15,10 @@ export function fluxUnit(parts: Omit<FluxUnit, 'deployer' | keyof Behavior<Unit>
     ...parts,
     leavesChartOpen: false,
     mayHideKustomizations: true,
-    treatment: (object) => ({
-      role: roleOf(object),
-      recreated: unit.force.value || isMarked(object, 'force', 'enabled'),
-    }),
+    treatment: (object) =>
+      hasMarkers(object)
+        ? { role: roleOf(object), recreated: unit.force.value || isMarked(object, 'force', 'enabled') }
+        : { role: 'tracked', recreated: unit.force.value },
     rendering: () => renderingOf(unit),
     target: () => targetOf(unit),
     lifecycle: () => lifecycleOf(unit),

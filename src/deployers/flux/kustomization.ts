@@ -1,9 +1,10 @@
+import { memoize } from '../../base/collections.ts';
 import { basename } from '../../base/path.ts';
 import type { UnitDoubt } from '../../model/doubt.ts';
 import type { Field } from '../../model/field.ts';
 import type { KubeObject, Reference } from '../../model/object.ts';
 import { originId } from '../../model/origin.ts';
-import { buildFailure, type Rendered, rendered } from '../../model/rendered.ts';
+import { buildFailure, type Failure, type Rendered, rendered } from '../../model/rendered.ts';
 import type { FluxSource } from '../../model/units/flux.ts';
 import type { Cluster, FluxUnit } from '../../model/world.ts';
 import { causedBy } from '../../model/write.ts';
@@ -17,17 +18,16 @@ import { locate } from './artifact.ts';
 import { assemble, buildAssembly } from './assembly.ts';
 import { buildDirectory } from './build.ts';
 import { celGaps } from './cel-gaps.ts';
-import { configReference, findIn } from './config-data.ts';
-import { durationAt, faultsIn, identityOf, specOf, switchAt, withCommonMetadata } from './declaration.ts';
+import { configReference } from './config-data.ts';
+import { durationAt, faultsIn, identityOf, specOf, switchAt } from './declaration.ts';
 import { excusing } from './excuse.ts';
 import { sourceNeeds } from './external-artifact.ts';
 import { ignoredPaths } from './ignore-rules.ts';
 import { fluxUnit } from './kustomization-behavior.ts';
-import { decrypt, encryptedIn } from './sops.ts';
-import { bootstrapFilesIn, mayBe, resolveSource, sourceReference } from './source.ts';
-import { injectorIn, namesGivenTo } from './substitution/injector.ts';
+import { postBuild } from './post-build.ts';
+import { bootstrapFilesIn, resolveSource, sourceReference } from './source.ts';
 import { NO_VARIABLES, substitute } from './substitution/substitute.ts';
-import { givenVariables, scopeOf, variableGaps } from './substitution/variables.ts';
+import { variableGaps } from './substitution/variables.ts';
 
 export const kustomizeController: Controller = {
   mark: /kustomize\.toolkit\.fluxcd\.io\/v\d/,
@@ -60,17 +60,7 @@ async function reconcile(context: DeployContext, declaration: KubeObject, placem
   const source = resolveSource(context, placement, sourceReference(spec.at('sourceRef'), declaration));
   const { built, directory } = await build(context, placement, source, declaration, spec);
 
-  const decrypts = spec.at('decryption').present;
-  const plain = decrypts ? built.objects.map(decrypt) : built.objects;
-  const injector = injectorIn(context.repository);
-  const scope = scopeOf(declaration, spec, {
-    // Variables that a unit applies itself are there once someone has seeded them.
-    find: (reference) => findIn(placement.cluster, reference) ?? plain.find((object) => mayBe(object, reference)),
-    given: givenVariables(context, placement.cluster.name),
-    injector,
-    injected: injector && namesGivenTo(context.repository, injector),
-  });
-  const { objects, substitution } = substitute(plain, scope, (object) => withCommonMetadata(object, spec));
+  const { objects, substitution, encrypted } = postBuild(context, placement.cluster, declaration, spec, built.objects);
 
   return fluxUnit({
     directory,
@@ -83,15 +73,15 @@ async function reconcile(context: DeployContext, declaration: KubeObject, placem
     entryPoint: placement.entryPoint,
     doubts: placement.parent || placement.entryPoint ? [] : doubtsOfRoot(context, declaration, built),
     substitution,
-    encrypted: decrypts ? [] : objects.flatMap(encryptedIn),
+    encrypted,
     installs: versionHeaderIn(context, built.inputs),
   });
 }
 
 /** A root whose path is gone, in a repository whose entry points do not lead to it, is probably a leftover. */
 function doubtsOfRoot({ repository }: DeployContext, declaration: KubeObject, built: Rendered): UnitDoubt[] {
-  const path = originId(declaration.at('spec', 'path').origin);
-  const lacksPath = !built.inputs.length && built.failures.some(({ at }) => originId(at) === path);
+  const isAtPath = ({ at }: Failure) => originId(at) === originId(declaration.at('spec', 'path').origin);
+  const lacksPath = !built.inputs.length && built.failures.some(isAtPath);
   return lacksPath && bootstrapFilesIn(repository).length ? ['maybe-leftover'] : [];
 }
 
@@ -142,7 +132,7 @@ export function adopt(context: DeployContext, input: OpenInput): FluxUnit {
 
 const MIN_TIMEOUT = 30;
 
-function settingsOf(spec: Field) {
+const settingsOf = memoize((spec: Field) => {
   const interval = durationAt(spec.at('interval')) ?? { value: undefined };
   const timeout = durationAt(spec.at('timeout')) ?? { value: interval.value && interval.value - 30 };
   return {
@@ -155,7 +145,7 @@ function settingsOf(spec: Field) {
     timeout: { ...timeout, value: timeout.value === undefined ? undefined : Math.max(timeout.value, MIN_TIMEOUT) },
     ignoredPaths: (object: KubeObject) => ignoredPaths(spec.at('ignore'), object),
   };
-}
+});
 
 function versionHeaderIn({ repository }: DeployContext, inputs: readonly string[]): FluxUnit['installs'] {
   const file = inputs.find((input) => input.includes('gotk-') && /^gotk-components\.ya?ml$/.test(basename(input)));

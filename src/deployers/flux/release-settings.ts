@@ -1,12 +1,13 @@
 import { createHash } from 'node:crypto';
+import { memoize } from '../../base/collections.ts';
 import { MAX_RELEASE_NAME } from '../../model/chart.ts';
 import type { Field } from '../../model/field.ts';
-import type { HelmAction, Release } from '../../model/units/helm.ts';
+import type { ChartPlace, HelmAction, Release } from '../../model/units/helm.ts';
 import type { Setting } from '../../model/units/setting.ts';
 import { isUnknown } from '../../model/unknown.ts';
-import { atLeast } from '../../model/version.ts';
-import type { HelmReleaseUnit } from '../../model/world.ts';
-import type { Installation } from '../../tools/flux/installation.ts';
+import { atLeast, type Version } from '../../model/version.ts';
+import type { Cluster, HelmReleaseUnit } from '../../model/world.ts';
+import { type Installation, installationOf } from '../../tools/flux/installation.ts';
 import { durationAt, switchAt } from './declaration.ts';
 import { ignoredPaths } from './ignore-rules.ts';
 
@@ -31,11 +32,51 @@ export function releaseName(name: string, spec: Field): string {
   return `${full.slice(0, 40)}-${createHash('sha256').update(full).digest('hex').slice(0, 12)}`;
 }
 
-/** How helm-controller runs Helm for a HelmRelease. */
-export function releaseSettings(
-  spec: Field,
-  installation: Installation,
-): Pick<Release, 'actions' | 'waiter' | 'version'> {
+type HelmSettings = Pick<Release, 'actions' | 'waiter'>;
+
+/** How Helm is run is worked out on first use, since the unit that shows Flux's version may be built after the release. */
+export class FluxRelease implements Release {
+  readonly name: string;
+  readonly namespace: string;
+  readonly chart: ChartPlace;
+  readonly #spec: Field;
+  readonly #home: Cluster;
+  #known: HelmSettings | undefined;
+
+  constructor(spec: Field, home: Cluster, name: string, namespace: string, chart: ChartPlace) {
+    this.name = name;
+    this.namespace = namespace;
+    this.chart = chart;
+    this.#spec = spec;
+    this.#home = home;
+  }
+
+  get actions(): Release['actions'] {
+    return this.#settings.actions;
+  }
+
+  get waiter(): Release['waiter'] {
+    return this.#settings.waiter;
+  }
+
+  get version(): Version {
+    return helmIn(installationOf(this.#home));
+  }
+
+  get #settings(): HelmSettings {
+    this.#known ??= helmSettings(this.#spec, installationOf(this.#home));
+    return this.#known;
+  }
+}
+
+export const helmIn = memoize(
+  ({ version }: Installation): Version => ({
+    ...version,
+    number: HELM_IN_FLUX.find(([flux]) => atLeast(version, flux))?.[1] ?? '3.12',
+  }),
+);
+
+function helmSettings(spec: Field, installation: Installation): HelmSettings {
   const { version } = installation;
   const helm4 = atLeast(version, '2.8');
   const modern = helm4 && !usesHelm3Defaults(installation);
@@ -46,7 +87,6 @@ export function releaseSettings(
   return {
     actions: [actionOf('install', spec, installsServerSide), actionOf('upgrade', spec, upgradesServerSide)],
     waiter: helm4 && strategy !== 'legacy' ? 'poller' : 'legacy',
-    version: { ...version, number: HELM_IN_FLUX.find(([flux]) => atLeast(version, flux))?.[1] ?? '3.12' },
   };
 }
 
@@ -69,8 +109,9 @@ export function postRendersHooks(spec: Field, installation: Installation): boole
   return strategy ? strategy !== 'nohooks' : !usesHelm3Defaults(installation);
 }
 
-const usesHelm3Defaults = ({ gate }: Installation): boolean =>
-  gate('helm-controller', 'UseHelm3Defaults')?.value ?? false;
+const usesHelm3Defaults = memoize(
+  ({ gate }: Installation): boolean => gate('helm-controller', 'UseHelm3Defaults')?.value ?? false,
+);
 
 function actionOf(name: HelmAction['name'], spec: Field, serverSide: boolean): HelmAction {
   const action = spec.at(name);

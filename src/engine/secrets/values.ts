@@ -1,4 +1,4 @@
-import { getOrMake, memoize } from '../../base/collections.ts';
+import { flatMap, getOrMake, memoize } from '../../base/collections.ts';
 import { fromBase64 } from '../../base/text.ts';
 import type { Field } from '../../model/field.ts';
 import type { KubeObject } from '../../model/object.ts';
@@ -52,17 +52,20 @@ export const valueMaskOf = memoize((world: World): ((text: string) => string) =>
     ...world.repository.written('', 'Secret'),
   ];
   const sensitive = sensitiveIn(world).flatMap((field) => field.text() ?? []);
-  const values = new Set([...new Set(secrets)].flatMap(valuesOf).concat(sensitive).flatMap(withParts));
-  const names = values.size ? namesIn(world) : '';
+  const values = new Set([...flatMap(new Set(secrets), formsOf), ...sensitive.flatMap(withParts)]);
   // A user or database name that is also an object's name is no secret, and hiding it would garble the message.
+  const isName = (value: string) => namesIn(world).includes(value);
   const hidden = [...values]
-    .filter((value) => value.length >= SHORTEST_RECOGNISABLE && !names.includes(value) && !PLACEHOLDER.test(value))
+    .filter((value) => value.length >= SHORTEST_RECOGNISABLE && !PLACEHOLDER.test(value))
     .sort((a, b) => b.length - a.length);
   const masked = new Map<string, string>();
-  const mask = (text: string) =>
-    withoutUrlPasswords(hidden.reduce((rest, value) => rest.replaceAll(value, maskWhole), text));
+  const hide = (text: string, value: string) =>
+    text.includes(value) && !isName(value) ? text.replaceAll(value, maskWhole) : text;
+  const mask = (text: string) => withoutUrlPasswords(hidden.reduce(hide, text));
   return (text) => getOrMake(masked, text, () => mask(text));
 });
+
+const formsOf = memoize((secret: KubeObject) => valuesOf(secret).flatMap(withParts));
 
 function valuesOf(secret: KubeObject): string[] {
   const type = secret.label('argocd.argoproj.io/secret-type').string();
@@ -87,13 +90,13 @@ const withParts = (value: string): string[] => [
 ];
 
 /** The names and namespaces of objects, and the directories of charts. Those that a variable fills in are left out, since they may come from a Secret. */
-function namesIn(world: World): string {
+const namesIn = memoize((world: World): string => {
   const uses = world.units('flux').flatMap((unit) => unit.substitution.uses);
   const filled = new Set(
     uses.filter(({ path }) => path[0] === 'metadata' && path.length === 2).map(({ object }) => object),
   );
-  const objects = world.clusters.flatMap((cluster) => cluster.objects).filter((object) => !filled.has(object));
-  const names = objects.flatMap(({ name, namespace }) => [name, namespace]);
+  const objects = flatMap(world.clusters, (cluster) => cluster.objects).filter((object) => !filled.has(object));
+  const names = flatMap(objects, ({ name, namespace }) => [name, namespace]);
   const directories = world.units().flatMap(({ charts }) => charts.map(({ directory }) => directory));
   return [...new Set([...names, ...directories])].join('\n');
-}
+});

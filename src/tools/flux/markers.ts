@@ -20,7 +20,7 @@ export const markerFields = (object: KubeObject, marker: Marker): [annotation: F
 ];
 
 /** Rules ask often, and few objects have any. */
-const hasMarkers = memoize((object: KubeObject) =>
+export const hasMarkers = memoize((object: KubeObject) =>
   ['annotations', 'labels'].some((map) =>
     Object.keys(object.at('metadata', map).value ?? {}).some((key) => key.startsWith('kustomize.toolkit.')),
   ),

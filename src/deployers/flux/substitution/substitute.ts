@@ -44,8 +44,17 @@ export function substitute(
   });
   // With the same array, what was worked out from an earlier snapshot's objects still serves.
   const isUnchanged = objects.every((object, index) => object === built[index]);
-  return { objects: isUnchanged ? built : objects, substitution: Object.assign(lists, scope) };
+  return { objects: isUnchanged ? built : objects, substitution: substitutionOf(lists, scope) };
 }
+
+export const substitutionOf = (
+  { uses, unparsed, mistyped }: Pick<Substitution, keyof Lists>,
+  { runs, variables, unseen, injector }: VariableScope,
+): Substitution => ({ uses, unparsed, mistyped, runs, variables, unseen, injector });
+
+/** All of a scope that the objects and the lists of a substitution depend on. Where it is written makes no difference. */
+export const keyOfScope = ({ runs, variables, unseen, injector }: VariableScope): string =>
+  JSON.stringify([runs, unseen.length > 0, !injector, Array.from(variables, ([name, { value }]) => [name, value])]);
 
 /** `field` with an unknown value for each variable that `matters`, for text that someone out of view substitutes. */
 export const withVariablesUnknown = (field: Field, matters: (name: string, path: Path) => boolean): Field =>
