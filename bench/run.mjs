@@ -1,11 +1,12 @@
 // Measures synclint beside its peers, on generated repositories and on any directories given.
-// Usage: npm run bench -- [--runs N] [--only-given | --only-edits | --only-releases] [--against CLI] [DIR...]
+// Usage: npm run bench -- [--runs N] [--edits N] [--only-given] [--only-edits | --only-releases] [--against CLI] [DIR...]
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { toolPath } from '../scripts/lib/tools.mjs';
+import { timeEdits } from './edits.mjs';
 import { argoApps, charts, chartWithCiFiles, fluxApps, writeRepository } from './generate.mjs';
 import { lintBy, node, sideBySide, synclint, versionCommand } from './measure.mjs';
 import { peersOf } from './peers.mjs';
@@ -15,6 +16,7 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     runs: { type: 'string', default: '3' },
+    edits: { type: 'string', default: '500' },
     'only-given': { type: 'boolean' },
     'only-edits': { type: 'boolean' },
     'only-releases': { type: 'boolean' },
@@ -41,10 +43,12 @@ try {
   );
   row('work', 'synclint', 'peer', 'ratio');
   row(...Array(4).fill('---'));
-  if (values['only-edits']) measureEdits();
-  else if (values['only-releases']) await measureReleases();
-  else if (!values['only-given']) await measureGenerated();
-  for (const directory of positionals.map(given)) measure(basename(directory), directory);
+  if (values['only-releases']) await measureReleases();
+  else if (!values['only-given']) await (values['only-edits'] ? measureGeneratedEdits() : measureGenerated());
+  for (const directory of positionals.map(given)) {
+    if (!values['only-edits']) measure(basename(directory), directory);
+    if (!other) await measureEdits(basename(directory), directory);
+  }
 } finally {
   rmSync(scratch, { recursive: true, force: true });
 }
@@ -62,7 +66,7 @@ async function measureGenerated() {
   );
 
   measure('200 generated Flux apps', writeRepository(join(scratch, 'flux-200'), fluxApps(200)));
-  if (!other) measureWorkspace();
+  if (!other) await measureWorkspace();
   measure('40 generated charts', writeRepository(join(scratch, 'charts'), charts(40)));
   measure('a generated chart with 75 `ci/` files', writeRepository(join(scratch, 'ci'), chartWithCiFiles(75)));
   await measureReleases();
@@ -75,10 +79,10 @@ async function measureReleases() {
   row('200 releases of one downloaded chart', cost(costs.ours), peer, times(costs.ours.cpu / costs.peer.cpu));
 }
 
-function measureWorkspace() {
+async function measureWorkspace() {
   measureGrowth('Flux apps', fluxApps);
   measureGrowth('Argo CD apps', argoApps);
-  measureEdits();
+  await measureGeneratedEdits();
 }
 
 /** Six times the apps may cost six times as much, and no more. */
@@ -91,21 +95,23 @@ function measureGrowth(name, generate) {
   row(`6,000 generated ${name}`, cost(costs.many), `1,000 apps: ${cost(costs.few)}`, ratios);
 }
 
-function measureEdits() {
-  const cwd = writeRepository(join(scratch, 'edited'), fluxApps(1000));
-  const script = join(import.meta.dirname, 'run-edits.mjs');
-  const output = execFileSync(process.execPath, ['--expose-gc', script, cwd, '1000', '200']);
-  const { cold, command, warm, memory } = JSON.parse(output);
+function measureGeneratedEdits() {
+  return measureEdits('1,000 generated Flux apps', writeRepository(join(scratch, 'edited'), fluxApps(1000)));
+}
+
+async function measureEdits(name, cwd) {
+  const { warm, cold, memory } = await timeEdits(cwd, Number(values.edits), env);
+  if (!cold.length) return row(name, 'too few edits drew a finding', '', '');
   const quantile = (samples, share) => samples.toSorted((a, b) => a - b)[Math.floor(samples.length * share)];
   const peer = quantile(cold, 0.5);
-  const beside = (title, cpu) => row(title, seconds(cpu), `a cold lint: ${seconds(peer)}`, times(cpu / peer));
-  beside('1,000 Flux apps, a warm lint after an edit of one: the median of 200', quantile(warm, 0.5));
+  const beside = (title, wall) =>
+    row(title, seconds(wall), `the command: ${seconds(peer)}`, `${(wall / peer).toFixed(3)} times`);
+  beside(`${name}, wall time from an edit to its diagnostics: the median of ${warm.length}`, quantile(warm, 0.5));
   beside('the same, the 90th percentile', quantile(warm, 0.9));
   beside('the same, the first edit', warm[0]);
-  const [median, ofCommand] = [quantile(warm, 0.5), quantile(command, 0.5)];
-  row('the same median', seconds(median), `the command: ${seconds(ofCommand)}`, times(median / ofCommand));
-  const [early, late] = [memory.slice(0, 5), memory.slice(-5)].map((samples) => quantile(samples, 0.5));
-  row('live memory after 200 edits', `${late.toFixed(1)} MB`, `after 10: ${early.toFixed(1)} MB`, times(late / early));
+  const [[few, early], [many, late]] = [0, -1].map((index) => [...memory].at(index));
+  const live = (amount) => `${amount.toFixed(1)} MB`;
+  row(`the server's live memory after ${many} edits`, live(late), `after ${few}: ${live(early)}`, times(late / early));
 }
 
 function measure(name, cwd) {
