@@ -102,6 +102,8 @@ export function valuesAt(view: View, { file, steps }: Address): ChartValue[] {
 function valuesAside({ world }: View, file: string, keys: Path): ChartValue[] {
   const isForTests = basename(dirname(file)) === 'ci' && isYamlFile(file);
   if (!isForTests && !GUESSES.otherValuesFile.test(basename(file))) return [];
+  const isForUnseenChart = world.units().some(({ charts, inputs }) => !charts.length && inputs.includes(file));
+  if (isForUnseenChart || /\.schema\.ya?ml$/.test(file)) return [];
   const directory = isForTests ? dirname(dirname(file)) : dirname(file);
   return deployedIn(world)
     .filter(({ release: { request } }) => request.chart.kind === 'local' && request.chart.path === directory)

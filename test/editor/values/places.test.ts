@@ -6,6 +6,7 @@ import {
   application,
   chartFile,
   cluster,
+  configMap,
   DEFAULTS,
   definitions,
   helmRelease,
@@ -135,6 +136,37 @@ describe.each(['values: |', 'valuesObject:'])('values that an app of apps hands 
       'apps/values.yaml:6 replicas',
     ]);
   });
+});
+
+it('does not take the values of a remote chart for those of the chart beside them', async () => {
+  const files = script('helm upgrade --install a acme/redis -f shop/values-redis.yaml');
+  expect(await hover({ ...files, 'shop/values-redis.yaml': 'repli‸cas: 2' })).toBeUndefined();
+});
+
+it('counts places right with CRLF, a byte-order mark and wide characters', async () => {
+  const template = `\ufeff# 𝒳é\n${TEMPLATE}`.replaceAll('\n', '\r\n');
+  expect(await definitions({ 'shop/templates/config.yaml': template, 'shop/values.yaml': 'repli‸cas: 1\r\n' })).toEqual(
+    ['shop/templates/config.yaml:7 replicas'],
+  );
+});
+
+it('explains a packed subchart, and leads only to what its parent has', async () => {
+  const { bytes } = packChart('redis', '1.0.0', {
+    'values.yaml': '# In gigabytes\nsize: 1\n',
+    'templates/_names.tpl': '{{ define "redis.name" }}{{ .Values.size }}{{ end }}',
+    'templates/a.yaml': configMap('a: {{ include "redis.name" . }}G'),
+  });
+  const packed = {
+    'shop/Chart.yaml': chartFile('shop', 'dependencies: [{name: redis, version: 1.0.0}]\n'),
+    'shop/charts/redis-1.0.0.tgz': bytes,
+  };
+  const given = { ...packed, 'shop/ci/a-values.yaml': 'redis: {si‸ze: 2}' };
+  expect(await definitions(given)).toEqual([]);
+  expect(await hover(given)).toContain('In gigabytes\nDefault: `1`\n');
+  const calling = (data) => ({ ...packed, 'shop/templates/config.yaml': configMap(data) });
+  expect(await definitions(calling('a: {{ include "redis.na‸me" . }}'))).toEqual([]);
+  expect(await definitions(calling('a: {{ .Values.redis.si‸ze }}'))).toEqual([]);
+  expect(await offered(calling('a: {{ include "‸'))).toEqual(['redis.name']);
 });
 
 describe('a chart that was downloaded', () => {

@@ -23,7 +23,7 @@ image: {{ .repository }}:{{ .tag }}
 {{- end }}
 region: {{ .Values.region | default "eu" }}`);
 
-export const SHOP = {
+const SHOP = {
   'shop/Chart.yaml': chartFile('shop'),
   'shop/values.yaml': DEFAULTS,
   'shop/templates/config.yaml': TEMPLATE,
