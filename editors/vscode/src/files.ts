@@ -5,7 +5,7 @@ import { Disposable, languages, type TextDocument, workspace } from 'vscode';
  * Names decide, since other extensions give these files language ids of their own, such as `helm`, `dockercompose` or
  * `github-actions-workflow`, and without one a `.tpl` or `.tf` is plain text.
  */
-const PATTERNS = [
+export const PATTERNS = [
   '**/*.{yaml,yml,json,tpl,gotmpl,tf,tofu,tfvars,hcl,sh,bash,mk,env,properties}',
   '**/{Makefile,makefile,GNUmakefile,Kustomization,Chart.lock,NOTES.txt,.helmignore,.sourceignore}',
 ];
@@ -32,8 +32,7 @@ export function onceThereIsWork(callback: () => void): Disposable {
     callback();
   };
   const look = (document: TextDocument) => {
-    if (isSelected(document) && workspace.getWorkspaceFolder(document.uri) && TELLING_TEXT.test(document.getText()))
-      found();
+    if (isSelected(document) && TELLING_TEXT.test(document.getText())) found();
   };
   const search = async () => {
     if ((await workspace.findFiles(TELLING_NAMES, '**/node_modules', 1)).length) found();

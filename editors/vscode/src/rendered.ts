@@ -1,6 +1,6 @@
 /** Read-only documents that show what a file renders to, and follow its edits. */
 import { Disposable, EventEmitter, languages, Uri, ViewColumn, window, workspace } from 'vscode';
-import { isSelected } from './files.ts';
+import { isSelected, PATTERNS } from './files.ts';
 import type { Server } from './server.ts';
 
 const SCHEME = 'synclint';
@@ -15,7 +15,7 @@ export async function showRendered(file: Uri): Promise<void> {
 
 export function provideRendered(server: Server): Disposable {
   const changes = new EventEmitter<Uri>();
-  const disk = workspace.createFileSystemWatcher('**');
+  const watchers = PATTERNS.map((pattern) => workspace.createFileSystemWatcher(pattern));
   const shown = () => workspace.textDocuments.filter(({ uri }) => uri.scheme === SCHEME);
   let timer: NodeJS.Timeout | undefined;
   const refresh = () => {
@@ -25,11 +25,11 @@ export function provideRendered(server: Server): Disposable {
     }, PAUSE_MS);
   };
   const changedOnDisk = (file: Uri) => {
-    if (shown().length && !file.path.includes('/.git/')) void server.changedOnDisk(file).then(refresh);
+    if (shown().length) void server.changedOnDisk(file).then(refresh);
   };
   return Disposable.from(
     changes,
-    disk,
+    ...watchers,
     workspace.registerTextDocumentContentProvider(SCHEME, {
       onDidChange: changes.event,
       provideTextDocumentContent: ({ query }) =>
@@ -38,7 +38,9 @@ export function provideRendered(server: Server): Disposable {
     languages.onDidChangeDiagnostics(({ uris }) => uris.some(({ scheme }) => scheme === 'file') && refresh()),
     // Most changes alter the objects and no finding.
     workspace.onDidChangeTextDocument(({ document }) => isSelected(document) && refresh()),
-    ...[disk.onDidChange, disk.onDidCreate, disk.onDidDelete].map((event) => event(changedOnDisk)),
+    ...watchers
+      .flatMap((each) => [each.onDidChange, each.onDidCreate, each.onDidDelete])
+      .map((event) => event(changedOnDisk)),
     new Disposable(() => clearTimeout(timer)),
   );
 }

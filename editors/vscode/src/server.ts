@@ -5,6 +5,7 @@ import {
   DidChangeWatchedFilesNotification,
   ExecuteCommandRequest,
   FileChangeType,
+  type FileEvent,
   LanguageClient,
   type Middleware,
 } from 'vscode-languageclient/node';
@@ -60,7 +61,7 @@ export class Server {
   async changedOnDisk(file: Uri): Promise<void> {
     const client = await this.#client;
     if (!client?.isRunning()) return;
-    const changes = [{ uri: client.code2ProtocolConverter.asUri(file), type: FileChangeType.Changed }];
+    const changes: FileEvent[] = [{ uri: client.code2ProtocolConverter.asUri(file), type: FileChangeType.Changed }];
     await client.sendNotification(DidChangeWatchedFilesNotification.type, { changes });
   }
 
