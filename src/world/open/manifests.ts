@@ -97,11 +97,14 @@ function readManifest(repository: Repository, file: string, isNamed: boolean): R
   return rendered({ inputs: [file], objects: objectsIn(documents, { prerendered }) });
 }
 
+/** A quoted or plain value that fills the rest of its line. No placeholder inside one can keep a file from parsing. */
+const WHOLE_VALUE = /^([ -]*[\w./-]+: +)(?:'[^'\n]*'|"[^"\\\n]*"|[\w./](?:(?!: | #)[^\n])*(?<!:\r?))\r?$/gm;
+
 /** It has a manifest's keys, and nothing that a template engine would fill in first. */
 const looksLikeManifest = (text: string): boolean =>
   /^apiVersion:/m.test(text) &&
   /^kind:/m.test(text) &&
-  !/\{\{|\{%|<%|%\{|\$[{(A-Z]|#@|<<\s*\w|@\w+@|^\.\.\./m.test(text);
+  !/\{\{|\{%|<%|%\{|\$[{(A-Z]|#@|<<\s*\w|@\w+@|^\.\.\./m.test(text.replace(WHOLE_VALUE, '$1'));
 
 function deployerOf(
   objects: readonly KubeObject[],
