@@ -6,14 +6,17 @@ import type { Repository } from '../snapshot/repository.ts';
 import { lineAround } from '../yaml/lines.ts';
 import { documentSpans } from '../yaml/stream.ts';
 import { tryParse } from '../yaml/try-parse.ts';
+import { isTemplate } from './is-template.ts';
 
 export interface IgnoreEdit extends TextEdit {
   /** The line cannot have a comment above it, so this one hides the rule in its whole YAML document. */
   readonly isForDocument?: boolean;
 }
 
-/** The start of a literal block that holds YAML or a script, in which a comment is a comment too. */
-const BLOCK_OF_CODE = /^\s*(?:- )*(?:(?:patch|values|run|script|templatePatch|cmd): +)?\|[-+]?\s*(?:#.*)?$/;
+/** The start of a literal block that holds YAML, in which a comment is a comment too. */
+const BLOCK_OF_YAML = /^[ -]*(?:patch|values|templatePatch): +\|/;
+/** Its scripts run in CI. One in a manifest is part of a pod, which a comment would restart. */
+const PIPELINE = /(^|\/)\.(github|gitlab)/;
 
 /** There is none for JSON, which has no comments, nor for a file that SOPS has sealed. */
 export function ignoreEdit(repository: Repository, file: string, offset: number, rule: string): IgnoreEdit | undefined {
@@ -25,15 +28,13 @@ export function ignoreEdit(repository: Repository, file: string, offset: number,
   const edit = lineAbove(text, startOfCommand(text, start), `# ${directive}`);
   // make would print a comment that is indented as a recipe.
   if (/^(GNUm|[Mm])akefile$|\.mk$/.test(basename(file))) return { ...edit, text: edit.text.trimStart() };
-  if (!isYamlFile(file) || isInCode(text, start) || isDeepStrictEqual(tryParse(text), tryParse(splice(text, [edit]))))
-    return edit;
+  const block = blockHeaderAround(text, start);
+  const isInCode = BLOCK_OF_YAML.test(block) || (PIPELINE.test(file) && block.includes('|'));
+  if (!isYamlFile(file) || isInCode || isDeepStrictEqual(tryParse(text), tryParse(splice(text, [edit])))) return edit;
   const document = documentSpans(text).findLast((span) => span.start <= start)?.start ?? 0;
   const firstKey = document + Math.max(text.slice(document).search(/^(?!---|%)[^\s#]/m), 0);
   return { ...lineAbove(text, firstKey, `# ${directive}`), isForDocument: true };
 }
-
-const isTemplate = (repository: Repository, file: string): boolean =>
-  file.endsWith('.gotmpl') || (file.includes('templates/') && repository.isChartContent(file));
 
 function lineAbove(text: string, start: number, comment: string): TextEdit {
   const indent = /^[ \t]*/.exec(text.slice(start, lineAround(text, start).end))?.[0];
@@ -57,14 +58,14 @@ function startOfCommand(text: string, start: number): number {
   return above && text[above.end - 1] === '\\' ? startOfCommand(text, above.start) : start;
 }
 
-/** Whether the nearest block scalar around a line holds code. */
-function isInCode(text: string, start: number): boolean {
+/** The first line of the nearest block scalar around a line, or nothing. */
+function blockHeaderAround(text: string, start: number): string {
   let indent = text.slice(start).search(/\S/);
   for (const line of text.slice(0, start).split(/\r?\n/).reverse()) {
     const own = line.search(/\S/);
     if (own < 0 || own >= indent) continue;
-    if (/\s[|>][-+\d]*\s*(#.*)?$/.test(line)) return BLOCK_OF_CODE.test(line);
+    if (/\s[|>][-+\d]*\s*(#.*)?$/.test(line)) return line;
     indent = own;
   }
-  return false;
+  return '';
 }

@@ -8,15 +8,13 @@ import {
   type WorkspaceEdit,
 } from 'vscode-languageserver';
 import { groupBy, uniqueBy } from '../base/collections.ts';
-import { cutAt } from '../base/text.ts';
 import { ignoreEdit } from '../editor/ignore.ts';
 import type { Finding, Location as Reported, Result } from '../model/result.ts';
 import { inert } from '../report/escape.ts';
 import { offsetAt } from '../yaml/lines.ts';
 import { ofFinding } from './diagnostics.ts';
+import { titleOfFix } from './fix-title.ts';
 import type { Places } from './places.ts';
-
-const LONGEST_TITLE = 100;
 
 /** The quick fixes for the findings on some lines of a file. */
 export function quickFixesAt(path: string, lines: Range, result: Result, places: Places, docs?: string): CodeAction[] {
@@ -32,11 +30,11 @@ export function quickFixesAt(path: string, lines: Range, result: Result, places:
   return uniqueBy([...actionsOf(fixOf), ...actionsOf(ignoreOf)], ({ edit }) => JSON.stringify(edit));
 }
 
-function fixOf({ fix, advice, rule }: Finding, places: Places): CodeAction | undefined {
+function fixOf(finding: Finding, places: Places): CodeAction | undefined {
+  const { fix } = finding;
   if (!fix) return undefined;
   const edits = fix.replacements.map((replacement) => ({ ...places.ofReported(replacement), text: replacement.text }));
-  const words = cutAt(inert(advice ?? rule), LONGEST_TITLE);
-  return { title: `${fix.safe ? 'Fix' : 'Unsafe fix'}: ${words}`, isPreferred: fix.safe, edit: workspaceEdit(edits) };
+  return { title: titleOfFix(finding, places.snapshot), isPreferred: fix.safe, edit: workspaceEdit(edits) };
 }
 
 function ignoreOf(finding: Finding, places: Places): CodeAction | undefined {

@@ -9,16 +9,16 @@ import {
   type CodeActionParams,
   ErrorCodes,
   type ExecuteCommandParams,
-  LSPErrorCodes,
   ResponseError,
   type TextDocumentPositionParams,
 } from 'vscode-languageserver';
 import { renderedFrom } from '../editor/rendered.ts';
 import { pathWithin } from '../host/disk-tree.ts';
-import { complaintOf, UsageError } from '../host/errors.ts';
+import { UsageError } from '../host/errors.ts';
 import { Scratch } from '../host/scratch.ts';
 import { cursorIn, viewOf } from '../workspace/cursor.ts';
 import { completion, definition, hover, type Question } from './answers.ts';
+import { cancellable } from './cancellable.ts';
 import { quickFixesAt } from './code-actions.ts';
 import { pathOf } from './documents.ts';
 import { type Editor, tell } from './folder.ts';
@@ -113,19 +113,4 @@ export class Requests {
 function unlessUsageError(error: unknown): undefined {
   if (error instanceof UsageError) return undefined;
   throw error;
-}
-
-async function cancellable<T>(token: CancellationToken, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
-  const controller = new AbortController();
-  const listener = token.onCancellationRequested(() => controller.abort());
-  try {
-    return await work(controller.signal);
-  } catch (error) {
-    if (error instanceof ResponseError) throw error;
-    if (error instanceof Error && error.name === 'AbortError')
-      throw new ResponseError(LSPErrorCodes.RequestCancelled, 'the request was cancelled');
-    throw new ResponseError(LSPErrorCodes.RequestFailed, complaintOf(error));
-  } finally {
-    listener.dispose();
-  }
 }

@@ -3,16 +3,17 @@ import { findTarget, repositoryRootOf } from '../../host/user-files.ts';
 import { type Watcher, watchRepository } from '../../host/watch.ts';
 import type { Result } from '../../model/result.ts';
 import type { Rule } from '../../model/rule.ts';
+import { checkOptions } from '../lint.ts';
 import type { Snapshot } from '../snapshot.ts';
 import { Workspace } from '../workspace.ts';
-import { type Buffers, UnsavedText } from './buffers.ts';
+import { type Buffers, OpenFiles } from './buffers.ts';
+import { HalfTyped, type Typing } from './half-typed.ts';
 import { namedPaths } from './named-paths.ts';
 import { Reruns } from './reruns.ts';
 
 /** The files as they are now, with any unsaved text. */
-export interface State {
+export interface State extends Typing {
   readonly workspace: Workspace;
-  readonly snapshot: Snapshot;
 }
 
 export interface Linted extends State {
@@ -29,7 +30,8 @@ export class LiveWorkspace {
   readonly #options: LintOptions & { readonly cwd: string };
   readonly #rules: readonly Rule[];
   readonly #lints: Reruns<Outcome>;
-  readonly #unsaved = new UnsavedText();
+  readonly #openFiles = new OpenFiles();
+  readonly #halfTyped = new HalfTyped();
   readonly #watcher: Promise<Watcher>;
   #buffers: Buffers = new Map();
   /** It rejects while the configuration is broken. */
@@ -39,6 +41,7 @@ export class LiveWorkspace {
 
   /** `report` is given the outcome of each lint that no edit has overtaken. */
   constructor(options: LintOptions, rules: readonly Rule[], report: (outcome: Outcome) => void | Promise<void>) {
+    checkOptions(options);
     const cwd = findTarget(process.cwd(), options.cwd ?? '.').path;
     const targets = (options.paths ?? []).map((name) => findTarget(cwd, name));
     this.top = repositoryRootOf(cwd, targets);
@@ -110,8 +113,8 @@ export class LiveWorkspace {
     await this.#watcher;
     const workspace = await this.#workspace;
     const saved = await workspace.snapshot();
-    const unsaved = this.#unsaved.among(buffers, saved);
-    return { workspace, snapshot: unsaved.size ? saved.with(unsaved) : saved };
+    const { open, unsaved } = this.#openFiles.among(buffers, saved);
+    return { workspace, open, saved, snapshot: unsaved.size ? saved.with(unsaved) : saved };
   }
 
   async #lint(signal: AbortSignal): Promise<Linted> {
@@ -119,6 +122,7 @@ export class LiveWorkspace {
     const { workspace, snapshot } = state;
     const { base: at } = this.#options;
     const base = at === undefined ? undefined : await workspace.baseSnapshot(at);
-    return { ...state, result: await workspace.lint(snapshot, { base, signal }) };
+    const lint = (each: Snapshot) => workspace.lint(each, { base, signal });
+    return { ...state, result: await this.#halfTyped.withoutCascade(await lint(snapshot), state, lint) };
   }
 }

@@ -1,0 +1,57 @@
+import { isYamlFile } from '../../base/path.ts';
+import { isTemplate } from '../../editor/is-template.ts';
+import type { Finding, Result } from '../../model/result.ts';
+import type { Snapshot } from '../snapshot.ts';
+
+export interface Typing {
+  /** The text of each open file, by its path in the tree. */
+  readonly open: ReadonlyMap<string, string>;
+  readonly saved: Snapshot;
+  /** With the unsaved text. */
+  readonly snapshot: Snapshot;
+}
+
+/**
+ * While a file does not parse, what it deploys or supplies seems to be gone, and other files may draw findings for
+ * that. This holds those back, so that a half-typed line is one finding.
+ */
+export class HalfTyped {
+  /** For each open file, its last text that could be read. */
+  #readable = new Map<string, string>();
+  /** The fingerprints that were let through last time, and so have another cause. */
+  #passed = new Set<string>();
+
+  /** Keeps the findings in half-typed files, and those that their last readable text draws too. */
+  async withoutCascade(
+    result: Result,
+    { open, saved, snapshot }: Typing,
+    lint: (snapshot: Snapshot) => Promise<Result>,
+  ): Promise<Result> {
+    const broken = [...open.keys()].filter((file) => isBroken(file, snapshot, result));
+    const lastReadable = broken.map(
+      (file) => [file, this.#readable.get(file) ?? saved.repository.textOf(file) ?? ''] as const,
+    );
+    const isAmong = (known: ReadonlySet<string>) => (finding: Finding) =>
+      broken.some((file) => isIn(file, finding, snapshot)) || fingerprintsOf([finding]).some((id) => known.has(id));
+    let { findings } = result;
+    if (broken.length && !findings.every(isAmong(this.#passed))) {
+      const before = await lint(snapshot.with(new Map(lastReadable.map(([file, text]) => [file, Buffer.from(text)]))));
+      findings = findings.filter(isAmong(new Set(fingerprintsOf(before.findings))));
+    }
+    this.#readable = new Map([...open, ...lastReadable]);
+    this.#passed = new Set(fingerprintsOf(findings));
+    return { ...result, findings };
+  }
+}
+
+const fingerprintsOf = (findings: readonly Finding[]): string[] =>
+  findings.flatMap((finding) => finding.members ?? finding).map(({ fingerprint }) => fingerprint);
+
+const isIn = (file: string, { location }: Finding, { project }: Snapshot) => location.file === project.shownPath(file);
+
+function isBroken(file: string, snapshot: Snapshot, { findings }: Result): boolean {
+  const has = (rule: string) => findings.some((finding) => finding.rule === rule && isIn(file, finding, snapshot));
+  // A template is no YAML until it is rendered, so only the lint can tell.
+  if (isTemplate(snapshot.repository, file)) return has('input/build-failed') || has('input/unreadable');
+  return has('input/unreadable') || (isYamlFile(file) && !snapshot.repository.documentsOf(file));
+}
