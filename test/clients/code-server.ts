@@ -1,15 +1,19 @@
 /** VS Code with the packaged extension: code-server on loopback, in Chromium. */
 import { execFile, spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { onTestFinished } from 'vitest';
 import { extensionPackage, VSIX } from '../../scripts/lib/extension.mjs';
-import { PROGRAM_TIMEOUT, toolPath } from '../support/tools.ts';
+import { projectFile } from '../support/project.ts';
+import { toolPath } from '../support/tools.ts';
 import { eventually, killGroup, PATIENCE, userWith } from './support.ts';
 
-const USER_SETTINGS = '.local/share/code-server/User/settings.json';
-const MACHINE_SETTINGS = '.local/share/code-server/Machine/settings.json';
+/** Starting the editor takes much of a test's time, so each test does several things. */
+export const LONG = { timeout: 300_000 };
 
+const DATA = '.local/share/code-server';
+const OFFLINE = ['--disable-update-check', '--disable-telemetry'];
 const QUIET = {
   'telemetry.telemetryLevel': 'off',
   'update.mode': 'none',
@@ -20,6 +24,7 @@ const QUIET = {
   'json.schemaDownload.enable': false,
   'npm.fetchOnlinePackageInfo': false,
   'chat.disableAIFeatures': true,
+  'remote.autoForwardPorts': false,
   'git.enabled': false,
   'workbench.startupEditor': 'none',
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
@@ -42,32 +47,40 @@ const QUIET = {
   '[yaml]': { 'editor.autoIndent': 'none' },
 };
 
+/** Its launcher splits arguments at spaces and takes `node` from PATH, so this does what that would. */
+function commandOf(user, args, env = {}) {
+  const prefix = dirname(dirname(toolPath('code-server')));
+  const options = { env: { ...user, ...env, EXTENSIONS_GALLERY: '{}' }, timeout: LONG.timeout, detached: true };
+  return [
+    join(prefix, 'bin/node'),
+    [join(prefix, 'share/code-server/out/node/entry.js'), ...OFFLINE, ...args],
+    options,
+  ];
+}
+
+/** Gives the directory that it is unpacked in. */
+export async function installExtension(user) {
+  await promisify(execFile)(...commandOf(user, ['--install-extension', VSIX]));
+  return join(user.HOME, DATA, `extensions/synclint.synclint-${JSON.parse(projectFile('package.json')).version}`);
+}
+
 /** Starts code-server for a new user who has installed the extension. */
 export async function startCodeServer({ machineSettings = {}, asksForTrust = false } = {}) {
   const user = userWith({
-    [USER_SETTINGS]: JSON.stringify(QUIET, null, 2),
-    [MACHINE_SETTINGS]: JSON.stringify(machineSettings),
+    [`${DATA}/User/settings.json`]: JSON.stringify(QUIET, null, 2),
+    [`${DATA}/Machine/settings.json`]: JSON.stringify(machineSettings),
   });
-  // Its launcher splits arguments at spaces, and takes `node` from PATH.
-  const prefix = dirname(dirname(toolPath('code-server')));
-  const [node, entry] = [join(prefix, 'bin/node'), join(prefix, 'share/code-server/out/node/entry.js')];
-  const options = { env: { ...user, EXTENSIONS_GALLERY: '{}' }, timeout: 3 * PROGRAM_TIMEOUT };
-  await promisify(execFile)(node, [entry, '--install-extension', VSIX], options);
-  const flags = [
-    '--bind-addr=127.0.0.1:0',
-    '--auth=none',
-    '--disable-update-check',
-    '--disable-telemetry',
-    '--disable-proxy',
-    ...(asksForTrust ? [] : ['--disable-workspace-trust']),
-  ];
-  const child = spawn(node, [entry, ...flags], { ...options, detached: true });
+  await installExtension(user);
+  // Without one, every user of this machine would have a terminal.
+  const password = randomUUID();
+  const args = ['--bind-addr=127.0.0.1:0', '--disable-proxy', ...(asksForTrust ? [] : ['--disable-workspace-trust'])];
+  const child = spawn(...commandOf(user, args, { PASSWORD: password }));
   onTestFinished(() => killGroup(child));
   let output = '';
   for (const stream of [child.stdout, child.stderr]) stream.on('data', (data) => (output += data));
   const listening = /listening on (http:\/\/127\.0\.0\.1:\d+)\//;
   await eventually(() => output).toMatch(listening);
-  return { origin: listening.exec(output)[1], home: user.HOME };
+  return { origin: listening.exec(output)[1], password, home: user.HOME };
 }
 
 /** A page that can reach nothing but `origin`. */

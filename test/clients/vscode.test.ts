@@ -1,16 +1,27 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { packChart, startRepository } from '../fetch/servers.ts';
+import { projectFile } from '../support/project.ts';
 import { makeDirectory, makeRepository, writeFiles } from '../support/repository.ts';
 import { fluxApp, job, kustomization } from '../support/samples.ts';
 import { describeWith } from '../support/tools.ts';
-import { eventually, expectUnchangedOnDisk, FINDING, FIX, FLEET, MENDED, RELEASE, SLIP } from './support.ts';
+import { installExtension, LONG } from './code-server.ts';
+import { eventually, expectUnchangedOnDisk, FINDING, FIX, FLEET, MENDED, RELEASE, SLIP, userWith } from './support.ts';
 import { openWorkbench } from './workbench.ts';
 
-/** Starting the editor takes most of a test's time, so each test does several things. */
-const LONG = { timeout: 300_000 };
 const NO_PROBLEMS = 'No problems have been detected';
 const JOB_TTL = 'flux/job-ttl';
+
+describeWith('code-server', 'the packaged extension', () => {
+  it('holds the licence, and the notices of the server and of the client', async () => {
+    const directory = await installExtension(userWith({}));
+    const read = (file) => readFileSync(join(directory, file), 'utf8');
+    expect(read('LICENSE.txt')).toBe(projectFile('LICENSE'));
+    for (const file of ['NOTICE', 'dist/THIRD-PARTY-LICENSES']) expect(read(file)).toBe(projectFile(file));
+    expect(read('THIRD-PARTY-LICENSES')).toMatch(/^vscode-languageclient [\d.]+ \(MIT\)\n\nCopyright/m);
+  });
+});
 
 describeWith(['code-server', 'chromium'], 'the extension in VS Code', () => {
   it('draws a finding for an unsaved edit, which links to its rule, and a quick fix clears it', LONG, async () => {

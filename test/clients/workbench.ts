@@ -7,10 +7,12 @@ import { eventually } from './support.ts';
 
 /** Opens a folder or a `.code-workspace` file. */
 export async function openWorkbench(path, options = {}) {
-  const { origin, home } = await startCodeServer(options);
+  const { origin, password, home } = await startCodeServer(options);
   const page = await openBrowser(origin);
   const query = new URLSearchParams({ [path.endsWith('.code-workspace') ? 'workspace' : 'folder']: path });
   await page.goto(`${origin}/?${query}`);
+  await page.locator('[type=password]').fill(password);
+  await page.keyboard.press('Enter');
   await page.locator('.explorer-folders-view .monaco-list-row').first().waitFor();
   return new Workbench(page, home);
 }
