@@ -79,11 +79,9 @@ export class Server {
       { command: process.execPath, args, options: { env: ENVIRONMENT } },
       { documentSelector: SELECTOR, outputChannel: this.#log, middleware: this.#middleware },
     );
-    // The client tells the user of a failure itself.
-    return client.start().then(
-      () => client,
-      () => undefined,
-    );
+    // The client tells the user of a failure itself, and may yet succeed, since it tries again.
+    await client.start().catch(() => {});
+    return client;
   }
 }
 
