@@ -63,4 +63,22 @@ describeWith(['hx', 'tmux'], 'Helix', () => {
     helix.keys('Up', 'Enter');
     await eventually(helix.screen).toContain('kind: Deployment');
   });
+
+  it('lists findings, explains a value, and goes to where it is read', async () => {
+    const helix = await startHelix(makeRepository(FLEET), RELEASE);
+    await helix.typeSlip();
+    helix.keys('Space', 'D');
+    await eventually(helix.screen).toMatch(/WARN .*helm\/values-unused/);
+    helix.keys('Enter', 'k', 'gs', 'Space', 'k');
+    await eventually(helix.screen).toContain('The image to run, with its tag');
+    helix.keys('gd');
+    await eventually(helix.screen).toContain('templates/deployment.yaml');
+  });
+
+  it("completes a chart's value", async () => {
+    const helix = await startHelix(makeRepository(FLEET), RELEASE);
+    await helix.typeSlip();
+    helix.keys('x', 'd', 'ge', 'o', 'repl', 'C-x');
+    await eventually(helix.screen).toMatch(/replicaCount +property/);
+  });
 });
