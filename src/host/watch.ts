@@ -1,5 +1,5 @@
 import { basename, resolve } from 'node:path';
-import { watch } from 'chokidar';
+import { type FSWatcher, watch } from 'chokidar';
 import { pathWithin } from './disk-tree.ts';
 import { causeOf } from './errors.ts';
 import { gitRootOf, runGit } from './git.ts';
@@ -14,30 +14,38 @@ export interface Watcher {
   close(): Promise<void>;
 }
 
+/** How long the disk must be quiet before changes are told, and how long they may be kept back if it never is. */
+interface Patience {
+  readonly quietMs: number;
+  readonly longestMs: number;
+}
+
 /** A checkout writes many files, and a lint of half of them would find faults that are not there. */
-const QUIET_MS = 40;
-/** A file that is written without a pause must not keep the others' changes back. */
-const LONGEST_WAIT_MS = 1000;
+const FOR_FILES: Patience = { quietMs: 40, longestMs: 1000 };
+/** They come one by one, and each batch costs a cold lint. */
+const FOR_DOWNLOADS: Patience = { quietMs: 1000, longestMs: 20_000 };
+
+const OPTIONS = { ignoreInitial: true, followSymlinks: false, ignorePermissionErrors: true, atomic: false };
 
 /** They say which branch is checked out, which files are tracked or ignored, and what the remotes are. */
 const GIT_FILES = ['HEAD', 'index', 'config', 'info/exclude', 'logs/HEAD'];
 
 /** Watches the repository at `top`, and the `named` paths wherever they lie. It resolves once no change can be missed. */
-export async function watchRepository(
-  top: string,
-  named: readonly string[],
-  listener: WatchListener,
-): Promise<Watcher> {
+export function watchRepository(top: string, named: readonly string[], listener: WatchListener): Promise<Watcher> {
   const isInGit = gitRootOf(top) !== undefined;
   const skipped = new Set(isInGit ? ignoredDirectories(top, named) : []);
   const ignored = (path: string) => ['.git', 'node_modules'].includes(basename(path)) || skipped.has(resolve(path));
   const outside = named.filter((path) => pathWithin(top, path) === undefined);
-  const options = { ignoreInitial: true, followSymlinks: false, ignorePermissionErrors: true, atomic: false };
-  const watchers = [
-    watch([top, ...outside], { ...options, ignored }),
-    ...(isInGit ? [watch(gitFilesOf(top), options)] : []),
-  ];
-  const batch = batcher(listener.onChange);
+  const ofGit = isInGit ? [watch(gitFilesOf(top), OPTIONS)] : [];
+  return listenTo([watch([top, ...outside], { ...OPTIONS, ignored }), ...ofGit], FOR_FILES, listener);
+}
+
+/** Watches the entries of the cache's directories, which another run may add to. */
+export const watchDownloads = (directories: readonly string[], listener: WatchListener): Promise<Watcher> =>
+  listenTo([watch([...directories], { ...OPTIONS, depth: 1 })], FOR_DOWNLOADS, listener);
+
+async function listenTo(watchers: readonly FSWatcher[], patience: Patience, listener: WatchListener): Promise<Watcher> {
+  const batch = batcher(patience, listener.onChange);
   const complaints = new Set<string>();
   const complain = (error: unknown) => {
     const sentence = `some changes on disk will be missed: ${causeOf(error)}`;
@@ -73,7 +81,7 @@ function gitFilesOf(top: string): string[] {
 }
 
 /** Gathers paths until there is a pause. */
-function batcher(flush: (paths: readonly string[]) => void) {
+function batcher({ quietMs, longestMs }: Patience, flush: (paths: readonly string[]) => void) {
   const paths = new Set<string>();
   let timer: NodeJS.Timeout | undefined;
   let since = 0;
@@ -87,8 +95,8 @@ function batcher(flush: (paths: readonly string[]) => void) {
       if (!paths.size) since = performance.now();
       paths.add(path);
       clearTimeout(timer);
-      if (performance.now() - since > LONGEST_WAIT_MS) send();
-      else timer = setTimeout(send, QUIET_MS);
+      if (performance.now() - since > longestMs) send();
+      else timer = setTimeout(send, quietMs);
     },
     drop: () => clearTimeout(timer),
   };

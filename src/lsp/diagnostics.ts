@@ -46,8 +46,12 @@ export function ofFinding(
   return { uri, diagnostic };
 }
 
-export function ofGap({ file, line = 1, reason, remedy }: ReportedGap, uris: Uris): PlacedDiagnostic {
-  const message = `not seen: ${inert(reason)}\nto close this gap: ${inert(remedy)}`;
+export const wordsOfGap = ({ reason, remedy }: ReportedGap): string =>
+  `not seen: ${inert(reason)}\nto close this gap: ${inert(remedy)}`;
+
+export function ofGap(gap: ReportedGap, uris: Uris): PlacedDiagnostic {
+  const { file, line = 1 } = gap;
+  const message = wordsOfGap(gap);
   const diagnostic = { range: wholeLine(line), severity: DiagnosticSeverity.Hint, source, code: 'gap', message };
   return { uri: uris.of(file), diagnostic };
 }

@@ -1,5 +1,5 @@
-import { resolve } from 'node:path';
-import { type Connection, MessageType, ShowMessageNotification } from 'vscode-languageserver';
+import { basename, resolve } from 'node:path';
+import { type ClientCapabilities, type Connection, MessageType, ShowMessageNotification } from 'vscode-languageserver';
 import type { LintOptions } from '../engine/options.ts';
 import { pathWithin } from '../host/disk-tree.ts';
 import { complaintOf, SettingsError } from '../host/errors.ts';
@@ -30,6 +30,8 @@ export interface Editor {
   readonly documents: Documents;
   readonly publisher: Publisher;
   readonly settings: Settings;
+  /** What it said of itself as it connected. */
+  can: ClientCapabilities;
 }
 
 /** A directory whose diagnostics are the findings of `synclint` run there. */
@@ -42,6 +44,7 @@ export class Folder {
   /** What the last lint had to say, so that the next does not say it again. */
   #complaints: readonly string[] = [];
   #summary = '';
+  #gaps = '[]';
 
   constructor(directory: Directory, editor: Editor) {
     const { options, rules } = editor.settings;
@@ -51,6 +54,7 @@ export class Folder {
     this.live = new LiveWorkspace({ ...options, cwd: this.path, onWarning }, rules, (outcome) => this.#report(outcome));
     this.#uris = new Uris(editor.documents, directory, this.live.top);
     this.live.edited(editor.documents.texts());
+    this.#showProgress().catch(() => {});
   }
 
   /** Whether a file is in its repository, all of which it reads. */
@@ -66,6 +70,14 @@ export class Folder {
     const closing = this.live.close();
     this.#editor.publisher.set(this.path, []);
     await closing;
+  }
+
+  /** The first lint can take many seconds, in which a file without diagnostics would seem sound. */
+  async #showProgress(): Promise<void> {
+    const progress = await this.#editor.connection.window.createWorkDoneProgress();
+    progress.begin('synclint', undefined, `linting ${inert(basename(this.path))}`);
+    await this.live.outcome();
+    progress.done();
   }
 
   #report(outcome: Outcome): void {
@@ -93,9 +105,15 @@ export class Folder {
   }
 
   #summarise(result: Result): void {
+    const { connection, can } = this.#editor;
     const summary = `${headlineOf(result)}. ${coverageOf(result)}`;
-    if (summary !== this.#summary) this.#editor.connection.console.info(inert(`${this.path}: ${summary}`));
+    if (summary !== this.#summary) connection.console.info(inert(`${this.path}: ${summary}`));
     this.#summary = summary;
+    const gaps = JSON.stringify(result.gaps);
+    // An editor asks for a file's hints again after an edit of that file, but not of another.
+    if (gaps !== this.#gaps && can.workspace?.inlayHint?.refreshSupport)
+      connection.languages.inlayHint.refresh().catch(() => {});
+    this.#gaps = gaps;
     this.#complain([...result.internalErrors.map((error) => `internal error: ${error}`), ...alertsOf(result)]);
   }
 

@@ -3,12 +3,13 @@ import { basename, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import {
   type CancellationToken,
-  type ClientCapabilities,
   type CodeAction,
   CodeActionKind,
   type CodeActionParams,
   ErrorCodes,
   type ExecuteCommandParams,
+  type InlayHint,
+  type InlayHintParams,
   ResponseError,
   type TextDocumentPositionParams,
 } from 'vscode-languageserver';
@@ -23,6 +24,7 @@ import { quickFixesAt } from './code-actions.ts';
 import { pathOf } from './documents.ts';
 import { type Editor, tell } from './folder.ts';
 import type { Folders } from './folders.ts';
+import { gapHints } from './gap-hints.ts';
 import { renderedText } from './rendered.ts';
 
 /** The first gives the text. The second opens it in the editor, for those that have no extension to do so. */
@@ -31,13 +33,11 @@ export const COMMANDS = { render: 'synclint.render', show: 'synclint.showRendere
 export class Requests {
   readonly #editor: Editor;
   readonly #folders: Folders;
-  readonly #can: ClientCapabilities;
   readonly #scratch = new Scratch();
 
-  constructor(editor: Editor, folders: Folders, can: ClientCapabilities) {
+  constructor(editor: Editor, folders: Folders) {
     this.#editor = editor;
     this.#folders = folders;
-    this.#can = can;
   }
 
   listen(): void {
@@ -45,6 +45,7 @@ export class Requests {
     connection.onDefinition((params, token) => this.#ask(definition, params, token));
     connection.onHover((params, token) => this.#ask(hover, params, token));
     connection.onCompletion((params, token) => this.#ask(completion, params, token));
+    connection.languages.inlayHint.on((params, token) => cancellable(token, (signal) => this.#hints(params, signal)));
     connection.onCodeAction((params) => this.#codeActions(params));
     connection.onExecuteCommand((params, token) => cancellable(token, (signal) => this.#execute(params, signal)));
   }
@@ -70,8 +71,15 @@ export class Requests {
         { file, offset: places.offsetOf(file, params.position) },
         { signal },
       );
-      return answer({ cursor, places, can: this.#can.textDocument });
+      return answer({ cursor, places, can: this.#editor.can.textDocument });
     });
+  }
+
+  async #hints({ textDocument: { uri }, range }: InlayHintParams, signal: AbortSignal): Promise<InlayHint[]> {
+    const found = await this.#find(uri).catch(unlessUsageError);
+    if (!found) return [];
+    const hints = await gapHints(await viewOf(found.workspace, found.snapshot, { signal }), found.file, found.places);
+    return hints.filter(({ position: { line } }) => line >= range.start.line && line <= range.end.line);
   }
 
   async #codeActions({ textDocument: { uri }, range, context: { only } }: CodeActionParams): Promise<CodeAction[]> {
@@ -83,7 +91,7 @@ export class Requests {
     const show = { title, kind: CodeActionKind.Source, command: { title, command: COMMANDS.show, arguments: [uri] } };
     const actions = [
       ...quickFixesAt(path, range, outcome.result, folder.placesIn(outcome.snapshot), this.#editor.settings.docs),
-      ...(this.#can.window?.showDocument?.support ? [show] : []),
+      ...(this.#editor.can.window?.showDocument?.support ? [show] : []),
     ];
     return actions.filter(({ kind = '' }) => !only || only.includes(kind));
   }
@@ -105,7 +113,8 @@ export class Requests {
     const { connection } = this.#editor;
     const path = join(this.#scratch.write([[name, text]]), name);
     const request = { uri: pathToFileURL(path).href, takeFocus: true };
-    const isShown = this.#can.window?.showDocument?.support && (await connection.window.showDocument(request)).success;
+    const isShown =
+      this.#editor.can.window?.showDocument?.support && (await connection.window.showDocument(request)).success;
     if (!isShown) tell(connection, `the rendered objects are in ${path}`);
   }
 }

@@ -8,7 +8,7 @@ import {
   TextDocumentSyncKind,
 } from 'vscode-languageserver/node';
 import { Documents, pathOf } from './documents.ts';
-import type { Settings } from './folder.ts';
+import type { Editor, Settings } from './folder.ts';
 import { Folders } from './folders.ts';
 import { Publisher } from './publisher.ts';
 import { COMMANDS, Requests } from './requests.ts';
@@ -18,6 +18,7 @@ const CAPABILITIES: ServerCapabilities = {
   codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix, CodeActionKind.Source] },
   definitionProvider: true,
   hoverProvider: true,
+  inlayHintProvider: true,
   completionProvider: { triggerCharacters: ['.', '/', '"'] },
   executeCommandProvider: { commands: Object.values(COMMANDS) },
   workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
@@ -30,11 +31,11 @@ const CAPABILITIES: ServerCapabilities = {
 export function serve(input: NodeJS.ReadableStream, output: NodeJS.WritableStream, settings: Settings): void {
   const connection = createConnection(input, output);
   const documents = new Documents();
-  const editor = { connection, documents, settings, publisher: new Publisher(connection, documents) };
+  const editor: Editor = { connection, documents, settings, publisher: new Publisher(connection, documents), can: {} };
   const folders = new Folders(editor);
 
   connection.onInitialize((params) => {
-    new Requests(editor, folders, capabilitiesOf(params)).listen();
+    editor.can = capabilitiesOf(params);
     connection.onInitialized(() => {
       folders.change(foldersIn(params));
       connection.onNotification(DidChangeWorkspaceFoldersNotification.type, ({ event }) =>
@@ -46,6 +47,7 @@ export function serve(input: NodeJS.ReadableStream, output: NodeJS.WritableStrea
   connection.onDidChangeWatchedFiles(({ changes }) =>
     folders.changedOnDisk(changes.flatMap(({ uri }) => pathOf(uri) ?? [])),
   );
+  new Requests(editor, folders).listen();
   connection.onShutdown(() => folders.close());
   documents.listen(connection, {
     onListChange: () => folders.update(),

@@ -23,15 +23,22 @@ export interface Equipment {
   readonly downloads: WorkspaceDownloads;
 }
 
+/** The directories in which downloads are kept. */
+export const downloadPlaces = () => ({
+  charts: join(cacheDirectory(), 'charts'),
+  sources: join(cacheDirectory(), 'sources'),
+});
+
 export function equip(options: LintOptions): Equipment {
   const jobs = new Jobs(options.onProgress);
+  const places = downloadPlaces();
   const scratch = new Scratch();
   const network = networkAccess(options, process.env);
   return {
     jobs,
     services: {
       cache: options.cache === false ? noCache : diskCache(join(cacheDirectory(), 'renders'), CACHE_KEPT_DAYS),
-      downloads: diskCache(join(cacheDirectory(), 'charts')),
+      downloads: diskCache(places.charts),
       scratch,
       network,
       renderer: options.renderer,
@@ -39,7 +46,7 @@ export function equip(options: LintOptions): Equipment {
       runInTurn: (work) => jobs.runInTurn(work),
     },
     downloads: new WorkspaceDownloads(
-      new SourceStore(join(cacheDirectory(), 'sources')),
+      new SourceStore(places.sources),
       network &&
         (async (address) => {
           const { downloadSource } = await import('../host/network/sources.ts');

@@ -23,6 +23,14 @@ it('publishes the findings of files that are not open, with a link to the rule',
   await editor.until(() => editor.heard.log.join()).toContain('1 warning in 1 object. Units: 1 of 1 checked.');
 });
 
+it('shows progress until the first diagnostics are there', async () => {
+  const editor = await startEditor(makeRepository(fluxApp()), { capabilities: { window: { workDoneProgress: true } } });
+  const steps = [];
+  editor.connection.onUnhandledProgress(({ value }) => steps.push([value.kind, editor.briefly().length]));
+  await editor.until(() => steps.at(-1)).toEqual(['end', 1]);
+  expect(steps[0][0]).toBe('begin');
+});
+
 it('links to the published pages if their address is known', async () => {
   const editor = await startEditor(makeRepository(fluxApp()), { env: { SYNCLINT_DOCS_URL: 'https://example.com/d' } });
   await editor

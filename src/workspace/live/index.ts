@@ -1,8 +1,9 @@
 import type { LintOptions } from '../../engine/options.ts';
 import { findTarget, repositoryRootOf } from '../../host/user-files.ts';
-import { type Watcher, watchRepository } from '../../host/watch.ts';
+import { type Watcher, watchDownloads, watchRepository } from '../../host/watch.ts';
 import type { Result } from '../../model/result.ts';
 import type { Rule } from '../../model/rule.ts';
+import { downloadPlaces } from '../equipment.ts';
 import { checkOptions } from '../lint.ts';
 import type { Snapshot } from '../snapshot.ts';
 import { Workspace } from '../workspace.ts';
@@ -32,7 +33,7 @@ export class LiveWorkspace {
   readonly #lints: Reruns<Outcome>;
   readonly #openFiles = new OpenFiles();
   readonly #halfTyped = new HalfTyped();
-  readonly #watcher: Promise<Watcher>;
+  readonly #watchers: Promise<readonly Watcher[]>;
   #buffers: Buffers = new Map();
   /** It rejects while the configuration is broken. */
   #workspace: Promise<Workspace>;
@@ -48,7 +49,7 @@ export class LiveWorkspace {
     this.#options = { ...options, cwd };
     this.#rules = rules;
     this.#workspace = Workspace.open(this.#options, rules);
-    this.#watcher = this.#watch();
+    this.#watchers = this.#watch();
     this.#lints = new Reruns(async (signal) => {
       const outcome = await this.#lint(signal).catch((error) => ({ error }));
       signal.throwIfAborted();
@@ -94,23 +95,35 @@ export class LiveWorkspace {
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.#lints.stop(), (await this.#watcher).close()]);
+    await Promise.all([this.#lints.stop(), ...(await this.#watchers).map((watcher) => watcher.close())]);
     await (await this.#workspace.catch(() => undefined))?.close();
   }
 
-  async #watch(): Promise<Watcher> {
+  async #watch(): Promise<Watcher[]> {
     const snapshot = await this.#workspace.then((workspace) => workspace.snapshot()).catch(() => undefined);
-    const watcher = await watchRepository(this.top, namedPaths(this.#options, snapshot?.project), {
-      onChange: (paths) => this.changed(paths),
-      onError: (sentence) => this.#options.onWarning?.(sentence),
-    });
+    const onError = (sentence: string) => this.#options.onWarning?.(sentence);
+    const named = namedPaths(this.#options, snapshot?.project);
+    const watchers = await Promise.all([
+      watchRepository(this.top, named, { onChange: (paths) => this.changed(paths), onError }),
+      watchDownloads(Object.values(downloadPlaces()), { onChange: () => void this.#downloaded(), onError }),
+    ]);
     // The files were listed before the watcher could tell of a change.
     this.changed();
-    return watcher;
+    return watchers;
+  }
+
+  /** A run with `--fetch` may have brought what is missing here. A workspace looks for each download only once. */
+  async #downloaded(): Promise<void> {
+    const outcome = await this.outcome();
+    if (!outcome || 'error' in outcome || !outcome.result.gaps.some(({ download }) => download === 'needed')) return;
+    this.#workspace = Workspace.open(this.#options, this.#rules);
+    this.#workspace.catch(() => {});
+    this.edited(this.#buffers);
+    await outcome.workspace.close();
   }
 
   async #stateWith(buffers: Buffers): Promise<State> {
-    await this.#watcher;
+    await this.#watchers;
     const workspace = await this.#workspace;
     const saved = await workspace.snapshot();
     const { open, unsaved } = this.#openFiles.among(buffers, saved);
