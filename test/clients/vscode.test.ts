@@ -153,9 +153,11 @@ describeWith(['code-server', 'chromium'], 'the extension in VS Code', () => {
   it('runs only once the folder is trusted', LONG, async () => {
     const code = await openWorkbench(makeRepository(fluxApp({ '.synclint.yaml': '' })), { asksForTrust: true });
     await code.page.getByRole('button', { name: "No, I don't trust" }).click();
-    await code.run('Workspaces: Manage Workspace Trust');
-    await eventually(() => code.read('.workspace-trust-editor')).toMatch(/\d+ extensions are disabled/);
+    await code.run('View: Show Extensions');
+    await eventually(() => code.read('.extensions-list .monaco-list-row.disabled')).toContain('synclint');
     expect(code.servers()).toEqual([]);
+
+    await code.run('Workspaces: Manage Workspace Trust');
     await code.page
       .getByRole('button', { name: /^Trust\b/ })
       .first()
