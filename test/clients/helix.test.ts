@@ -47,7 +47,7 @@ describeWith(['hx', 'tmux'], 'Helix', () => {
     const helix = await startHelix(repository, RELEASE);
     await helix.typeSlip();
     helix.keys('Space', 'a');
-    await eventually(helix.screen).toMatch(FIX);
+    await eventually(helix.screen).toContain(FIX);
     helix.keys('Enter');
     await eventually(helix.screen).toContain(`    ${MENDED}`);
     // The gutter and the status line mark a finding with a dot.

@@ -51,7 +51,7 @@ async function startNeovim(cwd, file) {
     act: (title) =>
       remote(
         '--remote-send',
-        `:lua vim.lsp.buf.code_action({ apply = true, filter = function(a) return a.title:lower():find('${title.source.toLowerCase()}') end })<CR>`,
+        `:lua vim.lsp.buf.code_action({ apply = true, filter = function(a) return a.title:find('${title}') end })<CR>`,
       ),
   };
 }
@@ -73,7 +73,7 @@ describeWith('nvim', 'Neovim', () => {
   it('shows the rendered objects of unsaved text', async () => {
     const nvim = await startNeovim(makeRepository(FLEET), RELEASE);
     await nvim.keys(`Go${MENDED}<Esc>`);
-    await nvim.act(/show rendered objects/);
+    await nvim.act('Show rendered objects');
     await eventually(nvim.windows).toMatch(/kind: Deployment.*replicas: 3/s);
   });
 

@@ -12,7 +12,7 @@ export const RELEASE = 'apps/shop.yaml';
 export const SLIP = 'replicaCont: 3';
 export const MENDED = 'replicaCount: 3';
 export const FINDING = 'chart shop never reads the value replicaCont';
-export const FIX = /set replicaCount instead/i;
+export const FIX = 'change replicaCont to replicaCount';
 
 /** Only a test that fails waits this long. */
 export const PATIENCE = 60_000;
