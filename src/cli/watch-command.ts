@@ -9,6 +9,7 @@ import type { ExitStatus } from './terminal.ts';
 
 /** The screen and what has scrolled off it, so that no old finding is taken for a current one. */
 const CLEAR_SCREEN = '\u001b[2J\u001b[3J\u001b[H';
+const REPLACE_LINE = '\u001b[A\r\u001b[K';
 
 /** Runs until it is interrupted. Only a mistake that no edit can mend, such as an unknown option's value, ends it. */
 export async function watchCommand(commandLine: CommandLine): Promise<ExitStatus> {
@@ -20,17 +21,22 @@ export async function watchCommand(commandLine: CommandLine): Promise<ExitStatus
   const isScreen = terminal.stdout.columns !== undefined && terminal.env.TERM !== 'dumb';
   const warnings = new Set<string>();
   const say = (sentence: string) => terminal.stderr.write(`synclint: ${inert(sentence)}\n`);
+  const sayStatus = (lead = '') =>
+    terminal.stderr.write(`${lead}synclint: checked at ${new Date().toTimeString().slice(0, 8)}, and watching\n`);
   let shown: string | undefined;
 
   const show = async (outcome: Outcome) => {
     const text = 'error' in outcome ? complaintOf(outcome.error) : JSON.stringify(outcome.result);
     // A report that is written into the repository is a change too, and would lead to another for ever.
-    if (text === shown) return;
+    if (text === shown) {
+      if (isScreen && terminal.stderr.columns) sayStatus(REPLACE_LINE);
+      return;
+    }
     if (isScreen) terminal.stdout.write(CLEAR_SCREEN);
     if ('error' in outcome) say(text);
     else await reporter.write(outcome.result);
     for (const sentence of warnings) say(sentence);
-    say(`watching for changes since ${new Date().toTimeString().slice(0, 8)}; Ctrl-C stops`);
+    sayStatus();
     shown = text;
   };
 
