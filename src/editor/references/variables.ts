@@ -1,9 +1,9 @@
 /** From a `${VAR}` to where it is set, and the variables that could stand there. */
 import { groupBy } from '../../base/collections.ts';
 import type { Completion, Cursor, Definition } from '../assistant.ts';
-import { someOf } from '../fields/summary.ts';
 import { bindingsOf, isSubstituted, variableAt } from '../fields/variables.ts';
 import { spansOf } from '../places.ts';
+import { someOf } from '../unit-names.ts';
 
 /** `undefined` unless the cursor is on a variable that Flux substitutes. */
 export async function variableDefinitions(cursor: Cursor): Promise<Definition[] | undefined> {

@@ -9,7 +9,7 @@ import { parseAssignments } from '../../render/helm/values/set-flag.ts';
 import { yamlCursorAt } from '../../yaml/cursor.ts';
 import { lineAround } from '../../yaml/lines.ts';
 import type { Cursor, View } from '../assistant.ts';
-import { type ChartValue, deployedIn } from './releases.ts';
+import { type ChartValue, releasesIn } from './releases.ts';
 import { addressOf, stepsTo } from './sites.ts';
 
 const KEY_BEFORE = /(?:\\.|[\w/-])*$/;
@@ -25,7 +25,7 @@ export interface AssignedKey {
 }
 
 const assignmentsByFile = memoize(({ world }: View) => {
-  const all = deployedIn(world).flatMap((deployed) =>
+  const all = releasesIn(world).flatMap((deployed) =>
     deployed.release.request.values.flatMap((layer) =>
       layer.kind === 'values' ? [] : [{ deployed, layer, origin: layer.assignment.origin }],
     ),

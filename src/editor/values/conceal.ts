@@ -1,5 +1,6 @@
 /** Makes a value fit to show. */
 import { memoize } from '../../base/collections.ts';
+import { cutAt } from '../../base/text.ts';
 import { Concealer, HIDDEN } from '../../engine/diff/conceal.ts';
 import { givenTo, holds, secretValuesBelow } from '../../engine/diff/secret-inputs.ts';
 import { maskCredentials } from '../../engine/secrets/values.ts';
@@ -11,6 +12,8 @@ import type { View } from '../assistant.ts';
 import { valuesAssignedBy } from './assignments.ts';
 import type { ChartValue } from './releases.ts';
 import { addressOf, valuesAt } from './sites.ts';
+
+const MAX_COMMENT = 600;
 
 const concealerOf = memoize(({ project, world }: View) => new Concealer(project, [world], []));
 
@@ -44,5 +47,5 @@ export function concealed(view: View, root: Field, value: ChartValue, units: rea
   return concealerOf(view).valueAt(masked, keys);
 }
 
-export const concealedText = (view: View, text: string): string =>
-  concealerOf(view).text(text.replace(/\S*=\S+/g, maskCredentials));
+export const shownComment = (view: View, text: string): string =>
+  cutAt(concealerOf(view).text(text.replace(/\S*=\S+/g, maskCredentials)), MAX_COMMENT);

@@ -9,12 +9,11 @@ import { dumpDocument } from '../../yaml/dump.ts';
 import { hasEntries, printFlow } from '../../yaml/print.ts';
 import type { Paragraph, Phrase, View } from '../assistant.ts';
 import { commentOn } from './comments.ts';
-import { concealed, concealedText } from './conceal.ts';
+import { concealed, shownComment } from './conceal.ts';
 import { type ChartValue, holdersOf, spellingsOf } from './releases.ts';
 import { schemasOf } from './schema.ts';
 import { allDefaultsOf, withDefault } from './settings.ts';
 
-const MAX_COMMENT = 600;
 const MAX_LINE = 60;
 const MAX_LEAVES = 12;
 const MAX_BLOCK = 600;
@@ -37,7 +36,7 @@ export function explanationOf(view: View, value: ChartValue): string | undefined
     schemasOf(value)
       .map((schema) => schema.at('description').string())
       .find(Boolean);
-  return text && cutAt(concealedText(view, text), MAX_COMMENT);
+  return text && shownComment(view, text);
 }
 
 /** A value as it is shown: in a line, as a block, or only by its size. */

@@ -7,7 +7,7 @@ import type { World } from '../../model/world.ts';
 import type { Release } from '../../render/helm/release/release.ts';
 import { renderingOf } from '../../render/helm/release/rendering.ts';
 import { TracedDocument } from '../../render/helm/trace/document.ts';
-import { type ChartValue, type Deployed, deployedIn } from './releases.ts';
+import { type ChartValue, releasesIn, type UnitRelease } from './releases.ts';
 
 /** Each try has to find a line in the parent's output. */
 const MAX_TRIES = 5;
@@ -43,7 +43,7 @@ export function editedAt(field: Field): Origin {
 
 const childrenIn = memoize((world: World) =>
   groupBy(
-    deployedIn(world).filter(({ release }) => templatedLayersOf(release).length),
+    releasesIn(world).filter(({ release }) => templatedLayersOf(release).length),
     ({ unit }) => unit.parent,
   ),
 );
@@ -63,9 +63,9 @@ export function handedOn(parent: ChartValue): ChartValue[] {
   });
 }
 
-const receivers = cachePer<readonly Deployed[], string, Deployed[]>();
+const receivers = cachePer<readonly UnitRelease[], string, UnitRelease[]>();
 
-function receiversOf({ effective }: Release, keys: Path, children: readonly Deployed[]): Deployed[] {
+function receiversOf({ effective }: Release, keys: Path, children: readonly UnitRelease[]): UnitRelease[] {
   const mapping = effective.at(...keys);
   const [path] = (isMapping(mapping.value) && firstScalarIn(mapping)) || [];
   if (!path) return [];
@@ -73,7 +73,7 @@ function receiversOf({ effective }: Release, keys: Path, children: readonly Depl
   const holdsAll = (layer: Field) => scalars.every(([inner, leaf]) => layer.at(...inner).text() === leaf.text());
   const beside = effective.at(...keys.slice(0, -1)).entries();
   const names = [...keys, ...beside.map(([, field]) => field.value)];
-  const isNamed = ({ unit }: Deployed) => Number(names.includes(unit.name));
+  const isNamed = ({ unit }: UnitRelease) => Number(names.includes(unit.name));
   return children
     .flatMap((child) => templatedLayersOf(child.release).flatMap((layer) => (holdsAll(layer) ? { child, layer } : [])))
     .sort((a, b) => isNamed(b.child) - isNamed(a.child))

@@ -2,16 +2,14 @@
 import { compareText, memoize, uniqueBy } from '../../base/collections.ts';
 import { ancestors, childPath, isUnder } from '../../base/path.ts';
 import type { Span } from '../../base/span.ts';
-import { cutAt } from '../../base/text.ts';
 import { decode } from '../../host/encoding.ts';
 import { ChartFile } from '../../render/helm/chart/file.ts';
 import type { Member } from '../../render/helm/chart/members.ts';
 import type { Assistant, Cursor, View } from '../assistant.ts';
-import { concealedText } from './conceal.ts';
-import { placesOf } from './settings.ts';
+import { spansOf } from '../places.ts';
+import { shownComment } from './conceal.ts';
 import { actionAt, usesOf } from './templates.ts';
 
-const MAX_COMMENT = 600;
 const CALL = /\b(?:include|template)\s+"([^"\n]*)$/;
 /** A comment, or the action that starts a definition. They are read from the text, which need not parse. */
 const COMMENT_OR_DEFINE = /\{\{-?\s*(?:\/\*([\s\S]*?)(?:\*\/\s*-?\}\}|$)|(?:define|block)\s+["`]([^"`\n]*)["`])/dg;
@@ -94,15 +92,14 @@ async function calledAt(cursor: Cursor) {
   return { span, view, helpers: helpersFor(view, cursor.file).filter((helper) => helper.name === name) };
 }
 
-const commentOf = (view: View, { comment }: Helper): string[][] =>
-  comment ? [[cutAt(concealedText(view, comment), MAX_COMMENT)]] : [];
+const commentOf = (view: View, { comment }: Helper): string[][] => (comment ? [[shownComment(view, comment)]] : []);
 
 export const helpersAssistant: Assistant = {
   async definitions(cursor) {
     const called = await calledAt(cursor);
     if (!called) return [];
     const origins = called.helpers.flatMap((helper) => (helper.file.isPacked ? [] : helper.file.at(helper)));
-    return (await placesOf(called.view, origins)).map((to) => ({ from: called.span, to }));
+    return (await spansOf(called.view, origins)).map((to) => ({ from: called.span, to }));
   },
 
   async hover(cursor) {

@@ -1,20 +1,20 @@
 /** What a value is for, its default, and what it finally is in each release. */
-import { groupBy, memoize } from '../../base/collections.ts';
+import { groupBy } from '../../base/collections.ts';
 import type { Span } from '../../base/span.ts';
 import { hasDoubt } from '../../model/doubt.ts';
 import type { Field } from '../../model/field.ts';
 import { originId } from '../../model/origin.ts';
-import { showUnknowns } from '../../model/unknown.ts';
-import type { Unit, World } from '../../model/world.ts';
+import type { Unit } from '../../model/world.ts';
 import { keyOfDependency } from '../../render/helm/chart/members.ts';
 import type { Hover, Paragraph, Phrase, View } from '../assistant.ts';
+import { unitNames } from '../unit-names.ts';
 import { explanationOf, isInCollection, nameOf, type Shown, show, shownDefault, withBlock } from './describe.ts';
 import { type ChartValue, chartIdOf, ownerOf } from './releases.ts';
 import { defaultsOf, overridesOf, placesOfFields } from './settings.ts';
 
 const MAX_SUBJECTS = 3;
 const MAX_GROUPS = 6;
-const MAX_NAMES = 3;
+const MAX_UNCHANGED_GROUPS = 2;
 const MAX_LINKS = 3;
 
 type Group = readonly [ChartValue, ...ChartValue[]];
@@ -66,15 +66,18 @@ async function outcomes(view: View, values: Group, units: readonly Unit[]): Prom
   const kept = groups.filter(([{ overrides }]) => !overrides.length);
   const changed = groups.filter(([{ overrides }]) => overrides.length);
   const paragraphs: Paragraph[] = [];
-  for (const group of [...changed.slice(0, MAX_GROUPS), ...kept.slice(0, 2)]) {
+  for (const group of [...changed.slice(0, MAX_GROUPS), ...kept.slice(0, MAX_UNCHANGED_GROUPS)]) {
     const [{ value, overrides, shown }] = group;
-    const names = namesOf(group.map((each) => each.value.unit));
+    const names = unitNames(
+      view,
+      group.map((each) => each.value),
+    );
     const caveat = isPartlyUnseen(value) ? ', unless values that cannot be seen set it' : '';
     const source = overrides.length ? await linksTo(view, overrides) : [];
     const sentence = [`${names}: `, shown.phrase, ...source, caveat];
     paragraphs.push(...(overrides.length ? withBlock(sentence, shown) : [sentence]));
   }
-  const rest = [...changed.slice(MAX_GROUPS), ...kept.slice(2)].flat().length;
+  const rest = [...changed.slice(MAX_GROUPS), ...kept.slice(MAX_UNCHANGED_GROUPS)].flat().length;
   return rest ? [...paragraphs, [`And ${rest} more ${rest === 1 ? 'release' : 'releases'}.`]] : paragraphs;
 }
 
@@ -92,19 +95,4 @@ function finalOf(view: View, value: ChartValue, units: readonly Unit[]): Shown {
 async function linksTo(view: View, fields: readonly Field[]): Promise<Phrase[]> {
   const places = await placesOfFields(view, fields.slice(0, MAX_LINKS));
   return places.flatMap((place, at) => [at ? ' and ' : ', set at ', place]);
-}
-
-const unitsByLabel = memoize((world: World) => groupBy(world.units(), ({ label }) => label));
-
-function nameOfUnit({ label, cluster }: Unit): string {
-  const isAmbiguous = unitsByLabel(cluster.world)
-    .get(label)
-    ?.some((other) => other.cluster !== cluster);
-  return isAmbiguous ? `${label} in ${cluster.name}` : label;
-}
-
-function namesOf(units: readonly Unit[]): string {
-  const names = [...new Set(units.map(nameOfUnit))];
-  const first = names.slice(0, MAX_NAMES).join(', ');
-  return showUnknowns(names.length > MAX_NAMES ? `${first} and ${names.length - MAX_NAMES} more` : first);
 }

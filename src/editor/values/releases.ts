@@ -7,13 +7,14 @@ import type { Member } from '../../render/helm/chart/members.ts';
 import { releaseBehind } from '../../render/helm/reads/index.ts';
 import type { Release } from '../../render/helm/release/release.ts';
 
-export interface Deployed {
+/** A chart with its values, and the unit that renders it. */
+export interface UnitRelease {
   readonly unit: Unit;
   readonly release: Release;
 }
 
 /** One value of one release. It need not be set. */
-export interface ChartValue extends Deployed {
+export interface ChartValue extends UnitRelease {
   /** From the values of the top chart. In a template, a key may be `EACH`. */
   readonly keys: Path;
   /** It was asked about in a file that lies beside the chart, and that this release is not given. */
@@ -21,7 +22,7 @@ export interface ChartValue extends Deployed {
 }
 
 /** Each render whose chart could be loaded, also if it then failed. */
-export const deployedIn = memoize((world: World): readonly Deployed[] =>
+export const releasesIn = memoize((world: World): readonly UnitRelease[] =>
   world.units().flatMap((unit) =>
     unit.charts.flatMap((chart) => {
       const release = releaseBehind(chart);
@@ -48,7 +49,7 @@ export function spellingsOf(value: ChartValue): ChartValue[] {
 }
 
 /** Equal for the releases of one chart. Each loads a packed chart anew, so that is known by its name and version. */
-export function chartIdOf({ release: { chart, request } }: Deployed): string {
+export function chartIdOf({ release: { chart, request } }: UnitRelease): string {
   const { chart: source } = request;
   const place = source.kind === 'local' ? source.path : source.repository?.replace(/\/$/, '');
   return [place, chart.name, chart.metadata.at('version').text()].join('\0');

@@ -1,18 +1,17 @@
 /** Where a value is set: in the defaults of its charts, and by its release. */
 import { memoize, uniqueBy } from '../../base/collections.ts';
-import { isDownloadedPath } from '../../base/path.ts';
 import { type Field, isMapping } from '../../model/field.ts';
-import { type Key, type Origin, originId, type Path } from '../../model/origin.ts';
+import { type Key, originId, type Path } from '../../model/origin.ts';
 import { causedBy } from '../../model/write.ts';
 import { effectiveValues, type Member } from '../../render/helm/chart/members.ts';
 import { EACH } from '../../render/helm/reads/paths.ts';
 import type { Release } from '../../render/helm/release/release.ts';
 import { layersReadBy, mergeLayers } from '../../render/helm/values/merge.ts';
 import type { FileSpan, View } from '../assistant.ts';
+import { spansOf } from '../places.ts';
 import { editedAt, isTemplated } from './handed-on.ts';
 import { type ChartValue, holdersOf, spellingsOf } from './releases.ts';
 
-const MAX_PLACES = 100;
 /** A value that a parent chart wrote has to be traced through that chart's output. */
 const MAX_TRACED = 20;
 
@@ -58,25 +57,10 @@ export function fieldsAt(root: Field, keys: Path): Field[] {
     .filter(({ value }) => value !== undefined);
 }
 
-/** Inside an archive, whose values all have the origin of the line that asks for it. */
-const isPacked = (origin: Origin): boolean =>
-  'host' in origin && ((origin.kind === 'within' && origin.text === '') || isPacked(origin.host));
-
 /** The keys of the first fields that an editor can open. */
 export function placesOfFields(view: View, fields: readonly Field[]): Promise<FileSpan[]> {
   const distinct = uniqueBy(fields, ({ origin }) => originId(origin));
   const written = distinct.filter(({ origin }) => !isTemplated(origin));
   const templated = distinct.filter(({ origin }) => isTemplated(origin)).slice(0, MAX_TRACED);
-  return placesOf(view, [...written, ...templated].map(editedAt));
-}
-
-/** Those of the first origins that an editor can open. */
-export async function placesOf({ locator }: View, origins: readonly Origin[]): Promise<FileSpan[]> {
-  const places: FileSpan[] = [];
-  const unpacked = uniqueBy(origins, originId).filter((origin) => !isPacked(origin));
-  for (const origin of unpacked.slice(0, MAX_PLACES)) {
-    const { file, start, end } = await locator.place(origin);
-    if (!isDownloadedPath(file)) places.push({ file, start, end });
-  }
-  return uniqueBy(places, ({ file, start }) => `${start} ${file}`);
+  return spansOf(view, [...written, ...templated].map(editedAt));
 }

@@ -9,7 +9,7 @@ import { GUESSES } from '../../tools/guesses.ts';
 import type { YamlCursor } from '../../yaml/cursor.ts';
 import type { View } from '../assistant.ts';
 import { handedOn } from './handed-on.ts';
-import { type ChartValue, deployedIn } from './releases.ts';
+import { type ChartValue, releasesIn } from './releases.ts';
 
 /** In an address, the step into a string that holds YAML. */
 const INSIDE = '\0inside';
@@ -78,7 +78,7 @@ function widened(site: Site): Site {
 }
 
 const sitesByFile = memoize(({ world, repository }: View) => {
-  const all = deployedIn(world).flatMap((deployed) =>
+  const all = releasesIn(world).flatMap((deployed) =>
     [...sitesOf(deployed.release)].map(([file, sites]) => ({ deployed, file, sites })),
   );
   return groupBy(all, ({ file }) => repository.tree.realPath(file));
@@ -105,7 +105,7 @@ function valuesAside({ world }: View, file: string, keys: Path): ChartValue[] {
   const isForUnseenChart = world.units().some(({ charts, inputs }) => !charts.length && inputs.includes(file));
   if (isForUnseenChart || /\.schema\.ya?ml$/.test(file)) return [];
   const directory = isForTests ? dirname(dirname(file)) : dirname(file);
-  return deployedIn(world)
+  return releasesIn(world)
     .filter(({ release: { request } }) => request.chart.kind === 'local' && request.chart.path === directory)
     .map((deployed) => ({ ...deployed, keys, isAside: true }));
 }

@@ -9,13 +9,13 @@ import type { MemberFile } from '../../render/helm/release/release.ts';
 import type { HelmMajor } from '../../render/helm/request.ts';
 import { lineAround } from '../../yaml/lines.ts';
 import type { Cursor, View } from '../assistant.ts';
-import { type Deployed, deployedIn } from './releases.ts';
+import { releasesIn, type UnitRelease } from './releases.ts';
 
 const MAX_OPEN_BLOCKS = 20;
 const OPENER = /^\{\{-?\s*((?:else\s+)?(?:if|with|range))\s/;
 
 /** A template file, in one use of its chart by one release. */
-export interface TemplateUse extends Deployed, MemberFile {}
+export interface TemplateUse extends UnitRelease, MemberFile {}
 
 export const mayBeTemplate = ({ file, text }: Cursor): boolean =>
   /(?:^|\/)templates\//.test(file) && text.includes('{{');
@@ -28,7 +28,7 @@ const templatesByPlace = memoize((members: readonly Member[]) =>
 );
 
 export const usesOf = ({ world }: View, file: string): TemplateUse[] =>
-  deployedIn(world).flatMap((deployed) =>
+  releasesIn(world).flatMap((deployed) =>
     (templatesByPlace(deployed.release.members).get(file) ?? []).map((found) => ({ ...deployed, ...found })),
   );
 

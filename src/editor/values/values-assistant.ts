@@ -7,12 +7,12 @@ import type { Unit } from '../../model/world.ts';
 import { type YamlCursor, yamlCursorAt } from '../../yaml/cursor.ts';
 import { printScalar } from '../../yaml/print.ts';
 import type { Assistant, Completion, Cursor, View } from '../assistant.ts';
+import { spansOf } from '../places.ts';
 import { assignedKeyAt } from './assignments.ts';
 import { keysBelow, scalarsFor } from './completions.ts';
 import { hoverOn } from './hover.ts';
 import { readersOf } from './readers.ts';
-import { type ChartValue, chartIdOf, type Deployed, deployedIn } from './releases.ts';
-import { placesOf } from './settings.ts';
+import { type ChartValue, chartIdOf, releasesIn, type UnitRelease } from './releases.ts';
 import { stepsTo, VALUES_KEY, valuesAt } from './sites.ts';
 import { mayBeTemplate } from './templates.ts';
 
@@ -22,15 +22,15 @@ const PROBE = 'synclintProbe';
 
 export const valuesAssistant: Assistant = {
   async definitions(cursor) {
-    const found = await namedAt(cursor);
+    const found = await valuesNamedAt(cursor);
     if (!found) return [];
     const values = uniqueBy(found.values, (value) => JSON.stringify([chartIdOf(value), value.keys]));
-    const places = await placesOf(found.view, values.slice(0, MAX_CHARTS).flatMap(readersOf));
+    const places = await spansOf(found.view, values.slice(0, MAX_CHARTS).flatMap(readersOf));
     return places.map((to) => ({ from: found.span, to }));
   },
 
   async hover(cursor) {
-    const found = await namedAt(cursor);
+    const found = await valuesNamedAt(cursor);
     return found && hoverOn(found.view, found.span, found.values);
   },
 
@@ -54,7 +54,7 @@ const yamlAt = ({ file, text, offset }: Cursor): YamlCursor | undefined =>
 
 const innermost = (at: YamlCursor): YamlCursor => (at.inner ? innermost(at.inner) : at);
 
-async function namedAt(cursor: Cursor): Promise<{ view: View; span: Span; values: ChartValue[] } | undefined> {
+async function valuesNamedAt(cursor: Cursor): Promise<{ view: View; span: Span; values: ChartValue[] } | undefined> {
   if (mayBeTemplate(cursor)) return undefined;
   const at = yamlAt(cursor);
   const view = await cursor.view(at?.repaired);
@@ -105,6 +105,6 @@ function mayHoldValues({ world }: View, file: string, at: YamlCursor): boolean {
   const reads = (unit: Unit | undefined): boolean =>
     unit !== undefined &&
     (unit.inputs.includes(file) || fileOf(unit.declaredAt) === file || (isUnderValues && reads(unit.parent)));
-  const isSource = ({ unit }: Deployed) => reads(unit) || (!isManifest && unit.parent?.inputs.includes(file));
-  return (isUnderValues || !isManifest) && deployedIn(world).some(isSource);
+  const isSource = ({ unit }: UnitRelease) => reads(unit) || (!isManifest && unit.parent?.inputs.includes(file));
+  return (isUnderValues || !isManifest) && releasesIn(world).some(isSource);
 }

@@ -19,7 +19,7 @@ describe('the hover of a value', () => {
     expect(shown).toBe(`\`replicas\` of chart shop 1.0.0
 How many pods run
 Default: \`1\`, set at shop/values.yaml:2
-Application argocd/a, Application argocd/b: \`9\`, set at big.yaml:1
+Application argocd/a and Application argocd/b: \`9\`, set at big.yaml:1
 Application argocd/c: removed by null, set at apps.yaml:35
 Application argocd/d: \`1\``);
   });
@@ -33,8 +33,8 @@ Application argocd/d: \`1\``);
       'prod/kustomization.yaml': 'resources: [../base]\npatches: [{path: patch.yaml}]\n',
       'prod/patch.yaml': helmRelease('values:\n  replicas: 5'),
     });
-    expect(shown).toContain('HelmRelease flux-system/shop in clusters/prod: `5`, set at prod/patch.yaml:8');
-    expect(shown).toContain('HelmRelease flux-system/shop in clusters/test: `2`, set at base/release.yaml:8');
+    expect(shown).toContain('HelmRelease flux-system/shop (clusters/prod): `5`, set at prod/patch.yaml:8');
+    expect(shown).toContain('HelmRelease flux-system/shop (clusters/test): `2`, set at base/release.yaml:8');
   });
 
   it('caps the releases', async () => {
