@@ -37,6 +37,8 @@ export interface Hover {
   /** The text at the cursor that it is about. */
   readonly about: Span;
   readonly paragraphs: readonly Paragraph[];
+  /** It says so little that it is shown only if no other assistant has an answer. */
+  readonly isFallback?: boolean;
 }
 
 export interface Completion {

@@ -8,6 +8,7 @@ const hover = async (...args) => (await fleetWith(...args)).hover();
 const inProd = async (...args) => (await hover(...args))?.split('\n')[0];
 const operations = (...lines) =>
   prod(`patches:\n- target: {kind: Deployment}\n  patch: |\n${lines.map((line) => `    - ${line}\n`).join('')}`);
+const UNCHANGED = 'unchanged in Kustomization flux-system/apps (clusters/dev and clusters/prod)';
 const POD = '/spec/template/spec/containers';
 
 it.each(['replicas: ‸1', 'repl‸icas'])('says what a field of a base becomes, at %s', async (mark) => {
@@ -16,14 +17,49 @@ it.each(['replicas: ‸1', 'repl‸icas'])('says what a field of a base becomes,
   );
 });
 
-it.each(['image: we‸b:1', 'na‸me: web\n        image', 'contai‸ners', 'ki‸nd'])('says nothing at %s', async (mark) => {
-  expect(await hover(patched(containers('- name: web\n  tty: true\n')), BASE, mark)).toBeUndefined();
+it.each(['image: we‸b:1', 'na‸me: web\n        image', 'ki‸nd'])(
+  'names the units that leave %s as it is',
+  async (mark) => {
+    expect(await hover(patched(containers('- name: web\n  tty: true\n')), BASE, mark)).toBe(UNCHANGED);
+  },
+);
+
+it('says nothing of a list, or of the key by which a patch selects an item', async () => {
+  const files = patched(containers('- name: web\n  tty: true\n'));
+  expect(await hover(files, BASE, 'contai‸ners')).toBeUndefined();
+  expect(await hover(files, PATCH, '- name: w‸eb')).toBeUndefined();
+});
+
+it('names a unit whose build fails', async () => {
+  expect(await hover(prod('patches:\n- path: gone.yaml\n'), BASE, 'repl‸icas')).toBe(
+    `unchanged in ${DEV}\nnot known in ${PROD}, where the build fails`,
+  );
+});
+
+it.each(['a: [\n', 'a: "b\n\n\n', 'oops\na: b\n', '\ta: b\n'])('answers past the faulty line in %j', async (slip) => {
+  const files = {
+    ...patched('  replicas: 3\n'),
+    [BASE]: deployment(`  replicas: 1\n  paused: true\nstatus: {}\n${slip}`),
+  };
+  expect(await inProd(files, BASE, 'repl‸icas')).toBe(`\`3\` in ${PROD}, set at ${PATCH}:6`);
+});
+
+it('says what an entry of `images` or `replicas` writes', async () => {
+  const file = 'apps/prod/kustomization.yaml';
+  const files = prod(
+    'images:\n- {name: web, newTag: v2}\n- {name: none, newTag: v3}\nreplicas:\n- {name: web, count: 5}\n',
+  );
+  expect(await hover(files, file, 'name: w‸eb')).toBe(`\`image: web:v2\` in Deployment web of ${PROD}`);
+  expect(await hover(files, file, 'cou‸nt')).toBe(`\`replicas: 5\` in Deployment web of ${PROD}`);
+  expect(await hover(files, file, 'no‸ne')).toBeUndefined();
+  const apps = { 'clusters/prod/apps.yaml': flux('apps', 'apps/prod', '  images:\n  - {name: envoy, newTag: v‸4}\n') };
+  expect(await hover(apps)).toContain(`\`image: envoy:v4\` in Deployment web of ${PROD}`);
 });
 
 it('matches list items by their merge key, though the merge reorders them', async () => {
   const files = patched(containers('- name: web\n  image: web:2\n'));
   expect(await inProd(files, BASE, 'we‸b:1')).toBe(`\`web:2\` in ${PROD}, set at ${PATCH}:10`);
-  expect(await hover(files, BASE, 'env‸oy')).toBeUndefined();
+  expect(await hover(files, BASE, 'env‸oy')).toBe(UNCHANGED);
   expect(await hover(files, PATCH, 'we‸b:2')).toBe(`takes effect in ${PROD}`);
 });
 
@@ -53,7 +89,7 @@ it('follows the operations of a JSON patch through a list that shifts', async ()
   const file = 'apps/prod/kustomization.yaml';
   expect(await inProd(files, BASE, 'env‸oy')).toBe(`removed in ${PROD}, by the patch at ${file}:7`);
   expect(await inProd(files, BASE, '--qu‸iet')).toBe(`\`--loud\` in ${PROD}, set at ${file}:8`);
-  expect(await hover(files, BASE, 'ser‸ve')).toBeUndefined();
+  expect(await hover(files, BASE, 'ser‸ve')).toBe(UNCHANGED);
   expect(await hover(files, file, '--lo‸ud')).toBe(`takes effect in ${PROD}`);
 });
 

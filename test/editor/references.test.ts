@@ -293,3 +293,56 @@ releases:
     expect(await labelsOf(chart('../‸'))).toEqual(['db', 'web']);
   });
 });
+
+describe('where the cluster is not whole', () => {
+  const secret = object('Secret', 'db');
+  const user = reading('envFrom: [{secretRef: {name: d‸b}}]');
+
+  it('leads to an object in another directory, if no entry point says what belongs together', async () => {
+    const editor = await editorOn({ ...user, 'secrets/db.yaml': secret });
+    expect(await editor.definitions()).toEqual(['secrets/db.yaml:4 db']);
+    expect(await labelsOf(editor)).toEqual(['db']);
+  });
+
+  it('leads to a written object while the build fails, but not to a patch of it', async () => {
+    const files = { ...user, ...patched(''), 'apps/prod/patch.yaml': secret, 'apps/base/db.yaml': secret };
+    const listing = (resources) => ({ ...files, 'apps/base/kustomization.yaml': `resources: [${resources}]\n` });
+    expect(await definitions(listing('web.yaml, db.yaml, gone.yaml'))).toEqual(['apps/base/db.yaml:4 db']);
+  });
+
+  it('does not lead to what a whole cluster leaves out', async () => {
+    expect(await definitions({ ...user, 'apps/base/db.yaml': secret })).toEqual([]);
+  });
+});
+
+describe('names in values', () => {
+  const remote = '  chart: {spec: {chart: db, sourceRef: {kind: HelmRepository, name: far}}}\n';
+  const withValues = (values) => ({
+    [BASE]: `${object('Secret', 'pass')}---\n${object('ConfigMap', 'conf')}---\n${release(`${remote}  values:\n    ${values}\n`)}`,
+  });
+
+  it.each([
+    ['auth: {existingSecret: pa‸ss}', [`${BASE}:4 pass`]],
+    ['tls: [{secretName: pa‸ss}]', [`${BASE}:4 pass`]],
+    ['envFrom: [{configMapRef: {name: co‸nf}}]', [`${BASE}:9 conf`]],
+    ['existingSecret: co‸nf', []],
+    ['user: pa‸ss', []],
+  ])('follows %s, though the chart is out of sight', async (values, expected) => {
+    expect(await definitions(withValues(values))).toEqual(expected);
+  });
+
+  it('completes them', async () => {
+    expect(await labels(withValues('existingSecret: ‸'))).toEqual(['pass']);
+  });
+});
+
+it.each([
+  ['{name: ca‸che, version: 1.0.0}', 'charts/db/charts/cache'],
+  ["{name: ca‸che, version: 1.0.0, repository: 'file://../cache'}", 'charts/cache'],
+])('leads from the dependency %s to its chart', async (entry, directory) => {
+  const editor = await editorOn({
+    'charts/db/Chart.yaml': `${CHART['charts/db/Chart.yaml']}dependencies: [${entry}]\n`,
+    [`${directory}/Chart.yaml`]: 'apiVersion: v2\nname: cache\nversion: 1.0.0\n',
+  });
+  expect(await editor.definitions()).toEqual([expect.stringContaining(`${directory}/Chart.yaml:1`)]);
+});

@@ -87,6 +87,10 @@ const contentsByFile = memoize(({ cluster, unit, objects }: Batch) => {
 export const deployedFrom = (world: World, file: string): Deployed[] =>
   (batchesByFile(world).get(file) ?? []).flatMap((batch) => contentsByFile(batch).get(file) ?? []);
 
+/** The units that read a file and then fail, so that nothing shows what becomes of it there. */
+export const unitsFailingWith = (world: World, file: string): Unit[] =>
+  world.units().filter(({ failures, objects, inputs }) => failures.length && !objects.length && inputs.includes(file));
+
 /** The objects that are written in the files of a directory. */
 export const deployedIn = (world: World, directory: string): Deployed[] =>
   [...batchesByFile(world).keys()]

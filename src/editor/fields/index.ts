@@ -4,8 +4,10 @@ import type { Origin, Path } from '../../model/origin.ts';
 import { isUnknown } from '../../model/unknown.ts';
 import { yamlCursorAt } from '../../yaml/cursor.ts';
 import type { Assistant, Cursor, Hover, View } from '../assistant.ts';
+import { unitsFailingWith } from './deployed.ts';
+import { effectsOf } from './effects.ts';
 import { type Landing, landingsOf } from './landings.ts';
-import { isSecret, shownValue } from './secrecy.ts';
+import { shownTitle, shownValue } from './secrecy.ts';
 import { type Outcome, summaryOf, type UnitOutcome } from './summary.ts';
 import { type Binding, bindingsAt, bindingsOf, variableAt } from './variables.ts';
 import { isSamePlace, layersAt, type Written } from './written.ts';
@@ -22,16 +24,25 @@ async function aboutField(cursor: Cursor): Promise<Hover | undefined> {
   for (const landing of landingsOf(view.world, written)) {
     const { unit, object } = landing.deployed;
     const outcome = unit && (await outcomeOf(view, written, landing));
-    const subject = isSecret(view.world, object.at('metadata', 'name').origin) ? object.kind : object.shortTitle;
-    if (outcome) outcomes.push({ ...outcome, unit, subject });
+    if (outcome) outcomes.push({ ...outcome, unit, subject: shownTitle(view.world, object) });
   }
-  if (outcomes.every(({ isPlain }) => isPlain)) return undefined;
-  return { about: written.span, paragraphs: await summaryOf(view, outcomes) };
+  outcomes.push(...(await effectsOf(view, written)));
+  if (isScalarOfObject(written))
+    for (const unit of unitsFailingWith(view.world, written.file)) outcomes.push({ ...NOT_BUILT, unit });
+  if (outcomes.every(({ what }) => what === KEPT.what)) return undefined;
+  const isFallback = outcomes.every(({ isPlain }) => isPlain);
+  return { about: written.span, paragraphs: await summaryOf(view, outcomes), isFallback };
 }
+
+const isScalarOfObject = ({ document, path }: Written): boolean =>
+  document.at('metadata').present && document.at(...path).string() !== undefined;
 
 type Cause = Pick<Outcome, 'because' | 'places'>;
 
 const UNCHANGED = { what: 'unchanged', isPlain: true };
+/** Said of a mapping or a list, whose parts may yet change. */
+const KEPT = { what: 'kept', isPlain: true };
+const NOT_BUILT = { what: 'not known', because: 'where the build fails', isPlain: true };
 const LOSSES = { removed: 'removed', replaced: 'replaced with its list', deleted: 'deleted with its object' };
 
 async function outcomeOf(view: View, written: Written, landing: Landing): Promise<Outcome | undefined> {
@@ -39,11 +50,12 @@ async function outcomeOf(view: View, written: Written, landing: Landing): Promis
   if (fate.is !== 'kept') return { what: LOSSES[fate.is], because: 'by the patch at', places: [fate.by] };
   const { field, path, isMergeKey } = fate;
   const text = written.document.at(...written.path).string();
-  if (text === undefined) return { what: 'kept', isPlain: true };
+  if (text === undefined) return KEPT;
 
   const isOwn = isSamePlace(field.origin, written.origin);
   const isEqual = field.text()?.trimEnd() === text.trimEnd();
-  if (isMergeKey && isEqual) return UNCHANGED;
+  // In a patch, such a key only says which item is meant.
+  if (isMergeKey && isEqual) return isPatch ? KEPT : UNCHANGED;
   // A number or boolean may be spelt in several ways, so only a variable can have changed it.
   if (isOwn && (isEqual || (typeof field.value !== 'string' && !text.includes('${'))))
     return isPatch ? { what: 'takes effect' } : UNCHANGED;

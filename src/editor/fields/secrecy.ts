@@ -4,6 +4,7 @@ import { cutAt } from '../../base/text.ts';
 import { quoterOf } from '../../engine/secrets/quote.ts';
 import { maskCredentials, valueMaskOf } from '../../engine/secrets/values.ts';
 import type { Field } from '../../model/field.ts';
+import type { KubeObject } from '../../model/object.ts';
 import { type Origin, originId, rootOf } from '../../model/origin.ts';
 import { isOpaque, showUnknowns } from '../../model/unknown.ts';
 import type { World } from '../../model/world.ts';
@@ -31,6 +32,10 @@ export function isSecret(world: World, origin: Origin, seen = new Set<string>())
     )
   );
 }
+
+/** A variable from a Secret may have given the object its name. */
+export const shownTitle = (world: World, object: KubeObject): string =>
+  isSecret(world, object.at('metadata', 'name').origin) ? object.kind : object.shortTitle;
 
 const quoterFor = memoize((view: View) => quoterOf(view));
 

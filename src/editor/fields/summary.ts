@@ -19,8 +19,9 @@ export interface Outcome {
 
 export interface UnitOutcome extends Outcome {
   readonly unit: Unit;
-  /** Shown only if the objects of one unit fare differently. */
+  /** The object. It is shown under `namesSubject`, or if the objects of one unit fare differently. */
   readonly subject?: string;
+  readonly namesSubject?: boolean;
 }
 
 const MAX_OUTCOMES = 8;
@@ -43,7 +44,9 @@ export async function summaryOf(view: View, outcomes: readonly UnitOutcome[]): P
     );
     const links = await linksTo(view, places);
     const cause = because && (links.length || !places.length) ? [`, ${because}`, ...links] : [];
-    const named = group.map((outcome) => (mixed.has(outcome.unit) ? outcome : { unit: outcome.unit }));
+    const named = group.map((outcome) =>
+      outcome.namesSubject || mixed.has(outcome.unit) ? outcome : { unit: outcome.unit },
+    );
     paragraphs.push([what, ` in ${unitNames(view, named)}`, ...cause]);
   }
   const rest = groups.length - MAX_OUTCOMES;

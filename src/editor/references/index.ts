@@ -19,7 +19,7 @@ const RECOGNISERS = [paths, objectNames, projects, helmfileNeeds, patches];
 /** An empty name is no reference, and a merge drops it, so the repository is built with this in its place. */
 const STAND_IN = 'x';
 /** That costs a build, so it is done only under the keys that may hold a name. `value` is that of a JSON patch. */
-const NAMING_KEY = /(?:name|key|issuer|account|subPath|^value)$/i;
+const NAMING_KEY = /(?:name|key|issuer|account|secret|configMap|claim|subPath|^value)$/i;
 
 export const references: Assistant = {
   definitions: async (cursor) => (await variableDefinitions(cursor)) ?? definitions(cursor),

@@ -1,13 +1,15 @@
 /** Which object a word names. The tables of the rules answer that, with a few references that no rule follows. */
 import { healthChecksIn } from '../../analysis/flux/awaited.ts';
-import { peersOf } from '../../analysis/flux/lookup.ts';
+import { hasEntryPoint, peersOf } from '../../analysis/flux/lookup.ts';
 import { linksOf } from '../../analysis/flux/references.ts';
 import { type Supply, supplyIndex, usesOf } from '../../analysis/needs/supplies.ts';
 import { isFluxGroup } from '../../kube/kinds.ts';
 import type { Field } from '../../model/field.ts';
-import { mayShareNamespace, type Reference } from '../../model/object.ts';
+import { type KubeObject, mayShareNamespace, type Reference } from '../../model/object.ts';
+import { fileOf } from '../../model/origin.ts';
 import type { Cluster } from '../../model/world.ts';
-import { isSamePlace } from '../fields/written.ts';
+import { isSamePlace, pathBetween } from '../fields/written.ts';
+import { namedInValues } from './in-values.ts';
 import { isAt, type Spot } from './spots.ts';
 
 export interface Named extends Reference {
@@ -25,6 +27,8 @@ export function namedAt(spot: Spot): Named | undefined {
   const uses = usesOf(cluster, unit, object);
   const use = uses.find(({ at }) => isHere(at)) ?? uses.find(({ keys }) => keys.some(isHere));
   if (use) return { ...use, spot, isKey: !isHere(use.at) };
+  const inValues = namedInValues(spot, cluster);
+  if (inValues) return { ...inValues, spot };
   if (!isFluxGroup(object.group)) return undefined;
 
   const link = linksOf({ cluster, unit, object }).find(({ entry }) => isHere(entry.at('name')));
@@ -62,6 +66,26 @@ function suppliesWhere(
       !isSamePlace(supply.at.origin, spot.field.origin) &&
       (!supply.unit || (sharesServer?.(supply.unit) ?? true)),
   );
+}
+
+/**
+ * The objects of the wanted kind in any file, for a name that its cluster does not supply. They count only where that
+ * cluster is not whole: its unit fails to build, or no entry point shows what is deployed together.
+ */
+export function writtenElsewhere({ cluster, group, kind, namespace, spot, isKey }: Named): KubeObject[] {
+  const { unit, field } = spot;
+  const isWhole = !unit?.failures.length && (hasEntryPoint(cluster) || unit?.deployer === 'argo');
+  if (isWhole || isKey) return [];
+  const { world } = cluster;
+  const isPatch = ({ origin }: KubeObject) =>
+    world
+      .overlays()
+      .listingsOf(fileOf(origin))
+      .some(({ role }) => role === 'patch');
+  return world.repository
+    .written(group, kind)
+    .filter((object) => mayShareNamespace(object.namespace, namespace))
+    .filter((object) => !pathBetween(object.origin, field.origin) && !isPatch(object));
 }
 
 /** Those that have the name. If there are several, the nearest are meant. */

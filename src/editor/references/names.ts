@@ -12,7 +12,7 @@ import { isSecret } from '../fields/secrecy.ts';
 import { isSubstituted } from '../fields/variables.ts';
 import { isSamePlace } from '../fields/written.ts';
 import { someOf } from '../unit-names.ts';
-import { type Named, namedAt, suppliesInView, suppliesNamed } from './mentions.ts';
+import { type Named, namedAt, suppliesInView, suppliesNamed, writtenElsewhere } from './mentions.ts';
 import { isAt } from './spots.ts';
 import type { Offer, Recogniser } from './subject.ts';
 
@@ -23,8 +23,23 @@ export const objectNames: Recogniser = ({ view: { world }, spots }) => {
     suppliesNamed(named).flatMap(({ object, at }) =>
       named.isKey ? keyIn(object, named.spot.field.text()) : at.origin,
     );
-  return { targets: () => all.flatMap(targetsOf), offers: () => offersFor(world, all) };
+  const writtenTargets = () =>
+    all.flatMap((named) =>
+      writtenElsewhere(named).flatMap((object) =>
+        object.name === named.name ? object.at('metadata', 'name').origin : [],
+      ),
+    );
+  const writtenOffers = () =>
+    all
+      .flatMap(writtenElsewhere)
+      .flatMap(({ name, kind }): Offer | [] => (name ? { label: name, kind: 'name', detail: kind } : []));
+  return {
+    targets: () => orElse(all.flatMap(targetsOf), writtenTargets),
+    offers: () => orElse(offersFor(world, all), writtenOffers),
+  };
 };
+
+const orElse = <T>(items: readonly T[], others: () => readonly T[]): readonly T[] => (items.length ? items : others());
 
 const DATA = [
   'data',
@@ -101,10 +116,9 @@ export const projects: Recogniser = ({ view: { world }, spots }) => {
   const named = (all: readonly KubeObject[]) =>
     all.filter(({ name }) => own.some(({ field }) => field.text() === name));
   return {
-    targets: () =>
-      (named(near).length ? named(near) : named(anywhere())).map((each) => each.at('metadata', 'name').origin),
+    targets: () => orElse(named(near), () => named(anywhere())).map((each) => each.at('metadata', 'name').origin),
     offers: () =>
-      [...(near.length ? near : anywhere()).map(({ name }) => name), 'default']
+      [...orElse(near, anywhere).map(({ name }) => name), 'default']
         .filter((name) => name && !isUnknown(name))
         .map((label) => ({ label, kind: 'name', detail: 'AppProject' })),
   };

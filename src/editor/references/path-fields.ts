@@ -43,11 +43,15 @@ function inKustomization({ file, document, origin, word, path: [list] }: Written
   return { bases: beside(file, path), path, prefix: word.slice(0, word.length - path.length), takes };
 }
 
-function inChart({ file, path, word }: Written): PathField | undefined {
+function inChart({ file, document, path, word }: Written): PathField | undefined {
+  if (!/^(?:Chart|requirements)\.yaml$/.test(basename(file))) return undefined;
   const prefix = 'file://';
-  const isDependency = /^(?:Chart|requirements)\.yaml$/.test(basename(file)) && isAt(path, 'dependencies.*.repository');
-  if (!isDependency || !word.startsWith(prefix)) return undefined;
-  return { bases: [dirname(file)], path: word.slice(prefix.length), prefix, takes: 'directory' };
+  const repository = document.at(...path.slice(0, 2), 'repository').string();
+  const local = repository?.startsWith(prefix) ? repository.slice(prefix.length) : undefined;
+  const bases = [dirname(file)];
+  if (isAt(path, 'dependencies.*.name')) return { bases, path: local ?? `charts/${word}`, takes: 'nothing' };
+  const isPath = isAt(path, 'dependencies.*.repository') && local !== undefined;
+  return isPath ? { bases, path: local, prefix, takes: 'directory' } : undefined;
 }
 
 const HELMFILE_FILES = [

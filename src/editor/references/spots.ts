@@ -6,7 +6,7 @@ import { isObject, KubeObject } from '../../model/object.ts';
 import type { Path } from '../../model/origin.ts';
 import type { Cluster, Unit, World } from '../../model/world.ts';
 import { causedBy } from '../../model/write.ts';
-import { deployedIn } from '../fields/deployed.ts';
+import { deployedIn, unitsFailingWith } from '../fields/deployed.ts';
 import { landingsOf } from '../fields/landings.ts';
 import { isSamePlace, type Written } from '../fields/written.ts';
 
@@ -43,7 +43,9 @@ function spotsAsWritten(world: World, { file, document, path, origin }: Written)
     const placed = object.with(['metadata', 'namespace'], namespace.at('metadata', 'namespace'));
     return { cluster, unit, object: placed, path, field };
   });
-  return spots.length ? spots : [{ object, path, field }];
+  if (spots.length) return spots;
+  const failing = unitsFailingWith(world, file).map((unit) => ({ cluster: unit.cluster, unit, object, path, field }));
+  return failing.length ? failing : [{ object, path, field }];
 }
 
 /** Whether a path is one of these dotted ones, where `*` stands for any step. */

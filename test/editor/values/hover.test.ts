@@ -146,3 +146,9 @@ it.each([
 ])('reads the comment of `a` in %j', (text, expected) => {
   expect(commentOn(Buffer.from(text), ['a'])).toBe(expected);
 });
+
+it('answers in a values file that has a slip on another line', async () => {
+  expect(await hover({ 'shop/values.yaml': '# Pods\nrepl‸icas: 1\nimage: {tag: v1\ndebug: false\n' })).toBe(
+    '`replicas` of chart shop 1.0.0\nPods\nDefault: `1`, set at shop/values.yaml:2',
+  );
+});
