@@ -18,7 +18,13 @@ import {
   uniqueBy,
   type World,
 } from '../../src/analysis/index.ts';
-import { type Automation, automationsIn, type ImageMarker, imageMarkersIn } from './image-marker/image-automation.ts';
+import {
+  type Automation,
+  automationsIn,
+  type ImageMarker,
+  imageMarkersIn,
+  MARKER_KEY,
+} from './image-marker/image-automation.ts';
 
 const effect = 'the image is never updated, and the automation stays Ready';
 
@@ -55,7 +61,9 @@ export default defineRule({
     if (!automations.some(({ writesHere }) => writesHere)) return;
     const seen = new Set<string>();
     for (const unit of world.units()) {
-      for (const file of hasDoubt(unit, 'open-input') ? [] : unit.inputs) {
+      for (const file of hasDoubt(unit, 'open-input')
+        ? []
+        : world.repository.mentioningAmong(unit.inputs, MARKER_KEY)) {
         if (seen.has(file) || !isYamlFile(file)) continue;
         seen.add(file);
         for (const marker of imageMarkersIn(world, file)) {

@@ -2,7 +2,6 @@ import {
   blockedBy,
   defineRule,
   type Field,
-  flatMap,
   isMarked,
   type KubeObject,
   type Message,
@@ -43,9 +42,9 @@ const faultsAmong = memoize((objects: readonly KubeObject[]) =>
     .flatMap((written) => sopsFaultsIn(written).map((fault) => ({ ...fault, written }))),
 );
 
-/** A unit's objects are already decrypted, so the metadata is read from the file. */
-const faultsIn = (repository: RepositoryView, file: string) =>
-  repository.mentions(file, 'ENC[') ? faultsAmong(repository.objects(file)) : undefined;
+/** A unit's objects are already decrypted, so the metadata is read from the files. */
+const faultsIn = (repository: RepositoryView, files: readonly string[]) =>
+  repository.mentioningAmong(files, 'ENC[').flatMap((file) => faultsAmong(repository.objects(file)));
 
 export default defineRule({
   id: 'flux/sops-invalid',
@@ -54,7 +53,7 @@ export default defineRule({
   units: unitsOf('flux'),
   *checkUnit(unit, world) {
     if (!unit.spec.at('decryption').present) return;
-    for (const { is, key, at, written } of flatMap(unit.inputs, (file) => faultsIn(world.repository, file))) {
+    for (const { is, key, at, written } of faultsIn(world.repository, unit.inputs)) {
       const object = unit.objects.find(({ origin }) => originId(origin) === originId(written.origin));
       if (!object) continue;
       const similar = is === 'missing' ? misspeltKey(at, key) : undefined;

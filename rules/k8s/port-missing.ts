@@ -14,6 +14,7 @@ import {
   mayLackPartsOfPods,
   maySelect,
   mayServeHiddenPods,
+  memoize,
   nearest,
   onlySlipOf,
   portNameIn,
@@ -63,7 +64,7 @@ export default defineRule({
   level: 'warning',
   messages,
   *checkUnit(unit) {
-    for (const workload of finalWorkloadsOf(unit)) yield* inHandlers(unit, workload);
+    for (const workload of finalWorkloadsOf(unit).filter(callsPortByName)) yield* inHandlers(unit, workload);
     for (const service of finalServicesOf(unit).filter((each) => !mayServeHiddenPods(unit, each))) {
       const backends = backendsOf(unit, service);
       for (const port of service.ports) {
@@ -78,6 +79,10 @@ function choicesAmong(ports: readonly Field[], name: string) {
   const names = [...new Set(ports.flatMap((port) => port.at('name').text() ?? []))];
   return { port: name, names, meant: names.length === 1 ? names[0] : nearest(name, names) };
 }
+
+const callsPortByName = memoize(({ containers }: Workload) =>
+  containers.flatMap(callsTo).some(({ port }) => portNameIn(port)),
+);
 
 function* inHandlers(unit: Unit, { object, containers }: Workload): Generator<Fault> {
   for (const container of containers) {

@@ -4,7 +4,7 @@ import { setImmediate } from 'node:timers/promises';
 export type Pause = () => Promise<void>;
 
 /** How long work may hold the thread before it lets the news of a cancellation in. */
-const TURN_MS = 25;
+const TURN_MS = 8;
 
 /** Without `takesTurns` it never gives up the thread, which suits a run that nobody can cancel. */
 export function pauseFor(signal: AbortSignal, takesTurns: boolean): Pause {

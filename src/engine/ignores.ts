@@ -11,6 +11,8 @@ import { pathMatcher } from './globs.ts';
 import { ignoreComments } from './ignore-comments.ts';
 import { ruleMatcher } from './rule-names.ts';
 
+/** Each comment and annotation that ignores something holds this. */
+const MARK = 'synclint';
 const ANNOTATION = 'synclint/ignore';
 
 /** One rule that a comment, an annotation or the configuration hides somewhere. */
@@ -67,8 +69,10 @@ export class Ignores {
     const isPartlySeen = (unit: Unit) => !isInFullView(unit);
     const filesOf = (unit: Unit) => [...unit.inputs, fileOf(unit.declaredAt)];
     const units = world.units();
-    const mentions = (file: string) => this.#repository.mentions(file, 'synclint');
-    const affected = units.filter((unit) => unit.inputs.some(mentions) || mentions(fileOf(unit.declaredAt)));
+    const mentions = (file: string) => this.#repository.mentions(file, MARK);
+    const affected = units.filter(
+      (unit) => this.#repository.mentioningAmong(unit.inputs, MARK).length || mentions(fileOf(unit.declaredAt)),
+    );
     const mentioning = [...new Set(affected.flatMap(filesOf))].filter(mentions);
     const unseen = new Set(affected.filter(isPartlySeen).flatMap(filesOf));
     const ignores = [

@@ -106,6 +106,8 @@ export interface RepositoryView {
   textOf(file: string): string | undefined;
   /** Whether the text of a file matches. Each text is searched once, however often it is linted. */
   mentions(file: string, pattern: string | RegExp): boolean;
+  /** Those of `files` whose text matches. It is quick for a list that an earlier snapshot had too, such as a unit's inputs. */
+  mentioningAmong(files: readonly string[], pattern: string | RegExp): readonly string[];
   /** What `read` makes of the text of a file. It is kept for as long as that text, so `read` must use nothing else. */
   fromText<T>(file: string, read: (text: string) => T): T;
   /** The documents of a file as kubectl reads them, or `undefined` if it is missing or not YAML. */

@@ -2,8 +2,11 @@ import { hash } from 'node:crypto';
 import { BoundedMap, getOrMake, memoize } from '../base/collections.ts';
 import { decode, holdsWord, isWellEncoded } from '../host/encoding.ts';
 import { type FileTree, memoryTree } from '../host/tree.ts';
+import { Field } from '../model/field.ts';
 import { attempt, type Failure, orThrow } from '../model/rendered.ts';
 import type { Dialect } from '../yaml/dialects.ts';
+import { refusalOf } from '../yaml/go-differences.ts';
+import { mayRepeatKey, parseFile, unreadableAt } from '../yaml/parse.ts';
 
 const LARGE_FILE_BYTES = 20_000;
 /** Past this many bytes in all, a large file is read again when needed, so that data files cannot fill the heap. */
@@ -18,7 +21,9 @@ export class Content {
   /** What it counts towards the limit on large files in memory. */
   readonly keptBytes: number;
   /** The value of each document, in each dialect that has read it. */
-  readonly parses: { [dialect in Dialect]?: readonly unknown[] } = {};
+  readonly #parses: { [dialect in Dialect]?: readonly unknown[] } = {};
+  #repeatsKey: boolean | undefined;
+  #documents: Map<string, readonly Field[] | Failure> | undefined;
   /** Absent while the text gives the same bytes, as it does for plain UTF-8. */
   #bytes: Buffer | (() => Buffer) | undefined;
   #text: string | undefined;
@@ -50,6 +55,23 @@ export class Content {
     return !this.text.includes('\uFFFD') || isWellEncoded(this.bytes);
   }
 
+  /** It is `true` until the text is parsed. A repeated key is noticed in every dialect, so any parse will do. */
+  get mayRepeatKey(): boolean {
+    return this.#repeatsKey ?? true;
+  }
+
+  /** As `parse` in kubectl's dialect, with the same fields each time. */
+  documents(file: string): readonly Field[] {
+    this.#documents ??= new Map();
+    return orThrow(getOrMake(this.#documents, file, () => attempt(() => this.parse(file, 'kubectl'))));
+  }
+
+  /** The documents, as those of `file`. Equal bytes are parsed once, whichever files hold them. Throws a `Failure`. */
+  parse(file: string, dialect: Dialect): readonly Field[] {
+    this.#parses[dialect] ??= this.#values(file, dialect);
+    return this.#parses[dialect].map((value, document) => new Field(value, { kind: 'yaml', file, document, path: [] }));
+  }
+
   /** Each text is searched once for each pattern, however often the repository is. */
   matches(pattern: string | RegExp, id = patternId(pattern)): boolean {
     this.#matches ??= new BoundedMap(MAX_PATTERNS);
@@ -66,6 +88,15 @@ export class Content {
     if (typeof this.#bytes === 'function') return read(this.text);
     this.#readings ??= new Map();
     return getOrMake(this.#readings, read, () => read(this.text)) as T;
+  }
+
+  #values(file: string, dialect: Dialect): readonly unknown[] {
+    const { text } = this;
+    const refusal = refusalOf(text, dialect, () => this.isWellEncoded);
+    if (refusal) throw unreadableAt(text, file, refusal);
+    const values = parseFile(text, file, dialect).map(({ value }) => value);
+    this.#repeatsKey ||= values.some(mayRepeatKey);
+    return values;
   }
 
   #holds(word: string): boolean {

@@ -17,7 +17,8 @@ export class KeyedCache {
     return entry.value as T;
   }
 
-  dropUnusedSince(build: number): void {
-    for (const [key, { usedIn }] of this.#entries) if (usedIn < build) this.#entries.delete(key);
+  /** `isKept` is given the last build that used a value. */
+  keepOnly(isKept: (usedIn: number) => boolean): void {
+    for (const [key, { usedIn }] of this.#entries) if (!isKept(usedIn)) this.#entries.delete(key);
   }
 }

@@ -1,6 +1,6 @@
 /** Results are kept with what they read, and serve every snapshot in which that is unchanged. */
 
-import { getOrMake, memoize } from '../base/collections.ts';
+import { flatMap, getOrMake, groupBy, memoize } from '../base/collections.ts';
 import { Failure } from '../model/rendered.ts';
 import type { Dialect } from '../yaml/dialects.ts';
 import { Content, ContentPool } from './content.ts';
@@ -9,6 +9,8 @@ import { KeyedCache } from './keyed-cache.ts';
 
 /** A result is dropped when this many builds in a row have not used it. A lint with `--base` is two builds. */
 const KEPT_BUILDS = 4;
+const SPARED_BUILDS = 200;
+const SWEEP_EVERY = 16;
 
 export const documentsKey = (file: string, dialect: Dialect): string => `${dialect} documents ${file}`;
 
@@ -96,17 +98,31 @@ export class QueryCache {
 
   /** Counts one more build, and drops what the last few have not used. */
   endBuild(): void {
-    const oldest = ++this.memory.builds - KEPT_BUILDS;
-    this.memory.dropUnusedSince(oldest);
-    if (oldest <= 0) return;
-    const isKept = (run: QueryRun) => run.usedIn >= oldest;
-    for (const [key, runs] of this.#runs) {
-      if (runs.every(isKept)) continue;
-      if (runs.some(isKept)) this.#runs.set(key, runs.filter(isKept));
+    const builds = ++this.memory.builds;
+    const isIdle = (run: QueryRun) => run.usedIn < builds - KEPT_BUILDS;
+    const idle = flatMap(this.#runs.values(), (runs) => (runs.some(isIdle) ? runs.filter(isIdle) : undefined));
+    const spared = buildsToSpare(idle, builds);
+    const isKept = (usedIn: number) => usedIn >= builds - KEPT_BUILDS || spared.includes(usedIn);
+    for (const { key = '' } of idle.filter(({ usedIn }) => !isKept(usedIn))) {
+      const rest = this.runsOf(key).filter(({ usedIn }) => isKept(usedIn));
+      if (rest.length) this.#runs.set(key, rest);
       else this.#runs.delete(key);
     }
-    this.contents.sweep();
+    this.memory.keepOnly(isKept);
+    if (builds % SWEEP_EVERY === 0) this.contents.sweep();
   }
+}
+
+/**
+ * A half-typed kustomization hides all that it leads to, and that is wanted again once it is whole. So the builds after
+ * which most results fell out of use keep theirs for longer. There are two, since a cancelled build splits one such set.
+ */
+function buildsToSpare(idle: readonly QueryRun[], builds: number): number[] {
+  return [...groupBy(idle, ({ usedIn }) => usedIn)]
+    .filter(([usedIn]) => usedIn >= builds - SPARED_BUILDS)
+    .sort(([, some], [, others]) => others.length - some.length)
+    .slice(0, 2)
+    .map(([usedIn]) => usedIn);
 }
 
 /** The runs that hold in one snapshot. */

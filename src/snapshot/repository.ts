@@ -3,15 +3,14 @@ import { ancestors, basename, isDownloadedPath, relativePath } from '../base/pat
 import type { GitFacts } from '../host/git.ts';
 import { type EntryKind, type FileTree, walk } from '../host/tree.ts';
 import type { Address, Download } from '../model/address.ts';
-import { Field } from '../model/field.ts';
+import type { Field } from '../model/field.ts';
 import { type KubeObject, kindId, objectsIn } from '../model/object.ts';
 import { attempt, Failure, orThrow, unlessFailing } from '../model/rendered.ts';
 import type { PlacedRepeat } from '../model/repeat.ts';
 import type { RepositoryView } from '../model/world.ts';
 import { commentsIn } from '../yaml/comments.ts';
 import type { Dialect } from '../yaml/dialects.ts';
-import { refusalOf } from '../yaml/go-differences.ts';
-import { mayRepeatKey, parseEmbedded, parseFile, unreadableAt } from '../yaml/parse.ts';
+import { mayRepeatKey, parseEmbedded } from '../yaml/parse.ts';
 import { type Content, Contents } from './content.ts';
 import { type Checkout, Files, isChartContent, type Question, questions } from './files.ts';
 import { documentsKey, Queries, QueryCache, type QueryRun } from './queries.ts';
@@ -161,11 +160,9 @@ export class Repository implements RepositoryView {
   documents(file: string, dialect: Dialect): readonly Field[] {
     const { copiedFrom } = this.#live.files.checkout;
     if (copiedFrom) return copiedFrom.documents(this.tree.realPath(file), dialect);
-    return this.query(documentsKey(file, dialect), (read) =>
-      valuesOf(read.#content(file), file, dialect).map(
-        (value, document) => new Field(value, { kind: 'yaml', file, document, path: [] }),
-      ),
-    );
+    if (dialect === 'kubectl') return this.#content(file).documents(file);
+    // This is a query so that a snapshot can tell whether one of its builds has read the file.
+    return this.query(documentsKey(file, dialect), (read) => read.#content(file).parse(file, dialect));
   }
 
   documentsOf(file: string): readonly Field[] | undefined {
@@ -192,6 +189,14 @@ export class Repository implements RepositoryView {
     return this.#ask(questions.mentioning, pattern);
   }
 
+  mentioningAmong(files: readonly string[], pattern: string | RegExp): readonly string[] {
+    if (!files.length) return files;
+    const areManifests = commonTo(this.manifests)(files) === files;
+    return areManifests
+      ? commonTo(this.mentioning(pattern))(files)
+      : files.filter((file) => this.mentions(file, pattern));
+  }
+
   written(group: string, kind: string): readonly KubeObject[] {
     this.#written ??= new Map();
     return getOrMake(this.#written, kindId({ group, kind }), () =>
@@ -209,9 +214,7 @@ export class Repository implements RepositoryView {
 
   mayHaveRepeats(file: string): boolean {
     const content = this.#ask(questions.content, file);
-    // A repeated key is noticed in each dialect, so any parse that is at hand will do.
-    const values = content instanceof Failure ? [] : (content.parses.kustomize ?? content.parses.kubectl);
-    return values?.some(mayRepeatKey) ?? true;
+    return !(content instanceof Failure) && content.mayRepeatKey;
   }
 
   async repeatsIn(file: string): Promise<readonly PlacedRepeat[]> {
@@ -285,19 +288,17 @@ function queriesOf(checkout: Checkout): Queries {
   return new Queries(new Files(checkout, new Contents(checkout.tree, cache.contents)), cache);
 }
 
+/** An edit seldom changes either list. If all of `files` are in the other, it gives that very array. */
+const commonTo = memoize((all: readonly string[]) => {
+  const set = new Set(all);
+  return memoize((files: readonly string[]) => {
+    const common = files.filter((file) => set.has(file));
+    return common.length < files.length ? common : files;
+  });
+});
+
 const markOfKind = memoizeText(
   (kind) => new RegExp(`kind["']?\\s*:\\s*(?:&\\S+\\s+)?["']?${kind.replace(/\W/g, '.')}\\b`),
 );
 
 const objectsOf = memoize((documents: readonly Field[]) => objectsIn(documents));
-
-/** `file` is only for the `Failure`: equal bytes are parsed once, whichever files hold them. */
-function valuesOf(content: Content, file: string, dialect: Dialect): readonly unknown[] {
-  const known = content.parses[dialect];
-  if (known) return known;
-  const { text } = content;
-  const refusal = refusalOf(text, dialect, () => content.isWellEncoded);
-  if (refusal) throw unreadableAt(text, file, refusal);
-  content.parses[dialect] = parseFile(text, file, dialect).map(({ value }) => value);
-  return content.parses[dialect];
-}

@@ -1,5 +1,6 @@
 /** Recognises charts and declarations that hold placeholders, which a generator fills in before they are deployed. */
 
+import { memoize } from '../base/collections.ts';
 import { basename } from '../base/path.ts';
 import type { KubeObject } from '../model/object.ts';
 import { fileOf } from '../model/origin.ts';
@@ -8,7 +9,7 @@ import type { Repository } from '../snapshot/repository.ts';
 import { GUESSES } from '../tools/guesses.ts';
 
 /** Whether a placeholder stands in its name, or in where it reads from or deploys to. */
-export function isScaffold(declaration: KubeObject): boolean {
+export const isScaffold = memoize((declaration: KubeObject): boolean => {
   const spec = declaration.at('spec');
   const places = [
     declaration.at('metadata', 'name'),
@@ -20,7 +21,7 @@ export function isScaffold(declaration: KubeObject): boolean {
     GUESSES.placeholderInName.test(declaration.name) ||
     places.some((place) => [...place.leaves()].some(([, field]) => GUESSES.placeholder.test(field.string() ?? '')))
   );
-}
+});
 
 /** Whether Terraform fills in the `${…}` of a file before anything applies it. */
 export const isTerraformTemplate = (repository: Repository, file: string): boolean =>

@@ -45,7 +45,8 @@ const FULL_ENTRIES = 60_000;
 const CHARACTERS_PER_ENTRY = 64;
 
 /** Whether a text is too short to meet that limit, whichever of its documents are asked for. */
-export const isParsedInFull = (text: string): boolean => 2 * text.length < FULL_ENTRIES;
+export const isParsedInFull = (text: string): boolean =>
+  2 * text.split(/[\n,]/, FULL_ENTRIES).length + text.length / CHARACTERS_PER_ENTRY < FULL_ENTRIES;
 
 /** YAML with the position of each node. That is slow to parse, so only documents with a finding are read this way. */
 export class YamlText {

@@ -28,7 +28,7 @@ export interface ImageMarker {
   readonly policy: (Reference & { readonly namespace: string }) | undefined;
 }
 
-const KEY = '$imagepolicy';
+export const MARKER_KEY = '$imagepolicy';
 const SETTER = /^([^:\s]+):([^:\s]+)(?::(?:tag|name|digest))?$/;
 
 export function automationsIn(world: World): Automation[] {
@@ -59,7 +59,6 @@ export function automationsIn(world: World): Automation[] {
 
 /** A marker inside another comment, as on a line that is commented out, does not count. */
 export function imageMarkersIn({ repository }: World, file: string): ImageMarker[] {
-  if (!repository.mentions(file, KEY)) return [];
   return repository
     .comments(file)
     .filter((comment) => /^\{\s*["']?\$imagepolicy\b/.test(comment.string() ?? ''))

@@ -1,8 +1,9 @@
+import { flatMap } from '../../base/collections.ts';
 import type { Field } from '../../model/field.ts';
 import { isUnknown } from '../../model/unknown.ts';
 
 export const portsOf = (containers: readonly Field[]): Field[] =>
-  containers.flatMap((container) => container.at('ports').items());
+  flatMap(containers, (container) => container.at('ports').items());
 
 export const protocolOf = (port: Field): string => port.at('protocol').text() || 'TCP';
 

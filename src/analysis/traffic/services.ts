@@ -1,6 +1,6 @@
 /** Which pods each Service selects. */
 
-import { groupBy, memoize } from '../../base/collections.ts';
+import { cachePer, groupBy, memoize } from '../../base/collections.ts';
 import type { Field } from '../../model/field.ts';
 import { type KubeObject, mayShareNamespace } from '../../model/object.ts';
 import { isUnknown, mayEqual } from '../../model/unknown.ts';
@@ -54,11 +54,13 @@ export function workloadsNear(unit: Unit, namespace: string | undefined): readon
 }
 
 /** The workloads whose pods a Service may select: those of its own unit, else those of its cluster. */
-export function backendsOf(unit: Unit, service: Service): Workload[] {
+export function backendsOf(unit: Unit, service: Service): readonly Workload[] {
   const isSelected = (workload: Workload) => maySelect(service, workload);
-  const own = workloadsIn(unit.objects).filter(isSelected);
+  const own = backendsAmong(unit.objects, service.object, () => workloadsIn(unit.objects).filter(isSelected));
   return own.length ? own : workloadsNear(unit, service.object.namespace).filter(isSelected);
 }
+
+const backendsAmong = cachePer<readonly KubeObject[], KubeObject, readonly Workload[]>();
 
 export const servicesSelecting = (unit: Unit, workload: Workload): Service[] =>
   servicesIn(objectsAround(unit)).filter((service) => maySelect(service, workload));

@@ -16,15 +16,18 @@ export interface Workload {
   readonly labels: Field;
   /** Init containers too. */
   readonly containers: readonly Field[];
+  /** Its kind is one of Kubernetes' own. */
+  readonly isBuiltIn: boolean;
 }
 
 /** A Rollout, a DeploymentConfig and their like keep a pod template where a Deployment does. */
 function workloadOf(object: KubeObject): Workload[] {
-  const pod = podOf(object) ?? object.at('spec', 'template');
+  const builtIn = podOf(object);
+  const pod = builtIn ?? object.at('spec', 'template');
   const spec = pod.at('spec');
   if (!spec.at('containers').present) return [];
   const containers = [...spec.at('initContainers').items(), ...spec.at('containers').items()];
-  return [{ object, pod, labels: pod.at('metadata', 'labels'), containers }];
+  return [{ object, pod, labels: pod.at('metadata', 'labels'), containers, isBuiltIn: builtIn !== undefined }];
 }
 
 export const workloadsIn = memoize((objects: readonly KubeObject[]): readonly Workload[] =>
@@ -42,9 +45,8 @@ export function isFinal(unit: Unit, object: KubeObject): boolean {
 }
 
 /** The unit's workloads of built-in kinds whose pods are just as they are shown. */
-export const finalWorkloadsOf = memoize((unit: Unit): readonly Workload[] =>
-  workloadsIn(unit.objects).filter(({ object }) => podOf(object) && isFinal(unit, object)),
-);
+export const finalWorkloadsOf = (unit: Unit): readonly Workload[] =>
+  workloadsIn(unit.objects).filter(({ object, isBuiltIn }) => isBuiltIn && isFinal(unit, object));
 
 /** Open input stands alone: another rendering of the same chart is no neighbour. */
 export const objectsAround = (unit: Unit): readonly KubeObject[] =>

@@ -18,8 +18,13 @@ import { bootstrapStandIn, operatorEntryPoints } from './stand-ins.ts';
 import { substitute } from './substitution/substitute.ts';
 import { givenVariables, scopeOf } from './substitution/variables.ts';
 
+export const entryPoints = (context: DeployContext): Promise<EntryPoint[]> =>
+  context.repository.query(`flux entry points ${JSON.stringify(context.variables)}`, (repository) =>
+    findEntryPoints({ ...context, repository }),
+  );
+
 /** Where several kinds of entry point name one directory, the one that says most about it is used. */
-export async function entryPoints(context: DeployContext): Promise<EntryPoint[]> {
+async function findEntryPoints(context: DeployContext): Promise<EntryPoint[]> {
   const { repository } = context;
   const written = repository
     .mentioning(kustomizeController.mark)

@@ -81,7 +81,8 @@ function brokenRoots(builder: WorldBuilder): string[] {
   const { repository } = builder.context;
   return repository
     .mentioning(DECLARATION_MARK)
-    .filter((file) => !builder.isReached(file) && readManifest(repository, file, false).failures.length > 0);
+    .filter((file) => !builder.isReached(file) && !repository.documentsOf(file))
+    .filter((file) => readManifest(repository, file, false).failures.length > 0);
 }
 
 function readManifest(repository: Repository, file: string, isNamed: boolean): Rendered {
