@@ -8,6 +8,7 @@ import {
   isSlip,
   type KubeObject,
   mayLackPartsOfPods,
+  memoize,
   nearest,
   onlySlipOf,
   type Report,
@@ -46,7 +47,7 @@ export default defineRule({
   *checkUnit(unit) {
     for (const { object, containers } of finalWorkloadsOf(unit)) {
       for (const container of containers) {
-        for (const use of uniqueBy(unboundIn(container), ({ name, owner }) => `${owner}/${name}`)) {
+        for (const use of distinctUnboundIn(container)) {
           const fault = faultOf(unit, object, container, use);
           if (fault) yield { ...fault, unit, object, subject: use.field };
         }
@@ -54,6 +55,10 @@ export default defineRule({
     }
   },
 });
+
+const distinctUnboundIn = memoize((container: Field) =>
+  uniqueBy(unboundIn(container), ({ name, owner }) => `${owner}/${name}`),
+);
 
 function faultOf(unit: Unit, object: KubeObject, container: Field, use: Unbound): Fault | undefined {
   const { name, owner, field, offset } = use;

@@ -78,6 +78,8 @@ export class KubeObject extends Field implements Reference {
   readonly name: string;
   readonly namespace: string | undefined;
   readonly provenance: Provenance;
+  readonly #kindId: string;
+  #title: string | undefined;
 
   constructor(content: Field, provenance: Provenance = {}) {
     super(content.value, content.origin);
@@ -89,11 +91,18 @@ export class KubeObject extends Field implements Reference {
     this.name = metadata.at('name').text() ?? '';
     this.namespace = interned(metadata.at('namespace').text() ?? '') || undefined;
     this.provenance = provenance;
+    this.#kindId = idsInGroup(group)(this.kind);
+  }
+
+  /** It is a key of many tables, and a string that was made before is far quicker to look up than a new one. */
+  static kindIdOf(of: GroupKind): string {
+    return #kindId in of ? of.#kindId : idsInGroup(of.group)(of.kind);
   }
 
   /** For messages: `Job shop/migrate`. */
   get title(): string {
-    return `${this.kind} ${qualifiedName({ namespace: this.namespace, name: this.#shownName })}`;
+    this.#title ??= `${this.kind} ${qualifiedName({ namespace: this.namespace, name: this.#shownName })}`;
+    return this.#title;
   }
 
   /** `Job migrate`. Without the namespace, one base gives one message wherever it is deployed. */
@@ -132,8 +141,7 @@ export class KubeObject extends Field implements Reference {
   }
 }
 
-/** It is a key of many tables, and a string that was made before is far quicker to look up than a new one. */
-export const kindId = ({ group, kind }: GroupKind): string => idsInGroup(group)(kind);
+export const kindId = KubeObject.kindIdOf;
 
 const idsInGroup = memoizeText((group) => memoizeText((kind) => `${group}/${kind}`));
 

@@ -1,3 +1,4 @@
+import { flatMap } from '../base/collections.ts';
 import { childPath } from '../base/path.ts';
 import { startAll } from '../base/pause.ts';
 import type { DeployContext } from '../deployers/deployer.ts';
@@ -61,7 +62,7 @@ export class WorldBuilder {
       this.context.pause,
       (list) => list.run(),
     );
-    for (const unit of this.clusters.flatMap((cluster) => cluster.units)) {
+    for (const unit of flatMap(this.clusters, (cluster) => cluster.units)) {
       if (this.#counted.has(unit)) continue;
       this.#counted.add(unit);
       if (hasDoubt(unit, 'open-input')) continue;

@@ -37,7 +37,7 @@ export class GrowingCluster implements Cluster {
   readonly hasEntryPoint: boolean;
   readonly #byKind = new Map<string, KindIndex>();
   readonly #owners = new Map<KubeObject, Unit>();
-  readonly #declared = new Map<string, Unit[]>();
+  readonly #declared = new Map<string, Map<string, Unit[]>>();
   readonly #hiding: Gap[] = [];
   /** A unit failed or is open input, so anything could be missing. */
   #incomplete = false;
@@ -93,7 +93,7 @@ export class GrowingCluster implements Cluster {
   declare(unit: Unit, declaration?: KubeObject): void {
     this.units.push(unit);
     for (const object of new Set([declaration, unit.declaration])) {
-      if (object) getOrMake(this.#declared, `${object.group}/${object.kind}/${object.name}`, () => []).push(unit);
+      if (object) getOrMake(this.#declaredOfKind(object), object.name, () => []).push(unit);
     }
     const isBlind = unit.failures.length > 0 || unit.gaps.some((gap) => gap.hides?.(FLUX_KUSTOMIZATION));
     if (unit.mayHideKustomizations && isBlind) this.#hidesKustomizations = true;
@@ -118,6 +118,8 @@ export class GrowingCluster implements Cluster {
     const { group, kind, name, namespace } = reference;
     const index = this.#byKind.get(kindId(reference)) ?? { objects: [], seeds: [] };
     index.byName ??= groupBy(contentsOf(index), (object) => (isUnknown(object.name) ? undefined : object.name));
+    const exact = index.byName.get(name)?.find((candidate) => candidate.namespace === namespace);
+    if (exact) return { is: 'found', object: exact };
     const named = index.byName.get(isUnknown(name) ? undefined : name)?.filter((object) => object.name === name) ?? [];
     const anywhere = namespace === undefined || this.scopeOf(group, kind) === 'cluster';
     const object =
@@ -141,9 +143,10 @@ export class GrowingCluster implements Cluster {
     return this.#owners.get(object);
   }
 
-  declaredBy({ group, kind, name, namespace }: Reference): readonly Unit[] {
+  declaredBy(reference: Reference): readonly Unit[] {
+    const { name, namespace } = reference;
     const namespaceOf = (unit: Unit) => unit.declaration?.namespace;
-    const units = this.#declared.get(`${group}/${kind}/${name}`) ?? [];
+    const units = this.#declaredOfKind(reference).get(name) ?? [];
     const exact = units.filter((unit) => namespaceOf(unit) === namespace);
     return exact.length ? exact : units.filter((unit) => namespace === undefined || namespaceOf(unit) === undefined);
   }
@@ -153,6 +156,10 @@ export class GrowingCluster implements Cluster {
     if (known) return known;
     this.#scopes ??= scopesDefinedBy(crdsIn(this));
     return this.#scopes.get(kindId({ group, kind }));
+  }
+
+  #declaredOfKind(reference: Reference): Map<string, Unit[]> {
+    return getOrMake(this.#declared, kindId(reference), () => new Map());
   }
 
   #indexOf(object: KubeObject): KindIndex {

@@ -24,8 +24,7 @@ interface Task {
   readonly entryPoint: boolean;
 }
 
-const keyOf = (cluster: GrowingCluster, declaration: KubeObject): string =>
-  `${cluster.name}\0${referenceId(declaration)}`;
+const idOf = memoize((declaration: KubeObject) => referenceId(declaration));
 
 export const hasSameSpec = (others: readonly KubeObject[] | undefined, declaration: KubeObject): boolean =>
   others?.some((other) => isDeepStrictEqual(other.at('spec').value, declaration.at('spec').value)) ?? false;
@@ -101,11 +100,12 @@ export class WorkList {
     const { cluster, lineage, parent, entryPoint } = place;
     const controller = controllerOf(declaration);
     if (!controller || (lineage.length && this.#isOwnAncestor(declaration, place))) return;
+    const id = idOf(declaration);
     // Two different definitions of one name are both built, so that a rule can compare them.
-    const twins = getOrMake(this.#seen, keyOf(cluster, declaration), () => []);
+    const twins = getOrMake(this.#seen, cluster === this.cluster ? id : `${cluster.name}\0${id}`, () => []);
     if (hasSameSpec(twins, declaration)) return;
     twins.push(declaration);
-    if (cluster === this.cluster) getOrMake(this.#declarations, referenceId(declaration), () => []).push(declaration);
+    if (cluster === this.cluster) getOrMake(this.#declarations, id, () => []).push(declaration);
     if (lineage.length < MAX_DEPTH && this.#seen.size < MAX_DECLARATIONS) {
       this.#tasks.push({ declaration, controller, cluster, parent, lineage, entryPoint });
     } else {
