@@ -1,3 +1,4 @@
+import { flatMap } from '../base/collections.ts';
 import type { RenderedChart } from './chart.ts';
 import { type Field, originOf } from './field.ts';
 import type { KubeObject, Reference } from './object.ts';
@@ -122,15 +123,26 @@ export const rendered = (parts: Partial<Rendered> = {}): Rendered => ({
 });
 
 export const concatRendered = (parts: readonly Rendered[]): Rendered => ({
-  objects: parts.flatMap((part) => part.objects),
-  inputs: [...new Set(parts.flatMap((part) => part.inputs))],
-  gaps: parts.flatMap((part) => part.gaps),
-  failures: parts.flatMap((part) => part.failures),
-  charts: parts.flatMap((part) => part.charts),
-  selections: parts.flatMap((part) => part.selections ?? []),
-  losses: parts.flatMap((part) => part.losses ?? []),
-  downloads: parts.flatMap((part) => part.downloads ?? []),
+  objects: joined(parts, (part) => part.objects),
+  inputs: distinct(joined(parts, (part) => part.inputs)),
+  gaps: joined(parts, (part) => part.gaps),
+  failures: joined(parts, (part) => part.failures),
+  charts: joined(parts, (part) => part.charts),
+  selections: joined(parts, (part) => part.selections),
+  losses: joined(parts, (part) => part.losses),
+  downloads: joined(parts, (part) => part.downloads),
 });
+
+/** A list that nothing is added to stays the same array, so that what was worked out from it still serves. */
+function joined<T>(parts: readonly Rendered[], listOf: (part: Rendered) => readonly T[] | undefined): readonly T[] {
+  const [first, second] = parts.filter((part) => listOf(part)?.length);
+  return second ? flatMap(parts, listOf) : ((first && listOf(first)) ?? NONE);
+}
+
+function distinct(files: readonly string[]): readonly string[] {
+  const set = new Set(files);
+  return set.size < files.length ? [...set] : files;
+}
 
 /** No object is hidden by a gap or a failed build. */
 export const isInFullView = ({ failures, gaps }: Rendered): boolean =>

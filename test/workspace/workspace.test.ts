@@ -138,6 +138,37 @@ describe('builds', () => {
     expect([after.a.metadata.name, after.b.metadata.name]).toEqual(['a-migrate', 'b-other']);
   });
 
+  it('give the very same objects under the same variables', async () => {
+    const spec = '  targetNamespace: shop\n  postBuild: {substitute: {NAME: first}}\n';
+    const cwd = makeRepository({
+      'clusters/app.yaml': kustomization({ spec }),
+      'app/job.yaml': job({ name: `\${NAME}` }),
+    });
+    const workspace = await openWorkspace(cwd);
+    const { app } = await objectsByUnit(workspace);
+    expect(app.metadata.name).toBe('first');
+    expect((await objectsByUnit(workspace, { overlay: new Map([['README.md', 'x']]) })).app).toBe(app);
+  });
+
+  it('outlast the keystrokes during which a kustomization hides them, but the texts in between do not', async () => {
+    const cwd = makeRepository({
+      'clusters/app.yaml': kustomization(),
+      'app/kustomization.yaml': 'resources: [../a, ../b]',
+      ...overlayOf('a'),
+      ...overlayOf('b'),
+    });
+    const workspace = await openWorkspace(cwd);
+    const typed = (text) => objectsByUnit(workspace, { overlay: new Map([['app/kustomization.yaml', text]]) });
+    const generating = (count) => `configMapGenerator: [{name: c${count}}]`;
+    const before = await objectsByUnit(workspace);
+    const passing = [];
+    for (let count = 0; count < 20; count++) passing.push((await typed(generating(count))).app);
+    expect((await objectsByUnit(workspace)).app).toBe(before.app);
+    const again = (await typed(generating(10))).app;
+    expect(again).toEqual(passing[10]);
+    expect(again).not.toBe(passing[10]);
+  });
+
   describe('of a chart', () => {
     it('are reused until a file of the chart changes', async () => {
       const cwd = makeRepository({ ...chart('app', { 'templates/job.yaml': SOUND }), 'README.md': '' });

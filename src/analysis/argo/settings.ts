@@ -41,10 +41,11 @@ function settingsIn(fields: readonly Field[]): ArgoSettings {
 
 const writtenIn = memoize(({ repository }: World) =>
   repository.files.flatMap((file) => {
-    const text = (/\.(ya?ml|json)$/.test(file) && repository.textOf(file)) || '';
+    if (!/\.(ya?ml|json)$/.test(file)) return [];
+    const mentions = (pattern: string | RegExp) => repository.mentions(file, pattern);
     const contents = [
-      ...(SETTING.test(text) ? [text] : []),
-      ...(text.includes('configMapGenerator') && text.includes('argocd-cm') ? generatedIn(repository, file) : []),
+      ...(mentions(SETTING) ? [repository.textOf(file)] : []),
+      ...(mentions('argocd-cm') && mentions('configMapGenerator') ? generatedIn(repository, file) : []),
     ];
     return contents.map((content) => ({ file, content: new Field(content, startOf(file)) }));
   }),

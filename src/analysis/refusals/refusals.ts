@@ -1,8 +1,9 @@
 /** The faults of every applied object, found once for the rules that report them. */
 
-import { flatMap, memoize } from '../../base/collections.ts';
+import { flatMap, getOrMake, memoize } from '../../base/collections.ts';
 import type { Fault } from '../../kube/validation/faults.ts';
 import { faultsOf } from '../../kube/validation/objects.ts';
+import type { KubeObject } from '../../model/object.ts';
 import { versionOf } from '../../model/version.ts';
 import type { World } from '../../model/world.ts';
 import { type Applied, appliedIn } from '../schema/applied.ts';
@@ -23,14 +24,16 @@ export const refusalsIn = memoize((world: World): Refusal[] => {
     const { object } = applied;
     const soundIn = releasesThatAccept(object.value as object);
     if (soundIn.has(number)) return undefined;
-    const faults = faultsOf(object, number);
-    if (!faults.length) soundIn.add(number);
+    const faults = faultsInRelease.get(object)?.get(number) ?? faultsOf(object, number);
+    if (faults.length) getOrMake(faultsInRelease, object, () => new Map()).set(number, faults);
+    else soundIn.add(number);
     return refusalsOf(applied, faults);
   });
 });
 
-/** Clusters and snapshots share most of their objects' values. One with a fault is judged each time, since its origins may differ. */
+/** Clusters and snapshots share most of their objects' values. Faults are kept by object, since origins may differ. */
 const releasesThatAccept = memoize((_value: object) => new Set<string>());
+const faultsInRelease = new WeakMap<KubeObject, Map<string, readonly Fault[]>>();
 
 /** Those of an object's faults that count. */
 export function refusalsOf(applied: Applied, found: readonly Fault[]): Refusal[] {

@@ -48,7 +48,7 @@ export async function buildApplication(
   const isDoomed = excused.some((source) => source.isDoomed);
   return argoUnit(context, spec, {
     ...concatRendered([rendered({ failures, gaps, inputs: generated?.inputs ?? [] }), ...excused]),
-    ...targetObjects(sources, spec.at('destination', 'namespace'), cluster),
+    ...targetObjects(context, application, sources, cluster),
     label: application.title,
     name: application.name,
     cluster,

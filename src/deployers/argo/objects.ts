@@ -5,6 +5,9 @@ import { type KubeObject, referenceId } from '../../model/object.ts';
 import type { ArgoSource, Overridden } from '../../model/units/argo.ts';
 import type { Cluster } from '../../model/world.ts';
 import { removeIn } from '../../model/write.ts';
+import { fieldKey, identityKey } from '../../snapshot/keys.ts';
+import type { DeployContext } from '../deployer.ts';
+import { ownerKey, scopesKey } from '../final-objects.ts';
 
 const NAMESPACE = ['metadata', 'namespace'];
 
@@ -12,7 +15,19 @@ const NAMESPACE = ['metadata', 'namespace'];
  * What an Application syncs: its sources' objects in their namespaces. Of two with one identity the last wins, as in
  * Argo CD's `DeduplicateTargetObjects`.
  */
-export function targetObjects(sources: readonly ArgoSource[], namespace: Field, cluster: Cluster) {
+export function targetObjects(
+  { memory }: DeployContext,
+  application: KubeObject,
+  sources: readonly ArgoSource[],
+  cluster: Cluster,
+) {
+  const namespace = application.at('spec', 'destination', 'namespace');
+  const built = sources.flatMap(({ objects }) => [identityKey(objects), scopesKey(cluster, objects)]);
+  const key = `argo objects ${[ownerKey(cluster, application), fieldKey(namespace), ...built].join('\0')}`;
+  return memory.get(key, () => deduplicated(sources, namespace, cluster));
+}
+
+function deduplicated(sources: readonly ArgoSource[], namespace: Field, cluster: Cluster) {
   const isClusterScoped = clusterScoped(sources, cluster);
   const latest = new Map<string | KubeObject, { object: KubeObject; source: ArgoSource }>();
   const overridden: Overridden[] = [];

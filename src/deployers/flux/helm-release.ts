@@ -4,26 +4,24 @@ import type { KubeObject, Reference } from '../../model/object.ts';
 import { concatRendered, type Gap, type Rendered, rendered } from '../../model/rendered.ts';
 import type { ChartPlace } from '../../model/units/helm.ts';
 import type { Cluster, HelmReleaseUnit } from '../../model/world.ts';
-import { listOf, mappingOf } from '../../model/write.ts';
 import { renderChart } from '../../render/helm/index.ts';
 import { type ChartRequest, majorOf } from '../../render/helm/request.ts';
-import { kustomizeObjects, repeatedKeyFailure } from '../../render/kustomize/index.ts';
 import { artifactPath } from '../../tools/flux/artifact-path.ts';
 import { installationOf } from '../../tools/flux/installation.ts';
 import { HELM_GROUP, OPERATOR_GROUP } from '../../tools/flux/kinds.ts';
-import { helmHookOf, treatmentUnder } from '../../tools/helm/hooks.ts';
+import { treatmentUnder } from '../../tools/helm/hooks.ts';
 import type { Controller, DeployContext, Placement } from '../deployer.ts';
 import { noteDownload } from '../sources.ts';
 import { celGaps } from './cel-gaps.ts';
 import { configReference } from './config-data.ts';
-import { chartChoiceFaults, faultsIn, identityOf, specOf, withCommonMetadata } from './declaration.ts';
+import { chartChoiceFaults, faultsIn, identityOf, specOf } from './declaration.ts';
 import { excusing } from './excuse.ts';
 import { sourceNeeds } from './external-artifact.ts';
-import { patchesOf } from './generate.ts';
 import { type PackedValues, packedValuesOf } from './packed-values.ts';
+import { postRender } from './post-render.ts';
 import { lifecycleOf, renderingOf, targetOf } from './release-behavior.ts';
 import { chartOf, type ReleaseChart } from './release-chart.ts';
-import { driftSettings, FluxRelease, helmIn, postRendersHooks, releaseName } from './release-settings.ts';
+import { driftSettings, FluxRelease, helmIn, releaseName } from './release-settings.ts';
 import { type ReleaseValues, valuesOf } from './release-values.ts';
 import { sourceReference } from './source.ts';
 
@@ -72,6 +70,7 @@ const awaitsFluxVersion = ({ name }: KubeObject, cluster: Cluster): boolean =>
 
 /** All that a release is rendered from. */
 interface ReleaseInputs {
+  readonly declaration: KubeObject;
   readonly spec: Field;
   readonly name: string;
   readonly namespace: Field;
@@ -97,7 +96,7 @@ async function reconcile(
   const target = spec.at('targetNamespace');
   const namespace = target.text() ? target : declaration.at('metadata', 'namespace');
   const failures = chartChoiceFaults(spec) ?? faultsIn(declaration, spec);
-  const inputs = { spec, name, namespace, chart, values, home: identity.home, cluster: identity.cluster };
+  const inputs = { declaration, spec, name, namespace, chart, values, home: identity.home, cluster: identity.cluster };
   const built = failures.length ? rendered({ failures }) : await build(context, inputs);
 
   const release = new FluxRelease(spec, identity.home, name, namespace.text() ?? 'default', placeOf(chart));
@@ -172,41 +171,4 @@ function requestOf(
 function withoutFluxObjects(gap: Gap): Gap {
   const { hides } = gap;
   return hides ? { ...gap, hides: (reference) => !isFluxGroup(reference.group ?? '') && hides(reference) } : gap;
-}
-
-/** Each post-renderer, then `commonMetadata`, then the namespace that Helm gives what has none. */
-async function postRender(
-  context: DeployContext,
-  inputs: ReleaseInputs,
-  objects: readonly KubeObject[],
-): Promise<Rendered> {
-  const { spec, namespace, home, cluster } = inputs;
-  const withHooks = postRendersHooks(spec, installationOf(home));
-  const passes = (object: KubeObject) => !object.provenance.chartCrd && (withHooks || !helmHookOf(object));
-  let result = rendered({ objects: objects.filter(passes) });
-  // Every release passes through kustomize, for the labels that name its HelmRelease.
-  const repeated = repeatedKeyFailure(result.objects);
-  if (repeated) return { ...result, failures: [repeated] };
-  for (const renderer of spec.at('postRenderers').items()) {
-    const kustomize = renderer.at('kustomize');
-    const edits = mappingOf(
-      [
-        ['patches', listOf(patchesOf(kustomize), kustomize)],
-        ['images', kustomize.at('images')],
-      ],
-      kustomize,
-    );
-    const next = await kustomizeObjects(context, result.objects, edits);
-    result = concatRendered([{ ...result, objects: [] }, next]);
-    if (next.failures.length) return result;
-  }
-  const placed = (object: KubeObject) =>
-    object.namespace || !namespace.text() || cluster.scopeOf(object.group, object.kind) === 'cluster'
-      ? object
-      : object.with(['metadata', 'namespace'], namespace);
-  const all = [
-    ...result.objects.map((object) => withCommonMetadata(object, spec)),
-    ...objects.filter((object) => !passes(object)),
-  ];
-  return { ...result, objects: all.map(placed) };
 }

@@ -6,6 +6,7 @@ import type { KubeObject } from '../../model/object.ts';
 import type { Cluster, FluxUnit } from '../../model/world.ts';
 import { fieldKey, identityKey } from '../../snapshot/keys.ts';
 import type { DeployContext } from '../deployer.ts';
+import { ownerKey } from '../final-objects.ts';
 import { findIn } from './config-data.ts';
 import { withCommonMetadata } from './declaration.ts';
 import { decrypt, encryptedIn } from './sops.ts';
@@ -35,10 +36,8 @@ export function postBuild(
     injector,
     injected: injector && namesGivenTo(context.repository, injector),
   });
-  // Each unit has copies of its own, since a cluster tells who applies an object by its identity.
-  const owner = [cluster.name, declaration.namespace, declaration.name];
   const settings = [decrypts, fieldKey(spec.at('commonMetadata')), keyOfScope(scope)];
-  const key = `flux post-build ${identityKey(plain)} ${JSON.stringify([owner, settings])}`;
+  const key = `flux post-build ${[identityKey(plain), ownerKey(cluster, declaration), ...settings].join('\0')}`;
   const { objects, substitution, encrypted } = context.memory.get(key, () => {
     const { objects, substitution } = substitute(plain, scope, (object) => withCommonMetadata(object, spec));
     return { objects, substitution, encrypted: decrypts ? [] : objects.flatMap(encryptedIn) };

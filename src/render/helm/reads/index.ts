@@ -1,4 +1,5 @@
 /** Compares the values of a release with what its chart can read. */
+
 import { getOrMake, memoize, uniqueBy } from '../../../base/collections.ts';
 import type { ChartValues, RenderedChart, UndefinedValue, UnusedValue } from '../../../model/chart.ts';
 import type { Field } from '../../../model/field.ts';
@@ -10,6 +11,7 @@ import type { Output } from '../../gotemplate/run/traced.ts';
 import { isPacked } from '../chart/file.ts';
 import { type Chart, templatesOf } from '../chart/load.ts';
 import { effectiveValues, keyOfDependency, membersOf } from '../chart/members.ts';
+import { valueAt } from '../release/documents.ts';
 import type { Release } from '../release/release.ts';
 import { mergeLayers } from '../values/merge.ts';
 import { blanksIn } from './blanks.ts';
@@ -83,9 +85,9 @@ function answersOf({ chart, members, request, effective }: Release, given: reado
     reads: (keys) => reads?.isSureOf(keys) ?? false,
     mayRead: ({ keys, field, declared, isDefault }: UnusedValue) =>
       sources.some(({ source, scope }) => {
-        const same = source.at(...keys);
-        const isSame = same.value !== undefined && lineOf(same) === lineOf(field);
-        if (!isSame) return false;
+        // Most sources lack the key, and that is told without making a field.
+        const same = valueAt(source.value, keys) === undefined ? undefined : source.at(...keys);
+        if (same?.value === undefined || lineOf(same) !== lineOf(field)) return false;
         // The line is meant for the chart that has a default for it, rather than for one that has none.
         const isExpected =
           !declared && !isDefault && source !== chart.defaults && defaultsOf(chart).at(...keys).present;

@@ -1,5 +1,6 @@
 /** Gives rendered fields origins that can be traced. */
 
+import { getOrStart } from '../../../base/collections.ts';
 import { digest } from '../../../host/cache.ts';
 import type { ChartRender } from '../../../model/chart.ts';
 import { Field } from '../../../model/field.ts';
@@ -19,10 +20,13 @@ export function fieldsOf({ release, renderer, variant, documents }: Rendering, d
   const templateOf = (document: number) =>
     release.find(documents[document]?.source ?? '')?.file.at() ?? release.request.at;
   // The `helm` program tells only which template wrote a document.
-  const tracing =
-    (trace: typeof traceField): Render['trace'] =>
-    async (document, path) =>
+  const tracing = (trace: typeof traceField): Render['trace'] => {
+    const find: Render['trace'] = async (document, path) =>
       renderer.isEngine ? trace(rendering, document, path) : { at: templateOf(document), related: [] };
+    // A trace runs the chart again, and each later lint has the same findings to place.
+    const traces = new Map<string, ReturnType<Render['trace']>>();
+    return (document, path) => getOrStart(traces, JSON.stringify([document, path]), () => find(document, path));
+  };
   const common: Omit<Render, 'id' | 'trace'> = { derivation, fileOf: (document) => fileOf(templateOf(document)) };
   const render: ChartRender = {
     ...common,
