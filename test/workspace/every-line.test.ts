@@ -22,7 +22,10 @@ it.each([...files.keys()])('lints as a new workspace does, after each edit of ea
   const cwd = makeRepository(files);
   const open = () => openWorkspace(cwd, { verbose: true, cache: false });
   const warm = await open();
-  const original = await allOf(warm);
+  // The file is empty at first, so that each search for what it holds has once found nothing.
+  await allOf(warm, new Map([[file, '']]));
+  const original = await allOf(await open());
+  expect(await allOf(warm)).toBe(original);
   expect(JSON.parse(original).result).toMatchObject({ internalErrors: [], summary: { units: 4 } });
   const lines = String(files.get(file)).trimEnd().split('\n');
   for (const [index, line] of lines.entries()) {
