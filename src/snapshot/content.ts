@@ -15,6 +15,9 @@ const KEPT_BYTES = 100_000_000;
 /** Some patterns hold a name, which changes as it is typed. */
 const MAX_PATTERNS = 200;
 
+/** kubectl reads `on` and `yes` as one key, and the other dialects do not. */
+const OLD_BOOLEAN_KEY = /\b(?:y|n|yes|no|on|off)\s*:/i;
+
 /** What a file holds, known by the digest of its bytes. Files with equal bytes share one, and so one parse. */
 export class Content {
   readonly digest: string;
@@ -55,7 +58,7 @@ export class Content {
     return !this.text.includes('\uFFFD') || isWellEncoded(this.bytes);
   }
 
-  /** It is `true` until the text is parsed. A repeated key is noticed in every dialect, so any parse will do. */
+  /** It is `true` until the text is parsed. A parse in any dialect will do. */
   get mayRepeatKey(): boolean {
     return this.#repeatsKey ?? true;
   }
@@ -95,7 +98,7 @@ export class Content {
     const refusal = refusalOf(text, dialect, () => this.isWellEncoded);
     if (refusal) throw unreadableAt(text, file, refusal);
     const values = parseFile(text, file, dialect).map(({ value }) => value);
-    this.#repeatsKey ||= values.some(mayRepeatKey);
+    this.#repeatsKey ||= values.some(mayRepeatKey) || OLD_BOOLEAN_KEY.test(text);
     return values;
   }
 
