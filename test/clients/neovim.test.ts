@@ -18,6 +18,9 @@ import {
   userWith,
 } from './support.ts';
 
+/** `<C-]>` asks the same, but gives up after a second, which a loaded machine may need. */
+const DEFINITION = ':lua vim.lsp.buf.definition()<CR>';
+
 /** Headless Neovim, set up with the lines of the manual, once the server is attached to `file`. */
 async function startNeovim(cwd, file) {
   const env = userWith({ '.config/nvim/init.lua': snippetWith('docs/editors.md', 'lua', 'vim.lsp.enable') });
@@ -79,13 +82,13 @@ describeWith('nvim', 'Neovim', () => {
 
   it('goes from a reference to what it names', async () => {
     const nvim = await startNeovim(makeRepository(FLEET), 'clusters/prod/apps.yaml');
-    await nvim.keys('G$<C-]>');
+    await nvim.keys(`G$${DEFINITION}`);
     await eventually(nvim.place).toMatch(/^clusters\/prod\/infrastructure\.yaml:/);
   });
 
   it("goes to a chart's helper, and serves its .tpl file too", async () => {
     const nvim = await startNeovim(makeRepository(FLEET), 'charts/shop/templates/deployment.yaml');
-    await nvim.keys('/shop.labels<CR><C-]>');
+    await nvim.keys(`/shop.labels<CR>${DEFINITION}`);
     await eventually(nvim.place).toBe('charts/shop/templates/_helpers.tpl:1');
     await nvim.attached();
   });
