@@ -23,7 +23,11 @@ const DEFINITION = ':lua vim.lsp.buf.definition()<CR>';
 
 /** Headless Neovim, set up with the lines of the manual, once the server is attached to `file`. */
 async function startNeovim(cwd, file) {
-  const env = userWith({ '.config/nvim/init.lua': snippetWith('docs/editors.md', 'lua', 'vim.lsp.enable') });
+  const env = userWith({
+    '.config/nvim/init.lua': snippetWith('docs/editors.md', 'lua', 'vim.lsp.enable'),
+    // If the editor and its remote control both made this directory, one might fail, and log into the repository.
+    '.local/state/nvim/.keep': '',
+  });
   const socket = join(env.TMPDIR, 'nvim');
   const options = { cwd, env, timeout: PROGRAM_TIMEOUT };
   const args = ['--headless', '-n', '--listen', socket, file];
