@@ -1,4 +1,5 @@
 import { renderingOf } from '../engine/inspection.ts';
+import { isKustomizationFile } from '../kube/kustomization-files.ts';
 import type { KubeObject } from '../model/object.ts';
 import { fileOf, type Origin } from '../model/origin.ts';
 import type { RenderedUnit } from '../model/rendering.ts';
@@ -14,11 +15,10 @@ export function renderedFrom({ project, world, repository }: View, file: string)
   const isHere = (origin: Origin) => isFile(fileOf(origin));
   const writesTo = (object: KubeObject) =>
     isHere(object.origin) || [...object.leaves()].some(([, field]) => isHere(field.origin));
-  const isKustomization = /(^|\/)kustomization(\.ya?ml)?$/i.test(file);
   const objectsOf = (unit: Unit) => {
     if (isHere(unit.declaredAt)) return unit.objects;
     if (!unit.inputs.some(isFile)) return undefined;
-    const own = isKustomization ? [] : unit.objects.filter(writesTo);
+    const own = isKustomizationFile(file) ? [] : unit.objects.filter(writesTo);
     return own.length ? own : unit.objects;
   };
   const units = world.units().flatMap((unit) => {

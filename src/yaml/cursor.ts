@@ -58,26 +58,39 @@ function read(text: string, offset: number): YamlCursor | undefined {
   const { start, end } = lineAround(text, offset);
   if (offset > end) return undefined;
   const [before, after] = [text.slice(start, offset), text.slice(offset, end)];
-  const filler = /(?:^|[\s[{,])$/.test(before) && /^\s*(?:$|[\]},])|^\s+#/.test(after) ? FILLER : '';
+  const filler = isAtEmptyPlace(before, after) ? FILLER : '';
   const { closers, length } = unclosedIn(before + after);
   const endAt = Math.max(offset, start + length);
   const readWith = (ending: string) =>
     readingOf(text.slice(0, offset) + filler + text.slice(offset, endAt) + ending + text.slice(endAt), offset, ending);
+  const best = bestReading(before + after, closers, readWith);
+  return best && cursorOf(text, offset, best, filler, endAt);
+}
 
+const isAtEmptyPlace = (before: string, after: string): boolean =>
+  /(?:^|[\s[{,])$/.test(before) && /^\s*(?:$|[\]},])|^\s+#/.test(after);
+
+/** Tries the ways to finish a line, with a colon or by closing what is open, and keeps the one with the fewest faults. */
+function bestReading(
+  line: string,
+  closers: readonly string[],
+  readWith: (ending: string) => Reading | undefined,
+): Reading | undefined {
   let best = readWith('');
-  const mayBeKey = BARE_LINE.test(before + after) && !best?.isInFlow && !isBlock(best?.node);
-  const endings = mayBeKey ? [':'] : closers.map((_, index) => closers.slice(0, index + 1).join(''));
-  for (const ending of endings) {
-    if (!mayBeKey && faultsOf(best) === 0) break;
-    const other = readWith(ending);
-    if (faultsOf(other) < faultsOf(best) || (mayBeKey && faultsOf(other) === faultsOf(best))) best = other;
+  // A word alone on its line also parses as a value, but more likely a key is being typed.
+  if (BARE_LINE.test(line) && !best?.isInFlow && !isBlock(best?.node)) {
+    const asKey = readWith(':');
+    return faultsOf(asKey) <= faultsOf(best) ? asKey : best;
   }
+  const endings = closers.map((_, index) => closers.slice(0, index + 1).join(''));
   // A word between two entries, as in `- na` above `namespace: a`, can only be a key.
-  if (faultsOf(best) > 0 && !mayBeKey && /^[\s-]*[\w./-]*\s*$/.test(before + after)) {
-    const other = readWith(':');
+  if (/^[\s-]*[\w./-]*\s*$/.test(line)) endings.push(':');
+  for (const ending of endings) {
+    if (faultsOf(best) === 0) break;
+    const other = readWith(ending);
     if (faultsOf(other) < faultsOf(best)) best = other;
   }
-  return best && cursorOf(text, offset, best, filler, endAt);
+  return best;
 }
 
 const faultsOf = (reading: Reading | undefined) => reading?.parsed.errors.length ?? Number.POSITIVE_INFINITY;

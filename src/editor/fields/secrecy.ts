@@ -33,9 +33,11 @@ export function isSecret(world: World, origin: Origin, seen = new Set<string>())
   );
 }
 
-/** A variable from a Secret may have given the object its name. */
-export const shownTitle = (world: World, object: KubeObject): string =>
-  isSecret(world, object.at('metadata', 'name').origin) ? object.kind : object.shortTitle;
+/** Only the kind, if a Secret may have given the name: through a variable, or through the values of a chart. */
+export function shownTitle(world: World, object: KubeObject): string {
+  const { origin } = object.at('metadata', 'name');
+  return rootOf(origin).kind === 'template' || isSecret(world, origin) ? object.kind : object.shortTitle;
+}
 
 const quoterFor = memoize((view: View) => quoterOf(view));
 

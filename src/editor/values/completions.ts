@@ -78,12 +78,12 @@ function namesBelow(value: ChartValue, reads: Reads): string[] {
   // A list has no keys, whatever a helper that takes both lists and mappings would read.
   if (defaults.length && defaults.every(Array.isArray)) return [];
   const reach = closest(reads.at(value.keys));
-  // `index .Values $name` would give its keys to every value that the chart does not read by name.
-  const isByChance = reach.paths.every((path) => path.keys[member.scope.length] === EACH);
+  // `index .Values $name` matches any top key, so what is read below it says nothing about this one.
+  const isOnlyByWildcard = reach.paths.every((path) => path.keys[member.scope.length] === EACH);
   const names = [
     ...defaults.flatMap((each) => (hasEntries(each) && !Array.isArray(each) ? Object.keys(each) : [])),
     ...keysInSchemas(value),
-    ...(isByChance ? [] : reads.keysBelow(reach)),
+    ...(isOnlyByWildcard ? [] : reads.keysBelow(reach)),
     ...(keys.length ? [] : member.chart.dependencies.map(keyOfDependency)),
   ];
   return [...new Set(names)].filter((name) => name && !isUnknown(name));

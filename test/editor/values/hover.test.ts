@@ -152,3 +152,15 @@ it('answers in a values file that has a slip on another line', async () => {
     '`replicas` of chart shop 1.0.0\nPods\nDefault: `1`, set at shop/values.yaml:2',
   );
 });
+
+it('does not name an object of a chart, whose name may hold a secret value', async () => {
+  const pod =
+    'apiVersion: v1\nkind: Pod\nmetadata: {name: {{ .Values.pin }} }\nspec: {containers: [{name: a, image: web}]}\n';
+  const renderer = 'values: {pin: x123}\npostRenderers:\n- kustomize: {images: [{name: web, newTag: v‸2}]}';
+  const files = {
+    ...cluster('prod', 'prod'),
+    'shop/templates/pod.yaml': pod,
+    'prod/release.yaml': helmRelease(renderer),
+  };
+  expect(await hover(files)).toMatch(/^`image: web:v2` in Pod of HelmRelease /);
+});
