@@ -16,6 +16,7 @@ export class Folders {
   /** The editor's, by URI. */
   readonly #given = new Map<string, Directory>();
   readonly #open = new Map<string, Folder>();
+  #isClosed = false;
 
   constructor(editor: Editor) {
     this.#editor = editor;
@@ -54,6 +55,7 @@ export class Folders {
   }
 
   async close(): Promise<void> {
+    this.#isClosed = true;
     const folders = [...this.#open.values()];
     this.#open.clear();
     await Promise.all(folders.map((folder) => folder.close()));
@@ -65,6 +67,7 @@ export class Folders {
 
   /** Starts and stops folders, as the editor's folders and open files now ask. */
   update(): void {
+    if (this.#isClosed) return;
     const given = [...this.#given.values()];
     const covered = new Set(given.map(({ path }) => gitRootOf(path)));
     const others = this.#editor.documents.paths
