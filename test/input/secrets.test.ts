@@ -81,6 +81,24 @@ it.each([
     },
   ],
   [
+    "a variable that a chart's value puts in a name",
+    'k8s/invalid',
+    {
+      'clusters/app.yaml': substituting(),
+      'clusters/vars.yaml': secret(`stringData: { A: ${VALUE} }\n`),
+      'app/release.yaml': `apiVersion: helm.toolkit.fluxcd.io/v2
+kind: HelmRelease
+metadata: { name: shop, namespace: flux-system }
+spec:
+  interval: 1h
+  chart: { spec: { chart: shop, sourceRef: { kind: GitRepository, name: flux-system } } }
+  values: { tag: "$\{A}" }
+`,
+      'shop/Chart.yaml': 'apiVersion: v2\nname: shop\nversion: 1.0.0\n',
+      'shop/templates/a.yaml': 'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: A_{{ .Values.tag }}\n',
+    },
+  ],
+  [
     'a variable in a gap',
     'gap:',
     {

@@ -2,7 +2,7 @@ import { flatMap, getOrMake, memoize } from '../../base/collections.ts';
 import { fromBase64 } from '../../base/text.ts';
 import type { Field } from '../../model/field.ts';
 import type { KubeObject } from '../../model/object.ts';
-import type { World } from '../../model/world.ts';
+import type { Unit, World } from '../../model/world.ts';
 import { hasCode, maskLiterals } from './template-code.ts';
 
 /** Shorter values, such as `admin` or `5432`, are masked only where a Secret is written. */
@@ -95,8 +95,17 @@ const namesIn = memoize((world: World): string => {
   const filled = new Set(
     uses.filter(({ path }) => path[0] === 'metadata' && path.length === 2).map(({ object }) => object),
   );
+  for (const object of flatMap(world.units(), namedByVariable)) filled.add(object);
   const objects = flatMap(world.clusters, (cluster) => cluster.objects).filter((object) => !filled.has(object));
   const names = flatMap(objects, ({ name, namespace }) => [name, namespace]);
   const directories = world.units().flatMap(({ charts }) => charts.map(({ directory }) => directory));
   return [...new Set([...names, ...directories])].join('\n');
 });
+
+/** A variable in a unit's declaration, such as in a chart's values, may end up in the names of its objects. */
+function namedByVariable({ parent, declaration, objects }: Unit): KubeObject[] {
+  if (parent?.deployer !== 'flux') return [];
+  const { uses, variables } = parent.substitution;
+  const values = uses.flatMap(({ object, name }) => (object === declaration && variables.get(name)?.value) || []);
+  return values.length ? objects.filter(({ title }) => values.some((value) => title.includes(value))) : [];
+}
