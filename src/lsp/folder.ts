@@ -51,7 +51,14 @@ export class Folder {
     const onWarning = (sentence: string) => void this.#warnings.add(sentence);
     this.path = directory.path;
     this.#editor = editor;
-    this.live = new LiveWorkspace({ ...options, cwd: this.path, onWarning }, rules, (outcome) => this.#report(outcome));
+    this.live = new LiveWorkspace({ ...options, cwd: this.path, onWarning }, rules, (outcome) => {
+      // A fault of ours in one report must not end the server.
+      try {
+        this.#report(outcome);
+      } catch (error) {
+        this.#complain([complaintOf(error)]);
+      }
+    });
     this.#uris = new Uris(editor.documents, directory, this.live.top);
     this.live.edited(editor.documents.texts());
     this.#showProgress().catch(() => {});

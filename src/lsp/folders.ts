@@ -17,6 +17,7 @@ export class Folders {
   readonly #given = new Map<string, Directory>();
   readonly #open = new Map<string, Folder>();
   #isClosed = false;
+  #hasToldOfNone = false;
 
   constructor(editor: Editor) {
     this.#editor = editor;
@@ -38,6 +39,9 @@ export class Folders {
   edited(path: string): void {
     const buffers = this.#editor.documents.texts();
     for (const folder of this.#reading(path)) folder.live.edited(buffers);
+    if (this.#open.size || this.#hasToldOfNone || !buffers.has(path)) return;
+    this.#hasToldOfNone = true;
+    tell(this.#editor.connection, `${path} is not checked, since it is in no Git repository; open its folder`);
   }
 
   /** The watcher tells of it too, but a network drive may have none that works. */

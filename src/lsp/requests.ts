@@ -50,19 +50,22 @@ export class Requests {
     connection.onExecuteCommand((params, token) => cancellable(token, (signal) => this.#execute(params, signal)));
   }
 
-  /** The file as it is now, if some folder reads it. */
-  async #find(uri: string) {
+  /** The file as it is now, if some folder reads it. With `isAround`, other half-typed files count as they last parsed. */
+  async #find(uri: string, isAround = false) {
     const path = pathOf(uri);
-    const folder = path === undefined ? undefined : this.#folders.of(path);
-    const state = await folder?.live.state();
-    const file = state && path && pathWithin(state.snapshot.project.root, path);
-    return folder && state && file ? { ...state, file, places: folder.placesIn(state.snapshot) } : undefined;
+    const folder = path && this.#folders.of(path);
+    if (!folder) return undefined;
+    const state = await folder.live.state();
+    const file = pathWithin(state.snapshot.project.root, path);
+    if (!file) return undefined;
+    const snapshot = isAround ? folder.live.readableAround(file, state) : state.snapshot;
+    return { workspace: state.workspace, snapshot, file, places: folder.placesIn(snapshot) };
   }
 
   #ask<T>(answer: (question: Question) => Promise<T>, params: TextDocumentPositionParams, token: CancellationToken) {
     return cancellable(token, async (signal) => {
       // A broken configuration has its diagnostic, and need not be told of at each move of the mouse.
-      const found = await this.#find(params.textDocument.uri).catch(unlessUsageError);
+      const found = await this.#find(params.textDocument.uri, true).catch(unlessUsageError);
       if (!found) return null;
       const { workspace, snapshot, file, places } = found;
       const cursor = cursorIn(

@@ -1,3 +1,4 @@
+import { pathToFileURL } from 'node:url';
 import {
   type ClientCapabilities,
   CodeActionKind,
@@ -65,5 +66,7 @@ const capabilitiesOf = ({ capabilities, clientInfo }: InitializeParams): ClientC
 
 const urisOf = (folders: readonly { uri: string }[]): string[] => folders.map(({ uri }) => uri);
 
-const foldersIn = ({ workspaceFolders, rootUri }: InitializeParams): string[] =>
-  workspaceFolders ? urisOf(workspaceFolders) : rootUri ? [rootUri] : [];
+function foldersIn({ workspaceFolders, rootUri, rootPath }: InitializeParams): string[] {
+  const root = rootUri ?? (rootPath && pathToFileURL(rootPath).href);
+  return workspaceFolders?.length ? urisOf(workspaceFolders) : root ? [root] : [];
+}

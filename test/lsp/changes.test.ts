@@ -1,5 +1,6 @@
 import { renameSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { describe, expect, it } from 'vitest';
 import { runBuilt } from '../support/built.ts';
 import { commitAll, git, makeDirectory, makeRepository, writeFiles } from '../support/repository.ts';
@@ -61,6 +62,14 @@ describe('the disk', () => {
     writeFiles(cwd, { [JOB]: `# one\n# two\n${job()}`, 'app/other.yaml': job({ name: 'other' }) });
     git(cwd, 'add', '-A');
     await editor.comesTo(['flux/job-ttl app/job.yaml:8', 'flux/job-ttl app/other.yaml:7']);
+  });
+
+  it('starts to watch a directory that Git no longer ignores', async () => {
+    const { cwd, editor } = await editorWithFinding({ '.gitignore': 'app/gen/\n', 'app/gen/notes.txt': '' });
+    writeFiles(cwd, { '.gitignore': '', [JOB]: `# moved\n${job()}` });
+    await editor.comesTo(['flux/job-ttl app/job.yaml:8']);
+    writeFiles(cwd, { 'app/gen/other.yaml': job({ name: 'other' }) });
+    await editor.until(editor.briefly).toContain('flux/job-ttl app/gen/other.yaml:7');
   });
 
   it('follows the baseline', async () => {
@@ -142,6 +151,19 @@ describe('folders', () => {
       [editor.uriOf(file), 0],
       [spelt, 1],
     ]);
+  });
+
+  it('may be given as a root alone, as older editors do', async () => {
+    const cwd = makeRepository(fluxApp());
+    await (await startEditor(cwd, { folders: [], rootUri: pathToFileURL(cwd).href })).comesTo([TTL]);
+    await (await startEditor(cwd, { workspaceFolders: null, rootPath: cwd })).comesTo([TTL]);
+  });
+
+  it('are asked for once, if there is none and a file lies outside Git', async () => {
+    const editor = await startEditor(makeDirectory(fluxApp()), { folders: [] });
+    editor.replace(JOB, '60', '61');
+    await editor.ask('hover', JOB, '61');
+    expect(editor.heard.messages).toEqual([expect.stringContaining('job.yaml is not checked')]);
   });
 
   it('pass over documents that are no files', async () => {

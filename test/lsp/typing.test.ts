@@ -23,6 +23,15 @@ describe('half-typed YAML', () => {
     expect(editor.briefly()).toEqual([]);
   });
 
+  it('takes no answer from other files', async () => {
+    const editor = await startEditor(makeRepository(fleet()));
+    editor.replace('web/prod/patch.yaml', '3', '5');
+    await editor.checked('web/prod/patch.yaml');
+    editor.replace('web/prod/patch.yaml', '5', '[5');
+    await editor.checked('web/prod/patch.yaml');
+    expect((await editor.ask('hover', 'web/base/deployment.yaml', 'replicas')).contents.value).toContain('`5`');
+  });
+
   const APP = 'argocd/app.yaml';
   /** The chart needs a value that only the Application gives. */
   const parent = {

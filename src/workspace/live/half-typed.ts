@@ -18,6 +18,8 @@ export interface Typing {
 export class HalfTyped {
   /** For each open file, its last text that could be read. */
   #readable = new Map<string, string>();
+  /** The text of those that did not parse in the last lint. */
+  #broken = new Map<string, string | undefined>();
   /** The fingerprints that were let through last time, and so have another cause. */
   #passed = new Set<string>();
 
@@ -35,14 +37,29 @@ export class HalfTyped {
       broken.some((file) => isIn(file, finding, snapshot)) || fingerprintsOf([finding]).some((id) => known.has(id));
     let { findings } = result;
     if (broken.length && !findings.every(isAmong(this.#passed))) {
-      const before = await lint(snapshot.with(new Map(lastReadable.map(([file, text]) => [file, Buffer.from(text)]))));
+      const before = await lint(withTexts(snapshot, lastReadable));
       findings = findings.filter(isAmong(new Set(fingerprintsOf(before.findings))));
     }
     this.#readable = new Map([...open, ...lastReadable]);
+    this.#broken = new Map(broken.map((file) => [file, open.get(file)]));
     this.#passed = new Set(fingerprintsOf(findings));
     return { ...result, findings };
   }
+
+  /** The snapshot in which to answer questions about `file`. Other half-typed files have their last readable text. */
+  readableAround(file: string, { open, snapshot }: Typing): Snapshot {
+    const others = [...this.#broken].filter(([other, text]) => other !== file && open.get(other) === text);
+    return others.length
+      ? withTexts(
+          snapshot,
+          others.map(([other]) => [other, this.#readable.get(other) ?? '']),
+        )
+      : snapshot;
+  }
 }
+
+const withTexts = (snapshot: Snapshot, texts: readonly (readonly [file: string, text: string])[]): Snapshot =>
+  snapshot.with(new Map(texts.map(([file, text]) => [file, Buffer.from(text)])));
 
 const fingerprintsOf = (findings: readonly Finding[]): string[] =>
   findings.flatMap((finding) => finding.members ?? finding).map(({ fingerprint }) => fingerprint);

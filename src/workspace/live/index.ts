@@ -9,7 +9,7 @@ import type { Snapshot } from '../snapshot.ts';
 import { Workspace } from '../workspace.ts';
 import { type Buffers, OpenFiles } from './buffers.ts';
 import { HalfTyped, type Typing } from './half-typed.ts';
-import { namedPaths } from './named-paths.ts';
+import { decidesWhatIsWatched, namedPaths } from './named-paths.ts';
 import { Reruns } from './reruns.ts';
 
 /** The files as they are now, with any unsaved text. */
@@ -33,14 +33,14 @@ export class LiveWorkspace {
   readonly #lints: Reruns<Outcome>;
   readonly #openFiles = new OpenFiles();
   readonly #halfTyped = new HalfTyped();
-  readonly #watchers: Promise<readonly Watcher[]>;
+  #watchers: Promise<readonly Watcher[]>;
   #buffers: Buffers = new Map();
   /** It rejects while the configuration is broken. */
   #workspace: Promise<Workspace>;
   #state: Promise<State> | undefined;
   #hasDiskCancelled = false;
 
-  /** `report` is given the outcome of each lint that no edit has overtaken. */
+  /** `report` is given the outcome of each lint that no edit has overtaken. It must not throw. */
   constructor(options: LintOptions, rules: readonly Rule[], report: (outcome: Outcome) => void | Promise<void>) {
     checkOptions(options);
     const cwd = findTarget(process.cwd(), options.cwd ?? '.').path;
@@ -76,6 +76,7 @@ export class LiveWorkspace {
       () => Workspace.open(this.#options, this.#rules),
     );
     this.#workspace.catch(() => {});
+    if (paths?.some(decidesWhatIsWatched)) this.#watchers = closeAll(this.#watchers).then(() => this.#watch());
     this.#state = undefined;
     // If the disk could cancel twice in a row, a file that is written all the time would let no lint end.
     if (this.#hasDiskCancelled) this.#lints.request();
@@ -89,13 +90,18 @@ export class LiveWorkspace {
     return this.#state;
   }
 
+  /** The snapshot of a state in which questions about `file` find their answers, whatever else is half typed. */
+  readableAround(file: string, state: State): Snapshot {
+    return this.#halfTyped.readableAround(file, state);
+  }
+
   /** Waits for the lint of all changes so far. There is none once it is closed. */
   outcome(): Promise<Outcome | undefined> {
     return this.#lints.latest();
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.#lints.stop(), ...(await this.#watchers).map((watcher) => watcher.close())]);
+    await Promise.all([this.#lints.stop(), closeAll(this.#watchers)]);
     await (await this.#workspace.catch(() => undefined))?.close();
   }
 
@@ -139,3 +145,6 @@ export class LiveWorkspace {
     return { ...state, result: await this.#halfTyped.withoutCascade(await lint(snapshot), state, lint) };
   }
 }
+
+const closeAll = async (watchers: Promise<readonly Watcher[]>) =>
+  Promise.all((await watchers).map((watcher) => watcher.close()));

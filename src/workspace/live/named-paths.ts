@@ -1,4 +1,5 @@
-import { resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
+import { CONFIG_FILES } from '../../engine/config.ts';
 import type { LintOptions } from '../../engine/options.ts';
 import type { Project } from '../../engine/project.ts';
 import { isSchemaUrl, splitTemplate } from '../../engine/schemas/location.ts';
@@ -18,3 +19,7 @@ const configuredPaths = ({ root, config }: Project): string[] =>
   [...Object.values(config.sources), ...config.schemas.flatMap((entry) => ('path' in entry ? entry.path : []))].map(
     (path) => resolve(root, path),
   );
+
+/** `exclude` is Git's own list of what to ignore. */
+export const decidesWhatIsWatched = (path: string): boolean =>
+  ['.gitignore', 'exclude', ...CONFIG_FILES].includes(basename(path));
