@@ -1,4 +1,5 @@
 import manifest from '../../package.json' with { type: 'json' };
+import { networkAccess } from '../host/network/access.ts';
 import { serve } from '../lsp/server.ts';
 import { builtInRules } from './built-in-rules.ts';
 import { docsOf } from './docs.ts';
@@ -11,6 +12,8 @@ export async function lspCommand(commandLine: CommandLine): Promise<ExitStatus> 
   const { terminal } = commandLine;
   const { published, installed } = docsOf(terminal.env, manifest);
   const options = await lintOptionsOf(commandLine, []);
+  // A wrong list of hosts is refused now, and not in each folder.
+  networkAccess(options, terminal.env);
   terminal.onInterrupt(leaveNothingBehind);
   process.once('exit', leaveNothingBehind);
   serve(process.stdin, process.stdout, {

@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
 import { startRepository } from '../fetch/servers.ts';
 import { script, shop, withoutSettings } from '../fetch/support.ts';
+import { runBuilt } from '../support/built.ts';
 import { makeRepository } from '../support/repository.ts';
 import { synclint } from '../support/run.ts';
 import { startEditor } from './client.ts';
@@ -54,4 +55,9 @@ it('marks the line of a chart that it has not seen, until a run with --fetch has
     .toEqual(Array(2).fill('workspace/inlayHint/refresh'));
   expect(await hints()).toEqual([]);
   expect(await rendered()).toContain('got-a-shop-1.0.0-small');
+});
+
+it('refuses a wrong host at the start', () => {
+  const { status, stderr } = runBuilt(makeRepository({}), ['lsp', '--fetch', '--fetch-hosts', 'a/b']);
+  expect([status, stderr]).toEqual([2, expect.stringContaining('a/b')]);
 });
