@@ -6,6 +6,7 @@ const SLOW = [
   'test/rules.test.ts',
   'test/{cli,clients,fetch,harness,input,integrations,planting}/**',
   'test/render/helm/**',
+  'test/workspace/every-line.test.ts',
   'test/render/kustomize/{differential,random}.test.ts',
   'test/render/gotemplate/{functions,generated-templates,limits,parser,readers,semver,time,writers}.test.ts',
 ];
