@@ -5,6 +5,7 @@ import { builtInRules } from './built-in-rules.ts';
 import { docsOf } from './docs.ts';
 import { type CommandLine, lintOptionsOf } from './flags.ts';
 import { leaveNothingBehind } from './long-work.ts';
+import { tuneForServer } from './short-run.ts';
 import { EXIT, type ExitStatus } from './terminal.ts';
 
 /** The protocol's library ends the process when the editor says so, or goes away. */
@@ -14,6 +15,7 @@ export async function lspCommand(commandLine: CommandLine): Promise<ExitStatus> 
   const options = await lintOptionsOf(commandLine, []);
   // A wrong list of hosts is refused now, and not in each folder.
   networkAccess(options, terminal.env);
+  tuneForServer();
   terminal.onInterrupt(leaveNothingBehind);
   process.once('exit', leaveNothingBehind);
   serve(process.stdin, process.stdout, {

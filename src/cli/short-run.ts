@@ -29,6 +29,11 @@ export function tuneForShortRun(): void {
   setFlagsFromString(FLAGS.join(' '));
 }
 
+/** Each lint leaves a world behind. With fewer of them between two full collections, a server holds half the memory. */
+export function tuneForServer(): void {
+  if (needsTuning) setFlagsFromString('--heap-growing-percent=80');
+}
+
 /** V8 sets the size for the next full collection as it ends one, so a cheap one now puts off all those below a size. */
 function putOffFullCollections(): void {
   const percent = Math.round((100 * SMALL_HEAP_BYTES) / getHeapStatistics().used_heap_size);
