@@ -5,6 +5,7 @@ import { builtInRules } from './built-in-rules.ts';
 import { type CommandLine, lintOptionsOf } from './flags.ts';
 import { reporterOf } from './lint-report.ts';
 import { leaveNothingBehind } from './long-work.ts';
+import { tuneForServer } from './short-run.ts';
 import type { ExitStatus } from './terminal.ts';
 
 /** The screen and what has scrolled off it, so that no old finding is taken for a current one. */
@@ -40,6 +41,7 @@ export async function watchCommand(commandLine: CommandLine): Promise<ExitStatus
     shown = text;
   };
 
+  tuneForServer();
   terminal.onInterrupt(leaveNothingBehind);
   const settings = { ...options, verbose: reporter.wantsLines, onWarning: (text: string) => void warnings.add(text) };
   return new Promise((_, fail) => {

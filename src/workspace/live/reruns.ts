@@ -1,7 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 
 /** Enough for the messages that came with an edit, such as a request for completions, to go first. */
-const DELAY_MS = 3;
+const DELAY_MS = 1;
 
 /** Runs one piece of work again whenever it is asked to. Requests that come while it is running lead to one more run. */
 export class Reruns<T> {
