@@ -42,7 +42,8 @@ it("follows the README from a new clone to a user's own findings", options, () =
     status: 1,
     stdout: expect.stringContaining('warning[flux/job-ttl]'),
   });
-  for (const command of projectFile('README.md').match(/(?<=^\|.*`)synclint[^`]*/gm)) {
+  // A watch never ends, and has tests of its own.
+  for (const command of projectFile('README.md').match(/(?<=^\|.*`)synclint(?! --watch)[^`]*/gm)) {
     const result = shell(cwd, command, installed);
     expect(result.status, `${command}: ${result.output}`).toBeLessThan(2);
   }

@@ -57,13 +57,14 @@ it('parses equal bytes once, and gives each file its own origin', () => {
 it('drops what the last builds have not used, and keeps what they have', () => {
   const cache = new QueryCache();
   cache.memory.get('download', () => 'old');
-  for (let edit = 0; edit < 50; edit++) {
+  for (let edit = 0; edit < 250; edit++) {
     const repository = repositoryOf(cache, { ...FILES, 'b/two.yaml': `y: ${edit}` });
     repository.query('steady', (read) => read.documents('a/one.yaml', 'kubectl'));
     repository.query('edited', (read) => read.text('b/two.yaml'));
     cache.endBuild();
   }
   const counts = ['steady', 'kubectl documents a/one.yaml', 'edited'].map((key) => cache.runsOf(key).length);
-  expect(counts).toEqual([1, 1, 4]);
+  // The last four builds keep theirs, and so do the two that are spared in case a half-typed file hid them.
+  expect(counts).toEqual([1, 1, 6]);
   expect(cache.memory.get('download', () => 'new')).toBe('new');
 });
