@@ -59,11 +59,11 @@ it('drops what the last builds have not used, and keeps what they have', () => {
   cache.memory.get('download', () => 'old');
   for (let edit = 0; edit < 250; edit++) {
     const repository = repositoryOf(cache, { ...FILES, 'b/two.yaml': `y: ${edit}` });
-    repository.query('steady', (read) => read.documents('a/one.yaml', 'kubectl'));
+    repository.query('steady', (read) => read.documents('a/one.yaml', 'kustomize'));
     repository.query('edited', (read) => read.text('b/two.yaml'));
     cache.endBuild();
   }
-  const counts = ['steady', 'kubectl documents a/one.yaml', 'edited'].map((key) => cache.runsOf(key).length);
+  const counts = ['steady', 'kustomize documents a/one.yaml', 'edited'].map((key) => cache.runsOf(key).length);
   // The last four builds keep theirs, and so do the two that are spared in case a half-typed file hid them.
   expect(counts).toEqual([1, 1, 6]);
   expect(cache.memory.get('download', () => 'new')).toBe('new');
