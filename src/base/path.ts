@@ -47,3 +47,5 @@ export function directoriesAbove(files: readonly string[]): string[] {
 }
 
 export const isYamlFile = (path: string): boolean => path.endsWith('.yaml') || path.endsWith('.yml');
+
+export const isMakefile = (file: string): boolean => /^(GNUmakefile|[Mm]akefile)$|\.mk$/.test(basename(file));

@@ -1,7 +1,7 @@
 import { graph, render } from '../index.ts';
 import { inert } from '../report/escape.ts';
 import { graphFormats } from '../report/graph.ts';
-import { objectStream } from '../report/objects.ts';
+import { objectStream, problemsOf } from '../report/objects.ts';
 import { type CommandLine, lintOptionsOf } from './flags.ts';
 import { longWork } from './long-work.ts';
 import { outputsOf } from './outputs.ts';
@@ -15,10 +15,7 @@ export async function renderCommand(commandLine: CommandLine): Promise<ExitStatu
   );
   terminal.stdout.write(objectStream(units));
   const problems = [
-    ...units.flatMap(({ label, ...own }) => [
-      ...own.failures.map((message) => `${label} does not build: ${message}`),
-      ...own.gaps.map((reason) => `${label} was not seen in full: ${reason}`),
-    ]),
+    ...units.flatMap(problemsOf),
     ...gaps.map((reason) => `there is a gap: ${reason}`),
     ...(units.length ? [] : ['found nothing to render']),
   ];

@@ -19,6 +19,7 @@ export interface Cursor {
   view(text?: string): Promise<View>;
 }
 
+/** A place that an editor can open, as `spansOf` gives them. */
 export interface FileSpan extends Span {
   readonly file: string;
 }

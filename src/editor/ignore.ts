@@ -1,6 +1,6 @@
 /** Writes the comment that hides one rule at a line, in a way that leaves what is deployed as it is. */
 import { isDeepStrictEqual } from 'node:util';
-import { basename, isYamlFile } from '../base/path.ts';
+import { isMakefile, isYamlFile } from '../base/path.ts';
 import { splice, type TextEdit } from '../base/span.ts';
 import type { Repository } from '../snapshot/repository.ts';
 import { lineAround } from '../yaml/lines.ts';
@@ -27,7 +27,7 @@ export function ignoreEdit(repository: Repository, file: string, offset: number,
   if (isTemplate(repository, file)) return inTemplate(text, start, directive);
   const edit = lineAbove(text, startOfCommand(text, start), `# ${directive}`);
   // make would print a comment that is indented as a recipe.
-  if (/^(GNUm|[Mm])akefile$|\.mk$/.test(basename(file))) return { ...edit, text: edit.text.trimStart() };
+  if (isMakefile(file)) return { ...edit, text: edit.text.trimStart() };
   const block = blockHeaderAround(text, start);
   const isInCode = BLOCK_OF_YAML.test(block) || (PIPELINE.test(file) && block.includes('|'));
   if (!isYamlFile(file) || isInCode || isDeepStrictEqual(tryParse(text), tryParse(splice(text, [edit])))) return edit;

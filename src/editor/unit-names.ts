@@ -1,7 +1,7 @@
 /** Names many units in a few words. */
-import { groupBy, memoize } from '../base/collections.ts';
+import { groupBy } from '../base/collections.ts';
 import { showUnknowns } from '../model/unknown.ts';
-import type { Unit, World } from '../model/world.ts';
+import { type Unit, unitsByLabel, type World } from '../model/world.ts';
 import { isDeclared } from '../tools/flux/kinds.ts';
 import type { View } from './assistant.ts';
 
@@ -13,8 +13,6 @@ export function someOf(names: readonly string[]): string {
     names.length > MAX_NAMED + 1 ? [...names.slice(0, MAX_NAMED), `${names.length - MAX_NAMED} more`] : names;
   return shown.length > 1 ? `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}` : shown.join('');
 }
-
-const unitsByLabel = memoize((world: World) => groupBy(world.units(), ({ label }) => label));
 
 const needsCluster = (world: World, unit: Unit): boolean =>
   (isDeclared(unit) && world.clusters.length > 1) ||

@@ -8,7 +8,6 @@ import {
   type LocationLink,
 } from 'vscode-languageserver';
 import { uniqueBy } from '../base/collections.ts';
-import { isDownloadedPath } from '../base/path.ts';
 import type { Span } from '../base/span.ts';
 import type { Completion, Cursor } from '../editor/assistant.ts';
 import { completionsAt, definitionsAt, hoverAt } from '../editor/index.ts';
@@ -34,9 +33,10 @@ const rangeOf = ({ cursor, places }: Question, span: Span) => places.ofSpan({ ..
 
 export async function definition(question: Question): Promise<Location[] | LocationLink[]> {
   const { cursor, places, can } = question;
-  const found = uniqueBy(await definitionsAt(cursor), ({ to }) => `${to.file}\0${to.start}`)
-    .filter(({ to }) => !isDownloadedPath(to.file))
-    .map(({ from, to }) => ({ from, ...places.ofSpan(to) }));
+  const found = uniqueBy(await definitionsAt(cursor), ({ to }) => `${to.file}\0${to.start}`).map(({ from, to }) => ({
+    from,
+    ...places.ofSpan(to),
+  }));
   if (!can?.definition?.linkSupport) return found.map(({ uri, range }) => ({ uri, range }));
   return found.map(({ from, uri, range }) => ({
     originSelectionRange: rangeOf(question, from),

@@ -9,6 +9,7 @@ import {
 } from 'vscode-languageserver';
 import { groupBy, uniqueBy } from '../base/collections.ts';
 import { ignoreEdit } from '../editor/ignore.ts';
+import { lineOf } from '../engine/findings/fold.ts';
 import type { Finding, Location as Reported, Result } from '../model/result.ts';
 import { inert } from '../report/escape.ts';
 import { offsetAt } from '../yaml/lines.ts';
@@ -42,7 +43,7 @@ function ignoreOf(finding: Finding, places: Places): CodeAction | undefined {
   // The remedy for these is no comment.
   if (['input/unreadable', 'input/unused-ignore'].includes(rule)) return undefined;
   const { project, repository } = places.snapshot;
-  const lines = uniqueBy(linesToIgnore(finding), ({ file, line }) => `${file}:${line}`);
+  const lines = uniqueBy(linesToIgnore(finding), lineOf);
   const edits = lines.flatMap((location) => {
     const file = project.treePath(location.file);
     if (file === undefined || !project.isOwn(file)) return [];
@@ -64,7 +65,7 @@ function ignoreOf(finding: Finding, places: Places): CodeAction | undefined {
 /** A finding that stands at its cause is hidden there. One that stands at its first member needs a comment at each. */
 function linesToIgnore({ location, members = [] }: Finding): Reported[] {
   const places = members.map((member) => member.location);
-  return places.some(({ file, line }) => file === location.file && line === location.line) ? places : [location];
+  return places.map(lineOf).includes(lineOf(location)) ? places : [location];
 }
 
 function workspaceEdit(edits: readonly (Location & { readonly text: string })[]): WorkspaceEdit {

@@ -116,12 +116,15 @@ export class Folder {
     const summary = `${headlineOf(result)}. ${coverageOf(result)}`;
     if (summary !== this.#summary) connection.console.info(inert(`${this.path}: ${summary}`));
     this.#summary = summary;
-    const gaps = JSON.stringify(result.gaps);
-    // An editor asks for a file's hints again after an edit of that file, but not of another.
-    if (gaps !== this.#gaps && can.workspace?.inlayHint?.refreshSupport)
-      connection.languages.inlayHint.refresh().catch(() => {});
-    this.#gaps = gaps;
+    if (can.workspace?.inlayHint?.refreshSupport) this.#refreshHints(result);
     this.#complain([...result.internalErrors.map((error) => `internal error: ${error}`), ...alertsOf(result)]);
+  }
+
+  /** An editor asks for a file's hints again after an edit of that file, but not of another. */
+  #refreshHints(result: Result): void {
+    const gaps = JSON.stringify(result.gaps);
+    if (gaps !== this.#gaps) this.#editor.connection.languages.inlayHint.refresh().catch(() => {});
+    this.#gaps = gaps;
   }
 
   #complain(sentences: readonly string[]): void {

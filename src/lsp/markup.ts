@@ -1,8 +1,7 @@
 /** Hovers and the documentation of completions, in which the repository's text stays text. */
 import { type MarkupContent, MarkupKind } from 'vscode-languageserver';
-import { isDownloadedPath } from '../base/path.ts';
 import type { Paragraph, Phrase } from '../editor/assistant.ts';
-import { inert } from '../report/escape.ts';
+import { fenceFor, inert } from '../report/escape.ts';
 import type { Places } from './places.ts';
 
 interface Syntax {
@@ -11,10 +10,6 @@ interface Syntax {
   block(yaml: string): string;
   link(label: string, target: string): string;
 }
-
-/** A run of backticks that is longer than any in the text. */
-const fenceFor = (text: string, least: number): string =>
-  '`'.repeat((text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length + 1), least));
 
 const markdown: Syntax = {
   // Terminal editors show escapes as they are, so only what could start a link, a tag or a style gets one.
@@ -37,7 +32,6 @@ export function markupOf(paragraphs: readonly Paragraph[], places: Places, forma
     if (typeof phrase === 'string') return syntax.text(inert(phrase));
     if ('code' in phrase) return syntax.code(inert(phrase.code));
     const name = inert(places.snapshot.project.shownPath(phrase.file));
-    if (isDownloadedPath(phrase.file)) return syntax.code(name);
     const { uri, range } = places.ofSpan(phrase);
     return syntax.link(`${name}:${range.start.line + 1}`, `${uri}#L${range.start.line + 1}`);
   };

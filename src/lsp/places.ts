@@ -57,7 +57,7 @@ export class Places {
   ofSpan({ file, start, end }: FileSpan): Location {
     const reported = this.snapshot.project.shownPath(file);
     const mark = this.#markOf(reported);
-    const document = getOrMake(this.#texts, file, () => TextDocument.create(file, '', 0, mark + this.#textOf(file)));
+    const document = this.#documentOf(file, mark);
     const range = { start: document.positionAt(mark.length + start), end: document.positionAt(mark.length + end) };
     return { uri: this.uris.of(reported), range };
   }
@@ -74,8 +74,12 @@ export class Places {
 
   offsetOf(file: string, position: Position): number {
     const mark = this.#markOf(this.snapshot.project.shownPath(file));
-    const offset = TextDocument.create(file, '', 0, mark + this.#textOf(file)).offsetAt(position);
+    const offset = this.#documentOf(file, mark).offsetAt(position);
     return Math.max(offset - mark.length, 0);
+  }
+
+  #documentOf(file: string, mark: string): TextDocument {
+    return getOrMake(this.#texts, file, () => TextDocument.create(file, '', 0, mark + this.#textOf(file)));
   }
 
   #textOf(file: string): string {

@@ -1,6 +1,6 @@
 /** Units, clusters and the world. They refer to each other, so they share a file. Each deployer's settings are in units/. */
 
-import { getOrMake } from '../base/collections.ts';
+import { getOrMake, groupBy, memoize } from '../base/collections.ts';
 import type { DeployerName } from './deployer-name.ts';
 import type { ClusterDoubt, UnitDoubt } from './doubt.ts';
 import type { Field } from './field.ts';
@@ -176,3 +176,6 @@ export function worldOfUnits(
       ) as readonly UnitOf<Name>[],
   };
 }
+
+/** Clusters often hold units of the same label. */
+export const unitsByLabel = memoize((world: World) => groupBy(world.units(), ({ label }) => label));

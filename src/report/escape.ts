@@ -31,3 +31,7 @@ export const escapeMarkdown = (text: string): string =>
     .replace(/[&<>]/g, entity)
     .replace(/[\\`*_[\]|~$!]/g, '\\$&')
     .replace(/@(?=\w)|:(?=\/\/)|(?<=www)(?=\.)|(?<!&)#(?=\d)/g, '$&&#8203;');
+
+/** A run of backticks that is longer than any in the text, so that nothing in the text can end its code. */
+export const fenceFor = (text: string, least: number): string =>
+  '`'.repeat((text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length + 1), least));

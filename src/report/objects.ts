@@ -10,3 +10,9 @@ export const objectStream = (units: readonly RenderedUnit[]): string =>
       return objects.map((object) => header + dumpDocument(object, String));
     })
     .join('');
+
+/** Why some of a unit's objects may be missing from that stream. None of it is escaped. */
+export const problemsOf = ({ label, failures, gaps }: RenderedUnit): string[] => [
+  ...failures.map((message) => `${label} does not build: ${message}`),
+  ...gaps.map((reason) => `${label} was not seen in full: ${reason}`),
+];

@@ -1,4 +1,4 @@
-import { basename } from '../base/path.ts';
+import { basename, isMakefile } from '../base/path.ts';
 import type { Repository } from '../snapshot/repository.ts';
 import { helmfilesByContent, isHelmfile } from './helmfiles.ts';
 
@@ -25,8 +25,6 @@ const NOT_SCRIPTS = new Set(
 
 export const mentionsHelm = (text: string | undefined): boolean =>
   text !== undefined && (text.includes('helmfile') || (/helm/i.test(text) && /\b(install|upgrade)\b/.test(text)));
-
-const isMakefile = (file: string): boolean => /^(GNUmakefile|[Mm]akefile)$|\.mk$/.test(basename(file));
 
 const isWorkflow = (file: string): boolean => /(^|\/)(\.github\/workflows\/[^/]+|action)\.ya?ml$/.test(file);
 

@@ -7,7 +7,7 @@ import { QueryCache } from '../snapshot/queries.ts';
 import { Snapshot } from './snapshot.ts';
 
 /** What these hold decides which files count, or how they are read. */
-const SETTINGS_FILES = [...CONFIG_FILES, '.gitignore'];
+export const SETTINGS_FILES = [...CONFIG_FILES, '.gitignore'];
 
 /** The files on disk, as of the last change that the workspace was told of. */
 export class WorkTree {

@@ -2,13 +2,14 @@
 import { groupBy, memoize } from '../../base/collections.ts';
 import type { Span } from '../../base/span.ts';
 import { startsWith } from '../../model/field-path.ts';
-import { fileOf, type Origin, originId, type Path } from '../../model/origin.ts';
+import { fileOf, type Origin, type Path } from '../../model/origin.ts';
 import { unlessFailing } from '../../model/rendered.ts';
 import { causedBy } from '../../model/write.ts';
 import { parseAssignments } from '../../render/helm/values/set-flag.ts';
 import { yamlCursorAt } from '../../yaml/cursor.ts';
 import { lineAround } from '../../yaml/lines.ts';
 import type { Cursor, View } from '../assistant.ts';
+import { isSamePlace } from '../fields/written.ts';
 import { type ChartValue, releasesIn } from './releases.ts';
 import { addressOf, stepsTo } from './sites.ts';
 
@@ -35,7 +36,7 @@ const assignmentsByFile = memoize(({ world }: View) => {
 
 export const valuesAssignedBy = (view: View, at: Origin): ChartValue[] =>
   (assignmentsByFile(view).get(fileOf(at)) ?? [])
-    .filter(({ origin }) => originId(origin) === originId(at))
+    .filter(({ origin }) => isSamePlace(origin, at))
     .flatMap(({ deployed, layer }) =>
       parseAssignments(layer.kind, layer.assignment).map(({ path }) => ({ ...deployed, keys: path })),
     );

@@ -11,7 +11,7 @@ import { closest, type Reads } from '../../render/helm/reads/reads.ts';
 import { hasEntries, printScalar } from '../../yaml/print.ts';
 import type { Completion, View } from '../assistant.ts';
 import { explanationOf, shownDefault, withBlock } from './describe.ts';
-import { type ChartValue, chartIdOf, ownerOf, spellingsOf } from './releases.ts';
+import { type ChartValue, ownerOf, spellingsOf, valueIdOf } from './releases.ts';
 import { choicesInSchemas, keysInSchemas } from './schema.ts';
 import { allDefaultsOf, fieldsAt } from './settings.ts';
 
@@ -25,7 +25,7 @@ export interface KeyChoice extends Pick<Completion, 'label' | 'kind' | 'detail' 
 
 /** One value for each chart, with all the units that deploy that. */
 const byChart = (values: readonly ChartValue[]) =>
-  [...groupBy(values, (value) => JSON.stringify([chartIdOf(value), value.keys])).values()]
+  [...groupBy(values, valueIdOf).values()]
     .slice(0, MAX_CHARTS)
     .map((group) => ({ value: group[0], units: group.map(({ unit }) => unit) }));
 

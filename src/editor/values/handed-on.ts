@@ -14,8 +14,11 @@ const MAX_TRIES = 5;
 
 export const isTemplated = (origin: Origin): boolean => rootOf(origin).kind === 'template';
 
+/** It is neither empty nor a template, so a chart copies it as it is. */
+const isLiteral = (leaf: Field): boolean => Boolean(leaf.text()) && !leaf.text()?.includes('{{');
+
 function firstScalarIn(field: Field): [Path, Field] | undefined {
-  for (const [path, leaf] of field.leaves()) if (leaf.text() && !leaf.text()?.includes('{{')) return [path, leaf];
+  for (const [path, leaf] of field.leaves()) if (isLiteral(leaf)) return [path, leaf];
   return undefined;
 }
 
@@ -69,7 +72,7 @@ function receiversOf({ effective }: Release, keys: Path, children: readonly Unit
   const mapping = effective.at(...keys);
   const [path] = (isMapping(mapping.value) && firstScalarIn(mapping)) || [];
   if (!path) return [];
-  const scalars = [...mapping.leaves()].filter(([, leaf]) => leaf.text() && !leaf.text()?.includes('{{'));
+  const scalars = [...mapping.leaves()].filter(([, leaf]) => isLiteral(leaf));
   const holdsAll = (layer: Field) => scalars.every(([inner, leaf]) => layer.at(...inner).text() === leaf.text());
   const beside = effective.at(...keys.slice(0, -1)).entries();
   const names = [...keys, ...beside.map(([, field]) => field.value)];

@@ -9,7 +9,7 @@ import { keyOfDependency } from '../../render/helm/chart/members.ts';
 import type { Hover, Paragraph, Phrase, View } from '../assistant.ts';
 import { unitNames } from '../unit-names.ts';
 import { explanationOf, isInCollection, nameOf, type Shown, show, shownDefault, withBlock } from './describe.ts';
-import { type ChartValue, chartIdOf, ownerOf } from './releases.ts';
+import { type ChartValue, ownerOf, valueIdOf } from './releases.ts';
 import { defaultsOf, overridesOf, placesOfFields } from './settings.ts';
 
 const MAX_SUBJECTS = 3;
@@ -21,7 +21,7 @@ type Group = readonly [ChartValue, ...ChartValue[]];
 
 export async function hoverOn(view: View, about: Span, values: readonly ChartValue[]): Promise<Hover | undefined> {
   const named = values.filter(({ keys }) => keys.length);
-  const subjects = [...groupBy(named, (value) => JSON.stringify([chartIdOf(value), value.keys])).values()];
+  const subjects = [...groupBy(named, valueIdOf).values()];
   const paragraphs: Paragraph[] = [];
   for (const subject of subjects.slice(0, MAX_SUBJECTS)) paragraphs.push(...(await describe(view, subject)));
   const rest = subjects.length - MAX_SUBJECTS;

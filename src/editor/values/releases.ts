@@ -54,3 +54,6 @@ export function chartIdOf({ release: { chart, request } }: UnitRelease): string 
   const place = source.kind === 'local' ? source.path : source.repository?.replace(/\/$/, '');
   return [place, chart.name, chart.metadata.at('version').text()].join('\0');
 }
+
+/** Equal for the same value in the releases of one chart. */
+export const valueIdOf = (value: ChartValue): string => JSON.stringify([chartIdOf(value), value.keys]);

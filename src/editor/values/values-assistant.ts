@@ -12,7 +12,7 @@ import { assignedKeyAt } from './assignments.ts';
 import { keysBelow, scalarsFor } from './completions.ts';
 import { hoverOn } from './hover.ts';
 import { readersOf } from './readers.ts';
-import { type ChartValue, chartIdOf, releasesIn, type UnitRelease } from './releases.ts';
+import { type ChartValue, releasesIn, type UnitRelease, valueIdOf } from './releases.ts';
 import { stepsTo, VALUES_KEY, valuesAt } from './sites.ts';
 import { mayBeTemplate } from './templates.ts';
 
@@ -24,7 +24,7 @@ export const valuesAssistant: Assistant = {
   async definitions(cursor) {
     const found = await valuesNamedAt(cursor);
     if (!found) return [];
-    const values = uniqueBy(found.values, (value) => JSON.stringify([chartIdOf(value), value.keys]));
+    const values = uniqueBy(found.values, valueIdOf);
     const places = await spansOf(found.view, values.slice(0, MAX_CHARTS).flatMap(readersOf));
     return places.map((to) => ({ from: found.span, to }));
   },

@@ -1,12 +1,13 @@
 /** Makes one finding of all the reports about one fault. */
 
-import { groupBy, memoize, uniqueBy } from '../../base/collections.ts';
-import type { Finding, Location } from '../../model/result.ts';
-import type { Unit, World } from '../../model/world.ts';
+import { uniqueBy } from '../../base/collections.ts';
+import type { Finding } from '../../model/result.ts';
+import { type Unit, unitsByLabel } from '../../model/world.ts';
 import type { Splice } from '../fix/splices.ts';
 import { SET_OPTION } from '../project.ts';
 import type { Context } from './context.ts';
 import { replacementOf } from './fix.ts';
+import { lineOf } from './fold.ts';
 import { type LocatedReport, locationOf } from './locate.ts';
 import { fillTemplate, printable, sourceLineOf } from './text.ts';
 
@@ -53,10 +54,6 @@ export function merge(
     count: 1,
   };
 }
-
-const lineOf = ({ file, line }: Location) => `${file}:${line}`;
-
-const unitsByLabel = memoize((world: World) => groupBy(world.units(), ({ label }) => label));
 
 /** Clusters are named only if another cluster has a unit with the same label and without this fault. */
 function clustersToName(units: readonly Unit[]): string[] {

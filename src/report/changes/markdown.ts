@@ -1,6 +1,6 @@
 import { cutAt } from '../../base/text.ts';
 import type { Diff, EditedLine, VersionMove } from '../../model/diff.ts';
-import { escapeMarkdown, escapeXml, inert } from '../escape.ts';
+import { escapeMarkdown, escapeXml, fenceFor, inert } from '../escape.ts';
 import { count, numeral, someOf } from '../words.ts';
 import { type Entry, entriesOf, isFoldedAway, membersOf } from './entries.ts';
 import {
@@ -128,12 +128,10 @@ function section(entry: Entry, limit: number, isOpen: boolean): string {
 const causeLine = (cause: EditedLine): string =>
   `by ${code(placeOfLine(cause))}${cause.text ? `: ${code(cause.text)}` : ''}`;
 
-/** The fence is longer than any run of backticks inside it, so no line can end it. */
 function fenced(all: readonly string[], limit: number): string {
   if (!all.length) return '';
   const lines = all.slice(0, limit).map((line) => inert(cut(line)).replace(/^@ (.*)/, '@@ $1 @@'));
   if (all.length > limit) lines.push(`  … ${count(all.length - limit, 'more line')}`);
-  const longest = (lines.join('\n').match(/`+/g) ?? []).reduce((most, { length }) => Math.max(most, length), 2);
-  const fence = '`'.repeat(longest + 1);
+  const fence = fenceFor(lines.join('\n'), 3);
   return `${fence}diff\n${lines.join('\n')}\n${fence}`;
 }

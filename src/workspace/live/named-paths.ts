@@ -1,8 +1,8 @@
 import { basename, resolve } from 'node:path';
-import { CONFIG_FILES } from '../../engine/config.ts';
 import type { LintOptions } from '../../engine/options.ts';
 import type { Project } from '../../engine/project.ts';
 import { isSchemaUrl, splitTemplate } from '../../engine/schemas/location.ts';
+import { SETTINGS_FILES } from '../work-tree.ts';
 
 /**
  * The absolute paths that the options and the configuration name. They may lie outside the repository, or where Git
@@ -21,5 +21,4 @@ const configuredPaths = ({ root, config }: Project): string[] =>
   );
 
 /** `exclude` is Git's own list of what to ignore. */
-export const decidesWhatIsWatched = (path: string): boolean =>
-  ['.gitignore', 'exclude', ...CONFIG_FILES].includes(basename(path));
+export const decidesWhatIsWatched = (path: string): boolean => [...SETTINGS_FILES, 'exclude'].includes(basename(path));
