@@ -14,6 +14,7 @@ import {
   type Report,
   SOURCE_TOOLS,
   unitsOf,
+  type World,
 } from '../../src/analysis/index.ts';
 import { windowFaults } from './spec-invalid/sync-windows.ts';
 
@@ -89,10 +90,9 @@ export default defineRule({
     if (!application || !isApplication(application)) return;
     for (const fault of faultsOf(unit, application)) yield { ...fault, unit, object: application };
   },
-  objects: appliedIn,
+  objects: (world: World) => appliedIn(world).filter(({ object }) => object.is('argoproj.io', 'AppProject')),
   *checkObject(applied) {
     const { unit, object } = applied;
-    if (!object.is('argoproj.io', 'AppProject')) return;
     for (const { key, field, reason } of windowFaults(applied)) {
       const data = { key, value: field.string(), schedule: key === 'schedule', reason };
       yield { message: 'window', data, at: field, subject: field, unit, object };

@@ -4,7 +4,6 @@ import {
   type Cluster,
   defineRule,
   dirname,
-  type Field,
   type FluxUnit,
   fileOf,
   flatMap,
@@ -89,18 +88,15 @@ function inUncreatedNamespace(objects: readonly KubeObject[], unit: FluxUnit, wo
 }
 
 /** An object's own namespace, and for a HelmRelease that of its chart too. */
-const namespacesNamedBy = (object: KubeObject): Field[] => [
-  object.at('metadata', 'namespace'),
-  ...(object.is(HELM_GROUP, 'HelmRelease') && !object.at('spec', 'kubeConfig').present
-    ? [object.at('spec', 'targetNamespace')]
-    : []),
-];
+const namespacesNamedBy = memoize((object: KubeObject) => {
+  const hasTarget = object.is(HELM_GROUP, 'HelmRelease') && !object.at('spec', 'kubeConfig').present;
+  const fields = [object.at('metadata', 'namespace'), ...(hasTarget ? [object.at('spec', 'targetNamespace')] : [])];
+  return fields.map((at) => ({ object, at, namespace: at.text() }));
+});
 
 function besideIdleNamespace(objects: readonly KubeObject[], unit: FluxUnit, world: World): Fault[] {
   if (!unit.objects.some((object) => object.is('', 'Namespace'))) return [];
-  const uses = flatMap(objects, (object) =>
-    namespacesNamedBy(object).map((at) => ({ object, at, namespace: at.text() })),
-  );
+  const uses = flatMap(objects, namespacesNamedBy);
   return uniqueBy(uses, ({ namespace }) => namespace).flatMap(({ object, at, namespace }) => {
     if (!namespace || mayExist(namespace, unit.cluster)) return [];
     const idle = idleNamespaceFor(namespace, unit.objects, unit.cluster);

@@ -31,7 +31,7 @@ export default defineRule({
   },
   units: releasesIn,
   *checkUnit(unit) {
-    if (unit.release.version.assumed) return;
+    if (!jobsOf(unit).length || unit.release.version.assumed) return;
     yield* byVersion(unit);
     if (unit.release.waiter !== 'legacy') return;
     for (const job of jobsOf(unit).filter((each) => awaiting(unit, each).length)) {

@@ -48,9 +48,8 @@ export default defineRule({
       fix: 'give your version with --kube-version, or as versions.kube in .synclint.yaml; if it is {{target}}, update each object',
     },
   },
-  *checkObject({ object, unit }, world) {
-    if (isBuiltInGroup(object.group)) yield* faultsOf(unit, object, targetOf(world));
-  },
+  checkObject: ({ object, unit }, world) =>
+    isBuiltInGroup(object.group) ? faultsOf(unit, object, targetOf(world)) : [],
 });
 
 const targetOf = memoize((world: World) => versionOf('kube', world.givenVersions));

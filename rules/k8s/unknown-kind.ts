@@ -52,16 +52,16 @@ export default defineRule({
     },
   },
   objects: appliedIn,
-  *checkObject(applied) {
+  checkObject(applied) {
     const { object, unit } = applied;
     const crds = crdsFor(applied);
     const fault = crds.length ? versionFault(object, crds) : kindFault(applied);
-    if (!fault) return;
+    if (!fault) return [];
     const written = object.at('apiVersion').string() ?? '';
     // Other characters show a placeholder that some other tool fills in.
-    if (!/^[\w./-]+$/.test(written + object.kind) || isUnknown(written + object.kind)) return;
+    if (!/^[\w./-]+$/.test(written + object.kind) || isUnknown(written + object.kind)) return [];
     const data = { ...fault.data, written, kind: object.kind, group: object.group || 'the core group' };
-    yield { ...fault, data, unit, object, blocks: blockedByRefusalOf(applied) };
+    return [{ ...fault, data, unit, object, blocks: blockedByRefusalOf(applied) }];
   },
 });
 

@@ -1,8 +1,8 @@
 import type { LintOptions } from '../engine/options.ts';
 import { endPrograms } from '../host/programs.ts';
 import { removeAllScratch } from '../host/scratch.ts';
-import { tuneForShortRun } from './short-run.ts';
 import type { Terminal } from './terminal.ts';
+import { tuneForShortRun } from './v8-flags.ts';
 
 /** A shorter run shows no progress. */
 const QUIET_MS = 1000;

@@ -5,8 +5,8 @@ import { builtInRules } from './built-in-rules.ts';
 import { docsOf } from './docs.ts';
 import { type CommandLine, lintOptionsOf } from './flags.ts';
 import { leaveNothingBehind } from './long-work.ts';
-import { tuneForServer } from './short-run.ts';
 import { EXIT, type ExitStatus } from './terminal.ts';
+import { tuneForServer } from './v8-flags.ts';
 
 /** The protocol's library ends the process when the editor says so, or goes away. */
 export async function lspCommand(commandLine: CommandLine): Promise<ExitStatus> {

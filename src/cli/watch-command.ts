@@ -5,8 +5,8 @@ import { builtInRules } from './built-in-rules.ts';
 import { type CommandLine, lintOptionsOf } from './flags.ts';
 import { reporterOf } from './lint-report.ts';
 import { leaveNothingBehind } from './long-work.ts';
-import { tuneForServer } from './short-run.ts';
 import type { ExitStatus } from './terminal.ts';
+import { tuneForServer } from './v8-flags.ts';
 
 /** The screen and what has scrolled off it, so that no old finding is taken for a current one. */
 const CLEAR_SCREEN = '\u001b[2J\u001b[3J\u001b[H';

@@ -5,6 +5,7 @@ import type { GraphOptions } from './options.ts';
 
 /** Some options shape only open input. With none among `units`, the user would think that they had been tried. */
 export function warnOfIdleOptions({ values, set, deployer, onWarning }: GraphOptions, units: readonly Unit[]): void {
+  if (!values?.length && !set?.length && !deployer) return;
   const warn = (option: string, what: string) =>
     onWarning?.(
       `${option} had no effect: it is for ${what} that nothing in the repository deploys, and none was found`,

@@ -97,8 +97,9 @@ const nestedCheckoutsOf = memoize(({ sources, git }: Checkout): readonly string[
 /** Git knows nothing of another repository's files. A submodule or a linked directory is tracked as one entry. */
 function isTracked(checkout: Checkout, file: string): boolean | undefined {
   const { git } = checkout;
+  if (git?.tracked.has(file)) return true;
   if (!git || mountOf(file) || nestedCheckoutsOf(checkout).some((source) => isUnder(file, source))) return undefined;
-  return git.tracked.has(file) || [...ancestors(file)].some((path) => git.tracked.has(path));
+  return [...ancestors(file)].some((path) => git.tracked.has(path));
 }
 
 /** Every way to learn something of the files. */

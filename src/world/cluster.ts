@@ -115,21 +115,29 @@ export class GrowingCluster implements Cluster {
   }
 
   find(reference: Reference): Lookup {
+    const index = this.#byKind.get(kindId(reference));
+    if (!index) return this.#lacking(reference);
+    for (const object of namesIn(index).get(reference.name) ?? [])
+      if (object.namespace === reference.namespace) return { is: 'found', object };
+    return this.#findLoosely(reference, index);
+  }
+
+  #findLoosely(reference: Reference, index: KindIndex): Lookup {
     const { group, kind, name, namespace } = reference;
-    const index = this.#byKind.get(kindId(reference)) ?? { objects: [], seeds: [] };
-    index.byName ??= groupBy(contentsOf(index), (object) => (isUnknown(object.name) ? undefined : object.name));
-    const exact = index.byName.get(name)?.find((candidate) => candidate.namespace === namespace);
-    if (exact) return { is: 'found', object: exact };
-    const named = index.byName.get(isUnknown(name) ? undefined : name)?.filter((object) => object.name === name) ?? [];
+    const byName = namesIn(index);
+    const named = byName.get(isUnknown(name) ? undefined : name)?.filter((object) => object.name === name) ?? [];
     const anywhere = namespace === undefined || this.scopeOf(group, kind) === 'cluster';
     const object =
       named.find((candidate) => candidate.namespace === namespace) ??
       named.find((candidate) => anywhere || candidate.namespace === undefined);
     if (object) return { is: 'found', object };
 
-    const unresolved = isUnknown(name) ? contentsOf(index) : [...named, ...(index.byName.get(undefined) ?? [])];
-    if (unresolved.some((other) => anywhere || !other.namespace || mayEqual(other.namespace, namespace)))
-      return UNKNOWN;
+    const unresolved = isUnknown(name) ? contentsOf(index) : [...named, ...(byName.get(undefined) ?? [])];
+    const mayBeIt = (other: KubeObject) => anywhere || !other.namespace || mayEqual(other.namespace, namespace);
+    return unresolved.some(mayBeIt) ? UNKNOWN : this.#lacking(reference);
+  }
+
+  #lacking(reference: Reference): Lookup {
     const hides = (gap: Gap) => gap.hides?.(reference);
     return this.#incomplete || this.#hiding.some(hides) || this.gaps.some(hides) ? UNKNOWN : { is: 'absent' };
   }
@@ -168,6 +176,11 @@ export class GrowingCluster implements Cluster {
 }
 
 const contentsOf = ({ objects, seeds }: KindIndex): KubeObject[] => (seeds.length ? [...objects, ...seeds] : objects);
+
+function namesIn(index: KindIndex): Map<string | undefined, KubeObject[]> {
+  index.byName ??= groupBy(contentsOf(index), (object) => (isUnknown(object.name) ? undefined : object.name));
+  return index.byName;
+}
 
 /** Whether two objects of one kind are the same one, rendered twice. */
 export function isCopyOf(a: KubeObject, b: KubeObject): boolean {

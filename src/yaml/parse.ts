@@ -1,5 +1,6 @@
+import { hash } from 'node:crypto';
 import { type LoadOptions, loadAll, YAMLException } from 'js-yaml';
-import { BoundedMap, getOrMake } from '../base/collections.ts';
+import { BoundedMap } from '../base/collections.ts';
 import { Field, isMapping } from '../model/field.ts';
 import type { Origin } from '../model/origin.ts';
 import { buildFailure, Failure } from '../model/rendered.ts';
@@ -29,13 +30,17 @@ export const mayRepeatKey = (value: unknown): boolean => isMapping(value) && wit
 
 /** A chart's CRDs are its largest files by far, and a template may parse them too. */
 const LARGE = 30_000;
-const large = new BoundedMap<string, readonly unknown[]>(20);
+/** By digest and held weakly, or each keystroke in a large file would leave its text and its values here. */
+const large = new BoundedMap<string, WeakRef<readonly unknown[]>>(20);
 
 /** The value of each document, `null` for an empty one. Throws a `YamlError`. */
-export const parseValues = (text: string, dialect: Dialect): readonly unknown[] =>
-  dialect === 'kubectl' && text.length > LARGE
-    ? getOrMake(large, text, () => parseAnew(text, dialect))
-    : parseAnew(text, dialect);
+export function parseValues(text: string, dialect: Dialect): readonly unknown[] {
+  if (dialect !== 'kubectl' || text.length <= LARGE) return parseAnew(text, dialect);
+  const digest = hash('sha256', text);
+  const values = large.get(digest)?.deref() ?? parseAnew(text, dialect);
+  large.set(digest, new WeakRef(values));
+  return values;
+}
 
 function parseAnew(written: string, dialect: Dialect): unknown[] {
   const text = normalised(written);

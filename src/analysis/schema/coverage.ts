@@ -2,15 +2,14 @@ import { compareText, groupBy } from '../../base/collections.ts';
 import type { KindWithoutSchema } from '../../model/result.ts';
 import { showUnknowns } from '../../model/unknown.ts';
 import type { Unit, World } from '../../model/world.ts';
-import { appliedIn } from './applied.ts';
-import { definitionsOf } from './definitions.ts';
+import { definedIn } from './definitions.ts';
 
 /** The kinds whose fields nothing checked, the commonest first. */
 export function kindsWithoutSchema(world: World, units: readonly Unit[]): KindWithoutSchema[] {
   const wanted = new Set(units);
-  const kinds = appliedIn(world)
-    .filter((applied) => !applied.isRoot && applied.unit && wanted.has(applied.unit) && !definitionsOf(applied).length)
-    .map(({ object }) => ({
+  const kinds = definedIn(world)
+    .filter(({ applied: { isRoot, unit }, definitions }) => !definitions.length && !isRoot && unit && wanted.has(unit))
+    .map(({ applied: { object } }) => ({
       apiVersion: showUnknowns(object.at('apiVersion').text() ?? ''),
       kind: showUnknowns(object.kind),
     }));

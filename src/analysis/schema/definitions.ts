@@ -13,7 +13,7 @@ import { fileOf } from '../../model/origin.ts';
 import { type Version, versionOf } from '../../model/version.ts';
 import type { Cluster, Unit, World } from '../../model/world.ts';
 import { installationOf } from '../../tools/flux/installation.ts';
-import type { Applied } from './applied.ts';
+import { type Applied, appliedIn } from './applied.ts';
 
 /** A schema of one version of a kind, and how far it can be trusted. */
 export interface Definition extends CheckOptions {
@@ -42,6 +42,11 @@ export function definitionsOf(applied: Applied): readonly Definition[] {
   const byVersion = perOwner(owner, kindId(object), () => new Map());
   return getOrMake(byVersion, object.version, () => findDefinitions(applied));
 }
+
+/** Each applied object, with its definitions. */
+export const definedIn = memoize((world: World) =>
+  appliedIn(world).map((applied) => ({ applied, definitions: definitionsOf(applied) })),
+);
 
 const perOwner = cachePer<Cluster | Unit, string, Map<string, Definition[]>>();
 

@@ -7,8 +7,8 @@ import { isMapping, type Mapping } from '../../model/field.ts';
 import { dotted } from '../../model/field-path.ts';
 import type { Path } from '../../model/origin.ts';
 import type { World } from '../../model/world.ts';
-import { type Applied, appliedIn } from './applied.ts';
-import { type Definition, definitionsOf } from './definitions.ts';
+import type { Applied } from './applied.ts';
+import { type Definition, definedIn, definitionsOf } from './definitions.ts';
 import { isExcused } from './excuses.ts';
 import { type Meant, meantBy } from './meant.ts';
 import { plainlyHolds } from './shortcuts.ts';
@@ -27,8 +27,8 @@ export interface Examined extends Applied, Checked {
 
 /** The objects that have a fault against their schema, or may have. */
 export const examinedIn = memoize((world: World): Examined[] =>
-  flatMap(appliedIn(world), (applied) => {
-    const examined = examine(applied);
+  flatMap(definedIn(world), ({ applied, definitions }) => {
+    const examined = examine(applied, definitions);
     const isSound = !examined || !(examined.faults.length || examined.unknownFields.length || examined.pending.length);
     return isSound ? undefined : [examined];
   }),
@@ -42,12 +42,12 @@ const checkerFor = memoize((definition: Definition) =>
   }),
 );
 
-export function examine(applied: Applied): Examined | undefined {
+export function examine(applied: Applied, definitions = definitionsOf(applied)): Examined | undefined {
   const { value } = applied.object;
   // What SOPS left encrypted has text in every field.
   if (!isMapping(value) || value.sops) return undefined;
   let best: (Checked & { definition: Definition }) | undefined;
-  for (const definition of definitionsOf(applied)) {
+  for (const definition of definitions) {
     const checked = checkerFor(definition)(value);
     if (!best || checked.faults.length < best.faults.length) best = checked;
     if (!best.faults.length) break;

@@ -45,15 +45,13 @@ function readInstallation(cluster: Cluster): Installation {
   const deploymentOf = (name: FluxController) => cluster.all('apps', 'Deployment').find((each) => each.name === name);
   const kustomizeController = deploymentOf('kustomize-controller');
 
-  const args = new Map<FluxController, Field[]>();
+  const flags = new Map<FluxController, Flag[]>();
   const valuesOf = (controller: FluxController, name: string) =>
-    getOrMake(args, controller, () => [
-      ...argsOfDeployment(deploymentOf(controller)),
-      ...(instance ? argsOfInstance(instance, controller) : []),
-    ]).flatMap((at) => {
-      const [, flag, value = 'true'] = /^--([\w-]+)(?:=(.*))?$/.exec(at.string() ?? '') ?? [];
-      return flag === name ? [{ value, at }] : [];
-    });
+    getOrMake(flags, controller, () =>
+      [...argsOfDeployment(deploymentOf(controller)), ...(instance ? argsOfInstance(instance, controller) : [])].map(
+        flagOf,
+      ),
+    ).filter((flag) => flag.name === name);
 
   return {
     version: versionOf('flux', cluster.givenVersions, shownVersion(cluster, instance, kustomizeController)),
@@ -82,6 +80,17 @@ function instanceIn(cluster: Cluster): Field | undefined {
     if (unit.values.at('instance').present) return unit.values.at('instance');
   }
   return cluster.all(OPERATOR_GROUP, 'FluxInstance')[0]?.at('spec');
+}
+
+interface Flag {
+  readonly name: string | undefined;
+  readonly value: string;
+  readonly at: Field;
+}
+
+function flagOf(at: Field): Flag {
+  const [, name, value = 'true'] = /^--([\w-]+)(?:=(.*))?$/.exec(at.string() ?? '') ?? [];
+  return { name, value, at };
 }
 
 const argsOfDeployment = (deployment: KubeObject | undefined): Field[] =>
