@@ -5,7 +5,6 @@ import type { GitFacts } from '../host/git.ts';
 import type { FileTree } from '../host/tree.ts';
 import type { Address } from '../model/address.ts';
 import type { Field } from '../model/field.ts';
-import type { Failure } from '../model/rendered.ts';
 import type { Dialect } from '../yaml/dialects.ts';
 import { Content, type Contents, patternId } from './content.ts';
 import { type Downloads, NEEDED } from './downloads.ts';
@@ -29,7 +28,7 @@ export class Files {
   readonly checkout: Checkout;
   readonly contents: Contents;
   readonly #mentioning = new Map<string, readonly string[]>();
-  #ofManifests: readonly (Content | Failure)[] | undefined;
+  #digests: Search['digests'] | undefined;
 
   constructor(checkout: Checkout, contents: Contents) {
     this.checkout = checkout;
@@ -40,26 +39,32 @@ export class Files {
     const id = patternId(pattern);
     return getOrMake(this.#mentioning, id, () => {
       const manifests = manifestsOf(this.checkout);
-      this.#ofManifests ??= manifests.map((file) => this.contents.of(file));
-      const contents = this.#ofManifests;
+      const contentOf = (file: string) => {
+        const content = this.contents.of(file);
+        return content instanceof Content ? content : undefined;
+      };
+      this.#digests ??= manifests.map((file) => contentOf(file)?.digest);
+      const digests = this.#digests;
       const searches = lastSearchesOf(this.checkout);
       const last = searches.get(id);
-      const matches = (content: unknown) => content instanceof Content && content.matches(pattern, id);
-      const isAsBefore = (content: unknown, index: number) =>
-        content === last?.contents[index] || matches(content) === matches(last?.contents[index]);
-      const files =
-        last && contents.every(isAsBefore) ? last.files : manifests.filter((_, index) => matches(contents[index]));
-      searches.set(id, { contents, files });
+      const matches = (file: string) => contentOf(file)?.matches(pattern, id) ?? false;
+      const isAsBefore = (file: string, index: number) =>
+        digests[index] === last?.digests[index] || matches(file) === last?.files.includes(file);
+      const files = last && manifests.every(isAsBefore) ? last.files : manifests.filter(matches);
+      searches.set(id, { digests, files });
       return files;
     });
   }
 }
 
+interface Search {
+  /** Of each manifest. The contents themselves would outlive their edits here. */
+  readonly digests: readonly (string | undefined)[];
+  readonly files: readonly string[];
+}
+
 /** An edit seldom changes which files match a pattern, and the edited files alone show whether it has. */
-const lastSearchesOf = memoize(
-  (_: Checkout) =>
-    new BoundedMap<string, { readonly contents: readonly unknown[]; readonly files: readonly string[] }>(200),
-);
+const lastSearchesOf = memoize((_: Checkout) => new BoundedMap<string, Search>(200));
 
 /** One thing that can be asked of the files. A query's result holds while all that it asked has the same answer. */
 export type Question<Subject, Answer> = (files: Files, subject: Subject) => Answer;

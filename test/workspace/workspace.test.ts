@@ -216,6 +216,34 @@ describe('builds', () => {
     expect(worlds.slice(0, -1).map((world) => world.deref() !== undefined)).not.toContain(true);
   });
 
+  it('keep no old text of a large file in memory', async () => {
+    const workspace = await openWorkspace(
+      makeRepository({ 'clusters/app.yaml': kustomization(), ...overlayOf('app') }),
+    );
+    const typed = async (count) => {
+      const overlay = new Map([['large.yaml', `${'# padding\n'.repeat(4000)}${job({ name: `job-${count}` })}`]]);
+      const { repository } = await workspace.snapshot({ overlay });
+      return new WeakRef(repository.objects('large.yaml')[0].value);
+    };
+    const first = await typed(1);
+    await typed(2);
+    await collectGarbage();
+    expect(first.deref()).toBeUndefined();
+  });
+
+  it('keep no old text of a file that a search has met', async () => {
+    const workspace = await openWorkspace(makeRepository({ 'job.yaml': SOUND }));
+    const searched = async () => {
+      const { repository } = await workspace.snapshot({ overlay: new Map([['job.yaml', job({ name: 'typed' })]]) });
+      expect(repository.mentioning('typed')).toEqual(['job.yaml']);
+      return new WeakRef(repository.objects('job.yaml')[0].value);
+    };
+    const old = await searched();
+    await collectGarbage();
+    expect(old.deref()).toBeUndefined();
+    expect((await workspace.snapshot()).repository.mentioning('typed')).toEqual([]);
+  });
+
   it('see a link that leads somewhere else', async () => {
     const files = { 'app/kustomization.yaml': 'resources: [current]', ...overlayOf('blue'), ...overlayOf('green') };
     const cwd = makeRepository({ 'clusters/app.yaml': kustomization(), ...files });
