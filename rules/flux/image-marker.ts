@@ -84,9 +84,7 @@ function faultOf(
   if (!policy) return { message: 'malformed' };
   const { namespace, name } = policy;
   const beside = automations.filter(({ object }) => mayShareNamespace(object.namespace, namespace));
-  const hasPolicy = (cluster: Cluster) => mayResolve(cluster, policy);
-  // It is nearly always beside an automation, and a search that fails costs far more.
-  if (!beside.some(({ cluster }) => hasPolicy(cluster)) && !world.clusters.some(hasPolicy))
+  if (!world.clusters.some((cluster) => mayResolve(cluster, policy)))
     return missingPolicy(policy, comment, file, world, automations);
   if (beside.some(({ covers }) => covers(file))) return undefined;
 

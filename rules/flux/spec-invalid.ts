@@ -12,7 +12,6 @@ import {
   mayBeAltered,
   type Report,
   SOURCE_GROUP,
-  type World,
 } from '../../src/analysis/index.ts';
 
 const effect = 'the {{kind}} never becomes Ready';
@@ -77,7 +76,7 @@ export default defineRule({
   id: 'flux/spec-invalid',
   level: 'error',
   messages,
-  objects: (world: World) => appliedIn(world).filter(({ object }) => CHECKS.has(kindId(object))),
+  objects: appliedIn,
   *checkObject(applied) {
     const { unit, object } = applied;
     for (const { at, lacking, data, ...fault } of CHECKS.get(kindId(object))?.(object.at('spec')) ?? []) {

@@ -38,10 +38,9 @@ export function versionOf(tool: Tool, given: GivenVersions, shown?: ShownVersion
 export function atLeast(version: Version | string, minimum: string): boolean {
   const parts = partsOf(typeof version === 'string' ? version : version.number);
   const wanted = partsOf(minimum);
-  let index = 0;
-  while (index < wanted.length && wanted[index] === parts[index]) index++;
-  const part = parts[index] ?? Number.NaN;
-  return index === wanted.length || Number.isNaN(part) || part > (wanted[index] ?? 0);
+  const index = wanted.findIndex((part, index) => part !== parts[index]);
+  const [part = Number.NaN, least = 0] = [parts[index], wanted[index]];
+  return index < 0 || Number.isNaN(part) || part > least;
 }
 
 const partsOf = memoizeText((number) =>

@@ -49,7 +49,7 @@ export class Files {
       const last = searches.get(id);
       const matches = (file: string) => contentOf(file)?.matches(pattern, id) ?? false;
       const isAsBefore = (file: string, index: number) =>
-        digests[index] === last?.digests[index] || matches(file) === last?.files.includes(file);
+        digests[index] === last?.digests[index] || matches(file) === setOf(last?.files ?? []).has(file);
       const files = last && manifests.every(isAsBefore) ? last.files : manifests.filter(matches);
       searches.set(id, { digests, files });
       return files;
@@ -62,6 +62,8 @@ interface Search {
   readonly digests: readonly (string | undefined)[];
   readonly files: readonly string[];
 }
+
+const setOf = memoize((files: readonly string[]) => new Set(files));
 
 /** An edit seldom changes which files match a pattern, and the edited files alone show whether it has. */
 const lastSearchesOf = memoize((_: Checkout) => new BoundedMap<string, Search>(200));

@@ -37,7 +37,9 @@ const large = new BoundedMap<string, WeakRef<readonly unknown[]>>(20);
 export function parseValues(text: string, dialect: Dialect): readonly unknown[] {
   if (dialect !== 'kubectl' || text.length <= LARGE) return parseAnew(text, dialect);
   const digest = hash('sha256', text);
-  const values = large.get(digest)?.deref() ?? parseAnew(text, dialect);
+  const known = large.get(digest)?.deref();
+  if (known) return known;
+  const values = parseAnew(text, dialect);
   large.set(digest, new WeakRef(values));
   return values;
 }

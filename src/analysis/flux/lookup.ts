@@ -59,8 +59,7 @@ export function findAll(cluster: Cluster, reference: Reference): Found[] {
 /** Whether the object is in view, or an unresolved variable could make it so. */
 export function mayResolve(cluster: Cluster, reference: Reference): boolean {
   const { group, kind, namespace, name } = reference;
-  if (cluster.find(reference).is === 'found' || [group, kind, namespace, name].some(isUnknown)) return true;
-  if (isLoose(cluster) && findAll(cluster, reference).length) return true;
+  if (findAll(cluster, reference).length || [group, kind, namespace, name].some(isUnknown)) return true;
   if (isAssumedBootstrap(cluster, reference)) return true;
   const couldBe = (object: KubeObject) => mayEqual(object.name, name) && mayShareNamespace(object.namespace, namespace);
   return peersOf(cluster).some((peer) => peer.all(group, kind).some(couldBe));
