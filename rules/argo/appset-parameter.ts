@@ -4,6 +4,7 @@ import {
   type Field,
   type Generation,
   hasDoubt,
+  isSamePlace,
   nearest,
   type Origin,
   onlySlipOf,
@@ -151,7 +152,7 @@ function* identifyingFields({ declaration, spec }: ArgoUnit): Generator<[string,
 /** The template fault that wrote a field. The origin of a field from `templatePatch` is a line of that string. */
 function causeOf({ origin }: Field, is: TemplateFault['is'], faults: readonly TemplateFault[]) {
   const wrote = ({ field, action }: TemplateFault) =>
-    originId(field.origin) === originId(origin) || (origin.kind === 'within' && origin.text.includes(action));
+    isSamePlace(field.origin, origin) || (origin.kind === 'within' && origin.text.includes(action));
   return faults.find((fault) => fault.is === is && wrote(fault));
 }
 

@@ -11,11 +11,11 @@ import {
   groupBy,
   isApplication,
   isEmptyValue,
+  isSamePlace,
   isTracked,
   type KubeObject,
   type Level,
   objectsOf,
-  originId,
   type Path,
 } from '../../src/analysis/index.ts';
 import { type EmptyField, emptyFieldsOf } from './empty-field/empty-fields.ts';
@@ -94,7 +94,7 @@ function fixFor(application: KubeObject, fields: readonly EmptyField[]): Fix | u
   const { origin } = application;
   if (origin.kind !== 'yaml') return undefined;
   const isOwn = ({ field, path }: { field: Field; path: Path }) =>
-    originId(field.origin) === originId({ ...origin, path: [...origin.path, ...path] });
+    isSamePlace(field.origin, { ...origin, path: [...origin.path, ...path] });
   if (!fields.every(({ field, path }) => valuesIn(field, path).every(isOwn))) return undefined;
   const edits = [...groupBy(fields, ({ holder }) => holder)].flatMap(([{ field, kept }, removed]): Edit[] => {
     if (removed.length < field.entries().length) return removed.map((empty) => ({ remove: empty.field }));

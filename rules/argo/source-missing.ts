@@ -2,11 +2,11 @@ import {
   type ArgoUnit,
   defineRule,
   isPathOfAny,
+  isSamePlace,
   type MissingInput,
   nearest,
   nearestPath,
   onlySlipOf,
-  originId,
   type RepositoryView,
   relativePath,
   respelling,
@@ -49,7 +49,7 @@ export default defineRule({
     for (const input of unit.sources.flatMap((source) => source.missing)) {
       const { at } = input;
       // If another parameter or revision could supply the input, the build recorded a gap and not a failure.
-      if (!unit.failures.some((failure) => originId(failure.at) === originId(at.origin))) continue;
+      if (!unit.failures.some((failure) => isSamePlace(failure.at, at.origin))) continue;
       yield { ...describe(input, unit, world.repository), at, unit, object: unit.declaration, subject: at };
     }
   },

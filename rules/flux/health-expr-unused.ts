@@ -5,10 +5,10 @@ import {
   type HealthExpression,
   healthExpressionsOf,
   installationOf,
+  isSamePlace,
   linesOf,
   type Message,
   memoize,
-  originId,
   type Reconciled,
   type Report,
   unitsOf,
@@ -92,7 +92,7 @@ const evaluatedLines = memoize((world: World) =>
 
 function ofWholeList(unit: Reconciled, { because, at }: Extract<Disuse, { at: unknown }>): Fault {
   // If a patch removed the setting, the absent field has that patch as its origin, which is worth showing.
-  const isWritten = at.present || originId(at.origin) !== originId(descend(unit.spec.origin, 'wait'));
+  const isWritten = at.present || !isSamePlace(at.origin, descend(unit.spec.origin, 'wait'));
   const canWait = unit.deployer === 'flux' && !waitWouldDeadlock(unit);
   return {
     message: because,

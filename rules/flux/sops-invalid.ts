@@ -3,11 +3,11 @@ import {
   defineRule,
   type Field,
   isMarked,
+  isSamePlace,
   type KubeObject,
   type Message,
   memoize,
   nearest,
-  originId,
   type RepositoryView,
   unitsOf,
 } from '../../src/analysis/index.ts';
@@ -54,7 +54,7 @@ export default defineRule({
   *checkUnit(unit, world) {
     if (!unit.spec.at('decryption').present) return;
     for (const { is, key, at, written } of faultsIn(world.repository, unit.inputs)) {
-      const object = unit.objects.find(({ origin }) => originId(origin) === originId(written.origin));
+      const object = unit.objects.find(({ origin }) => isSamePlace(origin, written.origin));
       if (!object) continue;
       const similar = is === 'missing' ? misspeltKey(at, key) : undefined;
       yield {

@@ -7,8 +7,8 @@ import {
   isHarmlessValue,
   isPassedOn,
   isReadElsewhere,
+  isSamePlace,
   onlySlipOf,
-  originId,
   type Path,
   type Report,
   respelling,
@@ -63,9 +63,7 @@ export default defineRule({
       // `helm/value-undefined` reports the template that has the other name.
       const isCited = ({ isDefault, field }: UnusedValue) =>
         isDefault &&
-        undefinedValues(world, chart).some(
-          ({ alike }) => alike && originId(alike.field.origin) === originId(field.origin),
-        );
+        undefinedValues(world, chart).some(({ alike }) => alike && isSamePlace(alike.field.origin, field.origin));
       const report = (value: UnusedValue, { data, ...verdict }: Verdict): Report<MessageId> => ({
         ...verdict,
         data: { chart: chart.name, path: value.path, ...data },

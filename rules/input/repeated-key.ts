@@ -3,9 +3,9 @@ import {
   dotted,
   type Field,
   fileOf,
+  isSamePlace,
   isUnder,
   isYamlFile,
-  originId,
   type PlacedRepeat,
   type RepositoryView,
   repeatsInRender,
@@ -36,7 +36,7 @@ export default defineRule({
   *checkUnit(unit, { repository }, byUnit) {
     for (const repeat of byUnit.get(unit) ?? []) {
       const { path, loses, at, earlier } = repeat;
-      if (unit.failures.some((failure) => originId(failure.at) === originId(at))) continue;
+      if (unit.failures.some((failure) => isSamePlace(failure.at, at))) continue;
       yield {
         message: loses ? 'lost' : 'same',
         data: { key: String(path.at(-1)), parent: dotted(path.slice(0, -1)) },

@@ -87,7 +87,17 @@ export {
   type Reference,
   referenceId,
 } from '../model/object.ts';
-export { type Call, descend, fileOf, type Origin, originId, type Path, rootOf, startOf } from '../model/origin.ts';
+export {
+  type Call,
+  descend,
+  fileOf,
+  isSamePlace,
+  type Origin,
+  originId,
+  type Path,
+  rootOf,
+  startOf,
+} from '../model/origin.ts';
 export type { Listing } from '../model/overlays.ts';
 export { isInFullView, type Missed, mayBeAltered, type Selection } from '../model/rendered.ts';
 export type { PlacedRepeat } from '../model/repeat.ts';

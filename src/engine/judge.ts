@@ -4,7 +4,7 @@ import type { Bump } from '../analysis/changes/bumps.ts';
 import { groupBy, memoize } from '../base/collections.ts';
 import type { Pause } from '../base/pause.ts';
 import { type Level, reaches } from '../model/level.ts';
-import { originId } from '../model/origin.ts';
+import { isSamePlace } from '../model/origin.ts';
 import type { Report, Rule } from '../model/rule.ts';
 import type { World } from '../model/world.ts';
 import { levelOf } from './findings/level.ts';
@@ -72,5 +72,5 @@ function hides(cause: JudgedReport, other: JudgedReport): boolean {
     pattern.endsWith('*') ? other.rule.id.startsWith(pattern.slice(0, -1)) : other.rule.id === pattern;
   if (cause.rule === other.rule || !cause.rule.supersedes?.some(names) || !reaches(cause.level, other.level))
     return false;
-  return !cause.subject || !other.subject || originId(cause.subject.origin) === originId(other.subject.origin);
+  return !cause.subject || !other.subject || isSamePlace(cause.subject.origin, other.subject.origin);
 }

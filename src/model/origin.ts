@@ -100,3 +100,5 @@ export function originId(origin: Origin): string {
       return [origin.file, '@', origin.start, origin.end, ...(origin.key ? [originId(origin.key)] : [])].join('\0');
   }
 }
+
+export const isSamePlace = (a: Origin, b: Origin): boolean => originId(a) === originId(b);

@@ -3,7 +3,7 @@ import { crdsIn, scopesDefinedBy } from '../kube/crds.ts';
 import { knownScope, type Scope } from '../kube/kinds.ts';
 import { type ClusterDoubt, hasDoubt } from '../model/doubt.ts';
 import { type KubeObject, kindId, namespacesMatch, type Reference } from '../model/object.ts';
-import { originId } from '../model/origin.ts';
+import { isSamePlace } from '../model/origin.ts';
 import type { Gap } from '../model/rendered.ts';
 import { isUnknown, mayEqual } from '../model/unknown.ts';
 import type { GivenVersions } from '../model/version.ts';
@@ -185,5 +185,5 @@ function namesIn(index: KindIndex): Map<string | undefined, KubeObject[]> {
 /** Whether two objects of one kind are the same one, rendered twice. */
 export function isCopyOf(a: KubeObject, b: KubeObject): boolean {
   if (a.name !== b.name) return false;
-  return namespacesMatch(a.namespace, b.namespace) || originId(a.origin) === originId(b.origin);
+  return namespacesMatch(a.namespace, b.namespace) || isSamePlace(a.origin, b.origin);
 }

@@ -13,6 +13,7 @@ import {
   hasEntryPoint,
   isKustomizationFile,
   isReconciled,
+  isSamePlace,
   isUnder,
   isYamlFile,
   type KubeObject,
@@ -20,7 +21,6 @@ import {
   mayShareNamespace,
   memoize,
   type Origin,
-  originId,
   peersOf,
   type Reconciled,
   type RepositoryView,
@@ -125,7 +125,7 @@ function renamed(dependency: Dependency): Trace | undefined {
   const isLone = () =>
     units
       .flatMap(dependenciesOf)
-      .every((each) => each.name !== name || originId(each.entry.origin) === originId(dependency.entry.origin));
+      .every((each) => each.name !== name || isSamePlace(each.entry.origin, dependency.entry.origin));
   const meant = candidates.find(
     (unit) => hasEntryPoint(dependent.home) || !dependentsOf(unit).length || isLone(),
   )?.declaration;

@@ -13,10 +13,10 @@ import {
   hasKnownName,
   isFullyGenerated,
   isOfSet,
+  isSamePlace,
   type KubeObject,
   lostWith,
   type Origin,
-  originId,
   type Pair,
   pairBy,
   referenceId,
@@ -60,7 +60,7 @@ async function renameCause(world: World, { before, after }: Pair<Unit>): Promise
 /** The list that held the Application's element, else the set's generators. */
 function removedElement(world: World, unit: ArgoUnit, set: KubeObject): Origin {
   const elements = unit.generation?.elements.map(({ at }) => at) ?? [];
-  const isElement = (origin: Origin) => elements.some((element) => originId(element) === originId(origin));
+  const isElement = (origin: Origin) => elements.some((element) => isSamePlace(element, origin));
   const edits = elements.flatMap((element) => editsIn(world, fileOf(element)));
   return edits.find(({ before }) => before && isElement(before.origin))?.at ?? set.at('spec', 'generators').keyOrigin;
 }

@@ -4,7 +4,7 @@ import { differencesAt } from '../../kube/differences.ts';
 import { type ChangedInput, isChartRender } from '../../model/chart.ts';
 import type { Field } from '../../model/field.ts';
 import { type KubeObject, referenceId } from '../../model/object.ts';
-import { fileOf, type Origin, originId, rootOf } from '../../model/origin.ts';
+import { fileOf, isSamePlace, type Origin, rootOf } from '../../model/origin.ts';
 import type { Unit, World } from '../../model/world.ts';
 import { causedBy } from '../../model/write.ts';
 import { editsIn, type FileEdit } from './edits.ts';
@@ -57,7 +57,7 @@ export async function editRemoving(world: World, units: Pair<Unit>, object: Kube
 /** For an object that is still written as it was: the edit that gives it another name or namespace, or drops the input that named it. */
 export async function editRenaming(world: World, units: Pair<Unit>, object: KubeObject): Promise<FileEdit | undefined> {
   const isCopy = (other: KubeObject) =>
-    other.kind === object.kind && (other.name === object.name || originId(other.origin) === originId(object.origin));
+    other.kind === object.kind && (other.name === object.name || isSamePlace(other.origin, object.origin));
   const old = new Set(units.before.objects.filter(isCopy).map(referenceId));
   const successor = units.after.objects.find((other) => isCopy(other) && !old.has(referenceId(other)));
   for (const key of ['namespace', 'name']) {

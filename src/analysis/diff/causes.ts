@@ -4,7 +4,7 @@ import { basename, isDownloadedPath } from '../../base/path.ts';
 import { isChartRender } from '../../model/chart.ts';
 import type { Field } from '../../model/field.ts';
 import type { KubeObject } from '../../model/object.ts';
-import { fileOf, type Origin, originId } from '../../model/origin.ts';
+import { fileOf, isSamePlace, type Origin, originId } from '../../model/origin.ts';
 import type { Unit, World } from '../../model/world.ts';
 import { causedBy } from '../../model/write.ts';
 import { editBehind, editRemoving, editRenaming } from '../changes/cause.ts';
@@ -168,7 +168,7 @@ async function dependencyBehind(
 ): Promise<Origin | undefined> {
   if (basename(fileOf(edit.at)) !== 'Chart.yaml') return undefined;
   const moves = await chartMovesOf(world, units);
-  const own = moves.find(({ pin, at }) => pin?.isOwn && at && originId(at) === originId(edit.at));
+  const own = moves.find(({ pin, at }) => pin?.isOwn && at && isSamePlace(at, edit.at));
   if (!own?.to || after.text()?.includes(own.to)) return undefined;
   const others = moves.filter(({ pin }) => pin && !pin.isOwn);
   return (

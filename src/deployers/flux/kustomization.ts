@@ -3,7 +3,7 @@ import { basename } from '../../base/path.ts';
 import type { UnitDoubt } from '../../model/doubt.ts';
 import type { Field } from '../../model/field.ts';
 import type { KubeObject, Reference } from '../../model/object.ts';
-import { originId } from '../../model/origin.ts';
+import { isSamePlace } from '../../model/origin.ts';
 import { buildFailure, type Failure, type Rendered, rendered } from '../../model/rendered.ts';
 import type { FluxSource } from '../../model/units/flux.ts';
 import type { Cluster, FluxUnit } from '../../model/world.ts';
@@ -80,7 +80,7 @@ async function reconcile(context: DeployContext, declaration: KubeObject, placem
 
 /** A root whose path is gone, in a repository whose entry points do not lead to it, is probably a leftover. */
 function doubtsOfRoot({ repository }: DeployContext, declaration: KubeObject, built: Rendered): UnitDoubt[] {
-  const isAtPath = ({ at }: Failure) => originId(at) === originId(declaration.at('spec', 'path').origin);
+  const isAtPath = ({ at }: Failure) => isSamePlace(at, declaration.at('spec', 'path').origin);
   const lacksPath = !built.inputs.length && built.failures.some(isAtPath);
   return lacksPath && bootstrapFilesIn(repository).length ? ['maybe-leftover'] : [];
 }

@@ -1,8 +1,7 @@
 /** Finds a field of one version of an object, or of a patch, in another version. */
 import type { Field } from '../../model/field.ts';
-import type { Key, Path } from '../../model/origin.ts';
+import { isSamePlace, type Key, type Path } from '../../model/origin.ts';
 import type { MergeSchema } from '../../render/kustomize/schema.ts';
-import { isSamePlace } from './written.ts';
 
 /** The field, or else the deepest of its ancestors that is there. */
 export interface Followed {

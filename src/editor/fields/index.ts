@@ -1,6 +1,6 @@
 /** On hover, what a field finally becomes in each unit, and which line makes it so. */
 import type { Field } from '../../model/field.ts';
-import type { Origin, Path } from '../../model/origin.ts';
+import { isSamePlace, type Origin, type Path } from '../../model/origin.ts';
 import { isUnknown } from '../../model/unknown.ts';
 import { yamlCursorAt } from '../../yaml/cursor.ts';
 import type { Assistant, Cursor, Hover, View } from '../assistant.ts';
@@ -10,7 +10,7 @@ import { type Landing, landingsOf } from './landings.ts';
 import { shownTitle, shownValue } from './secrecy.ts';
 import { type Outcome, summaryOf, type UnitOutcome } from './summary.ts';
 import { type Binding, bindingsAt, bindingsOf, variableAt } from './variables.ts';
-import { isSamePlace, layersAt, type Written } from './written.ts';
+import { layersAt, type Written } from './written.ts';
 
 export const fields: Assistant = {
   hover: async (cursor) => (await aboutField(cursor)) ?? aboutVariable(cursor),

@@ -3,14 +3,14 @@ import { memoize } from '../../base/collections.ts';
 import { Field } from '../../model/field.ts';
 import { keysInPointer, pointerTo } from '../../model/field-path.ts';
 import type { Patching } from '../../model/object.ts';
-import type { Key, Origin, Path } from '../../model/origin.ts';
+import { isSamePlace, type Key, type Origin, type Path } from '../../model/origin.ts';
 import { unlessFailing } from '../../model/rendered.ts';
 import type { World } from '../../model/world.ts';
 import { applyJsonPatch } from '../../render/kustomize/json-patch.ts';
 import { mergeSchemaOf } from '../../render/kustomize/schema.ts';
 import { type Deployed, deployedFrom, partsOf } from './deployed.ts';
 import { type Followed, follow } from './follow.ts';
-import { isSamePlace, pathBetween, type Written } from './written.ts';
+import { pathBetween, type Written } from './written.ts';
 
 type Fate =
   /** It is there in the end, perhaps with another value. */

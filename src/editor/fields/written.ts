@@ -1,7 +1,7 @@
 /** The entry at a cursor, in the terms of the world: a field with an origin. */
 import { Field } from '../../model/field.ts';
 import { startsWith } from '../../model/field-path.ts';
-import { descend, type Origin, originId, type Path } from '../../model/origin.ts';
+import { descend, isSamePlace, type Origin, type Path } from '../../model/origin.ts';
 import type { YamlCursor } from '../../yaml/cursor.ts';
 
 export interface Written extends Pick<YamlCursor, 'path' | 'on' | 'word' | 'span'> {
@@ -22,8 +22,6 @@ export function layersAt(file: string, cursor: YamlCursor | undefined, host?: Or
   const written = { file, document: new Field(cursor.root, start), origin, path, on, word, span };
   return [...layersAt(file, cursor.inner, origin), written];
 }
-
-export const isSamePlace = (a: Origin, b: Origin): boolean => originId(a) === originId(b);
 
 /** The way from `outer` down to `inner`, if one holds the other. */
 export function pathBetween(outer: Origin, inner: Origin): Path | undefined {

@@ -6,9 +6,9 @@ import { type Supply, supplyIndex, usesOf } from '../../analysis/needs/supplies.
 import { isFluxGroup } from '../../kube/kinds.ts';
 import type { Field } from '../../model/field.ts';
 import { type KubeObject, mayShareNamespace, type Reference } from '../../model/object.ts';
-import { fileOf } from '../../model/origin.ts';
+import { fileOf, isSamePlace } from '../../model/origin.ts';
 import type { Cluster } from '../../model/world.ts';
-import { isSamePlace, pathBetween } from '../fields/written.ts';
+import { pathBetween } from '../fields/written.ts';
 import { namedInValues } from './in-values.ts';
 import { isAt, type Spot } from './spots.ts';
 

@@ -3,12 +3,12 @@ import { uniqueBy } from '../../base/collections.ts';
 import { dirname } from '../../base/path.ts';
 import { type Field, isMapping } from '../../model/field.ts';
 import { isObject, KubeObject } from '../../model/object.ts';
-import type { Path } from '../../model/origin.ts';
+import { isSamePlace, type Path } from '../../model/origin.ts';
 import type { Cluster, Unit, World } from '../../model/world.ts';
 import { causedBy } from '../../model/write.ts';
 import { deployedIn, unitsFailingWith } from '../fields/deployed.ts';
 import { landingsOf } from '../fields/landings.ts';
-import { isSamePlace, type Written } from '../fields/written.ts';
+import type { Written } from '../fields/written.ts';
 
 export interface Spot {
   /** Absent if nothing shows where it is deployed. */

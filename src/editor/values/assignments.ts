@@ -2,14 +2,13 @@
 import { groupBy, memoize } from '../../base/collections.ts';
 import type { Span } from '../../base/span.ts';
 import { startsWith } from '../../model/field-path.ts';
-import { fileOf, type Origin, type Path } from '../../model/origin.ts';
+import { fileOf, isSamePlace, type Origin, type Path } from '../../model/origin.ts';
 import { unlessFailing } from '../../model/rendered.ts';
 import { causedBy } from '../../model/write.ts';
 import { parseAssignments } from '../../render/helm/values/set-flag.ts';
 import { yamlCursorAt } from '../../yaml/cursor.ts';
 import { lineAround } from '../../yaml/lines.ts';
 import type { Cursor, View } from '../assistant.ts';
-import { isSamePlace } from '../fields/written.ts';
 import { type ChartValue, releasesIn } from './releases.ts';
 import { addressOf, stepsTo } from './sites.ts';
 

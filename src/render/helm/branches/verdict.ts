@@ -1,7 +1,7 @@
 /** Decides whether a fault is the chart's, and finds the fewest values that show it. */
 import { isMapping } from '../../../model/field.ts';
 import { touches } from '../../../model/field-path.ts';
-import { type Origin, originId } from '../../../model/origin.ts';
+import { isSamePlace, type Origin } from '../../../model/origin.ts';
 import type { Body } from '../../gotemplate/syntax/tree.ts';
 import type { Variant } from '../release/variant.ts';
 import { spellPath } from '../values/merge.ts';
@@ -81,7 +81,7 @@ export class Verdicts {
   }
 
   #isReported(at: Origin | undefined): boolean {
-    return this.cases.some((fault) => at && originId(fault.at) === originId(at));
+    return this.cases.some((fault) => at && isSamePlace(fault.at, at));
   }
 
   /** A line in the wrong place breaks each branch that writes after it, and is still one fault. */

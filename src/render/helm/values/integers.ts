@@ -1,5 +1,5 @@
 import type { Field, Mapping } from '../../../model/field.ts';
-import { originId, type Path } from '../../../model/origin.ts';
+import { isSamePlace, type Path } from '../../../model/origin.ts';
 import { causedBy, setIn } from '../../../model/write.ts';
 import type { ValuesLayer } from '../request.ts';
 import { spellPath } from './merge.ts';
@@ -26,7 +26,7 @@ export function withIntegers(effective: Field, layers: readonly ValuesLayer[]): 
   for (const [path, leaf] of numbersSetBy(layers)) {
     for (const place of placesOf(path, effective)) {
       const field = effective.at(...place);
-      if (field.value === leaf.value && originId(field.origin) === originId(leaf.origin))
+      if (field.value === leaf.value && isSamePlace(field.origin, leaf.origin))
         result = setIn(result, place, causedBy(field, BigInt(leaf.value as number)));
     }
   }
