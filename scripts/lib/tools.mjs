@@ -24,6 +24,13 @@ export const environments = {
   nvim: { packages: { nvim: '0.12.2' }, tools: { nvim: 'nvim' } },
   helix: { packages: { helix: '25.07.1', tmux: '3.6a' }, tools: { hx: 'hx', tmux: 'tmux' } },
   'code-server': { packages: { 'code-server': '4.114.0' }, tools: { 'code-server': 'code-server' } },
+  flux: { packages: { flux: '2.8.8' }, tools: { flux: 'flux' } },
+  helmfile: { packages: { helmfile: '1.5.2' }, tools: { helmfile: 'helmfile' } },
+  // The one program is also each of Argo CD's controllers.
+  argo: {
+    packages: { 'argocd-cli': '3.4.3', 'redis-server': '8.8.0' },
+    tools: { argocd: 'argocd', 'redis-server': 'redis-server' },
+  },
   cluster: {
     packages: { etcd: '3.4.16', 'kubernetes-server': '1.34.3' },
     tools: { etcd: 'etcd', 'kube-apiserver': 'kube-apiserver', 'kube-controller-manager': 'kube-controller-manager' },
