@@ -72,7 +72,8 @@ function fromChartSpec(
   if (located.is === 'unseen') return { ...known, gap: located.gap };
   if (located.is === 'missing') return { ...known, failure: located.failure };
   const files = attempt(() => readValuesFiles(context, located, chartSpec));
-  const chart = { kind: 'local', path: located.path } as const;
+  const { path, filter, incomplete } = located;
+  const chart: ChartSource = { kind: 'local', path, filter, builder: incomplete ? undefined : 'source-controller' };
   return files instanceof Failure ? { ...known, chart, failure: files } : { ...known, ...files, chart };
 }
 
@@ -88,7 +89,11 @@ function fromArtifact(context: DeployContext, placement: Placement, known: Known
       `the chart in ExternalArtifact ${reference.name} is not a plain copy of one in the repository`,
     );
   }
-  return { ...known, chartName: basename(located.path), chart: { kind: 'local', path: located.path } };
+  return {
+    ...known,
+    chartName: basename(located.path),
+    chart: { kind: 'local', path: located.path, filter: located.filter },
+  };
 }
 
 const unseen = (known: Known, reason: string): ReleaseChart => ({

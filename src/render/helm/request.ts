@@ -2,6 +2,7 @@ import { Field } from '../../model/field.ts';
 import type { Origin } from '../../model/origin.ts';
 import { atLeast, type Version } from '../../model/version.ts';
 import { fieldKey } from '../../snapshot/keys.ts';
+import type { FileFilter } from '../kustomize/loader.ts';
 
 export interface RemoteChart {
   readonly kind: 'remote';
@@ -32,8 +33,19 @@ export interface RemoteChart {
   readonly doubt?: string | undefined;
 }
 
-/** A local one is a directory or a packaged chart in the repository. */
-export type ChartSource = { readonly kind: 'local'; readonly path: string } | RemoteChart;
+/** Who fetches the dependencies that a chart does not vendor: `helm dependency build`, or Flux. */
+export type DependencyBuilder = 'helm' | 'source-controller';
+
+export interface LocalChart {
+  readonly kind: 'local';
+  /** A directory or a packaged chart in the repository. */
+  readonly path: string;
+  readonly filter?: FileFilter | undefined;
+  /** If it is known, what it would refuse is a failure. Otherwise the dependencies are taken as they can be had. */
+  readonly builder?: DependencyBuilder | undefined;
+}
+
+export type ChartSource = LocalChart | RemoteChart;
 
 export type HelmMajor = 3 | 4;
 

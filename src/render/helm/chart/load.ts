@@ -8,8 +8,9 @@ import { type Origin, startOf } from '../../../model/origin.ts';
 import { buildFailure, Failure, type Gap } from '../../../model/rendered.ts';
 import type { RenderContext } from '../../context.ts';
 import { remoteArchive } from '../remote/archive.ts';
-import type { ChartSource, RemoteChart } from '../request.ts';
+import type { ChartSource, LocalChart, RemoteChart } from '../request.ts';
 import { valuesIn } from './defaults.ts';
+import type { Wanted } from './dependency-build.ts';
 import { ChartFile } from './file.ts';
 import { ignoreTest } from './helmignore.ts';
 import { metadataIn } from './metadata.ts';
@@ -37,7 +38,14 @@ export interface Chart {
   readonly missing: ReadonlyMap<Field, Gap>;
 }
 
-type Dependency = Omit<RemoteChart, 'kind'> & { readonly repository: string };
+/** The chart that asks for a dependency. */
+interface Dependent {
+  readonly chartFile: ChartFile;
+  /** Why the deployer may have its dependencies without downloading them. */
+  readonly doubt: string | undefined;
+  /** The deployer is sure to fetch them, so one that it cannot have is a failure. */
+  readonly isBuilt: boolean;
+}
 
 export interface Loaded {
   readonly chart: Chart | Failure | Gap;
@@ -51,11 +59,12 @@ export const inRemoteChart = ({ group }: Partial<Reference>): boolean => group =
 export function loadChart(context: RenderContext, source: ChartSource, at: Origin): Promise<Loaded> {
   const isShared = source.kind === 'local' && isChartDirectory(context, source.path);
   if (!isShared) return load(context, source, at);
-  return context.repository.query(`chart ${source.path}`, (repository) => load({ ...context, repository }, source, at));
+  const key = ['chart', source.path, source.filter?.id, source.builder].join('\0');
+  return context.repository.query(key, (repository) => load({ ...context, repository }, source, at));
 }
 
 async function load(context: RenderContext, source: ChartSource, at: Origin): Promise<Loaded> {
-  const loader = new Loader(context);
+  const loader = new Loader(context, source.kind === 'local' ? source : {});
   const chart = await loader.load(source, at).catch((error: unknown) => {
     if (error instanceof Failure) return error;
     throw error;
@@ -66,15 +75,19 @@ async function load(context: RenderContext, source: ChartSource, at: Origin): Pr
 const isChartDirectory = ({ repository }: RenderContext, path: string): boolean =>
   repository.kind(childPath(path, 'Chart.yaml')) === 'file';
 
+type View = Pick<LocalChart, 'filter' | 'builder'>;
+
 class Loader {
   readonly inputs = new Set<string>();
   readonly #context: RenderContext;
+  readonly #view: View;
   readonly #budget = new SizeBudget();
   readonly #templates = new SharedTemplates();
   #count = 0;
 
-  constructor(context: RenderContext) {
+  constructor(context: RenderContext, view: View) {
     this.#context = context;
+    this.#view = view;
   }
 
   async load(source: ChartSource, at: Origin): Promise<Chart | Gap> {
@@ -93,14 +106,18 @@ class Loader {
     return bytes;
   }
 
+  #whyWithheld(path: string): string | undefined {
+    return this.#view.filter?.reasonFor(path, this.#context.repository);
+  }
+
   #directory(directory: string, depth: number): Promise<Chart> {
     const { tree } = this.#context.repository;
     const nameOf = (path: string) => (directory === '.' ? path : path.slice(directory.length + 1));
     const read = (path: string) => new ChartFile(nameOf(path), this.#read(path), path);
     const rules = childPath(directory, '.helmignore');
-    const ignores = ignoreTest(tree.kind(rules) === 'file' ? read(rules) : undefined);
+    const ignores = ignoreTest(tree.kind(rules) === 'file' && !this.#whyWithheld(rules) ? read(rules) : undefined);
     const paths = [...walk(tree, directory, (path) => !ignores(nameOf(path), true))];
-    const files = paths.filter((path) => !ignores(nameOf(path), false)).map(read);
+    const files = paths.filter((path) => !ignores(nameOf(path), false) && !this.#whyWithheld(path)).map(read);
     return this.#assemble(files, startOf(childPath(directory, 'Chart.yaml')), depth);
   }
 
@@ -131,9 +148,24 @@ class Loader {
     const metadata = metadataIn(chartFile, named('requirements.yaml'));
     const dependencies = metadata.at('dependencies').items();
     const { vendored, strays } = await this.#vendored(all, dependencies, depth + 1);
-    const absent = dependencies.filter((entry) => !vendored.some(({ name }) => name === entry.at('name').text()));
     const lock = named('Chart.lock') ?? named('requirements.lock');
-    const { resolved, missing } = await this.#resolve(absent, chartFile, lock, doubtAboutDownloads(all), depth + 1);
+    const doubt = doubtAboutDownloads(all);
+    // Only the dependencies of the top chart are built. A lock that Git does not have is not the deployer's.
+    const isSure =
+      !depth &&
+      !doubt &&
+      !(typeof lock?.place === 'string' && this.#context.repository.isTracked(lock.place) === false);
+    const builder = isSure ? this.#view.builder : undefined;
+    const names = vendored.map(({ name }) => name);
+    const wanted =
+      dependencies.length || lock
+        ? (await dependencyBuild()).wantedBy(builder, { metadata, dependencies }, names, lock)
+        : [];
+    const { resolved, missing } = await this.#resolve(
+      wanted,
+      { chartFile, doubt, isBuilt: Boolean(builder) },
+      depth + 1,
+    );
     const subcharts = [...vendored, ...new Set(resolved.values())];
     const values = named('values.yaml');
     const defaults = values ? valuesIn(values)[4] : new Field({}, chartFile.at());
@@ -141,25 +173,18 @@ class Loader {
     return { name, metadata, defaults, files, dependencies, subcharts, strays, resolved, missing };
   }
 
-  /** Does what `helm dependency build` would. */
-  async #resolve(
-    entries: readonly Field[],
-    chartFile: ChartFile,
-    lock: ChartFile | undefined,
-    doubt: string | undefined,
-    depth: number,
-  ) {
+  async #resolve(all: readonly Wanted[], dependent: Dependent, depth: number) {
     const [resolved, missing] = [new Map<Field, Chart>(), new Map<Field, Gap>()];
     const loads = new Map<string, Promise<Chart | Gap>>();
-    for (const entry of entries) {
-      const locked = lock && (await import('./lock.ts')).lockedEntry(lock, entry);
-      const [name = '', repository = '', version] = ['name', 'repository', 'version'].map((key) =>
-        (locked ?? entry).at(key).text(),
-      );
+    for (const wanted of all) {
+      const { entry, source } = wanted;
       const at = entry.at('name').origin;
-      const versionAt = (locked ?? entry).at('version');
-      const load = () => this.#dependency({ name, repository, version, versionAt, doubt }, at, chartFile, depth);
-      const found = await getOrMake(loads, JSON.stringify([name, repository, version]), load);
+      const key = JSON.stringify([
+        entry.at('name').text(),
+        source?.at('repository').text(),
+        source?.at('version').text(),
+      ]);
+      const found = await getOrMake(loads, key, () => this.#dependency(wanted, dependent, depth));
       if ('reason' in found) missing.set(entry, { ...found, at });
       else resolved.set(entry, found);
     }
@@ -184,17 +209,45 @@ class Loader {
     return { vendored, strays };
   }
 
-  async #dependency(wanted: Dependency, at: Origin, { place }: ChartFile, depth: number): Promise<Chart | Gap> {
-    const { name, repository } = wanted;
-    if (/^(?:https?|oci):\/\//.test(repository)) return this.#remote({ kind: 'remote', ...wanted }, at, depth);
+  async #dependency(
+    wanted: Wanted,
+    { chartFile: { place }, doubt, isBuilt }: Dependent,
+    depth: number,
+  ): Promise<Chart | Gap> {
+    const { entry, source } = wanted;
+    const at = entry.at('name').origin;
+    const name = entry.at('name').text() ?? '';
+    if (!source) {
+      const reason = `dependency ${name} is not in the chart's lock, so Flux leaves it out`;
+      return { reason, remedy: 'run `helm dependency update` in the chart', at, hides: inRemoteChart };
+    }
+    const [repository, versionAt] = [source.at('repository').text() ?? '', source.at('version')];
+    if (/^(?:https?|oci):\/\//.test(repository))
+      return this.#remote({ kind: 'remote', name, repository, version: versionAt.text(), versionAt, doubt }, at, depth);
     const isLocal = typeof place === 'string' && /^file:\/\/(?!\/)/.test(repository);
     const path = isLocal ? resolvePath(place, '..', repository.slice('file://'.length)) : undefined;
-    const chart = path && isChartDirectory(this.#context, path) ? await this.#directory(path, depth) : undefined;
-    if (chart && chart.name === name) return chart;
+    const absence = path && this.#whyAbsent(path);
+    if (absence && isBuilt)
+      throw buildFailure(`dependency ${name} cannot be had from ${path}: ${absence}`, source.at('repository'));
+    if (path && !absence && isChartDirectory(this.#context, path)) {
+      const chart = await this.#directory(path, depth);
+      if (isBuilt) (await dependencyBuild()).checkLocalVersion(wanted, path, chart.metadata);
+      if (chart.name === name) return chart;
+    }
     const remedy = 'run `helm dependency build` in the chart';
     return { reason: `dependency ${name} is not vendored`, remedy, at, hides: inRemoteChart };
   }
+
+  #whyAbsent(directory: string): string | undefined {
+    const { repository } = this.#context;
+    if (isChartDirectory(this.#context, directory)) return this.#whyWithheld(childPath(directory, 'Chart.yaml'));
+    return repository.kind(directory) || repository.emptySubmoduleOf(directory)
+      ? undefined
+      : 'there is no such directory';
+  }
 }
+
+const dependencyBuild = () => import('./dependency-build.ts');
 
 const isLfsPointer = ({ bytes }: ChartFile): boolean => bytes.toString('latin1', 0, 23) === 'version https://git-lfs';
 

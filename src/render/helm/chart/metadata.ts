@@ -22,7 +22,7 @@ const MAINTAINER: StructShape = {
   ],
 };
 
-const DEPENDENCY: StructShape = {
+export const DEPENDENCY: StructShape = {
   struct: 'Dependency',
   fields: [
     ['name', 'Name', 'line'],
@@ -70,7 +70,7 @@ export function metadataIn(chartFile: ChartFile, requirements: ChartFile | undef
  * Follows `Unmarshal` of sigs.k8s.io/yaml, and Helm's `sanitizeString`: a key may be in any case, and a number or
  * boolean becomes a string where one is wanted. What has the wrong type stays, for `checkChart` to refuse.
  */
-function unmarshal(field: Field, shape: Shape): Field {
+export function unmarshal(field: Field, shape: Shape): Field {
   if (shape === 'line' || shape === 'string') {
     const text = typeof field.value === 'number' ? spell(field.value) : field.text();
     return text === undefined ? field : causedBy(field, shape === 'line' ? sanitize(text) : text);
