@@ -7,7 +7,7 @@ import type { Cluster, HelmReleaseUnit } from '../../model/world.ts';
 import { renderChart } from '../../render/helm/index.ts';
 import { type ChartRequest, majorOf } from '../../render/helm/request.ts';
 import { artifactPath } from '../../tools/flux/artifact-path.ts';
-import { installationOf } from '../../tools/flux/installation.ts';
+import { type Installation, installationOf } from '../../tools/flux/installation.ts';
 import { HELM_GROUP, OPERATOR_GROUP } from '../../tools/flux/kinds.ts';
 import { treatmentUnder } from '../../tools/helm/hooks.ts';
 import type { Controller, DeployContext, Placement } from '../deployer.ts';
@@ -80,7 +80,7 @@ interface ReleaseInputs {
   readonly cluster: Cluster;
 }
 
-/** Stands in for the commit that `reconcileStrategy: Revision` adds to a chart's version. */
+/** Stands in for the commit or digest that Flux adds to a chart's version. */
 const REVISION = '0123456789ab';
 
 async function reconcile(
@@ -91,7 +91,7 @@ async function reconcile(
   const spec = specOf(declaration, placement);
   const identity = identityOf(declaration, placement);
   const chart = chartOf(context, placement, declaration, spec);
-  const values = valuesOf(declaration, spec, placement.cluster);
+  const values = valuesOf(declaration, spec, placement.cluster, installationOf(identity.home).version);
   const name = releaseName(declaration.name, spec);
   const target = spec.at('targetNamespace');
   const namespace = target.text() ? target : declaration.at('metadata', 'namespace');
@@ -141,7 +141,7 @@ async function build(context: DeployContext, inputs: ReleaseInputs): Promise<Ren
   const output = await renderChart(context, { ...requestOf(inputs, packed), chart });
   if (!output.objects.length) return { ...output, gaps: [...output.gaps, ...packed.gaps].map(withoutFluxObjects) };
   const gaps = [...output.gaps, ...packed.gaps, ...inputs.values.gaps];
-  const finished = excusing(await postRender(context, inputs, output.objects), gaps[0]?.reason, gaps[0]?.remedy ?? '');
+  const finished = excusing(await postRender(context, inputs, output), gaps[0]?.reason, gaps[0]?.remedy ?? '');
   const all = concatRendered([{ ...output, objects: [], gaps }, finished]);
   return { ...all, gaps: all.gaps.map(withoutFluxObjects) };
 }
@@ -151,7 +151,6 @@ function requestOf(
   packed: PackedValues,
 ): Omit<ChartRequest, 'chart'> {
   const install = spec.at('install');
-  const local = chart.chart?.kind === 'local';
   return {
     at: chart.at.origin,
     release: name,
@@ -163,8 +162,21 @@ function requestOf(
     helm: majorOf(helmIn(installationOf(home))),
     skipCrds: install.at('crds').value === 'Skip' || install.at('skipCRDs').value === true,
     skipSchema: install.at('disableSchemaValidation').value === true,
-    versionSuffix: local && chart.chartSpec.at('reconcileStrategy').value === 'Revision' ? REVISION : undefined,
+    versionSuffix: hasRevisionInVersion(spec, chart, installationOf(home)) ? REVISION : undefined,
   };
+}
+
+/** Follows helm-controller's `mutateChartWithSourceRevision`, and source-controller's `buildFromTarballArtifact`. */
+function hasRevisionInVersion(
+  spec: Field,
+  { chart, chartSpec }: ReleaseChart,
+  { version, gate }: Installation,
+): boolean {
+  const kind = spec.at('chartRef', 'kind').value;
+  if (kind !== 'OCIRepository' && kind !== 'ExternalArtifact')
+    return chart?.kind === 'local' && chartSpec.at('reconcileStrategy').value === 'Revision';
+  // Whoever has a chart that cannot take the digest turns it off, so that gate must be in view.
+  return !version.assumed && !gate('helm-controller', 'DisableChartDigestTracking')?.value;
 }
 
 /** Charts that are out of view are assumed to hold no Flux objects. */

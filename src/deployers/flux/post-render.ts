@@ -5,7 +5,7 @@ import type { KubeObject } from '../../model/object.ts';
 import { concatRendered, type Rendered, rendered } from '../../model/rendered.ts';
 import type { Cluster } from '../../model/world.ts';
 import { listOf, mappingOf } from '../../model/write.ts';
-import { kustomizeObjects, repeatedKeyFailure } from '../../render/kustomize/index.ts';
+import { kustomizeObjects, repeatedKeyFailure, repeatedObjectFailure } from '../../render/kustomize/index.ts';
 import { fieldKey, identityKey } from '../../snapshot/keys.ts';
 import { installationOf } from '../../tools/flux/installation.ts';
 import { helmHookOf } from '../../tools/helm/hooks.ts';
@@ -13,7 +13,7 @@ import type { DeployContext } from '../deployer.ts';
 import { ownerKey, scopesKey } from '../final-objects.ts';
 import { withCommonMetadata } from './declaration.ts';
 import { patchesOf } from './generate.ts';
-import { postRendersHooks } from './release-settings.ts';
+import { postRenderStrategyOf } from './release-settings.ts';
 
 interface Target {
   readonly declaration: KubeObject;
@@ -27,15 +27,33 @@ interface Target {
 export async function postRender(
   context: DeployContext,
   { declaration, spec, namespace, home, cluster }: Target,
-  objects: readonly KubeObject[],
+  output: Rendered,
 ): Promise<Rendered> {
-  const withHooks = postRendersHooks(spec, installationOf(home));
-  const passes = (object: KubeObject) => !object.provenance.chartCrd && (withHooks || !helmHookOf(object));
+  const { objects } = output;
+  const installation = installationOf(home);
+  const strategy = postRenderStrategyOf(spec, installation);
+  const isAssumed = installation.version.assumed && !spec.at('postRenderStrategy').present;
+  const passes = (object: KubeObject) => !object.provenance.chartCrd && (strategy !== 'nohooks' || !helmHookOf(object));
   const renderers = spec.at('postRenderers');
-  const key = [identityKey(objects), ownerKey(home, declaration), withHooks, fieldKey(renderers)].join('\0');
-  const result = await context.repository.query(`flux post-renderers ${key}`, (repository) =>
-    runPostRenderers({ ...context, repository }, renderers, objects.filter(passes)),
-  );
+  const key = [identityKey(objects), ownerKey(home, declaration), strategy, isAssumed, fieldKey(renderers)].join('\0');
+  const result = await context.repository.query(`flux post-renderers ${key}`, async (repository) => {
+    const passing = objects.filter(passes);
+    const [plain, hooks] = [passing.filter((object) => !helmHookOf(object)), passing.filter(helmHookOf)];
+    const repeatIn = (stream: readonly KubeObject[]) => repeatedObjectFailure(stream, output.charts);
+    const run = async (stream: readonly KubeObject[]) => {
+      // Every release passes through kustomize, for the labels that name its HelmRelease.
+      const failure = repeatedKeyFailure(stream) ?? repeatIn(stream);
+      return failure
+        ? rendered({ objects: stream, failures: [failure] })
+        : runPostRenderers({ ...context, repository }, renderers, stream);
+    };
+    if (!hooks.length) return run(passing);
+    // Most versions of Flux leave hooks out, so a fault that needs them in is not certain.
+    if (isAssumed && (repeatedKeyFailure(hooks) || repeatIn(passing)))
+      return concatRendered([await run(plain), rendered({ objects: hooks })]);
+    if (strategy === 'combined') return run(passing);
+    return concatRendered([await run(plain), await run(hooks)]);
+  });
   if (result.failures.length) return result;
 
   const placed = (object: KubeObject) =>
@@ -59,9 +77,6 @@ async function runPostRenderers(
   objects: readonly KubeObject[],
 ): Promise<Rendered> {
   let result = rendered({ objects });
-  // Every release passes through kustomize, for the labels that name its HelmRelease.
-  const repeated = repeatedKeyFailure(objects);
-  if (repeated) return { ...result, failures: [repeated] };
   for (const renderer of renderers.items()) {
     const kustomize = renderer.at('kustomize');
     const edits = mappingOf(

@@ -102,11 +102,12 @@ export function driftSettings(settings: Field): Pick<HelmReleaseUnit, 'driftDete
   };
 }
 
-export function postRendersHooks(spec: Field, installation: Installation): boolean {
+/** Whether hooks pass the post-renderers, and if so, whether in one stream with the other objects. */
+export function postRenderStrategyOf(spec: Field, installation: Installation): 'nohooks' | 'combined' | 'separate' {
   const { version } = installation;
-  if (!atLeast(version, '2.9')) return atLeast(version, '2.8') && !atLeast(version, '2.8.6');
-  const strategy = spec.at('postRenderStrategy').string();
-  return strategy ? strategy !== 'nohooks' : !usesHelm3Defaults(installation);
+  if (!atLeast(version, '2.9')) return atLeast(version, '2.8') && !atLeast(version, '2.8.6') ? 'combined' : 'nohooks';
+  const strategy = spec.at('postRenderStrategy').string() ?? (usesHelm3Defaults(installation) ? 'nohooks' : 'combined');
+  return strategy === 'nohooks' || strategy === 'separate' ? strategy : 'combined';
 }
 
 const usesHelm3Defaults = memoize(

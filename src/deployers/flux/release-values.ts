@@ -1,7 +1,9 @@
 import { type Field, isMapping } from '../../model/field.ts';
 import type { KubeObject } from '../../model/object.ts';
+import type { Path } from '../../model/origin.ts';
 import { attempt, buildFailure, Failure, type Gap } from '../../model/rendered.ts';
 import { unknownValue } from '../../model/unknown.ts';
+import { atLeast, type Version } from '../../model/version.ts';
 import type { Cluster } from '../../model/world.ts';
 import { causedBy } from '../../model/write.ts';
 import type { ValuesLayer } from '../../render/helm/request.ts';
@@ -19,25 +21,40 @@ export interface ReleaseValues {
   readonly failures: readonly Failure[];
 }
 
-/** `valuesFrom` in order, then `values`, as in Flux's `ChartValuesFromReferences`. */
-export function valuesOf(declaration: KubeObject, spec: Field, cluster: Cluster): ReleaseValues {
+/**
+ * `valuesFrom` in order, then `values`, as in Flux's `ChartValuesFromReferences`. From Flux 2.4, a `targetPath` that
+ * writes into `values` itself comes last.
+ */
+export function valuesOf(declaration: KubeObject, spec: Field, cluster: Cluster, flux: Version): ReleaseValues {
   const inline = spec.at('values');
   const below: ValuesLayer[] = [];
   const above: ValuesLayer[] = [];
   const gaps: Gap[] = [];
   const failures: Failure[] = [];
+  let mayLackEntry = false;
+
+  const assign = (entry: Field, content: Field) => {
+    const layer = assignment(entry, content);
+    if (!atLeast(flux, '2.4')) return below.push(layer);
+    const path = parseAssignments(layer.kind, layer.assignment)[0]?.path ?? [];
+    const isContested = (gaps.length > 0 || mayLackEntry) && inline.at(...path).present;
+    if (isContested) return above.push(assignment(entry, unknownAt(entry)));
+    // Flux merges `values` in before each targetPath, so after the first one it has all their mappings.
+    const isFirst = !above.length && below.every(({ kind }) => kind === 'values');
+    const earlier = isFirst ? mergeLayers(below, inline.origin) : inline;
+    return (writesInto(inline, earlier, path) ? above : below).push(layer);
+  };
 
   for (const entry of spec.at('valuesFrom').items()) {
     const content = contentOf(entry, findIn(cluster, configReference(entry, declaration)));
+    if (!content) continue;
     const failure = attempt(() => {
-      if (!content) return;
-      if (!entry.at('targetPath').text()) {
-        if (isWhollyUnknown(content)) gaps.push(gapFor(entry));
-        else below.push(...parsed(content));
-      } else if (isContested(entry, inline)) above.push(assignment(entry, unknownAt(entry)));
-      else below.push(assignment(entry, content));
+      if (entry.at('targetPath').text()) assign(entry, content);
+      else if (isWhollyUnknown(content)) gaps.push(gapFor(entry));
+      else below.push(...parsed(content));
     });
     if (failure) failures.push(failure);
+    mayLackEntry ||= content.unknown && entry.at('optional').value === true;
   }
   const layers = [...below, ...layerOf(inline), ...above];
   return { layers, merged: below.length || above.length ? mergeLayers(layers, inline.origin) : inline, gaps, failures };
@@ -61,10 +78,16 @@ function parsed(content: Field): ValuesLayer[] {
   return layerOf(document);
 }
 
-/** When `values` sets the same path, which wins depends on whether Flux's merge shared the mapping that holds it. */
-function isContested(entry: Field, inline: Field): boolean {
-  const { assignment: probe } = assignment(entry, unknownAt(entry));
-  return parseAssignments('set', probe).some(({ path }) => inline.at(...path).present);
+/**
+ * Whether an assignment changes `inline` itself, and so outlasts the final merge. Flux's `MergeMaps` copies only the
+ * mappings that `earlier` has too. It shares any other, and every list.
+ */
+function writesInto(inline: Field, earlier: Field, [key, ...rest]: Path): boolean {
+  const [next] = rest;
+  if (key === undefined || next === undefined) return false;
+  const own = inline.at(key);
+  if (typeof next === 'number') return next < own.items().length;
+  return isMapping(own.value) && (!isMapping(earlier.at(key).value) || writesInto(own, earlier.at(key), rest));
 }
 
 /** As by `--set`, or `--set-string` if the value is quoted. Throws a `Failure` where Helm would refuse it. */
@@ -73,7 +96,7 @@ function assignment(entry: Field, content: Field): Extract<ValuesLayer, { assign
   const text = content.string() ?? '';
   const literal = entry.at('literal').value === true;
   const quoted = /^(['"]).*\1$/s.test(text);
-  const value = literal ? text.replace(/[\\,[\]{}]/g, '\\$&') : quoted ? text.slice(1, -1) : text;
+  const value = literal ? text.replace(/[\\,[\]{}]/g, '\\$&') : quoted ? text.replace(/^['"]+|['"]+$/g, '') : text;
   const layer = {
     kind: literal || quoted ? 'set-string' : 'set',
     assignment: causedBy(at, `${at.text()}=${value}`),

@@ -89,7 +89,10 @@ describe('values', () => {
     [[from({ valuesKey: 'number', targetPath: 'x\\.y[0]' })], { 'x.y': [5], a: { c: 2 } }],
     [[from({ valuesKey: 'quoted', targetPath: 'x' })], { x: '5', a: { c: 2 } }],
     [[from({ valuesKey: 'comma', targetPath: 'x', literal: true })], { x: 'a,b', a: { c: 2 } }],
-    [[from({ valuesKey: 'number', targetPath: 'a.c' })], { a: { c: '<from ConfigMap values>' } }],
+    [[from({ valuesKey: 'number', targetPath: 'a.c' })], { a: { c: 5 } }],
+    [[from({ valuesKey: 'number', targetPath: 'a' })], { a: { c: 2 } }],
+    [[from(), from({ valuesKey: 'number', targetPath: 'a.c' })], { a: { b: 1, c: 2 } }],
+    [['x', 'a.c'].map((targetPath) => from({ valuesKey: 'number', targetPath })), { x: 5, a: { c: 2 } }],
     [[from({ name: 'unseen', targetPath: 'x' })], { x: '<from ConfigMap unseen>', a: { c: 2 } }],
     [[from({ valuesKey: 'absent', optional: true })], { a: { c: 2 } }],
   ])('%j', (valuesFrom, expected) =>
@@ -97,6 +100,22 @@ describe('values', () => {
       expect([valuesOf(unit), unit.doubts]).toEqual([expected, []]),
     ),
   );
+
+  test.each([
+    ['2.4.0', 'users[0].id', [{ name: 'a', id: 5 }]],
+    ['2.4.0', 'users[1].id', [{ name: 'a' }]],
+    ['2.3.0', 'users[0].id', [{ name: 'a' }]],
+  ])('on Flux %s, a targetPath %s into an inline list', (version, targetPath, users) => {
+    const spec = { valuesFrom: [from({ valuesKey: 'number', targetPath })], values: { users: [{ name: 'a' }] } };
+    return withRelease([source, remote(spec)], flux(version), (unit) => expect(valuesOf(unit)).toEqual({ users }));
+  });
+
+  test('after a source that is out of view, either a targetPath or values may win', () => {
+    const valuesFrom = [from({ name: 'unseen' }), from({ valuesKey: 'number', targetPath: 'a.c' })];
+    return withRelease([source, remote({ valuesFrom, values: { a: { c: 2 } } })], {}, (unit) =>
+      expect(valuesOf(unit)).toEqual({ a: { c: '<from ConfigMap values>' } }),
+    );
+  });
 
   test('a whole source that is out of view lowers the findings', () =>
     withRelease([remote({ valuesFrom: [from()] })], {}, (unit) => expect(unit.doubts).toEqual(['values-unseen'])));
@@ -138,6 +157,28 @@ describe('a chart in the repository', () => {
       expect(named(unit, 'plain').at('data', 'text').value).toBe(text),
     ),
   );
+
+  const hook = { ...configMap('twin'), metadata: { name: 'twin', annotations: { 'helm.sh/hook': 'pre-install' } } };
+  const plain = { ...hook, metadata: { name: 'twin' } };
+  const random = { ...hook, metadata: { name: 'twin-{{ randAlpha 5 | lower }}' } };
+  const twins = { plain: [plain, plain], hooks: [hook, hook], mixed: [hook, plain], random: [random, random] };
+
+  test.each([
+    ['plain', undefined, undefined, true],
+    ['random', '2.9.0', undefined, false],
+    ['mixed', '2.9.0', undefined, true],
+    ['mixed', '2.9.0', 'separate', false],
+    ['mixed', '2.8.5', undefined, true],
+    ['mixed', '2.8.6', undefined, false],
+    ['mixed', undefined, undefined, false],
+    ['hooks', '2.9.0', 'separate', true],
+    ['hooks', '2.9.0', 'nohooks', false],
+  ])('%s twins on Flux %s with strategy %s fail: %s', (kind, version, postRenderStrategy, fails) => {
+    const files = { ...chart, ...(version && flux(version)), 'chart/templates/twins.yaml': yaml(...twins[kind]) };
+    return withRelease([helmRelease('web', { postRenderStrategy })], files, (unit) =>
+      expect(failuresOf(unit)).toEqual(fails ? [expect.stringContaining('the chart writes ConfigMap twin')] : []),
+    );
+  });
 
   test('values files start at the root of the source', () =>
     withRelease([helmRelease('web', {}, { valuesFiles: ['values.yaml'] })], chart, (unit) =>
