@@ -78,6 +78,12 @@ export class ApiServer {
     if (refusal) throw new Error(refusal);
   }
 
+  /** A merge patch. */
+  async patch(manifest: Manifest, patch: unknown): Promise<void> {
+    const { ok, body } = await this.send('PATCH', pathOf(manifest), patch, 'application/merge-patch+json');
+    if (!ok) throw new Error(body.message);
+  }
+
   /** The live object, or `undefined` if there is none. */
   async get(manifest: Manifest) {
     const { ok, body } = await this.send('GET', pathOf(manifest));

@@ -62,6 +62,12 @@ export class ArgoCd {
     return this.#servers.log(program);
   }
 
+  /** Stops the application controller during `work`, so that it loses any race, as a busy one can. */
+  async whilePaused(work: () => Promise<unknown>) {
+    this.#servers.signal('application-controller', 'SIGSTOP');
+    await work().finally(() => this.#servers.signal('application-controller', 'SIGCONT'));
+  }
+
   /** A new repository at a `file://` URL, with nothing committed. */
   repository(): GitRepository {
     return new GitRepository(mkdtempSync(this.#servers.file('repository-')));
@@ -77,14 +83,8 @@ export class ArgoCd {
   }
 
   /** A merge patch. */
-  async patch(name: string, patch, kind = 'Application') {
-    const { ok, body } = await this.api.send(
-      'PATCH',
-      `${this.#path(kind)}/${name}`,
-      patch,
-      'application/merge-patch+json',
-    );
-    if (!ok) throw new Error(body.message);
+  patch(name: string, patch, kind = 'Application') {
+    return this.api.patch({ apiVersion: ARGO_API, kind, metadata: { name, namespace: this.namespace } }, patch);
   }
 
   async delete(name: string, kind = 'Application') {

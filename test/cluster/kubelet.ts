@@ -1,6 +1,9 @@
 import type { ApiServer } from './api-server.ts';
 
-/** What a pod would wait for on a real node: an object that it reads, or a Job that an init container watches. */
+/**
+ * What a pod would wait for on a real node: an object that it reads, a Job that an init container watches, or the
+ * database that a Job connects to.
+ */
 export async function blockerOf(api: ApiServer, { metadata: { namespace }, spec }): Promise<string | undefined> {
   const get = (apiVersion, kind, name) => api.get({ apiVersion, kind, metadata: { name, namespace } });
   for (const { secretRef, configMapRef } of spec.containers.flatMap(({ envFrom = [] }) => envFrom)) {
@@ -11,7 +14,22 @@ export async function blockerOf(api: ApiServer, { metadata: { namespace }, spec 
     const [kind, name] = argument.split('/');
     if (kind === 'job' && !(await get('batch/v1', 'Job', name))?.status.succeeded) return `Job ${name}`;
   }
+  const variables = spec.restartPolicy === 'Always' ? [] : spec.containers.flatMap(({ env = [] }) => env);
+  for (const { value } of variables) {
+    const [, host] = /^postgres:\/\/\w+@([\w-]+):/.exec(value) ?? [];
+    if (host && !(await get('v1', 'Service', host))) return `Service ${host}`;
+  }
   return undefined;
+}
+
+/** Starts each waiting pod that can start, and gives their names. */
+export async function startPods(api: ApiServer, namespace: string): Promise<string[]> {
+  const started: string[] = [];
+  for (const pod of await api.pods(namespace)) {
+    const isWaiting = pod.status.phase === 'Pending' && !pod.metadata.deletionTimestamp;
+    if (isWaiting && (await startPod(api, pod))) started.push(pod.metadata.name);
+  }
+  return started;
 }
 
 /** Plays the scheduler, provisioner and kubelet for a pod that can start. Gives whether it could. */
@@ -25,7 +43,7 @@ export async function startPod(api: ApiServer, pod): Promise<boolean> {
   return true;
 }
 
-async function provision(api: ApiServer, claimRef): Promise<void> {
+export async function provision(api: ApiServer, claimRef): Promise<void> {
   const { spec } = await api.get({ apiVersion: 'v1', kind: 'PersistentVolumeClaim', metadata: claimRef });
   await api.apply({
     apiVersion: 'v1',

@@ -49,6 +49,10 @@ export class Servers {
     return child;
   }
 
+  signal(name: string, signal: NodeJS.Signals): void {
+    this.#children.get(name).kill(signal);
+  }
+
   log(name: string): string {
     return readFileSync(this.file(`${name}.log`), 'utf8');
   }

@@ -8,7 +8,7 @@ import { readFixture } from '../support/fixture.ts';
 import { writeFiles } from '../support/repository.ts';
 import { toolPath } from '../support/tools.ts';
 import { ApiServer, until } from './api-server.ts';
-import { startPod } from './kubelet.ts';
+import { startPods } from './kubelet.ts';
 import { slowLink } from './slow-link.ts';
 
 export const HELMS = [3, 4];
@@ -149,10 +149,7 @@ class Trial {
   }
 
   async startPods() {
-    for (const pod of await api.pods(this.namespace)) {
-      const isWaiting = pod.status.phase === 'Pending' && !pod.metadata.deletionTimestamp;
-      if (isWaiting && (await startPod(api, pod))) this.started.add(pod.metadata.name);
-    }
+    for (const name of await startPods(api, this.namespace)) this.started.add(name);
   }
 
   /** Ends a Job's pod well. If the Job has a TTL, its time is cut short, and the real controller deletes it. */
@@ -178,10 +175,8 @@ class Trial {
     );
   }
 
-  async #patchJob(name, spec) {
-    const path = `/apis/batch/v1/namespaces/${this.namespace}/jobs/${name}`;
-    const { ok, body } = await api.send('PATCH', path, { spec }, 'application/merge-patch+json');
-    expect(ok, body.message).toBe(true);
+  #patchJob(name, spec) {
+    return api.patch({ apiVersion: 'batch/v1', kind: 'Job', metadata: { name, namespace: this.namespace } }, { spec });
   }
 
   #spawn(tool, args) {
