@@ -47,6 +47,7 @@ export class ArgoCd {
   namespace: string;
   addresses: { redis: string; repoServer: string };
   #servers: Servers;
+  #pauses = 0;
 
   async start(options: Options) {
     this.#servers = new Servers();
@@ -64,8 +65,9 @@ export class ArgoCd {
 
   /** Stops the application controller during `work`, so that it loses any race, as a busy one can. */
   async whilePaused(work: () => Promise<unknown>) {
+    this.#pauses++;
     this.#servers.signal('application-controller', 'SIGSTOP');
-    await work().finally(() => this.#servers.signal('application-controller', 'SIGCONT'));
+    await work().finally(() => --this.#pauses || this.#servers.signal('application-controller', 'SIGCONT'));
   }
 
   /** A new repository at a `file://` URL, with nothing committed. */

@@ -1,6 +1,6 @@
 /** Installs Argo CD in a namespace of the control plane, and starts its real programs. */
 import { randomUUID } from 'node:crypto';
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname } from 'node:path';
 import { type Access, ApiServer } from './api-server.ts';
 import { runInOwnNetwork } from './own-network.ts';
@@ -11,6 +11,8 @@ export interface Options {
   readonly controllers?: readonly ('application' | 'applicationset')[];
   /** The data of `argocd-cm`. */
   readonly settings?: Record<string, string>;
+  /** A `ConfigManagementPlugin`, as YAML. It may run kustomize and Helm. */
+  readonly plugin?: string;
   /** More variables for each program, such as `ARGOCD_APPLICATIONSET_CONTROLLER_ENABLE_NEW_GIT_FILE_GLOBBING`. */
   readonly env?: Record<string, string>;
 }
@@ -110,6 +112,11 @@ export async function startArgoCd(servers: Servers, access: Access, namespace: s
   run('repo-server', { ...cache, address: LOOPBACK, port: ports[1], 'metrics-address': LOOPBACK, 'metrics-port': 0 });
   await logs('redis', 'Ready to accept connections');
   await logs('repo-server', 'is listening on');
+  if (options.plugin) {
+    writeFileSync(servers.file('plugin.yaml'), options.plugin);
+    run('cmp-server', { 'config-dir-path': servers.file('') });
+    await logs('cmp-server', 'serving on');
+  }
   if (controllers.includes('applicationset')) {
     const addresses = {
       'metrics-addr': `${LOOPBACK}:0`,

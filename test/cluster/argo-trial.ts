@@ -54,6 +54,17 @@ export class ArgoTrial {
     return this.commit(Object.fromEntries(texts.map(([file, text]) => [file, text.replaceAll(from, to)])));
   }
 
+  /** Gives the repository a Secret, as a private one has. */
+  register() {
+    const metadata = { name: this.name('repository'), labels: { 'argocd.argoproj.io/secret-type': 'repository' } };
+    return this.#argo.apply({
+      apiVersion: 'v1',
+      kind: 'Secret',
+      metadata,
+      stringData: { type: 'git', url: this.#repository.url },
+    });
+  }
+
   /** Applies the fixture's first Application, or its set. Gives the names of the Applications, or why there are none. */
   async apply(): Promise<{ names: string[]; error?: string }> {
     const [file] = ENTRIES.flatMap((entry) => Object.keys(this.#files).filter((each) => entry.test(each)));

@@ -33,7 +33,7 @@ export async function startPods(api: ApiServer, namespace: string): Promise<stri
 }
 
 /** Plays the scheduler, provisioner and kubelet for a pod that can start. Gives whether it could. */
-export async function startPod(api: ApiServer, pod): Promise<boolean> {
+async function startPod(api: ApiServer, pod): Promise<boolean> {
   if (await blockerOf(api, pod)) return false;
   const { namespace } = pod.metadata;
   for (const { persistentVolumeClaim } of pod.spec.volumes ?? []) {

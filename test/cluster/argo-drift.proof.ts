@@ -1,0 +1,155 @@
+/** The faults that the real Argo CD syncs once, and that show only afterwards. */
+import { expect, test } from 'vitest';
+import { useArgoCd } from './argo-cd.ts';
+import { conditionsOf, proverOn } from './argo-trial.ts';
+import { provision } from './kubelet.ts';
+import { expectFailure, expectSuccess } from './trial.ts';
+
+const argo = useArgoCd({ controllers: ['application'] });
+const prove = proverOn(argo);
+
+async function deployed(trial) {
+  expectSuccess(await trial.deploy());
+  return trial;
+}
+
+const replicasOf = async (trial) => (await trial.get('Deployment', 'web')).spec.replicas;
+
+/**
+ * Scales the Deployment, and gives the Application's state once Argo CD has seen that. The new pod never starts, so
+ * the Application's health shows when it has.
+ */
+async function stateOnceScaled(trial) {
+  await trial.withPods(({ status }) => status.health.status === 'Healthy');
+  await trial.patch('Deployment', 'web', { spec: { replicas: 5 } });
+  await trial.until(({ status }) => status.health.status === 'Progressing');
+  return (await trial.refresh('shop', 'hard')).status.sync.status;
+}
+
+prove('argo/ignore-differences-unused', (open) => {
+  test.each([
+    ['wrong', 'OutOfSync'],
+    ['right', 'Synced'],
+  ])('after scaling, %s is %s', async (fixture, state) => {
+    expect(await stateOnceScaled(await deployed(open(fixture)))).toBe(state);
+  });
+});
+
+prove('argo/hpa-replicas', (open) => {
+  // There are no metrics to scale by, so the test sets the count as an autoscaler would.
+  test('selfHeal undoes what the autoscaler did', async () => {
+    const trial = await deployed(open('wrong'));
+    await trial.patch('Deployment', 'web', { spec: { replicas: 5 } });
+    await trial.until(async () => (await replicasOf(trial)) === 2);
+  });
+
+  test('without replicas, a sync leaves the count alone', async () => {
+    const trial = await deployed(open('right'));
+    await trial.patch('Deployment', 'web', { spec: { replicas: 5 } });
+    expectSuccess(await trial.sync());
+    await trial.is('Synced');
+    expect(await replicasOf(trial)).toBe(5);
+  });
+});
+
+prove('argo/replace-unsafe', (open) => {
+  async function syncOnceBound(trial) {
+    await deployed(trial);
+    await provision(argo.api, { name: 'data', namespace: trial.namespace });
+    await trial.until(({ status }) => status.sync.status === 'Synced' && status.health.status === 'Healthy');
+    return trial.sync();
+  }
+
+  test('a bound claim cannot be replaced', async () =>
+    expectFailure(await syncOnceBound(open('wrong')), 'spec is immutable'));
+  test('the ConfigMap alone can', async () => expectSuccess(await syncOnceBound(open('right'))));
+});
+
+prove('argo/duplicate-resource', (open) => {
+  test('the second Application takes the object, and the first turns OutOfSync', async () => {
+    const trial = await deployed(open('wrong'));
+    const isShared = (application) => conditionsOf(application).join().includes('SharedResourceWarning');
+    await trial.until(async () => isShared(await trial.refresh()));
+    await trial.is('OutOfSync');
+  });
+
+  test('with one each, both are Synced', async () => {
+    const trial = await deployed(open('right'));
+    await trial.is('Synced', 'worker');
+    const application = await trial.refresh();
+    expect([application.status.sync.status, conditionsOf(application)]).toEqual(['Synced', []]);
+  });
+});
+
+prove('argo/empty-field', (open) => {
+  test('Argo CD removes the block from the child, and the parent turns OutOfSync', async () => {
+    const trial = await deployed(open('wrong'));
+    await trial.until(({ spec }) => !spec.source.directory);
+    await trial.is('OutOfSync', 'root');
+  });
+
+  test('without the block, the parent is Synced', async () => {
+    const trial = await deployed(open('right'));
+    await trial.is('Synced');
+    await trial.is('Synced', 'root');
+  });
+});
+
+prove('argo/manifest-paths', (open) => {
+  test.each([
+    ['wrong', 'Synced'],
+    ['right', 'OutOfSync'],
+  ])('after a commit to the base, %s is %s', async (fixture, status) => {
+    const trial = open(fixture);
+    // Argo CD 3.4 reads the annotation only for a repository that it knows to be Git.
+    await trial.register();
+    await deployed(trial);
+    await trial.is('Synced');
+    const revision = trial.edit('name: settings', 'name: renamed');
+    expect((await trial.refresh()).status.sync).toMatchObject({ status, revision });
+    expect((await trial.refresh('shop', 'hard')).status.sync.status).toBe('OutOfSync');
+  });
+});
+
+prove('argo/setting-ignored', (open) => {
+  async function withoutSettings(trial) {
+    await deployed(trial);
+    await trial.is('Synced');
+    await argo.api.send('DELETE', `/api/v1/namespaces/${trial.namespace}/configmaps/settings`);
+    return trial;
+  }
+
+  test('a misplaced selfHeal heals nothing', async () => {
+    const trial = await withoutSettings(open('wrong'));
+    await trial.is('OutOfSync');
+    // The refresh that would start an automated sync does so before it ends.
+    expect(await trial.refresh()).not.toHaveProperty('operation');
+    expect(await trial.get('ConfigMap', 'settings')).toBeUndefined();
+  });
+
+  test('in its place, it does', async () => {
+    const trial = await withoutSettings(open('right'));
+    await trial.until(() => trial.get('ConfigMap', 'settings'));
+  });
+});
+
+prove('argo/sync-option-invalid', (open) => {
+  test.each([
+    ['wrong', 'Update'],
+    ['right', 'Apply'],
+  ])('the server records the write of %s as an %s, and Argo CD says nothing', async (fixture, operation) => {
+    const trial = await deployed(open(fixture));
+    expect((await trial.get('ConfigMap', 'settings')).metadata.managedFields).toMatchObject([{ operation }]);
+    expect(conditionsOf(await trial.refresh())).toEqual([]);
+  });
+});
+
+prove('argo/app-waves-no-wait', (open) => {
+  test('the second wave is applied though the first Application was never synced', async () => {
+    const trial = open('wrong');
+    await trial.apply();
+    expectSuccess(await trial.sync('root'));
+    await trial.is('OutOfSync', 'db');
+    expect(await trial.application('shop')).toBeDefined();
+  });
+});
