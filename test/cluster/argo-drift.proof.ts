@@ -35,6 +35,33 @@ prove('argo/ignore-differences-unused', (open) => {
   });
 });
 
+prove('argo/claim-template-drift', (open) => {
+  /** The StatefulSet is healthy only once Argo CD has seen it live. */
+  async function stateOnceHealthy(trial) {
+    await trial.withPods(({ status }) => status.health.status === 'Healthy');
+    return (await trial.refresh('shop', 'hard')).status.sync.status;
+  }
+
+  test.each([
+    ['annotated', 'OutOfSync'],
+    ['right', 'Synced'],
+    ['client-side-ok', 'Synced'],
+    ['server-side-diff-ok', 'Synced'],
+    ['ignored-ok', 'Synced'],
+  ])('after a sync, %s is %s', async (fixture, state) => {
+    expect(await stateOnceHealthy(await deployed(open(fixture)))).toBe(state);
+  });
+
+  test('the wrong fixture is OutOfSync, and its running StatefulSet takes both keys', async () => {
+    const trial = await deployed(open('wrong'));
+    expect(await stateOnceHealthy(trial)).toBe('OutOfSync');
+    trial.edit('- metadata:', '- apiVersion: v1\n      kind: PersistentVolumeClaim\n      metadata:');
+    await trial.refresh();
+    expectSuccess(await trial.sync());
+    await trial.is('Synced');
+  });
+});
+
 prove('argo/hpa-replicas', (open) => {
   // There are no metrics to scale by, so the test sets the count as an autoscaler would.
   test('selfHeal undoes what the autoscaler did', async () => {

@@ -96,6 +96,28 @@ for (const [rule, [awaited, name, needed]] of Object.entries(DEADLOCKS)) {
   });
 }
 
+prove('argo/job-suspended', (open) => {
+  test.each([
+    ['wrong', 'reindex', 'completion of hook'],
+    ['early-wave', 'reindex-v2', 'healthy state of'],
+  ])('the sync of %s waits until the Job is resumed', async (fixture, name, awaited) => {
+    const trial = open(fixture);
+    await trial.apply();
+    await trial.startSync();
+    await trial.until(async () =>
+      (await trial.get('Job', name))?.status.conditions?.some(({ type }) => type === 'Suspended'),
+    );
+    await trial.refresh();
+    await trial.syncSays(`waiting for ${awaited} batch/Job/${name}`);
+    await trial.patch('Job', name, { spec: { suspend: false } });
+    expectSuccess(await trial.syncEnds());
+  });
+
+  test.each(['right', 'last-wave-ok'])('the sync of %s ends', async (fixture) =>
+    expectSuccess(await open(fixture).deploy()),
+  );
+});
+
 prove('argo/hook-ttl', (open) => {
   test('a finalizer holds a hook that its TTL has deleted, until the sync has read it', async () => {
     const trial = open('wrong');
@@ -112,6 +134,20 @@ prove('argo/hook-ttl', (open) => {
     });
     expectSuccess(await trial.syncEnds());
     await trial.until(async () => !(await trial.get('Job', 'migrate')));
+  });
+
+  // Once it goes on, the controller may still act on the first of the events that it missed.
+  test('nothing holds a PostDelete hook, so it runs again', { retry: 2 }, async () => {
+    const trial = open('on-deletion');
+    expectSuccess(await trial.deploy());
+    await trial.until(({ metadata }) => metadata.finalizers?.length);
+    await argo.delete(trial.name('shop'));
+    const { pod } = await trial.pod('clean-up');
+    await argo.whilePaused(async () => {
+      await argo.api.setPhase(pod, 'Succeeded');
+      await trial.until(async () => !(await trial.get('Job', 'clean-up')));
+    });
+    await trial.until(() => trial.get('Job', 'clean-up'));
   });
 
   test('with a delete policy, Argo CD deletes the hook itself', async () => {
