@@ -96,4 +96,6 @@ export interface TemplateFault {
   readonly name?: string | undefined;
   /** Why the set fails. */
   readonly cause?: string | undefined;
+  /** The key is missing only since it belongs to the other generator of a matrix. */
+  readonly isOutOfScope?: boolean;
 }

@@ -3,11 +3,11 @@ import { isMapping, type Mapping } from '../../model/field.ts';
 import type { Path } from '../../model/origin.ts';
 import { isUnknown, unknownValue } from '../../model/unknown.ts';
 import { show } from './show.ts';
-import { DICT, GoMap, Integer, int64, Slice, STRING_MAP, type Value } from './values.ts';
+import { DICT, GoMap, Integer, int64, LIST, Slice, STRING_LIST, STRING_MAP, type Value } from './values.ts';
 
 /** On a mapping: it has more keys than can be seen, so any that it lacks is unknown. */
 export const OPEN = Symbol('open');
-/** On a mapping: it is Go's `map[string]string`, where `index` gives an empty string for a missing key. */
+/** On a mapping: it is Go's `map[string]string`, where `index` gives an empty string for a missing key. On a list: `[]string`. */
 export const STRINGS = Symbol('strings');
 
 export const isOpen = (data: unknown): boolean => isMapping(data) && OPEN in data;
@@ -31,7 +31,10 @@ export function fromData(data: unknown, path?: Path): Value {
   if (data instanceof Integer) return data;
   if (isMapping(data)) return mapOf(data, path);
   if (!Array.isArray(data)) return null;
-  const slice = new Slice(data.map((item, index) => fromData(item, path && [...path, index])));
+  const slice = new Slice(
+    data.map((item, index) => fromData(item, path && [...path, index])),
+    STRINGS in data ? STRING_LIST : LIST,
+  );
   slice.path = path;
   return slice;
 }

@@ -71,6 +71,8 @@ function checkCount(wanted: number, takesMore: boolean, given: number): void {
 
 function mismatch(parameter: Parameter, argument: Traced): ArgumentError {
   const wanted = typeof parameter === 'string' ? WANTED[parameter] : `a ${parameter.name}`;
+  if (parameter === 'dict' && argument.value instanceof GoMap)
+    return new ArgumentError(`does not take a ${argument.value.type.name}`, argument);
   const got = typeof argument.value === 'number' && wanted.includes('integer') ? 'a float' : describe(argument.value);
   return new ArgumentError(`needs ${wanted}, and gets ${got}`, argument);
 }
