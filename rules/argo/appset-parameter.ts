@@ -18,7 +18,7 @@ import {
   type World,
 } from '../../src/analysis/index.ts';
 
-const LEFT_OVER = /\{\{[^{}]*\}\}|<no value>|<nil>|map\[/;
+const LEFT_OVER = /\{\{\{?[^{}]*\}\}|<no value>|<nil>|map\[/;
 
 const setFails = "the controller updates none of the set's Applications";
 const pointsNowhere = 'the Application is refused, or points nowhere';
@@ -36,7 +36,22 @@ const messages = {
     effect: setFails,
     fix: '{{#if meant}}under goTemplate a parameter starts with a dot: write {{meant}}{{else}}call a function of Go or Sprig, or put the braces in a raw string{{/if}}',
   },
-  execution: { problem: '{{action}} fails: {{cause}}', effect: setFails, fix: nameTheKey },
+  unclosed: {
+    problem: '{{action}} is never closed, in a string that has other tags',
+    effect: setFails,
+    fix: 'close it, or remove it',
+  },
+  execution: {
+    problem: '{{action}} fails: {{cause}}',
+    effect: setFails,
+    fix: `{{#if name}}${nameTheKey}{{else}}{{#if ofStrings}}read labels, annotations and values with index{{else}}correct the call, or convert its argument, as with int or toString{{/if}}{{/if}}`,
+  },
+  outOfScope: {
+    problem:
+      "{{action}} fails: a value of a matrix's second generator is rendered with the parameters of one generator, and {{name}} is the other's",
+    effect: setFails,
+    fix: 'read the parameter in the template, where those of both generators are in view',
+  },
   unresolved: {
     problem: '{{action}} names no parameter, so {{field}} is left with {{left}}',
     effect: pointsNowhere,
@@ -66,7 +81,7 @@ export default defineRule({
     const { generation } = unit;
     if (!generation) return;
     for (const fault of [...failures(generation), ...leftOvers(unit, generation)]) {
-      const isOfTheSet = ['syntax', 'function', 'goSyntax'].includes(fault.message);
+      const isOfTheSet = ['syntax', 'unclosed', 'function', 'goSyntax'].includes(fault.message);
       if (generation.placeholder && !isOfTheSet) continue;
       const fix = fault.fix && haveSameKeys(world, unit) ? fault.fix : undefined;
       yield { ...fault, fix, unit, related: isOfTheSet ? [] : generation.elements };
@@ -78,13 +93,13 @@ export default defineRule({
   },
 });
 
-function* failures({ faults, parameters }: Generation): Generator<Fault> {
-  for (const { is, action, at, name, cause } of faults) {
+function* failures({ faults, parameters, goTemplate }: Generation): Generator<Fault> {
+  for (const { is, action, at, name, cause, isOutOfScope } of faults) {
     if (is === 'no-value' || is === 'map') continue;
     const meant = is === 'function' ? withDot(action, parameters()) : nearestKey(name, parameters());
     yield {
-      message: is,
-      data: { action, name, cause, meant },
+      message: isOutOfScope ? 'outOfScope' : goTemplate ? is : 'unclosed',
+      data: { action, name, cause, meant, ofStrings: cause?.includes('map[string]string') },
       at,
       fix: is === 'execution' ? keyFix(at, action, name, parameters()) : undefined,
     };

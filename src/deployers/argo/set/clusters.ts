@@ -8,12 +8,13 @@ import { STRINGS } from '../../../render/gotemplate/data.ts';
 import { SECRET_TYPE, secretValue } from '../../../tools/argo/destinations.ts';
 import { type Generator, unseen } from './expansion.ts';
 import { doubted, flattened, normalize, type Parameters, parameters } from './parameters.ts';
-import { selects } from './selector.ts';
+import { checkSelector, selects } from './selector.ts';
 
 const LOCAL = { ...IN_CLUSTER, nameNormalized: IN_CLUSTER.name, project: '' };
 
 export const clusters: Generator = (expansion, settings) => {
   const selector = settings.at('selector');
+  checkSelector(selector, { ofLabels: true });
   const secrets = expansion.secrets.filter((secret) => secret.label(SECRET_TYPE).value === 'cluster');
   const matches = secrets.flatMap((secret) => {
     const answer = selects(selector, strings(secret.at('metadata', 'labels')));
@@ -36,10 +37,8 @@ export const clusters: Generator = (expansion, settings) => {
 function fromSecret(secret: KubeObject, goTemplate: boolean, isDoubtful: boolean): Parameters | undefined {
   const [name = '', server = '', project = ''] = ['name', 'server', 'project'].map((key) => secretValue(secret, key));
   if (secret.at('sops').present || !(isUnknown(server) || /^[a-z]+:\/\/[^<$\s]+\s*$/.test(server))) return undefined;
-  const metadata = ['labels', 'annotations'].flatMap((key) => {
-    const entries = secret.at('metadata', key);
-    return entries.entries().length ? [[key, strings(entries)]] : [];
-  });
+  // Whatever applies the Secret annotates it, so the live one has annotations though the manifest has none.
+  const metadata = ['labels', 'annotations'].map((key) => [key, strings(secret.at('metadata', key))]);
   const values = { name, nameNormalized: normalize(name), server, project, metadata: Object.fromEntries(metadata) };
   const elements = [{ at: secret.at('metadata', 'name').origin, label: 'generated for this cluster' }];
   return doubted(parameters(goTemplate ? values : flattened(values), { elements }), isDoubtful);

@@ -1,19 +1,22 @@
 import { memoize } from '../../../base/collections.ts';
 import type { Span } from '../../../base/span.ts';
-import type { Field, Mapping } from '../../../model/field.ts';
+import { type Field, isMapping, type Mapping } from '../../../model/field.ts';
 import type { Origin } from '../../../model/origin.ts';
-import type { Gap } from '../../../model/rendered.ts';
+import { buildFailure, type Failure, type Gap } from '../../../model/rendered.ts';
 import type { TemplateFault } from '../../../model/units/argo.ts';
 import { unknownValue } from '../../../model/unknown.ts';
 import { causedBy, listOf, withEntries } from '../../../model/write.ts';
-import { entry } from '../../../render/gotemplate/data.ts';
 import type { Output, Remark } from '../../../render/gotemplate/index.ts';
-import type { runGoTemplate } from './functions.ts';
+import type { MissingKey, runGoTemplate } from './functions.ts';
+import { substitute } from './tags.ts';
 
-const TAG = /\{\{([^{}]*)\}\}/g;
-const TAG_OR_TEXT = new RegExp(`${TAG.source}|[^{]+|\\{`, 'g');
-/** What a generator could name a parameter. Anything else between braces is meant for another engine. */
-const PLAIN_KEY = /^\w[\w./[\]-]*$/;
+/** All that `Option` of Go's `text/template` takes. It panics on any other. */
+const OPTIONS = new Map<unknown, MissingKey>([
+  ['missingkey=default', 'invalid'],
+  ['missingkey=invalid', 'invalid'],
+  ['missingkey=zero', 'zero'],
+  ['missingkey=error', 'error'],
+]);
 
 /** Renders strings of one ApplicationSet, and keeps what went wrong. A string that fails becomes an unknown value. */
 export class Interpolator {
@@ -21,13 +24,22 @@ export class Interpolator {
   readonly faults: TemplateFault[] = [];
   readonly gaps: Gap[] = [];
   readonly #run: typeof runGoTemplate | undefined;
-  readonly #strictKeys: boolean;
+  readonly #missingKey: MissingKey;
 
-  constructor(spec: Field, run: typeof runGoTemplate | undefined) {
-    const options = spec.at('goTemplateOptions').items();
+  constructor(run: typeof runGoTemplate | undefined, missingKey: MissingKey) {
     this.goTemplate = run !== undefined;
     this.#run = run;
-    this.#strictKeys = options.some(({ value }) => value === 'missingkey=error');
+    this.#missingKey = missingKey;
+  }
+
+  /** Another one, whose faults count only if they are adopted. */
+  trial(missingKey = this.#missingKey): Interpolator {
+    return new Interpolator(this.#run, missingKey);
+  }
+
+  adopt({ faults, gaps }: Interpolator, explain = (fault: TemplateFault) => fault): void {
+    this.faults.push(...faults.map(explain));
+    this.gaps.push(...gaps);
   }
 
   /** Every string and key at or below `field`. Each keeps its origin in the template. */
@@ -56,14 +68,17 @@ export class Interpolator {
   text(field: Field, values: Mapping): string {
     const template = field.text() ?? '';
     if (!template.includes('{{')) return template;
-    if (!this.goTemplate) return template.replace(TAG, (tag, key: string) => lookUp(values, key) ?? tag);
     return this.render(field, values)?.text ?? unknownValue('{{…}}');
   }
 
   /** `undefined` if the template fails. */
   render(field: Field, values: Mapping): Output | undefined {
     const template = field.text() ?? '';
-    const result = this.#run ? this.#run(template, values, this.#strictKeys) : substitute(template, values);
+    const result = this.#run ? this.#run(template, values, this.#missingKey) : substitute(template, values);
+    if ('unclosed' in result) {
+      this.faults.push({ ...placeOf(field, result.unclosed), is: 'syntax' });
+      return undefined;
+    }
     if ('text' in result) {
       for (const remark of result.remarks) this.#note(field, remark);
       return result;
@@ -93,22 +108,27 @@ export class Interpolator {
 /** The engine takes a while to load, so only a set with Go templates waits for it. */
 export async function interpolatorsFor(spec: Field): Promise<() => Interpolator> {
   const engine = spec.at('goTemplate').value === true ? await import('./functions.ts') : undefined;
-  return () => new Interpolator(spec, engine?.runGoTemplate);
+  const options = spec.at('goTemplateOptions').items();
+  const missingKey = OPTIONS.get(options.at(-1)?.value) ?? 'invalid';
+  return () => new Interpolator(engine?.runGoTemplate, missingKey);
 }
 
-/** The default dialect, in which a key that is not there stays as written. */
-function lookUp(values: Mapping, written: string): string | undefined {
-  const key = written.trim();
-  const value = Object.hasOwn(values, key) || PLAIN_KEY.test(key) ? entry(values, key) : undefined;
-  return typeof value === 'string' ? value : undefined;
+/** Why no string of the set can be rendered, if that is so. */
+export function optionFailure(spec: Field): Failure | undefined {
+  const options = spec.at('goTemplate').value === true ? spec.at('goTemplateOptions').items() : [];
+  const wrong = options.find((option) => option.string() && !option.unknown && !OPTIONS.has(option.value));
+  const cause = `Go templates have no option "${wrong?.value}"; write missingkey=error, missingkey=zero or missingkey=default`;
+  return wrong && buildFailure(cause, wrong);
 }
 
-function substitute(template: string, values: Mapping): Output {
-  const pieces = [...template.matchAll(TAG_OR_TEXT)].map(({ 0: written, 1: key, index }) => ({
-    text: (key === undefined ? written : lookUp(values, key)) ?? written,
-    span: { start: index, end: index + written.length },
-  }));
-  return { text: pieces.map(({ text }) => text).join(''), pieces, remarks: [] };
+/** Where Argo CD renders free-form JSON, it leaves out each entry that is null. */
+export function withoutNulls(field: Field): Field {
+  if (Array.isArray(field.value)) return listOf(field.items().map(withoutNulls), field);
+  if (!isMapping(field.value)) return field;
+  return withEntries(
+    field,
+    field.entries().map(([key, child]) => [key, child.present ? withoutNulls(child) : causedBy(child, undefined)]),
+  );
 }
 
 export const spanOrigin = (field: Field, { start, end }: Span): Origin =>

@@ -13,12 +13,13 @@ import type { DeployContext, Placement } from '../../deployer.ts';
 import { buildApplication } from '../application.ts';
 import { argoVersion } from '../installation.ts';
 import { argoUnit } from '../unit.ts';
-import { type Interpolator, interpolatorsFor } from './dialect.ts';
-import type { Expansion } from './expansion.ts';
+import { type Interpolator, interpolatorsFor, optionFailure } from './dialect.ts';
+import { expansionOf } from './expansion.ts';
 import { foreignGap, isForAnotherInstallation } from './foreign.ts';
 import { generate, generatorsIn } from './generators.ts';
 import { flattened, type Parameters, parameters } from './parameters.ts';
-import { instantiate, patched, templateOf } from './template.ts';
+import { patched } from './patch.ts';
+import { instantiate, templateOf } from './template.ts';
 
 /** One ApplicationSet, and where it was found. */
 interface SetBuild {
@@ -47,7 +48,9 @@ export async function buildApplicationSet(
   const build = { context, set, placement, newInterpolator: await interpolatorsFor(spec) };
   const items = spec.at('generators');
   if (!Array.isArray(items.value)) return withoutGenerators(build);
-  const runs = items.items().flatMap((item) => generatorsIn(item).map(([name]) => expand(build, item, name)));
+  const refusal = optionFailure(spec);
+  if (refusal) return [failed(build, generationOf(parameters({}), build.newInterpolator()), refusal)];
+  const runs = items.items().flatMap((item) => generatorsIn(item).map((name) => expand(build, item, name)));
   const units = (await Promise.all(runs)).flat();
   // Wrong syntax fails alike for every set of parameters.
   return uniqueBy(units, (unit) =>
@@ -75,12 +78,12 @@ function withoutGenerators(build: SetBuild): ArgoUnit[] {
 /** The source paths that a set gives without its installation, as a guess at what it reads. */
 export async function previewPaths(context: DeployContext, set: KubeObject): Promise<string[]> {
   const interpolator = (await interpolatorsFor(set.at('spec')))();
-  const expansion: Expansion = { context, secrets: [], interpolator, gaps: [] };
+  const expansion = expansionOf(context, set, [], interpolator);
   return set
     .at('spec', 'generators')
     .items()
     .flatMap((item) =>
-      generatorsIn(item).flatMap(([name]) => {
+      generatorsIn(item).flatMap((name) => {
         const sets = attempt(() => generate(expansion, item, name));
         const paths = sourcesIn(templateOf(set, item.at(name)).at('spec')).map((source) => source.at('path'));
         return sets instanceof Failure
@@ -93,7 +96,7 @@ export async function previewPaths(context: DeployContext, set: KubeObject): Pro
 async function expand(build: SetBuild, item: Field, name: string): Promise<ArgoUnit[]> {
   const { context, set, placement } = build;
   const interpolator = build.newInterpolator();
-  const expansion: Expansion = { context, secrets: placement.cluster.all('', 'Secret'), interpolator, gaps: [] };
+  const expansion = expansionOf(context, set, placement.cluster.all('', 'Secret'), interpolator);
   const sets = attempt(() => generate(expansion, item, name));
   const gaps = [...expansion.gaps, ...interpolator.gaps];
   for (const gap of uniqueBy(gaps, ({ at }) => originId(at))) placement.addGap(gap);
@@ -117,7 +120,8 @@ async function expand(build: SetBuild, item: Field, name: string): Promise<ArgoU
       ),
     );
   const own = drafts.filter((draft) => !foreign.includes(draft));
-  return Promise.all(own.map((each) => generateOne(build, each, isCommon)));
+  const likely = expansion.likelyFailures.slice(0, 1).map((failure) => failed(build, generation, failure, true));
+  return [...likely, ...(await Promise.all(own.map((each) => generateOne(build, each, isCommon))))];
 }
 
 function fill({ context, set, newInterpolator }: SetBuild, template: Field, given: Parameters): Draft {

@@ -37,6 +37,9 @@ function mappingIn(element: Field): Mapping {
 
 function stringsIn(element: Field): Mapping {
   const values = mappingIn(element);
+  const nested = element.at('values');
+  if (nested.present && !isMapping(nested.value) && !nested.unknown)
+    throw buildFailure('without goTemplate, values in a list element must be a mapping', nested);
   const fields = element
     .entries()
     .flatMap(([key, field]) =>

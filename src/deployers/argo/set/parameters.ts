@@ -1,6 +1,6 @@
 import { isMapping, type Mapping } from '../../../model/field.ts';
 import type { Labelled } from '../../../model/origin.ts';
-import { OPEN, showData } from '../../../render/gotemplate/data.ts';
+import { isOpen, OPEN, STRINGS, showData } from '../../../render/gotemplate/data.ts';
 
 /** What a generator gives for one Application. Without `goTemplate`, `values` is flat and its keys are dotted. */
 export interface Parameters {
@@ -41,6 +41,18 @@ export const doubted = (set: Parameters, isDoubtful = true): Parameters =>
 
 export const placeholder = (): Parameters => opened(parameters({}));
 
+/** Argo CD renders nothing with an empty set, so braces stay as they are written. */
+export const isEmpty = (values: Mapping): boolean => !isOpen(values) && !Object.keys(values).length;
+
+/**
+ * What a text is rendered with, in turn, under these sets of nested matrices. A placeholder may have any key or lack
+ * it, so with one among them the text is rendered once, with all that is known.
+ */
+export const scopesOf = (sets: readonly Parameters[]): Mapping[] =>
+  sets.some((set) => set.placeholder)
+    ? [opened(sets.reduceRight((inner, outer) => combined(inner, outer))).values]
+    : sets.map(({ values }) => values);
+
 /** Both sets in one. Where they differ, `strong` wins. */
 export const combined = (weak: Parameters, strong: Parameters): Parameters => ({
   values: overlaid(weak.values, strong.values),
@@ -52,8 +64,10 @@ export const combined = (weak: Parameters, strong: Parameters): Parameters => ({
   overrides: weak.overrides ?? strong.overrides,
 });
 
+/** As mergo does it. The result is a map of strings only if both are. */
 export function overlaid(weak: Mapping, strong: Mapping): Mapping {
-  const result: Record<string, unknown> = { ...weak, ...strong };
+  const result: Record<string | symbol, unknown> = { ...weak, ...strong };
+  if ([weak, strong].some((map) => !(STRINGS in map) && !isEmpty(map))) delete result[STRINGS];
   for (const [key, value] of Object.entries(strong)) {
     const below = isMapping(value) && Object.hasOwn(weak, key) ? weak[key] : undefined;
     if (isMapping(value) && isMapping(below)) result[key] = overlaid(below, value);
@@ -61,12 +75,24 @@ export function overlaid(weak: Mapping, strong: Mapping): Mapping {
   return result;
 }
 
-/** Every scalar as text, under its dotted path. */
-export function flattened(values: Mapping): Record<string, string> {
+/** The dotted key at which mergo would put a value of any type into a map of strings, which panics. */
+export function typeClash(weak: Mapping, strong: Mapping): string | undefined {
+  for (const [key, value] of Object.entries(strong)) {
+    const below = Object.hasOwn(weak, key) ? weak[key] : undefined;
+    if (!isMapping(value) || !isMapping(below)) continue;
+    if (STRINGS in below && !(STRINGS in value) && !isEmpty(below) && !isEmpty(value)) return key;
+    const inner = typeClash(below, value);
+    if (inner) return `${key}.${inner}`;
+  }
+  return undefined;
+}
+
+/** Every scalar as text, under its dotted path. So is each map or list that `isLeaf`. */
+export function flattened(values: Mapping, isLeaf?: (container: object) => boolean): Record<string, string> {
   const flat: Record<string, string> = {};
   const visit = (container: object, prefix: string) => {
     for (const [key, item] of Object.entries(container)) {
-      if (typeof item === 'object' && item) visit(item, `${prefix}${key}.`);
+      if (typeof item === 'object' && item && !isLeaf?.(item)) visit(item, `${prefix}${key}.`);
       else flat[prefix + key] = showData(item);
     }
   };
