@@ -4,6 +4,7 @@ import type { Dialect } from './dialects.ts';
 import { YamlError } from './errors.ts';
 import { lineAround } from './lines.ts';
 import { withRepeatMarked } from './repeated-annotations.ts';
+import { scan } from './scan.ts';
 
 export const REPEATED_KEY = 'duplicated mapping key';
 
@@ -59,11 +60,29 @@ function withContinuationIndented(text: string, offset: number): string | undefi
 /** A blank or comment line that starts with a tab, between a plain value and more content. */
 const TAB_AFTER_VALUE = /^( *(?:- )?[\w./-]+: \w[\w ./:@-]*\r?\n)\t[ \t]*(?:#.*)?\r?\n[ \r\n]*(?:- |\w)/m;
 
+/** The header of a block scalar that gives no indent, and a first line whose text starts with a tab. */
+const TAB_AFTER_HEADER = /[|>][-+]?\r?\n[ \r\n]* \t/g;
+
+/** The text has not yet been held against the parser's limits. */
+const MAX_SCANNED = 1_000_000;
+
+/** Go takes such a tab for indentation. Only a scan tells a real header from the same text inside a string. */
+function tabOpeningBlock(text: string): number | undefined {
+  const matches = text.length < MAX_SCANNED && text.includes(' \t') ? [...text.matchAll(TAB_AFTER_HEADER)] : [];
+  if (!matches.length) return undefined;
+  const starts = new Set(scan(text).nodes.flatMap(({ style, start }) => (style === 'block scalar' ? start : [])));
+  const match = matches.find(({ index }) => starts.has(index));
+  return match && match.index + match[0].length - 1;
+}
+
 /** Why the deployer would refuse a file that js-yaml takes. `isUtf8` is asked only if the text gives reason to. */
 export function refusalOf(text: string, dialect: Dialect, isUtf8: () => boolean): YamlError | undefined {
   const tab = dialect !== 'plain' && text.includes('\n\t') ? TAB_AFTER_VALUE.exec(text) : null;
   if (tab)
     return new YamlError('this line starts with a tab, which deployers refuse', tab.index + (tab[1]?.length ?? 0));
+  const opening = dialect === 'plain' ? undefined : tabOpeningBlock(text);
+  if (opening)
+    return new YamlError('this block starts with a tab, which deployers refuse; give its indent, as in `|2`', opening);
   if (dialect !== 'kustomize') return undefined;
   if (text.startsWith('%YAML')) return new YamlError('kustomize refuses a %YAML directive; remove this line');
   const damaged = text.indexOf('\uFFFD');
