@@ -13,6 +13,11 @@ export default defineRule({
       effect,
       fix: 'write {{escaped}}, or annotate the object kustomize.toolkit.fluxcd.io/substitute: disabled',
     },
+    length: {
+      problem: '{{text}} has a negative length, on which Flux crashes',
+      effect,
+      fix: 'give the number of characters to keep, or cut the end off with ${NAME%?}',
+    },
     key: {
       problem: '{{name}} is not a valid variable name, and Flux checks every name, used or not',
       effect,
@@ -24,11 +29,11 @@ export default defineRule({
     if (!unit.substitution.runs) return;
     const optional = dependsOnOptionalSources(unit);
     for (const unparsed of unit.substitution.unparsed) {
-      const { object, field, text } = unparsed;
+      const { object, field, text, crashes } = unparsed;
       const at = placeOf(unparsed);
       const shown = object.is('', 'Secret') ? '${…' : text;
       yield {
-        message: 'text',
+        message: crashes ? 'length' : 'text',
         data: { text: shown, escaped: `$${shown}`, optional },
         level: optional ? 'warning' : undefined,
         at,
@@ -37,7 +42,7 @@ export default defineRule({
         subject: field,
         related: [{ at: unit.spec.at('postBuild').keyOrigin, label: 'this turns substitution on' }],
         blocks: blockedBy(unit, 'applied'),
-        fix: { safe: false, edits: [{ replace: at, text: `$${text}` }] },
+        fix: crashes ? undefined : { safe: false, edits: [{ replace: at, text: `$${text}` }] },
       };
     }
     for (const [name, { at }] of unit.substitution.variables) {

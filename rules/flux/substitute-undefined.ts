@@ -38,7 +38,7 @@ export default defineRule({
     if (!runs || unseen.length || mayGetMoreVariables(unit)) return;
     const missing = uses.filter(({ name, hasDefault }) => !hasDefault && !variables.has(name));
     for (const use of firstInEachValue(missing)) {
-      const mode = modeOf(unit);
+      const mode = modeOf(unit, use);
       if (mode === 'strict' || !isHarmlessWhenEmpty(use, unit)) yield reportOn(use, unit, mode);
     }
   },
@@ -50,11 +50,14 @@ const firstInEachValue = (uses: readonly VariableUse[]): VariableUse[] =>
 
 type Mode = 'strict' | 'emptied' | 'either';
 
-function modeOf(unit: FluxUnit): Mode {
+function modeOf(unit: FluxUnit, { name, text }: VariableUse): Mode {
   const { version, gate } = installationOf(unit.home);
   const written = gate('kustomize-controller', 'StrictPostBuildSubstitutions');
-  if (!written && version.assumed) return 'either';
-  return (written?.value ?? atLeast(version, '2.9')) ? 'strict' : 'emptied';
+  if (written?.value === false) return 'emptied';
+  // Before 2.9 the gate catches only a bare variable, and lets `${NAME^^}` and the like pass.
+  if (written && text === `\${${name}}`) return 'strict';
+  if (version.assumed) return 'either';
+  return atLeast(version, '2.9') ? 'strict' : 'emptied';
 }
 
 function reportOn(use: VariableUse, unit: FluxUnit, mode: Mode): Report<Mode> {

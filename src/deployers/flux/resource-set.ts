@@ -11,7 +11,7 @@ import type { Controller, Placement } from '../deployer.ts';
 import { plainUnit } from '../plain.ts';
 import { identityOf, withCommonMetadata } from './declaration.ts';
 import { rewriterOf } from './rewrite.ts';
-import { NOT_YAML, reprint } from './substitution/reprint.ts';
+import { NOT_YAML, placeOf, reprint } from './substitution/reprint.ts';
 
 /** The Flux Operator applies these objects itself, so they get no rule that is about kustomize-controller. */
 export const resourceSetController: Controller = {
@@ -87,8 +87,9 @@ function expand(spec: Field): KubeObject[] {
 }
 
 const fillResource = (resource: Field, input: Field): Field =>
-  rewrite(resource, (text, field) => {
-    const value = reprint(text, (printed) => fill(printed, field, input));
+  rewrite(resource, (text, field, path, isKey) => {
+    const unfolded = { ...placeOf(path, isKey), width: Infinity };
+    const value = reprint(text, (printed) => fill(printed, field, input), unfolded);
     if (value === NOT_YAML) throw buildFailure('has a template that does not give YAML', field);
     return value;
   });

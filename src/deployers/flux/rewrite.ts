@@ -6,7 +6,7 @@ import { causedBy, listOf, withEntries } from '../../model/write.ts';
 type Matches = ReadonlyMap<Key, Matches | undefined>;
 
 /** What a string becomes. For a mapping's key, `field` holds the key and the result must be a string. */
-export type Change = (text: string, field: Field, path: Path) => unknown;
+export type Change = (text: string, field: Field, path: Path, isKey: boolean) => unknown;
 
 const LEAF: Matches = new Map();
 
@@ -39,7 +39,7 @@ export function rewriterOf(needle: string): (root: Field, change: Change) => Fie
   function rewrite(field: Field, matches: Matches | undefined, path: Path, change: Change): Field {
     if (!matches) return field;
     if (typeof field.value === 'string') {
-      const value = change(field.value, field, path);
+      const value = change(field.value, field, path, false);
       return value === field.value ? field : causedBy(field, value);
     }
     if (Array.isArray(field.value)) {
@@ -49,7 +49,9 @@ export function rewriterOf(needle: string): (root: Field, change: Change) => Fie
     }
     const entries = [...matches].flatMap(([key, below]): [string, Field][] => {
       const [name, child, childPath] = [String(key), field.at(key), [...path, key]];
-      const renamed = name.includes(needle) ? String(change(name, causedBy(child.keyOrigin, name), childPath)) : name;
+      const renamed = name.includes(needle)
+        ? String(change(name, causedBy(child.keyOrigin, name), childPath, true))
+        : name;
       const changed = rewrite(child, below, childPath, change);
       if (renamed === name) return changed === child ? [] : [[name, changed]];
       return [

@@ -46,6 +46,12 @@ export interface VariableUse extends Occurrence {
   readonly hasDefault: boolean;
 }
 
+/** An expression that fails the build, whatever the text around it. */
+export interface Unparsed extends Occurrence {
+  /** It does parse, but asks for a substring of negative length, on which Flux crashes. */
+  readonly crashes?: boolean;
+}
+
 /** A value that substitution turns into something that cannot be applied. */
 export interface Mistyped extends VariableUse {
   readonly becomes: 'number' | 'boolean' | 'list' | 'mapping' | 'invalid';
@@ -62,7 +68,7 @@ export interface Substitution {
   /** Every variable that the objects hold, whether or not substitution runs. */
   readonly uses: readonly VariableUse[];
   /** Every `${` that does not parse. */
-  readonly unparsed: readonly Occurrence[];
+  readonly unparsed: readonly Unparsed[];
   readonly mistyped: readonly Mistyped[];
 }
 
@@ -92,6 +98,8 @@ export interface KustomizationSettings extends SharedSettings {
   readonly encrypted: readonly Encrypted[];
   /** From the `# Flux Version:` header of a `gotk-components.yaml` that it reads. */
   readonly installs: ShownVersion | undefined;
+  /** For an entry point, from the same header in its `flux-system` directory, which it may not read. */
+  readonly bootstrapped?: ShownVersion | undefined;
   /** The JSON pointers of `spec.ignore` that apply to an object. Flux lets others change those fields. */
   ignoredPaths(object: KubeObject): readonly Field[];
 }

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { expand } from '../../../src/deployers/flux/substitution/expand.ts';
 import { expressionsIn, parseTemplate } from '../../../src/deployers/flux/substitution/parse.ts';
-import { NOT_YAML, reprint } from '../../../src/deployers/flux/substitution/reprint.ts';
+import { NOT_YAML, placeOf, reprint } from '../../../src/deployers/flux/substitution/reprint.ts';
 import { isUnknown, unknownValue } from '../../../src/model/unknown.ts';
 
 const VARIABLES = { image: 'ghcr.io/acme/web.tar.gz', two: '2', name: 'Web', empty: '', hidden: unknownValue('x') };
@@ -123,7 +123,7 @@ describe('fuzzing', () => {
       fc.boolean(),
       (before, after, inList) => {
         const text = `${before}\${a}${after}`;
-        expect(reprint(text, (printed) => printed, inList)).toBe(text);
+        expect(reprint(text, (printed) => printed, placeOf(['data', inList ? 0 : 'a'], false))).toBe(text);
       },
     );
     fc.assert(property, options);
@@ -148,5 +148,5 @@ test.each([
   ['x: ${a}', "it's", NOT_YAML],
   ['x\n${a}\n', '*.a.com', 'x\n*.a.com\n'],
 ])('%j with %j reads back as %o', (text, a, expected) => {
-  expect(reprint(text, (printed) => run(printed, { a }))).toEqual(expected);
+  expect(reprint(text, (printed) => run(printed, { a }), placeOf(['data', 'a'], false))).toEqual(expected);
 });

@@ -33,8 +33,8 @@ const OPERATIONS = new Map<string, Operation>([
   ['length', (value) => String(Buffer.byteLength(value))],
   [',', (value) => value.replace(/^./u, (first) => first.toLowerCase())],
   [',,', (value) => value.toLowerCase()],
-  ['^', (value) => value.replace(/^./u, (first) => first.toUpperCase())],
-  ['^^', (value) => value.toUpperCase()],
+  ['^', (value) => value.replace(/^./u, toUpper)],
+  ['^^', (value) => value.replace(/./gu, toUpper)],
   ['#', (value, pattern) => trimPrefix(value, pattern, 'shortest')],
   ['##', (value, pattern) => trimPrefix(value, pattern, 'longest')],
   ['%', (value, pattern) => reverse(trimPrefix(reverse(value), reverse(pattern), 'shortest'))],
@@ -53,6 +53,10 @@ const OPERATIONS = new Map<string, Operation>([
   ],
 ]);
 
+/** Go maps one letter to one, so `ß` stays. */
+const toUpper = (letter: string): string =>
+  letter.toUpperCase().length === letter.length ? letter.toUpperCase() : letter;
+
 const reverse = (text: string): string => [...text].reverse().join('');
 
 function replaceAll(value: string, old: string, fresh = ''): string {
@@ -60,10 +64,26 @@ function replaceAll(value: string, old: string, fresh = ''): string {
   return pieces.length * fresh.length > MAX_LENGTH ? TOO_LONG : pieces.join(fresh);
 }
 
+/** Go counts in bytes. */
 function substring(value: string, offset: string, length: string | undefined): string {
-  if (![offset, length ?? '0'].every((number) => /^[-+]?\d+$/.test(number))) return value;
-  const start = Number(offset) < 0 ? Math.max(value.length + Number(offset), 0) : Number(offset);
-  return value.slice(start, length === undefined ? undefined : start + Number(length));
+  const range = rangeOf(value, offset, length);
+  return range ? Buffer.from(value).toString('utf8', range.start, range.end) : value;
+}
+
+function rangeOf(value: string, offset: string, length: string | undefined) {
+  if (![offset, length ?? '0'].every((number) => /^[-+]?\d+$/.test(number))) return undefined;
+  const size = Buffer.byteLength(value);
+  const start = Number(offset) < 0 ? Math.max(size + Number(offset), 0) : Number(offset);
+  return { start, end: length === undefined ? size : start + Number(length), size };
+}
+
+/** A negative length, which Bash counts from the end, makes `toSubstr` panic unless the offset lies past the value. */
+export function crashesOn(expression: Expression, lookUp: LookUp): boolean {
+  if (expression.operator !== ':') return false;
+  const value = lookUp(expression);
+  const [offset = '', length] = expression.args.map((argument) => expand([argument], lookUp));
+  const range = isUnknown(value) ? undefined : rangeOf(value, offset, length);
+  return range !== undefined && range.end < Math.min(range.start, range.size);
 }
 
 const MAX_GLOB_STEPS = 10_000_000;
@@ -71,7 +91,9 @@ const MAX_GLOB_STEPS = 10_000_000;
 /** Removes a prefix that is not empty and matches a glob. */
 function trimPrefix(value: string, glob: string, which: 'shortest' | 'longest'): string {
   if (value.length ** 2 * glob.length > MAX_GLOB_STEPS) return TOO_LONG;
-  const matches = globMatcher(glob, { crossesSlash: true, extended: false });
+  // To Go, a bracket that is not closed makes the pattern match nothing, and only `^` negates a class.
+  if (/(?<!\\)\[[^\]]*$/.test(glob)) return value;
+  const matches = globMatcher(glob.replace(/\[!([^\]]+)\]/g, '[$1!]'), { crossesSlash: true, extended: false });
   const ends = Array.from({ length: value.length }, (_, index) => index + 1);
   return value.slice((which === 'shortest' ? ends : ends.reverse()).find((end) => matches(value.slice(0, end))) ?? 0);
 }

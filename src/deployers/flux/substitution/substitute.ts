@@ -4,13 +4,13 @@ import { bundledKindOf, OBJECT_META } from '../../../kube/schema/bundled.ts';
 import type { Field } from '../../../model/field.ts';
 import type { KubeObject } from '../../../model/object.ts';
 import type { Path } from '../../../model/origin.ts';
-import type { Mistyped, Occurrence, Substitution, VariableUse } from '../../../model/units/flux.ts';
+import type { Mistyped, Occurrence, Substitution, Unparsed, VariableUse } from '../../../model/units/flux.ts';
 import { unknownValue } from '../../../model/unknown.ts';
 import { isMarked } from '../../../tools/flux/markers.ts';
 import { rewriterOf } from '../rewrite.ts';
-import { expand, type LookUp } from './expand.ts';
+import { crashesOn, expand, type LookUp } from './expand.ts';
 import { type Expression, expressionsIn, givesDefault, parseTemplate } from './parse.ts';
-import { NOT_YAML, reprint } from './reprint.ts';
+import { NOT_YAML, type Place, placeOf, reprint } from './reprint.ts';
 
 /** The variables of one Kustomization. */
 export type VariableScope = Pick<Substitution, 'runs' | 'variables' | 'unseen' | 'injector'>;
@@ -30,8 +30,8 @@ export function substitute(
   const objects = built.map((before) => {
     if (isMarked(before, 'substitute', 'disabled')) return finish(before);
     const strings: MetString[] = [];
-    const content = rewrite(before, (text, field, path) => {
-      const reading = read(text, before, path);
+    const content = rewrite(before, (text, field, path, isKey) => {
+      const reading = read(text, before, path, isKey);
       const type = typeOf(reading.value);
       const becomes = type && (type === 'invalid' || mustBeString(before, path)) ? type : undefined;
       strings.push({ field, path, reading, becomes });
@@ -69,20 +69,22 @@ const unknownFor: LookUp = ({ name }) => unknownValue(`\${${name}}`);
 interface Reading {
   readonly expressions: readonly Expression[];
   readonly faults: readonly number[];
+  readonly crashes?: readonly Expression[];
   readonly value: unknown;
   /** The new text, before it is parsed again. */
   meant(): string;
 }
 
 /** A parent's patch gives many objects the same text, so each is read once. */
-function readerOf(scope: VariableScope): (text: string, object: KubeObject, path: Path) => Reading {
+function readerOf(scope: VariableScope): (text: string, object: KubeObject, path: Path, isKey: boolean) => Reading {
   const readings = new Map<string, Map<string, Reading>>();
   const mayRun = scope.runs || scope.injector !== undefined;
-  return (text, object, path) => {
-    const inList = typeof path.at(-1) === 'number';
+  return (text, object, path, isKey) => {
+    const place = placeOf(path, isKey);
     const identifies = isFluxGroup(object.group) || (path[0] === 'metadata' && path.length === 2);
-    const alike = getOrMake(readings, `${inList} ${identifies}`, () => new Map<string, Reading>());
-    return getOrMake(alike, text, () => readingOf(text, mayRun ? lookUpIn(scope, identifies) : undefined, inList));
+    const key = `${place.role} ${place.column} ${place.indent} ${identifies}`;
+    const alike = getOrMake(readings, key, () => new Map<string, Reading>());
+    return getOrMake(alike, text, () => readingOf(text, mayRun ? lookUpIn(scope, identifies) : undefined, place));
   };
 }
 
@@ -96,13 +98,15 @@ const lookUpIn =
     variables.get(expression.name)?.value ??
     (unseen.length || injector || (identifies && !givesDefault(expression)) ? unknownFor(expression) : '');
 
-function readingOf(text: string, lookUp: LookUp | undefined, inList: boolean): Reading {
+function readingOf(text: string, lookUp: LookUp | undefined, place: Place): Reading {
   const { parts, faults } = parseTemplate(text);
   const expressions = expressionsIn(parts);
   const changes = lookUp && !faults.length && (expressions.length > 0 || text.includes('$$'));
   if (!changes) return { expressions, faults, value: text, meant: () => text };
+  const crashes = expressions.filter((expression) => crashesOn(expression, lookUp));
+  if (crashes.length) return { expressions, faults, crashes, value: text, meant: () => text };
   const change = (printed: string) => expand(printed === text ? parts : parseTemplate(printed).parts, lookUp);
-  return { expressions, faults, value: reprint(text, change, inList), meant: () => change(text) };
+  return { expressions, faults, value: reprint(text, change, place), meant: () => change(text) };
 }
 
 /** `k8s/schema` judges the fields of other custom kinds, once all CRDs are in view. */
@@ -126,7 +130,7 @@ interface MetString extends Pick<Occurrence, 'field' | 'path'> {
 
 interface Lists {
   readonly uses: VariableUse[];
-  readonly unparsed: Occurrence[];
+  readonly unparsed: Unparsed[];
   readonly mistyped: Mistyped[];
 }
 
@@ -143,6 +147,8 @@ function record(
   for (const use of uses) lists.uses.push(use);
   for (const offset of reading.faults)
     lists.unparsed.push({ object, field, path, offset, text: excerpt(field, offset) });
+  for (const { text, offset } of reading.crashes ?? [])
+    lists.unparsed.push({ object, field, path, offset, text, crashes: true });
   const blamed = becomes && culprit(uses, scope);
   if (blamed) lists.mistyped.push({ ...blamed, becomes });
 }
