@@ -13,6 +13,7 @@ import type { DeployContext, Placement } from '../deployer.ts';
 import { locate } from './artifact.ts';
 import { buildDirectory } from './build.ts';
 import { copiesInto, keepsLayout } from './external-artifact.ts';
+import type { ImageEdit } from './generate.ts';
 import { resolveSource } from './source.ts';
 import { NO_FILTER } from './source-ignore.ts';
 
@@ -56,12 +57,17 @@ export function assemble(context: DeployContext, placement: Placement, artifact:
 
 const isContent = (directory: string): boolean => directory !== '.git';
 
-export async function buildAssembly(context: DeployContext, assembly: Repository, spec: Field): Promise<Rendered> {
+export async function buildAssembly(
+  context: DeployContext,
+  assembly: Repository,
+  spec: Field,
+  images: ImageEdit,
+): Promise<Rendered> {
   const path = artifactPath(spec.at('path').string());
   if (!assembly.kind(path)) {
     const message = `path ${path} is not in ExternalArtifact ${spec.at('sourceRef', 'name').text()}`;
     return rendered({ failures: [buildFailure(message, spec.at('path'))] });
   }
-  const built = await buildDirectory({ ...context, repository: assembly }, { path, filter: NO_FILTER }, spec);
+  const built = await buildDirectory({ ...context, repository: assembly }, { path, filter: NO_FILTER }, spec, images);
   return { ...built, inputs: built.inputs.map(assembly.tree.realPath) };
 }

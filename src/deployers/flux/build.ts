@@ -4,10 +4,15 @@ import { attempt, buildFailure, Failure, type Rendered, rendered } from '../../m
 import { buildKustomization, kustomizationFileIn, lossesOf } from '../../render/kustomize/index.ts';
 import { fieldKey } from '../../snapshot/keys.ts';
 import type { DeployContext } from '../deployer.ts';
-import { type Directory, editsIn, hasKustomization, kustomizationFor } from './generate.ts';
+import { type Directory, editsIn, hasKustomization, type ImageEdit, kustomizationFor } from './generate.ts';
 
 /** Generates and builds a directory under a Kustomization's `spec`, up to but not including decryption. */
-export function buildDirectory(context: DeployContext, directory: Directory, spec: Field): Promise<Rendered> {
+export function buildDirectory(
+  context: DeployContext,
+  directory: Directory,
+  spec: Field,
+  images: ImageEdit = 'merges',
+): Promise<Rendered> {
   const { repository } = context;
   // The faults of a generated kustomization point at `path`. Other builds can serve every unit with the same edits.
   const cause = hasKustomization(repository, directory) ? '' : originId(spec.at('path').origin);
@@ -16,20 +21,21 @@ export function buildDirectory(context: DeployContext, directory: Directory, spe
     directory.filter.id,
     spec.at('decryption').present,
     cause,
+    images,
     ...editsIn(spec).map(([key, edit]) => key + fieldKey(edit)),
   ];
   return repository.query(`flux build ${parts.join('\0')}`, (read) =>
-    build({ ...context, repository: read }, directory, spec),
+    build({ ...context, repository: read }, directory, spec, images),
   );
 }
 
-async function build(context: DeployContext, directory: Directory, spec: Field): Promise<Rendered> {
+async function build(context: DeployContext, directory: Directory, spec: Field, images: ImageEdit): Promise<Rendered> {
   const { repository } = context;
   const at = spec.at('path');
   if (repository.kind(directory.path) === 'file') {
     return rendered({ failures: [buildFailure(`path ${directory.path} is a file, not a directory`, at)] });
   }
-  const kustomization = attempt(() => kustomizationFor(repository, directory, spec));
+  const kustomization = attempt(() => kustomizationFor(repository, directory, spec, images));
   const file = kustomizationFileIn(repository, directory.path);
   if (kustomization instanceof Failure) {
     return rendered({ inputs: file ? [file] : [], failures: [kustomization] });
@@ -43,5 +49,11 @@ async function build(context: DeployContext, directory: Directory, spec: Field):
     filter: directory.filter,
     decrypts: spec.at('decryption').present,
   });
+  // kustomize lets this pass, and the controller's `build` does not.
+  const bare = built.objects.find((object) => !object.at('apiVersion').text());
+  if (bare) {
+    const failure = buildFailure(`${bare.title} has no apiVersion`, bare.at('kind'));
+    return rendered({ inputs: built.inputs, failures: [failure] });
+  }
   return file && hasKustomization(repository, directory) ? { ...built, losses: lossesOf(repository, file) } : built;
 }

@@ -168,8 +168,11 @@ function syncing(entry: EntryPoint, path: string): EntryPoint {
 async function bootstrappedAt(context: DeployContext, file: string, written: KubeObject[]): Promise<EntryPoint> {
   const { repository } = context;
   const own = written.filter((object) => isBootstrap(object) && dirname(fileOf(object.origin)) === dirname(file));
-  const [entry] = own.length ? await finalForms(context, clusterOf(file), own) : [];
-  if (!entry) return bootstrapStandIn(context, file);
+  const formIn = async (directory: string) => (own.length ? (await finalForms(context, directory, own))[0] : undefined);
+  // A cluster's kustomization may leave `flux-system` out. Bootstrap has applied that directory all the same.
+  const found = (await formIn(clusterOf(file))) ?? (await formIn(dirname(file)));
+  if (!found) return bootstrapStandIn(context, file);
+  const entry = { ...found, name: clusterOf(file) };
   const path = pathOf(entry.declaration);
   if (entry.seeds.some((seed) => repository.isOwnUrl(urlOf(seed))))
     return repository.kind(path) ? syncing(entry, entry.name) : entry;

@@ -13,6 +13,9 @@ export interface Directory {
   readonly filter: FileFilter;
 }
 
+/** What an entry of `spec.images` does to the kustomization's own entry of that name. */
+export type ImageEdit = 'merges' | 'replaces';
+
 type Entry = readonly [string, Field];
 
 const EDITS = [
@@ -32,8 +35,11 @@ export const editsIn = (spec: Field): Entry[] =>
   EDITS.filter((key) => spec.at(key).present).map((key) => [key, spec.at(key)]);
 
 /** Throws a `Failure`. */
-export function kustomizationFor(repository: Repository, directory: Directory, spec: Field): Field {
+export function kustomizationFor(repository: Repository, directory: Directory, spec: Field, images: ImageEdit): Field {
   const own = hasKustomization(repository, directory) ? readKustomization(repository, directory.path) : undefined;
+  if (own?.at('kind').value === 'Component' && !own.at('apiVersion').present) {
+    throw buildFailure("this Component has no apiVersion, so Flux gives it a Kustomization's", own.at('kind'));
+  }
   const base = own ?? generated(repository, directory, spec.at('path'));
   return withEntries(base, [
     // Flux builds an empty kustomization, which kustomize would refuse without this key.
@@ -41,7 +47,7 @@ export function kustomizationFor(repository: Repository, directory: Directory, s
     ...replaced(spec),
     ...appended(base, 'patches', patchesOf(spec)),
     ...appended(base, 'components', componentsOf(repository, directory, spec)),
-    ...mergedImages(base, spec),
+    ...editedImages(base, spec, images),
   ]);
 }
 
@@ -68,6 +74,8 @@ function generated(repository: Repository, directory: Directory, at: Field): Fie
   const resources = manifestsBelow(repository, directory).map((path) =>
     causedBy(at, `./${relativePath(directory.path, path)}`),
   );
+  // Flux writes this to keep the file from being empty. It reaches the objects of `spec.components`.
+  if (!resources.length) return causedBy(at, { namespace: '_placeholder' });
   return mappingOf([['resources', listOf(resources, at)]], at);
 }
 
@@ -83,11 +91,21 @@ function replaced(spec: Field): Entry[] {
 const appended = (base: Field, key: string, items: readonly Field[]): Entry[] =>
   items.length ? [[key, listOf([...base.at(key).items(), ...items], base.at(key))]] : [];
 
+/** Flux's types have fewer fields than kustomize's, so `options` and the like never get there. */
+const only = (entry: Field, keys: readonly string[]): Field =>
+  mappingOf(
+    entry.entries().filter(([key]) => keys.includes(key)),
+    entry,
+  );
+
 /** `patches`, then the two lists of the older APIs, which hold data where `patches` holds text. */
 export function patchesOf(holder: Field): Field[] {
   const text = (patch: Field): Entry => ['patch', causedBy(patch, JSON.stringify(patch.value))];
   return [
-    ...holder.at('patches').items(),
+    ...holder
+      .at('patches')
+      .items()
+      .map((entry) => only(entry, ['patch', 'target'])),
     ...holder
       .at('patchesStrategicMerge')
       .items()
@@ -116,21 +134,25 @@ function componentsOf(repository: Repository, directory: Directory, spec: Field)
     });
 }
 
-function mergedImages(base: Field, spec: Field): Entry[] {
+function editedImages(base: Field, spec: Field, edit: ImageEdit): Entry[] {
   const overrides = spec.at('images').items();
   if (!overrides.length) return [];
   const images = base.at('images').items();
-  for (const override of overrides) {
+  for (const override of overrides.map((entry) => only(entry, ['name', 'newName', 'newTag', 'digest']))) {
     const index = images.findIndex((image) => image.at('name').value === override.at('name').value);
     const old = images[index];
-    const repins = override.at('newTag').text() || override.at('digest').text();
-    const keys = [...(override.at('newName').text() ? ['newName'] : []), ...(repins ? ['newTag', 'digest'] : [])];
-    if (old)
-      images[index] = withEntries(
-        old,
-        keys.map((key) => [key, override.at(key)]),
-      );
+    if (old) images[index] = edit === 'merges' ? mergedImage(old, override) : override;
     else images.push(override);
   }
   return [['images', listOf(images, spec.at('images'))]];
+}
+
+/** A tag and a digest count as one: to set either clears the other. */
+function mergedImage(old: Field, override: Field): Field {
+  const repins = override.at('newTag').text() || override.at('digest').text();
+  const keys = [...(override.at('newName').text() ? ['newName'] : []), ...(repins ? ['newTag', 'digest'] : [])];
+  return withEntries(
+    old,
+    keys.map((key) => [key, override.at(key)]),
+  );
 }

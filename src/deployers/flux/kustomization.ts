@@ -1,11 +1,11 @@
 import { memoize } from '../../base/collections.ts';
-import { basename } from '../../base/path.ts';
 import type { UnitDoubt } from '../../model/doubt.ts';
 import type { Field } from '../../model/field.ts';
 import type { KubeObject, Reference } from '../../model/object.ts';
-import { isSamePlace } from '../../model/origin.ts';
+import { fileOf, isSamePlace } from '../../model/origin.ts';
 import { buildFailure, type Failure, type Rendered, rendered } from '../../model/rendered.ts';
 import type { FluxSource } from '../../model/units/flux.ts';
+import { atLeast } from '../../model/version.ts';
 import type { Cluster, FluxUnit } from '../../model/world.ts';
 import { causedBy } from '../../model/write.ts';
 import { artifactPath } from '../../tools/flux/artifact-path.ts';
@@ -22,12 +22,14 @@ import { configReference } from './config-data.ts';
 import { durationAt, faultsIn, identityOf, specOf, switchAt } from './declaration.ts';
 import { excusing } from './excuse.ts';
 import { sourceNeeds } from './external-artifact.ts';
+import type { ImageEdit } from './generate.ts';
 import { ignoredPaths } from './ignore-rules.ts';
 import { fluxUnit } from './kustomization-behavior.ts';
 import { postBuild } from './post-build.ts';
-import { bootstrapFilesIn, resolveSource, sourceReference } from './source.ts';
+import { bootstrapFilesIn, isBootstrapFile, resolveSource, sourceReference } from './source.ts';
 import { NO_VARIABLES, substitute } from './substitution/substitute.ts';
 import { variableGaps } from './substitution/variables.ts';
+import { bootstrapVersionIn, versionHeaderIn } from './version-header.ts';
 
 export const kustomizeController: Controller = {
   mark: /kustomize\.toolkit\.fluxcd\.io\/v\d/,
@@ -60,7 +62,13 @@ async function reconcile(context: DeployContext, declaration: KubeObject, placem
   const source = resolveSource(context, placement, sourceReference(spec.at('sourceRef'), declaration));
   const { built, directory } = await build(context, placement, source, declaration, spec);
 
-  const { objects, substitution, encrypted } = postBuild(context, placement.cluster, declaration, spec, built.objects);
+  const { objects, failures, substitution, encrypted } = postBuild(
+    context,
+    placement.cluster,
+    declaration,
+    spec,
+    built.objects,
+  );
 
   return fluxUnit({
     directory,
@@ -68,6 +76,8 @@ async function reconcile(context: DeployContext, declaration: KubeObject, placem
     ...identityOf(declaration, placement),
     ...settingsOf(spec),
     objects,
+    inputs: placement.entryPoint ? withOwnFile(built.inputs, declaration) : built.inputs,
+    failures: failures.length ? failures : built.failures,
     gaps: [...built.gaps, ...variableGaps(substitution), ...(await celGaps(spec))],
     source: hasSource(declaration) ? source : undefined,
     entryPoint: placement.entryPoint,
@@ -75,7 +85,14 @@ async function reconcile(context: DeployContext, declaration: KubeObject, placem
     substitution,
     encrypted,
     installs: versionHeaderIn(context, built.inputs),
+    bootstrapped: placement.entryPoint ? bootstrapVersionIn(context, placement.cluster.name) : undefined,
   });
+}
+
+/** Bootstrap has applied `gotk-sync.yaml` even if the cluster's kustomization leaves it out, so it is no root of its own. */
+function withOwnFile(inputs: readonly string[], declaration: KubeObject): readonly string[] {
+  const file = fileOf(declaration.origin);
+  return isBootstrapFile(file) && !inputs.includes(file) ? [...inputs, file] : inputs;
 }
 
 /** A root whose path is gone, in a repository whose entry points do not lead to it, is probably a leftover. */
@@ -96,16 +113,21 @@ async function build(
   if (failures.length) return { built: rendered({ failures }) };
   const located = locate(context, placement, source, spec.at('path'));
   const assembly = spec.at('path').unknown ? undefined : assemble(context, placement, source);
+  const images = imageEditOf(spec, placement);
   if (assembly) {
-    const built = await buildAssembly(context, assembly, spec);
+    const built = await buildAssembly(context, assembly, spec, images);
     return { built: withoutRemoteBases(built, placement), ...(located.is === 'found' && { directory: located.path }) };
   }
   if (located.is === 'missing') return { built: rendered({ failures: [located.failure] }) };
   if (located.is === 'unseen') return { built: rendered({ gaps: [located.gap] }) };
-  const built = noteDownload(await buildDirectory(context, located, spec), located.path, spec.at('path'));
+  const built = noteDownload(await buildDirectory(context, located, spec, images), located.path, spec.at('path'));
   const remedy = 'keep what one path needs in one source, in the layout of the repository';
   return { built: withoutRemoteBases(excusing(built, located.incomplete, remedy), placement), directory: located.path };
 }
+
+/** Flux 2.9.3 was the first with kustomize-controller 1.9.4, which merges. */
+const imageEditOf = (spec: Field, { cluster }: Placement): ImageEdit =>
+  spec.at('images').present && !atLeast(installationOf(cluster).version, '2.9.3') ? 'replaces' : 'merges';
 
 /** Under `--no-remote-bases` a clone fails the build. A file is still downloaded. */
 function withoutRemoteBases(built: Rendered, { cluster }: Placement): Rendered {
@@ -146,11 +168,3 @@ const settingsOf = memoize((spec: Field) => {
     ignoredPaths: (object: KubeObject) => ignoredPaths(spec.at('ignore'), object),
   };
 });
-
-function versionHeaderIn({ repository }: DeployContext, inputs: readonly string[]): FluxUnit['installs'] {
-  const file = inputs.find((input) => input.includes('gotk-') && /^gotk-components\.ya?ml$/.test(basename(input)));
-  const header = file && /^# Flux Version: v?(\d+\.\d+\.\d+)/m.exec(repository.textOf(file)?.slice(0, 1000) ?? '');
-  if (!file || !header) return undefined;
-  const [line, number = ''] = header;
-  return { number, at: { kind: 'text', file, start: header.index, end: header.index + line.length } };
-}

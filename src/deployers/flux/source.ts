@@ -19,10 +19,10 @@ const DEFAULT_SOURCE: Reference = {
   name: 'flux-system',
 };
 
+export const isBootstrapFile = (file: string): boolean => /(^|\/)flux-system\/gotk-[^/]*\.ya?ml$/.test(file);
+
 export const bootstrapFilesIn = (repository: Repository): readonly string[] =>
-  repository.query('flux bootstrap files', ({ files }) =>
-    files.filter((file) => /(^|\/)flux-system\/gotk-[^/]*\.ya?ml$/.test(file)),
-  );
+  repository.query('flux bootstrap files', ({ files }) => files.filter(isBootstrapFile));
 
 export const sourceReference = (ref: Field, referrer: KubeObject): Reference => ({
   group: SOURCE_GROUP,

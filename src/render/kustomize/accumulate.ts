@@ -3,7 +3,6 @@ import { childPath, isUnder } from '../../base/path.ts';
 import { KUSTOMIZATION_FILES } from '../../kube/kustomization-files.ts';
 import type { Field } from '../../model/field.ts';
 import type { KubeObject } from '../../model/object.ts';
-import { startOf } from '../../model/origin.ts';
 import { buildFailure } from '../../model/rendered.ts';
 import { withEntries } from '../../model/write.ts';
 import { parseEmbedded } from '../../yaml/parse.ts';
@@ -65,14 +64,10 @@ const checked = memoize((document: Field) => {
 });
 
 /** The kustomization of a loader's directory. `entry` is what names the directory. */
-export function loadKustomization({ directory, view }: Loader, entry: Field): Field {
-  const files = KUSTOMIZATION_FILES.map((name) => childPath(directory, name));
-  const [file, another] = files.filter((path) => view.repository.kind(path) === 'file');
-  if (!file) throw buildFailure(`the directory ${directory} has no kustomization.yaml`, entry);
-  view.inputs.add(file);
-  if (another)
-    throw buildFailure(`a directory may have only one kustomization, and there is also ${file}`, startOf(another));
-  return checked(firstDocument(view.repository, file));
+export function loadKustomization(loader: Loader, entry: Field): Field {
+  const file = loader.kustomizationFile();
+  if (!file) throw buildFailure(`the directory ${loader.directory} has no kustomization.yaml`, entry);
+  return checked(firstDocument(loader.view.repository, file));
 }
 
 /** Adds what a kustomization lists to the build, and then transforms all that the build holds. */

@@ -15,9 +15,9 @@ export interface Struct {
 
 /**
  * `strict` refuses an unknown field, and a number or boolean where a string belongs. `lenient` drops the field and
- * converts the scalar.
+ * converts the scalar. With `spell` it is lenient too, and that may give the scalar's text.
  */
-export type Strictness = 'strict' | 'lenient';
+export type Strictness = 'strict' | 'lenient' | { spell(scalar: Field): string | undefined };
 
 /** `field` as Go decodes it, with field names in their usual case. Throws a `Failure` where Go would refuse it. */
 export function conform(field: Field, goType: GoType, strictness: Strictness, name: string): Field {
@@ -44,7 +44,7 @@ function conformEntry(
   const usual = goType === 'strings' ? key : usualName(key, goType);
   const removal: [string, Field] = [key, causedBy(child, undefined)];
   if (usual === undefined) {
-    if (strictness === 'lenient') return [removal];
+    if (strictness !== 'strict') return [removal];
     const meant = nearest(key, Object.keys(goType));
     const typo = { written: key, meant: onlySlipOf(key, Object.keys(goType)), mayDelete: /^patch/.test(meant ?? '') };
     throw buildFailure(
@@ -63,6 +63,7 @@ function conformScalar(field: Field, type: string, strictness: Strictness, name:
   const text = type === 'string' ? field.text() : undefined;
   if (text === undefined) throw mismatch(field, name, `a ${type}`);
   if (strictness === 'lenient') return causedBy(field, text);
+  if (strictness !== 'strict') return causedBy(field, strictness.spell(field) ?? text);
   throw buildFailure(`${name} must be a string, but YAML reads this as ${typeName(field.value)}; quote it`, field);
 }
 

@@ -9,7 +9,7 @@ import { Build } from './build.ts';
 import type { Inflating } from './charts.ts';
 import { Declined } from './declined.ts';
 import { finish } from './finish.ts';
-import { conformKustomization, kustomizationFileIn } from './kustomization.ts';
+import { conformKustomization } from './kustomization.ts';
 import { type FileFilter, Loader } from './loader.ts';
 import { Resource } from './resource.ts';
 
@@ -37,8 +37,7 @@ export async function buildInProcess(
 ): Promise<Rendered & { readonly declined?: Declined }> {
   const { repository } = context;
   const { directory, filter, decrypts = false, inflatesCharts } = request;
-  const file = objects ? undefined : kustomizationFileIn(repository, directory);
-  const inputs = new Set(file ? [file] : []);
+  const inputs = new Set<string>();
   const downloads = new Set<DownloadUse>();
   const read = () => ({ inputs: [...inputs], downloads: [...downloads] });
   const loader = new Loader({ repository, filter, decrypts, inputs, downloads }, repository.tree.realPath(directory));
@@ -49,6 +48,7 @@ export async function buildInProcess(
   };
   const at = new Field(directory, request.at);
   try {
+    if (!objects) loader.kustomizationFile();
     top.build.resources.add(objects?.map((object) => new Resource(object)) ?? [], at);
     await withCharts(context, accumulate(top, editedKustomization(request) ?? loadKustomization(loader, at)));
     const { gaps, charts, selections } = top.build;

@@ -10,6 +10,7 @@ export { repeatedKeyFailure } from './keys.ts';
 export { kustomizationFileIn, lossesOf, readKustomization } from './kustomization.ts';
 export type { FileFilter } from './loader.ts';
 export { repeatedObjectFailure } from './repeated-objects.ts';
+export { resourceId } from './resource.ts';
 export { targetMatches } from './selector.ts';
 
 /** Builds as `kustomize build` does without load restrictions. Bad input gives `failures`; it never rejects. */

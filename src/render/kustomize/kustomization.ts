@@ -6,7 +6,7 @@ import { buildFailure, type Loss } from '../../model/rendered.ts';
 import type { Repository } from '../../snapshot/repository.ts';
 import { asWrittenIn } from './as-written.ts';
 import { conform, type GoType, type Strictness, type Struct } from './go-types.ts';
-import { lossesIn } from './losses.ts';
+import { lossesIn, respelt } from './losses.ts';
 
 const each = (goType: GoType, names: string): Struct =>
   Object.fromEntries(names.split(' ').map((name) => [name, goType]));
@@ -77,6 +77,9 @@ const KUSTOMIZATION: Struct = {
 export const kustomizationFileIn = (repository: Repository, directory: string): string | undefined =>
   KUSTOMIZATION_FILES.map((name) => childPath(directory, name)).find((file) => repository.kind(file) === 'file');
 
+export const kustomizationFilesIn = (repository: Repository, directory: string): string[] =>
+  KUSTOMIZATION_FILES.map((name) => childPath(directory, name)).filter((file) => repository.kind(file) === 'file');
+
 export const conformKustomization = (document: Field, strictness: Strictness): Field =>
   conform(document, KUSTOMIZATION, strictness, 'a kustomization');
 
@@ -90,7 +93,10 @@ export const firstDocument = (repository: Repository, file: string): Field =>
  */
 export function readKustomization(repository: Repository, directory: string): Field | undefined {
   const file = kustomizationFileIn(repository, directory);
-  return file === undefined ? undefined : conformKustomization(firstDocument(repository, file), 'lenient');
+  if (file === undefined) return undefined;
+  const { text } = asWrittenIn(repository);
+  const spell = (scalar: Field) => (typeof scalar.value === 'number' ? respelt(scalar.value, text(scalar)) : undefined);
+  return conformKustomization(firstDocument(repository, file), { spell });
 }
 
 /** What `readKustomization` does not keep of a file that it can read. */

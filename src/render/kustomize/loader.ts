@@ -3,9 +3,11 @@ import { basename, childPath, dirname, isDownloadedPath, isUnder, relativePath, 
 import { nearest } from '../../base/spelling.ts';
 import type { Field } from '../../model/field.ts';
 import { respeltPath } from '../../model/nearest-path.ts';
+import { startOf } from '../../model/origin.ts';
 import { buildFailure, type DownloadUse, type Gap } from '../../model/rendered.ts';
 import type { Repository } from '../../snapshot/repository.ts';
 import type { RemoteGap } from '../../tools/flux/remote-bases.ts';
+import { kustomizationFileIn, kustomizationFilesIn } from './kustomization.ts';
 import { isRemote } from './references.ts';
 import { type Downloaded, downloadOf, shownRemote } from './remote.ts';
 
@@ -87,6 +89,17 @@ export class Loader {
     return file;
   }
 
+  /** Its directory's kustomization. Throws a `Failure` if the deployer would find two. */
+  kustomizationFile(): string | undefined {
+    const { repository, filter, inputs } = this.view;
+    const files = kustomizationFilesIn(repository, this.directory);
+    const [file = files[0], another] = files.filter((path) => !filter?.reasonFor(path, repository));
+    if (file) inputs.add(file);
+    if (!another) return file;
+    inputs.add(another);
+    throw buildFailure(`a directory may have only one kustomization, and there is also ${file}`, startOf(another));
+  }
+
   noteReads({ inputs, downloads }: Reads): void {
     for (const input of inputs) this.view.inputs.add(input);
     for (const download of downloads) this.view.downloads.add(download);
@@ -111,6 +124,9 @@ export class Loader {
     if (this.chain.length > MAX_NESTING) {
       throw buildFailure(`kustomizations are nested deeper than the limit of ${MAX_NESTING} levels`, entry);
     }
+    // The build goes on at the link's target. This records the way there, which a filter may close.
+    const linked = real === directory ? undefined : kustomizationFileIn(view.repository, directory);
+    if (linked) this.view.inputs.add(linked);
     return new Loader(view, real, this.chain);
   }
 

@@ -24,7 +24,8 @@ export function lossesIn(field: Field, goType: GoType, textOf: (scalar: Field) =
   });
 }
 
-function respelt(value: number, written: string): string {
+/** The string that a number becomes. */
+export function respelt(value: number, written: string): string {
   // Go keeps all 64 bits of an integer, and JavaScript does not.
   if (/^-?[1-9]\d*$/.test(written) && value >= -(2 ** 63) && value < 2 ** 64) return written;
   const isInteger = /^[-+]?(?:0x.*|0[bo]?[0-7_]*|[1-9][\d_]*)$/i.test(written) && Number.isSafeInteger(value);

@@ -85,6 +85,8 @@ export class Resource implements Identity {
   }
 }
 
+export const resourceId = (object: KubeObject): string => new Resource(object).id;
+
 /**
  * The resources among `documents`, with lists unwrapped as by kustomize's `inlineAnyEmbeddedLists`. Throws a `Failure`
  * at one that kustomize refuses.

@@ -2,12 +2,13 @@ import { getOrMake } from '../../base/collections.ts';
 import { containersOf } from '../../kube/pods.ts';
 import type { Field } from '../../model/field.ts';
 import type { KubeObject } from '../../model/object.ts';
+import { mayBeAltered } from '../../model/rendered.ts';
 import type { Setting } from '../../model/units/setting.ts';
 import { type Version, versionOf } from '../../model/version.ts';
 import type { Cluster } from '../../model/world.ts';
 import { causedBy } from '../../model/write.ts';
 import { OPERATOR_GROUP } from './kinds.ts';
-import { shownVersion } from './shown-version.ts';
+import { bootstrapVersion, shownVersion } from './shown-version.ts';
 
 export type FluxController =
   | 'kustomize-controller'
@@ -26,6 +27,8 @@ export interface Installation {
   flag(controller: FluxController, name: string): Setting<string> | undefined;
   /** A feature gate, if it is written. */
   gate(controller: FluxController, name: string): Setting<boolean> | undefined;
+  /** What shows that a gate which is off by default stays off. It is not `certain` if that is only a FluxInstance. */
+  closedGate(controller: FluxController, name: string): { readonly at: Field; readonly certain: boolean } | undefined;
 }
 
 const installations = new WeakMap<Cluster, { readonly units: number; readonly installation: Installation }>();
@@ -46,15 +49,25 @@ function readInstallation(cluster: Cluster): Installation {
   const kustomizeController = deploymentOf('kustomize-controller');
 
   const flags = new Map<FluxController, Flag[]>();
-  const valuesOf = (controller: FluxController, name: string) =>
+  const flagsOf = (controller: FluxController) =>
     getOrMake(flags, controller, () =>
       [...argsOfDeployment(deploymentOf(controller)), ...(instance ? argsOfInstance(instance, controller) : [])].map(
         flagOf,
       ),
-    ).filter((flag) => flag.name === name);
+    );
+  const valuesOf = (controller: FluxController, name: string) =>
+    flagsOf(controller).filter((flag) => flag.name === name);
+  const gate: Installation['gate'] = (controller, name) => {
+    const gates = valuesOf(controller, 'feature-gates').flatMap(({ value, at }) =>
+      value.split(',').map((entry) => ({ entry: entry.trim(), at })),
+    );
+    const last = gates.findLast(({ entry }) => entry.startsWith(`${name}=`));
+    return last && { value: /=(true|t|1)$/i.test(last.entry), at: last.at };
+  };
+  const version = versionOf('flux', cluster.givenVersions, shownVersion(cluster, instance, kustomizeController));
 
   return {
-    version: versionOf('flux', cluster.givenVersions, shownVersion(cluster, instance, kustomizeController)),
+    version: version.assumed ? (bootstrapVersion(cluster) ?? version) : version,
     namespace:
       kustomizeController?.namespace ??
       cluster.units.find((unit) => unit.deployer === 'flux' && unit.entryPoint)?.declaration?.namespace ??
@@ -63,12 +76,18 @@ function readInstallation(cluster: Cluster): Installation {
       const last = valuesOf(controller, name).at(-1);
       return last?.value && last.value !== 'false' ? last : undefined;
     },
-    gate(controller, name) {
-      const gates = valuesOf(controller, 'feature-gates').flatMap(({ value, at }) =>
-        value.split(',').map((entry) => ({ entry: entry.trim(), at })),
-      );
-      const last = gates.findLast(({ entry }) => entry.startsWith(`${name}=`));
-      return last && { value: /=(true|t|1)$/i.test(last.entry), at: last.at };
+    gate,
+    closedGate(controller, name) {
+      const written = gate(controller, name);
+      const mayOpen = ({ at }: Flag) => at.unknown || [name, '$'].some((word) => at.text()?.includes(word));
+      if (written ? written.value : flagsOf(controller).some(mayOpen)) return undefined;
+      const deployment = deploymentOf(controller);
+      const owner = deployment && cluster.ownerOf(deployment);
+      if (owner && (mayBeAltered(owner) || owner.doubts.length)) return undefined;
+      // Without any `args` it is only a fragment of the real Deployment.
+      const args = argsOfDeployment(deployment).at(-1);
+      const at = written?.at ?? instance?.at('components').ifPresent() ?? instance ?? args;
+      return at && { at, certain: !instance };
     },
   };
 }
@@ -111,7 +130,14 @@ function argsOfInstance(instance: Field, controller: FluxController): Field[] {
       const flags = lines.flatMap((line) => line.match(/--[a-z][^\s"'\]}]*/g) ?? []);
       return flags.map((flag) => causedBy(patch.within(flag), flag));
     });
-  return [...(multitenant.value === true ? lockdown.map((flag) => causedBy(multitenant, flag)) : []), ...patched];
+  // The operator opens this gate itself when it installs source-watcher.
+  const implied = instance
+    .at('components')
+    .items()
+    .filter(({ value }) => value === 'source-watcher')
+    .map((component) => causedBy(component, '--feature-gates=ExternalArtifact=true'));
+  const locked = multitenant.value === true ? lockdown.map((flag) => causedBy(multitenant, flag)) : [];
+  return [...locked, ...patched, ...implied];
 }
 
 function selects(entry: Field, controller: FluxController): boolean {

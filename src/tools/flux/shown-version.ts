@@ -5,7 +5,7 @@ import { normalizeUrl } from '../../base/url.ts';
 import { containersOf, splitImage } from '../../kube/pods.ts';
 import type { Field } from '../../model/field.ts';
 import type { KubeObject } from '../../model/object.ts';
-import { atLeast, type ShownVersion } from '../../model/version.ts';
+import { atLeast, type ShownVersion, type Version } from '../../model/version.ts';
 import type { Cluster } from '../../model/world.ts';
 import { OPERATOR_GROUP } from './kinds.ts';
 import { remotesOf } from './remote-bases.ts';
@@ -36,6 +36,12 @@ export const shownVersion = (
   (instance && versionOfInstance(cluster, instance)) ??
   versionOfImage(controller) ??
   versionOfRelease(cluster);
+
+/** Bootstrap files that nothing applies tell which Flux was installed. It may have been upgraded by other means since. */
+export function bootstrapVersion({ units: [entry] }: Cluster): Version | undefined {
+  const header = entry?.deployer === 'flux' ? entry.bootstrapped : undefined;
+  return header && { number: header.number, assumed: true, shownAt: header.at };
+}
 
 function versionOfManifests(cluster: Cluster, controller: KubeObject | undefined): ShownVersion | undefined {
   for (const unit of cluster.units) {

@@ -70,6 +70,40 @@ describe('the kustomization that is built', () => {
     });
   });
 
+  test.each([
+    ['2.9.2', 'mirror/web:1'],
+    ['2.9.3', 'mirror/web:2'],
+  ])('under Flux %s, an entry of images that only renames gives %s', (version, image) =>
+    withApp(
+      { images: [{ name: 'web', newName: 'mirror/web' }] },
+      {
+        'cluster/flux-system/gotk-components.yaml': `# Flux Version: v${version}\n`,
+        'app/kustomization.yaml': yaml({ resources: ['pod.yaml'], images: [{ name: 'web', newTag: '2' }] }),
+        'app/pod.yaml': yaml(pod),
+      },
+      ({ objects: [built] }) => expect(built.at('spec', 'containers', 0, 'image').value).toBe(image),
+    ),
+  );
+
+  test.each([
+    [{ 'app/a.yaml': 'kind: ConfigMap\nmetadata: {name: a}\n' }, 'ConfigMap a has no apiVersion'],
+    [
+      { 'app/kustomization.yaml': 'resources: []\n', 'app/kustomization.yml': 'resources: []\n' },
+      'a directory may have only one kustomization, and there is also app/kustomization.yaml',
+    ],
+    [
+      { 'app/kustomization.yaml': 'kind: Component\n' },
+      "this Component has no apiVersion, so Flux gives it a Kustomization's",
+    ],
+  ])('fails on %j', (files, message) => withApp({}, files, (unit) => expect(failuresOf(unit)).toEqual([message])));
+
+  test('may have a second file that the source ignores', () =>
+    withApp(
+      {},
+      { 'app/kustomization.yaml': 'resources: []\n', 'app/kustomization.yml': 'x', '.sourceignore': '*.yml\n' },
+      (unit) => expect(failuresOf(unit)).toEqual([]),
+    ));
+
   test('takes the patches of the older APIs', () => {
     const patchesStrategicMerge = [configMap('a', { merged: 'x' })];
     const patchesJson6902 = [
@@ -119,6 +153,18 @@ describe('substitution', () => {
       configMap('vars', { A: 'm\nap\n', B: 'map', C: 'map' }),
       object('v1', 'Secret', 'vars', { data: { B: btoa('secret'), C: btoa('secret') } }),
     ));
+
+  test.each([
+    [[], ['substitution makes two objects ConfigMap flux-system/shop']],
+    [[{ kind: 'Secret', name: 'unseen' }], []],
+  ])('that gives two objects one name fails, unless a source out of view may set it: %j', (unseen, failures) =>
+    withApp(
+      { postBuild: { substituteFrom: [substituteFrom[0], ...unseen] } },
+      { 'app/a.yaml': yaml(configMap('${A}'), configMap('shop')) },
+      (unit) => expect(failuresOf(unit)).toEqual(failures),
+      configMap('vars', { A: 'shop' }),
+    ),
+  );
 
   test('waits for a source that a sibling applies', () =>
     withApp(
