@@ -84,6 +84,11 @@ const messages = {
     effect,
     fix: 'add a {{kind}} to {{own}}, and name that',
   },
+  gate: {
+    problem: '{{key}} names {{kind}} {{name}}, but the ExternalArtifact feature gate of {{controller}} is off',
+    effect,
+    fix: 'give {{controller}} --feature-gates=ExternalArtifact=true; installing the source-watcher component does that',
+  },
 };
 
 type Fault = Report<keyof typeof messages>;
@@ -94,7 +99,7 @@ export default defineRule({
   messages,
   objects: referencesIn,
   *checkObject({ link, object, unit }, world) {
-    const fault = forbidden(link) ?? missing(world, link) ?? lackingKey(link);
+    const fault = forbidden(link) ?? gated(link) ?? missing(world, link) ?? lackingKey(link);
     if (!fault) return;
 
     const named = {
@@ -132,6 +137,24 @@ function forbidden(link: Link): Fault | undefined {
     at: link.entry.at('namespace'),
     related,
   };
+}
+
+function gated(link: Link): Fault | undefined {
+  const { cluster, object } = link.from;
+  const controller = controllerOf(link);
+  if (link.kind !== 'ExternalArtifact' || !['Kustomization', 'HelmRelease'].includes(object.kind)) return undefined;
+  // A shard has a controller of its own, with its own flags.
+  if (!controller || object.label('sharding.fluxcd.io/key').present) return undefined;
+  const gate = installationOf(cluster).closedGate(controller, 'ExternalArtifact');
+  return (
+    gate && {
+      message: 'gate',
+      data: { controller },
+      level: gate.certain ? undefined : 'warning',
+      at: link.entry.at('kind'),
+      related: [{ at: gate.at, label: "the controller's flags come from here" }],
+    }
+  );
 }
 
 function missing(world: World, link: Link | Input): Fault | undefined {

@@ -66,11 +66,12 @@ describe.each(Object.entries(DEPLOYED))('%s', (rule, files) => {
     expect(findings).toMatchObject([{ rule, location: { file, line: 7 } }]);
   });
 
-  it('is reported at the file that a link leads to', async () => {
+  it('is reported at the file that a link leads to, unless Flux leaves the link out', async () => {
     const cwd = makeDirectory({ ...files, 'shared/job.yaml': job() });
     mkdirSync(join(cwd, 'app'));
     symlinkSync('../shared/job.yaml', join(cwd, 'app/job.yaml'));
-    expect((await lint({ cwd })).findings).toMatchObject([{ rule, location: { file: 'shared/job.yaml', line: 7 } }]);
+    const findings = rule.startsWith('flux/') ? [] : [{ rule, location: { file: 'shared/job.yaml', line: 7 } }];
+    expect((await lint({ cwd })).findings).toMatchObject(findings);
   });
 });
 
@@ -145,6 +146,7 @@ describe('what kustomize takes and stricter parsers do not', () => {
 describe('what kustomize refuses', () => {
   it.each([
     ['indented with a tab', 4, job().replace('  name', '\tname')],
+    ['block starts with a tab', 2, `note: |\n  \ttext\n${job()}`],
     ['starts with a tab', 5, job().replace('  namespace', '\t\n  namespace')],
     ['no-break', 1, job().replace(': ', ':\u00a0')],
     ['code fence', 1, `\`\`\`yaml\n${job()}\`\`\`\n`],

@@ -1,12 +1,15 @@
 import { DOUBLESTAR, fixedPartOf, globMatcher, isGlob } from '../../base/glob.ts';
 import { ancestors, basename, childPath, isUnder, relativePath } from '../../base/path.ts';
 import type { Field } from '../../model/field.ts';
-import type { KubeObject, Reference } from '../../model/object.ts';
+import { type KubeObject, namespacesMatch, type Reference } from '../../model/object.ts';
 import type { Cluster } from '../../model/world.ts';
+import { causedBy, withEntries } from '../../model/write.ts';
 import type { Repository } from '../../snapshot/repository.ts';
 import { artifactPath } from '../../tools/flux/artifact-path.ts';
 import type { DeployContext, Placement } from '../deployer.ts';
-import { mayBe, sourceReference } from './source.ts';
+import { type Captures, capturesOf, filledIn, matchesBelow, splitPattern } from './path-pattern.ts';
+import { resolveSource, sourceReference } from './source.ts';
+import { locateInSource } from './source-path.ts';
 
 const GENERATOR = { group: 'source.extensions.fluxcd.io', kind: 'ArtifactGenerator' } as const;
 
@@ -20,37 +23,70 @@ export interface Copy {
   takes(path: string, repository: Repository): boolean;
 }
 
-/** What makes an ExternalArtifact, among `generators`. */
-function makerOf(generators: readonly KubeObject[], artifact: Reference): [KubeObject, Field] | undefined {
-  for (const generator of generators) {
-    const made = generator
-      .at('spec', 'artifacts')
-      .items()
-      .find((entry) =>
-        mayBe(artifact, { ...artifact, namespace: generator.namespace, name: entry.at('name').text() ?? '' }),
-      );
-    if (made) return [generator, made];
-  }
-  return undefined;
+/** An entry of an ArtifactGenerator's `artifacts`. */
+interface Maker {
+  readonly generator: KubeObject;
+  readonly made: Field;
 }
 
-/** None if no ArtifactGenerator in view makes the artifact. */
-export function copiesInto({ repository }: DeployContext, placement: Placement, artifact: Reference): Copy[] {
-  const { group, kind } = GENERATOR;
-  const [generator, made] =
-    makerOf(placement.cluster.all(group, kind), artifact) ?? makerOf(repository.written(group, kind), artifact) ?? [];
-  if (!generator || !made) return [];
-  return made
-    .at('copy')
-    .items()
-    .flatMap((entry) => {
-      const [, alias, pattern = ''] = /^@([^/]+)\/?(.*)$/.exec(entry.at('from').string() ?? '') ?? [];
-      const source = generator
-        .at('spec', 'sources')
+/** The entries whose name is the artifact's, or a template that could give it. */
+const makersOf = (generators: readonly KubeObject[], { name, namespace }: Reference): Maker[] =>
+  generators
+    .filter((generator) => namespacesMatch(generator.namespace, namespace))
+    .flatMap((generator) =>
+      generator
+        .at('spec', 'artifacts')
         .items()
-        .find((each) => each.at('alias').value === alias);
-      return source ? [copyOf(entry, sourceReference(source, generator), pattern, repository)] : [];
+        .filter((made) => capturesOf(made.at('name').text() ?? '', name))
+        .map((made) => ({ generator, made })),
+    );
+
+/** None if no ArtifactGenerator in view makes the artifact. */
+export function copiesInto(context: DeployContext, placement: Placement, artifact: Reference): Copy[] {
+  const { group, kind } = GENERATOR;
+  const applied = makersOf(placement.cluster.all(group, kind), artifact);
+  for (const maker of applied.length ? applied : makersOf(context.repository.written(group, kind), artifact)) {
+    const captures = capturesFor(context, placement, maker, artifact.name);
+    if (!captures) continue;
+    const entries = maker.made.at('copy').items();
+    return entries.flatMap((written) => {
+      const filled = (key: string) =>
+        [key, causedBy(written.at(key), filledIn(written.at(key).string() ?? '', captures))] as const;
+      const entry = captures.size ? withEntries(written, [filled('from'), filled('to')]) : written;
+      const from = aliased(maker.generator, entry.at('from'));
+      return from ? [copyOf(entry, from.source, from.path, context.repository)] : [];
     });
+  }
+  return [];
+}
+
+/** Reads `@alias/path`. */
+function aliased(generator: KubeObject, written: Field): { source: Reference; path: string } | undefined {
+  const [, alias, path = ''] = /^@([^/]+)\/?(.*)$/.exec(written.string() ?? '') ?? [];
+  const source = generator
+    .at('spec', 'sources')
+    .items()
+    .find((each) => each.at('alias').value === alias);
+  return source && { source: sourceReference(source, generator), path };
+}
+
+/** Those of the directory for which `pathPattern` gives this name, if there is one. */
+function capturesFor(
+  context: DeployContext,
+  placement: Placement,
+  { generator, made }: Maker,
+  name: string,
+): Captures | undefined {
+  const [template, pathPattern] = [made.at('name').text() ?? '', generator.at('spec', 'pathPattern')];
+  const pattern = aliased(generator, pathPattern);
+  if (!pattern) return template === name ? new Map() : undefined;
+  const { fixed, segments } = splitPattern(pattern.path);
+  const source = resolveSource(context, placement, pattern.source);
+  const located = locateInSource(context, placement, source, artifactPath(fixed), pathPattern);
+  // The name is then the only clue. It leads to the source's own gap, whose remedy brings that into view.
+  if (located.is === 'unseen') return capturesOf(template, name);
+  const matches = located.is === 'found' ? matchesBelow(context.repository, located, segments) : [];
+  return matches.find((captures) => filledIn(template, captures).toLowerCase() === name);
 }
 
 /** `dir/**` gives the contents of `dir`, any other glob keeps whole paths, and a plain name goes into a directory. */
@@ -92,5 +128,5 @@ export const keepsLayout = (copies: readonly Copy[]): boolean =>
 /** What must be in a cluster for a source to be resolved. No manifest declares an ExternalArtifact. */
 export function sourceNeeds(source: Reference, cluster: Cluster): Partial<Reference>[] {
   if (source.kind !== 'ExternalArtifact') return [source];
-  return makerOf(cluster.all(GENERATOR.group, GENERATOR.kind), source) ? [] : [GENERATOR];
+  return makersOf(cluster.all(GENERATOR.group, GENERATOR.kind), source).length ? [] : [GENERATOR];
 }

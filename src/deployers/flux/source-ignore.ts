@@ -17,10 +17,16 @@ const DEFAULTS =
 
 export const NO_FILTER: FileFilter = { id: '', reasonFor: () => undefined };
 
-/** What source-controller leaves out of the artifact of the source whose root is `root`. */
-export function sourceFilter(repository: Repository, root: string, specIgnore = ''): FileFilter {
-  return repository.query(`source filter ${root}\0${specIgnore}`, (read) => {
-    const files = ignoreFiles(read, root).map((file) => ({ file, text: read.textOf(file) ?? '' }));
+/** What is ignored in the source whose root is `root`. An ignore file counts only if it `isCheckedOut`. */
+export function sourceFilter(
+  repository: Repository,
+  root: string,
+  specIgnore = '',
+  isCheckedOut = (_file: string) => true,
+): FileFilter {
+  const paths = repository.query(`ignore files ${root}`, (read) => ignoreFiles(read, root)).filter(isCheckedOut);
+  return repository.query(`source filter ${[root, specIgnore, ...paths].join('\0')}`, (read) => {
+    const files = paths.map((file) => ({ file, text: read.textOf(file) ?? '' }));
     const patterns = [
       ...files.flatMap(({ file, text }) => patternsIn(text, dirname(file), file)),
       ...patternsIn(specIgnore, root, "the source's spec.ignore"),

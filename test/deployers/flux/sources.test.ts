@@ -1,5 +1,9 @@
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { withWorld } from '../../support/run.ts';
+import { lint } from '../../../src/index.ts';
+import { makeRepository } from '../../support/repository.ts';
+import { lintFiles, withWorld } from '../../support/run.ts';
 import {
   cluster,
   configMap,
@@ -114,6 +118,13 @@ describe('what an artifact lacks', () => {
     ['spec.ignore, which comes last', { ignore: '!a.yaml\ndeep/' }, { '.sourceignore': 'a.yaml\n' }, 'a,b'],
     ['what is not checked out', { sparseCheckout: ['app/deep'] }, {}, 'c'],
     [
+      'nothing for an ignore file that is not checked out',
+      { sparseCheckout: ['app'] },
+      { '.sourceignore': 'app/' },
+      'a,b,c',
+    ],
+    ['no name that starts like a sparse directory', { sparseCheckout: ['app/de'] }, {}, 'c'],
+    [
       'the path itself',
       {},
       { '.sourceignore': 'app/\n' },
@@ -121,6 +132,26 @@ describe('what an artifact lacks', () => {
     ],
   ])('%s', async (_, spec, more, outcome) => {
     expect(await outcomeOf({ ...from(spec, './app'), ...files, ...more })).toBe(outcome);
+  });
+
+  test.each([
+    ['GitRepository', 'linked.yaml', 'app/a.yaml', 'it is a symbolic link, which Flux leaves out'],
+    ['GitRepository', 'linked', 'base', 'it is a symbolic link, which Flux leaves out'],
+    ['GitRepository', 'linked/a.yaml', 'base', 'app/linked is a symbolic link, which Flux leaves out'],
+    ['OCIRepository', 'linked', 'base', undefined],
+  ])('a %s, at the link %s', async (kind, resource, target, cause) => {
+    const cwd = makeRepository({
+      ...cluster(
+        { ...gitRepository('other'), kind },
+        kustomization('app', './app', { sourceRef: { kind, name: 'other' } }),
+      ),
+      ...manifests('app/a.yaml', 'base/a.yaml'),
+      'app/kustomization.yaml': yaml({ resources: [resource] }),
+      'base/kustomization.yaml': yaml({ resources: ['a.yaml'] }),
+    });
+    symlinkSync(`../${target}`, join(cwd, 'app', resource.split('/')[0]));
+    const failures = (await lint({ cwd })).findings.filter(({ rule }) => rule === 'input/build-failed');
+    expect(failures.map(({ message }) => message)).toEqual(cause ? [expect.stringContaining(cause)] : []);
   });
 
   test('one pattern turns the defaults off', async () => {
@@ -179,6 +210,67 @@ describe('an ExternalArtifact', () => {
       expect(inputs).toEqual(['apps/base/a.yaml', 'extra/c.yaml']);
       expect(objects.map(({ origin }) => origin.file)).toEqual(inputs);
     });
+  });
+});
+
+describe("an ArtifactGenerator's pathPattern", () => {
+  const made = (name, source = {}) => ({
+    ...cluster(
+      gitRepository('other', source),
+      kustomization('app', './', { sourceRef: { kind: 'ExternalArtifact', name } }),
+      object('source.extensions.fluxcd.io/v1beta1', 'ArtifactGenerator', 'maker', {
+        spec: {
+          sources: [{ alias: 'repo', ...gitRef('other') }],
+          pathPattern: `@repo/${source.url ? 'far' : 'apps'}/{app}/env-{env}`,
+          artifacts: [
+            {
+              name: '{app}-{env}',
+              copy: [{ from: `@repo/${source.url ? 'far' : 'apps'}/{app}/env-{env}/**`, to: '@artifact/' }],
+            },
+          ],
+        },
+      }),
+    ),
+    ...manifests('apps/Shop/env-prod/a.yaml', 'apps/Shop/env-eu-test/b.yaml', 'apps/Shop/docs/c.yaml'),
+  });
+
+  test.each([
+    ['shop-prod', 'a'],
+    ['shop-eu-test', 'b'],
+    ['shop-docs', 'gap: nothing in the repository says what ExternalArtifact shop-docs holds'],
+  ])('makes %s', async (name, outcome) => expect(await outcomeOf(made(name))).toBe(outcome));
+
+  test('on another repository has the gap of that source', async () => {
+    expect(await outcomeOf(made('shop-prod', { url: 'https://example.com/far' }))).toBe(
+      'gap: path far/shop/env-prod comes from https://example.com/far',
+    );
+  });
+});
+
+describe('the ExternalArtifact feature gate', () => {
+  const controller = (...args) =>
+    object('apps/v1', 'Deployment', 'kustomize-controller', {
+      spec: { template: { spec: { containers: [{ name: 'manager', args }] } } },
+    });
+  const instance = (spec) => object('fluxcd.controlplane.io/v1', 'FluxInstance', 'flux', { spec });
+  const patches = [{ target: { kind: 'Deployment' }, patch: '- {value: --feature-gates=ExternalArtifact=true}' }];
+
+  test.each([
+    ['without the controller in view', [], []],
+    ['under other flags', [controller('--log-level=info')], ['error']],
+    ['when it is turned off', [controller('--feature-gates=ExternalArtifact=false')], ['error']],
+    ['when it is turned on', [controller('--feature-gates=A=true,ExternalArtifact=true')], []],
+    ['as an argument of its own', [controller('--feature-gates', 'ExternalArtifact=true')], []],
+    ['when the gates come from the environment', [controller('--feature-gates=$(GATES)')], []],
+    ['under an operator', [instance({ components: ['kustomize-controller'] })], ['warning']],
+    ['under an operator that installs source-watcher', [instance({ components: ['source-watcher'] })], []],
+    ['under an operator that patches it in', [instance({ kustomize: { patches } })], []],
+  ])('%s', async (_, installed, levels) => {
+    const sourceRef = { kind: 'ExternalArtifact', name: 'made' };
+    const { findings } = await lintFiles(cluster(kustomization('app', './', { sourceRef }), ...installed));
+    expect(findings.filter(({ message }) => message.includes('feature gate')).map(({ level }) => level)).toEqual(
+      levels,
+    );
   });
 });
 
