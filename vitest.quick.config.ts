@@ -5,6 +5,7 @@ import base from './vitest.config.ts';
 const SLOW = [
   'test/rules.test.ts',
   'test/{cli,clients,fetch,harness,input,integrations,planting}/**',
+  'test/deployers/flux/random.test.ts',
   'test/render/helm/**',
   'test/workspace/every-line.test.ts',
   'test/render/kustomize/{differential,random}.test.ts',
