@@ -10,11 +10,12 @@ import {
   isMapping,
   isOfTheSet,
   type KubeObject,
+  parseEmbedded,
   type Report,
-  tryParse,
   UNKNOWN_FIELD_MESSAGES,
   unitsOf,
   unknownFieldReport,
+  unlessFailing,
 } from '../../src/analysis/index.ts';
 
 const messages = {
@@ -86,10 +87,10 @@ function* outranked(unit: ArgoUnit): Generator<Ignored> {
   }
 }
 
-/** Text that is not YAML is returned as it is. */
+/** As Helm would read it. Text that is not YAML is returned as it is. */
 function parsed(text: Field): unknown {
-  const documents = tryParse(text.string() ?? '');
-  return documents && documents.length < 2 ? documents[0] : text.value;
+  const documents = unlessFailing(() => parseEmbedded(text, 'kubectl'));
+  return documents && documents.length < 2 ? documents[0]?.value : text.value;
 }
 
 function* unknownKeys(unit: ArgoUnit, application: KubeObject): Generator<Ignored> {

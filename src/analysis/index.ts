@@ -99,7 +99,7 @@ export {
   startOf,
 } from '../model/origin.ts';
 export type { Listing } from '../model/overlays.ts';
-export { isInFullView, type Missed, mayBeAltered, type Selection } from '../model/rendered.ts';
+export { isInFullView, type Missed, mayBeAltered, type Selection, unlessFailing } from '../model/rendered.ts';
 export type { PlacedRepeat } from '../model/repeat.ts';
 export * from '../model/rule.ts';
 export type { ArgoSource, Generation, MissingInput, TemplateFault } from '../model/units/argo.ts';
@@ -201,7 +201,7 @@ export {
   uninstalledBy,
 } from '../tools/helm/release.ts';
 export { isReplicated } from '../tools/secret-operators.ts';
-export { tryParse } from '../yaml/try-parse.ts';
+export { parseEmbedded } from '../yaml/parse.ts';
 export { addItem, makeSyncHook } from './argo/edits.ts';
 export { matchesGlob, matchesUrl } from './argo/glob.ts';
 export { coverageOf, entryCovers } from './argo/ignore-differences.ts';
@@ -268,6 +268,7 @@ export {
   releasesIn,
   waitingOn,
 } from './helm/release.ts';
+export { levelInChart } from './helm/upkeep.ts';
 export { isPassedOn, isReadElsewhere, setsNothing, undefinedValues } from './helm/values.ts';
 export { plainWorkloadsOf, workloadWaitingFor } from './helm/waiters.ts';
 export { idleNamespaceFor } from './idle-namespace.ts';

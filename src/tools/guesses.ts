@@ -44,6 +44,12 @@ export const GUESSES = {
   variableInjectorChart: /kustomiz(?:e|ations?)-(?:mutat|inject)/,
   /** A chart's defaults are not meant to be used alone, since a file such as `values-prod.yaml` lies beside them. */
   otherValuesFile: /^(?:values[-_.].+|.+[-_.]values)\.ya?ml$/,
+  /** It is a copy of the defaults or a sample, and no release is given it, since its name says so. */
+  referenceValuesFile: /(?:^|[-_.])(?:defaults?|orig(?:inal)?|upstream|reference|full|old|bak)[-_.]/i,
+  /** A chart in it is a copy of someone else's, since such copies are kept apart under these names. */
+  vendorDirectory: /(?:^|\/)(?:vendor(?:ed)?|external|third[-_]?party|upstream)(?:[-_]charts)?\/.+\//i,
+  /** This key says nothing of where a value was meant, since any part of a chart may have it. */
+  commonValueKey: /^(?:enabled?|create|name|type|(?:full)?nameOverride)$/,
   /**
    * A chart that declares this key and never reads it misleads its users, since nearly every chart hands such a key to
    * the Kubernetes field of that name.
@@ -53,6 +59,9 @@ export const GUESSES = {
 
   // Containers
 
+  /** A Job that runs only such images does a chore once, and no release changes it, since they hold stock tools. */
+  toolImage:
+    /(?:^|\/)(?:busybox|alpine|bash|ubuntu|debian|ubi\d*(?:-minimal)?|curl|kubectl|k8s|mc|(?:aws|azure|ose|origin)-cli|postgres|mysql|mariadb|mongo|redis|cuda)$/,
   /** An init container with this in its name or command waits for something, as `wait-for-db` does. */
   waitingContainer: /wait|check/i,
   /** What such a container waits for is a database migration, which a Job usually runs. */
