@@ -1,10 +1,12 @@
 import {
   type Audience,
   audienceOf,
+  basename,
   type Call,
   coverageOf,
   defineRule,
   type Field,
+  fileOf,
   fixedPartsOf,
   groupBy,
   helmHookOf,
@@ -13,9 +15,11 @@ import {
   isWorkload,
   type KubeObject,
   type Level,
+  levelInChart,
   levels,
   namingCalls,
   needsOf,
+  type Origin,
   originId,
   type Path,
   placeOfCall,
@@ -150,6 +154,7 @@ function reportOn(world: World, unit: Unit, unstable: UnstableField): Report<Mes
   const coverage = unit.deployer === 'argo' ? paths.map((at) => coverageOf(world, unit, object, at)) : [];
   if (!level || (guarded && audience === 'helm') || coverage.includes('respected')) return undefined;
   const isIgnored = coverage.includes('ignored');
+  const at = placeOfCall(call, field);
   // A name that changes on every render would make the message change too, so it is left out.
   const title = object.at('metadata', 'name').derivation?.unstable
     ? `a ${object.kind}`
@@ -158,14 +163,20 @@ function reportOn(world: World, unit: Unit, unstable: UnstableField): Report<Mes
   return {
     message: isIgnored ? 'ignored' : category,
     data: { call: call.name, field: path.join('.'), object: title, kind: object.kind, ...audiences },
-    at: placeOfCall(call, field),
+    at,
     unit,
     object,
     subject: field,
-    level: isIgnored ? 'note' : level,
+    level: isIgnored || (audience === 'anyone' && isOthers(world, unit, at)) ? 'note' : level,
+    // One setting, such as the name of an existing Secret, mends all the keys of a Secret.
+    cause: category === 'secret' ? { key: originId(object.origin), label: path.join('.') } : undefined,
     related: [{ at: field, label: 'the field that changes' }],
   };
 }
+
+/** Whether the call is someone else's to guard. One in a packed dependency is shown at its entry in `Chart.yaml`. */
+const isOthers = (world: World, unit: Unit, at: Origin): boolean =>
+  basename(fileOf(at)) === 'Chart.yaml' || levelInChart(world, unit, unit.charts[0]?.directory) === 'note';
 
 /**
  * Sorts the highest level first. Within a level, a field that `helm/selector-unstable` reports comes first, so that the

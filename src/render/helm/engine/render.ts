@@ -69,6 +69,11 @@ function outputOf(
     printed: written.map(({ output }) => output),
     readsState,
     lookup: lookup && callOf(release, lookup),
+    secretsLookedUp: written.flatMap(({ source, marked: calls }) =>
+      calls
+        .filter(({ mark, args }) => mark === 'cluster' && args[1]?.value === 'Secret')
+        .map(({ args }) => ({ source, name: args[3]?.value })),
+    ),
     callsBehind: marked.some(({ mark }) => mark !== 'cluster') ? callsBehindFields(release, written, tests) : undefined,
   };
 }

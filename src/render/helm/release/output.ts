@@ -30,6 +30,8 @@ export interface Output {
   readonly readsState: boolean;
   /** The first `lookup`. */
   readonly lookup: ChartCall | undefined;
+  /** The Secrets that each template looks up. Only the engine can tell. */
+  readonly secretsLookedUp?: readonly { readonly source: string; readonly name: unknown }[];
   /** The calls of the clock or chance that reach a field. It is absent if there are none at all. */
   readonly callsBehind: ((document: Document, path: Path) => UnstableCall[]) | undefined;
 }

@@ -3,7 +3,7 @@
 import { uniqueBy } from '../../../base/collections.ts';
 import { touches } from '../../../model/field-path.ts';
 import type { Derivation, Path } from '../../../model/origin.ts';
-import { differingPaths, valueAt } from '../release/documents.ts';
+import { differingPaths, kindOf, nameOf, valueAt } from '../release/documents.ts';
 import type { UnstableCall } from '../release/output.ts';
 import type { FreshRendering, Rendering } from '../release/rendering.ts';
 import type { Derivations } from '../trace/index.ts';
@@ -63,10 +63,13 @@ export interface Evidence {
   readonly instability: Instability;
   /** This render is flipped too, so a random value that stays the same was kept on purpose, with `lookup`. */
   readonly upgrade: Rerender | undefined;
+  /** The upgrade with the first answers of the clock and chance, if it changes a field that they reach. */
+  readonly unflippedUpgrade?: Rerender | undefined;
   readonly nextVersion: Rerender | undefined;
 }
 
-export function derivationsOf(base: Rendering, { instability, upgrade, nextVersion }: Evidence): Derivations {
+export function derivationsOf(base: Rendering, evidence: Evidence): Derivations {
+  const { instability, upgrade, unflippedUpgrade, nextVersion } = evidence;
   const upgraded = changesIn(base, upgrade);
   const revised = upgraded.map((paths, document) => {
     const [flipped, counterpart] = [instability.flipped?.counterparts[document], upgrade?.counterparts[document]];
@@ -74,14 +77,38 @@ export function derivationsOf(base: Rendering, { instability, upgrade, nextVersi
       ? paths.filter((path) => differingPaths(valueAt(flipped.value, path), valueAt(counterpart?.value, path)).length)
       : paths;
   });
-  const isKept = (document: number, path: Path) =>
-    valueAt(upgrade?.counterparts[document]?.value, path) === undefined ||
-    !upgraded[document]?.some((other) => touches(other, path));
+  const informed = upgrade && readersOfGivenSecrets(upgrade);
+  const isKept = (document: number, path: Path) => {
+    if (informed?.has(base.documents[document]?.source)) return true;
+    const [one, other] = [upgrade, unflippedUpgrade].map((each) => valueAt(each?.counterparts[document]?.value, path));
+    if (one === undefined || !upgraded[document]?.some((changed) => touches(changed, path))) return true;
+    // The first upgrade may change it once, by what `lookup` then finds, with chance playing no part.
+    return other !== undefined && !differingPaths(one, other).length;
+  };
   const unstable = instability.fields.map((fields, document) =>
     fields.map((field) => ({ ...field, guarded: upgrade !== undefined && isKept(document, field.path) })),
   );
   return lookUpIn(unstable, revised, changesIn(base, nextVersion));
 }
+
+/**
+ * The templates that look up a Secret which the release uses and does not make. Its user must make it, so in a cluster
+ * `lookup` finds it, though it finds nothing here.
+ */
+function readersOfGivenSecrets({ secretsLookedUp = [], documents }: Rerender): Set<string | undefined> {
+  const isGiven = (name: unknown) =>
+    !documents.some((document) => kindOf(document) === 'Secret' && nameOf(document) === name) &&
+    documents.some(({ value }) => refersTo(value, name));
+  return new Set(secretsLookedUp.filter(({ name }) => name && isGiven(name)).map(({ source }) => source));
+}
+
+const refersTo = (value: unknown, secret: unknown): boolean =>
+  typeof value === 'object' &&
+  value !== null &&
+  Object.entries(value).some(
+    ([key, inner]) =>
+      (/^secret/.test(key) && (valueAt(inner, ['name']) ?? inner) === secret) || refersTo(inner, secret),
+  );
 
 /** It stands apart, so that it keeps none of the renders alive. */
 function lookUpIn(unstable: Instability['fields'], revised: Path[][], versioned: Path[][]): Derivations {

@@ -13,7 +13,7 @@ import { derivationsOf, findInstability } from './derivations.ts';
 import { renderNextVersion, versionsOf } from './next-version.ts';
 import { type Rerender, Rerenderer } from './rerenderer.ts';
 import { shownNames } from './shown-names.ts';
-import { renderFirstUpgrade, renderUpgrade } from './upgrade.ts';
+import { renderFirstUpgrade, renderUnflipped, renderUpgrade } from './upgrade.ts';
 
 /** As long as Helm allows. */
 const LONG_RELEASE = `${STAND_IN_RELEASE}-`.padEnd(MAX_RELEASE_NAME, 'x');
@@ -31,8 +31,10 @@ export async function examine(install: FreshRendering, rerenderer: Rerenderer): 
     renderLongName(install, plain, rerenderer),
   ]);
   const upgrade = await renderUpgrade(install, instability, rerenderer);
-  const objects = fieldsOf(install, derivationsOf(install, { instability, upgrade, nextVersion })).flatMap(
-    (field, index) => objectsIn([field], upgrade && !upgrade.counterparts[index] ? { only: 'install' } : {}),
+  const unflippedUpgrade = upgrade && (await renderUnflipped(install, instability, upgrade, rerenderer));
+  const derivations = derivationsOf(install, { instability, upgrade, unflippedUpgrade, nextVersion });
+  const objects = fieldsOf(install, derivations).flatMap((field, index) =>
+    objectsIn([field], upgrade && !upgrade.counterparts[index] ? { only: 'install' } : {}),
   );
   const added = upgrade && (await addedByUpgrade(install, upgrade, rerenderer));
   const jobNames = new Map([...(added?.jobNames ?? []), ...laterNames(install, upgrade, long)]);

@@ -2,6 +2,8 @@ import { toBase64 } from '../../../base/text.ts';
 import { isJob } from '../../../kube/pods.ts';
 import type { KubeObject } from '../../../model/object.ts';
 import { HELM_HOOK } from '../../../tools/helm/hooks.ts';
+import { valueAt } from '../release/documents.ts';
+import type { Document } from '../release/output.ts';
 import { type FreshRendering, plainObjects, type Rendering } from '../release/rendering.ts';
 import { findInstability, type Instability } from './derivations.ts';
 import type { Rerender, Rerenderer } from './rerenderer.ts';
@@ -20,6 +22,19 @@ export async function renderUpgrade(
   if (install.release.request.mode !== 'release' || !(install.readsState || mayBeGuarded)) return undefined;
   const upgrade = { revision: 100, installed: asInstalled(objects) };
   return rerenderer.vary(install, { upgrade, isFlipped: true }, AS_UPGRADE);
+}
+
+/** The same upgrade without the other answers, if it takes that to tell whether chance still reaches a field. */
+export async function renderUnflipped(
+  install: FreshRendering,
+  { fields }: Instability,
+  upgrade: Rerender,
+  rerenderer: Rerenderer,
+): Promise<Rerender | undefined> {
+  const isChanged = ({ value }: Document, index: number) =>
+    fields[index]?.some(({ path }) => valueAt(value, path) !== valueAt(upgrade.counterparts[index]?.value, path));
+  if (install.lookup === undefined || !install.documents.some(isChanged)) return undefined;
+  return rerenderer.vary(install, { ...upgrade.variant, isFlipped: false }, AS_UPGRADE);
 }
 
 /** For the objects that only an upgrade has: the first upgrade, and how it differs from the one at revision 100. */
