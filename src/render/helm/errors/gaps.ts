@@ -8,7 +8,7 @@ import type { Path } from '../../../model/origin.ts';
 import { type Gap, unlessFailing } from '../../../model/rendered.ts';
 import { GUESSES } from '../../../tools/guesses.ts';
 import { literalOf } from '../../gotemplate/syntax/operands.ts';
-import { templatesOf } from '../chart/load.ts';
+import { type Chart, templatesOf, withSubcharts } from '../chart/load.ts';
 import { isEnabled, keyOfDependency } from '../chart/members.ts';
 import { holdsUnknown } from '../engine/execute.ts';
 import { apiTestsIn } from '../engine/search.ts';
@@ -87,8 +87,9 @@ function awaitsOwnValues({ request, context }: Release): boolean {
 }
 
 /**
- * Whether a value that is missing is one that the chart expects its user to give. It is a typo instead if the
- * defaults have a key with nearly that name, and no values file of the chart sets the key or shows it in a comment.
+ * Whether a value that is missing is one that the chart expects its user to give. It is, if a values file of the chart
+ * sets the key or shows it in a comment. Otherwise it is a typo if the defaults have a key with nearly that name, and a
+ * leftover if only tests and notes read it.
  */
 function isLeftToUser({ chart, effective }: Release, keys: Path): boolean {
   const path = keys.slice(0, keys.findIndex((_, index) => !effective.at(...keys.slice(0, index + 1)).present) + 1);
@@ -96,11 +97,24 @@ function isLeftToUser({ chart, effective }: Release, keys: Path): boolean {
   if (typeof key !== 'string') return true;
   const siblings = effective.at(...path.slice(0, -1)).entries();
   const others = siblings.flatMap(([name]) => (name === key ? [] : name));
-  if (nearest(key, others, Number(key.length > 3)) === undefined) return true;
+  if (nearest(key, others, Number(key.length > 3)) === undefined && !isLeftover(chart, key)) return true;
   const commentedOut = new RegExp(`^[ \\t]*#[ \\t#]*${key.replace(/\W/g, '.')}:`, 'm');
   return chart.files
     .filter(({ name }) => isYamlFile(name) && !/^(?:templates|crds)\//.test(name))
     .some((file) => commentedOut.test(file.text) || unlessFailing(() => file.mapping())?.at(...path).present);
+}
+
+const TEST_OR_NOTES = /^templates\/(?:tests?\/|NOTES\.txt$)/;
+
+/** `helm create` writes a test and notes that read `service` and `ingress`, and they outlive those values. */
+function isLeftover(chart: Chart, key: string): boolean {
+  // Whoever deploys a chart may give it any global.
+  if (key === 'global') return false;
+  const word = new RegExp(`[."\`]${key.replace(/\W/g, '.')}\\b`);
+  const naming = withSubcharts(chart)
+    .flatMap(({ files }) => files)
+    .filter(({ name, text }) => /^(?:templates\/|README|values\.schema)/.test(name) && word.test(text));
+  return naming.length > 0 && naming.every(({ name }) => TEST_OR_NOTES.test(name));
 }
 
 /** A chart that lies inside another may be its dependency, and use its helpers. */
