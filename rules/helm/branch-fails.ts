@@ -1,7 +1,9 @@
 import {
   type BranchFault,
+  basename,
   defineRule,
   fileOf,
+  levelInChart,
   type Origin,
   repeatsInRender,
   type Unit,
@@ -39,11 +41,30 @@ export default defineRule({
   *checkUnit(unit, world, byUnit) {
     for (const { chart, fault } of byUnit.get(unit) ?? []) {
       const { is, cause, value, flags, at } = fault;
-      if (!world.units().some((each) => shows(each, fault, world)))
-        yield { message: is, data: { cause, value, chart, flags }, at, unit };
+      if (world.units().some((each) => shows(each, fault, world))) continue;
+      yield {
+        message: is,
+        data: { cause, value, chart, flags },
+        level: levelInChart(world, unit, chart),
+        at,
+        unit,
+        cause: { key: slipOf(fault, world), label: `here too: helm template ${chart} ${flags}` },
+      };
     }
   },
 });
+
+/**
+ * It is equal for the copies of one slip, since templates are pasted from chart to chart, and for the keys that one
+ * branch repeats.
+ */
+function slipOf({ is, at, value }: BranchFault, { repository }: World): string {
+  const file = fileOf(at);
+  if (is === 'repeated') return JSON.stringify([is, basename(file), value]);
+  const text = repository.textOf(file) ?? '';
+  const line = at.kind === 'text' ? text.slice(text.lastIndexOf('\n', at.start) + 1).split('\n', 1)[0] : file;
+  return JSON.stringify([is, line?.trim(), value.split('.').at(-1)]);
+}
 
 interface Found {
   /** Its directory. */

@@ -1,4 +1,4 @@
-import { type ChartFault, defineRule, onlySlipOf, respelling } from '../../src/analysis/index.ts';
+import { type ChartFault, defineRule, levelInChart, onlySlipOf, respelling } from '../../src/analysis/index.ts';
 
 /** With these, Helm deploys what the author most likely meant. */
 const HARMLESS: readonly ChartFault['is'][] = [
@@ -11,9 +11,15 @@ const HARMLESS: readonly ChartFault['is'][] = [
   'unlistedSubchart',
 ];
 
-/** An unknown key matters only if another was meant, and an empty version is read as such. */
-const isHarmless = ({ is, other }: ChartFault): boolean =>
-  HARMLESS.includes(is) || (is === 'unknownKey' && !other) || (is === 'notString' && !other);
+/**
+ * An unknown key matters only if another was meant, an empty version is read as such, and a file that is named as a
+ * template is meant to run as one.
+ */
+const isHarmless = ({ is, subject = '', other }: ChartFault): boolean =>
+  HARMLESS.includes(is) ||
+  (is === 'extension' && /\.(?:go)?tmpl$/.test(subject)) ||
+  (is === 'unknownKey' && !other) ||
+  (is === 'notString' && !other);
 
 const LINT = 'helm lint refuses the chart';
 const STRICT_LINT = 'helm lint --strict refuses the chart';
@@ -90,8 +96,8 @@ export default defineRule({
       fix: 'write the object as a document of its own',
     },
   },
-  *checkUnit(unit) {
-    for (const { name, faults = [] } of unit.charts) {
+  *checkUnit(unit, world) {
+    for (const { name, directory, faults = [] } of unit.charts) {
       for (const fault of faults) {
         const { is, at, subject, other } = fault;
         yield {
@@ -99,7 +105,7 @@ export default defineRule({
           data: { chart: name, subject, other },
           at,
           unit,
-          level: isHarmless(fault) ? 'note' : undefined,
+          level: isHarmless(fault) ? 'note' : levelInChart(world, unit, directory),
           fix:
             is === 'unknownKey' && subject && other ? respelling(at, subject, onlySlipOf(subject, [other])) : undefined,
         };

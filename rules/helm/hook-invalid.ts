@@ -3,6 +3,7 @@ import {
   entriesOf,
   type Field,
   type Fix,
+  fileOf,
   HELM_DELETE_POLICIES,
   HELM_HOOK,
   type HelmHook,
@@ -106,7 +107,9 @@ function misspelt(annotation: Field, words: readonly string[], ignored: readonly
 
 function badEvent(unit: ReleaseUnit, { annotation, object }: HelmHook): Fault[] {
   const unknown = misspelt(annotation, hookEvents, HELM_2_EVENTS);
-  if (unknown) return [{ ...unknown, message: 'event' }];
+  // Nothing that is deployed misses a test.
+  const isTest = /\/templates\/tests?\//.test(`/${fileOf(object.origin)}`);
+  if (unknown) return [{ ...unknown, message: 'event', level: isTest ? 'warning' : 'error' }];
   const entry = entriesOf(annotation)
     .find((each) => isOneOf(HELM_2_EVENTS, each))
     ?.toLowerCase();

@@ -2,6 +2,7 @@ import {
   defineRule,
   isHarmlessValue,
   isOpenChart,
+  levelInChart,
   onlySlipOf,
   respelling,
   undefinedValues,
@@ -39,12 +40,16 @@ export default defineRule({
         yield {
           message: alike ? 'misnamed' : 'blank',
           data: { path, isPrinted: printedAs !== undefined, alike: alike?.key },
-          level: mayBeMeant && !alike ? 'note' : 'warning',
+          level: mayBeMeant && !alike ? 'note' : levelInChart(world, unit, chart.directory),
           at,
           unit,
           related: [{ at: alike?.field.keyOrigin, label: 'the default that was probably meant' }],
           fix: respelling(written, key, only, isSafe),
-          cause: { key: `${chart.directory} ${path}` },
+          // The keys of one mapping are mostly renamed together.
+          cause: {
+            key: `${chart.directory} ${alike && pattern.length > 1 ? pattern.slice(0, -1) : path}`,
+            label: path,
+          },
         };
       }
     }

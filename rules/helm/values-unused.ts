@@ -5,9 +5,11 @@ import {
   type Fix,
   groupBy,
   isHarmlessValue,
+  isOpenChart,
   isPassedOn,
   isReadElsewhere,
   isSamePlace,
+  levelInChart,
   onlySlipOf,
   type Path,
   type Report,
@@ -66,26 +68,37 @@ export default defineRule({
         undefinedValues(world, chart).some(({ alike }) => alike && isSamePlace(alike.field.origin, field.origin));
       const report = (value: UnusedValue, { data, ...verdict }: Verdict): Report<MessageId> => ({
         ...verdict,
+        level: verdict.level ?? (value.isDefault ? levelInChart(world, unit, chart.directory) : undefined),
         data: { chart: chart.name, path: value.path, ...data },
         at: value.field.keyOrigin,
         unit,
         subject: value.field,
-        // Each environment's file may set the same dead value.
-        cause: verdict.message === 'ignored' ? { key: `${chart.directory} ${value.path}` } : undefined,
+        cause: { key: `${chart.directory ?? chart.name} ${verdict.message} ${slipOf(value)}`, label: value.path },
       });
       for (const value of given) {
         const verdict = value.meant ? judgeSlip(unit, value, value.meant) : judgeStray(value);
         if (verdict && isUnread(value)) yield report(value, verdict);
       }
       const misleading = offered.filter((value) => mayMislead(value) && isUnread(value));
+      // Where the chart's users are all in view, an empty default that none of them sets has misled nobody yet.
+      const matters = ({ field, path }: UnusedValue) =>
+        isOpenChart(unit) || !setsNothing(field) || given.some((other) => other.path === path);
       for (const group of groupBy(misleading, (value) => `${isPassedOn(value)} ${value.keys.slice(0, -1)}`).values())
-        yield report(group[0], judgeOffered(group));
+        yield report(group[0], judgeOffered(group, group.some(matters)));
     }
   },
 });
 
 type MessageId = 'misplaced' | 'dotted' | 'wrapped' | 'ignored' | 'offered';
 type Verdict = Pick<Report<MessageId>, 'message' | 'data' | 'level' | 'related' | 'fix'>;
+
+/** It is equal for a key that each environment's file sets, and for keys that must all move to the same mapping. */
+function slipOf({ path, keys, meant }: UnusedValue): string {
+  const key = String(keys.at(-1));
+  const homes = (meant ?? []).map((other) => other.path);
+  const isMoved = homes.length > 0 && homes.every((home) => `.${home}`.endsWith(`.${key}`));
+  return isMoved ? `${keys.slice(0, -1)} to ${homes.map((home) => home.slice(0, -key.length))}` : path;
+}
 
 /** A slip is harmless if the value would change nothing where it was meant. */
 function judgeSlip(
@@ -133,11 +146,11 @@ const mayMislead = (value: UnusedValue): boolean =>
   value.keys[0] !== 'global' && (value.keys.length > 1 || isPassedOn(value));
 
 /** One finding stands for the keys of one mapping. At the top, they are mostly what `helm create` left there. */
-function judgeOffered([first, ...others]: readonly [UnusedValue, ...UnusedValue[]]): Verdict {
+function judgeOffered([first, ...others]: readonly [UnusedValue, ...UnusedValue[]], matters: boolean): Verdict {
   return {
     message: 'offered',
     data: { more: others.length },
-    level: isPassedOn(first) && first.keys.length > 1 ? 'warning' : 'note',
+    level: matters && isPassedOn(first) && first.keys.length > 1 ? undefined : 'note',
     related: [
       ...others.map(({ field, path }) => ({ at: field.keyOrigin, label: `nor is ${path} read` })),
       { at: first.readBeside, label: 'the template that reads the keys beside it' },

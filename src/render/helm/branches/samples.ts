@@ -88,6 +88,12 @@ export class Samples {
     return /^(?:number|boolean)$/.test(typeof this.#defaults.at(...path).value);
   }
 
+  /** Whether a template ranges over it with a variable that is named for a key, and not for an index. */
+  isKeyedAt(path: Path): boolean {
+    const use = this.#uses.at(path);
+    return use?.items !== undefined && use.hints.has('map');
+  }
+
   #cluesAt(path: Path): Clues {
     return {
       path,

@@ -156,6 +156,9 @@ function isWrittenAlike(one: Fault, other: Fault): boolean {
 /** An error or a wrong type that a made-up or missing value feeds may always come from that value. */
 function isFedByUs({ trial: { settings, release }, fault }: Case, samples: Samples): boolean {
   if (fault.is !== 'fails' && fault.is !== 'type') return false;
+  // The default `[]` often stands where a map is meant, and a list then gives numbers for keys.
+  const givesIndexes = ({ value, path }: Setting) => Array.isArray(value) && samples.isKeyedAt(path);
+  if (fault.field?.type === 'number' && settings.some(givesIndexes)) return true;
   return fault.suspects().some((path) => {
     const setting = settings.findLast((each) => touches(each.path, path));
     if (!setting) return (release.effective.at(...path).value ?? '') === '';

@@ -69,6 +69,7 @@ function valuesBeside({ chart, request }: Release): Field[] {
   if (!request.open || request.values.length) return [];
   return chart.files
     .filter(({ name, isPacked }) => !isPacked && !name.includes('/') && GUESSES.otherValuesFile.test(name))
+    .filter(({ name }) => !GUESSES.referenceValuesFile.test(name))
     .map((file) => attempt(() => file.mapping()))
     .flatMap((values) => (values instanceof Failure ? [] : values));
 }

@@ -4,6 +4,7 @@ import type { MeantPath } from '../../../model/chart.ts';
 import { type Field, isMapping } from '../../../model/field.ts';
 import { startsWith } from '../../../model/field-path.ts';
 import type { Origin, Path } from '../../../model/origin.ts';
+import { GUESSES } from '../../../tools/guesses.ts';
 import type { Member } from '../chart/members.ts';
 import { spellPath } from '../values/merge.ts';
 import { isRespelling, isRewording } from './likeness.ts';
@@ -28,6 +29,8 @@ export interface Setting {
  * leaves out the looser guesses.
  */
 export function meantBy(keys: Path, field: Field, setting: Setting, isStrict: boolean): MeantPath[] | undefined {
+  // `helm create` leaves such keys, which then move with the block around them.
+  if (field.value === '' && GUESSES.commonValueKey.test(String(keys.at(-1)))) return undefined;
   const search = new Search(keys, field, setting);
   let isNear = false;
   for (const guesses of search.guesses(isStrict)) {
@@ -137,7 +140,7 @@ class Search {
   /** A key that several parents have, such as `enabled`, says nothing of where it belongs. */
   #otherParent(): Path[] {
     const at = this.#parent.length - 1;
-    if (typeof this.#parent[at] !== 'string') return [];
+    if (typeof this.#parent[at] !== 'string' || GUESSES.commonValueKey.test(this.#key)) return [];
     const paths = this.#keysUnder(this.#keys.slice(0, at)).map((key) => this.#keys.with(at, key));
     const spelled = paths.filter((path) => this.#placeOf(path));
     return spelled.length === 1 ? spelled : [];

@@ -88,12 +88,12 @@ function alikeTo({ reads, defaults }: Subject, reach: Reach): UndefinedValue['al
   const isUnguarded = uses.length > 0 && uses.every((use) => SHOWING.has(use) || /^(?:printed|fallback)$/.test(use));
   const found = (keys: Path) => ({ key: dotted(keys), field: defaults.at(...parent, ...keys) });
   for (const [name, field] of defaults.at(...parent).entries()) {
+    const nested = isUnguarded && key.startsWith(name) ? field.entries() : [];
+    const inner = nested.find(([other]) => (name + other).toLowerCase() === key.toLowerCase());
+    if (inner) return found([name, inner[0]]);
     const isUnread = !isReached(reads.below(outer, name));
     if (isUnread && (isRespelling(name, key) || (isUnguarded && sharesWords(name, key)))) return found([name]);
     if (isUnguarded && name.toLowerCase() === key.toLowerCase() && name !== key) return found([name]);
-    if (!isUnguarded || !key.startsWith(name)) continue;
-    const inner = field.entries().find(([other]) => (name + other).toLowerCase() === key.toLowerCase());
-    if (inner) return found([name, inner[0]]);
   }
   return undefined;
 }
