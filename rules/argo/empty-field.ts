@@ -40,7 +40,7 @@ export default defineRule({
   *checkObject({ object, unit: parent }, world) {
     if (!isApplication(object) || !isTracked(object) || isCopyOf(parent, object)) return;
     const isCovered = (path: Path) => coverageOf(world, parent, object, path) !== 'none';
-    const fields = emptyFieldsOf(object).filter(
+    const fields = emptyFieldsOf(object, parent).filter(
       (empty) => !isKept(empty, parent) && !valuesIn(empty.field, empty.path).every(({ path }) => isCovered(path)),
     );
     const worst =
@@ -64,6 +64,8 @@ export default defineRule({
       object,
       related: [{ at: parent.declaredAt, label: 'its parent' }],
       fix: fixFor(object, fields),
+      // Applications are copied from each other, and it is their one parent that shows the drift.
+      cause: { key: `${parent.label} ${worst.isBlock} ${worst.path.at(-1)}` },
     };
   },
 });

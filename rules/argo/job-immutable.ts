@@ -1,6 +1,8 @@
 import {
   applicationOption,
+  containersOf,
   defineRule,
+  GUESSES,
   isNamedByRevision,
   type Job,
   jobsOf,
@@ -8,6 +10,7 @@ import {
   makeSyncHook,
   objectOption,
   optionInForce,
+  splitImage,
   unitsOf,
 } from '../../src/analysis/index.ts';
 
@@ -42,10 +45,11 @@ export default defineRule({
       const own = objectOption(unit, object, 'Replace=true');
       const failsEverySync = replace && !applicationOption(unit, 'ApplyOutOfSyncOnly=true');
       const usual = isNamedByRevision(world, job) ? 'revision' : 'fixed';
+      const isMild = !replace && usual === 'fixed' && isChore(job);
       yield {
         message: replace ? 'replaced' : usual,
         data: { job: object.name },
-        level: failsEverySync ? 'error' : 'warning',
+        level: failsEverySync ? 'error' : isMild ? 'note' : 'warning',
         at: own?.within('Replace=true') ?? name,
         unit,
         object,
@@ -56,5 +60,11 @@ export default defineRule({
     }
   },
 });
+
+/** Whether no release changes its pod: it runs stock tools, and carries no version of a chart. */
+function isChore({ object, spec }: Job): boolean {
+  const images = containersOf(object).map((container) => splitImage(container.at('image').string() ?? '').name);
+  return images.every((image) => GUESSES.toolImage.test(image)) && !spec('template').derivation?.version;
+}
 
 const meetsOldJob = (job: Job): boolean => job.role === 'tracked' && !job.recreated && keepsNameOnSync(job);

@@ -50,6 +50,8 @@ export default defineRule({
       unit,
       object: unit.declaration,
       related: [{ at: startOf(resolvePath(root, file) ?? file), label: 'left out' }],
+      // One misreading of the annotation is repeated in every Application.
+      cause: unrooted ? { key: 'unrooted' } : undefined,
       fix: isOwn ? { safe: false, edits: [{ set: annotation, to: mended }] } : undefined,
     };
   },

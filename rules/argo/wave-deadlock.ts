@@ -66,6 +66,8 @@ function* earlyPods(world: World, unit: ArgoUnit): Generator<Report<'needs'>> {
       unit,
       object,
       related: needs.flatMap(endsOf),
+      // A repository numbers its waves by one scheme, so all that it puts in this wave is early for one reason.
+      cause: { key: `${unit.cluster.name} ${userStep.wave}` },
     };
   }
 }

@@ -1,6 +1,8 @@
 /** Finds what Argo CD leaves out when it writes an Application back. */
 import {
   APPLICATION,
+  type ArgoUnit,
+  atLeast,
   type Field,
   isEmptyBlock,
   isEmptyValue,
@@ -29,19 +31,25 @@ export interface EmptyField {
 
 const BLOCKS = new Set(['helm', 'kustomize', 'directory', 'syncPolicy']);
 
-export const emptyFieldsOf = (application: KubeObject): EmptyField[] =>
-  emptyFieldsIn({ field: application.at('spec'), path: ['spec'], schema: APPLICATION.property('spec'), kept: true });
+/** Until then `NormalizeApplicationSpec` worked on a copy of each entry of `sources`, so their empty blocks stayed. */
+const CLEANS_SOURCES = '3.5.2';
+
+export function emptyFieldsOf(application: KubeObject, { version }: ArgoUnit): EmptyField[] {
+  const spec = { field: application.at('spec'), path: ['spec'], schema: APPLICATION.property('spec'), kept: true };
+  return emptyFieldsIn(spec, !version.assumed && atLeast(version, CLEANS_SOURCES));
+}
 
 /** The mapping's own empty fields come before those of its children. */
-function emptyFieldsIn(holder: Struct): EmptyField[] {
+function emptyFieldsIn(holder: Struct, cleansSources: boolean): EmptyField[] {
   const own: EmptyField[] = [];
   const inner: Struct[] = [];
   for (const [key, field] of holder.field.entries()) {
     const schema = holder.schema?.property(key);
     if (!holder.schema || !schema) continue;
     const path = [...holder.path, key];
-    const kept = isKept(holder.schema, key);
-    const isBlock = BLOCKS.has(key) && isEmptyBlock(field, key, holder.schema);
+    const isSpared = BLOCKS.has(key) && path[1] === 'sources' && path.length === 4 && !cleansSources;
+    const kept = isSpared || isKept(holder.schema, key);
+    const isBlock = BLOCKS.has(key) && !isSpared && isEmptyBlock(field, key, holder.schema);
     if (!kept && (isBlock ? !isOnlyNull(field) : isEmptyValue(field))) own.push({ field, path, holder, isBlock });
     // A plugin's parameters and a hydrator have encoders of their own.
     if (isBlock || key === 'sourceHydrator' || (kept && schema.items)) continue;
@@ -49,7 +57,7 @@ function emptyFieldsIn(holder: Struct): EmptyField[] {
     for (const [index, item] of field.items().entries())
       inner.push({ field: item, path: [...path, index], schema: schema.items, kept: true });
   }
-  return [...own, ...inner.flatMap(emptyFieldsIn)];
+  return [...own, ...inner.flatMap((each) => emptyFieldsIn(each, cleansSources))];
 }
 
 /** A block that holds only nulls is what a template leaves when it has nothing to print. */
