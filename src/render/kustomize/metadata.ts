@@ -1,6 +1,7 @@
 /** The transformers that change names, namespaces, labels and annotations. */
 import { type Field, isMapping, typeName } from '../../model/field.ts';
 import type { Rename } from '../../model/object.ts';
+import type { Origin } from '../../model/origin.ts';
 import { buildFailure } from '../../model/rendered.ts';
 import { causedBy, removeIn, setIn, withEntries } from '../../model/write.ts';
 import type { AsWritten } from './as-written.ts';
@@ -82,12 +83,41 @@ export function renamed(resource: Resource, name: Field, cause: Omit<Rename, 'fr
 export function addPairs(build: Build, pairs: Field, specs: readonly FieldSpec[]): void {
   const entries = stringEntries(pairs);
   if (!entries.length) return;
-  const add: Change = (field) => {
-    if (isMapping(field.value)) return withEntries(field, entries);
-    if (!field.present) return withEntries(causedBy(pairs, {}), entries);
-    throw buildFailure(`kustomize adds entries here, so this must be a mapping, not ${typeName(field.value)}`, field);
-  };
-  build.resources.update((resource) => changeFields(resource, specs, add));
+  build.resources.update((resource) => {
+    const changed = new Map<Origin, Field>();
+    const over = (old: Field, value: Field) => {
+      if (!old.present) return value;
+      const copy = changed.get(old.origin) ?? causedBy({ ...value.origin }, value.value);
+      if (old.value !== value.value) changed.set(old.origin, copy);
+      return copy;
+    };
+    const added = changeFields(resource, specs, (field) => {
+      if (!field.present) return withEntries(causedBy(pairs, {}), entries);
+      if (isMapping(field.value))
+        return withEntries(
+          field,
+          entries.map(([key, value]) => [key, over(field.at(key), value)]),
+        );
+      throw buildFailure(`kustomize adds entries here, so this must be a mapping, not ${typeName(field.value)}`, field);
+    });
+    return changed.size ? withSharedNodes(build, added, changed) : added;
+  });
+}
+
+/**
+ * kustomize puts one YAML node in all the places where it creates a label, and overwrites a node in place. So an overlay
+ * that changes a label in `metadata` alone also changes the selector that a base gave that label. Entries that share a
+ * node have the very same origin, which is why `addPairs` gives any other a copy.
+ */
+function withSharedNodes({ config }: Build, resource: Resource, changed: ReadonlyMap<Origin, Field>): Resource {
+  const apart = resource.history.lastPatched?.at('metadata', 'labels');
+  return changeFields(resource, config.specs.commonLabels, (labels) => {
+    const shared = labels.entries().flatMap(([key, { origin }]) => {
+      const value = changed.get(origin);
+      return value && apart?.at(key).origin !== origin ? [[key, value] as const] : [];
+    });
+    return shared.length ? withEntries(labels, shared) : labels;
+  });
 }
 
 /** An entry of `labels`. */

@@ -176,5 +176,5 @@ function withOperations(
   checkIdentity(after);
   build.patchings.add({ patch: operations, target, before, after });
   const content = after.at(...ANNOTATIONS).entries().length ? after : removeIn(after, ANNOTATIONS);
-  return resource.with(content).noting({ reencoded: true });
+  return resource.with(content).noting({ reencoded: true, lastPatched: content });
 }
