@@ -16,17 +16,18 @@ import {
   CHART_GENERATOR,
   checkHeader,
   checkNotEmpty,
-  conformKustomization,
   entriesOf,
   firstDocument,
   GENERATOR,
   isComponent,
+  strictKustomization,
 } from './kustomization.ts';
 import type { Loader, Reads } from './loader.ts';
 import { isInline, isRemote } from './references.ts';
 import { declinedBase } from './remote.ts';
 import { resourcesIn } from './resource.ts';
 import { BUILT_IN_TRANSFORMERS, transform } from './transformers.ts';
+import { isBefore, transformAs } from './versions.ts';
 
 const MAX_VISITS = 50_000;
 const DECLINED_FIELDS = ['vars', 'crds', 'openapi', 'helmChartInflationGenerator'];
@@ -57,17 +58,14 @@ interface TopLevelBuild {
 
 const resourcesInFile = memoize(resourcesIn);
 
-const checked = memoize((document: Field) => {
-  const kustomization = conformKustomization(document, 'strict');
-  checkNotEmpty(kustomization);
-  return kustomization;
-});
-
 /** The kustomization of a loader's directory. `entry` is what names the directory. */
 export function loadKustomization(loader: Loader, entry: Field): Field {
   const file = loader.kustomizationFile();
   if (!file) throw buildFailure(`the directory ${loader.directory} has no kustomization.yaml`, entry);
-  return checked(firstDocument(loader.view.repository, file));
+  const { repository, version } = loader.view;
+  const kustomization = strictKustomization(firstDocument(repository, file), version);
+  if (!isBefore(version, '5.1')) checkNotEmpty(kustomization);
+  return kustomization;
 }
 
 /** Adds what a kustomization lists to the build, and then transforms all that the build holds. */
@@ -79,13 +77,17 @@ export function* accumulate(outer: KustomizationContext, kustomization: Field): 
   }
   const context = { ...outer, namespace: kustomization.at('namespace').text() || outer.namespace };
   for (const entry of entriesOf(kustomization, 'resources', 'bases')) yield* addResources(context, entry);
+  const { version } = context.loader.view;
+  const components = entriesOf(kustomization, 'components');
+  const [early, late] = isBefore(version, '5.1') ? [components, []] : [[], components];
+  for (const entry of early) yield* addComponent(context, entry);
   configure(context, kustomization);
   yield* runGenerators(context, kustomization);
-  for (const entry of entriesOf(kustomization, 'components')) yield* addComponent(context, entry);
-  transform(context, kustomization);
+  for (const entry of late) yield* addComponent(context, entry);
+  transformAs(version, () => transform(context, kustomization));
   for (const config of yield* pluginConfigs(context, entriesOf(kustomization, 'transformers', 'validators'))) {
     const transformer = isBuiltIn(config) ? BUILT_IN_TRANSFORMERS.get(config.kind) : undefined;
-    if (transformer) transformer(context, config);
+    if (transformer) transformAs(version, () => transformer(context, config));
     else skipPlugin(context, config, 'both');
   }
   context.build.resources.checkUnique(kustomization.at('patches'));
@@ -118,8 +120,8 @@ function* baseIn(
   directory: string,
   entry: Field,
 ): Inflating<Build> {
-  const { repository, decrypts, filter } = outer.view;
-  const key = `kustomize base ${decrypts} ${filter?.id} ${outer.enter(directory, entry).directory}`;
+  const { repository, decrypts, filter, version, isRootOnly } = outer.view;
+  const key = `kustomize base ${decrypts} ${filter?.id} ${version} ${isRootOnly} ${outer.enter(directory, entry).directory}`;
   const shared = repository.recall<SharedBase>(key);
   // A base that holds this overlay is a cycle from here, though it was none from elsewhere.
   if (shared && !shared.directories.some((inner) => outer.chain.some((visited) => isUnder(visited, inner)))) {

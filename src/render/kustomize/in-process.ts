@@ -12,6 +12,7 @@ import { finish } from './finish.ts';
 import { conformKustomization } from './kustomization.ts';
 import { type FileFilter, Loader } from './loader.ts';
 import { Resource } from './resource.ts';
+import type { OlderKustomize } from './versions.ts';
 
 export interface KustomizeRequest {
   readonly directory: string;
@@ -24,6 +25,9 @@ export interface KustomizeRequest {
   readonly filter?: FileFilter | undefined;
   /** Patches and generator inputs that SOPS encrypted are decrypted first, so their values are unknown. */
   readonly decrypts?: boolean | undefined;
+  readonly version?: OlderKustomize;
+  /** kustomize's default: a kustomization may read no file outside its own directory. */
+  readonly isRootOnly?: boolean | undefined;
 }
 
 export const editedKustomization = ({ kustomization }: KustomizeRequest): Field | undefined =>
@@ -36,11 +40,12 @@ export async function buildInProcess(
   objects?: readonly KubeObject[],
 ): Promise<Rendered & { readonly declined?: Declined }> {
   const { repository } = context;
-  const { directory, filter, decrypts = false, inflatesCharts } = request;
+  const { directory, filter, decrypts = false, inflatesCharts, version, isRootOnly } = request;
   const inputs = new Set<string>();
   const downloads = new Set<DownloadUse>();
   const read = () => ({ inputs: [...inputs], downloads: [...downloads] });
-  const loader = new Loader({ repository, filter, decrypts, inputs, downloads }, repository.tree.realPath(directory));
+  const view = { repository, filter, decrypts, version, isRootOnly, inputs, downloads };
+  const loader = new Loader(view, repository.tree.realPath(directory));
   const top: KustomizationContext = {
     build: new Build(),
     loader,

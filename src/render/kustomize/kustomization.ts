@@ -1,3 +1,4 @@
+import { memoize } from '../../base/collections.ts';
 import { childPath } from '../../base/path.ts';
 import { KUSTOMIZATION_FILES } from '../../kube/kustomization-files.ts';
 import { Field } from '../../model/field.ts';
@@ -7,6 +8,7 @@ import type { Repository } from '../../snapshot/repository.ts';
 import { asWrittenIn } from './as-written.ts';
 import { conform, type GoType, type Strictness, type Struct } from './go-types.ts';
 import { lossesIn, respelt } from './losses.ts';
+import { checkFieldsAreKnown, type OlderKustomize, withoutLegacyFields } from './versions.ts';
 
 const each = (goType: GoType, names: string): Struct =>
   Object.fromEntries(names.split(' ').map((name) => [name, goType]));
@@ -82,6 +84,15 @@ export const kustomizationFilesIn = (repository: Repository, directory: string):
 
 export const conformKustomization = (document: Field, strictness: Strictness): Field =>
   conform(document, KUSTOMIZATION, strictness, 'a kustomization');
+
+/** A kustomization as the kustomize program reads it, to build or to edit it. Throws a `Failure` where that refuses it. */
+export function strictKustomization(document: Field, version: OlderKustomize): Field {
+  const kustomization = conformStrictly(withoutLegacyFields(document, version));
+  checkFieldsAreKnown(kustomization, version);
+  return kustomization;
+}
+
+const conformStrictly = memoize((document: Field) => conformKustomization(document, 'strict'));
 
 /** kustomize reads only the first document. */
 export const firstDocument = (repository: Repository, file: string): Field =>

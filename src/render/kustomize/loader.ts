@@ -10,6 +10,7 @@ import type { RemoteGap } from '../../tools/flux/remote-bases.ts';
 import { kustomizationFileIn, kustomizationFilesIn } from './kustomization.ts';
 import { isRemote } from './references.ts';
 import { type Downloaded, downloadOf, shownRemote } from './remote.ts';
+import type { OlderKustomize } from './versions.ts';
 
 const MAX_NESTING = 200;
 
@@ -33,6 +34,8 @@ interface View extends Reads {
   readonly filter?: FileFilter | undefined;
   /** Files that SOPS encrypted are decrypted before the build. */
   readonly decrypts: boolean;
+  readonly version?: OlderKustomize;
+  readonly isRootOnly?: boolean | undefined;
 }
 
 /** Resolves the paths that one kustomization names. */
@@ -78,7 +81,16 @@ export class Loader {
       throw buildFailure(`${path} does not exist${hint}`, entry, typo);
     }
     this.checkNotWithheld(resolved, entry);
+    if (this.view.isRootOnly) this.#checkIsBelow(resolved, entry, path);
     return resolved;
+  }
+
+  /** Follows kustomize's `RestrictionRootOnly`, which binds files and not bases. */
+  #checkIsBelow(resolved: string, entry: Field, path: string): void {
+    const { tree } = this.view.repository;
+    if (tree.kind(resolved) !== 'file' || isUnder(tree.realPath(resolved), this.directory)) return;
+    const cause = `${path} is not in or below ${this.directory}, and kustomize is run here without --load-restrictor LoadRestrictionsNone`;
+    throw buildFailure(cause, entry);
   }
 
   /** Like `resolve`, for a file that is about to be read. */
