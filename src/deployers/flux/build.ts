@@ -1,10 +1,17 @@
 import type { Field } from '../../model/field.ts';
 import { originId } from '../../model/origin.ts';
 import { attempt, buildFailure, Failure, type Rendered, rendered } from '../../model/rendered.ts';
-import { buildKustomization, kustomizationFileIn, lossesOf } from '../../render/kustomize/index.ts';
+import type { Version } from '../../model/version.ts';
+import {
+  buildKustomization,
+  kustomizationFileIn,
+  lossesOf,
+  type OlderKustomize,
+} from '../../render/kustomize/index.ts';
 import { fieldKey } from '../../snapshot/keys.ts';
 import type { DeployContext } from '../deployer.ts';
 import { type Directory, editsIn, hasKustomization, type ImageEdit, kustomizationFor } from './generate.ts';
+import { kustomizeOf } from './kustomize-version.ts';
 
 /** Generates and builds a directory under a Kustomization's `spec`, up to but not including decryption. */
 export function buildDirectory(
@@ -12,8 +19,10 @@ export function buildDirectory(
   directory: Directory,
   spec: Field,
   images: ImageEdit = 'merges',
+  flux?: Version,
 ): Promise<Rendered> {
   const { repository } = context;
+  const version = kustomizeOf(context, directory.path, flux);
   // The faults of a generated kustomization point at `path`. Other builds can serve every unit with the same edits.
   const cause = hasKustomization(repository, directory) ? '' : originId(spec.at('path').origin);
   const parts = [
@@ -21,15 +30,22 @@ export function buildDirectory(
     directory.filter.id,
     spec.at('decryption').present,
     cause,
+    version,
     images,
     ...editsIn(spec).map(([key, edit]) => key + fieldKey(edit)),
   ];
   return repository.query(`flux build ${parts.join('\0')}`, (read) =>
-    build({ ...context, repository: read }, directory, spec, images),
+    build({ ...context, repository: read }, directory, spec, images, version),
   );
 }
 
-async function build(context: DeployContext, directory: Directory, spec: Field, images: ImageEdit): Promise<Rendered> {
+async function build(
+  context: DeployContext,
+  directory: Directory,
+  spec: Field,
+  images: ImageEdit,
+  version: OlderKustomize,
+): Promise<Rendered> {
   const { repository } = context;
   const at = spec.at('path');
   if (repository.kind(directory.path) === 'file') {
@@ -46,6 +62,7 @@ async function build(context: DeployContext, directory: Directory, spec: Field, 
     at: at.origin,
     kustomization,
     inflatesCharts: false,
+    version,
     filter: directory.filter,
     decrypts: spec.at('decryption').present,
   });

@@ -120,7 +120,12 @@ async function build(
   }
   if (located.is === 'missing') return { built: rendered({ failures: [located.failure] }) };
   if (located.is === 'unseen') return { built: rendered({ gaps: [located.gap] }) };
-  const built = noteDownload(await buildDirectory(context, located, spec, images), located.path, spec.at('path'));
+  const { version } = installationOf(placement.cluster);
+  const built = noteDownload(
+    await buildDirectory(context, located, spec, images, version),
+    located.path,
+    spec.at('path'),
+  );
   const remedy = 'keep what one path needs in one source, in the layout of the repository';
   return { built: withoutRemoteBases(excusing(built, located.incomplete, remedy), placement), directory: located.path };
 }

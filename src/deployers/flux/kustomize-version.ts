@@ -1,0 +1,17 @@
+import { atLeast, type Version } from '../../model/version.ts';
+import { type OlderKustomize, olderKustomize } from '../../render/kustomize/index.ts';
+import type { DeployContext } from '../deployer.ts';
+import { bootstrapVersionIn } from './version-header.ts';
+
+/** Each kustomize with the first Flux that has it, by kustomize-controller's `go.mod`. */
+const EMBEDDED = Object.entries({ '4.5': '0', '5.0': '2.0', '5.3': '2.2', '5.7': '2.7' });
+
+/**
+ * The kustomize that builds a directory. An entry point is built before its cluster shows any version, so the header of
+ * the manifests that it holds counts too.
+ */
+export function kustomizeOf(context: DeployContext, directory: string, shown?: Version): OlderKustomize {
+  const isKnown = shown && !shown.assumed;
+  const flux = isKnown ? shown.number : (context.versions.flux ?? bootstrapVersionIn(context, directory)?.number);
+  return flux && olderKustomize(EMBEDDED.findLast(([, first]) => atLeast(flux, first))?.[0]);
+}
