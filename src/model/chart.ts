@@ -30,6 +30,8 @@ export interface RenderedChart {
   readonly shownNames?: ReadonlyMap<string, string>;
   /** The first `lookup` that runs, when the deployer has no cluster to answer it. */
   readonly unansweredLookup?: Call | undefined;
+  /** The first document that it writes which is no Kubernetes object. `helm template` prints it all the same. */
+  readonly stray?: Field | undefined;
   readonly values?: ChartValues;
   readonly faults?: readonly ChartFault[];
   /** Only for a chart whose templates are in the repository. All its renders share this. */

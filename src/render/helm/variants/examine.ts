@@ -5,7 +5,7 @@
 
 import { isJob } from '../../../kube/pods.ts';
 import { type LaterNames, MAX_RELEASE_NAME, type RenderedChart, STAND_IN_RELEASE } from '../../../model/chart.ts';
-import { type KubeObject, objectsIn } from '../../../model/object.ts';
+import { isObject, type KubeObject, objectsIn } from '../../../model/object.ts';
 import { kindOf, nameOf } from '../release/documents.ts';
 import { type FreshRendering, plainObjects, type Rendering } from '../release/rendering.ts';
 import { fieldsOf } from '../trace/index.ts';
@@ -33,7 +33,8 @@ export async function examine(install: FreshRendering, rerenderer: Rerenderer): 
   const upgrade = await renderUpgrade(install, instability, rerenderer);
   const unflippedUpgrade = upgrade && (await renderUnflipped(install, instability, upgrade, rerenderer));
   const derivations = derivationsOf(install, { instability, upgrade, unflippedUpgrade, nextVersion });
-  const objects = fieldsOf(install, derivations).flatMap((field, index) =>
+  const fields = fieldsOf(install, derivations);
+  const objects = fields.flatMap((field, index) =>
     objectsIn([field], upgrade && !upgrade.counterparts[index] ? { only: 'install' } : {}),
   );
   const added = upgrade && (await addedByUpgrade(install, upgrade, rerenderer));
@@ -43,6 +44,7 @@ export async function examine(install: FreshRendering, rerenderer: Rerenderer): 
     facts: {
       versions: versionsOf(install.release, plain),
       jobNames,
+      stray: fields.find((field) => field.present && !isObject(field)),
       shownNames: new Map([...shownNames(install, instability), ...(added?.shownNames ?? [])]),
       unansweredLookup: install.release.request.mode === 'template' ? install.lookup : undefined,
     },
