@@ -4,10 +4,12 @@ export interface GlobDialect {
   readonly crossesSlash: boolean;
   /** Whether `{a,b}` alternates, and `**` crosses `/` even if `*` does not. */
   readonly extended: boolean;
+  /** The habits of gobwas/glob: only `!` negates a class, and the two ends of `a*b` may overlap in the text. */
+  readonly isGobwas?: boolean;
 }
 
 /** Argo CD's own patterns, such as `directory.include`. */
-export const ARGO_GLOB: GlobDialect = { crossesSlash: true, extended: true };
+export const ARGO_GLOB: GlobDialect = { crossesSlash: true, extended: true, isGobwas: true };
 /** Go's `path.Match`. */
 export const PATH_GLOB: GlobDialect = { crossesSlash: false, extended: false };
 /** A Git pathspec. */
@@ -22,6 +24,7 @@ export const DOUBLESTAR: GlobDialect = { crossesSlash: false, extended: true };
 type Matcher = (text: string, starts: readonly number[]) => number[];
 
 const TOKEN = /\\.|\*\*\/|\*+|\[[^\][]{1,256}\]|[^\\*?[{},]+|./gs;
+const ONE_WILDCARD = /^([^\\*?[{]+)\*+([^\\*?[{]+)$/;
 const MAX_NESTING = 50;
 
 export const isGlob = (pattern: string): boolean => /[*?[]/.test(pattern);
@@ -34,6 +37,8 @@ export function fixedPartOf(pattern: string): string {
 }
 
 export function globMatcher(pattern: string, dialect: GlobDialect): (text: string) => boolean {
+  const [, prefix, suffix] = (dialect.isGobwas && ONE_WILDCARD.exec(pattern)) || [];
+  if (prefix && suffix) return (text) => text.startsWith(prefix) && text.endsWith(suffix);
   const tokens = (pattern.match(TOKEN) ?? []).reverse();
   const matcher = sequence(tokens, dialect, 0);
   return (text) => matcher(text, [0]).includes(text.length);
@@ -56,7 +61,7 @@ function alternatives(tokens: string[], dialect: GlobDialect, depth: number): Ma
   return either(choices);
 }
 
-function tokenMatcher(token: string, { crossesSlash, extended }: GlobDialect): Matcher {
+function tokenMatcher(token: string, { crossesSlash, extended, isGobwas }: GlobDialect): Matcher {
   if (token.startsWith('*')) {
     const isGlobstar = extended && token.startsWith('**');
     const run = anyRun(crossesSlash || isGlobstar);
@@ -65,7 +70,7 @@ function tokenMatcher(token: string, { crossesSlash, extended }: GlobDialect): M
     return isGlobstar && !crossesSlash ? either([literal(''), directories]) : directories;
   }
   if (token === '?') return character((letter) => crossesSlash || letter !== '/');
-  if (token.length > 2 && token.startsWith('[')) return character(inClass(token.slice(1, -1)));
+  if (token.length > 2 && token.startsWith('[')) return character(inClass(token.slice(1, -1), isGobwas ? '!' : '!^'));
   return literal(token.length === 2 && token.startsWith('\\') ? token.slice(1) : token);
 }
 
@@ -96,8 +101,8 @@ const anyRun =
     return ends;
   };
 
-function inClass(body: string): (letter: string) => boolean {
-  const negated = /^[!^]/.test(body);
+function inClass(body: string, negators: string): (letter: string) => boolean {
+  const negated = negators.includes(body.charAt(0));
   const ranges = [...body.slice(Number(negated)).matchAll(/(.)(?:-(.))?/gs)];
   return (letter) => negated !== ranges.some(([, low = '', high = low]) => low <= letter && letter <= high);
 }

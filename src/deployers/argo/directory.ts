@@ -1,7 +1,7 @@
-import { basename } from '../../base/path.ts';
+import { basename, childPath, dirname } from '../../base/path.ts';
 import { walk } from '../../host/tree.ts';
 import { isKustomizationFile } from '../../kube/kustomization-files.ts';
-import type { Field } from '../../model/field.ts';
+import { type Field, isMapping } from '../../model/field.ts';
 import { isObject, KubeObject, objectsIn } from '../../model/object.ts';
 import { startOf } from '../../model/origin.ts';
 import {
@@ -16,6 +16,7 @@ import {
 import { atLeast } from '../../model/version.ts';
 import type { Repository } from '../../snapshot/repository.ts';
 import { directoryFilter, looksLikeManifest } from '../../tools/argo/directory-filter.ts';
+import { tryParse } from '../../yaml/try-parse.ts';
 import type { DeployContext } from '../deployer.ts';
 import { argoVersion } from './installation.ts';
 import type { SourceDirectory } from './source-build.ts';
@@ -28,7 +29,8 @@ const SKIP_MARKER = '+argocd:skip-file-rendering';
 export function readDirectory(context: DeployContext, { root, directory }: SourceDirectory, options: Field): Rendered {
   const { repository } = context;
   const honoursMarker = atLeast(argoVersion(context), '3.1');
-  const enters = (path: string) => options.at('recurse').value === true && basename(path) !== '.git';
+  const enters = (path: string) =>
+    options.at('recurse').value === true && basename(path) !== '.git' && !isLink(repository, path);
   const files = [...walk(repository.tree, directory, enters)]
     .filter(directoryFilter(directory, options))
     .filter((file) => root !== '.' || !isIgnored(repository, file))
@@ -36,8 +38,12 @@ export function readDirectory(context: DeployContext, { root, directory }: Sourc
   return concatRendered(files.map((file) => readFile(repository, file)));
 }
 
+/** Go's `filepath.Walk` enters no linked directory. */
+const isLink = ({ tree }: Repository, path: string): boolean =>
+  tree.realPath(path) !== childPath(tree.realPath(dirname(path)), basename(path));
+
 /** A file that Git ignores never reaches Argo CD, so it is no mistake that the sync leaves it out. */
-const isIgnored = (repository: Repository, file: string): boolean =>
+export const isIgnored = (repository: Repository, file: string): boolean =>
   repository.isTracked(file) === false && !repository.git?.untracked.includes(file);
 
 function readFile(repository: Repository, file: string): Rendered {
@@ -58,12 +64,21 @@ function readFile(repository: Repository, file: string): Rendered {
   const stray = documents.find((document) => !isObject(document));
   if (!stray) return rendered({ inputs, objects: repository.objects(file) });
   if (stray === first && !mustParse(repository, file)) return rendered({ inputs });
-  const cause = `Argo CD reads this as a manifest, but it has no ${stray.at('kind').string() ? 'apiVersion' : 'kind'}`;
-  return rendered({ inputs, objects: objectsIn(documents), failures: [buildFailure(cause, stray)] });
+  return rendered({ inputs, objects: objectsIn(documents), failures: [strayFailure(stray)] });
 }
 
-/** Argo CD passes over YAML that it cannot use, unless it looks like a manifest. */
+/** For a document that is no Kubernetes object. */
+export const strayFailure = (stray: Field): Failure =>
+  buildFailure(
+    `Argo CD reads this as a manifest, but it has no ${stray.at('kind').string() ? 'apiVersion' : 'kind'}`,
+    stray,
+  );
+
+/** Argo CD passes over YAML that it cannot use, unless it looks like a manifest or follows one. */
 function mustParse(repository: Repository, file: string): boolean {
   const text = repository.textOf(file);
-  return text === undefined || file.endsWith('.json') || looksLikeManifest(text);
+  if (text === undefined || file.endsWith('.json') || looksLikeManifest(text)) return true;
+  const first = text.split(/^---/m).find((part) => /^[^#\s]/m.test(part));
+  const [document] = tryParse(first ?? '') ?? [];
+  return isMapping(document) && typeof document.kind === 'string';
 }

@@ -21,6 +21,7 @@ import type { ChartSource, ValuesLayer } from '../../render/helm/request.ts';
 import { parseEmbedded } from '../../yaml/parse.ts';
 import { mayReportOnChart } from '../reported.ts';
 import { expandEnvironment } from './environment.ts';
+import { asArgoReads } from './helm-output.ts';
 import { argoVersion } from './installation.ts';
 import type { SourceBuild, SourceDirectory } from './source-build.ts';
 import { type Resolved, resolveValueFile } from './value-files.ts';
@@ -61,7 +62,8 @@ export async function renderHelmSource(
   if (!chart || missing.length) return { ...found, missing, assumed };
   if (isPassedOver(build, chart, found.inputs)) return { ...found, gaps: [passedOver(build)], missing, assumed };
   const valuesUnseen = all.some((file) => file.is === 'unseen');
-  return { ...concatRendered([await template(build, chart, values, valuesUnseen), found]), missing, assumed };
+  const output = asArgoReads(await template(build, chart, values, valuesUnseen), build.source.at('helm'), valuesUnseen);
+  return { ...concatRendered([output, found]), missing, assumed };
 }
 
 /** A chart that may declare further units is always rendered, since those may read what is reported on. */
@@ -81,7 +83,7 @@ const passedOver = (build: SourceBuild): Gap => ({
 
 const chartLine = ({ source }: SourceBuild): Origin => (source.at('chart').ifPresent() ?? source.at('path')).origin;
 
-function template(build: SourceBuild, chart: ChartSource, values: ValuesLayer[], valuesUnseen: boolean) {
+async function template(build: SourceBuild, chart: ChartSource, values: ValuesLayer[], valuesUnseen: boolean) {
   const { context, application, source } = build;
   const block = source.at('helm');
   const apiVersions = block
@@ -91,7 +93,7 @@ function template(build: SourceBuild, chart: ChartSource, values: ValuesLayer[],
   return renderChart(context, {
     chart: chart.kind === 'remote' ? { ...chart, versionAt: source.at('targetRevision') } : chart,
     at: chartLine(build),
-    release: block.at('releaseName').string() || application.name || undefined,
+    release: await releaseName(block.at('releaseName').string() || application.name),
     namespace:
       block.at('namespace').string() || application.at('spec', 'destination', 'namespace').string() || undefined,
     values,
@@ -105,6 +107,10 @@ function template(build: SourceBuild, chart: ChartSource, values: ValuesLayer[],
   });
 }
 
+/** The engine takes a while to load, so only a name with a template waits for it. */
+const releaseName = async (written: string): Promise<string | undefined> =>
+  written.includes('{{') ? (await import('./name-template.ts')).runNameTemplate(written) : written || undefined;
+
 function resolveFiles(build: SourceBuild, place: SourceDirectory | PackedFiles | undefined): Files {
   const block = build.source.at('helm');
   const isExcused = (file: Resolved) =>
@@ -115,7 +121,7 @@ function resolveFiles(build: SourceBuild, place: SourceDirectory | PackedFiles |
   const entries = block
     .at('valueFiles')
     .items()
-    .filter((entry) => entry.string());
+    .filter((entry) => entry.string() !== undefined);
   const parameters = block.at('fileParameters').items();
   return {
     values: entries.map((entry) => resolveValueFile(build, entry, place)).filter((file) => !isExcused(file)),
@@ -132,13 +138,13 @@ function layersOf(build: SourceBuild, files: Files): ValuesLayer[] {
   const block = build.source.at('helm');
   const object = block.at('valuesObject');
   const documents = [
-    ...inOrder(files.values).flatMap((file) =>
+    ...inOrder(files.values, atLeast(argoVersion(build.context), '3.4')).flatMap((file) =>
       typeof file === 'string' ? repository.documents(file, 'kubectl') : file.documents(),
     ),
     ...(object.present ? [object] : parseEmbedded(block.at('values'), 'kubectl')),
   ];
   const literals = files.parameters.flatMap(({ name, file }) =>
-    inOrder([file]).map((each) =>
+    inOrder([file], false).map((each) =>
       causedBy(name, `${name.string()}=${typeof each === 'string' ? repository.text(each) : each.text}`),
     ),
   );
@@ -149,15 +155,18 @@ function layersOf(build: SourceBuild, files: Files): ValuesLayer[] {
   ];
 }
 
-/** Each file counts once, and one that is named outright keeps its own place though a glob matches it too. */
-function inOrder(resolved: readonly Resolved[]): (string | ChartFile)[] {
+/**
+ * A file that is named outright keeps its own place though a glob matches it too. From 3.4 each file counts only once.
+ */
+function inOrder(resolved: readonly Resolved[], isOnce: boolean): (string | ChartFile)[] {
   const found = resolved.filter((file) => file.is === 'found');
   const named = new Set(found.flatMap(({ files, glob }) => (glob ? [] : files)));
   const filesOf = (each: Resolved): readonly (string | ChartFile)[] => {
     if (each.is === 'packed') return [each.file];
     return each.is === 'found' ? each.files.filter((file) => !(each.glob && named.has(file))) : [];
   };
-  return [...new Set(resolved.flatMap(filesOf))];
+  const files = resolved.flatMap(filesOf);
+  return isOnce ? [...new Set(files)] : files;
 }
 
 function valuesLayer(values: Field): ValuesLayer {

@@ -6,7 +6,9 @@ import type { Field } from '../../model/field.ts';
 import type { KubeObject } from '../../model/object.ts';
 import { atLeast, type ShownVersion, type Version, versionOf } from '../../model/version.ts';
 import type { Repository } from '../../snapshot/repository.ts';
+import { GUESSES } from '../../tools/guesses.ts';
 import type { DeployContext } from '../deployer.ts';
+import { versionsOfCharts } from './chart-versions.ts';
 
 const INSTALL_URL =
   /argoproj\/argo-cd(?:\.git)?\/(?:(?:raw\/|refs\/|tags\/){0,3}|[\w/.-]{0,80}\?(?:ref|version)=)v(\d+\.\d+\.\d+)/;
@@ -25,8 +27,12 @@ export function argoVersion({ repository, versions }: DeployContext): Version {
 export const usesNewGlobbing = (repository: Repository): boolean =>
   repository.mentioning('enable.new.git.file.globbing').some((file) => repository.mentions(file, NEW_GLOBBING));
 
+/** Whether a file may show how Argo CD is installed today. */
+export const isInUse = (file: string): boolean =>
+  !GUESSES.archiveDirectory.test(file) && !GUESSES.testDataDirectory.test(file);
+
 function shownVersions(repository: Repository): ShownVersion[] {
-  const files = repository.mentioning(/argoproj\/argo-?cd/);
+  const files = repository.mentioning(/argoproj(?:\/argo-?cd|(?:\.github\.io)?\/argo-helm)/).filter(isInUse);
   const documents = (some: string[]) => some.flatMap((file) => repository.documentsOf(file) ?? []);
   const withUrl = documents(files.filter((file) => INSTALL_URL.test(repository.text(file))));
   const urls = withUrl.flatMap((document) => [...document.leaves()].map(([, field]) => field));
@@ -40,7 +46,11 @@ function shownVersions(repository: Repository): ShownVersion[] {
   const retagged = (images.length ? kustomizations : [])
     .flatMap((kustomization) => kustomization.at('images').items())
     .filter((entry) => isArgoImage(entry.at('name').string() ?? ''));
+  const ofCharts = versionsOfCharts(repository, files);
+  // A chart of no known version may install a newer Argo CD than any that is shown.
+  if (!ofCharts) return [];
   return [
+    ...ofCharts,
     ...urls.flatMap((url) =>
       shownBy(url, /^(?!http.*\/blob\/)\S+$/.test(url.string() ?? '') ? INSTALL_URL : undefined),
     ),

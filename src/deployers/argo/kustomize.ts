@@ -1,21 +1,37 @@
+import { compareText, uniqueBy } from '../../base/collections.ts';
 import { resolvePath } from '../../base/path.ts';
 import { splitImage } from '../../kube/pods.ts';
 import type { Field } from '../../model/field.ts';
+import type { Path } from '../../model/origin.ts';
 import { attempt, buildFailure, Failure, type Rendered, rendered } from '../../model/rendered.ts';
 import { causedBy, listOf, mappingOf, mapStrings, setIn, withEntries } from '../../model/write.ts';
-import { buildKustomization, readKustomization } from '../../render/kustomize/index.ts';
+import {
+  buildKustomization,
+  firstDocument,
+  kustomizationFileIn,
+  strictKustomization,
+} from '../../render/kustomize/index.ts';
 import { expandEnvironment } from './environment.ts';
+import { buildOptions, kustomizeOf } from './kustomize-settings.ts';
 import type { SourceBuild } from './source-build.ts';
 
 /** Builds a source's directory, with the edits of its `kustomize` block. */
 export async function buildKustomizeSource(build: SourceBuild, directory: string): Promise<Rendered> {
   const { context, source } = build;
+  const { repository } = context;
+  const version = kustomizeOf(context, source);
+  const file = source.at('kustomize').present ? kustomizationFileIn(repository, directory) : undefined;
   const kustomization = attempt(() => {
-    const own = source.at('kustomize').present ? readKustomization(context.repository, directory) : undefined;
-    return own && edited(own, build, directory);
+    if (!file) return undefined;
+    const own = strictKustomization(firstDocument(repository, file), version);
+    const result = edited(own, build, directory);
+    return result === own ? undefined : result;
   });
-  if (kustomization instanceof Failure) return rendered({ failures: [kustomization] });
-  return buildKustomization(context, { directory, at: source.at('path').origin, kustomization, inflatesCharts: true });
+  if (kustomization instanceof Failure) return rendered({ inputs: file ? [file] : [], failures: [kustomization] });
+  const at = source.at('path').origin;
+  // A plugin has flags of its own.
+  const options = source.at('plugin').present ? { inflatesCharts: true } : buildOptions(repository);
+  return buildKustomization(context, { directory, at, kustomization, version, ...options });
 }
 
 /** What `kustomize edit` makes of the top kustomization. */
@@ -32,40 +48,15 @@ function edited(own: Field, { context, application, source }: SourceBuild, direc
       .items()
       .some(({ value }) => value === component.value);
   const annotations = block.at('commonAnnotations');
-  checkUnforced(own, block, 'commonAnnotations', 'forceCommonAnnotations');
-  if (block.at('labelWithoutSelector').value !== true) checkUnforced(own, block, 'commonLabels', 'forceCommonLabels');
-
   const settings = ['namePrefix', 'nameSuffix', 'namespace'].filter((key) => block.at(key).string());
-  let result = withEntries(
-    own,
-    settings.map((key) => [key, block.at(key)]),
-  );
-  const images = expanded(block.at('images')).items();
-  result = setByName(
-    result,
-    'images',
-    images.map((image) => imageEntry(image, own)),
-  );
-  result = setByName(result, 'replicas', block.at('replicas').items().map(replicaEntry));
+  let result = settings.reduce((before, key) => setIn(before, [key], block.at(key)), own);
+  result = setImages(result, expanded(block.at('images')).items());
+  result = setReplicas(result, block.at('replicas').items().map(replicaEntry));
   result = addLabels(result, expanded(block.at('commonLabels')), block);
-  result = addEntries(
-    result,
-    'commonAnnotations',
-    block.at('commonAnnotationsEnvsubst').value === true ? expanded(annotations) : annotations,
-  );
+  const added = block.at('commonAnnotationsEnvsubst').value === true ? expanded(annotations) : annotations;
+  result = addPairs(result, ['commonAnnotations'], added, block, 'forceCommonAnnotations');
   result = append(result, 'patches', block.at('patches').items());
   return append(result, 'components', block.at('components').items().filter(isAvailable).filter(isNew));
-}
-
-/** `kustomize edit add` refuses a key that is there already. */
-function checkUnforced(own: Field, block: Field, key: string, flag: string): void {
-  const [name, field] =
-    block
-      .at(key)
-      .entries()
-      .find(([added]) => own.at(key, added).present) ?? [];
-  if (!field || block.at(flag).value === true) return;
-  throw buildFailure(`the kustomization's ${key} already has ${name}; set ${flag}: true`, field.keyOrigin);
 }
 
 function append(kustomization: Field, key: string, items: readonly Field[]): Field {
@@ -73,34 +64,60 @@ function append(kustomization: Field, key: string, items: readonly Field[]): Fie
   return items.length ? setIn(kustomization, [key], listOf([...old.items(), ...items], old)) : kustomization;
 }
 
-function setByName(kustomization: Field, key: string, items: readonly Field[]): Field {
+function setReplicas(kustomization: Field, items: readonly Field[]): Field {
   if (!items.length) return kustomization;
-  const old = kustomization.at(key);
+  const old = kustomization.at('replicas');
   const byName = new Map([...old.items(), ...items].map((item) => [item.at('name').value, item]));
-  return setIn(kustomization, [key], listOf([...byName.values()], old));
+  return setIn(kustomization, ['replicas'], listOf([...byName.values()], old));
 }
 
-function addEntries(kustomization: Field, key: string, added: Field): Field {
-  const entries = added.entries();
-  return entries.length ? setIn(kustomization, [key], withEntries(kustomization.at(key), entries)) : kustomization;
+/** `kustomize edit add` takes the quotes off a value, and refuses a key that is there already unless `force` is set. */
+function addPairs(kustomization: Field, path: Path, pairs: Field, block: Field, force: string): Field {
+  if (!pairs.entries().length) return kustomization;
+  const old = kustomization.at(...path);
+  const [name, field] = pairs.entries().find(([key]) => old.at(key).present) ?? [];
+  if (field && block.at(force).value !== true)
+    throw buildFailure(`the kustomization's ${path[0]} already has ${name}; set ${force}: true`, field.keyOrigin);
+  const unquoted = mapStrings(pairs, (text, leaf) => (/^".*"$/s.test(text) ? causedBy(leaf, text.slice(1, -1)) : leaf));
+  return setIn(kustomization, path, withEntries(old, unquoted.entries()));
 }
 
+/** Labels without a selector join the first entry of `labels` that has the same settings, as in `writeToLabels`. */
 function addLabels(kustomization: Field, labels: Field, block: Field): Field {
-  const withoutSelector = block.at('labelWithoutSelector').value === true;
-  if (!withoutSelector || !labels.entries().length) return addEntries(kustomization, 'commonLabels', labels);
-  const entry = Object.entries({ pairs: labels, includeTemplates: block.at('labelIncludeTemplates') });
-  return append(kustomization, 'labels', [mappingOf(entry, labels)]);
+  if (!labels.entries().length) return kustomization;
+  const templates = block.at('labelIncludeTemplates');
+  const add = (to: Field, path: Path) => addPairs(to, path, labels, block, 'forceCommonLabels');
+  if (block.at('labelWithoutSelector').value !== true) {
+    if (templates.value === true)
+      throw buildFailure('labelIncludeTemplates needs labelWithoutSelector: true', templates);
+    return add(kustomization, ['commonLabels']);
+  }
+  const entries = kustomization.at('labels').items();
+  const index = entries.findIndex(
+    (entry) => !entry.at('includeSelectors').value && !entry.at('includeTemplates').value === !templates.value,
+  );
+  if (index >= 0) return add(kustomization, ['labels', index, 'pairs']);
+  return append(kustomization, 'labels', [add(mappingOf([['includeTemplates', templates]], labels), ['pairs'])]);
+}
+
+/** `kustomize edit set image` keeps one entry for each name and sorts them, which decides whether one renames another's. */
+function setImages(kustomization: Field, images: readonly Field[]): Field {
+  if (!images.length) return kustomization;
+  const old = kustomization.at('images');
+  const nameOf = (entry: Field) => entry.at('name').text() ?? '';
+  const added = images.map((image) => imageEntry(image, old.items())).reverse();
+  const entries = uniqueBy([...added, ...old.items()], nameOf).sort((a, b) => compareText(nameOf(a), nameOf(b)));
+  return setIn(kustomization, ['images'], listOf(entries, old));
 }
 
 /** `[name=]image[:tag][@digest]`, where `*` keeps that part of the kustomization's own entry. */
-function imageEntry(image: Field, own: Field): Field {
+function imageEntry(image: Field, own: readonly Field[]): Field {
   const [left = '', right] = (image.string() ?? '').split('=');
   const { name: newName, tag, digest } = splitImage(right ?? left);
   const name = right === undefined ? newName : left;
-  const old = own
-    .at('images')
-    .items()
-    .find((entry) => entry.at('name').value === name);
+  if (right === undefined && !tag && !digest && !image.unknown)
+    throw buildFailure(`kustomize edit refuses the image ${left}, which has no tag, digest or new name`, image);
+  const old = own.find((entry) => entry.at('name').value === name);
   const parts = { name, newName: right === undefined ? undefined : newName, newTag: tag, digest };
   const fieldOf = (key: string, part?: string) =>
     part === '*' ? (old?.at(key) ?? causedBy(image, undefined)) : causedBy(image, part);

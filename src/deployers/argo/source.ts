@@ -1,24 +1,30 @@
 import { basename, childPath, dirname, resolvePath } from '../../base/path.ts';
 import { isEmptyTool, SOURCE_TOOLS } from '../../kube/argo-application.ts';
+import { isKustomizationFile } from '../../kube/kustomization-files.ts';
 import type { Field } from '../../model/field.ts';
 import { anything, attempt, buildFailure, Failure, type Gap, type Rendered, rendered } from '../../model/rendered.ts';
 import type { ArgoSource, SourceTool } from '../../model/units/argo.ts';
-import { mergePatch, removeIn } from '../../model/write.ts';
+import { removeIn } from '../../model/write.ts';
 import type { ChartSource } from '../../render/helm/request.ts';
 import { kustomizationFileIn } from '../../render/kustomize/index.ts';
 import { fieldKey } from '../../snapshot/keys.ts';
 import type { Repository } from '../../snapshot/repository.ts';
 import { noteDownload } from '../sources.ts';
-import { readDirectory } from './directory.ts';
+import { isIgnored, readDirectory } from './directory.ts';
 import { renderHelmSource } from './helm.ts';
 import { buildKustomizeSource } from './kustomize.ts';
 import { absence, elsewhere, locate, missingForAnyValue, remoteOf, rootOf } from './locate.ts';
+import { overridden } from './overrides.ts';
 import { onlyKustomizes } from './plugin.ts';
 import type { SourceBuild, SourceDirectory } from './source-build.ts';
 
+const CHART = 'Chart.yaml';
+
 /** Renders one source. What is missing is in `missing`, and not yet a failure or a gap. */
 export async function renderSource(written: SourceBuild): Promise<ArgoSource> {
-  const build = { ...written, source: withoutEmptyBlocks(written.source) };
+  // `NormalizeApplicationSpec` edits only a copy of each of `sources`, so there an empty block still picks the tool.
+  const isListed = written.application.at('spec', 'sources').items().length > 0;
+  const build = isListed ? written : { ...written, source: withoutEmptyBlocks(written.source) };
   const { context, source } = build;
   const chart = remoteChart(source);
   if (chart) return { field: source, tool: 'helm', ...(await renderHelmSource(build, chart)) };
@@ -86,34 +92,41 @@ async function renderLocal(written: SourceBuild, place: SourceDirectory): Promis
     const failure = buildFailure(`a source cannot have both ${block} and ${second}`, source.at(second).keyOrigin);
     return { ...bare(source, { inputs: overrides, failures: [failure] }), ...place };
   }
+  const marker = block ? undefined : markerIn(repository, place.directory);
+  if (marker?.endsWith(CHART) && repository.kind(childPath(place.directory, CHART)) !== 'file') {
+    const cause = `the name of ${childPath(place.directory, marker)} ends in ${CHART}, so Argo CD runs Helm on a directory that is no chart; rename the file`;
+    const failures = [buildFailure(cause, source.at('path'))];
+    return { ...bare(source, { inputs: overrides, failures }), ...place, tool: 'directory' };
+  }
   const isBuild = block === 'plugin' && onlyKustomizes(repository, source.at('plugin'));
-  const tool = isBuild ? 'kustomize' : (block ?? detectTool(repository, place.directory));
+  const tool = isBuild ? 'kustomize' : (block ?? toolOf(marker));
   const outcome = { ...bare(source), ...(await renderWith(tool, { ...written, source }, place)) };
   const inputs = overrides.length ? [...outcome.inputs, ...overrides] : outcome.inputs;
   return { ...outcome, ...place, tool, inputs, assumed: place.assumed || outcome.assumed };
 }
 
-function overridden(repository: Repository, source: Field, file: string): Field {
-  const [patch] = repository.documents(file, 'kubectl');
-  if (!patch?.present) return source;
-  const fixed = ['repoURL', 'path', 'chart', 'targetRevision'];
-  return mergePatch(
-    source,
-    fixed.reduce((rest, key) => removeIn(rest, [key]), patch),
-  );
-}
+/** The file that picks the tool. In Argo CD's `Discover` the last by name wins, and only the end of a chart's name counts. */
+const markerIn = ({ tree }: Repository, directory: string): string | undefined =>
+  tree
+    .list(directory)
+    .findLast(
+      (name) => (name.endsWith(CHART) || isKustomizationFile(name)) && tree.kind(childPath(directory, name)) === 'file',
+    );
 
-function detectTool(repository: Repository, directory: string): SourceTool {
-  if (kustomizationFileIn(repository, directory)) return 'kustomize';
-  return repository.kind(childPath(directory, 'Chart.yaml')) === 'file' ? 'helm' : 'directory';
-}
+const toolOf = (marker: string | undefined): SourceTool =>
+  marker === undefined ? 'directory' : marker.endsWith(CHART) ? 'helm' : 'kustomize';
 
 async function renderWith(tool: SourceTool, build: SourceBuild, place: SourceDirectory): Promise<Rendered> {
   const { source } = build;
   const { directory } = place;
   switch (tool) {
-    case 'helm':
-      return renderHelmSource(build, { kind: 'local', path: directory }, place);
+    case 'helm': {
+      // A lock that Git ignores never reaches Argo CD, however stale it is.
+      const { repository } = build.context;
+      const lock = childPath(directory, 'Chart.lock');
+      const builder = repository.kind(lock) && isIgnored(repository, lock) ? undefined : 'helm';
+      return renderHelmSource(build, { kind: 'local', path: directory, builder }, place);
+    }
     case 'kustomize':
       return once(build, tool, place, (shared) => buildKustomizeSource(shared, directory));
     case 'directory':
@@ -142,6 +155,7 @@ function once(
     tool,
     place.root,
     place.directory,
+    source.at('plugin').present,
     ...[settings, ...(isOwn ? [application, source] : [])].map(fieldKey),
   ];
   return context.repository.query(`argo source ${parts.join('\0')}`, (repository) =>

@@ -1,17 +1,21 @@
-import { DOUBLESTAR, fixedPartOf, globMatcher, isGlob } from '../../base/glob.ts';
+import { fixedPartOf, isGlob } from '../../base/glob.ts';
 import { childPath, relativePath, resolvePath } from '../../base/path.ts';
 import { gapOfDownload, nameOfAddress } from '../../model/address.ts';
 import type { Field } from '../../model/field.ts';
-import type { Gap } from '../../model/rendered.ts';
+import { buildFailure, type Gap } from '../../model/rendered.ts';
 import type { MissingInput } from '../../model/units/argo.ts';
 import { isUnknown, replaceUnknowns } from '../../model/unknown.ts';
 import { atLeast } from '../../model/version.ts';
 import type { ChartFile } from '../../render/helm/chart/file.ts';
 import type { PackedFiles } from '../../render/helm/chart/packed-files.ts';
 import { expandEnvironment } from './environment.ts';
+import { expandGlob } from './expand-glob.ts';
 import { argoVersion } from './installation.ts';
 import { absence, elsewhere, locate, missingForAnyValue, remoteOf, rootOf } from './locate.ts';
 import type { SourceBuild, SourceDirectory } from './source-build.ts';
+
+/** Under `sources`, a leading `$` always names a ref, even where a variable of the build was meant. */
+const REF = /^\$([\w-]+(?=\/)|\{?ARGOCD_APP_[^/]*)/;
 
 /** What an entry of `valueFiles` or `fileParameters` names. */
 export type Resolved =
@@ -31,8 +35,9 @@ export function resolveValueFile(
   const { application, source } = build;
   const written = entry.string() ?? '';
   const sources = application.at('spec', 'sources').items();
-  const ref = sources.length ? /^\$([\w-]+)\//.exec(written)?.[1] : undefined;
+  const ref = sources.length ? REF.exec(written)?.[1] : undefined;
   const path = expandEnvironment(ref ? written.slice(ref.length + 2) : written, application, source);
+  if (!written) throw buildFailure('this entry is empty, so Helm is given a directory as a file of values', entry);
   if (ref) return resolveInRef(build, entry, ref, path);
   if (isUnknown(path)) {
     // What starts with an unknown part may be a URL or a `$ref`.
@@ -96,10 +101,10 @@ function resolveIn({ context }: SourceBuild, entry: Field, written: string, plac
   const inside = resolvePath(relativePath(root, base), written);
   const path = inside && childPath(root, inside);
   const glob = isGlob(written) && atLeast(argoVersion(context), '3.4');
-  const candidates = inside && glob ? repository.filesUnder(root).filter(globMatcher(inside, DOUBLESTAR)) : [inside];
-  const files = candidates
-    .flatMap((file) => (file ? childPath(root, file) : []))
-    .filter((file) => repository.kind(file) === 'file');
+  const matches = inside && glob ? expandGlob(repository, root, inside) : path ? [path] : [];
+  const directory = matches.find((match) => repository.kind(match) === 'directory');
+  if (directory) throw buildFailure(`Helm is given the directory ${directory} as a file of values`, entry);
+  const files = matches.filter((file) => repository.kind(file) === 'file');
   if (files.length) return { is: 'found', files, assumed, glob };
   return { is: 'missing', input: { is: 'file', at: entry, path, base }, assumed };
 }
