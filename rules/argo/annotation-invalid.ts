@@ -9,7 +9,6 @@ import {
   type Fix,
   HELM_DELETE_POLICY,
   HELM_HOOK,
-  HELM_WEIGHT,
   hasPolicy,
   helmHookWords,
   helmMeaning,
@@ -26,9 +25,11 @@ import {
   SYNC_WAVE,
   unitsOf,
   type Version,
+  type World,
   waveOf,
 } from '../../src/analysis/index.ts';
-import { keyMeantBy, misplacedIn, ORDER_KEYS } from './annotation-invalid/annotations.ts';
+import { keyMeantBy, misplacedIn } from './annotation-invalid/annotations.ts';
+import { refusalOfNull } from './annotation-invalid/tracking.ts';
 
 const SINCE = new Map([
   ['PostDelete', '2.10'],
@@ -42,6 +43,7 @@ const WRITE = '{{#if meant}}write {{meant}}{{else}}use {{choices}}{{/if}}';
 export default defineRule({
   id: 'argo/annotation-invalid',
   level: 'error',
+  supersedes: ['k8s/schema'],
   messages: {
     hook: { problem: '"{{word}}" is not a hook that Argo CD knows', effect: HOOK_EFFECT, fix: WRITE },
     tooNew: {
@@ -61,7 +63,7 @@ export default defineRule({
     },
     notString: {
       problem: 'the annotation {{key}} is {{type}}, and must be a string',
-      effect: 'Argo CD cannot generate the manifests, so nothing in the Application syncs',
+      effect: 'Argo CD cannot generate or apply the manifests, so the Application does not sync',
       fix: 'write it as a quoted string',
     },
     key: {
@@ -75,20 +77,21 @@ export default defineRule({
     },
   },
   objects: objectsOf(unitsOf('argo')),
-  *checkObject({ object, unit }) {
-    for (const report of faultsOf(object, unit.version))
+  *checkObject({ object, unit }, world) {
+    for (const report of faultsOf(object, unit.version, world))
       yield { ...report, data: { ...report.data, object: object.shortTitle }, unit, object };
   },
 });
 
 type Fault = Report<'hook' | 'tooNew' | 'policy' | 'wave' | 'notString' | 'key' | 'place'>;
 
-function* faultsOf(object: KubeObject, version: Version): Generator<Fault> {
+function* faultsOf(object: KubeObject, version: Version, world: World): Generator<Fault> {
   for (const [key, field] of object.at('metadata', 'annotations').entries()) {
     const meant = keyMeantBy(key);
-    if (meant) yield wrongKey(object, key, field, meant);
+    const level = refusalOf(object, field, version, world);
+    if (level) yield { ...notString(key, field), level };
+    else if (meant) yield wrongKey(object, key, field, meant);
     else if (field.unknown) continue;
-    else if (isRefused(object, key, field, version)) yield notString(key, field);
     else if (key === SYNC_WAVE) yield* wrongWave(object, field);
     else if (key === ARGO_HOOK || key === HELM_HOOK) yield* wrongHooks(object, key, field, version);
     else if (key === DELETE_POLICY || key === HELM_DELETE_POLICY) yield* wrongPolicies(object, key, field);
@@ -99,21 +102,18 @@ function* faultsOf(object: KubeObject, version: Version): Generator<Fault> {
   }
 }
 
-/**
- * Whether Argo CD refuses a value that is not a string. It refuses a null only since 3.0, which tracks ownership by
- * annotation.
- */
-const isRefused = (object: KubeObject, key: string, { value }: Field, version: Version): boolean =>
-  typeof value !== 'string' &&
-  (key === HELM_WEIGHT || ORDER_KEYS.includes(key)) &&
-  !object.provenance.kustomized &&
-  (value !== null || atLeast(version, '3.0'));
+/** How sure it is that Argo CD refuses a value for not being a string. kustomize turns any into one. */
+function refusalOf(object: KubeObject, { value }: Field, version: Version, world: World): Level | undefined {
+  if (typeof value === 'string' || object.provenance.kustomized) return undefined;
+  return value === null ? refusalOfNull(object, version, world) : 'error';
+}
 
 function notString(key: string, field: Field): Fault {
   const { value } = field;
   const compound = Array.isArray(value) ? 'a list' : 'a mapping';
   const type = typeof value === 'object' ? compound : `a ${typeof value}`;
-  const fix = typeof value === 'number' ? { safe: true, edits: [{ quote: field }] } : undefined;
+  const fix =
+    typeof value === 'number' || typeof value === 'boolean' ? { safe: true, edits: [{ quote: field }] } : undefined;
   return { message: 'notString', data: { key, type: value === null ? 'null' : type }, at: field, subject: field, fix };
 }
 

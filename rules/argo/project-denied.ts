@@ -17,6 +17,7 @@ import {
 import {
   listAgainst,
   type Project,
+  permitsApplicationsIn,
   permitsDestination,
   permitsSource,
   projectsOf,
@@ -46,6 +47,11 @@ export default defineRule({
       effect: INVALID,
       fix: "change the destination, or add it to the project's destinations",
     },
+    sourceNamespace: {
+      problem: 'project {{project}} does not permit Applications in the namespace {{namespace}}',
+      effect: 'Argo CD never syncs the Application',
+      fix: "move the Application to the project's namespace, or add its own to the project's sourceNamespaces",
+    },
     namespace: {
       problem: '{{object}} is in the namespace {{namespace}}, which project {{project}} does not permit',
       effect: REFUSED,
@@ -68,7 +74,7 @@ export default defineRule({
     if (!project) return;
     const places = [...deniedSources(unit, project), ...deniedDestinations(unit, project)];
     const scoped = places.length > 0 && projectsOfSecrets(world).has(unit.project);
-    const denials = [...(scoped ? [] : places), ...deniedKinds(unit, project)];
+    const denials = [...(scoped ? [] : places), ...deniedHome(unit, project), ...deniedKinds(unit, project)];
     if (denials.length && settingsOf(world, unit.cluster).globalProjects) return;
     for (const denial of denials) yield toReport(unit, project, denial);
   },
@@ -91,10 +97,21 @@ function toReport(unit: ArgoUnit, project: Project, { list, ...report }: Denial)
 }
 
 /** `list` is the part of the project that decides. */
-type Denial = Report<'source' | 'cluster' | 'destination' | 'namespace' | 'kind' | 'createNamespace'> & {
+type Denial = Report<
+  'source' | 'cluster' | 'destination' | 'sourceNamespace' | 'namespace' | 'kind' | 'createNamespace'
+> & {
   readonly at: Field;
   readonly list: Field;
 };
+
+function* deniedHome({ declaration, cluster, project }: ArgoUnit, { versions }: Project): Generator<Denial> {
+  const namespace = declaration?.namespace;
+  if (!namespace || versions.some((version) => permitsApplicationsIn(version, namespace))) return;
+  // A project of this name that another installation applies says nothing of where this Argo CD runs.
+  const own = cluster.all('argoproj.io', 'AppProject').find(({ name }) => name === project);
+  const at = declaration.at('metadata', 'namespace');
+  if (own) yield { message: 'sourceNamespace', data: { namespace }, at, list: own.at('spec', 'sourceNamespaces') };
+}
 
 function* deniedSources(unit: ArgoUnit, { versions }: Project): Generator<Denial> {
   for (const { field } of unit.sources) {

@@ -16,6 +16,7 @@ import {
   unitsOf,
   type World,
 } from '../../src/analysis/index.ts';
+import { revisionClashes } from './spec-invalid/revisions.ts';
 import { windowFaults } from './spec-invalid/sync-windows.ts';
 
 const effect = 'Argo CD shows an error and never syncs the Application';
@@ -42,6 +43,11 @@ const messages = {
     problem: '${{ref}} names a chart, and only a Git source can give value files',
     effect,
     fix: 'put the ref on a source without chart',
+  },
+  twoRevisions: {
+    problem: 'this chart reads one repository at both {{first}} and {{second}}',
+    effect: `{{#if mayAgree}}whenever those are two commits, {{/if}}${effect}`,
+    fix: 'give both sources the same targetRevision',
   },
   twoDestinations: { problem: 'the destination has both name and server', effect, fix: 'remove one of the two' },
   noDestination: {
@@ -120,7 +126,15 @@ function* faultsOf(unit: ArgoUnit, application: KubeObject): Generator<Fault> {
       yield* omissions(source.field, several);
     yield* releaseFaults(source, name);
   }
-  if (several) yield* refFaults(unit.sources.map((source) => source.field));
+  const sources = several ? unit.sources.map((source) => source.field) : [];
+  yield* refFaults(sources);
+  for (const { first, second, mayAgree } of revisionClashes(sources)) {
+    const at = second.at('targetRevision').ifPresent() ?? second.at('ref');
+    const [one, other] = [first, second].map((source) => source.at('targetRevision').text() || 'HEAD');
+    const related = [{ at: first.at('targetRevision').ifPresent() ?? first.at('repoURL'), label: 'the other one' }];
+    const data = { first: one, second: other, mayAgree };
+    yield { message: 'twoRevisions', data, level: mayAgree ? 'warning' : 'error', at, subject: at, related };
+  }
 }
 
 /**
@@ -172,7 +186,7 @@ function* releaseFaults({ tool, field }: ArgoSource, applicationName: Field): Ge
   const own = field.at('helm', 'releaseName');
   const at = own.string() ? own : applicationName;
   const name = at.text() ?? '';
-  if (tool === 'helm' && !at.unknown && name.length > MAX_RELEASE_NAME) {
+  if (tool === 'helm' && !at.unknown && !name.includes('{{') && name.length > MAX_RELEASE_NAME) {
     yield { message: 'longRelease', data: { name, length: name.length }, at, subject: at };
   }
 }

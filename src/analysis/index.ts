@@ -144,6 +144,7 @@ export {
   itemsOf,
 } from '../tools/argo/hooks.ts';
 export { hasDiscoveringPlugin, mayWrite } from '../tools/argo/plugins.ts';
+export { comparableUrl } from '../tools/argo/repo-url.ts';
 export {
   applicationOption,
   applyMethodOf,
@@ -336,3 +337,4 @@ export { type Audience, audienceOf, isPlain, namingCalls } from './unstable.ts';
 /** These bring in a CEL interpreter or RE2, which most runs never need. */
 export const loadExpressionFaults = async () => (await import('./schema/expressions.ts')).expressionFaults;
 export const loadAlertPatterns = async () => (await import('./flux/alert-patterns.ts')).readPattern;
+export { isFullCommit } from '../tools/git/address.ts';

@@ -12,7 +12,7 @@ import {
   SYNC_WAVE,
 } from '../../../src/analysis/index.ts';
 
-export const ORDER_KEYS = [ARGO_HOOK, DELETE_POLICY, SYNC_WAVE];
+const ORDER_KEYS = [ARGO_HOOK, DELETE_POLICY, SYNC_WAVE];
 const KEYS = [...ORDER_KEYS, SYNC_OPTIONS];
 
 const keysMeant = new Map<string, string | undefined>();

@@ -1,6 +1,7 @@
 /** What an AppProject permits. Each test is false only when the project surely forbids. */
 
 import {
+  comparableUrl,
   type Field,
   fileOf,
   groupBy,
@@ -9,6 +10,7 @@ import {
   type KubeObject,
   matchesGlob,
   matchesUrl,
+  mayShareNamespace,
   memoize,
   type Reference,
   SECRET_TYPE,
@@ -63,25 +65,24 @@ function allows(pattern: string, text: string, glob = matchesGlob): boolean {
   return isDenial(pattern) ? !glob(pattern.slice(1), text) : glob(pattern, text);
 }
 
-/**
- * A URL in lower case, without `.git`, and with both SSH forms alike. Unlike `normalizeUrl`, it keeps SSH and HTTPS
- * apart.
- */
-function comparable(url: string): string {
-  const lower = url.trim().toLowerCase();
-  const isScpLike = /^[^/:]*@[^@]+$/.test(lower);
-  return (isScpLike ? lower.replace(':', '/') : lower).replace(/^(!?)ssh:\/\//, '$1').replace(/\.git$/, '');
-}
-
 export function permitsSource(project: KubeObject, url: string): boolean {
   const patterns = project.at('spec', 'sourceRepos').items();
   const matches = patterns.map((item) => {
-    const pattern = comparable(item.text() ?? '');
-    return { pattern, allowed: allows(pattern, comparable(url), matchesUrl) };
+    const pattern = comparableUrl(item.text() ?? '');
+    return { pattern, allowed: allows(pattern, comparableUrl(url), matchesUrl) };
   });
   return (
     matches.some(({ allowed }) => allowed) && matches.every(({ pattern, allowed }) => allowed || !isDenial(pattern))
   );
+}
+
+/** A project lives in Argo CD's own namespace, whose Applications it always permits. Follows `IsAppNamespacePermitted`. */
+export function permitsApplicationsIn(project: KubeObject, namespace: string): boolean {
+  const patterns = project.at('spec', 'sourceNamespaces').items();
+  // One between slashes is a regular expression, which is not run.
+  const mayMatch = (pattern: string) =>
+    isUnknown(pattern) || /^\/.*\/$/.test(pattern) || matchesGlob(pattern, namespace);
+  return mayShareNamespace(project.namespace, namespace) || patterns.some((item) => mayMatch(item.text() ?? ''));
 }
 
 /** Without a namespace, whether the project permits the cluster for any. */
