@@ -93,11 +93,20 @@ prove('argo/replace-unsafe', (open) => {
 });
 
 prove('argo/duplicate-resource', (open) => {
+  const isShared = (application) => conditionsOf(application).join().includes('SharedResourceWarning');
+
   test('the second Application takes the object, and the first turns OutOfSync', async () => {
     const trial = await deployed(open('wrong'));
-    const isShared = (application) => conditionsOf(application).join().includes('SharedResourceWarning');
     await trial.until(async () => isShared(await trial.refresh()));
     await trial.is('OutOfSync');
+  });
+
+  test('with FailOnSharedResource, the second is refused', async () => {
+    const trial = open('refused');
+    await trial.apply();
+    for (const name of ['root', 'shop']) expectSuccess(await trial.sync(name));
+    await trial.until(async () => isShared(await trial.refresh('worker')), 'worker');
+    expectFailure(await trial.sync('worker'), 'Shared resource found');
   });
 
   test('with one each, both are Synced', async () => {
@@ -178,5 +187,43 @@ prove('argo/app-waves-no-wait', (open) => {
     expectSuccess(await trial.sync('root'));
     await trial.is('OutOfSync', 'db');
     expect(await trial.application('shop')).toBeDefined();
+  });
+});
+
+prove('helm/unstable-output', (open) => {
+  test('under Argo CD, lookup does not keep a password', async () => {
+    const trial = await deployed(open('lookup-argo'));
+    const password = async () => (await trial.get('Secret', trial.name('shop-db'))).data.password;
+    const first = await password();
+    await trial.refresh('shop', 'hard');
+    await trial.until(async () => (await password()) !== first);
+  });
+});
+
+/** Deploys the base, commits the change, and gives the identity that the claim had before. */
+async function claimBeforeChange(trial) {
+  await deployed(trial);
+  await trial.is('Synced');
+  const { uid } = (await trial.get('PersistentVolumeClaim', 'uploads')).metadata;
+  trial.change();
+  await trial.refresh();
+  return uid;
+}
+
+prove('k8s/prunes-data', (open) => {
+  test("Argo CD prunes a claim in spite of Helm's keep", async () => {
+    const trial = open('argo-claim-renamed');
+    await claimBeforeChange(trial);
+    await trial.until(async () => !(await trial.get('PersistentVolumeClaim', 'uploads')));
+  });
+
+  test('Argo CD spares a claim with Prune=false', async () => {
+    const trial = open('argo-protected-ok');
+    const uid = await claimBeforeChange(trial);
+    await trial.until(({ status }) =>
+      status.operationState?.syncResult?.resources?.some((each) => each.status === 'PruneSkipped'),
+    );
+    const { metadata } = await trial.get('PersistentVolumeClaim', 'uploads');
+    expect([metadata.uid, metadata.deletionTimestamp]).toEqual([uid, undefined]);
   });
 });

@@ -96,6 +96,25 @@ for (const [rule, [awaited, name, needed]] of Object.entries(DEADLOCKS)) {
   });
 }
 
+prove('argo/wave-deadlock', (open) => {
+  test('an autoscaler before its target fails the sync', async () => {
+    expectFailure(await open('autoscaler').deploy(), "unable to get the target's current scale");
+  });
+});
+
+prove('argo/generate-name', (open) => {
+  test('a name that Argo CD makes too long is refused', async () => {
+    expectFailure(await open('too-long').deploy(), 'must be no more than 63 characters');
+  });
+
+  test('of two hooks with one prefix and phase, only one runs', async () => {
+    const trial = open('shared');
+    expectSuccess(await trial.deploy());
+    const phases = (await trial.jobs()).map(({ metadata }) => /p\w+sync/.exec(metadata.name)[0]);
+    expect(phases.sort()).toEqual(['postsync', 'presync']);
+  });
+});
+
 prove('argo/job-suspended', (open) => {
   test.each([
     ['wrong', 'reindex', 'completion of hook'],

@@ -9,7 +9,7 @@ import { blockerOf, startPods } from './kubelet.ts';
 const PROOF_TIMEOUT = 400_000;
 const API_VERSIONS = { Job: 'batch/v1', Deployment: 'apps/v1', StatefulSet: 'apps/v1' };
 /** Where fixtures keep what is applied by hand. The first that fits a file counts. */
-const ENTRIES = [/^root\.yaml$/, /^application\.yaml$/, /^argocd\//];
+const ENTRIES = [/^root\.yaml$/, /^application\.yaml$/, /^argocd\//, /^apps\//];
 
 /** Gives `prove` for this Argo CD. In a proof, `open('wrong')` commits that fixture of the rule, and `more` files. */
 export const proverOn = (argo: ArgoCd) => (rule, body) =>
@@ -25,25 +25,32 @@ export class ArgoTrial {
   readonly #prefix = `t${randomUUID().slice(0, 6)}-`;
   readonly #argo: ArgoCd;
   readonly #repository: ReturnType<ArgoCd['repository']>;
-  readonly #files: Record<string, string>;
+  readonly #fixture: Record<string, string>;
+  readonly #files: Record<string, string> = {};
   /** Stands for the namespace `shop`, and for `default`. */
   readonly namespace = this.name('shop');
 
   constructor(argo: ArgoCd, files) {
     this.#argo = argo;
     this.#repository = argo.repository();
-    this.#files = {};
-    this.commit(files);
+    this.#fixture = files;
+    this.commit({ ...this.#under(/^(?!@)/), ...this.#under(/^@base\//) });
+  }
+
+  /** Makes the second commit of a fixture that has two. */
+  change(): string {
+    return this.commit(this.#under(/^@new\//), Object.keys(this.#under(/^@base\//)));
   }
 
   name(written: string): string {
     return this.#prefix + written;
   }
 
-  commit(files: Record<string, string>): string {
+  commit(files: Record<string, string>, removed: string[] = []): string {
     Object.assign(this.#files, files);
     return this.#repository.commit(
       Object.fromEntries(Object.entries(files).map(([file, text]) => [file, this.#own(text)])),
+      removed,
     );
   }
 
@@ -166,6 +173,11 @@ export class ArgoTrial {
       (await this.#argo.api.pods(this.namespace)).find(({ metadata }) => metadata.name.startsWith(prefix));
     const pod = await until(`a pod of ${prefix}`, find);
     return { pod, blocker: await blockerOf(this.#argo.api, pod) };
+  }
+
+  #under(prefix: RegExp): Record<string, string> {
+    const files = Object.entries(this.#fixture).filter(([file]) => prefix.test(file));
+    return Object.fromEntries(files.map(([file, text]) => [file.replace(prefix, ''), text]));
   }
 
   #address(kind: string, name: string) {
