@@ -20,7 +20,7 @@ export default defineRule({
   messages: {
     missing: {
       problem: '{{written}} does not exist',
-      effect: 'unless the plugin writes it first, kustomize fails and Argo CD syncs nothing',
+      effect: 'unless the plugin writes it first, kustomize fails, and Argo CD gets an error or no objects',
       fix: '{{#if meant}}did you mean {{meant}}?{{else}}add it, or remove the entry{{/if}}',
     },
   },
