@@ -1,7 +1,8 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { generatedDocs } from '../scripts/lib/generated-docs.mjs';
+import { ruleIds } from '../scripts/lib/pages.mjs';
 import { makeOptions } from '../src/cli/options.ts';
 import { differences } from './support/compare-report.ts';
 import { parseFixture, ROOT } from './support/fixture.ts';
@@ -17,6 +18,35 @@ const pages = allPages.filter((page) => !page.startsWith('docs/rules/'));
 it('has a current index and page of each rule; `npm run docs` writes them', () => {
   const written = allPages.filter((page) => page.startsWith('docs/rules')).map((page) => [page, projectFile(page)]);
   expect(Object.fromEntries(written)).toEqual(Object.fromEntries(generatedDocs(ROOT)));
+});
+
+describe('the Evidence of a rule', () => {
+  const rules = ruleIds(ROOT).map((id) => {
+    const evidence = projectFile(`rules/${id}.md`).split('\n## Evidence\n')[1];
+    return { id, evidence, named: evidence.match(/test\/[\w/.-]+\.ts/g) ?? [] };
+  });
+  const proofs = readdirSync(join(ROOT, 'test/cluster'))
+    .filter((name) => name.endsWith('.proof.ts'))
+    .map((name) => ({ file: `test/cluster/${name}`, text: projectFile(`test/cluster/${name}`) }));
+
+  it('says what was run, or "Not run."', () => {
+    expect(rules.filter(({ evidence }) => !/\bruns?\b/i.test(evidence)).map(({ id }) => id)).toEqual([]);
+  });
+
+  it('names only tests that exist, and only proofs that name the rule', () => {
+    const backs = (file, id) =>
+      proofs.find((proof) => proof.file === file)?.text.includes(id) ?? existsSync(join(ROOT, file));
+    expect(
+      rules.flatMap(({ id, named }) => named.filter((file) => !backs(file, id)).map((file) => `${id} ${file}`)),
+    ).toEqual([]);
+  });
+
+  it('names each proof that has the rule as a title, or as a row of a table', () => {
+    const proves = ({ text }, id) => new RegExp(`prove\\('${id}'|'${id}'?:`).test(text);
+    const unnamed = ({ id, named }) =>
+      proofs.filter((proof) => proves(proof, id) && !named.includes(proof.file)).map(({ file }) => `${id} ${file}`);
+    expect(rules.flatMap(unnamed)).toEqual([]);
+  });
 });
 
 it('links every page from the README, and only to files that exist', () => {

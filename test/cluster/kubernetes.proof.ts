@@ -41,7 +41,7 @@ async function establish(object: KubeObject): Promise<void> {
   });
 }
 
-describe.concurrent('immutable fields', () => {
+describe.concurrent('k8s/immutable-change, k8s/force-deletes-data: immutable fields', () => {
   for (const { title, before, after, predicted } of updateCases) {
     test(title, async () => {
       await establish(before);
@@ -51,7 +51,7 @@ describe.concurrent('immutable fields', () => {
   }
 });
 
-describe.concurrent('invalid Jobs', () => {
+describe.concurrent('k8s/job-invalid: invalid Jobs', () => {
   for (const { title, object } of jobCases) {
     test(title, async () => {
       const refusal = await api.refusalOf(placed(object), { dryRun: true });
@@ -60,7 +60,7 @@ describe.concurrent('invalid Jobs', () => {
   }
 });
 
-describe.concurrent('a rollout whose new pod is never ready', () => {
+describe.concurrent('k8s/rollout-deadlock: a rollout whose new pod is never ready', () => {
   test.each([
     'spec.replicas: 1',
     'spec.replicas: 3',
@@ -97,7 +97,7 @@ test('a pod without its ServiceAccount is not created', async () => {
   expect(await api.refusalOf(placed(sample('Pod', 'web', 'spec.serviceAccountName: absent')))).toContain('not found');
 });
 
-test('the table of served kinds is what the server stores', async () => {
+test('k8s/api-version: the table of served kinds is what the server stores', async () => {
   const { body: version } = await api.send('GET', '/version');
   const { body: discovery } = await api.send('GET', '/apis');
   const apiVersions: string[] = [
