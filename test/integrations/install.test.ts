@@ -4,7 +4,7 @@ import { expect, it } from 'vitest';
 import { ROOT } from '../support/fixture.ts';
 import { freshClone, INSTALL_TIMEOUT, projectFile, shell, snippets, snippetWith } from '../support/project.ts';
 import { makeDirectory, makeRepository, writeFiles } from '../support/repository.ts';
-import { fluxApp, job, kustomization } from '../support/samples.ts';
+import { application, chart, fluxApp, job, kustomization } from '../support/samples.ts';
 import { toolPath } from '../support/tools.ts';
 
 const options = { timeout: INSTALL_TIMEOUT };
@@ -13,6 +13,21 @@ function withPrograms(...names) {
   const directory = makeDirectory();
   for (const name of names) symlinkSync(toolPath(name), join(directory, name));
   return directory;
+}
+
+/** `path` holds nothing but Node, Git and the command. */
+function expectChartAndDiff(path) {
+  const settings = 'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: {{ .Values.name }}\n';
+  const cwd = makeRepository({
+    'app.yaml': application(),
+    ...chart('app', { 'values.yaml': 'name: settings\n', 'templates/settings.yaml': settings }),
+  });
+  writeFiles(cwd, { 'app/values.yaml': 'name: Settings\n' });
+  const env = { PATH: [path, withPrograms('node', 'git', 'sh', 'bash')].join(delimiter) };
+  const linted = shell(cwd, 'synclint', env);
+  expect(linted.stdout, linted.output).toMatch(/^error\[k8s\/invalid\].*\n.*app\/values\.yaml:1/);
+  const diffed = shell(cwd, 'synclint diff --base HEAD', env);
+  expect(diffed.stdout, diffed.output).toContain('+ ConfigMap default/Settings');
 }
 
 it("follows the README from a new clone to a user's own findings", options, () => {
@@ -34,6 +49,7 @@ it("follows the README from a new clone to a user's own findings", options, () =
 
   const prefix = makeDirectory();
   expect(shell(clone, install, { npm_config_prefix: prefix })).toMatchObject({ status: 0 });
+  expectChartAndDiff(join(prefix, 'bin'));
   const installed = { PATH: [join(prefix, 'bin'), process.env.PATH].join(delimiter) };
   const crd = projectFile('test/cluster/backup-crd.yaml');
   const cwd = makeRepository(fluxApp({ 'apps/web/.keep': '', 'crds/backup.yaml': crd }));
@@ -64,6 +80,7 @@ it('installs from a Git URL, as a command and as a typed library', options, () =
     status: 1,
     stdout: expect.stringContaining('flux/job-ttl'),
   });
+  expectChartAndDiff(join(cwd, 'node_modules/.bin'));
   expect(shell(cwd, 'node_modules/.bin/synclint graph').stdout).toContain('helm_release.shop');
   expect(existsSync(join(cwd, 'node_modules/synclint/schemas/config.json'))).toBe(true);
 
