@@ -8,12 +8,14 @@ import {
   hasDoubt,
   hasEntryPoint,
   howHidden,
+  type KubeObject,
   linesOf,
   mayResolve,
   meantBy,
   memoize,
   nameFix,
   onlySlipOf,
+  peersOf,
   qualifiedName,
   type Report,
   respelling,
@@ -116,26 +118,32 @@ function missing(dependency: Dependency, { base }: World): Fault | undefined {
   const { entry, kind, dependent } = dependency;
   const outcome = dependency.unit ? undefined : unresolved(dependent.home, dependency, dependent.declaration);
   if (!outcome) return inSpiteOfGaps(dependency, base);
-  const { level, misses } = outcome;
+  const { level } = outcome;
+  const ofKind = outcome.misses.filter(({ differs }) => differs !== 'kind');
+  // A Kustomization and the HelmRelease in it usually share a name, so the other kind is the last cause to suspect.
+  const trace = ofKind.length ? undefined : traceOf(dependency, base);
+  const misses = ofKind.length || trace ? ofKind : outcome.misses;
   const [miss] = misses;
-  const named = { kind, name: qualifiedName(dependency) };
-  if (!miss)
-    return {
-      message: 'absent',
-      level,
-      data: named,
-      at: entry.at('name'),
-      related: relatedTo(traceOf(dependency, base)),
-    };
+  if (!miss) return traced(dependency, trace, level);
+  const owner = dependent.home.ownerOf(miss.object);
+  if (miss.differs === 'kind' && level !== 'error' && !showsOtherKind(dependency, miss.object))
+    return inSpiteOfGaps(dependency, base);
 
   const { key, value } = correctionFor(miss);
-  const owner = dependent.home.ownerOf(miss.object)?.label;
   const isMoved = key === 'namespace';
   const isPlain = !miss.object.at('metadata', 'namespace').unknown;
   return {
     message: key === 'kind' ? 'otherKind' : 'nearMiss',
     level,
-    data: { ...named, meant: miss.object.title, key, value, owner, release: kind === 'HelmRelease' },
+    data: {
+      kind,
+      name: qualifiedName(dependency),
+      meant: miss.object.title,
+      key,
+      value,
+      owner: owner?.label,
+      release: kind === 'HelmRelease',
+    },
     at: (isMoved && entry.at(key).ifPresent()) || entry.at('name'),
     related: misses.map(meantBy),
     fix:
@@ -144,6 +152,10 @@ function missing(dependency: Dependency, { base }: World): Fault | undefined {
         : nameFix(entry.at('name'), misses),
   };
 }
+
+/** Whatever applies a HelmRelease from out of view may well be a Kustomization of the same name. */
+const showsOtherKind = ({ dependent, kind }: Dependency, object: KubeObject): boolean =>
+  kind === 'HelmRelease' || peersOf(dependent.home).some((cluster) => cluster.ownerOf(object));
 
 const LABELS = {
   commented: 'commented out here',
@@ -164,25 +176,25 @@ function inSpiteOfGaps(dependency: Dependency, base: World | undefined): Fault |
   if (!mayResolve(home, dependency)) {
     const hidden = hasEntryPoint(home) ? howHidden(home, dependency) : 'possible';
     const trace = hidden === 'likely' ? undefined : traceOf(dependency, base);
-    return trace || hidden === 'no' ? suspicion(dependency, trace) : undefined;
+    return trace || hidden === 'no' ? traced(dependency, trace, 'warning') : undefined;
   }
   // A file that is commented out of its kustomization still becomes a root, in a retired cluster.
   const found = hasDoubt(home, 'retired') ? [] : findAll(home, dependency);
   const trace =
     found.length && found.every(({ cluster }) => hasDoubt(cluster, 'retired')) ? commentedOut(dependency) : undefined;
-  return trace && suspicion(dependency, trace);
+  return trace && traced(dependency, trace, 'warning');
 }
 
-function suspicion(dependency: Dependency, trace: Trace | undefined): Fault {
+function traced(dependency: Dependency, trace: Trace | undefined, level: 'error' | 'warning'): Fault {
   const { kind, name, entry } = dependency;
   const meant = trace?.meant;
   return {
     message: trace?.is === 'renamed' ? 'nearMiss' : (trace?.is ?? 'absent'),
-    level: 'warning',
+    level,
     data: { kind, name: qualifiedName(dependency), meant: meant?.title, key: 'name', value: meant?.name },
     at: entry.at('name'),
     related: relatedTo(trace),
     // What could not be seen may hold the name as it is written.
-    fix: respelling(entry.at('name'), name, meant && onlySlipOf(name, [meant.name]), false),
+    fix: respelling(entry.at('name'), name, meant && onlySlipOf(name, [meant.name]), level === 'error'),
   };
 }

@@ -37,7 +37,11 @@ export interface Trace {
 
 /** `base` is the world before the change, if there is one. */
 export const traceOf = (dependency: Dependency, base: World | undefined): Trace | undefined =>
-  commentedOut(dependency) ?? renamed(dependency) ?? unapplied(dependency) ?? removed(dependency, base);
+  commentedOut(dependency) ??
+  succeeded(dependency, base) ??
+  renamed(dependency) ??
+  unapplied(dependency) ??
+  removed(dependency, base);
 
 function manifestsOf({ dependent, group, kind, name, namespace }: Dependency): KubeObject[] {
   const { repository } = dependent.home.world;
@@ -107,6 +111,22 @@ function removed(dependency: Dependency, base: World | undefined): Trace | undef
   const { home } = dependency.dependent;
   const before = base?.clusters.find(({ name }) => name === home.name);
   return before && findAll(before, dependency).length ? { is: 'removed', at: undefined } : undefined;
+}
+
+/** The change gave it a new name: a Kustomization that is new builds the directory that it built. */
+function succeeded(dependency: Dependency, base: World | undefined): Trace | undefined {
+  const { home } = dependency.dependent;
+  const before = base?.clusters.find(({ name }) => name === home.name);
+  const [old] = before?.declaredBy(dependency) ?? [];
+  if (old?.deployer !== 'flux' || !old.directory) return undefined;
+  const meant = home.units.find(
+    (unit) =>
+      unit.deployer === 'flux' &&
+      unit.directory === old.directory &&
+      unit.declaration &&
+      !before?.declaredBy(unit.declaration).length,
+  )?.declaration;
+  return meant && { is: 'renamed', at: meant.at('metadata', 'name'), meant };
 }
 
 /** A name with a word more or less, which could take the place of the missing one. */
