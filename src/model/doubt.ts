@@ -34,8 +34,11 @@ export type UnitDoubt =
   /** Nothing in view leads to it, so it may no longer be in use. */
   | 'maybe-leftover';
 
-/** Its root is commented out, archived, a scaffold or test data, so it is probably not deployed as it stands. */
-export type ClusterDoubt = 'retired';
+export type ClusterDoubt =
+  /** Its root is unlisted, archived, a scaffold, an example or test data, so it is probably not deployed as it stands. */
+  | 'retired'
+  /** The rest of the repository is deployed in a way that does not lead to it. */
+  | 'maybe-leftover';
 
 /** Nothing gives or shows the version of a tool, so it is taken to be the current release. */
 export type ReportDoubt = 'version-assumed';

@@ -14,6 +14,11 @@ export const GUESSES = {
   templateDirectory: /(?:^|\/)[._]templates?\//,
   /** What lies in it is retired, since test data is often wrong on purpose. */
   testDataDirectory: /(?:^|\/)(?:tests|test-?data|fixtures|test\/(?:e2e|data|resources))(?=\/|$)/,
+  /** What lies in it is retired, since it is there to be read or tried. Only the plural is never an app's own name. */
+  exampleDirectory:
+    /(?:^(?:demos?|example|sample|docs?|poc|wip|experiment(?:s|al)|playground|scratch|tmpl|old)|(?:^|\/)(?:examples|samples))(?=\/|$)/i,
+  /** The repository's top directories are its environments, so one named `demo` is deployed too. */
+  environmentDirectory: /^(?:prod|production|staging)\//,
   /** A Flux root in it that no entry point reaches is retired, since a base is deployed only through an overlay. */
   baseDirectory: /(?:^|\/)bases?\//,
   /** No kustomization needs to list it, since its name says that it is hidden, a sample or out of use. */
@@ -30,8 +35,8 @@ export const GUESSES = {
 
   /** The chart or declaration is a scaffold, since generators mark their holes as `<APP_NAME>` or `__name__`. */
   placeholder: /<[A-Z][A-Z\d_]+>|\b__[A-Za-z]\w*__\b/,
-  /** The declaration is a scaffold, since no object can have a name such as `SERVICE_NAME`. */
-  placeholderInName: /(?:^|-)[A-Z]+(?:_[A-Z]+)+(?:-|$)/,
+  /** The chart or declaration is a scaffold, since no object can have a name such as `SERVICE_NAME` or `CHANGE-ME`. */
+  placeholderInName: /(?:^|-)[A-Z]+(?:_[A-Z]+)+(?:-|$)|^[A-Z][A-Z-]{5,}$/,
   /** Another tool renders the file before Helm does, since this is the syntax of Jinja, ERB or Cookiecutter. */
   foreignTemplateAction: /\{\{<|\{%|<%|\{\{-?\s*cookiecutter\./,
 

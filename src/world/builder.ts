@@ -4,9 +4,10 @@ import { startAll } from '../base/pause.ts';
 import type { DeployContext } from '../deployers/deployer.ts';
 import { hasDoubt } from '../model/doubt.ts';
 import { type KubeObject, referenceId } from '../model/object.ts';
-import { fileOf } from '../model/origin.ts';
+import { fileOf, type Origin } from '../model/origin.ts';
 import type { Gap } from '../model/rendered.ts';
 import type { Unit } from '../model/world.ts';
+import { filesBehindUnit } from './behind.ts';
 import { type ClusterTraits, GrowingCluster } from './cluster.ts';
 import { hasSameSpec, WorkList } from './work-list.ts';
 
@@ -30,6 +31,8 @@ export class WorldBuilder {
   readonly #deployed = new Set<string>();
   /** The units whose files are not yet in `#deployed`. Only a repository with charts asks for that. */
   readonly #deploying: Unit[] = [];
+  /** For each file behind a failure, the gap to report if it is passed over. */
+  readonly #behind = new Map<string, Gap>();
 
   constructor(context: DeployContext) {
     this.context = context;
@@ -50,7 +53,7 @@ export class WorldBuilder {
   addCluster(name: string, traits?: ClusterTraits): WorkList {
     const cluster = new GrowingCluster(name, this.context.versions, traits);
     const list = new WorkList(this.context, cluster, this.#declarations);
-    this.hasEntryPoint ||= cluster.hasEntryPoint;
+    this.hasEntryPoint ||= cluster.hasEntryPoint && !hasDoubt(cluster, 'retired');
     this.#lists.push(list);
     return list;
   }
@@ -68,7 +71,29 @@ export class WorldBuilder {
       if (hasDoubt(unit, 'open-input')) continue;
       for (const input of unit.inputs) if (!this.#reached.has(input)) this.#reached.add(this.#real(input));
       this.#deploying.push(unit);
+      if (unit.failures.length && !hasDoubt(unit.cluster, 'retired'))
+        this.putBehind(filesBehindUnit(this.context.repository, unit), unit.label, unit.declaredAt);
     }
+  }
+
+  /** Records the files that `culprit` would lead to if it did not fail. */
+  putBehind(files: Iterable<string>, culprit: string, at: Origin): void {
+    const gap = { reason: `what ${culprit} leads to is not checked while it fails`, remedy: 'mend its error', at };
+    for (const file of files) if (!this.#behind.has(file)) this.#behind.set(file, gap);
+  }
+
+  isBehindFailure(file: string): boolean {
+    return this.#behind.has(file);
+  }
+
+  /**
+   * Whether a would-be root or open input is left alone, with a gap to say so. Behind a failure it lacks the namespace,
+   * patches and values that its parent would give it, so its findings could not be trusted.
+   */
+  passesOver(file: string): boolean {
+    const gap = this.#behind.get(file);
+    if (gap && !this.gaps.includes(gap)) this.gaps.push(gap);
+    return gap !== undefined;
   }
 
   isReached(file: string): boolean {

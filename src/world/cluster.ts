@@ -29,7 +29,7 @@ export interface ClusterTraits {
 export class GrowingCluster implements Cluster {
   readonly name: string;
   readonly givenVersions: GivenVersions;
-  readonly doubts: readonly ClusterDoubt[];
+  readonly doubts: ClusterDoubt[];
   readonly units: Unit[] = [];
   /** Gaps that no unit carries. */
   readonly gaps: Gap[] = [];
@@ -53,7 +53,7 @@ export class GrowingCluster implements Cluster {
   ) {
     this.name = name;
     this.givenVersions = givenVersions;
-    this.doubts = doubts;
+    this.doubts = [...doubts];
     this.hasEntryPoint = hasEntryPoint ?? false;
     for (const seed of seeds) this.seed(seed);
   }

@@ -1,16 +1,20 @@
 import { childPath } from '../base/path.ts';
 import type { DeployContext, Deployer } from '../deployers/deployer.ts';
 import { deployers } from '../deployers/index.ts';
+import { doubtsWhere } from '../model/doubt.ts';
 import { startOf } from '../model/origin.ts';
 import type { OverlayView } from '../model/overlays.ts';
-import { type World, worldOfUnits } from '../model/world.ts';
+import { type Unit, type World, worldOfUnits } from '../model/world.ts';
+import { filesBehindUnit } from './behind.ts';
 import { WorldBuilder } from './builder.ts';
 import { isolateAll } from './isolate.ts';
 import { type OpenInputs, renderOpenChart, variantsOf } from './open/charts.ts';
-import { renderOpenManifests, renderStandardInput } from './open/manifests.ts';
+import { noteBrokenRoots, renderOpenManifests, renderStandardInput } from './open/manifests.ts';
 import { addOpenUnit } from './open/unit.ts';
 import { overlaysOf } from './overlays.ts';
+import { isNotForUse } from './retired.ts';
 import { buildRoots } from './roots.ts';
+import { markStrays } from './strays.ts';
 import { placementIn } from './work-list.ts';
 
 export interface WorldRequest extends OpenInputs {
@@ -25,8 +29,11 @@ export async function buildWorld(context: DeployContext, request: WorldRequest):
   if (request.repository) {
     for (const deployer of Object.values(deployers)) await start(builder, deployer);
     await builder.grow();
+    noteBrokenRoots(builder);
     const opened = await buildRoots(builder, request);
-    const charts = openCharts(builder, request).filter((chart) => !opened.has(chart));
+    const charts = openCharts(builder, request).filter(
+      (chart) => !opened.has(chart) && !builder.passesOver(childPath(chart, 'Chart.yaml')),
+    );
     const renders = await Promise.all([
       ...charts.map((chart) => renderOpenChart(context, chart, request)),
       renderOpenManifests(builder, request),
@@ -35,21 +42,24 @@ export async function buildWorld(context: DeployContext, request: WorldRequest):
   }
   if (request.standardInput) addOpenUnit(builder, renderStandardInput(context.repository, request));
   await builder.grow();
+  markStrays(builder);
   return worldOf(builder);
 }
 
 async function start(builder: WorldBuilder, deployer: Deployer): Promise<void> {
   const search = <T>(find: () => Promise<T[]> | undefined) =>
     isolateAll('the list of units', startOf('.'), builder.gaps, async () => (await find()) ?? []);
+  const doubtsAt = (path: string) => doubtsWhere({ retired: isNotForUse(builder.context, path) });
   for (const { name, declaration, seeds } of await search(() => deployer.entryPoints?.(builder.context))) {
-    const list = builder.addCluster(name, { hasEntryPoint: true, seeds: new Set([...seeds, declaration]) });
+    const traits = { hasEntryPoint: true, doubts: doubtsAt(name), seeds: new Set([...seeds, declaration]) };
+    const list = builder.addCluster(name, traits);
     list.addRoot(declaration, true);
   }
   const standalones = await search(() => deployer.standalones?.(builder.context));
   await Promise.all(
     standalones.map(async (standalone) => {
-      const list = builder.addCluster(standalone.name);
       const { name } = standalone;
+      const list = builder.addCluster(name, { doubts: doubtsAt(name) });
       const build = () => standalone.build(placementIn(list.cluster));
       for (const unit of await isolateAll(name, startOf(name), list.cluster.gaps, build)) list.addUnit(unit);
     }),
@@ -78,6 +88,8 @@ function worldOf(builder: WorldBuilder): World {
     findGivenSchema: context.findGivenSchema,
     gaps: [...builder.gaps, ...clusters.flatMap((cluster) => cluster.gaps)],
     isReached: (file: string) => builder.isReached(file),
+    isBehindFailure: (file: string) => builder.isBehindFailure(file),
+    filesBehind: (unit: Unit) => filesBehindUnit(context.repository, unit),
     overlays: () => (overlays ??= overlaysOf(context.repository)),
   };
   const world = worldOfUnits(

@@ -1,24 +1,36 @@
 /** Recognises the roots and open input that are probably not deployed. Their findings are notes at most. */
 
+import { ancestors } from '../base/path.ts';
 import type { DeployContext } from '../deployers/deployer.ts';
-import { controllerOf } from '../deployers/index.ts';
+import { controllerOf, DECLARATION_MARK } from '../deployers/index.ts';
 import type { KubeObject } from '../model/object.ts';
+import type { Repository } from '../snapshot/repository.ts';
 import { GUESSES } from '../tools/guesses.ts';
 import type { WorldBuilder } from './builder.ts';
 import { overlaysOf } from './overlays.ts';
 import { isScaffold, isTerraformTemplate } from './placeholders.ts';
 
-/** A directory that a PATH names does not count as test data, since the user asked for its findings. */
-export function isTestData(context: DeployContext, path: string): boolean {
-  const found = GUESSES.testDataDirectory.exec(path);
+/** Whether the path lies among test data or examples. A directory that a PATH names does not: its findings are wanted. */
+export function isNotForUse(context: DeployContext, path: string): boolean {
+  const found =
+    GUESSES.testDataDirectory.exec(path) ?? (hasMoreThanExamples(context.repository) ? exampleIn(path) : null);
   return found !== null && !context.isAimedAt(path.slice(0, found.index + found[0].length));
 }
+
+const exampleIn = (path: string) => GUESSES.exampleDirectory.exec(path);
+
+/** In a repository of nothing but examples, they are what its owner ships. Beside `prod`, `demo` is an environment. */
+const hasMoreThanExamples = (repository: Repository): boolean =>
+  repository.query('more than examples', (read) => {
+    const others = [...read.charts, ...read.mentioning(DECLARATION_MARK)].filter((path) => !exampleIn(path));
+    return others.length > 0 && !others.some((path) => GUESSES.environmentDirectory.test(path));
+  });
 
 /** `home` is the overlay or file that holds the root. */
 export const isRetiredRoot = (builder: WorldBuilder, declaration: KubeObject, home: string): boolean =>
   [GUESSES.archiveDirectory, GUESSES.templateDirectory].some((directory) => directory.test(`${home}/`)) ||
   overlaysOf(builder.context.repository).isCommentedOut(home) ||
-  isTestData(builder.context, home) ||
+  isNotForUse(builder.context, home) ||
   isScaffold(declaration) ||
   isTerraformTemplate(builder.context.repository, home) ||
   isSnapshot(declaration) ||
@@ -28,8 +40,16 @@ export const isRetiredRoot = (builder: WorldBuilder, declaration: KubeObject, ho
 const isSnapshot = (declaration: KubeObject): boolean =>
   declaration.at('status').present && declaration.at('metadata', 'uid').present;
 
-/** Whether it needs a parent to give it a namespace or an overlay, though no entry point leads to it. */
+/** Whether no entry point leads to it, though it needs a parent or lies where the units of one are listed. */
 const isLeftOut = (builder: WorldBuilder, declaration: KubeObject, home: string): boolean =>
-  controllerOf(declaration)?.rootsShareCluster === true &&
-  (!declaration.namespace || GUESSES.baseDirectory.test(`${home}/`)) &&
-  builder.hasEntryPoint;
+  isBesideEntryPoint(builder, declaration) &&
+  (!declaration.namespace || GUESSES.baseDirectory.test(`${home}/`) || liesBelowOverlayInUse(builder, home));
+
+/** Whether it is of a kind that entry points lead to, in a repository that has one. */
+export const isBesideEntryPoint = (builder: WorldBuilder, declaration: KubeObject): boolean =>
+  controllerOf(declaration)?.rootsShareCluster === true && builder.hasEntryPoint;
+
+function liesBelowOverlayInUse(builder: WorldBuilder, home: string): boolean {
+  const overlays = overlaysOf(builder.context.repository);
+  return [...ancestors(home)].some((holder) => holder !== '.' && builder.isReached(overlays.fileIn(holder) ?? ''));
+}

@@ -12,7 +12,7 @@ import type { WorldBuilder } from './builder.ts';
 import { type OpenInputs, renderOpenChart, withEnvironments } from './open/charts.ts';
 import { addOpenUnit } from './open/unit.ts';
 import { buildOverlay, overlaysOf } from './overlays.ts';
-import { isRetiredRoot } from './retired.ts';
+import { isBesideEntryPoint, isRetiredRoot } from './retired.ts';
 import type { WorkList } from './work-list.ts';
 
 /** A declaration or chart that becomes a root, unless the build of another candidate turns out to include it. */
@@ -21,6 +21,8 @@ interface Candidate {
   readonly home: string;
   /** The file that writes it. */
   readonly file: string;
+  /** The file at which a build of its home starts. */
+  readonly opening: string;
   /** The directories that it probably reads. */
   readonly targets: readonly string[];
   isReached(): boolean;
@@ -44,13 +46,14 @@ export async function buildRoots(builder: WorldBuilder, inputs: OpenInputs): Pro
   ]);
   const grouped = await Promise.all(groups.map((group) => groupCandidates(builder, group)));
   const all = [...grouped.flat(), ...charts];
-  let candidates = all.filter((candidate) => !candidate.isReached());
+  const isLeft = (candidate: Candidate) => !candidate.isReached() && !builder.passesOver(candidate.opening);
+  let candidates = all.filter(isLeft);
   // Likely parents go first, so that a child is built once, as its parent renders it.
   while (candidates.length) {
     const wave = outermostOf(builder, candidates);
     for (const candidate of wave) candidate.start();
     await builder.grow();
-    candidates = candidates.filter((candidate) => !wave.has(candidate) && !candidate.isReached());
+    candidates = candidates.filter((candidate) => !wave.has(candidate) && isLeft(candidate));
   }
   for (const [overlay, build] of builds) recordUnseen(builder, overlay, build);
   return opened;
@@ -110,7 +113,7 @@ async function findGroups(builder: WorldBuilder): Promise<{ groups: Group[]; bui
 /** An overlay of roots is applied by hand or by a script, so whether its failure matters is not known. */
 function recordUnseen(builder: WorldBuilder, overlay: string, { gaps, failures }: Rendered): void {
   const file = kustomizationFileIn(builder.context.repository, overlay) ?? overlay;
-  if (builder.isReached(file)) return;
+  if (builder.isReached(file) || builder.isBehindFailure(file)) return;
   builder.gaps.push(...gaps);
   if (!failures.length) return;
   if (builder.hasEntryPoint) {
@@ -150,6 +153,7 @@ async function groupCandidates(builder: WorldBuilder, { name, objects, overlayFi
     return {
       home,
       file,
+      opening: overlayFile ?? file,
       targets,
       isReached() {
         if (builder.isReached(overlayFile ?? file)) return true;
@@ -159,7 +163,8 @@ async function groupCandidates(builder: WorldBuilder, { name, objects, overlayFi
       },
       start() {
         const retired = isRetiredRoot(builder, declaration, home);
-        const traits = { doubts: doubtsWhere({ retired }), seeds: surroundings };
+        const doubts = doubtsWhere({ retired, 'maybe-leftover': isBesideEntryPoint(builder, declaration) });
+        const traits = { doubts, seeds: surroundings };
         const list = getOrMake(lists, shares ? retired : declaration, () =>
           builder.addCluster(
             shares ? name : overlayFile ? `${name}#${declaration.name}` : `${file}#${declaration.name}`,
@@ -204,6 +209,7 @@ async function chartCandidates(builder: WorldBuilder, inputs: OpenInputs, opened
       return {
         home: chart,
         file,
+        opening: file,
         targets: [...new Set(targets)],
         isReached: () => builder.isDeployed(file),
         start() {

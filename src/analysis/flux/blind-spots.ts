@@ -1,14 +1,10 @@
 /** What the parts of a cluster that are out of view could plausibly hold. */
 
-import { memoize } from '../../base/collections.ts';
-import { dirname, isUnder, resolvePath } from '../../base/path.ts';
 import { normalizeUrl } from '../../base/url.ts';
 import { containsWords } from '../../base/words.ts';
-import { isKustomizationFile } from '../../kube/kustomization-files.ts';
 import type { Reference } from '../../model/object.ts';
 import type { Gap } from '../../model/rendered.ts';
 import type { Cluster, Unit } from '../../model/world.ts';
-import { KUSTOMIZE_GROUP } from '../../tools/flux/kinds.ts';
 import { isRemoteGap } from '../../tools/flux/remote-bases.ts';
 import { GUESSES } from '../../tools/guesses.ts';
 
@@ -34,35 +30,13 @@ export function howHidden(cluster: Cluster, reference: Reference): Hidden {
 
 /** Whether a unit that fails would, once it is mended, lead to a file that could declare the object. */
 function wouldBuild(unit: Unit, { group, name }: Reference): boolean {
-  const { repository } = unit.cluster.world;
-  const texts = filesInReachOf(unit).map((file) => repository.textOf(file) ?? '');
+  const { world } = unit.cluster;
+  const texts = [...world.filesBehind(unit)].map((file) => world.repository.textOf(file) ?? '');
   const mayRename = (text: string) => /^name(?:Prefix|Suffix):/m.test(text);
   const mayDeclare = (text: string) =>
     text.includes(`name: ${name}`) || text.includes(` ${name}\n`) || /^ {2}name: .*(?:\$\{|\{\{|["'])/m.test(text);
   const manifests = texts.filter((text) => text.includes(group));
   return manifests.some(mayDeclare) || (manifests.length > 0 && texts.some(mayRename));
-}
-
-/** The files below its directory, and below each that a kustomization or a Flux Kustomization there points to. */
-const filesInReachOf = memoize((unit: Unit): string[] => {
-  const { repository } = unit.cluster.world;
-  const places = new Set([...unit.inputs, ...(unit.deployer === 'flux' && unit.directory ? [unit.directory] : [])]);
-  const files = new Set<string>();
-  for (const place of places) {
-    for (const file of repository.files.filter((each) => isUnder(each, place) && !files.has(each))) {
-      files.add(file);
-      for (const target of pathsNamedIn(file, repository.textOf(file) ?? '')) places.add(target);
-    }
-  }
-  return [...files];
-});
-
-/** Read as text, since the file may be the one that does not parse. */
-function pathsNamedIn(file: string, text: string): string[] {
-  if (!isKustomizationFile(file) && !text.includes(KUSTOMIZE_GROUP)) return [];
-  const from = isKustomizationFile(file) ? dirname(file) : '.';
-  const entries = [...text.matchAll(/^[ \t]*(?:-|path:) +["']?([\w./-]+)/gm)];
-  return entries.flatMap(([, path = '']) => resolvePath(from, path) ?? []);
 }
 
 const ownerOf = (url: string | undefined): string | undefined => url && normalizeUrl(url).split('/')[1];

@@ -1,17 +1,19 @@
 /** Where a path of a GitRepository, OCIRepository or Bucket lies in the file tree. */
 
-import { withoutLogin } from '../../base/url.ts';
+import { basename } from '../../base/path.ts';
+import { normalizeUrl, withoutLogin } from '../../base/url.ts';
 import type { Undownloaded } from '../../model/address.ts';
 import type { Field } from '../../model/field.ts';
 import { onlyRootOf, respeltPath } from '../../model/nearest-path.ts';
 import { anything, buildFailure, Failure, type Gap } from '../../model/rendered.ts';
 import type { FluxSource } from '../../model/units/flux.ts';
+import { isUnknown } from '../../model/unknown.ts';
 import type { FileFilter } from '../../render/kustomize/index.ts';
 import type { DeployContext, Placement } from '../deployer.ts';
 import { gapElsewhere, locateSource } from '../sources.ts';
 import { addressOf } from './address.ts';
 import { artifactFilter } from './artifact-filter.ts';
-import { copyRootOf, identify, resolveSource, revisionOf, urlOf } from './source.ts';
+import { copyRootOf, entrySource, identify, resolveSource, revisionOf, urlOf } from './source.ts';
 
 /** A path of a source's artifact, as it lies in the file tree. */
 export interface Found {
@@ -42,7 +44,9 @@ export function locateInSource(
     path,
     isNamesake: (here) =>
       !source.bootstrap &&
-      (isBuiltAbove(placement, here, source) || includesThisRepository(context, placement, source)),
+      (isBuiltAbove(placement, here, source) ||
+        hasAnotherName(context, placement, source) ||
+        includesThisRepository(context, placement, source)),
   });
   if (located.is === 'elsewhere') return elsewhere(context, source, path, at, located.download);
   if (located.is === 'absent') {
@@ -74,6 +78,13 @@ function isBuiltAbove({ parent }: Placement, directory: string, { reference }: F
     if (unit.deployer === 'flux' && unit.directory === directory) return unit.source?.reference.name !== reference.name;
   }
   return false;
+}
+
+/** A fork or a mirror keeps the name of its repository. Only an entry point shows for sure what this one is called. */
+function hasAnotherName({ repository }: DeployContext, placement: Placement, { object }: FluxSource): boolean {
+  const [url, own] = [urlOf(object), urlOf(entrySource(placement)?.object)];
+  if (object?.kind !== 'GitRepository' || !url || !own || isUnknown(url + own)) return false;
+  return basename(normalizeUrl(url)) !== basename(normalizeUrl(own)) && !repository.isOwnUrl(url);
 }
 
 /** A private repository may lay its own overlays, at the same paths, over a public one. */

@@ -87,7 +87,7 @@ function entryUnit({ cluster }: Placement): FluxUnit | undefined {
   return first?.deployer === 'flux' && first.entryPoint ? first : undefined;
 }
 
-const entrySource = (placement: Placement): FluxSource | undefined => entryUnit(placement)?.source;
+export const entrySource = (placement: Placement): FluxSource | undefined => entryUnit(placement)?.source;
 
 /**
  * An entry point that lies in `copy/clusters/prod` and syncs `clusters/prod` shows that its source starts at `copy`.

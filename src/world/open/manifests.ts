@@ -8,8 +8,10 @@ import { startOf } from '../../model/origin.ts';
 import { attempt, concatRendered, Failure, type Rendered, rendered } from '../../model/rendered.ts';
 import { kustomizationFileIn } from '../../render/kustomize/index.ts';
 import type { Repository } from '../../snapshot/repository.ts';
+import { filesBehind } from '../behind.ts';
 import type { WorldBuilder } from '../builder.ts';
 import { buildOverlay, overlaysOf } from '../overlays.ts';
+import { isNotForUse } from '../retired.ts';
 import type { OpenInputs } from './charts.ts';
 import type { OpenRender } from './unit.ts';
 import { overlaysDeployedElsewhere } from './unreached.ts';
@@ -27,10 +29,10 @@ export async function renderOpenManifests(builder: WorldBuilder, inputs: OpenInp
   const { repository } = context;
   const named = new Set(inputs.named);
   const searched = builder.hasUnits ? [] : repository.manifests;
-  const files = [...new Set([...searched, ...inputs.named])].filter(
-    (file) => !builder.isReached(file) && !repository.isChartContent(file) && !file.endsWith('.tgz'),
-  );
-  const broken = brokenRoots(builder).filter((file) => !files.includes(file));
+  const broken = brokenRoots(builder);
+  const files = [...new Set([...searched, ...inputs.named])]
+    .filter((file) => !builder.isReached(file) && !repository.isChartContent(file) && !file.endsWith('.tgz'))
+    .filter((file) => broken.includes(file) || !builder.passesOver(file));
   const overlays = files.length ? overlaysOf(repository) : undefined;
   const partOf = (file: string) => (isKustomizationFile(file) ? dirname(file) : file);
   const tops = new Set(files.filter(context.overlaps).flatMap((file) => overlays?.outermost(partOf(file)) ?? []));
@@ -50,18 +52,20 @@ export async function renderOpenManifests(builder: WorldBuilder, inputs: OpenInp
       content: await buildOverlay(context, directory),
     };
   });
-  const read = [...groupBy([...loose, ...broken], dirname)].flatMap(([directory, members]) => {
-    if (!members.some(context.overlaps)) return [];
-    const parts = members.map((file) => readManifest(repository, file, named.has(file)));
-    // Files that fail are kept apart, so that the others in the directory are still judged.
-    const failed = parts.filter((part) => part.failures.length);
-    const contents = [concatRendered(parts.filter((part) => part.objects.length)), ...failed];
-    return contents.flatMap((content) => {
-      const [first, ...others] = content.inputs;
-      const name = others.length ? directory : first;
-      return first && name ? [{ name, label: `manifests ${name}`, at: startOf(first), content }] : [];
-    });
-  });
+  const read = [...groupBy([...loose, ...broken.filter((file) => !files.includes(file))], dirname)].flatMap(
+    ([directory, members]) => {
+      if (!members.some(context.overlaps)) return [];
+      const parts = members.map((file) => readManifest(repository, file, named.has(file)));
+      // Files that fail are kept apart, so that the others in the directory are still judged.
+      const failed = parts.filter((part) => part.failures.length);
+      const contents = [concatRendered(parts.filter((part) => part.objects.length)), ...failed];
+      return contents.flatMap((content) => {
+        const [first, ...others] = content.inputs;
+        const name = others.length ? directory : first;
+        return first && name ? [{ name, label: `manifests ${name}`, at: startOf(first), content }] : [];
+      });
+    },
+  );
 
   return [...(await Promise.all(built)), ...read].map((render) => {
     // The declarations among these objects have already been built as roots, so they are left out.
@@ -74,6 +78,17 @@ export function renderStandardInput(repository: Repository, inputs: OpenInputs):
   const content = readManifest(repository, STANDARD_INPUT, true);
   const deployer = deployerOf(content.objects, inputs, repository);
   return { name: STANDARD_INPUT, label: 'standard input', at: startOf(STANDARD_INPUT), content, deployer };
+}
+
+/** What a root that does not parse points at is not judged on its own. */
+export function noteBrokenRoots(builder: WorldBuilder): void {
+  const { context } = builder;
+  for (const root of brokenRoots(builder).filter((file) => !isNotForUse(context, file)))
+    builder.putBehind(
+      [...filesBehind(context.repository, [root])].filter((file) => file !== root),
+      root,
+      startOf(root),
+    );
 }
 
 /** Finds the files that seem to hold a root but do not parse. Otherwise they would be skipped without a word. */
@@ -101,11 +116,14 @@ function readManifest(repository: Repository, file: string, isNamed: boolean): R
 /** A quoted or plain value that fills the rest of its line. No placeholder inside one can keep a file from parsing. */
 const WHOLE_VALUE = /^([ -]*[\w./-]+: +)(?:'[^'\n]*'|"[^"\\\n]*"|[\w./](?:(?!: | #)[^\n])*(?<!:\r?))\r?$/gm;
 
+/** The same between braces or brackets. */
+const FLOW_VALUE = /(?<=[:,[] *)(?:'[^'\n]*'|"[^"\\\n]*")(?= *[,}\]])/g;
+
 /** It has a manifest's keys, and nothing that a template engine would fill in first. */
 const looksLikeManifest = (text: string): boolean =>
   /^apiVersion:/m.test(text) &&
   /^kind:/m.test(text) &&
-  !/\{\{|\{%|<%|%\{|\$[{(A-Z]|#@|<<\s*\w|@\w+@|^\.\.\./m.test(text.replace(WHOLE_VALUE, '$1'));
+  !/\{\{|\{%|<%|%\{|\$[{(A-Z]|#@|<<\s*\w|@\w+@|^\.\.\./m.test(text.replace(WHOLE_VALUE, '$1').replace(FLOW_VALUE, ''));
 
 function deployerOf(
   objects: readonly KubeObject[],

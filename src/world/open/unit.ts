@@ -4,8 +4,9 @@ import { plainUnit } from '../../deployers/plain.ts';
 import { doubtsWhere, type UnitDoubt } from '../../model/doubt.ts';
 import type { Origin } from '../../model/origin.ts';
 import type { Rendered } from '../../model/rendered.ts';
+import { GUESSES } from '../../tools/guesses.ts';
 import type { WorldBuilder } from '../builder.ts';
-import { isTestData } from '../retired.ts';
+import { isNotForUse } from '../retired.ts';
 
 /** One render of something that no unit reaches. */
 export interface OpenRender {
@@ -24,7 +25,8 @@ export function addOpenUnit(
   builder: WorldBuilder,
   { at, content, deployer, doubts = [], ...traits }: OpenRender,
 ): void {
-  const retired = isTestData(builder.context, traits.name);
+  const isScaffold = content.charts.some(({ name }) => GUESSES.placeholderInName.test(name));
+  const retired = isScaffold || isNotForUse(builder.context, traits.name);
   const list = builder.addCluster(traits.label, { doubts: doubtsWhere({ retired }) });
   const input: OpenInput = {
     ...content,

@@ -17,10 +17,11 @@ export function overlaysDeployedElsewhere(builder: WorldBuilder): string[] {
   const overlays = overlaysOf(repository);
   const unreached = overlays.directories.filter((directory) => !builder.isReached(overlays.fileIn(directory) ?? ''));
   const units = builder.clusters.flatMap(({ units }) => units).filter((unit) => !hasDoubt(unit, 'open-input'));
+  const inUse = units.filter(({ cluster }) => !cluster.doubts.length);
   const reachesLittle = unreached.length >= MANY && unreached.length > overlays.directories.length * (1 - SMALL_SHARE);
   // A `helm` command says nothing of who applies the kustomizations beside it.
   const hasOnlyHelm = units.every(({ deployer }) => deployer === 'helm');
-  if (!reachesLittle && !hasOnlyHelm && !units.some(mayDeclareUnseenUnits)) return [];
+  if (!reachesLittle && !hasOnlyHelm && !inUse.some(mayDeclareUnseenUnits)) return [];
 
   const taken = new Set([
     // These were built as roots.
@@ -37,7 +38,8 @@ export function overlaysDeployedElsewhere(builder: WorldBuilder): string[] {
       !repository.isChartContent(`${directory}/`) &&
       ![GUESSES.parkedPath, GUESSES.baseDirectory, GUESSES.testDataDirectory].some((name) =>
         name.test(`${directory}/`),
-      ),
+      ) &&
+      !builder.passesOver(overlays.fileIn(directory) ?? ''),
   );
 }
 

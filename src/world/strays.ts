@@ -1,0 +1,34 @@
+/** Recognises the clusters that stand apart from how the rest of the repository is deployed. */
+
+import { childPath } from '../base/path.ts';
+import { hasDoubt } from '../model/doubt.ts';
+import type { Unit } from '../model/world.ts';
+import type { WorldBuilder } from './builder.ts';
+
+/** When trees hold this share of the Applications, and at least so many, trees are how Applications get deployed. */
+const MOST = 3 / 4;
+const MANY = 10;
+
+/** Gives the doubt `maybe-leftover` to each unit that is alone in its cluster, and that the other units make unlikely. */
+export function markStrays(builder: WorldBuilder): void {
+  const live = builder.clusters.filter((cluster) => !hasDoubt(cluster, 'retired'));
+  const declared = live.flatMap(({ units }) => units).filter((unit) => unit.declaration);
+  const applications = declared.filter(({ deployer }) => deployer === 'argo');
+  const inTrees = applications.filter(({ cluster }) => cluster.units.length > 1).length;
+  const deployedCharts = new Set(declared.flatMap(chartFilesOf));
+
+  const isStray = (unit: Unit) => {
+    if (unit.declaration) return unit.deployer === 'argo' && inTrees >= Math.max(MANY, applications.length * MOST);
+    // A chart that nothing reads, in a repository that shows who deploys its other charts.
+    if (hasDoubt(unit, 'open-input'))
+      return deployedCharts.size > 0 && chartFilesOf(unit).some((file) => !builder.isReached(file));
+    // A command for a chart that a controller has taken over.
+    return chartFilesOf(unit).some((file) => deployedCharts.has(file));
+  };
+  for (const cluster of live)
+    if (cluster.units.length === 1 && cluster.units.every(isStray)) cluster.doubts.push('maybe-leftover');
+}
+
+/** The `Chart.yaml` of each chart of this repository that the unit renders, without subcharts. */
+const chartFilesOf = ({ charts }: Unit): string[] =>
+  charts.flatMap(({ directory }) => (directory ? childPath(directory, 'Chart.yaml') : []));
