@@ -8,7 +8,7 @@ import type { Cluster } from '../../model/world.ts';
 import { causedBy } from '../../model/write.ts';
 import type { ValuesLayer } from '../../render/helm/request.ts';
 import { mergeLayers } from '../../render/helm/values/merge.ts';
-import { parseAssignments } from '../../render/helm/values/set-flag.ts';
+import { escapedValue, parseAssignments } from '../../render/helm/values/set-flag.ts';
 import { parseEmbedded } from '../../yaml/parse.ts';
 import { configReference, configTitle, dataOf, findIn, mayHoldMore } from './config-data.ts';
 
@@ -96,7 +96,7 @@ function assignment(entry: Field, content: Field): Extract<ValuesLayer, { assign
   const text = content.string() ?? '';
   const literal = entry.at('literal').value === true;
   const quoted = /^(['"]).*\1$/s.test(text);
-  const value = literal ? text.replace(/[\\,[\]{}]/g, '\\$&') : quoted ? text.replace(/^['"]+|['"]+$/g, '') : text;
+  const value = literal ? escapedValue(text) : quoted ? text.replace(/^['"]+|['"]+$/g, '') : text;
   const layer = {
     kind: literal || quoted ? 'set-string' : 'set',
     assignment: causedBy(at, `${at.text()}=${value}`),

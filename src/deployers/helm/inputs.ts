@@ -3,7 +3,7 @@ import { attempt, Failure, type Gap } from '../../model/rendered.ts';
 import { isOpaque, isUnknown, unknownValue } from '../../model/unknown.ts';
 import { causedBy } from '../../model/write.ts';
 import type { ValuesLayer } from '../../render/helm/request.ts';
-import { parseAssignments } from '../../render/helm/values/set-flag.ts';
+import { escapedValue, parseAssignments } from '../../render/helm/values/set-flag.ts';
 import { pathsFor } from '../../scripts/shell/directories.ts';
 import type { Repository } from '../../snapshot/repository.ts';
 
@@ -71,7 +71,8 @@ export class Inputs {
     const file = this.#find(path);
     if (file) this.files.push(file);
     const text = (file && this.#repository.textOf(file)) ?? unknownValue('…');
-    this.addAssignment('set-literal', causedBy(assignment, `${key}=${text}`));
+    // Unlike that of --set-literal, the key may have escapes, as in `configs.oidc\.config`.
+    this.addAssignment('set-string', causedBy(assignment, `${key}=${escapedValue(text)}`));
   }
 
   /** A whole source of values is missing. */

@@ -4,13 +4,14 @@ import { doubtsWhere, hasDoubt, type UnitDoubt } from '../../model/doubt.ts';
 import { Field } from '../../model/field.ts';
 import type { KubeObject } from '../../model/object.ts';
 import { fileOf, type Origin } from '../../model/origin.ts';
-import { concatRendered, type Gap, type Rendered, rendered } from '../../model/rendered.ts';
+import { attempt, concatRendered, type Gap, type Rendered, rendered } from '../../model/rendered.ts';
 import type { HelmAction, Invocation, Release } from '../../model/units/helm.ts';
 import { ifKnown, isUnknown } from '../../model/unknown.ts';
 import type { HelmUnit } from '../../model/world.ts';
 import { causedBy } from '../../model/write.ts';
 import { renderChart } from '../../render/helm/index.ts';
 import { majorOf } from '../../render/helm/request.ts';
+import { checkAssignments, layersReadBy } from '../../render/helm/values/merge.ts';
 import type { DeployContext, Placement } from '../deployer.ts';
 import { mayReportOnChart } from '../reported.ts';
 import { helmUnit } from './behavior.ts';
@@ -86,6 +87,9 @@ export async function unitOf(context: DeployContext, spec: ReleaseSpec, placemen
 async function render(context: DeployContext, spec: ReleaseSpec, files: readonly string[]): Promise<Rendered> {
   const { chart, inputs } = spec;
   if (!chart.source || inputs.failures.length || !mayBeReported(context, spec, files)) return rendered();
+  const helm = majorOf(spec.version);
+  const clash = !inputs.valuesUnseen && attempt(() => checkAssignments(layersReadBy(helm, inputs.layers), chart.at));
+  if (clash) return rendered({ failures: [clash] });
   return renderChart(context, {
     chart: chart.source,
     at: chart.at,
@@ -95,7 +99,7 @@ async function render(context: DeployContext, spec: ReleaseSpec, files: readonly
     // Reused values are unseen too, but they are not reported as a gap, since the user asked to keep them.
     valuesUnseen: inputs.valuesUnseen || spec.actions.some((action) => action.reusesValues.value),
     mode: 'release',
-    helm: majorOf(spec.version),
+    helm,
     skipCrds: spec.skipCrds,
     skipSchema: spec.skipSchema,
   });

@@ -1,8 +1,9 @@
 import { type Field, isMapping } from '../../../model/field.ts';
 import type { Origin, Path } from '../../../model/origin.ts';
+import { Failure } from '../../../model/rendered.ts';
 import { causedBy, setIn, withEntries } from '../../../model/write.ts';
 import type { HelmMajor, ValuesLayer } from '../request.ts';
-import { applyAssignments, parseAssignments } from './set-flag.ts';
+import { type Assignment, applyAssignments, parseAssignments } from './set-flag.ts';
 
 /** Merges two values files as Helm's `MergeMaps` does: mappings merge, and anything else replaces, null too. */
 export function mergeValues(base: Field, over: Field): Field {
@@ -22,6 +23,32 @@ export function mergeLayers(layers: readonly ValuesLayer[], at: Origin): Field {
     },
     causedBy(at, {}),
   );
+}
+
+/** Throws a `Failure` for an assignment that goes through a value of another type, on which Helm's `strvals` fails. */
+export function checkAssignments(layers: readonly ValuesLayer[], at: Origin): void {
+  if (layers.every(({ kind }) => kind === 'values')) return;
+  let merged = causedBy(at, {});
+  for (const layer of layers) {
+    if (layer.kind === 'values') merged = mergeValues(merged, layer.values);
+    else
+      for (const assignment of parseAssignments(layer.kind, layer.assignment)) {
+        if (layer.kind !== 'set-json') checkPath(merged, assignment);
+        merged = applyAssignments(merged, [assignment]);
+      }
+  }
+}
+
+function checkPath(values: Field, { path, value }: Assignment): void {
+  for (const [depth, key] of path.entries()) {
+    const holder = values.at(...path.slice(0, depth));
+    // Helm replaces an item of a list that has another type.
+    if (!holder.present || holder.unknown || typeof path[depth - 1] === 'number') return;
+    if (typeof key === 'number' ? Array.isArray(holder.value) : isMapping(holder.value)) continue;
+    const [wanted, name] = [typeof key === 'number' ? 'list' : 'mapping', spellPath(path.slice(0, depth))];
+    const related = [{ at: holder.origin, label: `${name} is set here` }];
+    throw new Failure('build', `Helm cannot set ${spellPath(path)}, since ${name} is not a ${wanted}`, value, related);
+  }
 }
 
 /** Helm 3 reads only the first document of a values file. */

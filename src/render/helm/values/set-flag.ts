@@ -36,6 +36,9 @@ export function parseAssignments(flag: SetFlag, source: Field): Assignment[] {
   return assignments;
 }
 
+/** Text as the value of a `--set-string`, which then gives it back whole. */
+export const escapedValue = (text: string): string => text.replace(/[\\,{]/g, '\\$&');
+
 export const applyAssignments = (values: Field, assignments: readonly Assignment[]): Field =>
   assignments.reduce((result, { path, value }) => assign(result, path, value), values);
 
