@@ -7,6 +7,7 @@ const SLOW = [
   'test/{cli,clients,fetch,harness,input,integrations,planting}/**',
   'test/deployers/flux/random.test.ts',
   'test/render/helm/**',
+  'test/deployers/helm/helmfile-{random,needs}.test.ts',
   'test/workspace/every-line.test.ts',
   'test/render/kustomize/{differential,random}.test.ts',
   'test/render/gotemplate/{functions,generated-templates,limits,parser,readers,semver,time,writers}.test.ts',

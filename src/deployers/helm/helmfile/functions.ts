@@ -20,7 +20,8 @@ function valueAt(path: string, start: Value | undefined): Value | undefined {
   let value = start;
   for (const key of path.split('.').filter(Boolean)) {
     if (isOpaque(value)) return value;
-    if (!(value instanceof GoMap)) return undefined;
+    if (value === undefined) return undefined;
+    if (!(value instanceof GoMap)) throw new CallError(`${key} of ${path} is looked up in what is not a map`);
     value = value.entries.has(key) || !value.isOpen ? value.entries.get(key) : unknownEntry(key);
   }
   return value;

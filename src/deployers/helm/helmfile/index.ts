@@ -1,5 +1,6 @@
 import { uniqueBy } from '../../../base/collections.ts';
 import { dirname, isUnder } from '../../../base/path.ts';
+import type { Field } from '../../../model/field.ts';
 import { originId } from '../../../model/origin.ts';
 import { anything, type Gap } from '../../../model/rendered.ts';
 import { isUnknown } from '../../../model/unknown.ts';
@@ -9,13 +10,17 @@ import type { Repository } from '../../../snapshot/repository.ts';
 import { GUESSES } from '../../../tools/guesses.ts';
 import type { DeployContext } from '../../deployer.ts';
 import type { ReleaseFile, ReleaseSpec } from '../release-spec.ts';
-import { releasesOf } from './release.ts';
+import { unmetNeedsOf } from './needs.ts';
+import { labelsOf, releasesOf } from './release.ts';
 import { releaseSpecOf } from './release-spec.ts';
-import { type Run, runsIn, selects } from './runs.ts';
-import { type Environment, State } from './state.ts';
+import { type Run, runsIn, selectorsOf, selects } from './runs.ts';
+import { State } from './state.ts';
+import { type Environment, noStateValues, templateData } from './state-values.ts';
 
 const MAX_ENVIRONMENTS = 16;
-const NO_VALUES = { overrides: [], partial: false };
+/** Ends a helmfile that lists itself with ever new values. */
+const MAX_LISTED = 2000;
+const NO_VALUES = { partial: false };
 
 /** The releases of each helmfile that no other lists, as the repository's `helmfile` commands would deploy them. */
 export function readHelmfiles(
@@ -32,7 +37,7 @@ export function readHelmfiles(
       states.flatMap((state) => [...state.files].filter((other) => other !== file)),
     ),
   );
-  const unclear = candidates.filter(({ states }) => states.some(({ gaps }) => gaps.length));
+  const unclear = candidates.filter(({ states }) => states.some(({ gaps }) => gaps.some(({ hides }) => hides)));
   // A file that is only taken for a helmfile may be a part of one whose lists could not be read.
   const mayBePart = (file: string) =>
     unclear.some(
@@ -51,7 +56,7 @@ export function readHelmfiles(
 function candidateOf(repository: Repository, file: string): { file: string; environments: string[]; states: State[] } {
   const statesIn = (name: string) => statesFrom(repository, file, { name, ...NO_VALUES });
   const states = statesIn('default');
-  const environments = [...new Set(states.flatMap((state) => state.environmentNames))].slice(0, MAX_ENVIRONMENTS);
+  const environments = [...new Set(states.flatMap((state) => [...state.environmentNames]))].slice(0, MAX_ENVIRONMENTS);
   return {
     file,
     environments,
@@ -63,26 +68,48 @@ function candidateOf(repository: Repository, file: string): { file: string; envi
 const isWhole = (repository: Repository, file: string): boolean =>
   isHelmfile(file) || repository.mentions(file, /^helmfiles:/m);
 
-/** A helmfile, then those that it lists. */
-function statesFrom(repository: Repository, file: string, environment: Environment, seen = new Set<string>()): State[] {
-  if (seen.has(file)) return [];
-  seen.add(file);
+/** A helmfile, then those that it lists. With `isNamed`, a command asks for the environment, so a file must declare it. */
+function statesFrom(
+  repository: Repository,
+  file: string,
+  environment: Environment,
+  isNamed = false,
+  seen = new Set<string>(),
+): State[] {
+  // One helmfile may be listed several times, with other values.
+  const key = JSON.stringify([file, environment.overrides?.value, environment.selectors]);
+  if (seen.has(key) || seen.size >= MAX_LISTED) return [];
+  seen.add(key);
   const state = new State(repository, file, environment);
+  if (isNamed && state.lacksEnvironment) return [];
   const listed = state.list('helmfiles').flatMap((entry) => {
     const path = entry.at('path').ifPresent() ?? entry;
     const files = state.filesNamedBy(path);
     const remedy = 'copy it into the repository';
     if (!files.length)
       state.gaps.push({ reason: `helmfile ${path.text()} cannot be seen`, remedy, at: path.origin, hides: anything });
-    const { layers, partial } = state.readValues(entry.at('values'));
-    const inner = {
-      name: environment.name,
-      overrides: [...environment.overrides, ...layers],
-      partial: partial || environment.partial,
-    };
-    return files.flatMap((other) => statesFrom(repository, other, inner, seen));
+    const inner = environmentOf(entry, state);
+    return files.flatMap((other) => statesFrom(repository, other, inner, isNamed, seen));
   });
   return [state, ...listed];
+}
+
+/** A listed helmfile gets the values of its entry, and none of the command or of the file that lists it. */
+function environmentOf(entry: Field, state: State): Environment {
+  const { name, namespace, selectors } = state.environment;
+  const bare = { name, namespace: '', partial: false };
+  const { values, partial } = state.readValues(
+    entry.at('values'),
+    templateData(noStateValues(bare, entry.origin), bare),
+  );
+  const own = entry.at('selectors');
+  return {
+    name,
+    namespace,
+    overrides: values,
+    partial,
+    selectors: own.present ? own.items().map((each) => each.text() ?? '') : selectors,
+  };
 }
 
 /** What no command selects is judged as a bare `helmfile sync` would deploy it, in each environment. */
@@ -95,14 +122,28 @@ function readHelmfile(
   const gaps: Gap[] = [];
   const specsUnder = (run: Run | undefined): ReleaseSpec[] => {
     const named = run?.args.value('environment');
-    return (named && !isUnknown(named) ? [named] : environments).flatMap((name) =>
-      statesFrom(context.repository, file, { name, ...(run?.stateValues ?? NO_VALUES) }).flatMap((state) => {
+    const isNamed = Boolean(named) && !isUnknown(named);
+    return (named && isNamed ? [named] : environments).flatMap((name) => {
+      const states = statesFrom(context.repository, file, { name, ...(run?.stateValues ?? NO_VALUES) }, isNamed);
+      const at = run?.args.last('environment')?.word.origin;
+      if (at && !states.length)
+        gaps.push({
+          reason: `helmfile ${file} has no environment ${name}`,
+          remedy: 'declare it under `environments`',
+          at,
+        });
+      return states.flatMap((state) => {
+        const selectors = state.environment.selectors ?? (run ? selectorsOf(run) : []);
+        const deployed = releasesOf(state).filter((release) => selects(selectors, labelsOf(state, release)));
+        const needs = unmetNeedsOf(state, deployed);
+        const environment = environments.length > 1 ? name : undefined;
+        const specs = deployed.map((release, index) =>
+          releaseSpecOf(context, state, release, { run, environment, unmetNeeds: needs[index] ?? [] }),
+        );
         gaps.push(...state.gaps);
-        return releasesOf(state)
-          .filter((release) => !run || selects(run, release))
-          .map((release) => releaseSpecOf(context, state, release, run, environments.length > 1 ? name : undefined));
-      }),
-    );
+        return specs;
+      });
+    });
   };
   const commanded = runs.flatMap(specsUnder);
   const covered = new Set(commanded.map(({ declaredAt }) => originId(declaredAt)));

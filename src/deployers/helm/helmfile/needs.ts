@@ -3,18 +3,26 @@
 import type { Field } from '../../../model/field.ts';
 import type { ReleaseName, UnmetNeed } from '../../../model/units/helm.ts';
 import { mayEqual } from '../../../model/unknown.ts';
-import { declaredReleasesOf } from './release.ts';
-import type { Run } from './runs.ts';
+import { declaredReleasesOf, namespaceOf } from './release.ts';
 import type { State } from './state.ts';
 
+/**
+ * helmfile also checks the needs of the releases that it leaves out. They have no unit, so the first of those that are
+ * `deployed` answers for them. Without one, each is a gap.
+ */
+export function unmetNeedsOf(state: State, deployed: readonly Field[]): UnmetNeed[][] {
+  const leftOut = declaredReleasesOf(state).flatMap((each) => (deployed.includes(each) ? [] : unmetIn(state, each)));
+  if (!deployed.length) for (const { at } of leftOut) state.addGap(`helmfile finds no release ${at.text()}`, at.origin);
+  return deployed.map((release, index) => [...unmetIn(state, release), ...(index ? [] : leftOut)]);
+}
+
 /** The entries of a release's `needs` that name no release of its own helmfile. One that is not installed will do. */
-export function unmetNeedsOf(state: State, release: Field, run: Run | undefined): UnmetNeed[] {
+function unmetIn(state: State, release: Field): UnmetNeed[] {
   const entries = release.at('needs').items();
   if (!entries.length || state.list('releases').some((each) => each.unknown)) return [];
-  const override = run?.args.value('namespace') ?? state.setting('namespace').text();
   const nameOf = (each: Field): ReleaseName => ({
     name: each.at('name').text() ?? '',
-    namespace: override ?? each.at('namespace').text() ?? '',
+    namespace: namespaceOf(state, each) ?? '',
     at: each.at('name'),
   });
   const releases = declaredReleasesOf(state).map(nameOf);

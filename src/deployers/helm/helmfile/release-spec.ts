@@ -1,7 +1,7 @@
 import { doubtsWhere } from '../../../model/doubt.ts';
 import type { Field } from '../../../model/field.ts';
 import { fileOf } from '../../../model/origin.ts';
-import { DEFAULT_TIMEOUT, type HelmAction } from '../../../model/units/helm.ts';
+import { DEFAULT_TIMEOUT, type HelmAction, type UnmetNeed } from '../../../model/units/helm.ts';
 import type { Setting } from '../../../model/units/setting.ts';
 import { showUnknowns } from '../../../model/unknown.ts';
 import { atLeast, versionOf } from '../../../model/version.ts';
@@ -12,8 +12,8 @@ import { chooseChart } from '../chart.ts';
 import { addValues } from '../command/settings.ts';
 import { Inputs } from '../inputs.ts';
 import type { ReleaseSpec } from '../release-spec.ts';
-import { unmetNeedsOf } from './needs.ts';
-import { addReleaseValues } from './release.ts';
+import { namespaceOf } from './release.ts';
+import { addReleaseValues } from './release-values.ts';
 import type { Run } from './runs.ts';
 import type { State } from './state.ts';
 
@@ -82,13 +82,19 @@ class Settings {
   }
 }
 
-/** A release is an `upgrade --install`. `environment` is named in its label when there are several. */
+interface Circumstances {
+  readonly run: Run | undefined;
+  readonly unmetNeeds: readonly UnmetNeed[];
+  /** For its label, when there are several. */
+  readonly environment: string | undefined;
+}
+
+/** A release is an `upgrade --install`. */
 export function releaseSpecOf(
   context: DeployContext,
   state: State,
   release: Field,
-  run: Run | undefined,
-  environment?: string,
+  { run, unmetNeeds, environment }: Circumstances,
 ): ReleaseSpec {
   const { repository } = context;
   const settings = new Settings(release, state.setting('helmDefaults'), run);
@@ -108,7 +114,7 @@ export function releaseSpecOf(
     label: showUnknowns(`helmfile release ${name.text()} (${environment ? `${file}, ${environment}` : file})`),
     declaredAt: name.origin,
     name: name.text(),
-    namespace: run?.args.value('namespace') ?? state.setting('namespace').text() ?? release.at('namespace').text(),
+    namespace: namespaceOf(state, release),
     chart: chooseChart(repository, release.at('chart'), {
       directories: [state.directory],
       version: release.at('version').text(),
@@ -125,7 +131,7 @@ export function releaseSpecOf(
       tool: 'helmfile',
       entry: release,
       kubeContext: kubeContextOf(state, release, run),
-      unmetNeeds: unmetNeedsOf(state, release, run),
+      unmetNeeds,
       flags: [],
       jobAwaitedLater: run?.jobAwaitedLater ?? false,
     },
@@ -144,7 +150,7 @@ const kubeContextOf = (state: State, release: Field, run: Run | undefined): stri
   [
     state.setting('kubeContext'),
     release.at('kubeContext'),
-    state.setting('environments').at(state.environmentName, 'kubeContext'),
+    state.setting('environments').at(state.environment.name, 'kubeContext'),
     state.setting('helmDefaults').at('kubeContext'),
   ]
     .map((field) => field.text())

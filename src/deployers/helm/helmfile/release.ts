@@ -1,128 +1,101 @@
+/** The releases of a helmfile. Follows helmfile's `ExecuteTemplates`. */
+import { isDeepStrictEqual } from 'node:util';
 import { memoize } from '../../../base/collections.ts';
+import { basename } from '../../../base/path.ts';
 import { type Field, isMapping, type Mapping } from '../../../model/field.ts';
-import { unknownValue } from '../../../model/unknown.ts';
 import { causedBy, listOf, mappingOf, mapStrings, withEntries } from '../../../model/write.ts';
 import { OPEN } from '../../../render/gotemplate/data.ts';
-import { absolute } from '../../../scripts/shell/directories.ts';
-import type { Inputs } from '../inputs.ts';
+import { Templates } from './inherit.ts';
 import type { State } from './state.ts';
-import { withoutSecrets } from './template.ts';
+import { booleanIn } from './typed.ts';
 
-/** Keys that make helmfile rewrite the chart or what it renders. */
-const REWRITES = ['jsonPatches', 'strategicMergePatches', 'transformers', 'dependencies', 'forceNamespace'];
-/** Each may use the others, as a path uses the name. */
-const TEMPLATED = [
-  'name',
-  'namespace',
-  'chart',
-  'version',
-  'needs',
-  'installedTemplate',
-  'valuesTemplate',
-  'setTemplate',
-  'set',
-  'setString',
-];
+/** A template of a release may use its name, which may use its labels, and so on. */
+const MAX_PASSES = 6;
+const NAMING = ['name', 'namespace', 'chart', 'version', 'labels'];
+const TEMPLATED = ['needs', 'installedTemplate', 'waitTemplate', 'valuesTemplate', 'setTemplate'];
 
-/** The releases of a helmfile, with what they inherit and their strings rendered. */
-export const declaredReleasesOf = memoize((state: State): Field[] =>
-  state
+/** With what they inherit, and their strings rendered. */
+export const declaredReleasesOf = memoize((state: State): Field[] => {
+  const templates = new Templates(state);
+  return state
     .list('releases')
     .filter(({ value }) => isMapping(value))
-    .map((entry) => withTemplatesRun(state, withInherited(state, withDefaultTemplates(state, entry)))),
-);
+    .map((entry) => withTemplatesRun(state, withCommonLabels(state, templates.applyTo(entry))));
+});
 
 /** Those that it installs. */
-export function releasesOf(state: State): Field[] {
-  const isOff = (field: Field) => field.text()?.trim() === 'false';
-  return declaredReleasesOf(state).filter((release) => {
-    const condition = release.at('condition').string()?.split('.');
-    return ![
-      release.at('installed'),
-      release.at('installedTemplate'),
-      ...(condition ? [state.values.at(...condition)] : []),
-    ].some(isOff);
-  });
+export const releasesOf = memoize((state: State): Field[] =>
+  declaredReleasesOf(state).filter(
+    (release) => meetsCondition(state, release) && release.at('installed').value !== false,
+  ),
+);
+
+/** Follows `ConditionEnabled`. A condition that cannot be decided is taken to hold. */
+function meetsCondition(state: State, release: Field): boolean {
+  const condition = release.at('condition');
+  const path = condition.string()?.split('.');
+  if (!path || !condition.value || condition.unknown) return true;
+  const [flag, holder] = [state.values.at(...path), state.values.at(...path.slice(0, -1))];
+  if (flag.unknown || holder.unknown || (state.isPartial && !flag.present)) return true;
+  if (isMapping(holder.value)) return flag.value === true;
+  state.addGap(`the state values lack the condition ${condition.text()}`, condition.origin);
+  return true;
 }
 
-function withDefaultTemplates(state: State, release: Field): Field {
-  const names = [...state.setting('defaultInherit').leaves()].map(([, name]) => mappingOf([['template', name]], name));
-  const own = release.at('inherit');
-  return names.length ? withEntries(release, [['inherit', listOf([...own.items(), ...names], own)]]) : release;
+function withCommonLabels(state: State, release: Field): Field {
+  const [own, common] = [release.at('labels'), state.setting('commonLabels')];
+  return common.present
+    ? withEntries(release, [['labels', mappingOf([...own.entries(), ...common.entries()], own)]])
+    : release;
 }
 
-/** Its own keys win, and lists are appended to those of the template. */
-function withInherited(state: State, release: Field, seen = new Set<string>()): Field {
-  return release
-    .at('inherit')
-    .items()
-    .reduce((own, entry) => {
-      const name = entry.at('template').text() ?? '';
-      if (seen.has(name)) return own;
-      seen.add(name);
-      const except = entry
-        .at('except')
-        .items()
-        .map((key) => key.text());
-      const inherited = withInherited(state, state.setting('templates').at(name), seen).entries();
-      const merged = inherited
-        .filter(([key]) => key !== 'inherit' && !except.includes(key))
-        .map(([key, field]) => {
-          const mine = own.at(key);
-          const both = Array.isArray(mine.value) && Array.isArray(field.value);
-          return [key, both ? listOf([...field.items(), ...mine.items()], mine) : (mine.ifPresent() ?? field)] as const;
-        });
-      return withEntries(own, merged);
-    }, release);
+const textsOf = (mapping: Field) =>
+  Object.fromEntries(mapping.entries().map(([key, each]) => [key, each.text() ?? '']));
+
+/** With the three that helmfile adds for selectors. */
+export const labelsOf = (state: State, release: Field): Record<string, string> => ({
+  ...textsOf(release.at('labels')),
+  name: release.at('name').text() ?? '',
+  namespace: namespaceOf(state, release) ?? '',
+  chart: basename(release.at('chart').text() ?? ''),
+});
+
+export const namespaceOf = (state: State, release: Field): string | undefined =>
+  state.namespace ?? (release.at('namespace').text() || undefined);
+
+function dataFor(state: State, release: Field, Namespace: string, Labels: Mapping): Mapping {
+  const [Name, Chart] = ['name', 'chart'].map((key) => release.at(key).text() ?? '');
+  const Release = { Name, Namespace, Chart, Labels, [OPEN]: true };
+  return { ...state.data, ...(state.namespace && { Namespace: state.namespace }), Release };
 }
 
-function dataFor(state: State, release: Field): Mapping {
-  const text = (key: string) => release.at(key).text() ?? '';
-  const Labels = release.at('labels').value ?? {};
-  return {
-    ...state.data,
-    Release: { Name: text('name'), Namespace: text('namespace'), Chart: text('chart'), Labels, [OPEN]: true },
-  };
-}
+/** What a values file sees. Unlike the release's own strings, it is rendered after the overrides are applied. */
+export const valuesDataFor = (state: State, release: Field): Mapping =>
+  dataFor(state, release, namespaceOf(state, release) ?? '', labelsOf(state, release));
 
 function withTemplatesRun(state: State, release: Field): Field {
-  const pass = (current: Field) => {
-    const data = dataFor(state, current);
-    const render = (field: Field) => state.render(field, data);
-    const values = current.at('values');
-    return withEntries(current, [
-      ...TEMPLATED.map((key) => [key, mapStrings(current.at(key), (_text, field) => render(field))] as const),
-      // Inline values go to the chart as they are, but the paths beside them are templates.
-      ['values', Array.isArray(values.value) ? listOf(values.items().map(render), values) : values],
-    ]);
+  const renderer = (known: Field) => {
+    const data = dataFor(state, known, known.at('namespace').text() ?? '', textsOf(known.at('labels')));
+    return (field: Field) => state.render(field, data);
   };
-  return pass(pass(release));
-}
-
-export function addReleaseValues(inputs: Inputs, state: State, release: Field): void {
-  const data = dataFor(state, release);
-  const lists = (...keys: string[]) =>
-    keys.flatMap((key) => (release.at(key).unknown ? [release.at(key)] : release.at(key).items()));
-  const isOptional = /^(warn|info|debug)$/i.test(release.at('missingFileHandler').string() ?? '');
-  for (const entry of lists('valuesTemplate', 'values')) {
-    const files = entry.string() === undefined ? undefined : state.filesNamedBy(entry);
-    if (!files) inputs.addValues(withoutSecrets(entry));
-    else if (!files.length && (entry.unknown || !isOptional)) inputs.addFile(entry);
-    for (const file of files ?? []) inputs.addFile(causedBy(entry, absolute(file)), () => state.valuesIn(file, data));
+  const run = (keys: readonly string[], render: (field: Field) => Field) =>
+    keys.map((key) => [key, mapStrings(release.at(key), (_text, field) => render(field))] as const);
+  let named = release;
+  for (let pass = 0; pass < MAX_PASSES; pass++) {
+    const before = named;
+    named = withEntries(release, run(NAMING, renderer(before)));
+    if (isDeepStrictEqual(named.value, before.value)) break;
   }
-  for (const entry of lists('secrets')) inputs.unseen(entry, `secrets file ${entry.text() ?? ''} is encrypted`);
-  for (const entry of lists('setTemplate', 'set')) addSetting(inputs, 'set', withoutSecrets(entry));
-  for (const entry of lists('setString')) addSetting(inputs, 'set-string', withoutSecrets(entry));
-  for (const key of REWRITES) if (release.at(key).present) inputs.postRender(release.at(key), `the release's ${key}`);
-}
-
-function addSetting(inputs: Inputs, kind: 'set' | 'set-string', entry: Field): void {
-  const name = entry.at('name');
-  const escaped = (field: Field) => field.text()?.replace(/[,{}]/g, '\\$&');
-  const assignment = (value: string | undefined) => causedBy(name, `${name.text() ?? unknownValue('…')}=${value}`);
-  if (entry.at('file').present) inputs.addFileAssignment(assignment(entry.at('file').text()));
-  else if (entry.at('values').present)
-    inputs.addAssignment(kind, assignment(`{${entry.at('values').items().map(escaped).join(',')}}`));
-  else if (entry.unknown || entry.at('value').text())
-    inputs.addAssignment(kind, assignment(escaped(entry.at('value'))));
+  const render = renderer(named);
+  const values = release.at('values');
+  const rendered = withEntries(named, [
+    ...run(TEMPLATED, render),
+    // Inline values go to the chart as they are, but the paths beside them are templates.
+    ['values', Array.isArray(values.value) ? listOf(values.items().map(render), values) : values],
+  ]);
+  const switches = ['installed', 'wait'].flatMap((key) => {
+    const template = rendered.at(`${key}Template`);
+    return template.present ? [[key, causedBy(template, booleanIn(template.text()) ?? template.value)] as const] : [];
+  });
+  return withEntries(rendered, switches);
 }

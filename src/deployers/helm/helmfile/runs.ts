@@ -1,5 +1,4 @@
 import { childPath, dirname } from '../../../base/path.ts';
-import type { Field } from '../../../model/field.ts';
 import { attempt, Failure } from '../../../model/rendered.ts';
 import { isUnknown, mayEqual } from '../../../model/unknown.ts';
 import { mergeLayers } from '../../../render/helm/values/merge.ts';
@@ -9,7 +8,7 @@ import { pathsFor } from '../../../scripts/shell/directories.ts';
 import type { Repository } from '../../../snapshot/repository.ts';
 import { Arguments, type Grammar } from '../command/arguments.ts';
 import { Inputs } from '../inputs.ts';
-import type { Environment } from './state.ts';
+import type { Environment } from './state-values.ts';
 
 /** A `helmfile apply` or `helmfile sync`. */
 export interface Run {
@@ -54,7 +53,7 @@ export function runsIn(repository: Repository, pipeline: Pipeline): Run[] {
       pipeline,
       flagsUnknown: passesOn || args.positionals.length > 1 || args.unresolved.length > 0,
       jobAwaitedLater: index < lastWait,
-      stateValues: stateValuesOf(args, new Inputs(repository, directories)),
+      stateValues: stateValuesOf(repository, args, directories),
     };
   });
 }
@@ -68,26 +67,32 @@ function helmfilesAt(repository: Repository, written: string, directories: reado
   return found.find((files) => files.length) ?? [];
 }
 
-function stateValuesOf(args: Arguments, inputs: Inputs): Run['stateValues'] {
+function stateValuesOf(repository: Repository, args: Arguments, directories: readonly string[]): Run['stateValues'] {
+  const [files, flags] = [new Inputs(repository, directories), new Inputs(repository, directories)];
   for (const { name, value } of args.flags) {
-    if (value && name === 'state-values-file') inputs.addFile(value);
+    if (value && name === 'state-values-file') files.addFile(value, (file) => repository.documents(file, 'plain'));
     else if (value && name.startsWith('state-values-set'))
-      inputs.addAssignment(name.endsWith('string') ? 'set-string' : 'set', value);
+      flags.addAssignment(name.endsWith('string') ? 'set-string' : 'set', value);
   }
-  const [first] = args.flags;
-  const merged = first && attempt(() => mergeLayers(inputs.layers, first.word.origin));
-  if (merged instanceof Failure) return { overrides: [], partial: true };
-  return { overrides: merged ? [merged] : [], partial: inputs.valuesUnseen || inputs.failures.length > 0 };
+  const namespace = args.value('namespace') ?? (args.unresolved.length ? undefined : '');
+  const at = args.flags[0]?.word.origin;
+  const merged = attempt(() =>
+    [files, flags].map(({ layers }) => (at && layers.length ? mergeLayers(layers, at) : undefined)),
+  );
+  if (merged instanceof Failure) return { namespace, partial: true };
+  const [overrides, assigned] = merged;
+  const partial = [files, flags].some(({ valuesUnseen, failures }) => valuesUnseen || failures.length > 0);
+  return { namespace, overrides, assigned, partial };
 }
 
-/** Whether `--selector` may take a release. Any one of several will do, and all parts of it must hold. */
-export function selects({ args }: Run, release: Field): boolean {
+export const selectorsOf = ({ args }: Run): string[] => args.all('selector').map(({ value }) => value?.string() ?? '');
+
+/** Whether selectors may take a release. Any one of several will do, and all parts of it must hold. */
+export function selects(selectors: readonly string[], labels: Readonly<Record<string, string>>): boolean {
   const holds = (part: string) => {
     const [, key = '', negated, wanted] = /^([^!=]+)(!?)=(.*)$/.exec(part) ?? [];
-    const label = (release.at('labels', key).ifPresent() ?? release.at(key)).text();
-    const actual = key === 'chart' ? label?.split('/').at(-1) : label;
+    const actual = Object.hasOwn(labels, key) ? labels[key] : undefined;
     return isUnknown(part) || (negated ? actual !== wanted : mayEqual(actual, wanted));
   };
-  const selectors = args.all('selector').map(({ value }) => value?.string() ?? '');
   return !selectors.length || selectors.some((selector) => selector.split(',').every(holds));
 }

@@ -2,86 +2,97 @@ import { dirname } from '../../../base/path.ts';
 import { Field, isMapping, type Mapping } from '../../../model/field.ts';
 import { type Origin, startOf } from '../../../model/origin.ts';
 import { anything, attempt, buildFailure, Failure, type Gap } from '../../../model/rendered.ts';
-import { OPEN } from '../../../render/gotemplate/data.ts';
-import { mergeValues } from '../../../render/helm/values/merge.ts';
+import { asWrittenIn } from '../../../render/kustomize/as-written.ts';
 import { filesNamed } from '../../../scripts/shell/directories.ts';
-import { Excerpt } from '../../../scripts/shell/excerpt.ts';
+import type { Excerpt } from '../../../scripts/shell/excerpt.ts';
 import type { Repository } from '../../../snapshot/repository.ts';
-import { renderString, renderYaml, withoutSecrets } from './template.ts';
+import type { Dialect } from '../../../yaml/dialects.ts';
+import { mergeBase, mergeListed, mergeSettings, mergeStateValues } from './merge.ts';
+import { EARLY_BLOCK, lateKeyIn, mixesEnvironmentsAndReleases, partsOf, usesHelmfileActions } from './parts.ts';
+import {
+  type Environment,
+  type Listed,
+  mergedValues,
+  noStateValues,
+  overridden,
+  type StateValues,
+  templateData,
+} from './state-values.ts';
+import { renderHelmfile, renderString, renderYaml, withoutSecrets } from './template.ts';
+import { withGoTypes } from './typed.ts';
 
-/** What a helmfile is read with. */
-export interface Environment {
-  readonly name: string;
-  /** State values that beat the file's own: from the command line, or from the helmfile that lists this one. */
-  readonly overrides: readonly Field[];
-  /** Some of those could not be read. */
-  readonly partial: boolean;
-}
+const PIPE_IT = 'pipe `helmfile template` into `synclint --deployer helm -`';
 
-/** The top-level blocks that give the values with which the rest of their own document is rendered. */
-const EARLY_BLOCK = /^(?:environments|values|bases):.*(?:\n(?:[ \t#-].*|\r?$))*/gm;
-
-/** Only helmfile has these, so a file that uses one is a template even where quotes make it YAML as it stands. */
-const HELMFILE_ACTION =
-  /^[^#\n]{0,200}\{\{[^}\n]{0,200}(?:(?<![\w.$])(?:env|requiredEnv|exec) |\.Environment\.|\.StateValues\.)/m;
-
-/** A release's own strings are rendered later, and only then is `.Release` there. */
-const usesHelmfileActions = (text: string): boolean =>
-  HELMFILE_ACTION.test(text) && !/\{\{-?\s*\.Release\./.test(text.replace(/`[^`]*`/g, ''));
-
-/** One helmfile with its bases, under one environment. */
+/** One helmfile with its bases, under one environment. Follows helmfile's `desiredStateLoader.load`. */
 export class State {
   readonly directory: string;
+  readonly environment: Environment;
   readonly files = new Set<string>();
   readonly gaps: Gap[] = [];
+  readonly environmentNames = new Set<string>();
+  /** helmfile passes over a file that does not declare the environment. */
+  lacksEnvironment = false;
   readonly #repository: Repository;
-  readonly #environment: Environment;
-  readonly #documents: Field[] = [];
-  readonly #values: { readonly own: Field[]; readonly ofEnvironment: Field[] } = { own: [], ofEnvironment: [] };
-  readonly #environmentNames = new Set<string>();
-  readonly #start: Origin;
-  #partial: boolean;
+  readonly #empty: Field;
+  #settings: Field;
+  #values: StateValues;
+  /** Before helmfile 1.0 a part was rendered twice, and so saw the values that it declares itself. */
+  #seesOwnValues = false;
 
   constructor(repository: Repository, file: string, environment: Environment) {
     this.directory = dirname(file);
+    this.environment = environment;
     this.#repository = repository;
-    this.#environment = environment;
-    this.#partial = environment.partial;
-    this.#start = startOf(file);
-    const failure = attempt(() => this.#read(file));
-    if (!failure) return;
-    this.#documents.length = 0;
-    this.#addGap(`helmfile ${file} ${failure.kind === 'build' ? '' : 'is not YAML: '}${failure.message}`, failure.at);
+    this.#empty = new Field({}, startOf(file));
+    this.#values = noStateValues(environment, startOf(file));
+    let read = attempt(() => this.#read(file));
+    if (read instanceof Failure && !this.#seesOwnValues && read.message.includes('no entry for key')) {
+      this.#seesOwnValues = true;
+      this.#values = noStateValues(environment, startOf(file));
+      this.gaps.length = 0;
+      read = attempt(() => this.#read(file));
+    }
+    this.#settings = read instanceof Failure ? this.#empty : read;
+    if (read instanceof Failure) {
+      const reason = `helmfile ${file} ${read.kind === 'build' ? '' : 'is not YAML: '}${read.message}`;
+      this.gaps.push({ reason, remedy: PIPE_IT, at: read.at, hides: anything });
+    }
+    const namespace = this.setting('namespace');
+    if (environment.namespace && namespace.text())
+      this.addGap('helmfile refuses --namespace beside namespace', namespace.origin);
+    if (this.#seesOwnValues) this.#values = overridden(this.#values, environment);
+    const isBare =
+      !this.environmentNames.size && !environment.overrides && !environment.assigned && !environment.partial;
+    this.lacksEnvironment =
+      environment.name !== 'default' && !(read instanceof Failure) && (this.lacksEnvironment || isBare);
   }
 
-  get environmentName(): string {
-    return this.#environment.name;
-  }
-
-  get environmentNames(): string[] {
-    return [...this.#environmentNames];
-  }
-
-  /** A top-level key, merged over all documents. */
+  /** A top-level key, merged over all parts. */
   setting(key: string): Field {
-    return this.#merged(this.#documents.flatMap((document) => document.at(key).ifPresent() ?? []));
+    return this.#settings.at(key);
   }
 
-  /** The items of a top-level list, over all documents. */
   list(key: string): Field[] {
-    return this.#documents.flatMap((document) => document.at(key).items());
+    return this.setting(key).items();
   }
 
   get values(): Field {
-    return this.#merged([...this.#values.own, ...this.#values.ofEnvironment, ...this.#environment.overrides]);
+    return mergedValues(this.#values, this.environment);
+  }
+
+  /** Some state values could not be read. */
+  get isPartial(): boolean {
+    return this.#values.partial;
   }
 
   /** What its templates see. */
   get data(): Mapping {
-    const { value } = this.values;
-    const Values = this.#partial ? opened(value) : value;
-    const Environment = { Name: this.#environment.name, Values, [OPEN]: true };
-    return { Values, StateValues: Values, Environment, [OPEN]: true };
+    return templateData(this.#values, this.environment);
+  }
+
+  /** The namespace that the command or the file gives to all releases. */
+  get namespace(): string | undefined {
+    return this.environment.namespace || this.setting('namespace').text() || undefined;
   }
 
   /** The files that an entry of `bases`, `helmfiles` or `values` names. */
@@ -91,107 +102,120 @@ export class State {
 
   /** One of a release's strings, with its template run. */
   render(field: Field, data: Mapping): Field {
-    return renderString(this.#repository, this.directory, field, data);
+    return renderString(this.#repository, this.directory, field, data, (failure) =>
+      this.addGap(failure.message, failure.at),
+    );
   }
 
   /** Each document of a values file, rendered if it is a template. Throws a `Failure`. */
-  valuesIn(file: string, data = this.data): Field[] {
+  valuesIn(file: string, data: Mapping, dialect: Dialect): Field[] {
     const documents = file.endsWith('.gotmpl')
-      ? this.#parts(file).map((part) => renderYaml(this.#repository, part, data))
-      : this.#repository.documents(file, 'kubectl');
+      ? partsOf(this.#repository, file).map((part) => renderYaml(this.#repository, part, data, dialect))
+      : this.#repository.documents(file, dialect);
     return documents.filter(({ value }) => isMapping(value)).map(withoutSecrets);
   }
 
-  /** The mappings that a list of state values gives, and whether that is all of them. */
-  readValues(list: Field): { layers: Field[]; partial: boolean } {
-    const read = list.items().flatMap((entry): (Field[] | Failure | undefined)[] => {
+  /** Follows `LoadEnvironmentValues`. Of a file, only the first document counts. */
+  readValues(list: Field, data: Mapping): Listed {
+    const read = list.items().flatMap((entry): (Field[] | undefined)[] => {
       if (isMapping(entry.value)) return [[withoutSecrets(entry)]];
       const files = this.filesNamedBy(entry);
-      for (const file of files) this.files.add(file);
-      return files.length ? files.map((file) => attempt(() => this.valuesIn(file))) : [undefined];
+      return files.length ? files.map((file) => this.#stateValuesIn(file, data)) : [undefined];
     });
+    const layers = read.flatMap((each) => each?.slice(0, 1) ?? []);
     return {
-      layers: read.filter((each) => Array.isArray(each)).flat(),
-      partial: list.unknown || !read.every(Array.isArray),
+      values: layers.length ? layers.reduce(mergeListed) : undefined,
+      partial: list.unknown || read.includes(undefined),
     };
   }
 
-  #read(file: string): undefined {
+  /** For a fault that leaves the rest of the file readable. */
+  addGap(reason: string, at: Origin): void {
+    this.gaps.push({ reason, remedy: `correct that, or ${PIPE_IT}`, at });
+  }
+
+  #stateValuesIn(file: string, data: Mapping): Field[] | undefined {
     this.files.add(file);
-    // Since helmfile 1.0 only `.gotmpl` files are templates, so one that is YAML as it stands is taken as that.
-    const text = this.#repository.textOf(file) ?? '';
-    const isTemplate = file.endsWith('.gotmpl') || usesHelmfileActions(text);
-    const plain = isTemplate ? undefined : attempt(() => this.#repository.documents(file, 'kubectl'));
-    if (plain instanceof Failure && !text.includes('{{')) throw plain;
-    if (plain && !(plain instanceof Failure)) {
-      for (const document of plain) this.#add(document);
-      return;
-    }
+    const read = attempt(() => this.valuesIn(file, data, 'plain'));
+    if (!(read instanceof Failure)) return read;
+    this.addGap(`the state values in ${file} cannot be read: ${read.message}`, read.at);
+    return undefined;
+  }
+
+  /** `readers` are the files that have this one as a base. */
+  #read(file: string, readers: readonly string[] = []): Field {
+    this.files.add(file);
+    let merged = this.#empty;
+    // A later part replaces a list, even that of the releases. Only a bare `---` starts a part.
+    const lists = this.#repository.mentions(file, /^---[ \t]/m) ? 'append' : 'replace';
     for (const part of this.#parts(file)) {
-      const early = part
-        .matches(EARLY_BLOCK)
-        .map((block) => attempt(() => renderYaml(this.#repository, block, this.data)));
-      for (const block of early) if (block instanceof Field) this.#prepare(block);
-      this.#add(renderYaml(this.#repository, part, this.data));
+      this.#values = overridden(this.#values, this.environment);
+      const own = part instanceof Field ? part : this.#render(part, [...readers, file]);
+      if (!isMapping(own.value)) continue;
+      const releases = own.at('releases');
+      if (releases.unknown) throw buildFailure('has releases that are only known when it runs', releases);
+      merged = mergeSettings(merged, this.#load(own, [...readers, file]), lists);
+      const declared = merged.at('environments').entries();
+      if (!readers.length && declared.length && !declared.some(([name]) => name === this.environment.name))
+        this.lacksEnvironment = true;
     }
+    return merged;
   }
 
-  #parts(file: string): Excerpt[] {
-    const text = Excerpt.ofFile(file, this.#repository.text(file));
-    let start = 0;
-    return [...`${text.text}\n---`.matchAll(/^---[ \t\r]*$/gm)].map(({ 0: separator, index }) => {
-      const part = text.slice(Math.min(start, text.text.length), Math.min(index, text.text.length));
-      start = index + separator.length;
-      return part;
-    });
+  /** Since helmfile 1.0 only `.gotmpl` files are templates, so one that is YAML as it stands is taken as that. */
+  #parts(file: string): (Field | Excerpt)[] {
+    const repository = this.#repository;
+    const text = repository.textOf(file) ?? '';
+    const isTemplate = file.endsWith('.gotmpl') || usesHelmfileActions(text);
+    const plain = isTemplate ? undefined : attempt(() => repository.documents(file, 'plain'));
+    if (plain instanceof Failure && !text.includes('{{')) throw plain;
+    const late = lateKeyIn(repository, file);
+    if (late) this.addGap(`helmfile refuses ${late.text} after releases`, late.origin);
+    const parts = partsOf(repository, file);
+    this.#seesOwnValues ||= parts.some(mixesEnvironmentsAndReleases);
+    if (plain && !(plain instanceof Failure))
+      return plain.map((each) => withGoTypes(each, asWrittenIn(repository).text));
+    this.#seesOwnValues ||= !file.endsWith('.gotmpl');
+    return parts;
   }
 
-  #add(document: Field): void {
-    for (const base of document.at('bases').items()) {
-      if (!this.filesNamedBy(base).length) throw buildFailure(`has a base that cannot be seen: ${base.text()}`, base);
-    }
-    const releases = document.at('releases');
-    if (releases.unknown) throw buildFailure('has releases that are only known when it runs', releases);
-    this.#prepare(document);
-    this.#documents.push(document);
+  #render(part: Excerpt, readers: readonly string[]): Field {
+    const render = (text: Excerpt) => renderHelmfile(this.#repository, this.directory, text, this.data);
+    if (!this.#seesOwnValues) return render(part);
+    for (const block of part.matches(EARLY_BLOCK).map((text) => attempt(() => render(text))))
+      if (block instanceof Field) this.#load(block, readers);
+    this.#values = overridden(this.#values, this.environment);
+    return render(part);
   }
 
-  #prepare(document: Field): void {
-    for (const base of document
+  /** Lays a part over its bases, and takes in its state values. */
+  #load(part: Field, readers: readonly string[]): Field {
+    const before = this.#values;
+    const bases = part
       .at('bases')
       .items()
-      .flatMap((entry) => this.filesNamedBy(entry))) {
-      if (!this.files.has(base)) this.#read(base);
-    }
-    for (const [name] of document.at('environments').entries()) this.#environmentNames.add(name);
-    const environment = document.at('environments', this.#environment.name);
-    for (const [into, list] of [
-      [this.#values.own, document.at('values')],
-      [this.#values.ofEnvironment, environment.at('values')],
-    ] as const) {
-      const { layers, partial } = this.readValues(list);
-      into.push(...layers);
-      this.#partial ||= partial;
-    }
-    this.#partial ||= environment.at('secrets').present;
+      .flatMap((entry) => {
+        const files = this.filesNamedBy(entry);
+        if (!files.length) throw buildFailure(`has a base that cannot be seen: ${entry.text()}`, entry);
+        return files
+          .filter((file) => !readers.includes(file))
+          .map((file) => {
+            const base = this.#read(file, readers);
+            if (!this.#seesOwnValues) this.#values = before;
+            return base;
+          });
+      });
+    const merged = [...bases, part].reduce(mergeBase);
+    for (const [name] of merged.at('environments').entries()) this.environmentNames.add(name);
+    const environment = merged.at('environments', this.environment.name);
+    const data = { ...this.data, Namespace: '' };
+    const [own, listed] = [this.readValues(merged.at('values'), data), this.readValues(environment.at('values'), data)];
+    const { defaults, ofEnvironment, partial } = this.#values;
+    this.#values = {
+      defaults: own.values ? mergeListed(defaults, own.values) : defaults,
+      ofEnvironment: listed.values ? mergeStateValues(ofEnvironment, listed.values) : ofEnvironment,
+      partial: partial || own.partial || listed.partial || environment.at('secrets').present,
+    };
+    return merged;
   }
-
-  #merged(layers: readonly Field[]): Field {
-    return layers.length ? layers.reduce(mergeValues) : new Field({}, this.#start);
-  }
-
-  #addGap(reason: string, at: Origin): void {
-    this.gaps.push({
-      reason,
-      remedy: 'pipe `helmfile template` into `synclint --deployer helm -`',
-      at,
-      hides: anything,
-    });
-  }
-}
-
-/** A key that is missing at any depth may be in what was not read. */
-function opened(value: unknown): unknown {
-  if (!isMapping(value)) return value;
-  return { ...Object.fromEntries(Object.entries(value).map(([key, item]) => [key, opened(item)])), [OPEN]: true };
 }

@@ -1,7 +1,8 @@
 import { memoize } from '../../../base/collections.ts';
 import { dirname } from '../../../base/path.ts';
 import { Field, isMapping, type Mapping } from '../../../model/field.ts';
-import { buildFailure } from '../../../model/rendered.ts';
+import type { Path } from '../../../model/origin.ts';
+import { buildFailure, type Failure } from '../../../model/rendered.ts';
 import { isOpaque, unknownValue } from '../../../model/unknown.ts';
 import { causedBy, listOf, mappingOf, mapStrings } from '../../../model/write.ts';
 import { TemplateError } from '../../../render/gotemplate/errors.ts';
@@ -12,8 +13,10 @@ import { pathsFor } from '../../../scripts/shell/directories.ts';
 import type { Excerpt } from '../../../scripts/shell/excerpt.ts';
 import { YamlNode } from '../../../scripts/yaml-node.ts';
 import type { Repository } from '../../../snapshot/repository.ts';
+import type { Dialect } from '../../../yaml/dialects.ts';
 import { parseValues, YamlError } from '../../../yaml/parse.ts';
 import { helmfileFunctions } from './functions.ts';
+import { withGoTypes } from './typed.ts';
 
 const MAX_LINE = 200;
 
@@ -41,13 +44,28 @@ const mappingWithIntegers = memoize(
   }),
 );
 
-/** The YAML that a template gives, each value with its place in the template. Throws a `Failure`. */
-export function renderYaml(repository: Repository, template: Excerpt, data: Mapping): Field {
-  const text = template.text.includes('{{')
-    ? renderExcerpt(template, data, functionsFor(repository, template.text, dirname(template.origin.file)))
+/** The YAML that a values file gives, each value with its place in the template. Throws a `Failure`. */
+export const renderYaml = (repository: Repository, template: Excerpt, data: Mapping, dialect: Dialect): Field =>
+  parsed(rendered(repository, dirname(template.origin.file), template, data), dialect).document;
+
+/** The same for a part of a helmfile, or of one of its bases. */
+export function renderHelmfile(repository: Repository, directory: string, template: Excerpt, data: Mapping): Field {
+  const { document, node } = parsed(rendered(repository, directory, template, data), 'plain');
+  const nodeAt = (path: Path) =>
+    path.reduce<YamlNode | undefined>((at, key) => (typeof key === 'number' ? at?.items()[key] : at?.at(key)), node);
+  return withGoTypes(document, (_field, path) => nodeAt(path)?.string());
+}
+
+const rendered = (repository: Repository, directory: string, template: Excerpt, data: Mapping): Excerpt =>
+  template.text.includes('{{')
+    ? renderExcerpt(template, data, functionsFor(repository, template.text, directory))
     : template;
+
+function parsed(text: Excerpt, dialect: Dialect): { document: Field; node: YamlNode } {
   try {
-    return withPlaces(parseValues(text.text, 'kubectl').at(-1), YamlNode.parse(text));
+    const value = parseValues(text.text, dialect).at(-1);
+    const node = YamlNode.parse(text);
+    return { document: withPlaces(value, node), node };
   } catch (error) {
     if (!(error instanceof YamlError)) throw error;
     throw buildFailure(`does not give YAML: ${error.message}`, text.slice(error.offset, error.offset + 1).origin);
@@ -106,11 +124,19 @@ function withPlaces(value: unknown, node: YamlNode): Field {
 }
 
 /** A string of a release, which is a template too. One that fails is unknown. */
-export function renderString(repository: Repository, directory: string, field: Field, data: Mapping): Field {
+export function renderString(
+  repository: Repository,
+  directory: string,
+  field: Field,
+  data: Mapping,
+  onFailure: (failure: Failure) => void,
+): Field {
   const text = field.string();
   if (!text?.includes('{{')) return field;
   const output = run(text, data, functionsFor(repository, text, directory));
-  return causedBy(field, output instanceof TemplateError ? unknownValue('{{…}}') : output.text);
+  if (!(output instanceof TemplateError)) return causedBy(field, output.text);
+  onFailure(buildFailure(`a string of a release cannot be rendered: ${output.message}`, field));
+  return causedBy(field, unknownValue('{{…}}'));
 }
 
 /** helmfile fetches `ref+vault://…` and the like before Helm sees them. */
