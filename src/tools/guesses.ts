@@ -23,7 +23,7 @@ export const GUESSES = {
   baseDirectory: /(?:^|\/)bases?\//,
   /** No kustomization needs to list it, since its name says that it is hidden, a sample or out of use. */
   parkedPath:
-    /(?:^|\/)[._]\w|(?:^|[/._-])(?:examples?|samples?|tests?|debug|te?mp|tm?pl|templates?|old|bak|orig|draft|wip|manual|disabled|unused|deprecated|archived?)(?:$|[/._-])/i,
+    /(?:^|\/)[._]\w|(?:^|[/._-])(?:examples?|samples?|tests?|debug|te?mp|tm?pl|templates?|old|bak|orig|draft|wip|manual|maintenance|disabled|unused|deprecated|archived?)(?:$|[/._-])/i,
   /** Its objects were not forgotten by a kustomization, since it is a template for what is made by hand. */
   sampleFile: /example|sample|templ|tmpl|\.dist\./i,
   /** Its manifests may leave out any field, since kuttl and Chainsaw give such names to what a test expects. */
@@ -71,6 +71,8 @@ export const GUESSES = {
   waitingContainer: /wait|check/i,
   /** What such a container waits for is a database migration, which a Job usually runs. */
   migration: /migrat/i,
+  /** A Job may run any number of times, since its file says so or guards what it creates. */
+  repeatableWork: /(?<!not |non-?)idempotent|if[ -]not[ -]exists|already exists|--ignore-existing/i,
   /** The variable's whole value is a host that the container calls, as in `DB_HOST`. */
   hostVariable: /HOST|ADDR|SERVER/i,
   /** The variable holds no address, since an image's `name:tag` only looks like `host:port`. */
@@ -87,6 +89,8 @@ export const GUESSES = {
 
   /** Two Secrets that share this key need not be the same one, since Secrets of any purpose have it. */
   commonSecretKey: /^(user(name)?|password|token|key|secret|host|port|ur[il]|values\.ya?ml|(tls|ca)\.\w+)$/i,
+  /** This label or annotation changes nothing that a cluster does, since it only says what an object belongs to. */
+  descriptiveKey: /^(?:app|name|component|app\.kubernetes\.io\/.+)$/,
   /** A pod may get this label once it runs, since that is how replicas or their operator mark the leader. */
   leaderLabel: /role|leader|active|master|primary|standby|ready|status|state/i,
   /** No operator makes pods from a custom resource of this kind, since it only configures a workload beside it. */

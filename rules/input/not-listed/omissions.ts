@@ -5,6 +5,8 @@ import {
   dirname,
   type Field,
   groupBy,
+  HELM_GROUP,
+  isWorkload,
   type KubeObject,
   manifestsIn,
   type Unit,
@@ -14,6 +16,7 @@ import {
   type World,
   withoutParked,
 } from '../../../src/analysis/index.ts';
+import { hasEffect } from './effect.ts';
 
 export interface Omission extends Unlisted {
   /** The units that build its owner. */
@@ -46,12 +49,13 @@ export function omissionsIn(world: World): Omission[] {
   const isHabit = all.filter(({ layout, role }) => layout === 'own' && role === 'resource').length > MAX_IN_REPOSITORY;
 
   function looksForgotten(omission: Omit<Omission, 'isForgotten'>): boolean {
-    const { layout, role, among, neighbours, deadEntry } = omission;
+    const { layout, role, among, neighbours, deadEntry, objects } = omission;
     if (layout === 'environment') return role === 'patch' && !hasOtherPatch(omission);
     if (layout === 'shared' && !deadEntry) return false;
     const count = byDirectory.get(among)?.length ?? 1;
     if (count > MAX_IN_DIRECTORY || count > Math.max(1, neighbours.length)) return false;
-    return role === 'patch' || (role === 'resource' && !isHabit && wouldAct(world, omission));
+    if (role !== 'resource') return role === 'patch';
+    return !isHabit && (all.length === 1 || !objects.some(isApp)) && wouldAct(world, omission);
   }
 
   return all.map(({ change, ...each }) => ({
@@ -128,15 +132,14 @@ function wouldAct(world: World, omission: Omit<Omission, 'isForgotten'>): boolea
     const files = neighbours.flatMap(({ path }) => [...world.overlays().closureOf(path), path]);
     return files.some((file) => manifestsIn(world, file).some((other) => other.is(root.group, root.kind)));
   }
-  const isNamed = ({ name }: KubeObject) =>
-    units.some((unit) => unit.objects.some(({ value }) => JSON.stringify(value).includes(`"${name}"`)));
-  return objects.some((object) => !isInert(object) || isNamed(object)) || isListedElsewhere(world, omission);
+  return objects.some((object) => hasEffect(world, object, units)) || isListedElsewhere(world, omission);
 }
 
-/** Whether an object does nothing until another names it. A ConfigMap with labels may be found by a sidecar. */
-const isInert = (object: KubeObject): boolean =>
-  object.is('', 'Secret', 'PersistentVolumeClaim', 'PersistentVolume') ||
-  (object.is('', 'ConfigMap') && !object.at('metadata', 'labels').present);
+/** Whoever adds an app sees at once that it does not come up, so one that stays unlisted is probably switched off. */
+const isApp = (object: KubeObject): boolean =>
+  ROOT_KINDS.has(object.kind) ||
+  object.is(HELM_GROUP, 'HelmRelease') ||
+  (isWorkload(object) && object.group !== 'batch');
 
 /** Every overlay beside its owner that has a file of this name lists it, and there are several. */
 function isListedElsewhere(world: World, { path, owner }: Unlisted): boolean {

@@ -1,0 +1,35 @@
+/** Whether an object would do anything if it were applied. Many do nothing until another names them. */
+
+import {
+  GUESSES,
+  type KubeObject,
+  linksIn,
+  SOURCE_GROUP,
+  secretWrittenBy,
+  type Unit,
+  type World,
+} from '../../../src/analysis/index.ts';
+
+/** `units` are those that would apply it. */
+export function hasEffect(world: World, object: KubeObject, units: readonly Unit[]): boolean {
+  const { group, kind, name } = object;
+  if (group === SOURCE_GROUP) return linksIn(world).some((link) => link.kind === kind && link.name === name);
+  if (object.is('', 'Namespace'))
+    return units.some(({ cluster }) => cluster.objects.some(({ namespace }) => namespace === name));
+
+  const isWritten = (text: string) =>
+    units.some((unit) => unit.objects.some(({ value }) => JSON.stringify(value).toLowerCase().includes(text)));
+  // A volume often keeps the name of the claim that it once mounted.
+  if (object.is('', 'PersistentVolumeClaim')) return isWritten(`claimname":"${name}"`) || isWritten(`claim":"${name}"`);
+  // A Certificate's Secret is often used from another namespace.
+  const secret = kind === 'Certificate' ? undefined : secretWrittenBy(object)?.text();
+  const isInert = secret || object.is('', 'Secret', 'PersistentVolume', 'ConfigMap');
+  return !isInert || mayBeFoundByLabel(object) || isWritten(`"${secret ?? name}"`);
+}
+
+/** A sidecar or a controller may look for it, as Grafana does for dashboards and Argo CD for its repositories. */
+const mayBeFoundByLabel = (object: KubeObject): boolean =>
+  !object.is('', 'Secret', 'PersistentVolume') &&
+  [object, object.at('spec', 'template'), object.at('spec', 'target', 'template')]
+    .flatMap((holder) => holder.at('metadata', 'labels').entries())
+    .some(([key]) => !GUESSES.descriptiveKey.test(key));
