@@ -9,25 +9,18 @@ import {
   groupBy,
   type HelmReleaseUnit,
   hasDoubt,
-  isMarked,
   isUnknown,
   type KubeObject,
   kindId,
   type Level,
   levels,
-  type Path,
   type Report,
   referenceId,
-  removeIn,
   uniqueBy,
 } from '../../src/analysis/index.ts';
+import { type Copy, differenceAmong, isPruned, levelOf } from './double-owner/harm.ts';
 
 type Fault = Report<'different' | 'equal' | 'unpruned' | 'release'>;
-
-interface Copy<Owner = FluxUnit> {
-  readonly unit: Owner;
-  readonly object: KubeObject;
-}
 
 const APPLIED = '{{object}} is applied by {{list owners}}';
 const MORE = '{{#if more}}, which share {{more}} more{{/if}}';
@@ -84,9 +77,9 @@ function sharedObjects(cluster: Cluster, units: readonly FluxUnit[]): Fault[] {
   );
   const shared = [...groupBy(copies, ({ object }) => identityOf(object, cluster))]
     .flatMap(([identity, group]) => (identity && group.length > 1 ? [uniqueBy(group, ({ unit }) => unit.label)] : []))
-    .filter((group) => group.length > 1);
+    .filter((group): group is [Copy, ...Copy[]] => group.length > 1);
   return [...groupBy(shared, (group) => group.map(({ unit }) => unit.label).join()).values()].flatMap((groups) => {
-    const byLevel = groupBy(groups, (group) => levelOf(group, cluster));
+    const byLevel = groupBy(groups, (group) => levelOf(group, groups.length));
     const level = levels.find((each) => byLevel.has(each)) ?? 'note';
     const [last, ...others] = lastFirst(byLevel.get(level)?.[0] ?? []);
     return last ? objectFault(last, others, level, groups.length - 1) : [];
@@ -100,39 +93,14 @@ function identityOf({ group, kind, namespace, name }: KubeObject, cluster: Clust
   return isUnknown(identity) || (scope === 'namespaced' && !namespace) ? undefined : identity;
 }
 
-function levelOf(copies: readonly Copy[], cluster: Cluster): Level {
-  if (differenceAmong(copies, cluster)) return 'error';
-  return copies.some(({ unit, object }) => unit.prune.value && !isMarked(object, 'prune', 'disabled'))
-    ? 'warning'
-    : 'note';
-}
-
-function differenceAmong(copies: readonly Copy[], cluster: Cluster): Path | undefined {
-  const [first, ...others] = copies.map(({ object }) =>
-    cluster.scopeOf(object.group, object.kind) === 'cluster' ? removeIn(object, ['metadata', 'namespace']) : object,
-  );
-  return others.map(({ value }) => firstDifference(value, first?.value)).find(Boolean);
-}
-
-/** A value that is not known may be equal to any. */
-function firstDifference(a: unknown, b: unknown): Path | undefined {
-  if (a === b || isUnknown(a) || isUnknown(b)) return undefined;
-  if (typeof a !== 'object' || typeof b !== 'object' || !a || !b) return [];
-  for (const key of Object.keys({ ...a, ...b })) {
-    const below = firstDifference(Reflect.get(a, key), Reflect.get(b, key));
-    if (below) return [Array.isArray(a) ? Number(key) : key, ...below];
-  }
-  return undefined;
-}
-
 function objectFault(last: Copy, others: readonly Copy[], level: Level, more: number): Fault {
   const owners = [last, ...others].map(({ unit }) => unit);
-  const difference = differenceAmong([last, ...others], last.unit.cluster);
+  const difference = differenceAmong([last, ...others]);
   const differing =
     difference && [last, ...others].map(({ object }) => object.at(...difference)).find(({ present }) => present);
   const at = last.object.at('metadata', 'name');
   return {
-    message: ({ error: 'different', warning: 'equal', note: 'unpruned' } as const)[level],
+    message: difference ? 'different' : [last, ...others].some(isPruned) ? 'equal' : 'unpruned',
     data: {
       object: last.object.title,
       owners: owners.map(({ label }) => label).sort(compareText),
