@@ -1,4 +1,14 @@
-import { defineRule, isJob, onlySlipOf, type Report, respelling, splitImage } from '../../src/analysis/index.ts';
+import {
+  defineRule,
+  type Field,
+  fileOf,
+  isJob,
+  onlySlipOf,
+  type Report,
+  respelling,
+  splitImage,
+  type World,
+} from '../../src/analysis/index.ts';
 import { type IdleSelection, idleSelections, meantImage, meantObject } from './no-match/selections.ts';
 
 export default defineRule({
@@ -18,7 +28,7 @@ export default defineRule({
   },
   *checkWorld(world) {
     for (const selection of idleSelections(world)) {
-      const report = selection.of === 'patch' ? ofPatch(selection) : ofImage(selection);
+      const report = selection.of === 'patch' ? ofPatch(selection) : ofImage(world, selection);
       for (const unit of selection.units) yield { ...report, unit };
     }
   },
@@ -28,8 +38,9 @@ function ofPatch({ at, objects, isShared }: IdleSelection): Report<'patch'> {
   const meant = meantObject(at, objects);
   const target = at.entries().map(([key, field]) => `${key}: ${field.text() ?? ''}`);
   const actual = meant?.keys.map((key) => (meant.object[key] ? `${key}: ${meant.object[key]}` : `no ${key}`));
-  // A patch for a kind that the build lacks is left over, or waits for such an object.
-  const isMisnamed = !isShared && at.at('name').present && objects.some(({ kind }) => kind === at.at('kind').value);
+  // Unless it can mean only one object, it is left over from one that is gone, or waits for one.
+  const ofKind = new Set(objects.flatMap(({ kind, name }) => (kind === at.at('kind').value ? name : [])));
+  const isMisnamed = !isShared && at.at('name').present && ofKind.size === 1;
   const name = at.at('name').text() ?? '';
   const namesakes = objects.flatMap((object) => (object.kind === meant?.object.kind ? object.name : []));
   return {
@@ -38,25 +49,36 @@ function ofPatch({ at, objects, isShared }: IdleSelection): Report<'patch'> {
     at: at.at(meant?.keys[0] ?? 'name').ifPresent() ?? at,
     level: meant || isMisnamed ? 'warning' : 'note',
     related: [{ at: meant?.object.at('metadata', 'name'), label: 'the object that it probably means' }],
+    cause: { key: target.join() },
     // A patch may remove anything.
     fix:
       meant?.keys.join() === 'name' ? respelling(at.at('name'), name, onlySlipOf(name, namesakes), false) : undefined,
   };
 }
 
-function ofImage({ at, images, objects, isShared }: IdleSelection): Report<'image'> {
+function ofImage(world: World, { at, images, objects, isShared }: IdleSelection): Report<'image'> {
   const name = at.text() ?? '';
   const meant = meantImage(name, images);
-  const only = onlySlipOf(
-    name,
-    images.map((image) => splitImage(image.text() ?? '').name),
-  );
+  const names = new Set(images.map((image) => splitImage(image.text() ?? '').name));
+  const only = onlySlipOf(name, [...names]);
+  // With no image in the build, the entry is probably meant for what a chart will render.
+  const isMisnamed = !isShared && names.size <= 1;
   return {
     message: 'image',
     data: { name, meant: meant && splitImage(meant.text() ?? '').name },
     at,
-    level: meant || !isShared ? 'warning' : 'note',
+    level: (meant ? !isAlreadySet(world, at, meant) : isMisnamed) ? 'warning' : 'note',
+    cause: names.size ? undefined : { key: fileOf(at.origin) },
     related: [{ at: meant, label: 'the image that it probably means' }],
     fix: meant && respelling(at, name, only, !objects.some(isJob)),
   };
+}
+
+/** Whether the manifest has since been given the image that the entry asks for. */
+function isAlreadySet({ repository }: World, { origin }: Field, image: Field): boolean {
+  if (origin.kind !== 'yaml') return false;
+  const entry = repository.documentsOf(origin.file)?.[origin.document]?.at(...origin.path.slice(0, -1));
+  const { name, tag } = splitImage(image.text() ?? '');
+  const wantedTag = entry?.at('newTag').text() ?? tag;
+  return name === entry?.at('newName').text() && tag === wantedTag && !entry.at('digest').present;
 }

@@ -70,11 +70,20 @@ async function repeatsByUnit(world: World): Promise<Map<Unit, PlacedRepeat[]>> {
   return byUnit;
 }
 
-/** Whether the template writes the key at most once. Then values or a helper add the other, usually to override it. */
+/** Whether no mapping of the template has the key twice. Then values or a helper add the other, usually to override it. */
 function isOverride({ path, at }: PlacedRepeat, repository: RepositoryView): boolean {
   if (at.kind !== 'key' || at.host.kind !== 'template') return false;
-  const lines = repository.textOf(fileOf(at))?.split('\n') ?? [];
-  return lines.filter((line) => line.replace(/^[\s-]*|["']/g, '').startsWith(`${path.at(-1)}:`)).length < 2;
+  // The columns at which a mapping that is still open has the key.
+  let columns: number[] = [];
+  for (const line of repository.textOf(fileOf(at))?.split('\n') ?? []) {
+    const [, indent = '', dashes = '', key] = /^( *)((?:- +)*)["']?([\w./-]+)["']?:/.exec(line) ?? [];
+    if (key === undefined) continue;
+    columns = columns.filter((column) => column <= indent.length);
+    if (key !== path.at(-1)) continue;
+    if (columns.includes(indent.length + dashes.length)) return false;
+    columns.push(indent.length + dashes.length);
+  }
+  return true;
 }
 
 const isChartContent = (file: string, { charts }: Unit): boolean =>

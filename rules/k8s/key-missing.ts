@@ -4,7 +4,9 @@ import {
   effect,
   type Field,
   fieldsAt,
+  fileOf,
   isJob,
+  isOpenChart,
   isUnder,
   type KubeObject,
   nearest,
@@ -12,6 +14,7 @@ import {
   type Report,
   resolvePath,
   respelling,
+  type Supply,
   settledKeysOf,
   subPathsOf,
   targetsOf,
@@ -67,6 +70,7 @@ function lackingKeys(want: Want): Fault[] {
     return {
       message: relation === 'volume' && !entry.at('items', 0).present ? 'subPath' : 'key',
       data: { ...describeUse(want), key, keys: listed, meant: relation !== 'certificate' && nearest(key, keys) },
+      level: awaitsValue(unit, targets, key) ? 'note' : undefined,
       at,
       unit,
       object,
@@ -76,6 +80,11 @@ function lackingKeys(want: Want): Fault[] {
     } satisfies Fault;
   });
 }
+
+/** Whether a chart that nothing deploys writes the key once its user gives a value. */
+const awaitsValue = (unit: Unit, targets: readonly Supply[], key: string): boolean =>
+  isOpenChart(unit) &&
+  targets.some(({ object }) => unit.cluster.world.repository.mentions(fileOf(object.origin), ` ${key}: {{`));
 
 /** With `items`, a volume holds just their paths, whatever the keys are. */
 function unlistedPaths(unit: Unit, object: KubeObject): Fault[] {

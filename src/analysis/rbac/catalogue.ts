@@ -12,6 +12,9 @@ import {
 import type { KubeObject } from '../../model/object.ts';
 import type { World } from '../../model/world.ts';
 
+/** The groups of the Kubernetes project's add-ons that look like slips for built-in ones. */
+const ADD_ON_GROUPS = ['autoscaling.k8s.io', 'app.k8s.io'];
+
 /** The resources that are known to exist, and what a name that is none of them stands for. */
 export class Catalogue {
   readonly #byGroup: ReadonlyMap<string, readonly Resource[]>;
@@ -40,7 +43,7 @@ export class Catalogue {
    * `flowschemas.flowcontrol.apiserver.k8s.io`.
    */
   groupMeantBy(written: string): string | undefined {
-    if (written === '*' || this.#byGroup.has(written)) return undefined;
+    if (written === '*' || this.#byGroup.has(written) || ADD_ON_GROUPS.includes(written)) return undefined;
     const bare = written.toLowerCase().replace(/(?:^|\/)v\d+(?:(?:alpha|beta)\d+)?$|^core(?:\/v1)?$/, '');
     if (bare !== written) return bare;
     const [first = '', ...rest] = written.split('.');
