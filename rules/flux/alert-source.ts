@@ -5,6 +5,7 @@ import {
   correctionFor,
   defineRule,
   type EventSource,
+  fileOf,
   hasDoubt,
   installationOf,
   isGenerated,
@@ -63,14 +64,17 @@ type Fault = Report<keyof typeof messages>;
 
 export default defineRule({
   id: 'flux/alert-source',
-  level: 'error',
+  level: 'warning',
   messages,
   objects: alertsIn,
   *checkObject(alert, world) {
     for (const { source, dead } of checkedSourcesOf(alert)) {
       if (!dead || liveLines(world).has(source.entry)) continue;
       const fault = dead === 'empty' ? overlooking(alert, source) : dead;
-      if (fault) yield { ...fault, unit: alert.unit, object: alert.object, subject: source.entry };
+      if (!fault) continue;
+      // The Alerts of one file are usually copies of each other, and each names a namespace once for each kind.
+      const cause = { key: [fault.message, fileOf(source.entry.origin), source.namespace, source.name].join(' ') };
+      yield { ...fault, cause, unit: alert.unit, object: alert.object, subject: source.entry };
     }
   },
 });
@@ -123,11 +127,11 @@ function unmatched(alert: Alert, source: EventSource): Fault | 'empty' | undefin
   if (!outcome) return undefined;
   const [miss] = outcome.misses;
   const named = { kind, name: qualifiedName(source) };
-  if (!miss) return { message: 'absent', level: 'warning', data: named, at: entry.at('name') };
+  if (!miss) return { message: 'absent', data: named, at: entry.at('name') };
   const { key, value } = correctionFor(miss);
   return {
     message: 'nearMiss',
-    level: 'warning',
+    level: alert.sources.some((other) => watches(other, miss.object)) ? 'note' : 'warning',
     data: { ...named, meant: miss.object.title, key, value },
     at: (key === 'namespace' && entry.at(key).ifPresent()) || entry.at('name'),
     related: outcome.misses.map(meantBy),

@@ -40,7 +40,7 @@ const SYNONYMS: Readonly<Record<string, readonly string[]>> = {
 
 export default defineRule({
   id: 'flux/annotation-value',
-  level: 'error',
+  level: 'warning',
   supersedes: ['flux/job-without-force'],
   messages: {
     ignored: {

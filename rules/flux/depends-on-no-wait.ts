@@ -57,9 +57,10 @@ export default defineRule({
     const { work, data, ...report } = fault;
     const job = work?.kind === 'Job';
     const dependents = [...new Set(entries.map(({ dependent }) => dependent.name))];
+    const isChosen = unit.deployer === 'flux' && unit.spec.at('wait').value === false && !assessesHealth(unit);
     yield {
       ...report,
-      level: job ? 'warning' : 'note',
+      level: job && !isChosen ? 'warning' : 'note',
       data: { ...data, dependents, job, work: work?.title ?? 'what its chart deploys' },
       unit,
       object: unit.declaration,

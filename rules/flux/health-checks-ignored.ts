@@ -2,9 +2,11 @@ import {
   appliedBy,
   childrenOf,
   defineRule,
+  dependentsOf,
   type FluxUnit,
   type HealthCheck,
   healthChecksOf,
+  healthExpressionsOf,
   isInFullView,
   mayEqual,
   mayShareNamespace,
@@ -35,9 +37,11 @@ export default defineRule({
     const foreign = healthChecksOf(unit).filter((check) => !appliesItself(unit, check));
     if (!foreign.length) return;
     const covered = foreign.every(({ kind }) => MADE_BY_CHARTS.includes(kind)) && appliesWaitingRelease(unit);
+    const isReliedOn = dependentsOf(unit).length > 0 && !foreign.every((check) => appliesSameKind(unit, check));
+    const hasExpression = healthExpressionsOf(unit).some(({ kind }) => foreign.some((check) => check.kind === kind));
     yield {
       message: covered ? 'viaRelease' : 'ignored',
-      level: covered ? 'note' : 'warning',
+      level: hasExpression || (isReliedOn && !covered) ? 'warning' : 'note',
       data: { objects: foreign.map((check) => `${check.kind} ${qualifiedName(check)}`) },
       at: unit.spec.at('healthChecks').keyOrigin,
       unit,
@@ -59,6 +63,10 @@ const appliesItself = (unit: FluxUnit, check: HealthCheck): boolean =>
       (mayShareNamespace(object.namespace, check.namespace) ||
         unit.cluster.scopeOf(object.group, object.kind) !== 'namespaced'),
   );
+
+/** Then the entry probably means that object under an old name, and `wait` awaits it. */
+const appliesSameKind = (unit: FluxUnit, { kind }: HealthCheck): boolean =>
+  appliedBy(unit).some((object) => object.kind === kind);
 
 const appliesWaitingRelease = (unit: FluxUnit): boolean =>
   childrenOf(unit).some(

@@ -3,6 +3,7 @@ import {
   defineRule,
   descend,
   type HealthExpression,
+  healthChecksOf,
   healthExpressionsOf,
   installationOf,
   isSamePlace,
@@ -61,7 +62,7 @@ type Fault = Report<Disuse['because']>;
 
 export default defineRule({
   id: 'flux/health-expr-unused',
-  level: 'error',
+  level: 'warning',
   messages,
   units: unitsOf('flux', 'helm-controller'),
   *checkUnit(unit, world) {
@@ -73,12 +74,17 @@ export default defineRule({
         yield { ...ofWholeList(unit, unused), ...common };
         break;
       }
+      if (unused.because === 'notAwaited' && isOverriddenByWait(unit, expression)) continue;
       const isShared =
         (unused.because === 'notAwaited' || unused.because === 'otherGroup') && evaluatedLines(world).has(entry);
       if (!isShared) yield { ...ofEntry(unit, expression, unused), ...common, subject: entry };
     }
   },
 });
+
+/** `flux/health-checks-ignored` reports the cause. */
+const isOverriddenByWait = (unit: Reconciled, { kind }: HealthExpression): boolean =>
+  unit.deployer === 'flux' && unit.wait.value && healthChecksOf(unit).some((check) => check.kind === kind);
 
 /** An entry that several units share is sound if one of them evaluates it. */
 const evaluatedLines = memoize((world: World) =>
@@ -96,7 +102,6 @@ function ofWholeList(unit: Reconciled, { because, at }: Extract<Disuse, { at: un
   const canWait = unit.deployer === 'flux' && !waitWouldDeadlock(unit);
   return {
     message: because,
-    level: because === 'disableWait' ? 'warning' : 'error',
     at: unit.spec.at('healthCheckExprs').keyOrigin,
     related: [{ at: isWritten ? at : undefined, label: 'this turns them off' }],
     fix: canWait ? { safe: false, edits: [{ set: at, to: true }] } : undefined,
@@ -109,7 +114,6 @@ function ofEntry(unit: Reconciled, { entry, group, kind }: HealthExpression, unu
   const awaited = unused.because === 'otherGroup' ? named(unused.group) : undefined;
   return {
     message: unused.because,
-    level: unused.because === 'notAwaited' ? 'warning' : 'error',
     data: { kind: kind || `object of ${named(group)}`, group: named(group), awaited, version: version.number },
     at: (!awaited && entry.at('kind').ifPresent()) || entry.at('apiVersion'),
     related: [{ at: unused.because === 'emptyKind' ? version.shownAt : undefined, label: 'the version of Flux' }],

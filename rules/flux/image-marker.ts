@@ -94,12 +94,25 @@ function faultOf(
     const related = [{ at: first?.object.at('metadata', 'namespace'), label: `${first?.object.title} is here` }];
     return { message: 'namespace', data, related };
   }
+  if (isMarkedWithin(beside, policy, file, world)) return undefined;
   const paths = uniqueBy(beside, ({ path }) => path.text());
   return {
     message: 'path',
     data: { ...data, paths: paths.map(({ path }) => path.text() ?? '') },
     related: paths.map(({ path, object }) => ({ at: path, label: `${object.title} edits only this` })),
   };
+}
+
+/** Whether every unit that reads the file also has a marker for the policy where it is updated, as an overlay does. */
+function isMarkedWithin(automations: Automation[], policy: Reference, file: string, world: World): boolean {
+  const isUpdated = (other: string) =>
+    isYamlFile(other) &&
+    automations.some(({ covers }) => covers(other)) &&
+    imageMarkersIn(world, other).some((marker) => marker.policy?.name === policy.name);
+  return world
+    .units()
+    .filter(({ inputs }) => inputs.includes(file))
+    .every(({ inputs }) => world.repository.mentioningAmong(inputs, MARKER_KEY).some(isUpdated));
 }
 
 /**

@@ -4,11 +4,15 @@ import {
   blockedBy,
   defineRule,
   type FluxUnit,
+  fileOf,
+  GUESSES,
   installationOf,
   jobsOf,
   type KubeObject,
+  markerFields,
   type Report,
   unitsOf,
+  type World,
 } from '../../src/analysis/index.ts';
 
 const fix = 'remove ttlSecondsAfterFinished; for work that should repeat, use a CronJob';
@@ -31,7 +35,7 @@ export default defineRule({
     },
   },
   units: unitsOf('flux'),
-  *checkUnit(unit) {
+  *checkUnit(unit, world) {
     for (const { object, ttl, suspended } of jobsOf(unit)) {
       if (!ttl || suspended) continue;
       const { version } = installationOf(unit.home);
@@ -39,6 +43,7 @@ export default defineRule({
       yield {
         message: 'rerun',
         data: { job: object.name, seconds: ttl.seconds, version: version.number },
+        level: mayRepeat(object, ttl.seconds, world) ? 'note' : undefined,
         at: ttl.field,
         unit,
         object,
@@ -48,6 +53,13 @@ export default defineRule({
     }
   },
 });
+
+const HOUR = 3600;
+
+/** Whoever marks one Job for `force` has accepted that it runs again now and then, though not at every interval. */
+const mayRepeat = (job: KubeObject, ttl: number, { repository }: World): boolean =>
+  (ttl >= HOUR && markerFields(job, 'force').some((field) => /^(?:enabled|true)$/i.test(field.text() ?? ''))) ||
+  repository.mentions(fileOf(job.origin), GUESSES.repeatableWork);
 
 const neverSeenBy = (waiter: FluxUnit): Partial<Report<'vanishes'>> => ({
   message: 'vanishes',

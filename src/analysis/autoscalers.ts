@@ -36,6 +36,14 @@ export function scales({ object, target }: Autoscaler, workload: KubeObject): bo
   );
 }
 
+/** KEDA can be told to leave a workload as it is, or to hold it at one number. */
+function isPausedAt(scaler: KubeObject, replicas: Field): boolean {
+  const held = scaler.annotation('autoscaling.keda.sh/paused-replicas');
+  return held.present
+    ? held.text() === replicas.text()
+    : scaler.annotation('autoscaling.keda.sh/paused').text() === 'true';
+}
+
 /** The `replicas` of a workload and the autoscaler that would change it, unless its bounds pin it to that number. */
 export function contestedReplicas(
   workload: KubeObject,
@@ -45,6 +53,7 @@ export function contestedReplicas(
   const replicas = workload.at('spec', 'replicas');
   // An HPA leaves a workload with no replicas alone, whereas KEDA wakes it.
   const moves = ({ object, minimum, maximum }: Autoscaler) =>
+    !isPausedAt(object, replicas) &&
     !(minimum === replicas.value && maximum === replicas.value) &&
     !(replicas.value === 0 && isHorizontalPodAutoscaler(object));
   const autoscaler = replicas.present && autoscalers.find((other) => scales(other, workload) && moves(other));
