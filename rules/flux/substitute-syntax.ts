@@ -1,4 +1,12 @@
-import { blockedBy, defineRule, type FluxUnit, isMarked, placeOf, unitsOf } from '../../src/analysis/index.ts';
+import {
+  blockedBy,
+  defineRule,
+  type FluxUnit,
+  isMarked,
+  originId,
+  placeOf,
+  unitsOf,
+} from '../../src/analysis/index.ts';
 
 const VARIABLE_NAME = /^[_A-Za-z]\w*$/;
 const effect =
@@ -42,6 +50,8 @@ export default defineRule({
         subject: field,
         related: [{ at: unit.spec.at('postBuild').keyOrigin, label: 'this turns substitution on' }],
         blocks: blockedBy(unit, 'applied'),
+        // One annotation on the object mends them all.
+        cause: crashes ? undefined : { key: originId(object.origin) },
         fix: crashes ? undefined : { safe: false, edits: [{ replace: at, text: `$${text}` }] },
       };
     }

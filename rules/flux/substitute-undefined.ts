@@ -31,16 +31,23 @@ export default defineRule({
     strict: { problem, effect: 'substitution is strict, so the build fails and nothing is applied', fix },
     emptied: { problem, effect: 'Flux puts in an empty string, and reports nothing', fix },
     either: { problem, effect: 'from Flux 2.9 the build fails, and before that it silently becomes empty', fix },
+    several: {
+      problem: 'no variable defines {{list names}}',
+      effect: '{{#if strict}}the build fails{{else}}each becomes empty, or in strict mode the build fails{{/if}}',
+      fix: 'define them in postBuild, or write $${NAME} for each that is not meant for Flux',
+    },
   },
   units: unitsOf('flux'),
   *checkUnit(unit) {
     const { runs, unseen, uses, variables } = unit.substitution;
     if (!runs || unseen.length || mayGetMoreVariables(unit)) return;
     const missing = uses.filter(({ name, hasDefault }) => !hasDefault && !variables.has(name));
+    const reports: Fault[] = [];
     for (const use of firstInEachValue(missing)) {
       const mode = modeOf(unit, use);
-      if (mode === 'strict' || !isHarmlessWhenEmpty(use, unit)) yield reportOn(use, unit, mode);
+      if (mode === 'strict' || !isHarmlessWhenEmpty(use, unit)) reports.push(reportOn(use, unit, mode));
     }
+    for (const [key, group] of groupBy(reports, (report) => causeOf(report, unit))) yield* withSharedCause(group, key);
   },
 });
 
@@ -49,6 +56,25 @@ const firstInEachValue = (uses: readonly VariableUse[]): VariableUse[] =>
   [...groupBy(uses, (use) => use.field).values()].flatMap((group) => uniqueBy(group, (use) => use.name));
 
 type Mode = 'strict' | 'emptied' | 'either';
+type Fault = Report<Mode | 'several'>;
+
+const MAX_NAMED = 4;
+
+/** A script or a dashboard is not escaped. Elsewhere, a source of variables is lacking. */
+const causeOf = ({ subject }: Fault, unit: FluxUnit): string =>
+  originId((subject?.string()?.includes('\n') ? subject : unit.spec.at('postBuild')).origin);
+
+/** Makes one finding of several names, apart from those that are slips. */
+function withSharedCause(reports: readonly Fault[], key: string): readonly Fault[] {
+  const all = [...new Set(reports.flatMap(({ data }) => (data?.similar ? [] : String(data?.name))))];
+  if (all.length < 2) return reports;
+  const names = all.length > MAX_NAMED ? [...all.slice(0, MAX_NAMED - 1), `${all.length - MAX_NAMED + 1} more`] : all;
+  return reports.map((report) => {
+    if (report.data?.similar) return report;
+    const data = { ...report.data, names, strict: report.message === 'strict' };
+    return { ...report, data, cause: { key, message: 'several', label: String(report.data?.name) } };
+  });
+}
 
 function modeOf(unit: FluxUnit, { name, text }: VariableUse): Mode {
   const { version, gate } = installationOf(unit.home);
@@ -60,7 +86,7 @@ function modeOf(unit: FluxUnit, { name, text }: VariableUse): Mode {
   return atLeast(version, '2.9') ? 'strict' : 'emptied';
 }
 
-function reportOn(use: VariableUse, unit: FluxUnit, mode: Mode): Report<Mode> {
+function reportOn(use: VariableUse, unit: FluxUnit, mode: Mode): Fault {
   const { name, text, object, field } = use;
   const { variables } = unit.substitution;
   const similar = nearest(name, variables.keys(), name.length < 6 ? 0 : 2);
