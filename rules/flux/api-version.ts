@@ -14,6 +14,7 @@ import {
   kindId,
   memoize,
   type Report,
+  SOURCE_GROUP,
   servedVersionsOf,
   type Version,
   type World,
@@ -65,8 +66,19 @@ export default defineRule({
 /** Roots without an entry point probably join a cluster whose version the repository shows. */
 function likelyVersion(cluster: Cluster): Version {
   const { version } = installationOf(cluster);
+  if (isPinnedInNewerApi(version, cluster)) return { ...version, assumed: true };
   const shown = version.assumed && !hasEntryPoint(cluster) && newestShown(cluster.world);
   return shown ? { ...shown, assumed: true } : version;
+}
+
+/** A Flux that could not read the object which pins it was installed some other way, so the pin may be stale. */
+function isPinnedInNewerApi(version: Version, cluster: Cluster): boolean {
+  const { shownAt } = version;
+  if (shownAt?.kind !== 'yaml') return false;
+  const holdsPin = ({ origin }: KubeObject) =>
+    origin.kind === 'yaml' && origin.file === shownAt.file && origin.document === shownAt.document;
+  const pins = cluster.all(SOURCE_GROUP, 'OCIRepository').filter(holdsPin);
+  return pins.some((source) => unserved(source, version)?.because === 'tooNew');
 }
 
 const newestShown = memoize((world: World): Version | undefined => {
@@ -121,7 +133,8 @@ function placed(fault: Fault, object: KubeObject, flux: Version, cluster: Cluste
 
 /** Giving the version may mend all but a version that no Flux has. */
 function assumption({ message, data = {} }: Fault, { kind, version }: KubeObject, flux: Version): Fault['cause'] {
-  if (message === 'neverServed' || message === 'updated') return undefined;
+  if (message === 'neverServed') return undefined;
+  if (message === 'updated') return { key: message };
   const when = `${message === 'removed' ? 'removed in' : 'came with'} ${data.release}`;
   const label = `${kind} ${data.field ?? version}, ${when}${data.served ? `; use ${data.served}` : ''}`;
   return { key: flux.number, message: 'assumed', label };
