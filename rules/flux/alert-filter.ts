@@ -77,7 +77,7 @@ type Read = (source: string) => Pattern;
 
 export default defineRule({
   id: 'flux/alert-filter',
-  level: 'error',
+  level: 'warning',
   messages,
   async load(world): Promise<Read | undefined> {
     const hasPatterns = (alert: Alert) =>
@@ -117,7 +117,6 @@ function* inclusionFaults(alert: Alert, read: Read): Generator<Fault> {
       yield {
         ...cause,
         at,
-        level: mute || pattern?.error ? 'error' : 'warning',
         data: { ...cause.data, mute, includes: true },
       };
     else if (pattern?.phrases.some((phrase) => starts(phrase, PASSED, pattern))) yield* notResent(alert, at);
@@ -134,7 +133,6 @@ function* exclusionFaults(alert: Alert, read: Read): Generator<Fault> {
       yield {
         ...cause,
         at,
-        level: mute || pattern.error ? 'error' : 'warning',
         data: { ...cause.data, mute, includes: false },
       };
   }

@@ -38,7 +38,8 @@ export default defineRule({
       yield {
         message: misplaced.present ? 'onTemplate' : mayBeRenamed ? 'renamed' : 'fixed',
         data: { job: object.name },
-        level: mayBeRenamed ? 'note' : undefined,
+        // A Job that deletes itself holds a change up only until then.
+        level: mayBeRenamed || job.ttl ? 'note' : undefined,
         at: object.at('kind'),
         unit,
         object,

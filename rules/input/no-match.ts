@@ -2,6 +2,7 @@ import {
   defineRule,
   type Field,
   fileOf,
+  HELM_GROUP,
   isJob,
   onlySlipOf,
   type Report,
@@ -23,7 +24,7 @@ export default defineRule({
     image: {
       problem: 'no container has the image {{name}}',
       effect: 'kustomize skips the entry in silence, and the images stay as they are',
-      fix: '{{#if meant}}did you mean {{meant}}?{{else}}give the name as the manifests write it, or remove the entry{{/if}}',
+      fix: '{{#if meant}}did you mean {{meant}}?{{else if chart}}images does not reach what a HelmRelease renders: use its values or postRenderers{{else}}give the name as the manifests write it, or remove the entry{{/if}}',
     },
   },
   *checkWorld(world) {
@@ -61,14 +62,14 @@ function ofImage(world: World, { at, images, objects, isShared }: IdleSelection)
   const meant = meantImage(name, images);
   const names = new Set(images.map((image) => splitImage(image.text() ?? '').name));
   const only = onlySlipOf(name, [...names]);
-  // With no image in the build, the entry is probably meant for what a chart will render.
-  const isMisnamed = !isShared && names.size <= 1;
+  const chart = objects.some((object) => object.is(HELM_GROUP, 'HelmRelease'));
+  const isMisnamed = !isShared && (chart || names.size <= 1);
   return {
     message: 'image',
-    data: { name, meant: meant && splitImage(meant.text() ?? '').name },
+    data: { name, chart, meant: meant && splitImage(meant.text() ?? '').name },
     at,
     level: (meant ? !isAlreadySet(world, at, meant) : isMisnamed) ? 'warning' : 'note',
-    cause: names.size ? undefined : { key: fileOf(at.origin) },
+    cause: meant ? undefined : { key: fileOf(at.origin) },
     related: [{ at: meant, label: 'the image that it probably means' }],
     fix: meant && respelling(at, name, only, !objects.some(isJob)),
   };

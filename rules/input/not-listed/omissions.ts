@@ -141,12 +141,15 @@ const isApp = (object: KubeObject): boolean =>
   object.is(HELM_GROUP, 'HelmRelease') ||
   (isWorkload(object) && object.group !== 'batch');
 
-/** Every overlay beside its owner that has a file of this name lists it, and there are several. */
-function isListedElsewhere(world: World, { path, owner }: Unlisted): boolean {
+/** Every overlay beside its owner that has this object in a file of this name lists it, and there are several. */
+function isListedElsewhere(world: World, { path, file, owner, objects: [{ kind, name }] }: Unlisted): boolean {
   const overlays = world.overlays();
   const twins = overlays.directories
     .filter((directory) => directory !== owner && dirname(directory) === dirname(owner))
     .map((directory) => `${directory}/${basename(path)}`)
-    .filter((twin) => world.repository.kind(twin));
+    .filter((twin) => world.repository.kind(twin))
+    .filter(
+      (twin) => path !== file || manifestsIn(world, twin).some((each) => each.kind === kind && each.name === name),
+    );
   return twins.length > 1 && twins.every((twin) => overlays.listingsOf(twin).length);
 }
