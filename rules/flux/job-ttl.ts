@@ -4,15 +4,12 @@ import {
   blockedBy,
   defineRule,
   type FluxUnit,
-  fileOf,
-  GUESSES,
   installationOf,
   jobsOf,
   type KubeObject,
-  markerFields,
+  mayRepeat,
   type Report,
   unitsOf,
-  type World,
 } from '../../src/analysis/index.ts';
 
 const fix = 'remove ttlSecondsAfterFinished; for work that should repeat, use a CronJob';
@@ -36,14 +33,15 @@ export default defineRule({
   },
   units: unitsOf('flux'),
   *checkUnit(unit, world) {
-    for (const { object, ttl, suspended } of jobsOf(unit)) {
+    for (const job of jobsOf(unit)) {
+      const { object, ttl, suspended } = job;
       if (!ttl || suspended) continue;
       const { version } = installationOf(unit.home);
       const waiter = ttl.seconds === 0 && !atLeast(version, '2.8') ? waiterOf(object, unit) : undefined;
       yield {
         message: 'rerun',
         data: { job: object.name, seconds: ttl.seconds, version: version.number },
-        level: mayRepeat(object, ttl.seconds, world) ? 'note' : undefined,
+        level: mayRepeat(job, world) ? 'note' : undefined,
         at: ttl.field,
         unit,
         object,
@@ -53,13 +51,6 @@ export default defineRule({
     }
   },
 });
-
-const HOUR = 3600;
-
-/** Whoever marks one Job for `force` has accepted that it runs again now and then, though not at every interval. */
-const mayRepeat = (job: KubeObject, ttl: number, { repository }: World): boolean =>
-  (ttl >= HOUR && markerFields(job, 'force').some((field) => /^(?:enabled|true)$/i.test(field.text() ?? ''))) ||
-  repository.mentions(fileOf(job.origin), GUESSES.repeatableWork);
 
 const neverSeenBy = (waiter: FluxUnit): Partial<Report<'vanishes'>> => ({
   message: 'vanishes',

@@ -1,4 +1,12 @@
-import { defineRule, type FluxUnit, type Job, jobsOf, markerFields, unitsOf } from '../../src/analysis/index.ts';
+import {
+  defineRule,
+  type FluxUnit,
+  type Job,
+  jobsOf,
+  markerFields,
+  mayRepeat,
+  unitsOf,
+} from '../../src/analysis/index.ts';
 
 const effect =
   'the API server rejects the next change to its pod template, and the rest of the Kustomization is held up until someone deletes the Job';
@@ -28,7 +36,7 @@ export default defineRule({
     },
   },
   units: unitsOf('flux'),
-  *checkUnit(unit) {
+  *checkUnit(unit, world) {
     for (const job of jobsOf(unit)) {
       if (job.recreated || job.role === 'create-only' || isNamedAfterImage(job, unit)) continue;
       const { object, naming } = job;
@@ -39,7 +47,7 @@ export default defineRule({
         message: misplaced.present ? 'onTemplate' : mayBeRenamed ? 'renamed' : 'fixed',
         data: { job: object.name },
         // A Job that deletes itself holds a change up only until then.
-        level: mayBeRenamed || job.ttl ? 'note' : undefined,
+        level: mayBeRenamed || mayRepeat(job, world) ? 'note' : undefined,
         at: object.at('kind'),
         unit,
         object,

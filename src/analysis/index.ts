@@ -259,6 +259,7 @@ export {
 } from './flux/order.ts';
 export { crdTitle, type Prerequisite, prerequisitesOf } from './flux/prerequisites.ts';
 export { controllerOf, type Input, type Link, linksIn, requiredInputsOf } from './flux/references.ts';
+export { mayRepeat } from './flux/repeats.ts';
 export {
   awaiting,
   hooksOf,
