@@ -45,6 +45,8 @@ export const VARIABLES = {
 };
 
 const defined = oneOf(...Object.keys(VARIABLES));
+/** Flux may cut a value inside a character, and broken UTF-8 is beyond JavaScript's strings. */
+const ascii = defined.filter((name) => name !== 'foreign');
 const plain = joined('${', defined, '}');
 const argument = oneOf('a', 'e', '.', 'W', 'b', 'a b', ' ', '-', "'", '"', '$$', '\\/', '\\\\', '${word}', '${empty}');
 const glob = oneOf('*/', '*.', '.*', '?', '*', 'W', 'b', '[a-h]', '[^a]', '[!a]', '[', '\\.', '*e*', '??', '${word}');
@@ -65,16 +67,8 @@ const expression = fc.oneof(
   ),
   joined('${', defined, oneOf(',', ',,', '^', '^^', ',^'), '}'),
   joined('${#', defined, '}'),
-  joined('${', defined, oneOf('#', '##', '%', '%%'), glob, '}'),
-  // An offset may fall inside a character, and broken UTF-8 is beyond JavaScript's strings.
-  joined(
-    '${',
-    defined.filter((name) => name !== 'foreign'),
-    ':',
-    number,
-    fc.oneof(oneOf(''), joined(':', number)),
-    '}',
-  ),
+  joined('${', ascii, oneOf('#', '##', '%', '%%'), glob, '}'),
+  joined('${', ascii, ':', number, fc.oneof(oneOf(''), joined(':', number)), '}'),
   joined('${', defined, oneOf('/', '//', '/#', '/%'), argument, '/', fc.oneof(oneOf(''), argument), '}'),
   oneOf('$$', '$${word}', '$$${word}', '$word', '$(date)', '${foreign:0:4}'),
 );
