@@ -10,6 +10,8 @@ import {
 
 const problem = '{{text}} makes {{field}} a {{becomes}}, but it must be a string';
 const fix = `define the variable quote: '"' and write {{quoted}}; Flux drops the manifest's own quotes before it substitutes`;
+const fixOfLines =
+  'keep tabs, emoji and spaces at the ends of lines out of the text, or Flux puts it between double quotes, and do not let a value change how its first line is indented';
 
 export default defineRule({
   id: 'flux/substitute-type',
@@ -24,7 +26,7 @@ export default defineRule({
     invalid: {
       problem: 'with the value of {{text}} put in, {{field}} is no longer YAML',
       effect: 'the build fails and nothing is applied',
-      fix: `{{#if plain}}${fix}{{else}}put the text in a block scalar, or take the quote out of the value{{/if}}`,
+      fix: `{{#if lines}}${fixOfLines}{{else}}{{#if plain}}${fix}{{else}}put the text in a block scalar, or take the quote out of the value{{/if}}{{/if}}`,
     },
   },
   units: unitsOf('flux'),
@@ -49,6 +51,7 @@ function reportOn(fault: Mistyped, unit: FluxUnit): Report<'rejected' | 'label' 
       becomes,
       object: `${object.kind} ${object.name}`,
       quoted: `\${quote}${object.is('', 'Secret') ? '…' : field.text()}\${quote}`,
+      lines: field.string()?.includes('\n'),
       plain: !/['"]/.test(variable?.value ?? ''),
     },
     at: placeOf(fault),

@@ -43,6 +43,14 @@ describeWith('flux', 'flux build', () => {
     expect((await build('substitute-type/not-yaml')).error).toContain('YAMLToJSON');
   });
 
+  test('flux/substitute-type: a key that becomes a number is a string again', async () => {
+    expect((await objectOf('substitute-type/number-as-key-ok')).data).toEqual({ 8080: 'shop/web:80' });
+  });
+
+  test('flux/substitute-syntax: a negative length crashes Flux', async () => {
+    expect((await build('substitute-syntax/negative-length')).error).toContain('slice bounds out of range');
+  });
+
   test('flux/substitute-undefined: the variable becomes empty, or fails a strict build', async () => {
     const scriptOf = async (...args) => (await objectOf(...args)).data['backup.sh'];
     expect(await scriptOf('substitute-undefined/wrong')).toContain('tar -cf /data.tar');

@@ -156,7 +156,7 @@ function record(
 /** The variable that most likely changed the type. None if one is missing, which is the real fault. */
 function culprit(uses: readonly VariableUse[], { variables }: VariableScope): VariableUse | undefined {
   if (uses.some(({ name, hasDefault }) => !hasDefault && !variables.has(name))) return undefined;
-  return uses.find(({ name }) => /^[^\w./]|: |:$|['"]/.test(variables.get(name)?.value ?? '')) ?? uses[0];
+  return uses.find(({ name }) => /^[^\w./]|: |:$|['"\\]/.test(variables.get(name)?.value ?? '')) ?? uses[0];
 }
 
 /** From a `${` to its closing braces, or as much of its line as a message can show. */
