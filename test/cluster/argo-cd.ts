@@ -12,6 +12,8 @@ import { installed, LOOPBACK, Servers } from './servers.ts';
 
 const REFRESH = 'argocd.argoproj.io/refresh';
 const SET_REFRESH = 'argocd.argoproj.io/application-set-refresh';
+const NUDGE = 'test/nudge';
+const NUDGE_MS = 5000;
 
 /** A real Argo CD for the tests of one file, in a namespace of its own. Call it at the top of the file. */
 export function useArgoCd(options: Options = {}): ArgoCd {
@@ -96,8 +98,10 @@ export class ArgoCd {
   /** The object, once `holds` is true of it. If that never comes, the error has its last status. */
   async until(name: string, holds: (object) => unknown, kind = 'Application') {
     let object: ReturnType<typeof JSON.parse>;
+    const start = Date.now();
     const poll = async () => {
       object = await this.get(name, kind);
+      if (object && kind === 'Application') await this.#nudge(object, start);
       return object && (await holds(object)) ? object : undefined;
     };
     return this.#servers.until(`${kind} ${name}: ${holds}`, poll).catch((error) => {
@@ -157,6 +161,23 @@ export class ArgoCd {
   async applicationsOf(set: string) {
     const { body } = await this.api.send('GET', this.#path('Application'));
     return body.items.filter(({ metadata }) => metadata.ownerReferences?.some(({ name }) => name === set));
+  }
+
+  /**
+   * After each write, the controller puts the answer into its own cache, where it can replace a newer version. A
+   * request for a sync is then lost until the Application next changes, so one that is waited for changes now and then.
+   */
+  async #nudge({ metadata }, start: number) {
+    const round = Math.floor((Date.now() - start) / NUDGE_MS);
+    const value = `${start}-${round}`;
+    if (!round || metadata.annotations?.[NUDGE] === value) return;
+    const patch = { metadata: { annotations: { [NUDGE]: value } } };
+    await this.api.send(
+      'PATCH',
+      `${this.#path('Application')}/${metadata.name}`,
+      patch,
+      'application/merge-patch+json',
+    );
   }
 
   #path(kind: string): string {

@@ -1,6 +1,7 @@
 /** Jobs, hooks and waves on the real Argo CD. */
 import { expect, test } from 'vitest';
 import { readFixture } from '../support/fixture.ts';
+import { until } from './api-server.ts';
 import { useArgoCd } from './argo-cd.ts';
 import { proverOn } from './argo-trial.ts';
 import { provision } from './kubelet.ts';
@@ -166,7 +167,11 @@ prove('argo/hook-ttl', (open) => {
       await argo.api.setPhase(pod, 'Succeeded');
       await trial.until(async () => !(await trial.get('Job', 'clean-up')));
     });
-    await trial.until(() => trial.get('Job', 'clean-up'));
+    await until(
+      'a second run, or the end',
+      async () => (await trial.get('Job', 'clean-up')) || !(await trial.application('shop')),
+    );
+    expect(await trial.get('Job', 'clean-up')).toBeDefined();
   });
 
   test('with a delete policy, Argo CD deletes the hook itself', async () => {

@@ -21,7 +21,7 @@ export const proverOn = (argo: ArgoCd) => (rule, body) =>
   );
 
 /** One fixture in a repository of its own. Its Applications, projects and namespaces get the trial's prefix. */
-export class ArgoTrial {
+class ArgoTrial {
   readonly #prefix = `t${randomUUID().slice(0, 6)}-`;
   readonly #argo: ArgoCd;
   readonly #repository: ReturnType<ArgoCd['repository']>;
