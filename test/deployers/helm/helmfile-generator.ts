@@ -113,11 +113,12 @@ class Generator {
   }
 
   environments(directory) {
-    const environment = () => ({ values: this.stateValues(directory) });
-    return this.keys({ default: [70, environment], prod: [92, environment] });
+    const strategy = () => this.keys({ mergeStrategy: [10, () => 'fallback'] });
+    const environment = () => ({ values: this.stateValues(directory), ...strategy() });
+    return this.keys({ default: [70, environment], prod: [97, environment] });
   }
 
-  releaseValues(directory) {
+  releaseValues(directory, { later }) {
     const action = () => this.pick([...STATE_ACTIONS, ...RELEASE_ACTIONS]);
     const template = () =>
       this.pick([
@@ -126,10 +127,19 @@ class Generator {
         () => 'state: {{ toJson .Values }}\n',
         () => `{{ if .Values | get "a" false }}b: set{{ end }}\n`,
         () => `b: {{ readFile "${this.file(directory, '.txt', 'read')}" }}\n---\na: second\n`,
+        () => `b: {{ .Values | getOrNil "a" | required "a is needed" | toJson }}\n`,
+        () => '{{- range $key, $value := .Values }}\n{{ $key }}: {{ $value | toString | quote }}\n{{- end }}\n',
+        () => `b: {{ readFile "${this.file(directory, '.yaml', yaml(this.values()))}" | fromYaml | toJson }}\n`,
+        () => 'b: |\n  {{- toYaml .Values | nindent 2 }}\n',
         () => `b: {{ tpl "{{ .Release.Name }}" . }}\n`,
       ])();
     return this.some(3, () => {
       if (this.chance(1)) return 'missing.yaml';
+      if (this.chance(8)) {
+        const path = this.file(directory, '-default.yaml', yaml(this.values()));
+        this.files[directory + path.replace('default', 'prod')] = yaml(this.values());
+        return path.replace('default', later('{{ .Environment.Name }}'));
+      }
       return this.pick([
         () => this.values(),
         () => this.file(directory, '.yaml', yaml(this.values())),
@@ -169,7 +179,7 @@ class Generator {
           35,
           () => ({ [this.pick(['tier', 'team'])]: this.pick(['front', 'back', later('{{ .Release.Name }}')]) }),
         ],
-        values: [70, () => this.releaseValues(directory)],
+        values: [70, () => this.releaseValues(directory, writer)],
         valuesTemplate: [15, () => [{ [this.pick(['a', 'c'])]: `v-${action()}` }]],
         set: [30, () => this.settings(directory, writer, 'set')],
         setString: [15, () => this.settings(directory, writer, 'setString')],
@@ -228,6 +238,7 @@ class Generator {
     const writer = isTemplate ? TEMPLATE : PLAIN;
     const hasTemplates = this.chance(55);
     const base = (content) => this.file(directory, '.yaml', yaml(content));
+    const templateBase = (make) => this.file(directory, '.yaml.gotmpl', yaml(make(TEMPLATE)));
     const setup = (each) =>
       this.keys({
         helmDefaults: [35, () => this.switches(50)],
@@ -239,18 +250,19 @@ class Generator {
         values: [30, () => this.stateValues(directory)],
         environments: [60, () => this.environments(directory)],
       });
+    const layer = (each) => ({ ...setup(each), releases: this.releases(directory, each, hasTemplates) });
     const parts = [
       {
         ...this.keys({ bases: [30, () => this.some(2, () => base({ values: [{}], ...state(), ...setup(PLAIN) }))] }),
         values: [{ part: { enabled: this.chance(80) } }, ...(state().values ?? [])],
-        ...this.keys({ environments: [92, () => this.environments(directory)] }),
+        ...this.keys({ environments: [96, () => this.environments(directory)] }),
         ...(hasTemplates && { templates: this.templates(directory, writer) }),
       },
       ...(this.chance(25) ? [{ values: [{}], ...state(), ...setup(writer) }] : []),
-      ...(this.chance(6) ? [{ releases: this.releases(directory, writer, false) }] : []),
+      ...(this.chance(4) ? [{ releases: this.releases(directory, writer, false) }] : []),
       {
         ...this.keys({
-          bases: [20, () => [base({ ...setup(PLAIN), releases: this.releases(directory, PLAIN, hasTemplates) })]],
+          bases: [25, () => [this.chance(50) ? base(layer(PLAIN)) : templateBase(layer)]],
           namespace: [6, () => 'all'],
           missingFileHandler: [10, () => 'Warn'],
           defaultInherit: [hasTemplates ? 15 : 0, () => this.pick(['first', ['second', 'first']])],
@@ -261,8 +273,22 @@ class Generator {
       },
     ];
     const path = `${directory}helmfile.yaml${isTemplate ? '.gotmpl' : ''}`;
-    this.files[path] = parts.map(yaml).join('---\n');
+    const text = parts.map(yaml).join('---\n') + (this.chance(25) ? this.moreReleases(directory, isTemplate) : '');
+    this.files[path] = this.chance(8) ? text.replaceAll('\n', '\r\n') : text;
     return path;
+  }
+
+  /** More items for the list that ends the file, made with a loop or an anchor. */
+  moreReleases(directory, isTemplate) {
+    const [name, chart] = [`r${this.#count++}`, `${directory ? '../' : './'}charts/db`];
+    const loop = `{{- range $index, $_ := until 2 }}\n  - {name: ${name}-{{ $index }}, chart: ${chart}, wait: {{ eq $index 1 }}}\n{{- end }}\n`;
+    const first = `  - &first {name: ${name}, chart: ${chart}, wait: true, set: [{name: a, value: 1.10}]}\n`;
+    const second = this.pick([
+      `<<: *first, name: ${name}b, wait: false`,
+      `name: ${name}b, <<: *first`,
+      '<<: *first, namespace: two',
+    ]);
+    return isTemplate && this.chance(50) ? loop : `${first}  - {${this.chance(5) ? '<<: *first' : second}}\n`;
   }
 
   listed() {

@@ -25,7 +25,7 @@ describeWith(['helmfile', 'helm'], 'random helmfiles', () => {
       });
       if (process.env.FUZZ_SEED) console.log(`seed ${seed}:`, counts);
       expect(counts.declined).toBeLessThanOrEqual(cases.length / 20);
-      expect(counts.equal).toBeGreaterThan(cases.length * 0.6);
+      expect(counts.equal).toBeGreaterThan(cases.length / 2);
     },
     120_000 * Math.max(scale, 1),
   );

@@ -11,9 +11,9 @@ import { GUESSES } from '../../../tools/guesses.ts';
 import type { DeployContext } from '../../deployer.ts';
 import type { ReleaseFile, ReleaseSpec } from '../release-spec.ts';
 import { unmetNeedsOf } from './needs.ts';
-import { labelsOf, releasesOf } from './release.ts';
+import { isInstalled, selectedReleasesOf } from './release.ts';
 import { releaseSpecOf } from './release-spec.ts';
-import { type Run, runsIn, selectorsOf, selects } from './runs.ts';
+import { type Run, runsIn, selectorsOf } from './runs.ts';
 import { State } from './state.ts';
 import { type Environment, noStateValues, templateData } from './state-values.ts';
 
@@ -134,12 +134,14 @@ function readHelmfile(
         });
       return states.flatMap((state) => {
         const selectors = state.environment.selectors ?? (run ? selectorsOf(run) : []);
-        const deployed = releasesOf(state).filter((release) => selects(selectors, labelsOf(state, release)));
-        const needs = unmetNeedsOf(state, deployed);
+        const selected = selectedReleasesOf(state, selectors);
+        const needs = unmetNeedsOf(state, selected);
         const environment = environments.length > 1 ? name : undefined;
-        const specs = deployed.map((release, index) =>
-          releaseSpecOf(context, state, release, { run, environment, unmetNeeds: needs[index] ?? [] }),
-        );
+        const specs = selected
+          .filter(isInstalled)
+          .map((release, index) =>
+            releaseSpecOf(context, state, release, { run, environment, unmetNeeds: needs[index] ?? [] }),
+          );
         gaps.push(...state.gaps);
         return specs;
       });

@@ -35,10 +35,25 @@ export function mergeBase(base: Field, over: Field): Field {
   const merged = mergeSettings(base, over, 'append');
   const [mine, theirs] = [base.at('environments'), over.at('environments')];
   if (!mine.present || !theirs.present) return merged;
-  const environments = mergeEntries(mine, theirs, (a, b) =>
-    b.present ? mergeSettings(a, b, 'append') : (a.ifPresent() ?? b),
-  );
-  return withEntries(merged, [['environments', environments]]);
+  return withEntries(merged, [['environments', mergeEntries(mine, theirs, mergeEnvironment)]]);
+}
+
+export const fallsBack = (environment: Field): boolean => environment.at('mergeStrategy').value === 'fallback';
+
+/** The values of `over` win, so under `fallback` they come first. */
+function mergeEnvironment(base: Field, over: Field): Field {
+  if (!over.present) return base.ifPresent() ?? over;
+  const merged = mergeSettings(base, over, 'append');
+  if (!fallsBack(merged)) return merged;
+  return withEntries(merged, [
+    [
+      'values',
+      listOf(
+        [over, base].flatMap((each) => each.at('values').items()),
+        merged.at('values'),
+      ),
+    ],
+  ]);
 }
 
 /** Two entries of one list of state values, as the mergo package merges maps. */

@@ -3,16 +3,18 @@
 import type { Field } from '../../../model/field.ts';
 import type { ReleaseName, UnmetNeed } from '../../../model/units/helm.ts';
 import { mayEqual } from '../../../model/unknown.ts';
-import { declaredReleasesOf, namespaceOf } from './release.ts';
+import { declaredReleasesOf, isInstalled, namespaceOf } from './release.ts';
 import type { State } from './state.ts';
 
 /**
  * helmfile also checks the needs of the releases that it leaves out. They have no unit, so the first of those that are
- * `deployed` answers for them. Without one, each is a gap.
+ * installed answers for them. Without one, each is a gap. The result has one list for each installed release.
  */
-export function unmetNeedsOf(state: State, deployed: readonly Field[]): UnmetNeed[][] {
+export function unmetNeedsOf(state: State, selected: readonly Field[]): UnmetNeed[][] {
+  const deployed = selected.filter(isInstalled);
   const leftOut = declaredReleasesOf(state).flatMap((each) => (deployed.includes(each) ? [] : unmetIn(state, each)));
-  if (!deployed.length) for (const { at } of leftOut) state.addGap(`helmfile finds no release ${at.text()}`, at.origin);
+  if (selected.length && !deployed.length)
+    for (const { at } of leftOut) state.addGap(`helmfile finds no release ${at.text()}`, at.origin);
   return deployed.map((release, index) => [...unmetIn(state, release), ...(index ? [] : leftOut)]);
 }
 

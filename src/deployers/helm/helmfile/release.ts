@@ -1,11 +1,13 @@
 /** The releases of a helmfile. Follows helmfile's `ExecuteTemplates`. */
 import { isDeepStrictEqual } from 'node:util';
-import { memoize } from '../../../base/collections.ts';
+import { groupBy, memoize } from '../../../base/collections.ts';
 import { basename } from '../../../base/path.ts';
 import { type Field, isMapping, type Mapping } from '../../../model/field.ts';
+import { isUnknown } from '../../../model/unknown.ts';
 import { causedBy, listOf, mappingOf, mapStrings, withEntries } from '../../../model/write.ts';
 import { OPEN } from '../../../render/gotemplate/data.ts';
 import { Templates } from './inherit.ts';
+import { selects } from './runs.ts';
 import type { State } from './state.ts';
 import { booleanIn } from './typed.ts';
 
@@ -23,12 +25,20 @@ export const declaredReleasesOf = memoize((state: State): Field[] => {
     .map((entry) => withTemplatesRun(state, withCommonLabels(state, templates.applyTo(entry))));
 });
 
-/** Those that it installs. */
-export const releasesOf = memoize((state: State): Field[] =>
-  declaredReleasesOf(state).filter(
-    (release) => meetsCondition(state, release) && release.at('installed').value !== false,
-  ),
-);
+/** Those whose condition holds and that the selectors take, installed or not. */
+export function selectedReleasesOf(state: State, selectors: readonly string[]): Field[] {
+  const selected = declaredReleasesOf(state).filter(
+    (release) => meetsCondition(state, release) && selects(selectors, labelsOf(state, release)),
+  );
+  const idOf = (release: Field) =>
+    JSON.stringify([release.at('kubeContext').text(), namespaceOf(state, release), release.at('name').text()]);
+  for (const [id, [, second]] of groupBy(selected, idOf))
+    if (second && !isUnknown(id))
+      state.addGap(`helmfile refuses a second release ${second.at('name').text()}`, second.origin);
+  return selected;
+}
+
+export const isInstalled = (release: Field): boolean => release.at('installed').value !== false;
 
 /** Follows `ConditionEnabled`. A condition that cannot be decided is taken to hold. */
 function meetsCondition(state: State, release: Field): boolean {
@@ -53,7 +63,7 @@ const textsOf = (mapping: Field) =>
   Object.fromEntries(mapping.entries().map(([key, each]) => [key, each.text() ?? '']));
 
 /** With the three that helmfile adds for selectors. */
-export const labelsOf = (state: State, release: Field): Record<string, string> => ({
+const labelsOf = (state: State, release: Field): Record<string, string> => ({
   ...textsOf(release.at('labels')),
   name: release.at('name').text() ?? '',
   namespace: namespaceOf(state, release) ?? '',

@@ -1,7 +1,7 @@
 import { Field, isMapping, type Mapping } from '../../../model/field.ts';
 import type { Origin } from '../../../model/origin.ts';
-import { OPEN } from '../../../render/gotemplate/data.ts';
-import { mergeStateValues } from './merge.ts';
+import { isOpen, OPEN } from '../../../render/gotemplate/data.ts';
+import { mergeListed, mergeStateValues } from './merge.ts';
 
 /** What a helmfile is read with. */
 export interface Environment {
@@ -55,6 +55,13 @@ export function templateData(values: StateValues, environment: Environment): Map
   const { name: Name, namespace: Namespace } = environment;
   const Environment = { Name, Values: ofEnvironment, [OPEN]: true };
   return { Values, StateValues: Values, Environment, ...(Namespace !== undefined && { Namespace }), [OPEN]: true };
+}
+
+/** Under `mergeStrategy: fallback`, a values file also sees those before it in its list. */
+export function withFallback(data: Mapping, earlier: Field): Mapping {
+  const { value } = mergeListed(earlier, earlier.withValue(data.Values));
+  const Values = isOpen(data.Values) ? opened(value) : value;
+  return { ...data, Values, StateValues: Values };
 }
 
 /** A key that is missing at any depth may be in what was not read. */

@@ -7,7 +7,7 @@ import { filesNamed } from '../../../scripts/shell/directories.ts';
 import type { Excerpt } from '../../../scripts/shell/excerpt.ts';
 import type { Repository } from '../../../snapshot/repository.ts';
 import type { Dialect } from '../../../yaml/dialects.ts';
-import { mergeBase, mergeListed, mergeSettings, mergeStateValues } from './merge.ts';
+import { fallsBack, mergeBase, mergeListed, mergeSettings, mergeStateValues } from './merge.ts';
 import { EARLY_BLOCK, lateKeyIn, mixesEnvironmentsAndReleases, partsOf, usesHelmfileActions } from './parts.ts';
 import {
   type Environment,
@@ -17,6 +17,7 @@ import {
   overridden,
   type StateValues,
   templateData,
+  withFallback,
 } from './state-values.ts';
 import { renderHelmfile, renderString, renderYaml, withoutSecrets } from './template.ts';
 import { withGoTypes } from './typed.ts';
@@ -115,18 +116,25 @@ export class State {
     return documents.filter(({ value }) => isMapping(value)).map(withoutSecrets);
   }
 
-  /** Follows `LoadEnvironmentValues`. Of a file, only the first document counts. */
-  readValues(list: Field, data: Mapping): Listed {
-    const read = list.items().flatMap((entry): (Field[] | undefined)[] => {
-      if (isMapping(entry.value)) return [[withoutSecrets(entry)]];
-      const files = this.filesNamedBy(entry);
-      return files.length ? files.map((file) => this.#stateValuesIn(file, data)) : [undefined];
-    });
-    const layers = read.flatMap((each) => each?.slice(0, 1) ?? []);
-    return {
-      values: layers.length ? layers.reduce(mergeListed) : undefined,
-      partial: list.unknown || read.includes(undefined),
+  /** Follows `LoadEnvironmentValues`. Of a file, only the first document counts. With `isFallback`, earlier entries win. */
+  readValues(list: Field, data: Mapping, isFallback = false): Listed {
+    let values: Field | undefined;
+    let partial = list.unknown;
+    const add = ([layer]: readonly Field[]) => {
+      if (layer && values) values = isFallback ? mergeStateValues(layer, values) : mergeListed(values, layer);
+      else values ??= layer;
     };
+    for (const entry of list.items()) {
+      const files = this.filesNamedBy(entry);
+      if (isMapping(entry.value)) add([withoutSecrets(entry)]);
+      else partial ||= !files.length;
+      for (const file of files) {
+        const layers = this.#stateValuesIn(file, isFallback && values ? withFallback(data, values) : data);
+        partial ||= !layers;
+        add(layers ?? []);
+      }
+    }
+    return { values, partial };
   }
 
   /** For a fault that leaves the rest of the file readable. */
@@ -209,7 +217,10 @@ export class State {
     for (const [name] of merged.at('environments').entries()) this.environmentNames.add(name);
     const environment = merged.at('environments', this.environment.name);
     const data = { ...this.data, Namespace: '' };
-    const [own, listed] = [this.readValues(merged.at('values'), data), this.readValues(environment.at('values'), data)];
+    const [own, listed] = [
+      this.readValues(merged.at('values'), data),
+      this.readValues(environment.at('values'), data, fallsBack(environment)),
+    ];
     const { defaults, ofEnvironment, partial } = this.#values;
     this.#values = {
       defaults: own.values ? mergeListed(defaults, own.values) : defaults,

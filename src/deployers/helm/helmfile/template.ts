@@ -1,4 +1,3 @@
-import { memoize } from '../../../base/collections.ts';
 import { dirname } from '../../../base/path.ts';
 import { Field, isMapping, type Mapping } from '../../../model/field.ts';
 import type { Path } from '../../../model/origin.ts';
@@ -8,7 +7,6 @@ import { causedBy, listOf, mappingOf, mapStrings } from '../../../model/write.ts
 import { TemplateError } from '../../../render/gotemplate/errors.ts';
 import type { Functions } from '../../../render/gotemplate/function.ts';
 import { type Output, renderTemplate } from '../../../render/gotemplate/index.ts';
-import { int } from '../../../render/gotemplate/values.ts';
 import { pathsFor } from '../../../scripts/shell/directories.ts';
 import type { Excerpt } from '../../../scripts/shell/excerpt.ts';
 import { YamlNode } from '../../../scripts/yaml-node.ts';
@@ -16,6 +14,7 @@ import type { Repository } from '../../../snapshot/repository.ts';
 import type { Dialect } from '../../../yaml/dialects.ts';
 import { parseValues, YamlError } from '../../../yaml/parse.ts';
 import { helmfileFunctions } from './functions.ts';
+import { mappingWithIntegers } from './integers.ts';
 import { withGoTypes } from './typed.ts';
 
 const MAX_LINE = 200;
@@ -30,19 +29,6 @@ function functionsFor(repository: Repository, template: string, directory: strin
     return file && repository.textOf(file);
   });
 }
-
-/** helmfile reads YAML itself, so unlike in a chart a whole number is an `int`. */
-function withIntegers(data: unknown): unknown {
-  if (typeof data === 'number') return Number.isSafeInteger(data) ? int(data) : data;
-  return Array.isArray(data) ? data.map(withIntegers) : isMapping(data) ? mappingWithIntegers(data) : data;
-}
-
-const mappingWithIntegers = memoize(
-  (data: Mapping): Mapping => ({
-    ...data,
-    ...Object.fromEntries(Object.entries(data).map(([key, value]) => [key, withIntegers(value)])),
-  }),
-);
 
 /** The YAML that a values file gives, each value with its place in the template. Throws a `Failure`. */
 export const renderYaml = (repository: Repository, template: Excerpt, data: Mapping, dialect: Dialect): Field =>
