@@ -1,5 +1,5 @@
-import { compareText, getOrMake, groupBy, memoize } from '../../../base/collections.ts';
-import { childPath, resolvePath } from '../../../base/path.ts';
+import { compareText, groupBy, memoize } from '../../../base/collections.ts';
+import { childPath } from '../../../base/path.ts';
 import { walk } from '../../../host/tree.ts';
 import { isFluxGroup } from '../../../kube/kinds.ts';
 import { Field } from '../../../model/field.ts';
@@ -10,7 +10,6 @@ import type { RenderContext } from '../../context.ts';
 import { remoteArchive } from '../remote/archive.ts';
 import type { ChartSource, LocalChart, RemoteChart } from '../request.ts';
 import { valuesIn } from './defaults.ts';
-import type { Wanted } from './dependency-build.ts';
 import { ChartFile } from './file.ts';
 import { ignoreTest } from './helmignore.ts';
 import { metadataIn } from './metadata.ts';
@@ -36,15 +35,6 @@ export interface Chart {
   readonly resolved: ReadonlyMap<Field, Chart>;
   /** The dependencies that could not be found. */
   readonly missing: ReadonlyMap<Field, Gap>;
-}
-
-/** The chart that asks for a dependency. */
-interface Dependent {
-  readonly chartFile: ChartFile;
-  /** Why the deployer may have its dependencies without downloading them. */
-  readonly doubt: string | undefined;
-  /** The deployer is sure to fetch them, so one that it cannot have is a failure. */
-  readonly isBuilt: boolean;
 }
 
 export interface Loaded {
@@ -149,46 +139,29 @@ class Loader {
     const dependencies = metadata.at('dependencies').items();
     const { vendored, strays } = await this.#vendored(all, dependencies, depth + 1);
     const lock = named('Chart.lock') ?? named('requirements.lock');
-    const doubt = doubtAboutDownloads(all);
-    // Only the dependencies of the top chart are built. A lock that Git does not have is not the deployer's.
-    const isSure =
-      !depth &&
-      !doubt &&
-      !(typeof lock?.place === 'string' && this.#context.repository.isTracked(lock.place) === false);
-    const builder = isSure ? this.#view.builder : undefined;
-    const names = vendored.map(({ name }) => name);
-    const wanted =
+    const { resolved, missing } =
       dependencies.length || lock
-        ? (await dependencyBuild()).wantedBy(builder, { metadata, dependencies }, names, lock)
-        : [];
-    const { resolved, missing } = await this.#resolve(
-      wanted,
-      { chartFile, doubt, isBuilt: Boolean(builder) },
-      depth + 1,
-    );
+        ? await (await import('./dependencies.ts')).resolveDependencies({
+            repository: this.#context.repository,
+            filter: this.#view.filter,
+            // Only the dependencies of the top chart are built.
+            builder: depth ? undefined : this.#view.builder,
+            chartFile,
+            lock,
+            metadata,
+            dependencies,
+            vendored,
+            doubt: doubtAboutDownloads(all),
+            loadDirectory: (path) => this.#directory(path, depth + 1),
+            loadRemote: (chart, at) => this.#remote(chart, at, depth + 1),
+          })
+        : { resolved: new Map<Field, Chart>(), missing: new Map<Field, Gap>() };
+    for (const [entry, gap] of missing) missing.set(entry, { ...gap, hides: inRemoteChart });
     const subcharts = [...vendored, ...new Set(resolved.values())];
     const values = named('values.yaml');
     const defaults = values ? valuesIn(values)[4] : new Field({}, chartFile.at());
     const name = metadata.at('name').text() ?? '';
     return { name, metadata, defaults, files, dependencies, subcharts, strays, resolved, missing };
-  }
-
-  async #resolve(all: readonly Wanted[], dependent: Dependent, depth: number) {
-    const [resolved, missing] = [new Map<Field, Chart>(), new Map<Field, Gap>()];
-    const loads = new Map<string, Promise<Chart | Gap>>();
-    for (const wanted of all) {
-      const { entry, source } = wanted;
-      const at = entry.at('name').origin;
-      const key = JSON.stringify([
-        entry.at('name').text(),
-        source?.at('repository').text(),
-        source?.at('version').text(),
-      ]);
-      const found = await getOrMake(loads, key, () => this.#dependency(wanted, dependent, depth));
-      if ('reason' in found) missing.set(entry, { ...found, at });
-      else resolved.set(entry, found);
-    }
-    return { resolved, missing };
   }
 
   async #vendored(all: readonly ChartFile[], dependencies: readonly Field[], depth: number) {
@@ -208,46 +181,7 @@ class Loader {
     }
     return { vendored, strays };
   }
-
-  async #dependency(
-    wanted: Wanted,
-    { chartFile: { place }, doubt, isBuilt }: Dependent,
-    depth: number,
-  ): Promise<Chart | Gap> {
-    const { entry, source } = wanted;
-    const at = entry.at('name').origin;
-    const name = entry.at('name').text() ?? '';
-    if (!source) {
-      const reason = `dependency ${name} is not in the chart's lock, so Flux leaves it out`;
-      return { reason, remedy: 'run `helm dependency update` in the chart', at, hides: inRemoteChart };
-    }
-    const [repository, versionAt] = [source.at('repository').text() ?? '', source.at('version')];
-    if (/^(?:https?|oci):\/\//.test(repository))
-      return this.#remote({ kind: 'remote', name, repository, version: versionAt.text(), versionAt, doubt }, at, depth);
-    const isLocal = typeof place === 'string' && /^file:\/\/(?!\/)/.test(repository);
-    const path = isLocal ? resolvePath(place, '..', repository.slice('file://'.length)) : undefined;
-    const absence = path && this.#whyAbsent(path);
-    if (absence && isBuilt)
-      throw buildFailure(`dependency ${name} cannot be had from ${path}: ${absence}`, source.at('repository'));
-    if (path && !absence && isChartDirectory(this.#context, path)) {
-      const chart = await this.#directory(path, depth);
-      if (isBuilt) (await dependencyBuild()).checkLocalVersion(wanted, path, chart.metadata);
-      if (chart.name === name) return chart;
-    }
-    const remedy = 'run `helm dependency build` in the chart';
-    return { reason: `dependency ${name} is not vendored`, remedy, at, hides: inRemoteChart };
-  }
-
-  #whyAbsent(directory: string): string | undefined {
-    const { repository } = this.#context;
-    if (isChartDirectory(this.#context, directory)) return this.#whyWithheld(childPath(directory, 'Chart.yaml'));
-    return repository.kind(directory) || repository.emptySubmoduleOf(directory)
-      ? undefined
-      : 'there is no such directory';
-  }
 }
-
-const dependencyBuild = () => import('./dependency-build.ts');
 
 const isLfsPointer = ({ bytes }: ChartFile): boolean => bytes.toString('latin1', 0, 23) === 'version https://git-lfs';
 
