@@ -59,6 +59,17 @@ function mergeEnvironment(base: Field, over: Field): Field {
 /** Two entries of one list of state values, as the mergo package merges maps. */
 export const mergeListed = (base: Field, over: Field): Field => mergeEntries(base, over, mergeListed);
 
+/** helmfile builds what a `fallback` file sees on the very mappings of `earlier`, so the `known` values get into those. */
+export const withSharedMappings = (earlier: Field, known: Field): Field =>
+  withEntries(
+    earlier,
+    earlier
+      .entries()
+      .flatMap(([key, own]) =>
+        isMapping(own.value) && isMapping(known.at(key).value) ? [[key, mergeListed(own, known.at(key))] as const] : [],
+      ),
+  );
+
 /**
  * State values from two sources. Follows `maputil.MergeMaps`: null overrides nothing, and a list with a null in it, or
  * any list under `byItem`, is merged item by item.

@@ -7,7 +7,7 @@ import { filesNamed } from '../../../scripts/shell/directories.ts';
 import type { Excerpt } from '../../../scripts/shell/excerpt.ts';
 import type { Repository } from '../../../snapshot/repository.ts';
 import type { Dialect } from '../../../yaml/dialects.ts';
-import { fallsBack, mergeBase, mergeListed, mergeSettings, mergeStateValues } from './merge.ts';
+import { fallsBack, mergeBase, mergeListed, mergeSettings, mergeStateValues, withSharedMappings } from './merge.ts';
 import { EARLY_BLOCK, lateKeyIn, mixesEnvironmentsAndReleases, partsOf, usesHelmfileActions } from './parts.ts';
 import {
   type Environment,
@@ -116,12 +116,12 @@ export class State {
     return documents.filter(({ value }) => isMapping(value)).map(withoutSecrets);
   }
 
-  /** Follows `LoadEnvironmentValues`. Of a file, only the first document counts. With `isFallback`, earlier entries win. */
-  readValues(list: Field, data: Mapping, isFallback = false): Listed {
+  /** Follows `LoadEnvironmentValues`. Of a file, only the first document counts. Given the state values so far as `fallback`, earlier entries win. */
+  readValues(list: Field, data: Mapping, fallback?: Field): Listed {
     let values: Field | undefined;
     let partial = list.unknown;
     const add = ([layer]: readonly Field[]) => {
-      if (layer && values) values = isFallback ? mergeStateValues(layer, values) : mergeListed(values, layer);
+      if (layer && values) values = fallback ? mergeStateValues(layer, values) : mergeListed(values, layer);
       else values ??= layer;
     };
     for (const entry of list.items()) {
@@ -129,7 +129,8 @@ export class State {
       if (isMapping(entry.value)) add([withoutSecrets(entry)]);
       else partial ||= !files.length;
       for (const file of files) {
-        const layers = this.#stateValuesIn(file, isFallback && values ? withFallback(data, values) : data);
+        if (fallback && values) values = withSharedMappings(values, fallback);
+        const layers = this.#stateValuesIn(file, fallback && values ? withFallback(data, values) : data);
         partial ||= !layers;
         add(layers ?? []);
       }
@@ -219,7 +220,7 @@ export class State {
     const data = { ...this.data, Namespace: '' };
     const [own, listed] = [
       this.readValues(merged.at('values'), data),
-      this.readValues(environment.at('values'), data, fallsBack(environment)),
+      this.readValues(environment.at('values'), data, fallsBack(environment) ? this.values : undefined),
     ];
     const { defaults, ofEnvironment, partial } = this.#values;
     this.#values = {
