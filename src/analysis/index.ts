@@ -118,7 +118,7 @@ export type {
   Unit,
   World,
 } from '../model/world.ts';
-export { removeIn, setIn } from '../model/write.ts';
+export { setIn } from '../model/write.ts';
 export {
   applicationsOf,
   mayShareTarget,
