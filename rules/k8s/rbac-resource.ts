@@ -4,6 +4,7 @@ import {
   defineRule,
   grants,
   isSubmitted,
+  levelInChart,
   objectsOfKind,
   onlySlipOf,
   respelling,
@@ -42,11 +43,13 @@ export default defineRule({
         ({ at }) => at,
       ),
     );
+    if (!dead.length) return;
+    const level = levelInChart(world, unit, unit.charts[0]?.directory);
     for (const { is, at, group, resource } of dead) {
       const data = { role: object.shortTitle, kind: object.kind, written: at.text(), group, resource };
       const meant = is === 'otherGroup' ? undefined : onlySlipOf(at.text() ?? '', [is === 'group' ? group : resource]);
       // The correction grants a right that nobody has had, such as a shell in every pod.
-      yield { message: is, data, at, unit, object, subject: at, fix: respelling(at, at.text(), meant, false) };
+      yield { message: is, data, level, at, unit, object, subject: at, fix: respelling(at, at.text(), meant, false) };
     }
   },
 });
