@@ -4,14 +4,18 @@ export interface GlobDialect {
   readonly crossesSlash: boolean;
   /** Whether `{a,b}` alternates, and `**` crosses `/` even if `*` does not. */
   readonly extended: boolean;
-  /** The habits of gobwas/glob: only `!` negates a class, and the two ends of `a*b` may overlap in the text. */
+  /** The characters that negate a class, as in `[!a]`. Both `!` and `^` by default. */
+  readonly negators?: string;
+  /** The habit of gobwas/glob: the two ends of `a*b` may overlap in the text. */
   readonly isGobwas?: boolean;
 }
 
 /** Argo CD's own patterns, such as `directory.include`. */
-export const ARGO_GLOB: GlobDialect = { crossesSlash: true, extended: true, isGobwas: true };
+export const ARGO_GLOB: GlobDialect = { crossesSlash: true, extended: true, negators: '!', isGobwas: true };
 /** Go's `path.Match`. */
-export const PATH_GLOB: GlobDialect = { crossesSlash: false, extended: false };
+export const PATH_GLOB: GlobDialect = { crossesSlash: false, extended: false, negators: '^' };
+/** A shell's pattern for files. */
+export const SHELL_GLOB: GlobDialect = { crossesSlash: false, extended: false };
 /** A Git pathspec. */
 export const PATHSPEC: GlobDialect = { crossesSlash: true, extended: false };
 /** The doublestar library. */
@@ -61,7 +65,7 @@ function alternatives(tokens: string[], dialect: GlobDialect, depth: number): Ma
   return either(choices);
 }
 
-function tokenMatcher(token: string, { crossesSlash, extended, isGobwas }: GlobDialect): Matcher {
+function tokenMatcher(token: string, { crossesSlash, extended, negators = '!^' }: GlobDialect): Matcher {
   if (token.startsWith('*')) {
     const isGlobstar = extended && token.startsWith('**');
     const run = anyRun(crossesSlash || isGlobstar);
@@ -70,7 +74,7 @@ function tokenMatcher(token: string, { crossesSlash, extended, isGobwas }: GlobD
     return isGlobstar && !crossesSlash ? either([literal(''), directories]) : directories;
   }
   if (token === '?') return character((letter) => crossesSlash || letter !== '/');
-  if (token.length > 2 && token.startsWith('[')) return character(inClass(token.slice(1, -1), isGobwas ? '!' : '!^'));
+  if (token.length > 2 && token.startsWith('[')) return character(inClass(token.slice(1, -1), negators));
   return literal(token.length === 2 && token.startsWith('\\') ? token.slice(1) : token);
 }
 

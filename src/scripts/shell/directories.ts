@@ -1,4 +1,4 @@
-import { globMatcher, isGlob, PATH_GLOB } from '../../base/glob.ts';
+import { globMatcher, isGlob, SHELL_GLOB } from '../../base/glob.ts';
 import { resolvePath } from '../../base/path.ts';
 import { isUnknown, unknownValue } from '../../model/unknown.ts';
 import type { Repository } from '../../snapshot/repository.ts';
@@ -20,6 +20,6 @@ export function pathsFor(written: string, directories: readonly string[]): strin
 /** The files that a path or a glob names. */
 export function filesNamed(repository: Repository, written: string, directory: string): string[] {
   const [path] = pathsFor(written, [directory]);
-  if (path && isGlob(path)) return repository.files.filter(globMatcher(path, PATH_GLOB));
+  if (path && isGlob(path)) return repository.files.filter(globMatcher(path, SHELL_GLOB));
   return path && repository.kind(path) === 'file' ? [path] : [];
 }
