@@ -25,6 +25,10 @@ const pointsNowhere = 'the Application is refused, or points nowhere';
 const nameTheKey =
   '{{#if meant}}the nearest key is {{meant}}; correct the template or the element{{else}}give every element the key, or read it with a default{{/if}}';
 
+const oneScope =
+  "a value of a matrix's second generator is rendered with the parameters of one generator, and {{name}} is the other's";
+const readInTemplate = 'read the parameter in the template, where those of both generators are in view';
+
 const messages = {
   syntax: {
     problem: '{{action}} is not a Go template: {{cause}}',
@@ -46,11 +50,11 @@ const messages = {
     effect: setFails,
     fix: `{{#if name}}${nameTheKey}{{else}}{{#if ofStrings}}read labels, annotations and values with index{{else}}correct the call, or convert its argument, as with int or toString{{/if}}{{/if}}`,
   },
-  outOfScope: {
-    problem:
-      "{{action}} fails: a value of a matrix's second generator is rendered with the parameters of one generator, and {{name}} is the other's",
-    effect: setFails,
-    fix: 'read the parameter in the template, where those of both generators are in view',
+  outOfScope: { problem: `{{action}} fails: ${oneScope}`, effect: setFails, fix: readInTemplate },
+  outOfScopeLeft: {
+    problem: `{{field}} is left with {{left}}: ${oneScope}`,
+    effect: pointsNowhere,
+    fix: readInTemplate,
   },
   unresolved: {
     problem: '{{action}} names no parameter, so {{field}} is left with {{left}}',
@@ -139,7 +143,10 @@ function documentOf(origin: Origin): string {
 /** What a Go template prints for a missing key or a map. */
 function printed(value: Field, left: string, { parameters, faults }: Generation): Fault {
   const isMap = left === 'map[';
-  const { action = 'a parameter', at = value, name } = causeOf(value, isMap ? 'map' : 'no-value', faults) ?? {};
+  const cause = causeOf(value, isMap ? 'map' : 'no-value', faults);
+  const inValues = cause || isMap ? undefined : faults.find(({ isOutOfScope }) => isOutOfScope);
+  if (inValues) return { message: 'outOfScopeLeft', data: { name: inValues.name }, at: inValues.at };
+  const { action = 'a parameter', at = value, name } = cause ?? {};
   if (!isMap)
     return {
       message: 'unresolved',

@@ -71,11 +71,10 @@ const directoriesIn = (repository: Repository, root: string): readonly string[] 
 function fromDirectories(expansion: Expansion, settings: Field, patterns: Pattern[], root: string): Parameters[] {
   const { repository } = expansion.context;
   const all = directoriesIn(repository, root).filter((path) => !/(?:^|\/)\./.test(path));
-  return matching(all, patterns, (text) => globMatcher(text.replaceAll('[!', '[\\!'), PATH_GLOB)).map(
-    ({ path, pattern }) =>
-      parameters(pathParameters(expansion, settings, path), {
-        elements: [{ at: pattern.origin, label: `generated for the directory ${path}` }],
-      }),
+  return matching(all, patterns, (text) => globMatcher(text, PATH_GLOB)).map(({ path, pattern }) =>
+    parameters(pathParameters(expansion, settings, path), {
+      elements: [{ at: pattern.origin, label: `generated for the directory ${path}` }],
+    }),
   );
 }
 

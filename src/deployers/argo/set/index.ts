@@ -48,10 +48,12 @@ export async function buildApplicationSet(
   const build = { context, set, placement, newInterpolator: await interpolatorsFor(spec) };
   const items = spec.at('generators');
   if (!Array.isArray(items.value)) return withoutGenerators(build);
-  const refusal = optionFailure(spec);
-  if (refusal) return [failed(build, generationOf(parameters({}), build.newInterpolator()), refusal)];
   const runs = items.items().flatMap((item) => generatorsIn(item).map((name) => expand(build, item, name)));
   const units = (await Promise.all(runs)).flat();
+  // The options are read only once there are parameters to render with.
+  const refusal = optionFailure(spec);
+  if (refusal && units.some(({ generation }) => generation?.placeholder || generation?.parameters().length))
+    return [failed(build, generationOf(parameters({}), build.newInterpolator()), refusal)];
   // Wrong syntax fails alike for every set of parameters.
   return uniqueBy(units, (unit) =>
     unit.generation?.faults.some(isWrongSyntax) ? unit.failures.map(({ at }) => originId(at)).join() : unit,
@@ -105,6 +107,12 @@ async function expand(build: SetBuild, item: Field, name: string): Promise<ArgoU
   if (sets instanceof Failure) return [failed(build, generation, sets)];
   const template = templateOf(set, item.at(name));
   const drafts = sets.map((given) => fill(build, template, given));
+  // A `<no value>` in an Application may have been printed into one of its generator's values.
+  const inValues = uniqueBy(
+    interpolator.faults.filter(({ isOutOfScope }) => isOutOfScope),
+    ({ at }) => originId(at),
+  );
+  for (const draft of drafts) draft.interpolator.faults.push(...inValues);
   const isCommon = commonValues(
     drafts.map(({ application, plain }) => (application instanceof KubeObject ? application : plain)),
   );
