@@ -23,6 +23,8 @@ export class Interpolator {
   readonly goTemplate: boolean;
   readonly faults: TemplateFault[] = [];
   readonly gaps: Gap[] = [];
+  /** It was given a field, with braces or without. */
+  isUsed = false;
   readonly #run: typeof runGoTemplate | undefined;
   readonly #missingKey: MissingKey;
 
@@ -44,6 +46,7 @@ export class Interpolator {
 
   /** Every string and key at or below `field`. Each keeps its origin in the template. */
   tree(field: Field, values: Mapping): Field {
+    this.isUsed = true;
     const { value } = field;
     if (typeof value === 'string') return value.includes('{{') ? causedBy(field, this.text(field, values)) : field;
     const keys = typeof value === 'object' && value ? templatedKeys(value) : [];
@@ -66,6 +69,7 @@ export class Interpolator {
   }
 
   text(field: Field, values: Mapping): string {
+    this.isUsed = true;
     const template = field.text() ?? '';
     if (!template.includes('{{')) return template;
     return this.render(field, values)?.text ?? unknownValue('{{…}}');

@@ -17,7 +17,7 @@ import { type Interpolator, interpolatorsFor, optionFailure } from './dialect.ts
 import { expansionOf } from './expansion.ts';
 import { foreignGap, isForAnotherInstallation } from './foreign.ts';
 import { generate, generatorsIn } from './generators.ts';
-import { flattened, type Parameters, parameters } from './parameters.ts';
+import { flattened, isEmpty, type Parameters, parameters } from './parameters.ts';
 import { patched } from './patch.ts';
 import { instantiate, templateOf } from './template.ts';
 
@@ -50,10 +50,6 @@ export async function buildApplicationSet(
   if (!Array.isArray(items.value)) return withoutGenerators(build);
   const runs = items.items().flatMap((item) => generatorsIn(item).map((name) => expand(build, item, name)));
   const units = (await Promise.all(runs)).flat();
-  // The options are read only once there are parameters to render with.
-  const refusal = optionFailure(spec);
-  if (refusal && units.some(({ generation }) => generation?.placeholder || generation?.parameters().length))
-    return [failed(build, generationOf(parameters({}), build.newInterpolator()), refusal)];
   // Wrong syntax fails alike for every set of parameters.
   return uniqueBy(units, (unit) =>
     unit.generation?.faults.some(isWrongSyntax) ? unit.failures.map(({ at }) => originId(at)).join() : unit,
@@ -105,6 +101,10 @@ async function expand(build: SetBuild, item: Field, name: string): Promise<ArgoU
   const generation = generationOf(parameters({}), interpolator);
   if (generation.faults.some(isFatal)) return [failed(build, generation)];
   if (sets instanceof Failure) return [failed(build, generation, sets)];
+  // The options are read only once something is rendered.
+  const refusal = optionFailure(set.at('spec'));
+  if (refusal && (interpolator.isUsed || sets.some(({ values }) => !isEmpty(values))))
+    return [failed(build, generation, refusal)];
   const template = templateOf(set, item.at(name));
   const drafts = sets.map((given) => fill(build, template, given));
   // A `<no value>` in an Application may have been printed into one of its generator's values.
