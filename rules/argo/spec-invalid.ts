@@ -2,6 +2,7 @@ import {
   type ArgoSource,
   type ArgoUnit,
   appliedIn,
+  atLeast,
   DNS_SUBDOMAIN,
   defineRule,
   type Field,
@@ -14,6 +15,7 @@ import {
   type Report,
   SOURCE_TOOLS,
   unitsOf,
+  type Version,
   type World,
 } from '../../src/analysis/index.ts';
 import { revisionClashes } from './spec-invalid/revisions.ts';
@@ -43,6 +45,11 @@ const messages = {
     problem: '${{ref}} names a chart, and only a Git source can give value files',
     effect,
     fix: 'put the ref on a source without chart',
+  },
+  loneRef: {
+    problem: 'the only entry of sources has ref: {{ref}}',
+    effect: 'the controller of Argo CD 3.4 and 3.5 panics on the Application, which gets no status and never syncs',
+    fix: 'remove the ref, and name value files by their path',
   },
   twoRevisions: {
     problem: 'this chart reads one repository at both {{first}} and {{second}}',
@@ -128,6 +135,7 @@ function* faultsOf(unit: ArgoUnit, application: KubeObject): Generator<Fault> {
   }
   const sources = several ? unit.sources.map((source) => source.field) : [];
   yield* refFaults(sources);
+  yield* loneRef(sources, unit.version);
   for (const { first, second, mayAgree } of revisionClashes(sources)) {
     const at = second.at('targetRevision').ifPresent() ?? second.at('ref');
     const [one, other] = [first, second].map((source) => source.at('targetRevision').text() || 'HEAD');
@@ -189,6 +197,19 @@ function* releaseFaults({ tool, field }: ArgoSource, applicationName: Field): Ge
   if (tool === 'helm' && !at.unknown && !name.includes('{{') && name.length > MAX_RELEASE_NAME) {
     yield { message: 'longRelease', data: { name, length: name.length }, at, subject: at };
   }
+}
+
+/** `GetRefSources` passes over a single source, and from 3.4 `GetSyncedRefSources` then reads the ref that it left out. */
+function* loneRef([only, second]: readonly Field[], version: Version): Generator<Fault> {
+  const at = only?.at('ref');
+  if (second || !at?.string() || at.unknown || !atLeast(version, '3.4')) return;
+  yield {
+    message: 'loneRef',
+    data: { ref: at.string() },
+    level: version.assumed ? 'warning' : 'error',
+    at,
+    subject: at,
+  };
 }
 
 function* refFaults(sources: readonly Field[]): Generator<Fault> {

@@ -41,11 +41,27 @@ export function fixedPartOf(pattern: string): string {
 }
 
 export function globMatcher(pattern: string, dialect: GlobDialect): (text: string) => boolean {
-  const [, prefix, suffix] = (dialect.isGobwas && ONE_WILDCARD.exec(pattern)) || [];
-  if (prefix && suffix) return (text) => text.startsWith(prefix) && text.endsWith(suffix);
   const tokens = (pattern.match(TOKEN) ?? []).reverse();
   const matcher = sequence(tokens, dialect, 0);
-  return (text) => matcher(text, [0]).includes(text.length);
+  const ends = dialect.isGobwas ? overlappingEnds(pattern) : [];
+  return (text) =>
+    matcher(text, [0]).includes(text.length) ||
+    ends.some(([start, end]) => text.startsWith(start) && text.endsWith(end));
+}
+
+/**
+ * gobwas/glob matches `a*b` by its two ends alone, also as one of `{a*b,c}`. It does not where all the alternatives start
+ * or end alike, since it first moves that part out of the braces.
+ */
+function overlappingEnds(pattern: string): [string, string][] {
+  const choices = /^\{([^{}]*)\}$/.exec(pattern)?.[1]?.split(',') ?? [pattern];
+  const parts = choices.map((choice) => choice.split(/\*+/));
+  const isCommon = (index: number) => parts.length > 1 && new Set(parts.map((each) => each.at(index))).size === 1;
+  if (isCommon(0) || isCommon(-1)) return [];
+  return choices.flatMap((choice) => {
+    const [, start, end] = ONE_WILDCARD.exec(choice) ?? [];
+    return start && end ? [[start, end]] : [];
+  });
 }
 
 /** Takes tokens from the end of `tokens`, up to the end of the pattern or of an alternative. */

@@ -17,3 +17,12 @@ export function matchAt(sticky: RegExp, text: string, offset: number): string {
   sticky.lastIndex = offset;
   return sticky.exec(text)?.[0] ?? '';
 }
+
+export function isJson(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
+}

@@ -10,6 +10,8 @@ it.each([
   ['ARGO_GLOB', '{a.yaml, b.yaml}', 'b.yaml', false],
   ['ARGO_GLOB', '**/a.yaml', 'a.yaml', false],
   ['ARGO_GLOB', 'a/**/b.yaml', 'a/b.yaml', true],
+  ['ARGO_GLOB', '{a/**/b.yaml,c}', 'a/b.yaml', true],
+  ['ARGO_GLOB', '{a/*/b,a/*/c}', 'a/b', false],
   ['ARGO_GLOB', 'a/**/*.yaml', 'a/b.yaml', false],
   ['ARGO_GLOB', '[^a].yaml', 'a.yaml', true],
   ['ARGO_GLOB', '[!a].yaml', 'a.yaml', false],

@@ -323,6 +323,8 @@ function source(chance: Chance, name: string, refs: string[]) {
     { 'app/.argocd-source.yaml': override(), [`app/.argocd-source-${name}.yaml`]: override() },
     7,
   );
+  // Helm fails on a dead link. synclint cannot tell one from a link into a submodule, so it lets both pass.
+  if ('app/Chart.yaml' in decoys) delete links['app/dead.yaml'];
   const path = chance.pick([`${name}/app`, `./${name}/app/`]);
   return { fields: { path, ...empty, ...block }, files: { ...decoys, ...files, ...overrides }, links };
 }
@@ -340,6 +342,7 @@ export function samplesOf(count: number, seed: number): Sample[] {
         [{ ref: 'values', path: `${name}/more` }, fields],
         [{ ...fields, ref: 'values' }, { path: `${name}/more` }],
       ],
+      // A `ref` on the only source makes the controller panic, so that nothing is left to compare.
       [[fields]],
     );
     return {

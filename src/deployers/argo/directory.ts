@@ -1,4 +1,5 @@
 import { basename, childPath, dirname } from '../../base/path.ts';
+import { isJson } from '../../base/text.ts';
 import { walk } from '../../host/tree.ts';
 import { isKustomizationFile } from '../../kube/kustomization-files.ts';
 import { type Field, isMapping } from '../../model/field.ts';
@@ -55,6 +56,10 @@ function readFile(repository: Repository, file: string): Rendered {
   }
   const parsed = attempt(() => repository.documents(file, 'kubectl'));
   if (parsed instanceof Failure) return rendered({ inputs, failures: mustParse(repository, file) ? [parsed] : [] });
+  if (file.endsWith('.json') && !repository.fromText(file, isJson)) {
+    const failure = buildFailure('Argo CD reads this file as one value of strict JSON, which it is not', startOf(file));
+    return rendered({ inputs, objects: objectsIn(parsed), failures: [failure] });
+  }
   const documents = parsed.filter((document) => document.present);
   const [first] = documents;
   // Argo CD asks only for a `kind`, which many a kustomization has without an `apiVersion`.

@@ -128,5 +128,9 @@ function imageEntry(image: Field, own: readonly Field[]): Field {
 }
 
 /** The count may be written as a string. */
-const replicaEntry = (entry: Field): Field =>
-  setIn(entry, ['count'], causedBy(entry.at('count'), Number(entry.at('count').value) || 0));
+function replicaEntry(entry: Field): Field {
+  const count = entry.at('count');
+  if (!count.unknown && !/^[-+]?\d+$/.test(count.text() ?? '0'))
+    throw buildFailure(`the count of replicas must be an integer, not "${count.text()}"`, count);
+  return setIn(entry, ['count'], causedBy(count, Number(count.value) || 0));
+}

@@ -1,7 +1,8 @@
 import { fixedPartOf, isGlob } from '../../base/glob.ts';
-import { childPath, relativePath, resolvePath } from '../../base/path.ts';
+import { basename, childPath, relativePath, resolvePath } from '../../base/path.ts';
 import { gapOfDownload, nameOfAddress } from '../../model/address.ts';
 import type { Field } from '../../model/field.ts';
+import { fileOf } from '../../model/origin.ts';
 import { buildFailure, type Gap } from '../../model/rendered.ts';
 import type { MissingInput } from '../../model/units/argo.ts';
 import { isUnknown, replaceUnknowns } from '../../model/unknown.ts';
@@ -35,7 +36,10 @@ export function resolveValueFile(
   const { application, source } = build;
   const written = entry.string() ?? '';
   const sources = application.at('spec', 'sources').items();
-  const ref = sources.length ? REF.exec(written)?.[1] : undefined;
+  const named = sources.length ? REF.exec(written)?.[1] : undefined;
+  // Refs are checked before an override file is read, so there one that does not exist is only a variable.
+  const isOverride = basename(fileOf(entry.origin)).startsWith('.argocd-source');
+  const ref = isOverride && !sources.some((other) => other.at('ref').value === named) ? undefined : named;
   const path = expandEnvironment(ref ? written.slice(ref.length + 2) : written, application, source);
   if (!written) throw buildFailure('this entry is empty, so Helm is given a directory as a file of values', entry);
   if (ref) return resolveInRef(build, entry, ref, path);

@@ -1,4 +1,5 @@
 /** The transformers that change names, namespaces, labels and annotations. */
+import { getOrMake } from '../../base/collections.ts';
 import { type Field, isMapping, typeName } from '../../model/field.ts';
 import type { Rename } from '../../model/object.ts';
 import type { Origin } from '../../model/origin.ts';
@@ -85,12 +86,8 @@ export function addPairs(build: Build, pairs: Field, specs: readonly FieldSpec[]
   if (!entries.length) return;
   build.resources.update((resource) => {
     const changed = new Map<Origin, Field>();
-    const over = (old: Field, value: Field) => {
-      if (!old.present) return value;
-      const copy = changed.get(old.origin) ?? causedBy({ ...value.origin }, value.value);
-      if (old.value !== value.value) changed.set(old.origin, copy);
-      return copy;
-    };
+    const over = (old: Field, value: Field) =>
+      old.present ? getOrMake(changed, old.origin, () => causedBy({ ...value.origin }, value.value)) : value;
     const added = changeFields(resource, specs, (field) => {
       if (!field.present) return withEntries(causedBy(pairs, {}), entries);
       if (isMapping(field.value))

@@ -1,4 +1,5 @@
 import { cachePer } from '../../base/collections.ts';
+import { isJson } from '../../base/text.ts';
 import { type Field, isMapping } from '../../model/field.ts';
 import { originId } from '../../model/origin.ts';
 import { attempt, buildFailure, Failure, unlessFailing } from '../../model/rendered.ts';
@@ -78,13 +79,4 @@ function mergeDocuments(parse: (dialect: Dialect) => readonly Field[]): readonly
   throw attempt(() => parse('kubectl')) instanceof Failure
     ? documents
     : new Declined('a repeated key in a patch', documents.at);
-}
-
-function isJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
 }

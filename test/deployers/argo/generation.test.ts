@@ -16,6 +16,7 @@ describe('a directory', () => {
     ['HelmChart.yaml', cm('a'), 'ends in Chart.yaml'],
     ['a.yaml', 'kind: ConfigMap\nmetadata: {name: a}', 'has no apiVersion'],
     ['a.yaml', 'kind: ConfigMap\n---\na: [', ''],
+    ['a.json', cm('a'), 'strict JSON'],
     ['.argocd-source.yaml', '', 'must hold a mapping'],
   ])('fails on %s holding %j', async (name, text, cause) => {
     expect(causes(await build({}, { [`app/${name}`]: text }))).toEqual(failing(cause));
@@ -88,6 +89,7 @@ describe('a kustomization', () => {
 
   it.each([
     [{ namePrefix: 'x-' }, { patchs: [] }, 'knows no field patchs'],
+    [{ replicas: [{ name: 'a', count: 'many' }] }, {}, 'must be an integer'],
     [{ images: ['web'] }, {}, 'has no tag'],
     [{ commonLabels: { a: 'b' }, labelIncludeTemplates: true }, {}, 'needs labelWithoutSelector'],
     [{ commonLabels: { a: 'b' }, labelWithoutSelector: true }, { labels: [{ pairs: { a: 'c' } }] }, 'already has a'],

@@ -1,5 +1,7 @@
 /** A set's `templatePatch`. Follows `applyTemplatePatch` of Argo CD. */
+
 import { uniqueBy } from '../../../base/collections.ts';
+import { isJson } from '../../../base/text.ts';
 import { APPLICATION } from '../../../kube/argo-application.ts';
 import { checkObject } from '../../../kube/schema/check.ts';
 import { demandOf } from '../../../kube/schema/faults.ts';
@@ -41,15 +43,6 @@ export function patched(
     ['metadata', 'namespace'],
   ];
   return application.replaced(fixed.reduce((result, path) => setIn(result, path, application.at(...path)), merged));
-}
-
-function isJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
 }
 
 /** The patch is first decoded as an Application. Its `valuesObject` may hold any JSON. */
