@@ -61,6 +61,23 @@ releases:
     ]);
   });
 
+  it('lets a part use the values of its own bases, as helmfile 0.x did', async () => {
+    const files = {
+      'helmfile.yaml.gotmpl': `bases: [base.yaml]\nreleases:\n${release('a', "namespace: '{{ .Values.space }}'")}`,
+      'base.yaml': 'environments: {default: {values: [{space: shop}]}}\n',
+    };
+    expect(await unitsIn(files)).toMatchObject([{ name: 'a', namespace: 'shop' }]);
+  });
+
+  it('reads a helmfile once for each set of values that it is listed with', async () => {
+    const files = {
+      'helmfile.yaml':
+        'helmfiles:\n- {path: one.yaml.gotmpl, values: [{id: a}]}\n- {path: one.yaml.gotmpl, values: [{id: b}]}\n',
+      'one.yaml.gotmpl': `releases:\n${release("'{{ .Values.id }}'")}`,
+    };
+    expect(await unitsIn(files)).toMatchObject([{ name: 'a' }, { name: 'b' }]);
+  });
+
   it('keeps to the environment that a command names', async () => {
     const files = {
       'ops/helmfile.yaml': templated,

@@ -47,7 +47,7 @@ export class State {
     this.#empty = new Field({}, startOf(file));
     this.#values = noStateValues(environment, startOf(file));
     let read = attempt(() => this.#read(file));
-    if (read instanceof Failure && !this.#seesOwnValues && read.message.includes('no entry for key')) {
+    if (read instanceof Failure && !this.#seesOwnValues && read.message.includes('there is no key')) {
       this.#seesOwnValues = true;
       this.#values = noStateValues(environment, startOf(file));
       this.gaps.length = 0;
