@@ -4,6 +4,7 @@ import { isKustomizationFile } from '../../kube/kustomization-files.ts';
 import type { Field } from '../../model/field.ts';
 import { anything, attempt, buildFailure, Failure, type Gap, type Rendered, rendered } from '../../model/rendered.ts';
 import type { ArgoSource, SourceTool } from '../../model/units/argo.ts';
+import { atLeast } from '../../model/version.ts';
 import { removeIn } from '../../model/write.ts';
 import type { ChartSource } from '../../render/helm/request.ts';
 import { kustomizationFileIn } from '../../render/kustomize/index.ts';
@@ -12,6 +13,7 @@ import type { Repository } from '../../snapshot/repository.ts';
 import { noteDownload } from '../sources.ts';
 import { isIgnored, readDirectory } from './directory.ts';
 import { renderHelmSource } from './helm.ts';
+import { argoVersion } from './installation.ts';
 import { buildKustomizeSource } from './kustomize.ts';
 import { absence, elsewhere, locate, missingForAnyValue, remoteOf, rootOf } from './locate.ts';
 import { overridden } from './overrides.ts';
@@ -22,9 +24,10 @@ const CHART = 'Chart.yaml';
 
 /** Renders one source. What is missing is in `missing`, and not yet a failure or a gap. */
 export async function renderSource(written: SourceBuild): Promise<ArgoSource> {
-  // `NormalizeApplicationSpec` edits only a copy of each of `sources`, so there an empty block still picks the tool.
+  // Before 3.5.2, `NormalizeApplicationSpec` edits only a copy of each of `sources`, so an empty block still picks the tool.
   const isListed = written.application.at('spec', 'sources').items().length > 0;
-  const build = isListed ? written : { ...written, source: withoutEmptyBlocks(written.source) };
+  const keepsEmpty = isListed && !atLeast(argoVersion(written.context), '3.5.2');
+  const build = keepsEmpty ? written : { ...written, source: withoutEmptyBlocks(written.source) };
   const { context, source } = build;
   const chart = remoteChart(source);
   if (chart) return { field: source, tool: 'helm', ...(await renderHelmSource(build, chart)) };

@@ -22,11 +22,12 @@ describe('a directory', () => {
     expect(causes(await build({}, { [`app/${name}`]: text }))).toEqual(failing(cause));
   });
 
-  it('is read as plain files for an empty block only under sources', async () => {
+  it('is read as plain files for an empty block only under sources, and before 3.5.2', async () => {
     const files = { 'app/kustomization.yaml': 'resources: [a.yaml]\nnamePrefix: x-', 'app/a.yaml': cm('a') };
     const fields = { path: 'app', directory: { recurse: false } };
     expect(names((await build(fields, files)).objects)).toEqual(['x-a']);
-    expect(names((await build([fields], files)).objects)).toEqual(['a']);
+    expect(names((await build([fields], files)).objects)).toEqual(['x-a']);
+    expect(names((await build([fields], files, { versions: { argo: '3.4' } })).objects)).toEqual(['a']);
   });
 });
 
