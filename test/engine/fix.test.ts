@@ -8,7 +8,7 @@ import { lintWith } from '../../src/workspace/lint.ts';
 import { readFixture } from '../support/fixture.ts';
 import { commitAll, git, makeDirectory, makeRepository, writeFiles } from '../support/repository.ts';
 import { briefly, synclint } from '../support/run.ts';
-import { fluxApp, job, kustomization, WRONG_HEALTH_CHECK } from '../support/samples.ts';
+import { application, fluxApp, job, kustomization, WRONG_HEALTH_CHECK } from '../support/samples.ts';
 
 const read = (cwd, file) => readFileSync(join(cwd, file), 'utf8');
 const twoFaults = () => fluxApp({ 'clusters/prod/app.yaml': kustomization({ spec: WRONG_HEALTH_CHECK }) });
@@ -40,12 +40,12 @@ it('prints a patch with --diff, and writes nothing', async () => {
 });
 
 it('keeps the mode of a file, and a link a link', async () => {
-  const cwd = makeRepository({ 'clusters/prod/app.yaml': kustomization(), 'jobs/job.yaml': job(), 'app/.keep': '' });
+  const cwd = makeRepository({ 'clusters/prod/app.yaml': application(), 'jobs/job.yaml': job(), 'app/.keep': '' });
   symlinkSync('../jobs/job.yaml', join(cwd, 'app/job.yaml'));
   chmodSync(join(cwd, 'jobs/job.yaml'), 0o640);
   commitAll(cwd);
   await lint({ cwd, fix: 'unsafe' });
-  expect(read(cwd, 'jobs/job.yaml')).not.toContain('ttl');
+  expect(read(cwd, 'jobs/job.yaml')).toContain('argocd.argoproj.io/hook');
   expect(lstatSync(join(cwd, 'app/job.yaml')).isSymbolicLink()).toBe(true);
   expect(statSync(join(cwd, 'jobs/job.yaml')).mode & 0o777).toBe(0o640);
 });

@@ -246,7 +246,7 @@ describe('builds', () => {
 
   it('see a link that leads somewhere else', async () => {
     const files = { 'app/kustomization.yaml': 'resources: [current]', ...overlayOf('blue'), ...overlayOf('green') };
-    const cwd = makeRepository({ 'clusters/app.yaml': kustomization(), ...files });
+    const cwd = makeRepository({ 'clusters/app.yaml': application(), ...files });
     const workspace = await openWorkspace(cwd);
     for (const colour of ['blue', 'green']) {
       rmSync(join(cwd, 'app/current'), { force: true });
