@@ -118,6 +118,13 @@ describe('by version', () => {
     expect(await generated(matrix(list({ env: 'qa' }), prod(values)), name, { argo })).toEqual([expected]);
   });
 
+  it.each([
+    ['2.13', 'x<no value>'],
+    ['2.14', 'x'],
+  ])("%s gives a cluster's project", async (argo, expected) =>
+    expect(await generated({ clusters: {} }, 'x{{.project}}', { argo })).toContain(expected),
+  );
+
   it('accepts a value that only an older release renders, if none is in view', async () => {
     const generator = matrix(list({ env: 'qa' }), prod({ a: '{{ .env }}{{ .suffix | default "" }}' }));
     expect(await generated(generator, '{{.values.a}}')).toEqual(['qa']);
