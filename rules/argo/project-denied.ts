@@ -90,6 +90,7 @@ function toReport(unit: ArgoUnit, project: Project, { list, ...report }: Denial)
     unit,
     object: report.object ?? unit.declaration,
     subject: report.at,
+    lacks: 'globalProjects',
     related: [{ at: inProject, label: 'the project' }],
     // One more entry in the project permits all that were denied the same thing.
     cause: { key: JSON.stringify([report.message, unit.project, { ...report.data, object: undefined }]) },

@@ -40,10 +40,22 @@ export async function judge(world: World, rules: readonly ActiveRule[], pause?: 
     if (internalError) internalErrors.push(internalError);
     for (const report of reports) {
       const final = levelOf(report, rule, level);
-      if (final !== 'off') judged.push({ ...report, rule, related: relatedOf(report), level: final });
+      if (final !== 'off' && !followsFromFailure(report, rule, world))
+        judged.push({ ...report, rule, related: relatedOf(report), level: final });
     }
   }
   return { reports: withoutConsequences(judged), internalErrors };
+}
+
+/** What a failed unit has made so far is only a part, and what lies behind a failure may supply what a report lacks. */
+function followsFromFailure(
+  { unit, object, lacks }: Report,
+  rule: Rule,
+  { behindFailures, repository }: World,
+): boolean {
+  if (unit?.failures.length && object && object !== unit.declaration) return !rule.id.startsWith('input/');
+  const holds = (file: string) => !unit?.inputs.includes(file) && repository.mentions(file, lacks ?? '');
+  return lacks !== undefined && [...behindFailures].some(holds);
 }
 
 /** A report on a generated declaration points into a template, so it also shows what the template was filled from. */

@@ -153,8 +153,8 @@ export interface World {
   units<Name extends DeployerName = DeployerName>(...deployers: Name[]): readonly UnitOf<Name>[];
   /** Whether a unit that is not open input reads this file. */
   isReached(file: string): boolean;
-  /** Whether a unit that fails, or a root that does not parse, would lead to this file once it is mended. */
-  isBehindFailure(file: string): boolean;
+  /** The files that a unit which fails, or a root which does not parse, would lead to once it is mended. */
+  readonly behindFailures: ReadonlySet<string>;
   /** The files that this failed unit would lead to. */
   filesBehind(unit: Unit): ReadonlySet<string>;
   overlays(): OverlayView;

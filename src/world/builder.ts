@@ -22,6 +22,8 @@ function deployedBy({ leavesChartOpen, parent, inputs, charts }: Unit): readonly
 export class WorldBuilder {
   readonly context: DeployContext;
   readonly gaps: Gap[] = [];
+  /** For each file behind a failure, the gap to report if it is passed over. */
+  readonly behind = new Map<string, Gap>();
   hasEntryPoint = false;
   readonly #lists: WorkList[] = [];
   /** The declarations on the work lists of all clusters, by kind, namespace and name. */
@@ -31,8 +33,6 @@ export class WorldBuilder {
   readonly #deployed = new Set<string>();
   /** The units whose files are not yet in `#deployed`. Only a repository with charts asks for that. */
   readonly #deploying: Unit[] = [];
-  /** For each file behind a failure, the gap to report if it is passed over. */
-  readonly #behind = new Map<string, Gap>();
 
   constructor(context: DeployContext) {
     this.context = context;
@@ -79,11 +79,7 @@ export class WorldBuilder {
   /** Records the files that `culprit` would lead to if it did not fail. */
   putBehind(files: Iterable<string>, culprit: string, at: Origin): void {
     const gap = { reason: `what ${culprit} leads to is not checked while it fails`, remedy: 'mend its error', at };
-    for (const file of files) if (!this.#behind.has(file)) this.#behind.set(file, gap);
-  }
-
-  isBehindFailure(file: string): boolean {
-    return this.#behind.has(file);
+    for (const file of files) if (!this.behind.has(file)) this.behind.set(file, gap);
   }
 
   /**
@@ -91,7 +87,7 @@ export class WorldBuilder {
    * patches and values that its parent would give it, so its findings could not be trusted.
    */
   passesOver(file: string): boolean {
-    const gap = this.#behind.get(file);
+    const gap = this.behind.get(file);
     if (gap && !this.gaps.includes(gap)) this.gaps.push(gap);
     return gap !== undefined;
   }

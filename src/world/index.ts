@@ -88,7 +88,7 @@ function worldOf(builder: WorldBuilder): World {
     findGivenSchema: context.findGivenSchema,
     gaps: [...builder.gaps, ...clusters.flatMap((cluster) => cluster.gaps)],
     isReached: (file: string) => builder.isReached(file),
-    isBehindFailure: (file: string) => builder.isBehindFailure(file),
+    behindFailures: new Set(builder.behind.keys()),
     filesBehind: (unit: Unit) => filesBehindUnit(context.repository, unit),
     overlays: () => (overlays ??= overlaysOf(context.repository)),
   };

@@ -113,7 +113,7 @@ async function findGroups(builder: WorldBuilder): Promise<{ groups: Group[]; bui
 /** An overlay of roots is applied by hand or by a script, so whether its failure matters is not known. */
 function recordUnseen(builder: WorldBuilder, overlay: string, { gaps, failures }: Rendered): void {
   const file = kustomizationFileIn(builder.context.repository, overlay) ?? overlay;
-  if (builder.isReached(file) || builder.isBehindFailure(file)) return;
+  if (builder.isReached(file) || builder.behind.has(file)) return;
   builder.gaps.push(...gaps);
   if (!failures.length) return;
   if (builder.hasEntryPoint) {

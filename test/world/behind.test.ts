@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { readFixture } from '../support/fixture.ts';
 import { briefly, lintFiles } from '../support/run.ts';
 import { application, chart, job, kustomization } from '../support/samples.ts';
 
@@ -61,4 +62,23 @@ spec:
 `;
     expect(briefly(await lintFiles({ 'set.yaml': set }))).toEqual(['error input/unreadable set.yaml:7']);
   });
+});
+
+it.each([
+  ['argo/crd-order/another-root', 'crds.yaml'],
+  ['argo/crd-order/same-application', 'apps/crd.yaml'],
+  ['argo/hook-deadlock/another-unit', 'base/account.yaml'],
+  ['argo/hpa-replicas/other-installation', 'staging/argocd-cm.yaml'],
+  ['argo/project-denied/global-projects', 'apps/argocd-cm.yaml'],
+  ['argo/stateful-hook/silent', 'shop/job.yaml'],
+  ['flux/apply-order/other-root-ok', 'definitions/issuers.yaml'],
+  ['helm/crd-order/earlier-release', 'crds/crds/crd.yaml'],
+  ['k8s/reference-missing/supplied-elsewhere-ok', 'argocd/shared.yaml'],
+])('%s draws no other new finding while %s is broken', async (fixture, file) => {
+  const files = Object.fromEntries(readFixture(fixture).files);
+  const before = briefly(await lintFiles(files));
+  const after = briefly(await lintFiles({ ...files, [file]: `${files[file]}oops: [a\n` }));
+  expect(after.filter((finding) => !before.includes(finding))).toEqual([
+    expect.stringContaining(`error input/unreadable ${file}:`),
+  ]);
 });

@@ -51,7 +51,9 @@ export const usageOf = memoize((world: World) => new Usage(world));
 
 /** The YAML files that no unit reads, or would read but for a failure. */
 export const unreachedIn = memoize((world: World): readonly string[] =>
-  world.repository.files.filter((file) => isYamlFile(file) && !world.isReached(file) && !world.isBehindFailure(file)),
+  world.repository.files.filter(
+    (file) => isYamlFile(file) && !world.isReached(file) && !world.behindFailures.has(file),
+  ),
 );
 
 export const kustomizationsAmong = memoize((files: readonly string[]): readonly string[] =>

@@ -84,11 +84,7 @@ export function renderStandardInput(repository: Repository, inputs: OpenInputs):
 export function noteBrokenRoots(builder: WorldBuilder): void {
   const { context } = builder;
   for (const root of brokenRoots(builder).filter((file) => !isNotForUse(context, file)))
-    builder.putBehind(
-      [...filesBehind(context.repository, [root])].filter((file) => file !== root),
-      root,
-      startOf(root),
-    );
+    builder.putBehind(filesBehind(context.repository, [root]), root, startOf(root));
 }
 
 /** Finds the files that seem to hold a root but do not parse. Otherwise they would be skipped without a word. */
