@@ -210,7 +210,7 @@ export { type FaultyEntry, faultyEntriesOf, type IgnoreFault } from './argo/igno
 export { isNamedByRevision, keepsNameOnSync } from './argo/job-names.ts';
 export { describeNeed, endsOf, firstStepOf, isSuppliedElsewhere, type LateNeed, lateNeedsOf } from './argo/order.ts';
 export { appliesTo, repositorySettings, settingsOf, structured } from './argo/settings.ts';
-export { describeStep, HELM_WEIGHT, isBefore, SYNC_WAVE, type SyncStep, waveOf } from './argo/steps.ts';
+export { describeStep, isBefore, SYNC_WAVE, type SyncStep, waveOf } from './argo/steps.ts';
 export { someTitles } from './argo/titles.ts';
 export { autoscalersIn, contestedReplicas, isHorizontalPodAutoscaler, scales } from './autoscalers.ts';
 export { causeOf, causeOfRemoval } from './changes/cause.ts';

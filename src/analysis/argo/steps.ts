@@ -5,7 +5,7 @@ import type { KubeObject } from '../../model/object.ts';
 import { argoHookOf } from '../../tools/argo/hooks.ts';
 
 export const SYNC_WAVE = 'argocd.argoproj.io/sync-wave';
-export const HELM_WEIGHT = 'helm.sh/hook-weight';
+const HELM_WEIGHT = 'helm.sh/hook-weight';
 
 const PHASES = ['PreSync', 'Sync', 'PostSync'] as const;
 type Phase = (typeof PHASES)[number];
