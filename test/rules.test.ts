@@ -59,7 +59,7 @@ describe.each(rules.map((rule) => [rule.id, rule]))('%s', (id, rule) => {
     expect(level).toBe(rule.level);
     expect(summary).toMatch(/^[^#\n]{10,}$/);
     expect(description.length).toBeLessThanOrEqual(1024);
-    expect(markdown).toMatch(/\n## Wrong\n.*```.*\n## Right\n.*```.*\n## Evidence\n/s);
+    expect(markdown).toMatch(/\n## Wrong\n.*```.*\n## Right\n.*```.*\n## When it fires\n.*\n## Evidence\n/s);
     const [wrong, right] = ['wrong', 'right'].map((stem) => fixtures.find(({ name }) => name === `${id}/${stem}`));
     expect(wrong.expected.map((line) => line.rule)).toContain(id);
     expect(right).toMatchObject({ isClean: true, expected: [] });
