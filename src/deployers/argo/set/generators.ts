@@ -84,7 +84,8 @@ function simple(expansion: Expansion, item: Field, name: string, { outer }: Nest
   const settings = interpolated(expansion, copied, outer);
   const sets = SIMPLE.get(name)?.(expansion, settings) ?? [fromService(expansion, item, name)];
   const valued = name === 'list' ? sets : sets.map((set) => withValues(expansion, set, written.at('values'), outer));
-  return settings.at('flatList').value === true ? [asOneList(valued)] : valued;
+  const isFlat = settings.at('flatList').value === true && atLeast(expansion.version, '2.14');
+  return isFlat ? [asOneList(valued)] : valued;
 }
 
 /** A name that is like none of today's may be that of a later release's generator. */
