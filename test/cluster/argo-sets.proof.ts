@@ -7,6 +7,7 @@ import { isDnsSubdomain } from '../../src/kube/names.ts';
 import { isMapping } from '../../src/model/field.ts';
 import { configMap, unitsOf, yaml } from '../deployers/argo/manifests.ts';
 import { ORIGIN } from '../support/repository.ts';
+import { until } from './api-server.ts';
 import { type ArgoCd, useArgoCd } from './argo-cd.ts';
 import { ARGO_API } from './argo-servers.ts';
 import { awkwardSets, FILES, SECRETS } from './argo-sets.ts';
@@ -17,6 +18,8 @@ const GENERATION_ERRORS = ['ApplicationGenerationFromParamsError', 'RenderTempla
 const NEW_GLOBBING = configMap('argocd-cmd-params-cm', {
   'applicationsetcontroller.enable.new.git.file.globbing': 'true',
 });
+
+type Untyped = ReturnType<typeof JSON.parse>;
 
 interface Outcome {
   readonly error: string | undefined;
@@ -55,29 +58,29 @@ async function realOutcomes(argo: ArgoCd, sets): Promise<Outcome[]> {
   await marker('first');
   for (const set of sets) await argo.apply(JSON.parse(JSON.stringify(set).replaceAll(ORIGIN, repository.url)));
   await marker('last');
-  const all = async (plural) =>
+  const all = async (plural): Promise<Untyped[]> =>
     (await argo.api.send('GET', `/apis/${ARGO_API}/namespaces/${argo.namespace}/${plural}`)).body.items;
-  const live = groupBy<ReturnType<typeof JSON.parse>, string>(await all('applicationsets'), (set) => set.metadata.name);
-  const made = groupBy<ReturnType<typeof JSON.parse>, string>(
-    await all('applications'),
-    (application) => application.metadata.ownerReferences[0].name,
-  );
-  const panics = argo.log('applicationset-controller').match(/Recovered from panic.*/g) ?? [];
-  return sets.map(({ metadata: { name } }) => {
-    const { conditions } = live.get(name)[0].status ?? {};
-    const panic = panics.find((line) => line.endsWith(`/${name}`))?.split('\\n')[0];
-    expect(conditions ?? panic, `the controller has not seen ${name}`).toBeDefined();
-    const error = panic ?? conditions.find(({ reason }) => GENERATION_ERRORS.includes(reason))?.message;
-    return { error, applications: comparable(made.get(name) ?? []) };
+  // A panic leaves no status, and a status that meets a conflict is written at the next try.
+  const verdicts = await until('a verdict on each set', async () => {
+    const live = new Map((await all('applicationsets')).map(({ metadata, status }) => [metadata.name, status]));
+    const panics = argo.log('applicationset-controller').match(/Recovered from panic.*/g) ?? [];
+    const found = sets.map(({ metadata: { name } }) => ({
+      name,
+      conditions: live.get(name)?.conditions,
+      panic: panics.find((line) => line.endsWith(`/${name}`))?.split('\\n')[0],
+    }));
+    return found.every(({ conditions, panic }) => conditions ?? panic) ? found : undefined;
   });
+  const made = groupBy(await all('applications'), ({ metadata }) => metadata.ownerReferences[0].name);
+  return verdicts.map(({ name, conditions, panic }) => ({
+    error: panic ?? conditions.find(({ reason }) => GENERATION_ERRORS.includes(reason))?.message,
+    applications: comparable(made.get(name) ?? []),
+  }));
 }
 
 async function ownOutcomes(sets, settings, argo: string): Promise<Outcome[]> {
   const files = { ...FILES, 'all.yml': yaml(...sets, ...SECRETS, ...settings) };
-  const bySet = groupBy(
-    await unitsOf(files, { versions: { argo } }),
-    (unit: ReturnType<typeof JSON.parse>) => unit.set.name,
-  );
+  const bySet = groupBy(await unitsOf(files, { versions: { argo } }), (unit: Untyped) => unit.set.name);
   return sets.map(({ metadata }) => {
     const units = bySet.get(metadata.name) ?? [];
     const error = units.find(({ spec }) => !spec.present)?.failures[0].message;
