@@ -122,6 +122,10 @@ function placed(fault: Fault, object: KubeObject, flux: Version, cluster: Cluste
       ...fault,
       data: { ...fault.data, kind: object.kind, flux: flux.number, assumed: flux.assumed },
       restsOn: doubtsOfVersion(flux),
+      doubts:
+        fault.message === 'removed' && mayRunOlderFlux(object, flux, cluster)
+          ? { 'version-assumed': 'note' }
+          : undefined,
       unit: owner ?? cluster.declaredBy(object)[0],
       object,
       related: [{ at: flux.shownAt, label: 'this shows the version of Flux' }],
@@ -130,6 +134,10 @@ function placed(fault: Fault, object: KubeObject, flux: Version, cluster: Cluste
     },
   ];
 }
+
+/** Nothing shows the version, and no object of this kind has moved on, so the cluster probably still serves it. */
+const mayRunOlderFlux = ({ group, kind }: KubeObject, flux: Version, cluster: Cluster): boolean =>
+  !flux.shownAt && cluster.all(group, kind).every((other) => unserved(other, flux));
 
 /** Giving the version may mend all but a version that no Flux has. */
 function assumption({ message, data = {} }: Fault, { kind, version }: KubeObject, flux: Version): Fault['cause'] {

@@ -65,7 +65,6 @@ export default defineRule({
     const enough = inner ? Math.ceil(inner.seconds) + MARGIN : USUAL;
     yield {
       message: inner ? 'belowInner' : 'fromInterval',
-      level: inner && retry && retry > inner.seconds ? 'warning' : 'note',
       data: { timeout, derived, awaited: `${awaited.kind} ${awaited.name}`, inner: inner?.seconds, retry, enough },
       at,
       unit,

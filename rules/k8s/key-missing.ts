@@ -77,6 +77,8 @@ function lackingKeys(want: Want): Fault[] {
       subject: at,
       related: targets.map((target) => ({ at: target.at, label: `the ${target.kind}` })),
       fix: relation === 'certificate' ? undefined : respelling(at, key, onlySlipOf(key, keys), !isJob(object)),
+      // One more key where the Secret or ConfigMap is written mends all that need it.
+      cause: { key: [key, ...targets.map((target) => fileOf(target.object.origin))].join(' ') },
     } satisfies Fault;
   });
 }

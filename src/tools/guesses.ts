@@ -10,8 +10,8 @@ export const GUESSES = {
    * repository, so that an app of such a name is not taken for one.
    */
   archiveDirectory: /(?:^|(?:^|\/)[._])(?:archived?|deprecated|disabled|retired)\//i,
-  /** A root in it is retired, since a hidden directory of templates holds what people copy to start an app. */
-  templateDirectory: /(?:^|\/)[._]templates?\//,
+  /** A root in it is retired, since people copy a hidden directory of templates, or one like `CLUSTER_NAME`, to start from. */
+  templateDirectory: /(?:^|\/)(?:[._]templates?|[A-Z]+_NAME)\//,
   /** What lies in it is retired, since test data is often wrong on purpose. */
   testDataDirectory: /(?:^|\/)(?:tests|test-?data|fixtures|test\/(?:e2e|data|resources))(?=\/|$)/,
   /** What lies in it is retired, since it is there to be read or tried. Only the plural is never an app's own name. */
@@ -93,6 +93,8 @@ export const GUESSES = {
   descriptiveKey: /^(?:app|name|component|app\.kubernetes\.io\/.+)$/,
   /** A pod may get this label once it runs, since that is how replicas or their operator mark the leader. */
   leaderLabel: /role|leader|active|master|primary|standby|ready|status|state/i,
+  /** An object of this kind does nothing until another one names it. */
+  referencedKind: /^(?:Middleware|ServersTransport|ServiceAccount|Role|Issuer|SecretStore)$/,
   /** No operator makes pods from a custom resource of this kind, since it only configures a workload beside it. */
   podlessKind:
     /(?:Monitor|Scrape|Rule|Route|RouteTCP|RouteUDP|Policy|Secret|SecretStore|Certificate|Issuer|Middleware|Autoscaler|Dashboard|Endpoint|Grant|Config|Binding|^VirtualService|^ScaledObject|^Probe|^SecretProviderClass|^Replication\w+|^App(?:lication|licationSet|Project))$/,

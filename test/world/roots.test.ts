@@ -77,6 +77,7 @@ describe('roots', () => {
     ['policies/tests/cli', 'note'],
     ['clusters/test', 'warning'],
     ['services/_template/apps', 'note'],
+    ['clusters/CLUSTER_NAME', 'note'],
     ['services/template', 'warning'],
   ])('in %s draw a %s', async (directory, level) => {
     const files = { ...app, [`${directory}/old.yaml`]: kustomization() };

@@ -13,7 +13,11 @@ import {
 /** `units` are those that would apply it. */
 export function hasEffect(world: World, object: KubeObject, units: readonly Unit[]): boolean {
   const { group, kind, name } = object;
-  if (group === SOURCE_GROUP) return linksIn(world).some((link) => link.kind === kind && link.name === name);
+  if (group === SOURCE_GROUP) {
+    // A source that moved to its app's namespace leaves its old file behind.
+    const hasMoved = units.some(({ cluster }) => cluster.all(group, kind).some((other) => other.name === name));
+    return !hasMoved && linksIn(world).some((link) => link.kind === kind && link.name === name);
+  }
   if (object.is('', 'Namespace'))
     return units.some(({ cluster }) => cluster.objects.some(({ namespace }) => namespace === name));
 
@@ -23,8 +27,10 @@ export function hasEffect(world: World, object: KubeObject, units: readonly Unit
   if (object.is('', 'PersistentVolumeClaim')) return isWritten(`claimname":"${name}"`) || isWritten(`claim":"${name}"`);
   // A Certificate's Secret is often used from another namespace.
   const secret = kind === 'Certificate' ? undefined : secretWrittenBy(object)?.text();
-  const isInert = secret || object.is('', 'Secret', 'PersistentVolume', 'ConfigMap');
-  return !isInert || mayBeFoundByLabel(object) || isWritten(`"${secret ?? name}"`);
+  const isInert =
+    secret || GUESSES.referencedKind.test(kind) || object.is('', 'Secret', 'PersistentVolume', 'ConfigMap');
+  // An Ingress names a Middleware as `namespace-name@kubernetescrd`.
+  return !isInert || mayBeFoundByLabel(object) || isWritten(`"${secret ?? name}"`) || isWritten(`${name}@`);
 }
 
 /** A sidecar or a controller may look for it, as Grafana does for dashboards and Argo CD for its repositories. */
