@@ -7,7 +7,7 @@ import { build } from 'esbuild';
 import { builtSource } from './lib/built-source.mjs';
 import { parsedJson, sharedCore } from './lib/bundle-plugins.mjs';
 import { noticesOf } from './lib/notices.mjs';
-import { readPage, ruleIds } from './lib/pages.mjs';
+import { readPage, ruleIds, withoutRelativeLinks } from './lib/pages.mjs';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const dist = join(root, 'dist');
@@ -48,7 +48,7 @@ const { metafile } = await build({
   logLevel: 'warning',
 });
 chmodSync(join(dist, 'cli.js'), 0o755);
-writeFileSync(join(dist, 'pages.json'), JSON.stringify(ruleIds(root).map((id) => readPage(root, id))));
+writeFileSync(join(dist, 'pages.json'), JSON.stringify(ruleIds(root).map((id) => withoutRelativeLinks(readPage(root, id)))));
 for (const file of WASM) cpSync(join(root, file), join(dist, basename(file)));
 // esbuild adds helpers of its own to the bundle.
 const bundled = [...Object.keys(metafile.inputs), ...WASM, 'node_modules/esbuild/package.json'];

@@ -30,3 +30,12 @@ export function readPage(root, id) {
   const level = /^ {2}level: '(\w+)'/m.exec(read(`rules/${id}.ts`))?.[1];
   return { id, level, summary: heading.replace(/^# /, ''), description: description.replaceAll('\n', ' '), markdown };
 }
+
+/** A page for `explain` and SARIF, where a relative link leads nowhere. A link to the manual keeps its file's name. */
+export function withoutRelativeLinks(page) {
+  const plain = (text) =>
+    text.replace(/\[([^\]\n]+)\]\((?:\.\.\/\.\.\/(docs\/[\w-]+\.md)|[\w./-]+\.md)[\w#-]*\)/g, (_, label, file) =>
+      file ? `${label} (${file})` : label,
+    );
+  return { ...page, description: plain(page.description), markdown: plain(page.markdown) };
+}

@@ -107,6 +107,7 @@ it('lists and explains rules', () => {
   const withTable = runBuilt(cwd, ['explain', 'k8s/job-invalid']).stdout;
   expect(withTable).toMatch(/^place:\n- `restartPolicy`\n {2}refused: Missing/m);
   expect(withTable).not.toMatch(/^\|/m);
+  expect(runBuilt(cwd, ['explain', 'flux/api-version']).stdout).toContain('entry point (docs/glossary.md)');
   expect(runBuilt(cwd, ['explain', 'k8s/job-tll'])).toMatchObject({
     status: 2,
     stderr: expect.stringContaining('did you mean "k8s/job-ttl"'),
