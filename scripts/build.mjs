@@ -48,7 +48,10 @@ const { metafile } = await build({
   logLevel: 'warning',
 });
 chmodSync(join(dist, 'cli.js'), 0o755);
-writeFileSync(join(dist, 'pages.json'), JSON.stringify(ruleIds(root).map((id) => withoutRelativeLinks(readPage(root, id)))));
+writeFileSync(
+  join(dist, 'pages.json'),
+  JSON.stringify(ruleIds(root).map((id) => withoutRelativeLinks(readPage(root, id)))),
+);
 for (const file of WASM) cpSync(join(root, file), join(dist, basename(file)));
 // esbuild adds helpers of its own to the bundle.
 const bundled = [...Object.keys(metafile.inputs), ...WASM, 'node_modules/esbuild/package.json'];
