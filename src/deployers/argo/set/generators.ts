@@ -20,6 +20,9 @@ const COMBINING = new Map(Object.entries({ matrix, merge }));
 const SERVICES = ['pullRequest', 'scmProvider', 'plugin', 'clusterDecisionResource'];
 const NAMES = [...SIMPLE.keys(), ...COMBINING.keys(), ...SERVICES];
 
+/** On the list that `flatList` gives, whose Go type is not that of a list from JSON. */
+const FLAT_LIST = Symbol('flat list');
+
 /** Where a generator stands among matrices and merges. */
 interface Nesting {
   /** How many are around it. */
@@ -52,9 +55,10 @@ export function generate(expansion: Expansion, item: Field, name: string, nestin
   });
 }
 
-/** Follows `flattenParameters`, which does not look into a list of strings, nor before 3.4 into a map of them. */
+/** Follows `flattenParameters`, which looks only into lists from JSON, and before 3.4 not into a map of strings. */
 function labelsOf({ version }: Expansion, values: Mapping): Mapping {
-  const isLeaf = (part: object) => STRINGS in part && (Array.isArray(part) || !atLeast(version, '3.4'));
+  const isLeaf = (part: object) =>
+    FLAT_LIST in part || (STRINGS in part && (Array.isArray(part) || !atLeast(version, '3.4')));
   return { ...flattened(values, isLeaf), ...(isOpen(values) && { [OPEN]: true }) };
 }
 
@@ -116,6 +120,11 @@ function fromService(expansion: Expansion, item: Field, name: string): Parameter
 
 const asOneList = (sets: readonly Parameters[]): Parameters =>
   doubted(
-    parameters({ clusters: sets.map(({ values }) => values) }),
+    parameters({
+      clusters: Object.assign(
+        sets.map(({ values }) => values),
+        { [FLAT_LIST]: true },
+      ),
+    }),
     sets.some((set) => set.placeholder),
   );
