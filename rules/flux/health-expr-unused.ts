@@ -71,7 +71,9 @@ export default defineRule({
       if (!unused) continue;
       const common = { unit, object: unit.declaration };
       if ('at' in unused) {
-        yield { ...ofWholeList(unit, unused), ...common };
+        // The block is pasted from app to app, with the same omission.
+        const cause = { key: `${unused.because} ${expression.kind}` };
+        yield { ...ofWholeList(unit, unused), ...common, cause };
         break;
       }
       if (unused.because === 'notAwaited' && isOverriddenByWait(unit, expression)) continue;

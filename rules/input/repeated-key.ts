@@ -13,8 +13,8 @@ import {
   type World,
 } from '../../src/analysis/index.ts';
 
-/** Templates are judged by what they render, and nobody edits a subchart or a generated CRD by hand. */
-const CHART_CONTENT = /\/(?:templates|charts|crds)\//;
+/** Templates are judged by what they render, nobody edits a subchart or a generated CRD by hand, and tests may be wrong on purpose. */
+const CHART_CONTENT = /\/(?:templates|charts|crds|tests)\//;
 
 export default defineRule({
   id: 'input/repeated-key',

@@ -154,3 +154,23 @@ rules:
   const { findings } = await lintFiles(chart('shop', { 'templates/roles.yaml': template }));
   expect(findings).toMatchObject([{ rule: 'k8s/rbac-resource', count: 3 }]);
 });
+
+it('shows a health expression that was pasted without wait as one finding', async () => {
+  const spec = '  healthCheckExprs:\n    - {apiVersion: acme.io/v1, kind: Cache, current: status.ready}\n';
+  const { findings } = await lintFiles({
+    'clusters/prod/all.yaml': ['a', 'b', 'c'].map((name) => kustomization({ name, spec })).join('---\n'),
+    'app/kustomization.yaml': 'resources: []\n',
+  });
+  expect(findings).toMatchObject([{ rule: 'flux/health-expr-unused', count: 3 }]);
+});
+
+it('shows a key that several pods lack as one finding', async () => {
+  const env = '          env: [{name: USER, valueFrom: {secretKeyRef: {name: login, key: username}}}]\n';
+  const { findings } = await lintFiles({
+    'clusters/prod/app.yaml': kustomization(),
+    'app/login.yaml':
+      'apiVersion: v1\nkind: Secret\nmetadata: {name: login, namespace: default}\nstringData: {token: abc}\n',
+    ...Object.fromEntries(['a', 'b'].map((name) => [`app/${name}.yaml`, job({ name, spec: '' }) + env])),
+  });
+  expect(findings.filter(({ rule }) => rule === 'k8s/key-missing')).toMatchObject([{ count: 2 }]);
+});
