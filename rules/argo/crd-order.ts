@@ -49,7 +49,7 @@ export default defineRule({
         message: 'fromChild',
         data: { object: object.shortTitle, child: child.label },
         at: object.at('kind'),
-        lacks: `group: ${object.group}`,
+        absent: `group: ${object.group}`,
         unit,
         object,
         related: [{ at: definitionIn(child, object), label: 'the CRD comes from here' }],

@@ -81,7 +81,7 @@ function deadlock(
     unit,
     object: hook,
     related: all.flatMap(endsOf),
-    lacks: latest.supplier?.name,
+    absent: latest.supplier?.name,
   };
 }
 

@@ -48,7 +48,7 @@ export default defineRule({
         },
         level: coverage === 'ignored' ? 'note' : 'warning',
         at: replicas,
-        lacks: 'argocd-cm',
+        absent: 'argocd-cm',
         unit,
         object,
         related: [{ at: autoscaler.target.at('name'), label: 'the autoscaler targets it' }],

@@ -90,7 +90,7 @@ function toReport(unit: ArgoUnit, project: Project, { list, ...report }: Denial)
     unit,
     object: report.object ?? unit.declaration,
     subject: report.at,
-    lacks: 'globalProjects',
+    absent: 'globalProjects',
     related: [{ at: inProject, label: 'the project' }],
     // One more entry in the project permits all that were denied the same thing.
     cause: { key: JSON.stringify([report.message, unit.project, { ...report.data, object: undefined }]) },
@@ -108,6 +108,8 @@ type Denial = Report<
 function* deniedHome({ declaration, cluster, project }: ArgoUnit, { versions }: Project): Generator<Denial> {
   const namespace = declaration?.namespace;
   if (!namespace || versions.some((version) => permitsApplicationsIn(version, namespace))) return;
+  // A second Argo CD has projects of its own.
+  if (cluster.all('argoproj.io', 'ArgoCD').some((instance) => instance.namespace === namespace)) return;
   // A project of this name that another installation applies says nothing of where this Argo CD runs.
   const own = cluster.all('argoproj.io', 'AppProject').find(({ name }) => name === project);
   const at = declaration.at('metadata', 'namespace');

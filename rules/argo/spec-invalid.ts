@@ -206,7 +206,8 @@ function* loneRef([only, second]: readonly Field[], version: Version): Generator
   yield {
     message: 'loneRef',
     data: { ref: at.string() },
-    level: version.assumed ? 'warning' : 'error',
+    // A later release may have mended it.
+    level: version.assumed || atLeast(version, '3.6') ? 'warning' : 'error',
     at,
     subject: at,
   };

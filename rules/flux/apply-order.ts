@@ -71,7 +71,7 @@ export default defineRule({
         unit,
         object: consumer,
         subject: at,
-        lacks: need.group && `group: ${need.group}`,
+        absent: need.group && `group: ${need.group}`,
         related: [{ at: supply.at, label: `this brings ${need.title}` }],
         blocks: stalls ? blockedBy(unit, 'applied') : undefined,
         cause: { key: [message, originId(unit.declaredAt), supply.unit?.label].join(' ') },

@@ -41,7 +41,7 @@ export default defineRule({
         data: { kind: object.kind, name: object.name },
         level: hasDoubt(unit, 'open-input') ? 'error' : 'warning',
         at: object.at('kind'),
-        lacks: copies[0].name,
+        absent: copies[0].name,
         related: [{ at: copies[0].at('metadata', 'name'), label: 'its CRD' }],
         unit,
         object,

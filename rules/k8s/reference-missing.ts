@@ -124,7 +124,7 @@ function misnamedBy(want: Want, evidence: Evidence): Fault {
     data: { ...describeUse(want), ...data, crosses },
     level: mayBeNamedAfterChart(want, evidence) ? 'note' : undefined,
     related,
-    lacks: want.name,
+    absent: want.name,
     // A change to a Job's pod runs it again.
     fix:
       evidence.is === 'spelling' ? respelling(want.at, want.name, respeltName(want), !isJob(want.object)) : undefined,

@@ -40,23 +40,16 @@ export async function judge(world: World, rules: readonly ActiveRule[], pause?: 
     if (internalError) internalErrors.push(internalError);
     for (const report of reports) {
       const final = levelOf(report, rule, level);
-      if (final !== 'off' && !followsFromFailure(report, rule, world))
+      if (final !== 'off' && !isOnPartialBuild(report, rule))
         judged.push({ ...report, rule, related: relatedOf(report), level: final });
     }
   }
   return { reports: withoutConsequences(judged), internalErrors };
 }
 
-/** What a failed unit has made so far is only a part, and what lies behind a failure may supply what a report lacks. */
-function followsFromFailure(
-  { unit, object, lacks }: Report,
-  rule: Rule,
-  { behindFailures, repository }: World,
-): boolean {
-  if (unit?.failures.length && object && object !== unit.declaration) return !rule.id.startsWith('input/');
-  const holds = (file: string) => !unit?.inputs.includes(file) && repository.mentions(file, lacks ?? '');
-  return lacks !== undefined && [...behindFailures].some(holds);
-}
+/** What a failed unit has made so far is only a part, so only the rules about its files may judge that. */
+const isOnPartialBuild = ({ unit, object }: Report, { id }: Rule): boolean =>
+  !!unit?.failures.length && object !== undefined && object !== unit.declaration && !id.startsWith('input/');
 
 /** A report on a generated declaration points into a template, so it also shows what the template was filled from. */
 function relatedOf({ unit, object, related = [] }: Report): Report['related'] {

@@ -40,8 +40,11 @@ export type ClusterDoubt =
   /** The rest of the repository is deployed in a way that does not lead to it. */
   | 'maybe-leftover';
 
-/** Nothing gives or shows the version of a tool, so it is taken to be the current release. */
-export type ReportDoubt = 'version-assumed';
+export type ReportDoubt =
+  /** Nothing gives or shows the version of a tool, so it is taken to be the current release. */
+  | 'version-assumed'
+  /** What it takes to be absent is named in a file that a failure keeps from being built. */
+  | 'maybe-behind-failure';
 
 export type Doubt = UnitDoubt | ClusterDoubt | ReportDoubt;
 
@@ -73,6 +76,7 @@ export const LIMITS: Readonly<Record<Doubt, Limit | undefined>> = {
   'maybe-leftover': { level: 'warning', binds: 'everything' },
   retired: { level: 'note', binds: 'everything' },
   'version-assumed': undefined,
+  'maybe-behind-failure': { level: 'note', binds: 'everything' },
 };
 
 /** Whether a unit or a cluster has this doubt. Those of a unit's parent or cluster are not its own. */

@@ -68,8 +68,8 @@ export interface Report<MessageId extends string = string> {
   readonly doubts?: DoubtLevels | undefined;
   /** The doubts that it has besides those of its unit, cluster and object. */
   readonly restsOn?: readonly ReportDoubt[] | undefined;
-  /** The name of what would mend it, if it existed. While a file behind a failure holds that name, the report is dropped. */
-  readonly lacks?: string | undefined;
+  /** The name of what it takes to be absent. While a file behind a failure holds that name, the report is a note. */
+  readonly absent?: string | undefined;
   /** An entry whose `at` is `undefined` is left out. */
   readonly related?: readonly Labelled<Field | Origin | undefined>[] | undefined;
   /** Other units that cannot go on while this fault stands. */

@@ -18,7 +18,7 @@ export const GUESSES = {
   exampleDirectory:
     /(?:^(?:demos?|example|sample|docs?|poc|wip|experiment(?:s|al)|playground|scratch|tmpl|old)|(?:^|\/)(?:examples|samples))(?=\/|$)/i,
   /** The repository's top directories are its environments, so one named `demo` is deployed too. */
-  environmentDirectory: /^(?:prod|production|staging)\//,
+  environmentDirectory: /^(?:prod|production|prd|live|staging|stage)\//,
   /** A Flux root in it that no entry point reaches is retired, since a base is deployed only through an overlay. */
   baseDirectory: /(?:^|\/)bases?\//,
   /** No kustomization needs to list it, since its name says that it is hidden, a sample or out of use. */

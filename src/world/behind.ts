@@ -46,7 +46,10 @@ const contentsOf = (repository: Repository, directory: string): readonly string[
   directory === '.' ? [] : repository.filesUnder(directory).map((file) => childPath(directory, file));
 
 /** Read as text, since the file may be the one that does not parse. */
-function pathsNamedIn(repository: Repository, file: string): string[] {
+const pathsNamedIn = (repository: Repository, file: string): readonly string[] =>
+  repository.query(`paths named in ${file}`, (read) => readPaths(read, file));
+
+function readPaths(repository: Repository, file: string): string[] {
   const declares = repository.mentions(file, DECLARATION_MARK);
   if (!declares && !isKustomizationFile(file)) return [];
   const text = (repository.textOf(file) ?? '').replace(/#.*/g, '');

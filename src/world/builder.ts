@@ -71,22 +71,22 @@ export class WorldBuilder {
       if (hasDoubt(unit, 'open-input')) continue;
       for (const input of unit.inputs) if (!this.#reached.has(input)) this.#reached.add(this.#real(input));
       this.#deploying.push(unit);
-      if (unit.failures.length && !hasDoubt(unit.cluster, 'retired'))
+      if (unit.failures.some(({ at }) => this.context.overlaps(fileOf(at))) && !hasDoubt(unit.cluster, 'retired'))
         this.putBehind(filesBehindUnit(this.context.repository, unit), unit.label, unit.declaredAt);
     }
   }
 
-  /** Records the files that `culprit` would lead to if it did not fail. */
+  /** Records the files that `culprit` would lead to. Its failure must be reported, or they would be skipped in silence. */
   putBehind(files: Iterable<string>, culprit: string, at: Origin): void {
     const gap = { reason: `what ${culprit} leads to is not checked while it fails`, remedy: 'mend its error', at };
     for (const file of files) if (!this.behind.has(file)) this.behind.set(file, gap);
   }
 
   /**
-   * Whether a would-be root or open input is left alone, with a gap to say so. Behind a failure it lacks the namespace,
+   * Records a gap and answers true if a would-be root or open input lies behind a failure. It then lacks the namespace,
    * patches and values that its parent would give it, so its findings could not be trusted.
    */
-  passesOver(file: string): boolean {
+  skipWithGap(file: string): boolean {
     const gap = this.behind.get(file);
     if (gap && !this.gaps.includes(gap)) this.gaps.push(gap);
     return gap !== undefined;

@@ -32,7 +32,7 @@ export async function buildWorld(context: DeployContext, request: WorldRequest):
     noteBrokenRoots(builder);
     const opened = await buildRoots(builder, request);
     const charts = openCharts(builder, request).filter(
-      (chart) => !opened.has(chart) && !builder.passesOver(childPath(chart, 'Chart.yaml')),
+      (chart) => !opened.has(chart) && !builder.skipWithGap(childPath(chart, 'Chart.yaml')),
     );
     const renders = await Promise.all([
       ...charts.map((chart) => renderOpenChart(context, chart, request)),
@@ -49,9 +49,13 @@ export async function buildWorld(context: DeployContext, request: WorldRequest):
 async function start(builder: WorldBuilder, deployer: Deployer): Promise<void> {
   const search = <T>(find: () => Promise<T[]> | undefined) =>
     isolateAll('the list of units', startOf('.'), builder.gaps, async () => (await find()) ?? []);
-  const doubtsAt = (path: string) => doubtsWhere({ retired: isNotForUse(builder.context, path) });
-  for (const { name, declaration, seeds } of await search(() => deployer.entryPoints?.(builder.context))) {
-    const traits = { hasEntryPoint: true, doubts: doubtsAt(name), seeds: new Set([...seeds, declaration]) };
+  const isUnused = ({ name }: { name: string }) => isNotForUse(builder.context, name);
+  const entryPoints = await search(() => deployer.entryPoints?.(builder.context));
+  // Bootstrap files show a real cluster, so the only one counts wherever it lies.
+  const hasOneInUse = !entryPoints.every(isUnused);
+  for (const { name, declaration, seeds } of entryPoints) {
+    const doubts = doubtsWhere({ retired: hasOneInUse && isUnused({ name }) });
+    const traits = { hasEntryPoint: true, doubts, seeds: new Set([...seeds, declaration]) };
     const list = builder.addCluster(name, traits);
     list.addRoot(declaration, true);
   }
@@ -59,7 +63,7 @@ async function start(builder: WorldBuilder, deployer: Deployer): Promise<void> {
   await Promise.all(
     standalones.map(async (standalone) => {
       const { name } = standalone;
-      const list = builder.addCluster(name, { doubts: doubtsAt(name) });
+      const list = builder.addCluster(name, { doubts: doubtsWhere({ retired: isUnused(standalone) }) });
       const build = () => standalone.build(placementIn(list.cluster));
       for (const unit of await isolateAll(name, startOf(name), list.cluster.gaps, build)) list.addUnit(unit);
     }),

@@ -51,5 +51,7 @@ export const isBesideEntryPoint = (builder: WorldBuilder, declaration: KubeObjec
 
 function liesBelowOverlayInUse(builder: WorldBuilder, home: string): boolean {
   const overlays = overlaysOf(builder.context.repository);
-  return [...ancestors(home)].some((holder) => holder !== '.' && builder.isReached(overlays.fileIn(holder) ?? ''));
+  const leavesOut = (holder: string) =>
+    builder.isReached(overlays.fileIn(holder) ?? '') && !overlays.closureOf(holder).has(home);
+  return [...ancestors(home)].some((holder) => holder !== '.' && leavesOut(holder));
 }

@@ -46,7 +46,7 @@ export async function buildRoots(builder: WorldBuilder, inputs: OpenInputs): Pro
   ]);
   const grouped = await Promise.all(groups.map((group) => groupCandidates(builder, group)));
   const all = [...grouped.flat(), ...charts];
-  const isLeft = (candidate: Candidate) => !candidate.isReached() && !builder.passesOver(candidate.opening);
+  const isLeft = (candidate: Candidate) => !candidate.isReached() && !builder.skipWithGap(candidate.opening);
   let candidates = all.filter(isLeft);
   // Likely parents go first, so that a child is built once, as its parent renders it.
   while (candidates.length) {

@@ -1,8 +1,10 @@
 /** Recognises the clusters that stand apart from how the rest of the repository is deployed. */
 
 import { childPath } from '../base/path.ts';
+import { DECLARATION_MARK } from '../deployers/index.ts';
 import { hasDoubt } from '../model/doubt.ts';
 import type { Unit } from '../model/world.ts';
+import { filesBehindUnit } from './behind.ts';
 import type { WorldBuilder } from './builder.ts';
 
 /** When trees hold this share of the Applications, and at least so many, trees are how Applications get deployed. */
@@ -18,7 +20,10 @@ export function markStrays(builder: WorldBuilder): void {
   const deployedCharts = new Set(declared.flatMap(chartFilesOf));
 
   const isStray = (unit: Unit) => {
-    if (unit.declaration) return unit.deployer === 'argo' && inTrees >= Math.max(MANY, applications.length * MOST);
+    if (unit.declaration)
+      return (
+        unit.deployer === 'argo' && inTrees >= Math.max(MANY, applications.length * MOST) && !mayBeTree(builder, unit)
+      );
     // A chart that nothing reads, in a repository that shows who deploys its other charts.
     if (hasDoubt(unit, 'open-input'))
       return deployedCharts.size > 0 && chartFilesOf(unit).some((file) => !builder.isReached(file));
@@ -28,6 +33,11 @@ export function markStrays(builder: WorldBuilder): void {
   for (const cluster of live)
     if (cluster.units.length === 1 && cluster.units.every(isStray)) cluster.doubts.push('maybe-leftover');
 }
+
+/** An app of apps that fails is alone in its cluster too. */
+const mayBeTree = ({ context: { repository } }: WorldBuilder, unit: Unit): boolean =>
+  unit.failures.length > 0 &&
+  [...filesBehindUnit(repository, unit)].some((file) => repository.mentions(file, DECLARATION_MARK));
 
 /** The `Chart.yaml` of each chart of this repository that the unit renders, without subcharts. */
 const chartFilesOf = ({ charts }: Unit): string[] =>

@@ -24,6 +24,7 @@ spec: {interval: 1h, url: https://charts.example.com}
 `;
 const oldSources = (amount) => ({
   'clusters/prod/app.yaml': kustomization(),
+  'app/current.yaml': oldSource('current').replace('v1beta1', 'v1'),
   ...Object.fromEntries(Array.from({ length: amount }, (_, n) => [`app/s${n + 10}.yaml`, oldSource(`s${n}`)])),
 });
 

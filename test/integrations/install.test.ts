@@ -25,7 +25,7 @@ function expectChartAndDiff(path) {
   writeFiles(cwd, { 'app/values.yaml': 'name: Settings\n' });
   const env = { PATH: [path, withPrograms('node', 'git', 'sh', 'bash')].join(delimiter) };
   const linted = shell(cwd, 'synclint', env);
-  expect(linted.stdout, linted.output).toMatch(/^error\[k8s\/invalid\].*\n.*app\/values\.yaml:1/);
+  expect(linted.stdout, linted.output).toMatch(/^error\[k8s\/invalid\].*app\/values\.yaml:1/s);
   const diffed = shell(cwd, 'synclint diff --base HEAD', env);
   expect(diffed.stdout, diffed.output).toContain('+ ConfigMap default/Settings');
 }

@@ -50,7 +50,7 @@ describe('half-typed YAML', () => {
     editor.open(APP);
     await editor.checked(APP);
     const before = editor.briefly();
-    editor.replace(APP, 'project: default', 'project: "default');
+    editor.replace(APP, 'path: shop', 'path: "sho');
     await editor.checked(APP);
     const fresh = () => editor.diagnostics().filter((_, index) => !before.includes(editor.briefly()[index]));
     expect(fresh()).toMatchObject([{ code: 'input/unreadable', file: APP }]);

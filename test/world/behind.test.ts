@@ -37,6 +37,12 @@ describe('a unit that fails', () => {
     ]);
   });
 
+  it('hides nothing under a PATH that leaves its failure out', async () => {
+    expect(briefly(await lintFiles(fleet('  - gone.yaml\n  - shop.yaml\n'), { paths: ['shop'] }))).toEqual([
+      'warning flux/job-ttl shop/job.yaml:7',
+    ]);
+  });
+
   it('does not hide a root that it would not lead to', async () => {
     const files = { ...fleet('  - gone.yaml\n'), 'argocd/app.yaml': application(), 'app/job.yaml': job() };
     expect(briefly(await lintFiles(files))).toContain('warning argo/job-ttl app/job.yaml:7');
@@ -74,11 +80,11 @@ it.each([
   ['flux/apply-order/other-root-ok', 'definitions/issuers.yaml'],
   ['helm/crd-order/earlier-release', 'crds/crds/crd.yaml'],
   ['k8s/reference-missing/supplied-elsewhere-ok', 'argocd/shared.yaml'],
-])('%s draws no other new finding while %s is broken', async (fixture, file) => {
+])('%s draws no other new error or warning while %s is broken', async (fixture, file) => {
   const files = Object.fromEntries(readFixture(fixture).files);
   const before = briefly(await lintFiles(files));
   const after = briefly(await lintFiles({ ...files, [file]: `${files[file]}oops: [a\n` }));
-  expect(after.filter((finding) => !before.includes(finding))).toEqual([
+  expect(after.filter((finding) => !before.includes(finding) && !finding.startsWith('note'))).toEqual([
     expect.stringContaining(`error input/unreadable ${file}:`),
   ]);
 });

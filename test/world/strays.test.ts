@@ -60,6 +60,16 @@ describe('a fault in an example', () => {
     expect(await levelsOf({ ...demo, ...live }, { paths: ['demo'] })).toEqual(['error']);
   });
 
+  it('is an error under the only entry point', async () => {
+    const files = {
+      ...app,
+      ...live,
+      'demo/flux-system/gotk-sync.yaml': kustomization({ name: 'flux-system', path: './demo' }),
+      'demo/app.yaml': kustomization(),
+    };
+    expect(await levelsOf(files)).toEqual(['error']);
+  });
+
   it('is a note in a chart whose name is a placeholder', async () => {
     const named = (name) => ({
       'starter/Chart.yaml': `apiVersion: v2\nname: ${name}\nversion: 1.0.0\n`,
@@ -85,6 +95,13 @@ describe('a fault in what stands apart is a warning', () => {
     });
     expect(await levelsOf(withTree(2))).toEqual(['error']);
     expect(await levelsOf(withTree(10))).toEqual(['warning']);
+
+    const failingTree = {
+      'app/kustomization.yaml': 'resources: [gone.yaml]\n',
+      'app/child.yaml': application({ name: 'child', path: 'empty' }),
+    };
+    const { findings } = await lintFiles({ ...withTree(10), ...failingTree });
+    expect(findings.find(({ rule }) => rule === 'input/build-failed').level).toBe('error');
   });
 
   it('for a chart that nothing deploys, where a controller deploys another', async () => {

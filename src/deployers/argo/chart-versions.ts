@@ -33,7 +33,7 @@ const FIRST_CHARTS = Object.entries({
 });
 const FIRST_UNKNOWN_CHART = '10.1.2';
 
-/** `undefined` if one of the charts in `files` has a range, or a version that the table lacks. */
+/** `undefined` if one of the charts in `files` has a range or a version that the table lacks, or may be a leftover. */
 export function versionsOfCharts(repository: Repository, files: readonly string[]): ShownVersion[] | undefined {
   const charts = files
     .filter((file) => repository.mentions(file, PUBLISHER) && repository.mentions(file, 'argo-cd'))
@@ -41,8 +41,18 @@ export function versionsOfCharts(repository: Repository, files: readonly string[
     .flatMap(chartVersionsIn);
   const shown = charts.flatMap((field) => releaseOf(field) ?? []);
   if (shown.length < charts.length) return undefined;
-  return shown.length ? [...shown, ...imageTags(repository)] : [];
+  if (!shown.length) return [];
+  return installsOtherwise(repository) ? undefined : [...shown, ...imageTags(repository)];
 }
+
+/** Terraform, a script, a helmfile or Flux may install the chart too, at a version that is not read here. */
+const installsOtherwise = (repository: Repository): boolean =>
+  repository.files.some(
+    (file) =>
+      /\.(?:tf|tofu|sh)$|Makefile|Taskfile|helmfile/.test(file) &&
+      repository.mentions(file, PUBLISHER) &&
+      repository.mentions(file, /["/]argo-cd\b/),
+  ) || repository.mentioning(PUBLISHER).some((file) => repository.mentions(file, /^kind: (?:Helm|OCI)Repository/m));
 
 /** As a chart's dependency, an entry of `helmCharts`, or the source of an Application. */
 function chartVersionsIn(document: Field): Field[] {

@@ -1,5 +1,5 @@
 import { DOUBLESTAR, globMatcher, isGlob } from '../../base/glob.ts';
-import { childPath } from '../../base/path.ts';
+import { basename, childPath } from '../../base/path.ts';
 import { walk } from '../../host/tree.ts';
 import type { Repository } from '../../snapshot/repository.ts';
 import { isIgnored } from './directory.ts';
@@ -36,7 +36,7 @@ export function expandGlob(repository: Repository, root: string, pattern: string
 /** A directory and all below it, parents first. */
 function directoriesFrom({ tree }: Repository, top: string): string[] {
   const directories = [top];
-  const enters = (path: string) => !path.endsWith('.git') && directories.push(path) > 0;
+  const enters = (path: string) => basename(path) !== '.git' && directories.push(path) > 0;
   Array.from(walk(tree, top, enters));
   return directories;
 }

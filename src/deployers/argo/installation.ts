@@ -28,11 +28,11 @@ export const usesNewGlobbing = (repository: Repository): boolean =>
   repository.mentioning('enable.new.git.file.globbing').some((file) => repository.mentions(file, NEW_GLOBBING));
 
 /** Whether a file may show how Argo CD is installed today. */
-export const isInUse = (file: string): boolean =>
-  !GUESSES.archiveDirectory.test(file) && !GUESSES.testDataDirectory.test(file);
+export const showsInstallation = (file: string): boolean =>
+  ![GUESSES.archiveDirectory, GUESSES.testDataDirectory, GUESSES.exampleDirectory].some((name) => name.test(file));
 
 function shownVersions(repository: Repository): ShownVersion[] {
-  const files = repository.mentioning(/argoproj(?:\/argo-?cd|(?:\.github\.io)?\/argo-helm)/).filter(isInUse);
+  const files = repository.mentioning(/argoproj(?:\/argo-?cd|(?:\.github\.io)?\/argo-helm)/).filter(showsInstallation);
   const documents = (some: string[]) => some.flatMap((file) => repository.documentsOf(file) ?? []);
   const withUrl = documents(files.filter((file) => INSTALL_URL.test(repository.text(file))));
   const urls = withUrl.flatMap((document) => [...document.leaves()].map(([, field]) => field));

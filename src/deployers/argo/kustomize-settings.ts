@@ -1,12 +1,18 @@
 /** Which kustomize Argo CD runs, and with which flags. */
 
+import { dirname } from '../../base/path.ts';
 import type { Field } from '../../model/field.ts';
 import { atLeast } from '../../model/version.ts';
-import { type KustomizeRequest, type OlderKustomize, olderKustomize } from '../../render/kustomize/index.ts';
+import {
+  type KustomizeRequest,
+  kustomizationFilesIn,
+  type OlderKustomize,
+  olderKustomize,
+} from '../../render/kustomize/index.ts';
 import type { Repository } from '../../snapshot/repository.ts';
 import { hasDiscoveringPlugin } from '../../tools/argo/plugins.ts';
 import type { DeployContext } from '../deployer.ts';
-import { argoVersion, isInUse } from './installation.ts';
+import { argoVersion, showsInstallation } from './installation.ts';
 
 /** Each kustomize with the first Argo CD that has it, by `hack/tool-versions.sh`. */
 const BUNDLED = Object.entries({
@@ -42,6 +48,12 @@ const SCRIPT = /(?:\.(?:sh|bash|py|mk|tf|tfvars|tftpl|hcl|env|properties|\w+sonn
 /** Options that a variable, a cipher or a file of that name gives. */
 const UNSEEN_OPTIONS = /[bB]uildOptions[\w.]*(?:["']? *[:=] *["']?(?:\$|\{\{|<|ENC\[)|=\S+\.\w+$|$)/m;
 
+/** Another project's base, which may set options of its own. */
+const FOREIGN_BASE = /(?:- +|[[,] *)["']?(?:https?:|git[@:]|ssh:|github\.com)(?!\S*argoproj)/;
+
+const patchesUnseenBase = (repository: Repository, file: string): boolean =>
+  kustomizationFilesIn(repository, dirname(file)).some((beside) => repository.mentions(beside, FOREIGN_BASE));
+
 /**
  * A flag is taken to be in `kustomize.buildOptions` unless `argocd-cm` is in view and nothing in the repository names the
  * flag. Patches, values and scripts can all add it, and few of those are rendered here.
@@ -53,7 +65,9 @@ export const buildOptions = (outer: Repository): BuildOptions =>
         .mentioning('argocd-cm')
         .some(
           (file) =>
-            isInUse(file) && repository.objects(file).some((o) => o.is('', 'ConfigMap') && o.name === 'argocd-cm'),
+            showsInstallation(file) &&
+            !patchesUnseenBase(repository, file) &&
+            repository.objects(file).some((o) => o.is('', 'ConfigMap') && o.name === 'argocd-cm'),
         ) &&
       !repository.mentioning(UNSEEN_OPTIONS).length &&
       !hasDiscoveringPlugin(repository);

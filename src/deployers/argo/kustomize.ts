@@ -50,8 +50,19 @@ function edited(own: Field, { context, application, source }: SourceBuild, direc
   const annotations = block.at('commonAnnotations');
   const settings = ['namePrefix', 'nameSuffix', 'namespace'].filter((key) => block.at(key).string());
   let result = settings.reduce((before, key) => setIn(before, [key], block.at(key)), own);
-  result = setImages(result, expanded(block.at('images')).items());
-  result = setReplicas(result, block.at('replicas').items().map(replicaEntry));
+  const images = expanded(block.at('images')).items();
+  result = setImages(
+    result,
+    images.filter((_, index) => !awaitsEnvsubst(block.at('images', index))),
+  );
+  result = setReplicas(
+    result,
+    block
+      .at('replicas')
+      .items()
+      .filter((entry) => !awaitsEnvsubst(entry.at('count')))
+      .map(replicaEntry),
+  );
   result = addLabels(result, expanded(block.at('commonLabels')), block);
   const added = block.at('commonAnnotationsEnvsubst').value === true ? expanded(annotations) : annotations;
   result = addPairs(result, ['commonAnnotations'], added, block, 'forceCommonAnnotations');
@@ -99,6 +110,9 @@ function addLabels(kustomization: Field, labels: Field, block: Field): Field {
   if (index >= 0) return add(kustomization, ['labels', index, 'pairs']);
   return append(kustomization, 'labels', [add(mappingOf([['includeTemplates', templates]], labels), ['pairs'])]);
 }
+
+/** Argo CD has only variables of its own, so another is for the script that applies the Application. */
+const awaitsEnvsubst = (field: Field): boolean => /\$\{?(?!ARGOCD_)[A-Za-z_]/.test(field.string() ?? '');
 
 /** `kustomize edit set image` keeps one entry for each name and sorts them, which decides whether one renames another's. */
 function setImages(kustomization: Field, images: readonly Field[]): Field {

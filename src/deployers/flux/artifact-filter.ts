@@ -13,7 +13,8 @@ export function artifactFilter(repository: Repository, root: string, { reference
   const specIgnore = object?.at('spec', 'ignore').string();
   // Any other artifact is packed by the user's pipeline, which may well resolve links.
   if (reference.kind !== 'GitRepository') return sourceFilter(repository, root, specIgnore);
-  const sparse = (object?.at('spec', 'sparseCheckout').items() ?? []).map(prefixOf);
+  const directories = object?.at('spec', 'sparseCheckout').items() ?? [];
+  const sparse = directories.some(({ unknown }) => unknown) ? [] : directories.map(prefixOf);
   const isCheckedOut = (path: string) => !sparse.length || sparse.some((prefix) => keeps(prefix, root, path));
   const ignored = sourceFilter(repository, root, specIgnore, isCheckedOut);
   return {

@@ -1,5 +1,6 @@
+import { childPath } from '../../base/path.ts';
 import { atLeast, type Version } from '../../model/version.ts';
-import { type OlderKustomize, olderKustomize } from '../../render/kustomize/index.ts';
+import { kustomizationFilesIn, type OlderKustomize, olderKustomize } from '../../render/kustomize/index.ts';
 import type { DeployContext } from '../deployer.ts';
 import { bootstrapVersionIn } from './version-header.ts';
 
@@ -12,6 +13,16 @@ const EMBEDDED = Object.entries({ '4.5': '0', '5.0': '2.0', '5.3': '2.2', '5.7':
  */
 export function kustomizeOf(context: DeployContext, directory: string, shown?: Version): OlderKustomize {
   const isKnown = shown && !shown.assumed;
-  const flux = isKnown ? shown.number : (context.versions.flux ?? bootstrapVersionIn(context, directory)?.number);
+  const flux = isKnown ? shown.number : (context.versions.flux ?? appliedVersionIn(context, directory));
   return flux && olderKustomize(EMBEDDED.findLast(([, first]) => atLeast(flux, first))?.[0]);
+}
+
+/** Flux may have been upgraded by other means if a kustomization leaves its manifests out. */
+function appliedVersionIn(context: DeployContext, directory: string): string | undefined {
+  const number = bootstrapVersionIn(context, directory)?.number;
+  const lists = (holder: string, entry: string) =>
+    kustomizationFilesIn(context.repository, holder).every((file) => context.repository.mentions(file, entry));
+  return number && lists(directory, 'flux-system') && lists(childPath(directory, 'flux-system'), 'gotk-components')
+    ? number
+    : undefined;
 }

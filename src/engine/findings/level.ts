@@ -1,5 +1,6 @@
 /** Turns the doubts about a report into its level. */
 
+import { hiddenFilesNaming } from '../../analysis/failures.ts';
 import { type Doubt, LIMITS } from '../../model/doubt.ts';
 import { type Level, lower } from '../../model/level.ts';
 import type { Report, Rule } from '../../model/rule.ts';
@@ -10,7 +11,9 @@ import type { Report, Rule } from '../../model/rule.ts';
  */
 export function levelOf(report: Report, rule: Rule, configured: Level | undefined): Level | 'off' {
   const { unit, object, restsOn = [] } = report;
-  const doubts = [unit?.doubts, unit?.cluster.doubts, restsOn].flatMap((each): Doubts => each ?? []);
+  const doubts = [unit?.doubts, unit?.cluster.doubts, restsOn, doubtsOfAbsence(report)].flatMap(
+    (each): Doubts => each ?? [],
+  );
   let level = report.level ?? rule.level;
   for (const doubt of doubts) {
     const allowed = report.doubts?.[doubt] ?? rule.doubts?.[doubt];
@@ -25,6 +28,11 @@ export function levelOf(report: Report, rule: Rule, configured: Level | undefine
 }
 
 type Doubts = readonly Doubt[];
+
+function doubtsOfAbsence({ unit, absent }: Report): Doubts | undefined {
+  const files = unit && absent ? hiddenFilesNaming(unit.cluster, absent) : undefined;
+  return files?.some((file) => !unit?.inputs.includes(file)) ? ['maybe-behind-failure'] : undefined;
+}
 
 /** All that a child unit reports comes from an object of its parent, so there `isOnObject` is always true. */
 const limited = (level: Level, doubts: Doubts, isOnObject: boolean): Level =>

@@ -11,6 +11,7 @@ export { repeatedKeyFailure } from './keys.ts';
 export {
   firstDocument,
   kustomizationFileIn,
+  kustomizationFilesIn,
   lossesOf,
   readKustomization,
   strictKustomization,

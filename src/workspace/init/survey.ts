@@ -50,7 +50,8 @@ export const survey = (root: string, options: LintOptions): Promise<Survey> =>
     };
   });
 
-const isInUse = ({ cluster, doubts }: Unit): boolean => !cluster.doubts.length && !doubts.includes('maybe-leftover');
+const isInUse = ({ cluster, doubts }: Unit): boolean =>
+  !cluster.doubts.includes('retired') && !doubts.includes('maybe-leftover');
 
 /** Without its bootstrap files, each directory of one cluster looks like a start of its own. */
 const outermost = (paths: readonly string[]): string[] =>

@@ -32,7 +32,7 @@ export async function renderOpenManifests(builder: WorldBuilder, inputs: OpenInp
   const broken = brokenRoots(builder);
   const files = [...new Set([...searched, ...inputs.named])]
     .filter((file) => !builder.isReached(file) && !repository.isChartContent(file) && !file.endsWith('.tgz'))
-    .filter((file) => broken.includes(file) || !builder.passesOver(file));
+    .filter((file) => broken.includes(file) || named.has(file) || !builder.skipWithGap(file));
   const overlays = files.length ? overlaysOf(repository) : undefined;
   const partOf = (file: string) => (isKustomizationFile(file) ? dirname(file) : file);
   const tops = new Set(files.filter(context.overlaps).flatMap((file) => overlays?.outermost(partOf(file)) ?? []));
@@ -83,7 +83,7 @@ export function renderStandardInput(repository: Repository, inputs: OpenInputs):
 /** What a root that does not parse points at is not judged on its own. */
 export function noteBrokenRoots(builder: WorldBuilder): void {
   const { context } = builder;
-  for (const root of brokenRoots(builder).filter((file) => !isNotForUse(context, file)))
+  for (const root of brokenRoots(builder).filter((file) => context.overlaps(file) && !isNotForUse(context, file)))
     builder.putBehind(filesBehind(context.repository, [root]), root, startOf(root));
 }
 
@@ -113,13 +113,15 @@ function readManifest(repository: Repository, file: string, isNamed: boolean): R
 const WHOLE_VALUE = /^([ -]*[\w./-]+: +)(?:'[^'\n]*'|"[^"\\\n]*"|[\w./](?:(?!: | #)[^\n])*(?<!:\r?))\r?$/gm;
 
 /** The same between braces or brackets. */
-const FLOW_VALUE = /(?<=[:,[] *)(?:'[^'\n]*'|"[^"\\\n]*")(?= *[,}\]])/g;
+const FLOW_VALUE = /([:,[] *)(?:'[^'\n]*'|"[^"\\\n]*")(?= *[,}\]])/g;
 
 /** It has a manifest's keys, and nothing that a template engine would fill in first. */
 const looksLikeManifest = (text: string): boolean =>
   /^apiVersion:/m.test(text) &&
   /^kind:/m.test(text) &&
-  !/\{\{|\{%|<%|%\{|\$[{(A-Z]|#@|<<\s*\w|@\w+@|^\.\.\./m.test(text.replace(WHOLE_VALUE, '$1').replace(FLOW_VALUE, ''));
+  !/\{\{|\{%|<%|%\{|\$[{(A-Z]|#@|<<\s*\w|@\w+@|^\.\.\./m.test(
+    text.replace(WHOLE_VALUE, '$1').replace(FLOW_VALUE, '$1'),
+  );
 
 function deployerOf(
   objects: readonly KubeObject[],

@@ -39,7 +39,7 @@ export function overlaysDeployedElsewhere(builder: WorldBuilder): string[] {
       ![GUESSES.parkedPath, GUESSES.baseDirectory, GUESSES.testDataDirectory].some((name) =>
         name.test(`${directory}/`),
       ) &&
-      !builder.passesOver(overlays.fileIn(directory) ?? ''),
+      !builder.skipWithGap(overlays.fileIn(directory) ?? ''),
   );
 }
 

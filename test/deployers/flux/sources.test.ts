@@ -56,7 +56,8 @@ describe('which repository a source is', () => {
       'gap: path gone comes from https://github.com/acme/fleet at next',
     ],
     ['a tag, for a path that is here', { ref: { tag: 'v1' } }, './app', 'a'],
-    ['a fork, for a path that is here', far, '/app/', 'a'],
+    ['a fork, for a path that is here', { url: 'https://example.com/far/fleet' }, '/app/', 'a'],
+    ['one of another name, for a path that is here', far, './app', 'gap: path app comes from https://example.com/far'],
     ['a fork, for its root', far, './', 'gap: path . comes from https://example.com/far'],
     [
       'one that includes others',
