@@ -106,7 +106,6 @@ asNewUser([], () => {
     await expectGap(open(script(`helm install a shop --repo ${url} --version 1.0.0 --username me`)), 'own login');
     await expectGap(open(script(`helm install a shop --repo ${url} --devel`)), 'only prereleases');
     await expectGap(installing(url, 'CHANGEME'), 'neither a version nor a range');
-    await expectGap(open(umbrella([`name: shop, version: 1.10, repository: '${url}'`])), 'written as a number');
     const pointer = { 'all/charts/shop-1.0.0.tgz': 'version https://git-lfs.github.com/spec/v1\n' };
     await expectGap(open(umbrella([`name: shop, version: 1.0.0, repository: '${url}'`], pointer)), 'Git LFS');
     const namesakes = {

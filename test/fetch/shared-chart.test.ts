@@ -19,8 +19,7 @@ it('leads each release of one downloaded chart to its own lines', async () => {
   expect(findings.map(filesOf)).toEqual([
     ['input/build-failed', 'a.sh'],
     ['input/build-failed', 'b.sh'],
-    ['helm/values-unused', 'c.sh'],
-    ['helm/values-unused', 'd.sh'],
+    ['helm/values-unused', 'c.sh', 'd.sh'],
   ]);
 });
 

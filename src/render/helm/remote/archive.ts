@@ -42,12 +42,10 @@ export async function remoteArchive(context: RenderContext, chart: RemoteChart, 
 }
 
 /** Why the deployer may still find what the server did not show to us. */
-function doubtAbout(absence: Miss, { hasOwnLogin, versionAt, doubt }: RemoteChart): string | undefined {
+function doubtAbout(absence: Miss, { hasOwnLogin, doubt }: RemoteChart): string | undefined {
   // Access is given to whole charts, so whoever is logged in and sees one version sees them all.
   if (hasOwnLogin && (absence instanceof UnknownName || !absence.wasLoggedIn))
     return "the cluster's own login may see more";
-  if (versionAt?.number() !== undefined && !(absence instanceof UnknownName))
-    return 'the version is written as a number, which Flux or Argo CD may read otherwise';
   return doubt;
 }
 
