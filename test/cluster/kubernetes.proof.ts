@@ -104,8 +104,11 @@ test('k8s/api-version: the table of served kinds is what the server stores', asy
     'v1',
     ...discovery.groups.flatMap((group) => group.versions.map((each) => each.groupVersion)),
   ];
+  // Other proofs leave their CRDs on the server.
+  const { body: crds } = await api.send('GET', '/apis/apiextensions.k8s.io/v1/customresourcedefinitions');
+  const isCustom = (apiVersion) => crds.items.some(({ spec }) => apiVersion.startsWith(`${spec.group}/`));
   const served: string[] = [];
-  for (const apiVersion of apiVersions.filter((name) => !name.includes('example.com'))) {
+  for (const apiVersion of apiVersions.filter((name) => !name.includes('example.com') && !isCustom(name))) {
     const { body } = await api.send('GET', `/${apiVersion === 'v1' ? 'api' : 'apis'}/${apiVersion}`);
     served.push(
       ...body.resources.filter(({ verbs }) => verbs.includes('list')).map(({ kind }) => `${apiVersion} ${kind}`),
