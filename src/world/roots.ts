@@ -21,8 +21,8 @@ interface Candidate {
   readonly home: string;
   /** The file that writes it. */
   readonly file: string;
-  /** The file at which a build of its home starts. */
-  readonly opening: string;
+  /** The file at which a build of its home starts. Absent if it can be judged without its parent, as an Application can. */
+  readonly opening: string | undefined;
   /** The directories that it probably reads. */
   readonly targets: readonly string[];
   isReached(): boolean;
@@ -46,7 +46,8 @@ export async function buildRoots(builder: WorldBuilder, inputs: OpenInputs): Pro
   ]);
   const grouped = await Promise.all(groups.map((group) => groupCandidates(builder, group)));
   const all = [...grouped.flat(), ...charts];
-  const isLeft = (candidate: Candidate) => !candidate.isReached() && !builder.skipWithGap(candidate.opening);
+  const isLeft = (candidate: Candidate) =>
+    !candidate.isReached() && !(candidate.opening && builder.skipWithGap(candidate.opening));
   let candidates = all.filter(isLeft);
   // Likely parents go first, so that a child is built once, as its parent renders it.
   while (candidates.length) {
@@ -153,7 +154,7 @@ async function groupCandidates(builder: WorldBuilder, { name, objects, overlayFi
     return {
       home,
       file,
-      opening: overlayFile ?? file,
+      opening: shares ? (overlayFile ?? file) : undefined,
       targets,
       isReached() {
         if (builder.isReached(overlayFile ?? file)) return true;

@@ -43,6 +43,19 @@ describe('a unit that fails', () => {
     ]);
   });
 
+  it('does not hide its Applications, which need nothing from it', async () => {
+    const files = {
+      'root.yaml': application({ name: 'root', path: 'apps' }),
+      'apps/kustomization.yaml': 'resources:\n  - gone.yaml\n  - app.yaml\n',
+      'apps/app.yaml': application(),
+      'app/job.yaml': job(),
+    };
+    expect(briefly(await lintFiles(files))).toEqual([
+      'warning argo/job-ttl app/job.yaml:7',
+      'error input/build-failed apps/kustomization.yaml:2',
+    ]);
+  });
+
   it('does not hide a root that it would not lead to', async () => {
     const files = { ...fleet('  - gone.yaml\n'), 'argocd/app.yaml': application(), 'app/job.yaml': job() };
     expect(briefly(await lintFiles(files))).toContain('warning argo/job-ttl app/job.yaml:7');
