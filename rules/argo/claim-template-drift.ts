@@ -45,6 +45,8 @@ export default defineRule({
           unit,
           object,
           related: [{ at: optionInForce(unit, object, 'ServerSideApply=true'), label: 'server-side apply' }],
+          // One compare option on the Application mends all its StatefulSets.
+          cause: { key: unit.label },
           fix: { safe: true, edits: missing.map(([key, to]) => ({ set: template.at(key), to })) },
         };
       }

@@ -14,6 +14,9 @@ const BRANCH = '{{#if value}}the branch for {{value}}{{else}}this branch{{/if}}'
 const FAILS = 'the defaults skip this branch, but this fails: helm template {{chart}} {{flags}}';
 const SHOWS = 'the defaults skip this branch, but this shows it: helm template {{chart}} {{flags}}';
 
+/** The directory of the innermost subchart that holds a file, or else of its chart. */
+const OWN_CHART = /^.*(?=\/templates\/)/;
+
 export default defineRule({
   id: 'helm/branch-fails',
   level: 'warning',
@@ -45,7 +48,7 @@ export default defineRule({
       yield {
         message: is,
         data: { cause, value, chart, flags },
-        level: levelInChart(world, unit, chart),
+        level: levelInChart(world, unit, OWN_CHART.exec(fileOf(at))?.[0] ?? chart),
         at,
         unit,
         cause: { key: slipOf(fault, world), label: `here too: helm template ${chart} ${flags}` },

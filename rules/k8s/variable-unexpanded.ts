@@ -4,6 +4,7 @@ import {
   type Field,
   finalWorkloadsOf,
   isJob,
+  isOpenChart,
   isOpenManifests,
   isSlip,
   type KubeObject,
@@ -49,12 +50,26 @@ export default defineRule({
       for (const container of containers) {
         for (const use of distinctUnboundIn(container)) {
           const fault = faultOf(unit, object, container, use);
-          if (fault) yield { ...fault, unit, object, subject: use.field };
+          if (!fault) continue;
+          const level = fault.message !== 'later' && awaitsValue(unit, use.name) ? 'note' : undefined;
+          yield { ...fault, level, unit, object, subject: use.field };
         }
       }
     }
   },
 });
+
+/** Whether a chart that nothing deploys defines the variable once its user gives a value. */
+function awaitsValue(unit: Unit, name: string): boolean {
+  const defines = new RegExp(`name\\W{1,4}${name.replace(/\W/g, '.')}\\b`);
+  const isDefining = (file: string) =>
+    file.includes('templates/') && defines.test(unit.cluster.world.repository.textOf(file) ?? '');
+  return (
+    isOpenChart(unit) &&
+    unit.inputs.some(isDefining) &&
+    !JSON.stringify(unit.objects.map(({ value }) => value)).includes(`"name":"${name}"`)
+  );
+}
 
 const distinctUnboundIn = memoize((container: Field) =>
   uniqueBy(unboundIn(container), ({ name, owner }) => `${owner}/${name}`),

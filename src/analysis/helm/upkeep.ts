@@ -21,8 +21,9 @@ export function levelInChart(world: World, unit: Unit, directory: string | undef
     if (GUESSES.vendorDirectory.test(file) || metadata?.at('deprecated').value === true) return 'unkept';
     return metadata && isAsPackaged(metadata, world.repository.textOf(file) ?? '') ? 'packaged' : 'own';
   });
-  // A repository that publishes charts may well write its own in that form.
-  return upkeep === 'unkept' || (upkeep === 'packaged' && !hasDoubt(unit, 'open-input')) ? 'note' : 'warning';
+  // A repository that publishes charts may well write its own in that form, though not a subchart.
+  const isPublished = hasDoubt(unit, 'open-input') && unit.charts.some((chart) => chart.directory === directory);
+  return upkeep === 'unkept' || (upkeep === 'packaged' && !isPublished) ? 'note' : 'warning';
 }
 
 /**
