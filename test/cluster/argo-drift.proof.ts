@@ -97,6 +97,8 @@ prove('argo/duplicate-resource', (open) => {
 
   test('the second Application takes the object, and the first turns OutOfSync', async () => {
     const trial = await deployed(open('wrong'));
+    // Whichever syncs last takes the object, so the order must not be left to chance.
+    for (const name of ['shop', 'worker']) expectSuccess(await trial.sync(name));
     await trial.until(async () => isShared(await trial.refresh()));
     await trial.is('OutOfSync');
   });
