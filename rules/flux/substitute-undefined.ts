@@ -1,5 +1,6 @@
 import {
   atLeast,
+  atMost,
   blockedBy,
   defineRule,
   definitionAbove,
@@ -68,7 +69,7 @@ const causeOf = ({ subject }: Fault, unit: FluxUnit): string =>
 function withSharedCause(reports: readonly Fault[], key: string): readonly Fault[] {
   const all = [...new Set(reports.flatMap(({ data }) => (data?.similar ? [] : String(data?.name))))];
   if (all.length < 2) return reports;
-  const names = all.length > MAX_NAMED ? [...all.slice(0, MAX_NAMED - 1), `${all.length - MAX_NAMED + 1} more`] : all;
+  const names = atMost(all, MAX_NAMED);
   return reports.map((report) => {
     if (report.data?.similar) return report;
     const data = { ...report.data, names, strict: report.message === 'strict' };

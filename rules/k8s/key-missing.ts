@@ -1,4 +1,5 @@
 import {
+  atMost,
   defineRule,
   describeUse,
   effect,
@@ -65,8 +66,7 @@ function lackingKeys(want: Want): Fault[] {
     const key = at.text() ?? '';
     const keys = key && !at.unknown ? settledKeysOf(want, targets, key) : undefined;
     if (!keys) return [];
-    const listed =
-      keys.length > MAX_LISTED ? [...keys.slice(0, MAX_LISTED - 1), `${keys.length - MAX_LISTED + 1} more`] : keys;
+    const listed = atMost(keys, MAX_LISTED);
     return {
       message: relation === 'volume' && !entry.at('items', 0).present ? 'subPath' : 'key',
       data: { ...describeUse(want), key, keys: listed, meant: relation !== 'certificate' && nearest(key, keys) },

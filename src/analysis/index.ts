@@ -23,13 +23,14 @@ export {
   resolvePath,
 } from '../base/path.ts';
 export { editDistance, isSlip, nearest, onlySlipOf } from '../base/spelling.ts';
-export { isInteger } from '../base/text.ts';
+export { atMost, isInteger } from '../base/text.ts';
 export { normalizeUrl } from '../base/url.ts';
 export { holdsVersion } from '../base/version-words.ts';
 export { containsWords, differByOneWord } from '../base/words.ts';
 export { ANNOTATIONS_LIMIT, oversizeOnApply } from '../kube/apply-size.ts';
 export {
   APPLICATION,
+  CLEANS_SOURCES,
   IN_CLUSTER,
   isApplication,
   isApplicationSet,
@@ -176,6 +177,7 @@ export {
 export { hasMarkers, isMarked, type Marker, markerFields } from '../tools/flux/markers.ts';
 export { isRemoteGap } from '../tools/flux/remote-bases.ts';
 export { definitionAbove, isMeantForFlux, mayGetMoreVariables, placeOf } from '../tools/flux/variables.ts';
+export { isFullCommit } from '../tools/git/address.ts';
 export { GUESSES } from '../tools/guesses.ts';
 export { isLiteral, majorWith, standsAlone } from '../tools/helm/flags.ts';
 export {
@@ -338,4 +340,3 @@ export { type Audience, audienceOf, isPlain, namingCalls } from './unstable.ts';
 /** These bring in a CEL interpreter or RE2, which most runs never need. */
 export const loadExpressionFaults = async () => (await import('./schema/expressions.ts')).expressionFaults;
 export const loadAlertPatterns = async () => (await import('./flux/alert-patterns.ts')).readPattern;
-export { isFullCommit } from '../tools/git/address.ts';

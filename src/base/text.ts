@@ -5,6 +5,10 @@ export const toBase64 = (text: string): string => Buffer.from(text).toString('ba
 export const cutAt = (text: string, length: number): string =>
   text.length > length ? `${text.slice(0, length)}…` : text;
 
+/** A list of no more than `limit` entries. If it is cut short, the last one counts the rest: `3 more`. */
+export const atMost = (names: readonly string[], limit: number): readonly string[] =>
+  names.length > limit ? [...names.slice(0, limit - 1), `${names.length - limit + 1} more`] : names;
+
 /** What Go's `Atoi` accepts. */
 export const isInteger = (text: string): boolean => /^[-+]?\d{1,18}$/.test(text);
 

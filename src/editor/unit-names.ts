@@ -1,16 +1,16 @@
 /** Names many units in a few words. */
 import { groupBy } from '../base/collections.ts';
+import { atMost } from '../base/text.ts';
 import { showUnknowns } from '../model/unknown.ts';
 import { type Unit, unitsByLabel, type World } from '../model/world.ts';
 import { isDeclared } from '../tools/flux/kinds.ts';
 import type { View } from './assistant.ts';
 
-const MAX_NAMED = 3;
+const MAX_NAMED = 4;
 
 /** `a, b and c`, or `a, b, c and 4 more`. */
 export function someOf(names: readonly string[]): string {
-  const shown =
-    names.length > MAX_NAMED + 1 ? [...names.slice(0, MAX_NAMED), `${names.length - MAX_NAMED} more`] : names;
+  const shown = atMost(names, MAX_NAMED);
   return shown.length > 1 ? `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}` : shown.join('');
 }
 

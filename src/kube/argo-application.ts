@@ -48,6 +48,9 @@ export function isEmptyBlock(block: Field, key: string, holder: Schema | undefin
     .every(([inner, field]) => !schema.property(inner) || QUALIFIER.test(inner) || isEmptyBlock(field, inner, schema));
 }
 
+/** Before this release `NormalizeApplicationSpec` works on a copy of each entry of `sources`, so their empty blocks stay. */
+export const CLEANS_SOURCES = '3.5.2';
+
 export const isEmptyTool = (source: Field, tool: SourceTool): boolean =>
   isEmptyBlock(source.at(tool), tool, APPLICATION.at('spec', 'source'));
 

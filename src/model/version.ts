@@ -43,6 +43,10 @@ export function atLeast(version: Version | string, minimum: string): boolean {
   return index < 0 || Number.isNaN(part) || part > least;
 }
 
+/** The release of a tool that comes with `version` of another. Each row is a release and the first version with it, oldest first. */
+export const shippedWith = (version: Version | string, rows: readonly [string, string][]): string | undefined =>
+  rows.findLast(([, first]) => atLeast(version, first))?.[0];
+
 const partsOf = memoizeText((number) =>
   bare(number)
     .split('.')

@@ -11,11 +11,14 @@ import { filesBehindUnit } from './behind.ts';
 import { type ClusterTraits, GrowingCluster } from './cluster.ts';
 import { hasSameSpec, WorkList } from './work-list.ts';
 
+/** The `Chart.yaml` of each chart of this repository that the unit renders, without subcharts. */
+export const chartFilesOf = ({ charts }: Unit): string[] =>
+  charts.flatMap(({ directory }) => (directory ? childPath(directory, 'Chart.yaml') : []));
+
 /** Under guessed values, the charts that a unit's own chart depends on stay open, so all their branches are judged. */
-function deployedBy({ leavesChartOpen, parent, inputs, charts }: Unit): readonly string[] {
-  if (leavesChartOpen) return [];
-  if (!hasDoubt(parent, 'values-guessed')) return inputs;
-  return charts.flatMap(({ directory }) => (directory ? childPath(directory, 'Chart.yaml') : []));
+function deployedBy(unit: Unit): readonly string[] {
+  if (unit.leavesChartOpen) return [];
+  return hasDoubt(unit.parent, 'values-guessed') ? chartFilesOf(unit) : unit.inputs;
 }
 
 /** All clusters found so far, and what their units have read. */

@@ -12,8 +12,9 @@ import { isScaffold, isTerraformTemplate } from './placeholders.ts';
 
 /** Whether the path lies among test data or examples. A directory that a PATH names does not: its findings are wanted. */
 export function isNotForUse(context: DeployContext, path: string): boolean {
+  const example = exampleIn(path);
   const found =
-    GUESSES.testDataDirectory.exec(path) ?? (hasMoreThanExamples(context.repository) ? exampleIn(path) : null);
+    GUESSES.testDataDirectory.exec(path) ?? (example && hasMoreThanExamples(context.repository) ? example : null);
   return found !== null && !context.isAimedAt(path.slice(0, found.index + found[0].length));
 }
 

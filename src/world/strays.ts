@@ -1,11 +1,10 @@
 /** Recognises the clusters that stand apart from how the rest of the repository is deployed. */
 
-import { childPath } from '../base/path.ts';
 import { DECLARATION_MARK } from '../deployers/index.ts';
 import { hasDoubt } from '../model/doubt.ts';
 import type { Unit } from '../model/world.ts';
 import { filesBehindUnit } from './behind.ts';
-import type { WorldBuilder } from './builder.ts';
+import { chartFilesOf, type WorldBuilder } from './builder.ts';
 
 /** When trees hold this share of the Applications, and at least so many, trees are how Applications get deployed. */
 const MOST = 3 / 4;
@@ -38,7 +37,3 @@ export function markStrays(builder: WorldBuilder): void {
 const mayBeTree = ({ context: { repository } }: WorldBuilder, unit: Unit): boolean =>
   unit.failures.length > 0 &&
   [...filesBehindUnit(repository, unit)].some((file) => repository.mentions(file, DECLARATION_MARK));
-
-/** The `Chart.yaml` of each chart of this repository that the unit renders, without subcharts. */
-const chartFilesOf = ({ charts }: Unit): string[] =>
-  charts.flatMap(({ directory }) => (directory ? childPath(directory, 'Chart.yaml') : []));

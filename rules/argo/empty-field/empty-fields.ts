@@ -3,6 +3,7 @@ import {
   APPLICATION,
   type ArgoUnit,
   atLeast,
+  CLEANS_SOURCES,
   type Field,
   isEmptyBlock,
   isEmptyValue,
@@ -30,9 +31,6 @@ export interface EmptyField {
 }
 
 const BLOCKS = new Set(['helm', 'kustomize', 'directory', 'syncPolicy']);
-
-/** Until then `NormalizeApplicationSpec` worked on a copy of each entry of `sources`, so their empty blocks stayed. */
-const CLEANS_SOURCES = '3.5.2';
 
 export function emptyFieldsOf(application: KubeObject, { version }: ArgoUnit): EmptyField[] {
   const spec = { field: application.at('spec'), path: ['spec'], schema: APPLICATION.property('spec'), kept: true };

@@ -1,6 +1,7 @@
 /** What is left of a Kustomization or HelmRelease that a `dependsOn` names and nothing applies. */
 
 import {
+  type Cluster,
   cachePer,
   type Dependency,
   dependenciesOf,
@@ -36,12 +37,16 @@ export interface Trace {
 }
 
 /** `base` is the world before the change, if there is one. */
-export const traceOf = (dependency: Dependency, base: World | undefined): Trace | undefined =>
-  commentedOut(dependency) ??
-  succeeded(dependency, base) ??
-  renamed(dependency) ??
-  unapplied(dependency) ??
-  removed(dependency, base);
+export function traceOf(dependency: Dependency, base: World | undefined): Trace | undefined {
+  const before = base?.clusters.find(({ name }) => name === dependency.dependent.home.name);
+  return (
+    commentedOut(dependency) ??
+    succeeded(dependency, before) ??
+    renamed(dependency) ??
+    unapplied(dependency) ??
+    removed(dependency, before)
+  );
+}
 
 function manifestsOf({ dependent, group, kind, name, namespace }: Dependency): KubeObject[] {
   const { repository } = dependent.home.world;
@@ -107,16 +112,12 @@ function unapplied(dependency: Dependency): Trace | undefined {
   return manifest && { is: 'unapplied', at: manifest.at('metadata', 'name') };
 }
 
-function removed(dependency: Dependency, base: World | undefined): Trace | undefined {
-  const { home } = dependency.dependent;
-  const before = base?.clusters.find(({ name }) => name === home.name);
-  return before && findAll(before, dependency).length ? { is: 'removed', at: undefined } : undefined;
-}
+const removed = (dependency: Dependency, before: Cluster | undefined): Trace | undefined =>
+  before && findAll(before, dependency).length ? { is: 'removed', at: undefined } : undefined;
 
 /** The change gave it a new name: a Kustomization that is new builds the directory that it built. */
-function succeeded(dependency: Dependency, base: World | undefined): Trace | undefined {
+function succeeded(dependency: Dependency, before: Cluster | undefined): Trace | undefined {
   const { home } = dependency.dependent;
-  const before = base?.clusters.find(({ name }) => name === home.name);
   const [old] = before?.declaredBy(dependency) ?? [];
   if (old?.deployer !== 'flux' || !old.directory) return undefined;
   const meant = home.units.find(

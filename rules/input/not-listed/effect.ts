@@ -21,16 +21,21 @@ export function hasEffect(world: World, object: KubeObject, units: readonly Unit
   if (object.is('', 'Namespace'))
     return units.some(({ cluster }) => cluster.objects.some(({ namespace }) => namespace === name));
 
-  const isWritten = (text: string) =>
-    units.some((unit) => unit.objects.some(({ value }) => JSON.stringify(value).toLowerCase().includes(text)));
+  const isWritten = (...spellings: string[]) =>
+    units.some((unit) =>
+      unit.objects.some(({ value }) => {
+        const json = JSON.stringify(value).toLowerCase();
+        return spellings.some((spelling) => json.includes(spelling));
+      }),
+    );
   // A volume often keeps the name of the claim that it once mounted.
-  if (object.is('', 'PersistentVolumeClaim')) return isWritten(`claimname":"${name}"`) || isWritten(`claim":"${name}"`);
+  if (object.is('', 'PersistentVolumeClaim')) return isWritten(`claimname":"${name}"`, `claim":"${name}"`);
   // A Certificate's Secret is often used from another namespace.
   const secret = kind === 'Certificate' ? undefined : secretWrittenBy(object)?.text();
   const isInert =
     secret || GUESSES.referencedKind.test(kind) || object.is('', 'Secret', 'PersistentVolume', 'ConfigMap');
   // An Ingress names a Middleware as `namespace-name@kubernetescrd`.
-  return !isInert || mayBeFoundByLabel(object) || isWritten(`"${secret ?? name}"`) || isWritten(`${name}@`);
+  return !isInert || mayBeFoundByLabel(object) || isWritten(`"${secret ?? name}"`, `${name}@`);
 }
 
 /** A sidecar or a controller may look for it, as Grafana does for dashboards and Argo CD for its repositories. */

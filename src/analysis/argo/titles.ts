@@ -1,10 +1,10 @@
+import { atMost } from '../../base/text.ts';
 import type { KubeObject } from '../../model/object.ts';
 
-const MOST_NAMED = 3;
+const MAX_NAMED = 4;
 
 /** The titles of the first few objects, and a count of the rest. */
-export function someTitles(objects: readonly KubeObject[]): string[] {
+export function someTitles(objects: readonly KubeObject[]): readonly string[] {
   const titles = objects.map(({ shortTitle }) => shortTitle);
-  const rest = titles.length - MOST_NAMED;
-  return rest > 1 ? [...titles.slice(0, MOST_NAMED), `${rest} more`] : titles;
+  return atMost(titles, MAX_NAMED);
 }

@@ -1,7 +1,7 @@
 /** The versions of Argo CD that the repository installs with the project's Helm chart. */
 
 import type { Field } from '../../model/field.ts';
-import { atLeast, type ShownVersion } from '../../model/version.ts';
+import { atLeast, type ShownVersion, shippedWith } from '../../model/version.ts';
 import type { Repository } from '../../snapshot/repository.ts';
 
 /** Other publishers have a chart of the same name, with other versions. */
@@ -72,7 +72,7 @@ function chartVersionsIn(document: Field): Field[] {
 function releaseOf(field: Field): ShownVersion | undefined {
   const chart = EXACT.exec(field.text() ?? '')?.[1];
   if (!chart || atLeast(chart, FIRST_UNKNOWN_CHART)) return undefined;
-  const [number] = FIRST_CHARTS.findLast(([, first]) => atLeast(chart, first)) ?? [];
+  const number = shippedWith(chart, FIRST_CHARTS);
   return number === undefined ? undefined : { number, at: field.origin };
 }
 

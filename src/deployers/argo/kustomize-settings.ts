@@ -2,7 +2,7 @@
 
 import { dirname } from '../../base/path.ts';
 import type { Field } from '../../model/field.ts';
-import { atLeast } from '../../model/version.ts';
+import { shippedWith } from '../../model/version.ts';
 import {
   type KustomizeRequest,
   kustomizationFilesIn,
@@ -36,8 +36,7 @@ export function kustomizeOf(context: DeployContext, source: Field): OlderKustomi
   const named = source.at('kustomize', 'version').string();
   if (named) return olderKustomize(/^v?([345]\.\d+)/.exec(named)?.[1]);
   if (source.at('plugin').present) return undefined;
-  const argo = argoVersion(context);
-  const bundled = olderKustomize(BUNDLED.findLast(([, first]) => atLeast(argo, first))?.[0]);
+  const bundled = olderKustomize(shippedWith(argoVersion(context), BUNDLED));
   return bundled && !context.repository.mentioning(REPLACED).length ? bundled : undefined;
 }
 

@@ -1,5 +1,5 @@
 import { basename, childPath, dirname, resolvePath } from '../../base/path.ts';
-import { isEmptyTool, SOURCE_TOOLS } from '../../kube/argo-application.ts';
+import { CLEANS_SOURCES, isEmptyTool, SOURCE_TOOLS } from '../../kube/argo-application.ts';
 import { isKustomizationFile } from '../../kube/kustomization-files.ts';
 import type { Field } from '../../model/field.ts';
 import { anything, attempt, buildFailure, Failure, type Gap, type Rendered, rendered } from '../../model/rendered.ts';
@@ -24,9 +24,9 @@ const CHART = 'Chart.yaml';
 
 /** Renders one source. What is missing is in `missing`, and not yet a failure or a gap. */
 export async function renderSource(written: SourceBuild): Promise<ArgoSource> {
-  // Before 3.5.2, `NormalizeApplicationSpec` edits only a copy of each of `sources`, so an empty block still picks the tool.
+  // An empty block that Argo CD keeps still picks the tool.
   const isListed = written.application.at('spec', 'sources').items().length > 0;
-  const keepsEmpty = isListed && !atLeast(argoVersion(written.context), '3.5.2');
+  const keepsEmpty = isListed && !atLeast(argoVersion(written.context), CLEANS_SOURCES);
   const build = keepsEmpty ? written : { ...written, source: withoutEmptyBlocks(written.source) };
   const { context, source } = build;
   const chart = remoteChart(source);

@@ -10,8 +10,6 @@ import { type Copy, copiesInto, keepsLayout, placeOf } from './external-artifact
 import { resolveSource } from './source.ts';
 import { type Found, type Located, locateInSource, titleOf, unseen } from './source-path.ts';
 
-export type { Found };
-
 /** Finds the path that `at` holds. */
 export function locate(context: DeployContext, placement: Placement, source: FluxSource, at: Field): Located {
   const path = artifactPath(at.string());

@@ -1,5 +1,5 @@
 import { childPath } from '../../base/path.ts';
-import { atLeast, type Version } from '../../model/version.ts';
+import { shippedWith, type Version } from '../../model/version.ts';
 import { kustomizationFilesIn, type OlderKustomize, olderKustomize } from '../../render/kustomize/index.ts';
 import type { DeployContext } from '../deployer.ts';
 import { bootstrapVersionIn } from './version-header.ts';
@@ -14,7 +14,7 @@ const EMBEDDED = Object.entries({ '4.5': '0', '5.0': '2.0', '5.3': '2.2', '5.7':
 export function kustomizeOf(context: DeployContext, directory: string, shown?: Version): OlderKustomize {
   const isKnown = shown && !shown.assumed;
   const flux = isKnown ? shown.number : (context.versions.flux ?? appliedVersionIn(context, directory));
-  return flux && olderKustomize(EMBEDDED.findLast(([, first]) => atLeast(flux, first))?.[0]);
+  return flux && olderKustomize(shippedWith(flux, EMBEDDED));
 }
 
 /** Flux may have been upgraded by other means if a kustomization leaves its manifests out. */

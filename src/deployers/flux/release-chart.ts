@@ -9,10 +9,11 @@ import type { ChartSource } from '../../render/helm/request.ts';
 import { mergeValues } from '../../render/helm/values/merge.ts';
 import { artifactPath } from '../../tools/flux/artifact-path.ts';
 import type { DeployContext, Placement } from '../deployer.ts';
-import { type Found, locate } from './artifact.ts';
+import { locate } from './artifact.ts';
 import { copiesInto } from './external-artifact.ts';
 import { chartInArtifact, chartInRepository } from './remote-chart.ts';
 import { resolveSource, sourceReference } from './source.ts';
+import type { Found } from './source-path.ts';
 
 /** A HelmRelease's chart. With neither `chart` nor `failure`, there is a `gap`. */
 export interface ReleaseChart extends Pick<HelmReleaseUnit, 'source' | 'chartSpec' | 'chartName' | 'valuesFiles'> {

@@ -1,3 +1,4 @@
+import { atMost } from '../../../base/text.ts';
 import type { Consequence } from '../../../model/diff.ts';
 import type { KubeObject } from '../../../model/object.ts';
 import { PRODUCT_NAMES } from '../../../model/units/products.ts';
@@ -17,7 +18,7 @@ export function actorOf(unit: Unit): string {
 /** `Job a, Job b and 2 more`, and then the form of a verb that goes with it. */
 export function subjects(objects: readonly KubeObject[], ofOne: string, ofSeveral: string): string {
   const titles = [...new Set(objects.map(({ shortTitle }) => shortTitle))];
-  const named = titles.length > MAX_NAMED ? [...titles.slice(0, 2), `${titles.length - 2} more`] : titles;
+  const named = atMost(titles, MAX_NAMED);
   return named.length > 1
     ? `${named.slice(0, -1).join(', ')} and ${named.at(-1)} ${ofSeveral}`
     : `${named[0]} ${ofOne}`;
