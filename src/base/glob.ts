@@ -27,7 +27,7 @@ export const DOUBLESTAR: GlobDialect = { crossesSlash: false, extended: true };
  */
 type Matcher = (text: string, starts: readonly number[]) => number[];
 
-const TOKEN = /\\.|\*\*\/|\*+|\[[^\][]{1,256}\]|[^\\*?[{},]+|./gs;
+const TOKEN = /\\.|\*\*\/|\*+|\[(?:\\.|[^\]\\]){1,256}\]|[^\\*?[{},]+|./gs;
 const ONE_WILDCARD = /^([^\\*?[{]+)\*+([^\\*?[{]+)$/;
 const MAX_NESTING = 50;
 
@@ -123,6 +123,6 @@ const anyRun =
 
 function inClass(body: string, negators: string): (letter: string) => boolean {
   const negated = negators.includes(body.charAt(0));
-  const ranges = [...body.slice(Number(negated)).matchAll(/(.)(?:-(.))?/gs)];
+  const ranges = [...body.slice(Number(negated)).matchAll(/\\?(.)(?:-\\?(.))?/gs)];
   return (letter) => negated !== ranges.some(([, low = '', high = low]) => low <= letter && letter <= high);
 }

@@ -49,7 +49,12 @@ const defined = oneOf(...Object.keys(VARIABLES));
 const ascii = defined.filter((name) => name !== 'foreign');
 const plain = joined('${', defined, '}');
 const argument = oneOf('a', 'e', '.', 'W', 'b', 'a b', ' ', '-', "'", '"', '$$', '\\/', '\\\\', '${word}', '${empty}');
-const glob = oneOf('*/', '*.', '.*', '?', '*', 'W', 'b', '[a-h]', '[^a]', '[!a]', '[', '\\.', '*e*', '??', '${word}');
+const glob = oneOf(
+  ...['*/', '*.', '.*', '?', '*', 'W', 'b', '\\.', '*e*', '??', '${word}'],
+  ...String.raw`[a-h] [^a] [!a] [!-a] [!-a]* [^!-a] *[!] [ [] [^] []a] [a-] [-W] [W-] [\W] [\]W] [V\-X] [[W] W[ ]a-z[ *\\`.split(
+    ' ',
+  ),
+);
 const number = oneOf('0', '1', '2', '4', '99', '-1', 'x', '${two}');
 const fallback = fc.array(oneOf('x', '80', 'true', ' ', ': ', '"', "'", '$$', '/', '${word}', '${unset:-y}'), {
   maxLength: 3,

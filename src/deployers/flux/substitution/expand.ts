@@ -1,4 +1,4 @@
-import { globMatcher } from '../../../base/glob.ts';
+import { globMatcher, PATH_GLOB } from '../../../base/glob.ts';
 import { isUnknown, unknownValue } from '../../../model/unknown.ts';
 import type { Expression, Part } from './parse.ts';
 
@@ -88,12 +88,15 @@ export function crashesOn(expression: Expression, lookUp: LookUp): boolean {
 
 const MAX_GLOB_STEPS = 10_000_000;
 
-/** Removes a prefix that is not empty and matches a glob. */
+const IN_CLASS = String.raw`(?:\\.|[^\\\]-])`;
+/** To Go, any other pattern matches nothing: one with a class that is open, empty or has a stray `-`, or a last `\`. */
+const WELL_FORMED = new RegExp(String.raw`^(?:\\.|[^\\[]|\[(?:\^|(?!\^))(?:${IN_CLASS}(?:-${IN_CLASS})?)+\])*$`, 's');
+
+/** Removes a prefix that is not empty and matches a glob. Flux's copy of `path.Match` lets `*` match `/`. */
 function trimPrefix(value: string, glob: string, which: 'shortest' | 'longest'): string {
   if (value.length ** 2 * glob.length > MAX_GLOB_STEPS) return TOO_LONG;
-  // To Go, a bracket that is not closed makes the pattern match nothing, and only `^` negates a class.
-  if (/(?<!\\)\[[^\]]*$/.test(glob)) return value;
-  const matches = globMatcher(glob.replace(/\[!([^\]]+)\]/g, '[$1!]'), { crossesSlash: true, extended: false });
+  if (!WELL_FORMED.test(glob)) return value;
+  const matches = globMatcher(glob, { ...PATH_GLOB, crossesSlash: true });
   const ends = Array.from({ length: value.length }, (_, index) => index + 1);
   return value.slice((which === 'shortest' ? ends : ends.reverse()).find((end) => matches(value.slice(0, end))) ?? 0);
 }
