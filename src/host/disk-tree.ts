@@ -7,6 +7,7 @@ import {
   openSync,
   readdirSync,
   readFileSync,
+  readlinkSync,
   realpathSync,
   statSync,
 } from 'node:fs';
@@ -15,7 +16,7 @@ import { compareText, getOrMake } from '../base/collections.ts';
 import { childPath } from '../base/path.ts';
 import { Failure } from '../model/rendered.ts';
 import { causeOf } from './errors.ts';
-import { type EntryKind, type FileTree, MAX_FILE_BYTES, tooLarge, unreadable } from './tree.ts';
+import { type EntryKind, type FileTree, followLinks, MAX_FILE_BYTES, tooLarge, unreadable } from './tree.ts';
 
 interface Entry {
   readonly kind: EntryKind;
@@ -47,6 +48,8 @@ export const isRegularFile = (path: string): boolean => existsSync(path) && lsta
 export function diskTree(directory: string): FileTree {
   const root = realpathSync(directory);
   const listings = new Map<string, Map<string, Entry>>();
+  /** The names of the links that were not followed, for each directory that has any. */
+  const unfollowed = new Map<string, string[]>();
   const byPath = new Map([['.', ROOT]]);
 
   function follow(link: string): Entry | undefined {
@@ -68,6 +71,7 @@ export function diskTree(directory: string): FileTree {
         const path = childPath(real, child.name);
         const kind = kindOf(child);
         const entry = child.isSymbolicLink() ? follow(path) : kind && { kind, real: path };
+        if (!entry && child.isSymbolicLink()) getOrMake(unfollowed, real, () => []).push(child.name);
         if (!entry || child.name === '.git') continue;
         entries.set(child.name, entry);
         byPath.set(path, entry);
@@ -91,6 +95,14 @@ export function diskTree(directory: string): FileTree {
     kind: (path) => lookUp(path)?.kind,
     list: (path) => [...(childrenOf(lookUp(path))?.keys() ?? [])],
     realPath: (path) => lookUp(path)?.real ?? path,
+    deadLinks(directory) {
+      const entry = lookUp(directory);
+      if (!entry || !childrenOf(entry)) return [];
+      return (unfollowed.get(entry.real) ?? []).flatMap((name) => {
+        const target = followLinks(childPath(entry.real, name), (path) => targetOf(join(root, path)));
+        return target === undefined || existsSync(join(root, target)) ? [] : { name, target };
+      });
+    },
     bytes(file) {
       const entry = lookUp(file);
       if (entry?.kind !== 'file') throw unreadable(file, 'there is no such file in the repository');
@@ -102,6 +114,14 @@ export function diskTree(directory: string): FileTree {
 /** Pipes, sockets and devices are no entries: reading one could hang. */
 const kindOf = (entry: Pick<Dirent, 'isFile' | 'isDirectory'>): EntryKind | undefined =>
   entry.isFile() ? 'file' : entry.isDirectory() ? 'directory' : undefined;
+
+function targetOf(link: string): string | undefined {
+  try {
+    return readlinkSync(link).split(sep).join('/');
+  } catch {
+    return undefined;
+  }
+}
 
 function readDirectory(path: string): Dirent[] {
   try {

@@ -1,14 +1,12 @@
 import { join } from 'node:path';
 import { compareText, getOrMake } from '../base/collections.ts';
-import { basename, childPath, dirname, resolvePath } from '../base/path.ts';
+import { basename, childPath, dirname } from '../base/path.ts';
 import { UsageError } from './errors.ts';
 import { firstLine, runGit } from './git.ts';
 import { blobReader } from './git-blobs.ts';
 import { assertUnborn, objectId } from './git-range.ts';
 import { hasCommit } from './git-submodules.ts';
-import { type EntryKind, type FileTree, memoryTree, unreadable } from './tree.ts';
-
-const MAX_LINK_HOPS = 40;
+import { type EntryKind, type FileTree, followLinks, memoryTree, unreadable } from './tree.ts';
 
 interface Entry {
   readonly type: 'file' | 'link' | 'submodule';
@@ -148,6 +146,16 @@ function revisionTree(entries: ReadonlyMap<string, Entry>, { workTree, isCurrent
       if (isInSubmodule(real)) return workTree.list(real);
       return (directories.get(real) ?? []).filter((name) => kindOf(resolve(childPath(real, name)))).sort(compareText);
     },
+    deadLinks(directory) {
+      const real = resolve(directory);
+      if (real === undefined) return [];
+      if (isInSubmodule(real)) return workTree.deadLinks(real);
+      return (directories.get(real) ?? []).flatMap((name) => {
+        const path = childPath(real, name);
+        const target = entries.get(path)?.type === 'link' ? resolve(path) : undefined;
+        return target === undefined || kindOf(target) ? [] : { name, target };
+      });
+    },
     bytes(file) {
       const real = resolve(file);
       if (real === undefined || kindOf(real) !== 'file')
@@ -156,22 +164,6 @@ function revisionTree(entries: ReadonlyMap<string, Entry>, { workTree, isCurrent
       return entry && !isCurrent(real) ? readBlob(entry.id, file) : workTree.bytes(real);
     },
   };
-}
-
-/** The path without links, or `undefined` if it leaves the tree or loops. */
-function followLinks(path: string, targetOf: (path: string) => string | undefined): string | undefined {
-  const pending = path.split('/');
-  let real = '.';
-  let hops = 0;
-  for (let name = pending.shift(); name !== undefined; name = pending.shift()) {
-    const next = resolvePath(real, name);
-    if (next === undefined) return undefined;
-    const target = targetOf(next);
-    if (target === undefined) real = next;
-    else if (target.startsWith('/') || ++hops > MAX_LINK_HOPS) return undefined;
-    else pending.unshift(...target.split('/'));
-  }
-  return real;
 }
 
 /** The names in each directory. */

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { compareText } from '../base/collections.ts';
-import { ancestors, basename, childPath, dirname, mountOf } from '../base/path.ts';
+import { ancestors, basename, childPath, dirname, mountOf, resolvePath } from '../base/path.ts';
 import { startOf } from '../model/origin.ts';
 import { attempt, Failure } from '../model/rendered.ts';
 
@@ -20,11 +20,37 @@ export interface FileTree {
   bytes(file: string): Buffer;
   /** The path without symbolic links. */
   realPath(path: string): string;
+  /** The links of a directory that lead to nothing, and so are not listed. One that leaves the tree is not among them. */
+  deadLinks(directory: string): readonly DeadLink[];
+}
+
+export interface DeadLink {
+  readonly name: string;
+  /** The path that is not there. */
+  readonly target: string;
 }
 
 export const unreadable = (file: string, cause: string): Failure => new Failure('unreadable', cause, startOf(file));
 
 export const tooLarge = (file: string): Failure => unreadable(file, 'the file is larger than the limit of 64 MiB');
+
+const MAX_LINK_HOPS = 40;
+
+/** The path without links, or `undefined` if it leaves the tree or loops. */
+export function followLinks(path: string, targetOf: (path: string) => string | undefined): string | undefined {
+  const pending = path.split('/');
+  let real = '.';
+  let hops = 0;
+  for (let name = pending.shift(); name !== undefined; name = pending.shift()) {
+    const next = resolvePath(real, name);
+    if (next === undefined) return undefined;
+    const target = targetOf(next);
+    if (target === undefined) real = next;
+    else if (target.startsWith('/') || ++hops > MAX_LINK_HOPS) return undefined;
+    else pending.unshift(...target.split('/'));
+  }
+  return real;
+}
 
 /** Links that fan out can lead to one directory in more ways than could ever be listed. */
 const MAX_VISITS = 32;
@@ -54,6 +80,7 @@ const EMPTY: FileTree = {
     throw unreadable(file, 'there is no such file');
   },
   realPath: (path) => path,
+  deadLinks: () => [],
 };
 
 /** `files` in memory, laid over `below`. */
@@ -74,6 +101,7 @@ export function memoryTree(files: ReadonlyMap<string, Buffer>, below: FileTree =
       return bytes;
     },
     realPath: (path) => below.realPath(path),
+    deadLinks: (directory) => below.deadLinks(directory),
   };
 }
 
@@ -103,6 +131,11 @@ export function mountedTree(tree: FileTree, mountNamed: (name: string) => FileTr
     realPath(path) {
       const to = route(path);
       return to ? posix.join(to.name, to.mount.realPath(to.inner)) : tree.realPath(path);
+    },
+    deadLinks(directory) {
+      const to = route(directory);
+      if (!to) return tree.deadLinks(directory);
+      return to.mount.deadLinks(to.inner).map(({ name, target }) => ({ name, target: posix.join(to.name, target) }));
     },
   };
 }

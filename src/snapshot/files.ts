@@ -117,6 +117,7 @@ export const questions = {
   kind: ({ checkout }: Files, path: string) => checkout.tree.kind(path),
   list: ({ checkout }: Files, directory: string) => checkout.tree.list(directory),
   realPath: ({ checkout }: Files, path: string) => checkout.tree.realPath(path),
+  deadLinks: ({ checkout }: Files, directory: string) => checkout.tree.deadLinks(directory),
   files: ({ checkout }: Files) => checkout.files,
   manifests: ({ checkout }: Files) => manifestsOf(checkout),
   charts: ({ checkout }: Files) => chartsOf(checkout),

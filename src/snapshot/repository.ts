@@ -84,6 +84,7 @@ export class Repository implements RepositoryView {
       kind: (path) => this.#ask(questions.kind, path),
       list: (directory) => this.#ask(questions.list, directory),
       realPath: (path) => this.#ask(questions.realPath, path),
+      deadLinks: (directory) => this.#ask(questions.deadLinks, directory),
       bytes: (file) => this.#content(file).bytes,
     };
     return this.#tree;

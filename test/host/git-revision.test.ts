@@ -123,3 +123,18 @@ test('a partial clone does not fetch what it lacks', () => {
   const { tree } = open('HEAD~1', clone('--filter=blob:none'));
   expect(() => tree.bytes('a.yaml')).toThrow(/lacks the content of a\.yaml/);
 });
+
+test('names the same dead links as the work tree', () => {
+  commit({
+    'a/file': 'text',
+    'a/live': '-> file',
+    'a/dead': '-> ../b/gone',
+    'a/far': '-> dead',
+    'a/loop': '-> loop',
+    'a/outside': '-> ../../gone',
+    linked: '-> a',
+  });
+  const dead = ['dead', 'far'].map((name) => ({ name, target: 'b/gone' }));
+  for (const tree of [diskTree(root), open('HEAD').tree])
+    expect(['a', 'linked', '.', 'absent'].map(tree.deadLinks)).toEqual([dead, dead, [], []]);
+});

@@ -27,6 +27,7 @@ function laidOut(whole: Repository, originals: ReadonlyMap<string, string>): Rep
     list: (directory) => treeOf(directory).list(directory),
     bytes: (file) => (originals.has(file) ? whole.tree : treeOf(file)).bytes(realPath(file)),
     realPath,
+    deadLinks: () => [],
   };
   const downloads = { version: 0, get: (address: Address) => whole.download(address) };
   return new Repository({ tree, files: [], copiedFrom: whole, downloads });
