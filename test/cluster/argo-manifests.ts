@@ -306,7 +306,7 @@ function helm(chance: Chance, name: string, refs: string[]) {
   return {
     block: chance.once(10) ? {} : { helm: { ...chance.part(options, 3), ...(!chance.once(4) && { valueFiles }) } },
     files: { ...under('app', chart), ...under('part', part) },
-    links: {},
+    links: chance.once(8) ? { [chance.pick(['app/dead.md', 'app/templates/dead.yaml', 'part/dead'])]: 'gone' } : {},
   };
 }
 
@@ -323,8 +323,6 @@ function source(chance: Chance, name: string, refs: string[]) {
     { 'app/.argocd-source.yaml': override(), [`app/.argocd-source-${name}.yaml`]: override() },
     7,
   );
-  // Helm fails on a dead link. synclint cannot tell one from a link into a submodule, so it lets both pass.
-  if ('app/Chart.yaml' in decoys) delete links['app/dead.yaml'];
   const path = chance.pick([`${name}/app`, `./${name}/app/`]);
   return { fields: { path, ...empty, ...block }, files: { ...decoys, ...files, ...overrides }, links };
 }

@@ -9,6 +9,7 @@ import { buildFailure, Failure, type Gap } from '../../../model/rendered.ts';
 import type { RenderContext } from '../../context.ts';
 import { remoteArchive } from '../remote/archive.ts';
 import type { ChartSource, LocalChart, RemoteChart } from '../request.ts';
+import { checkLinks } from './dead-links.ts';
 import { valuesIn } from './defaults.ts';
 import { ChartFile } from './file.ts';
 import { ignoreTest } from './helmignore.ts';
@@ -59,7 +60,7 @@ async function load(context: RenderContext, source: ChartSource, at: Origin): Pr
     if (error instanceof Failure) return error;
     throw error;
   });
-  return { chart, inputs: [...loader.inputs] };
+  return { chart: loader.deadLink ?? chart, inputs: [...loader.inputs] };
 }
 
 const isChartDirectory = ({ repository }: RenderContext, path: string): boolean =>
@@ -69,6 +70,8 @@ type View = Pick<LocalChart, 'filter' | 'builder'>;
 
 class Loader {
   readonly inputs = new Set<string>();
+  /** Anything may lie behind it, so neither the chart nor a failure to load it counts. */
+  deadLink: Gap | undefined;
   readonly #context: RenderContext;
   readonly #view: View;
   readonly #budget = new SizeBudget();
@@ -106,7 +109,14 @@ class Loader {
     const read = (path: string) => new ChartFile(nameOf(path), this.#read(path), path);
     const rules = childPath(directory, '.helmignore');
     const ignores = ignoreTest(tree.kind(rules) === 'file' && !this.#whyWithheld(rules) ? read(rules) : undefined);
-    const paths = [...walk(tree, directory, (path) => !ignores(nameOf(path), true))];
+    const entered = [directory];
+    const enters = (path: string) => {
+      if (ignores(nameOf(path), true)) return false;
+      entered.push(path);
+      return true;
+    };
+    const paths = [...walk(tree, directory, enters)];
+    this.deadLink ??= checkLinks(this.#context.repository, directory, entered, this.#view);
     const files = paths.filter((path) => !ignores(nameOf(path), false) && !this.#whyWithheld(path)).map(read);
     return this.#assemble(files, startOf(childPath(directory, 'Chart.yaml')), depth);
   }
