@@ -66,7 +66,12 @@ function edited(own: Field, { context, application, source }: SourceBuild, direc
   result = addLabels(result, expanded(block.at('commonLabels')), block);
   const added = block.at('commonAnnotationsEnvsubst').value === true ? expanded(annotations) : annotations;
   result = addPairs(result, ['commonAnnotations'], added, block, 'forceCommonAnnotations');
-  result = append(result, 'patches', block.at('patches').items());
+  const patches = block.at('patches').items();
+  // Argo CD adds its patches itself. An earlier `kustomize edit` would have dropped the empty key.
+  const isRewritten = result !== own || ['images', 'replicas'].some((key) => block.at(key).items().length);
+  if (patches.length && own.at('patches').value === null && !isRewritten)
+    throw buildFailure('Argo CD cannot add its patches to this empty key; remove it', own.at('patches').keyOrigin);
+  result = append(result, 'patches', patches);
   return append(result, 'components', block.at('components').items().filter(isAvailable).filter(isNew));
 }
 

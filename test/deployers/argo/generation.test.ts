@@ -92,6 +92,7 @@ describe('a kustomization', () => {
     [{ namePrefix: 'x-' }, { patchs: [] }, 'knows no field patchs'],
     [{ replicas: [{ name: 'a', count: 'many' }] }, {}, 'must be an integer'],
     [{ images: ['web'] }, {}, 'has no tag'],
+    [{ patches: [{ path: 'a.yaml' }] }, { patches: null }, 'cannot add its patches'],
     [{ commonLabels: { a: 'b' }, labelIncludeTemplates: true }, {}, 'needs labelWithoutSelector'],
     [{ commonLabels: { a: 'b' }, labelWithoutSelector: true }, { labels: [{ pairs: { a: 'c' } }] }, 'already has a'],
   ])('fails with %j over %j', async (kustomize, own, cause) => {
