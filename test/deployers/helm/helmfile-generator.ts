@@ -58,6 +58,9 @@ const RELEASE_ACTIONS = [
   '{{ .Release.Namespace }}',
   '{{ .Release.Chart | base }}',
   '{{ range $key, $value := .Release.Labels }}{{ $key }}.{{ $value }}.{{ end }}',
+  '{{ index .Release.Labels "tier" | upper }}',
+  '{{ .Release.Labels | get "team" "none" }}',
+  '{{ .Release.ChartVersion }}',
   '{{ .Namespace }}',
 ];
 
@@ -185,6 +188,7 @@ class Generator {
         setString: [15, () => this.settings(directory, writer, 'setString')],
         setTemplate: [12, () => [{ name: this.pick(['a', 'd']), value: `v-${action()}` }]],
         missingFileHandler: [15, () => 'Warn'],
+        version: [15, () => '1.0.0'],
         installed: [10, () => this.chance(50)],
       }),
     };

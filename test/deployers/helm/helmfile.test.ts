@@ -131,6 +131,25 @@ describe('values', () => {
     ]);
   });
 
+  it.each([
+    ['{tier: front}', { tier: 'FRONT', team: 'a' }],
+    ['{}', { tier: '', team: 'a' }],
+    ['{{ env "LABELS" }}', { tier: expect.stringContaining('{{'), team: expect.stringContaining('{{') }],
+  ])('gives a values file the labels %s', async (labels, values) => {
+    const files = {
+      ...ECHO,
+      'helmfile.yaml.gotmpl': `commonLabels: {team: a}
+releases:
+  - name: shop
+    chart: charts/shop
+    values: [shop.yaml.gotmpl]
+    labels: ${labels}
+`,
+      'shop.yaml.gotmpl': 'tier: "{{ index .Release.Labels "tier" | upper }}"\nteam: {{ .Release.Labels.team }}\n',
+    };
+    expect(await unitsIn(files)).toMatchObject([{ values }]);
+  });
+
   it('lowers findings when a source is unseen', async () => {
     const files = {
       ...ECHO,

@@ -5,7 +5,7 @@ import { basename } from '../../../base/path.ts';
 import { type Field, isMapping, type Mapping } from '../../../model/field.ts';
 import { isUnknown } from '../../../model/unknown.ts';
 import { causedBy, listOf, mappingOf, mapStrings, withEntries } from '../../../model/write.ts';
-import { OPEN } from '../../../render/gotemplate/data.ts';
+import { OPEN, STRINGS } from '../../../render/gotemplate/data.ts';
 import { Templates } from './inherit.ts';
 import { selects } from './runs.ts';
 import type { State } from './state.ts';
@@ -54,7 +54,7 @@ function meetsCondition(state: State, release: Field): boolean {
 
 function withCommonLabels(state: State, release: Field): Field {
   const [own, common] = [release.at('labels'), state.setting('commonLabels')];
-  return common.present
+  return common.present && !own.unknown
     ? withEntries(release, [['labels', mappingOf([...own.entries(), ...common.entries()], own)]])
     : release;
 }
@@ -73,9 +73,12 @@ const labelsOf = (state: State, release: Field): Record<string, string> => ({
 export const namespaceOf = (state: State, release: Field): string | undefined =>
   state.namespace ?? (release.at('namespace').text() || undefined);
 
-function dataFor(state: State, release: Field, Namespace: string, Labels: Mapping): Mapping {
-  const [Name, Chart] = ['name', 'chart'].map((key) => release.at(key).text() ?? '');
-  const Release = { Name, Namespace, Chart, Labels, [OPEN]: true };
+/** Follows `createReleaseTemplateData`. The kube context is left unknown, since a command may override it. */
+function dataFor(state: State, release: Field, Namespace: string, labels: Mapping): Mapping {
+  const [Name, Chart, ChartVersion] = ['name', 'chart', 'version'].map((key) => release.at(key).text() ?? '');
+  const isPartial = [release.at('labels'), state.setting('commonLabels')].some(({ unknown }) => unknown);
+  const Labels = { ...labels, [STRINGS]: true, ...(isPartial && { [OPEN]: true }) };
+  const Release = { Name, Namespace, Chart, ChartVersion, Labels, [OPEN]: true };
   return { ...state.data, ...(state.namespace && { Namespace: state.namespace }), Release };
 }
 
