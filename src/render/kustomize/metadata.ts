@@ -1,8 +1,6 @@
 /** The transformers that change names, namespaces, labels and annotations. */
-import { getOrMake } from '../../base/collections.ts';
 import { type Field, isMapping, typeName } from '../../model/field.ts';
 import type { Rename } from '../../model/object.ts';
-import type { Origin } from '../../model/origin.ts';
 import { buildFailure } from '../../model/rendered.ts';
 import { causedBy, removeIn, setIn, withEntries } from '../../model/write.ts';
 import type { AsWritten } from './as-written.ts';
@@ -18,6 +16,7 @@ import {
   selects,
 } from './field-specs.ts';
 import { NO_NAMESPACE, type Resource } from './resource.ts';
+import { Overwrites, sharing } from './shared-labels.ts';
 
 const NEVER_RENAMED = ['CustomResourceDefinition', 'APIService', 'Namespace'];
 
@@ -80,15 +79,21 @@ export function renamed(resource: Resource, name: Field, cause: Omit<Rename, 'fr
   return resource.remembered().with(setIn(object, ['metadata', 'name'], name), { renames });
 }
 
-/** Adds labels or annotations. */
-export function addPairs(build: Build, pairs: Field, specs: readonly FieldSpec[]): void {
+export function addPairs(
+  build: Build,
+  kind: 'labels' | 'annotations',
+  pairs: Field,
+  specs: readonly FieldSpec[],
+): void {
   const entries = stringEntries(pairs);
   if (!entries.length) return;
+  const values = entries.map(([, value]) => value);
   build.resources.update((resource) => {
-    const changed = new Map<Origin, Field>();
-    const over = (old: Field, value: Field) =>
-      old.present ? getOrMake(changed, old.origin, () => causedBy({ ...value.origin }, value.value)) : value;
+    const overwrites = new Overwrites(resource);
+    const over = (old: Field, value: Field) => (old.present ? overwrites.write(old, value) : value);
+    let places = 0;
     const added = changeFields(resource, specs, (field) => {
+      places++;
       if (!field.present) return withEntries(causedBy(pairs, {}), entries);
       if (isMapping(field.value))
         return withEntries(
@@ -97,23 +102,8 @@ export function addPairs(build: Build, pairs: Field, specs: readonly FieldSpec[]
         );
       throw buildFailure(`kustomize adds entries here, so this must be a mapping, not ${typeName(field.value)}`, field);
     });
-    return changed.size ? withSharedNodes(build, added, changed) : added;
-  });
-}
-
-/**
- * kustomize puts one YAML node in all the places where it creates a label, and overwrites a node in place. So an overlay
- * that changes a label in `metadata` alone also changes the selector that a base gave that label. Entries that share a
- * node have the very same origin, which is why `addPairs` gives any other a copy.
- */
-function withSharedNodes({ config }: Build, resource: Resource, changed: ReadonlyMap<Origin, Field>): Resource {
-  const apart = resource.history.lastPatched?.at('metadata', 'labels');
-  return changeFields(resource, config.specs.commonLabels, (labels) => {
-    const shared = labels.entries().flatMap(([key, { origin }]) => {
-      const value = changed.get(origin);
-      return value && apart?.at(key).origin !== origin ? [[key, value] as const] : [];
-    });
-    return shared.length ? withEntries(labels, shared) : labels;
+    // kustomize keeps its own notes in an object's annotations, and so writes those anew all the time.
+    return overwrites.spread(kind === 'labels' && places > 1 ? sharing(added, values) : added);
   });
 }
 
@@ -128,7 +118,8 @@ export function addLabels(build: Build, entry: Field): void {
         ...included('includeVolumeClaimTemplates', specs.volumeClaimTemplateLabels),
         ...METADATA_LABELS,
       ];
-  addPairs(build, entry.at('pairs'), mergeSpecs(fieldSpecsIn(entry.at('fields')), [...specs.labels, ...more], entry));
+  const places = mergeSpecs(fieldSpecsIn(entry.at('fields')), [...specs.labels, ...more], entry);
+  addPairs(build, 'labels', entry.at('pairs'), places);
 }
 
 /** The entries of a mapping of strings in a kustomization, where null is the empty string. */

@@ -13,6 +13,7 @@ import { isInline } from './references.ts';
 import { checkIdentity, NO_HISTORY, Resource } from './resource.ts';
 import { mergeSchemaOf } from './schema.ts';
 import { Selector } from './selector.ts';
+import { withSharedLabelsPatched } from './shared-labels.ts';
 import { directiveOf, strategicMerge } from './strategic-merge.ts';
 
 const ANNOTATIONS = ['metadata', 'annotations'];
@@ -135,8 +136,10 @@ function merge(context: BuildContext, resource: Resource, patch: Field, options?
   for (const path of kept) {
     if (content.at(...path).value !== object.at(...path).value) content = setIn(content, path, object.at(...path));
   }
-  if (dropsAnnotations(patch)) return new Resource(object.replaced(content), NO_HISTORY);
-  return (newName || newKind ? resource.remembered() : resource).with(content);
+  const result = dropsAnnotations(patch)
+    ? new Resource(object.replaced(content), { ...NO_HISTORY, sharedLabels: resource.history.sharedLabels })
+    : (newName || newKind ? resource.remembered() : resource).with(content);
+  return withSharedLabelsPatched(resource, result, changes);
 }
 
 /** These fields only say which object a patch is for, so the object's own lines stay their origin. */
@@ -176,5 +179,5 @@ function withOperations(
   checkIdentity(after);
   build.patchings.add({ patch: operations, target, before, after });
   const content = after.at(...ANNOTATIONS).entries().length ? after : removeIn(after, ANNOTATIONS);
-  return resource.with(content).noting({ reencoded: true, lastPatched: content });
+  return resource.with(content).noting({ reencoded: true, sharedLabels: undefined });
 }

@@ -12,6 +12,7 @@ import { entriesOf, REPLACEMENT } from './kustomization.ts';
 import { bounded } from './limits.ts';
 import type { Resource } from './resource.ts';
 import { Selector } from './selector.ts';
+import { Overwrites } from './shared-labels.ts';
 
 const MAX_TEXT = 1024 * 1024;
 
@@ -113,17 +114,19 @@ function partOf(value: Value, options: Field): Value {
 function copyInto({ loader }: BuildContext, resource: Resource, target: Field, value: Value): Resource {
   const paths = entriesOf(target, 'fieldPaths');
   const options = target.at('options');
-  let content: Field = resource.object;
+  let result = resource;
   for (const path of paths.length ? paths : [causedBy(target, 'metadata.name')]) {
     let found = false;
-    content = changePath(content, path, options.at('create').value === true, (old) => {
+    const overwrites = new Overwrites(result);
+    const content = changePath(result.object, path, options.at('create').value === true, (old) => {
       found = true;
-      return replaced(old, asWritten(loader, resource).text(old), value, options);
+      return overwrites.write(old, replaced(old, asWritten(loader, resource).text(old), value, options));
     });
     if (!found) throw buildFailure(`${resource.object.title} has no ${path.text()} to replace`, path);
     if (value.text === undefined) bounded(content, path);
+    result = overwrites.spread(result.with(content));
   }
-  return resource.with(content);
+  return result;
 }
 
 function replaced(old: Field, oldText: string, value: Value, options: Field): Field {

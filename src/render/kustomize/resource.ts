@@ -24,8 +24,8 @@ interface History {
   readonly hashedBy?: Origin | undefined;
   /** It was converted to JSON and back, so the way that its scalars were written no longer counts. */
   readonly reencoded?: boolean | undefined;
-  /** As the last JSON patch left it, when none of its labels shared a node. */
-  readonly lastPatched?: Field | undefined;
+  /** The origins of the labels that are one node in several places. */
+  readonly sharedLabels?: readonly Origin[] | undefined;
   /** A chart rendered it. */
   readonly inflated?: boolean | undefined;
 }

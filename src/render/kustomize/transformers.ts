@@ -21,8 +21,8 @@ export function transform(context: BuildContext, kustomization: Field): void {
   addAffix(build, 'prefix', kustomization.at('namePrefix'), specs.namePrefix);
   addAffix(build, 'suffix', kustomization.at('nameSuffix'), specs.nameSuffix);
   for (const entry of entriesOf(kustomization, 'labels')) addLabels(build, entry);
-  addPairs(build, kustomization.at('commonLabels'), specs.commonLabels);
-  addPairs(build, kustomization.at('commonAnnotations'), specs.commonAnnotations);
+  addPairs(build, 'labels', kustomization.at('commonLabels'), specs.commonLabels);
+  addPairs(build, 'annotations', kustomization.at('commonAnnotations'), specs.commonAnnotations);
   for (const entry of entriesOf(kustomization, 'patchesJson6902')) applyJson6902Patch(context, entry);
   for (const entry of entriesOf(kustomization, 'replicas')) setReplicas(build, entry, specs.replicas);
   setImages(build, entriesOf(kustomization, 'images', 'imageTags'), specs.images);
@@ -61,10 +61,10 @@ export const BUILT_IN_TRANSFORMERS: ReadonlyMap<string, Transformer> = new Map(
     SuffixTransformer: affixes,
     PrefixSuffixTransformer: affixes,
     LabelTransformer: builtIn({ labels: 'strings' }, ({ build }, config) =>
-      addPairs(build, config.at('labels'), specsOf(config)),
+      addPairs(build, 'labels', config.at('labels'), specsOf(config)),
     ),
     AnnotationsTransformer: builtIn({ annotations: 'strings' }, ({ build }, config) =>
-      addPairs(build, config.at('annotations'), specsOf(config)),
+      addPairs(build, 'annotations', config.at('annotations'), specsOf(config)),
     ),
     ImageTagTransformer: builtIn({ imageTag: IMAGE }, ({ build }, config) =>
       setImages(build, [config.at('imageTag')], specsOf(config)),

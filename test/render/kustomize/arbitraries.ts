@@ -155,20 +155,17 @@ const generator = (names: fc.Arbitrary<string>) =>
     'name',
   );
 
-/**
- * kustomize links the copies of a label that it adds, so a later change to one changes all. synclint does not copy that
- * bug, and so these labels never change.
- */
-const common = fc.dictionary(oneOf('d', 'e'), oneOf('x'), { noNullPrototype: true });
+/** kustomize links the copies of an annotation too, in ways that synclint does not follow, so these never change. */
+const annotations = fc.dictionary(oneOf('d', 'e'), oneOf('x'), { noNullPrototype: true });
 
 const layer = (generated: string) =>
   some({
     namespace,
     namePrefix: oneOf('p-', 'q-'),
     nameSuffix: oneOf('-s'),
-    commonLabels: common,
-    commonAnnotations: common,
-    labels: few(some({ pairs: common, includeSelectors: fc.boolean(), includeTemplates: fc.boolean() }), 1),
+    commonLabels: pairs,
+    commonAnnotations: annotations,
+    labels: few(some({ pairs, includeSelectors: fc.boolean(), includeTemplates: fc.boolean() }), 1),
     images: few(
       some(
         {
@@ -198,4 +195,54 @@ export const overlays: fc.Arbitrary<Files> = fc
       components: ['../component'],
       ...top,
     },
+  }));
+
+const labelled = some({ labels: pairs }, 'labels');
+const workload = (objectName: string) =>
+  fc
+    .tuple(
+      some({ labels: pairs }),
+      some({ selector: some({ matchLabels: pairs }), template: some({ metadata: labelled }) }),
+    )
+    .map(([own, spec]) => object('apps/v1', 'Deployment', objectName, { spec }, own));
+
+const labelPath = fc
+  .tuple(oneOf('metadata.labels', 'spec.selector.matchLabels', 'spec.template.metadata.labels'), name)
+  .map((steps) => steps.join('.'));
+
+const relabelling = (names: string[]) => {
+  const each = <T>(make: (name: string) => fc.Arbitrary<T>) =>
+    fc.tuple(...names.map((one) => few(make(one), 1))).map((all) => all.flat());
+  const patchFor = (one: string) =>
+    rarely(
+      fc.constant(inline([{ op: 'add', path: '/extra', value: 1 }], { name: one })),
+      fc.tuple(workload(one), oneOf(undefined, { name: one })).map(([body, target]) => inline(body, target)),
+    );
+  const replacementFor = (one: string) =>
+    fc.tuple(oneOf('r', 's'), fc.array(labelPath, { minLength: 1, maxLength: 2 })).map(([sourceValue, fieldPaths]) => ({
+      sourceValue,
+      targets: [{ select: { name: one }, fieldPaths, options: { create: true } }],
+    }));
+  return some(
+    {
+      commonLabels: pairs,
+      labels: few(some({ pairs, includeSelectors: fc.boolean(), includeTemplates: fc.boolean() }, 'pairs')),
+      patches: each(patchFor),
+      replacements: each(replacementFor),
+    },
+    'labels',
+    'patches',
+  );
+};
+
+const WORKLOADS = Array.from({ length: 20 }, (_, index) => `w${index}`);
+
+/** Three layers that change the same few labels, whose copies kustomize links. */
+export const relabelled: fc.Arbitrary<Files> = fc
+  .tuple(fc.tuple(...WORKLOADS.map(workload)), fc.array(relabelling(WORKLOADS), { minLength: 3, maxLength: 3 }))
+  .map(([documents, [base, middle, top]]) => ({
+    'base/all.yaml': { documents },
+    'base/kustomization.yaml': { resources: ['all.yaml'], ...base },
+    'middle/kustomization.yaml': { resources: ['../base'], ...middle },
+    'app/kustomization.yaml': { resources: ['../middle'], ...top },
   }));

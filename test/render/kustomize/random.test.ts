@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { describeWith } from '../../support/tools.ts';
-import { operation, overlays, patchedObject, tree } from './arbitraries.ts';
+import { operation, overlays, patchedObject, relabelled, tree } from './arbitraries.ts';
 import { app, build, compare, type Files, inline, object } from './support.ts';
 
 /** Set these to search further than a usual run does. */
@@ -22,6 +22,8 @@ const widget = (name: string, spec: unknown) => object('example.com/v1', 'Widget
 
 describeWith('kustomize', 'random kustomizations give the same objects as kustomize', () => {
   test('overlays', () => expectAgreement(fc.sample(overlays, { seed, numRuns: 15 * scale })), TIMEOUT);
+
+  test('labels', () => expectAgreement(fc.sample(relabelled, { seed, numRuns: 15 * scale })), TIMEOUT);
 
   // kustomize takes long to start, so each build holds many patches.
   test(
