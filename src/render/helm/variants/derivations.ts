@@ -3,6 +3,7 @@
 import { uniqueBy } from '../../../base/collections.ts';
 import { touches } from '../../../model/field-path.ts';
 import type { Derivation, Path } from '../../../model/origin.ts';
+import { isUnknown } from '../../../model/unknown.ts';
 import { differingPaths, kindOf, nameOf, valueAt } from '../release/documents.ts';
 import type { UnstableCall } from '../release/output.ts';
 import type { FreshRendering, Rendering } from '../release/rendering.ts';
@@ -93,12 +94,12 @@ export function derivationsOf(base: Rendering, evidence: Evidence): Derivations 
 
 /**
  * The templates that look up a Secret which the release uses and does not make. Its user must make it, so in a cluster
- * `lookup` finds it, though it finds nothing here.
+ * `lookup` finds it, though it finds nothing here. A name that is not known may be that of any Secret.
  */
 function readersOfGivenSecrets({ secretsLookedUp = [], documents }: Rerender): Set<string | undefined> {
   const isGiven = (name: unknown) =>
     !documents.some((document) => kindOf(document) === 'Secret' && nameOf(document) === name) &&
-    documents.some(({ value }) => refersTo(value, name));
+    (isUnknown(name) || documents.some(({ value }) => refersTo(value, name)));
   return new Set(secretsLookedUp.filter(({ name }) => name && isGiven(name)).map(({ source }) => source));
 }
 

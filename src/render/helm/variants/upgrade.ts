@@ -1,3 +1,4 @@
+import { groupBy } from '../../../base/collections.ts';
 import { toBase64 } from '../../../base/text.ts';
 import { isJob } from '../../../kube/pods.ts';
 import type { KubeObject } from '../../../model/object.ts';
@@ -57,22 +58,26 @@ export async function renderFirstUpgrade(install: Rendering, late: Rerender, rer
 const mayBeMadeOnce = (object: KubeObject): boolean =>
   object.annotation(HELM_HOOK).present ? object.is('', 'PersistentVolumeClaim', 'Namespace') : isJob(object);
 
-/** What `lookup` finds on an upgrade, as the API server would return it. */
+/**
+ * What `lookup` finds on an upgrade, as the API server would return it. Objects that a missing helper names all have one
+ * name here, so any of them may be the one that is looked up, and it has the data of all.
+ */
 function asInstalled(objects: readonly KubeObject[]): Record<string, unknown> {
-  const entries = objects
-    .filter((object) => object.is('', 'Secret', 'ConfigMap') || mayBeMadeOnce(object))
-    .map((object) => {
-      const plain = object
-        .at('data')
-        .entries()
-        .map(([key, { value }]) => [key, value]);
-      const encoded = object
-        .at('stringData')
-        .entries()
-        .map(([key, field]) => [key, toBase64(field.text() ?? '')]);
-      const written = ['apiVersion', 'kind', 'metadata', 'type', 'spec'].map((key) => [key, object.at(key).value]);
-      const data = Object.fromEntries([...plain, ...encoded]);
-      return [`${object.kind}/${object.name}`, { ...Object.fromEntries(written), data, status: {} }];
-    });
+  const kept = objects.filter((object) => object.is('', 'Secret', 'ConfigMap') || mayBeMadeOnce(object));
+  const entries = [...groupBy(kept, ({ kind, name }) => `${kind}/${name}`)].map(([id, namesakes]) => {
+    const written = ['apiVersion', 'kind', 'metadata', 'type', 'spec'].map((key) => [
+      key,
+      namesakes.at(-1)?.at(key).value,
+    ]);
+    return [id, { ...Object.fromEntries(written), data: Object.fromEntries(namesakes.flatMap(dataOf)), status: {} }];
+  });
   return Object.fromEntries(entries);
+}
+
+function dataOf(object: KubeObject): unknown[][] {
+  const [plain, toEncode] = [object.at('data').entries(), object.at('stringData').entries()];
+  return [
+    ...plain.map(([key, { value }]) => [key, value]),
+    ...toEncode.map(([key, field]) => [key, toBase64(field.text() ?? '')]),
+  ];
 }
