@@ -1,6 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import type { PastEdit } from '../model/world.ts';
+import { historyReader } from './git-history.ts';
 import { findProgram } from './programs.ts';
 
 /** What Git knows about a work tree. Paths are relative to the directory that was asked about. */
@@ -11,6 +13,7 @@ export interface GitFacts {
   readonly tracked: ReadonlySet<string>;
   /** Neither tracked nor ignored. */
   readonly untracked: readonly string[];
+  readonly pastEdits?: (files: readonly string[]) => readonly PastEdit[];
 }
 
 export interface GitOutcome {
@@ -74,5 +77,6 @@ export function readGitFacts(directory: string): GitFacts | string {
     branches: [...heads.map((ref) => ref.replace(/^refs\/(heads|remotes\/origin)\//, '')), ...defaults],
     tracked: new Set(paths(false)),
     untracked: paths(true),
+    pastEdits: historyReader((args, input) => runGit(directory, args, input).stdout.toString()),
   };
 }

@@ -130,6 +130,16 @@ export interface RepositoryView {
   isOwnUrl(url: string | undefined): boolean;
   /** `undefined` outside Git. */
   isTracked(file: string): boolean | undefined;
+  /** What the latest commits did to these files, the newest first. It runs Git, so ask only to confirm a finding. */
+  pastEdits(files: readonly string[]): readonly PastEdit[];
+}
+
+/** What one commit did to one file. */
+export interface PastEdit {
+  readonly file: string;
+  readonly isCreation: boolean;
+  /** The lines that it took out. */
+  readonly removed: readonly string[];
 }
 
 export interface UnusedIgnore {

@@ -7,7 +7,7 @@ import type { Field } from '../model/field.ts';
 import { type KubeObject, kindId, objectsIn } from '../model/object.ts';
 import { attempt, Failure, orThrow, unlessFailing } from '../model/rendered.ts';
 import type { PlacedRepeat } from '../model/repeat.ts';
-import type { RepositoryView } from '../model/world.ts';
+import type { PastEdit, RepositoryView } from '../model/world.ts';
 import { commentsIn } from '../yaml/comments.ts';
 import type { Dialect } from '../yaml/dialects.ts';
 import { mayRepeatKey, parseEmbedded } from '../yaml/parse.ts';
@@ -247,6 +247,10 @@ export class Repository implements RepositoryView {
 
   isTracked(file: string): boolean | undefined {
     return this.#ask(questions.isTracked, file);
+  }
+
+  pastEdits(files: readonly string[]): readonly PastEdit[] {
+    return (files.length ? this.git?.pastEdits?.(files) : undefined) ?? [];
   }
 
   isChartContent(path: string): boolean {

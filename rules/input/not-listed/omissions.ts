@@ -9,6 +9,7 @@ import {
   isWorkload,
   type KubeObject,
   manifestsIn,
+  relativePath,
   type Unit,
   type Unlisted,
   unlistedIn,
@@ -58,10 +59,25 @@ export function omissionsIn(world: World): Omission[] {
     return !isHabit && (all.length === 1 || !objects.some(isApp)) && wouldAct(world, omission);
   }
 
-  return all.map(({ change, ...each }) => ({
-    ...each,
-    isForgotten: change ? change === 'added' : looksForgotten(each),
-  }));
+  const suspects = all.filter((each) => !each.change && looksForgotten(each));
+  const forgotten = new Set(withoutDelisted(world, suspects));
+  return all.map((each) => ({ ...each, isForgotten: each.change === 'added' || forgotten.has(each) }));
+}
+
+/** Leaves out the resources whose entry a commit took out while the file stayed, since that is how one is switched off. */
+function withoutDelisted<Each extends Omit<Omission, 'isForgotten'>>(world: World, suspects: readonly Each[]): Each[] {
+  const kustomizationOf = ({ owner }: Each) => world.overlays().fileIn(owner) ?? owner;
+  const resources = suspects.filter(({ role }) => role === 'resource');
+  const edits = world.repository.pastEdits(resources.flatMap((each) => [each.file, kustomizationOf(each)]));
+  const wasDelisted = (each: Each) => {
+    const entry = relativePath(each.owner, each.path);
+    const isEntry = (line: string) => /^\s*- +["']?(?:\.\/)?([^\s"']+?)\/?(?:[\s"']|$)/.exec(line)?.[1] === entry;
+    const last = edits.find(({ file, isCreation, removed }) =>
+      file === each.file ? isCreation : file === kustomizationOf(each) && removed.some(isEntry),
+    );
+    return last !== undefined && !last.isCreation;
+  };
+  return suspects.filter((each) => !wasDelisted(each));
 }
 
 /** Whether the change under review adds the file, or takes its entry out and keeps it. */
