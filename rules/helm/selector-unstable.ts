@@ -7,6 +7,7 @@ import {
   isForced,
   isPlain,
   type KubeObject,
+  originId,
   type Unit,
 } from '../../src/analysis/index.ts';
 
@@ -52,6 +53,8 @@ export default defineRule({
           object,
           subject: field,
           level: message === 'version' ? 'warning' : 'error',
+          // A selector is rewritten once, however many of its labels change.
+          cause: { key: `${message} ${originId(object.origin)}`, label: String(path.at(-1) ?? part) },
         };
       }
     }

@@ -70,13 +70,17 @@ function describe(subject: Subject, reach: Reach, place: Place, isPrinted: boole
   const isEach = (at: number) => paths.some((path) => path.keys.at(at - keys.length) === EACH);
   const pattern = keys.map((key, at) => (typeof key === 'number' || isEach(at) ? null : key)).slice(start);
   const path = dotted(keys.slice(start).map((key) => (typeof key === 'number' ? '[]' : key))).replaceAll('.[]', '[]');
-  const printedAs = !isPrinted ? undefined : standsAlone(place) ? 'null' : 'text';
+  const printedAs = !isPrinted ? undefined : standsAlone(place, typeof keys.at(-2) === 'number') ? 'null' : 'text';
   return { path, pattern, at: file.at(place), printedAs, alike: alikeTo(subject, reach) };
 }
 
-/** Its action is all that a key or an item holds, and makes no string of it. */
-function standsAlone({ source: { text }, start }: Place): boolean {
-  const line = text.slice(text.lastIndexOf('\n', start) + 1).split('\n', 1)[0] ?? '';
+/**
+ * Its action is all that a key or an item holds, and makes no string of it. `quote` prints nothing for nil, but it shows
+ * that a string is expected. Only in an entry of a list, such as the hosts of an Ingress, is such a key often optional.
+ */
+function standsAlone({ source: { text }, start }: Place, isInEntry: boolean): boolean {
+  const whole = text.slice(text.lastIndexOf('\n', start) + 1).split('\n', 1)[0] ?? '';
+  const line = isInEntry ? whole.replace(/\| *quote\b/, '') : whole;
   return /^ *(?:- +)?(?:[\w./-]+: +)?\{\{[^}]*\}\}\s*$/.test(line) && !/quote|print|toString|b64enc|:=/.test(line);
 }
 
