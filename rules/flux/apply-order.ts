@@ -1,24 +1,21 @@
 import {
   blockedBy,
-  chartsDefining,
   defineRule,
   dependenciesOf,
   eventsBefore,
   eventsOf,
   type FluxUnit,
   GUESSES,
-  hasDoubt,
   isDeclared,
   isInFullView,
-  memoize,
   originId,
   type Prerequisite,
   peersOf,
   prerequisitesOf,
   type Unit,
   unitsOf,
-  type World,
 } from '../../src/analysis/index.ts';
+import { isAppliedAhead, isInstalledAhead } from './apply-order/bootstrap.ts';
 import { type Supply, suppliesOf } from './apply-order/supplies.ts';
 
 const move =
@@ -61,6 +58,7 @@ export default defineRule({
       const { consumer, at } = need;
       const message = messageFor(unit, need, supply);
       const stalls = message === 'late' || message === 'together';
+      if (stalls && isAppliedAhead(need, supply)) continue;
       const variables = need.is === 'variables';
       const named = variables ? 'substituteFrom' : `${consumer.kind} ${consumer.name}`;
       yield {
@@ -137,15 +135,3 @@ function comesFromPeer(unit: FluxUnit, need: Prerequisite, own: readonly Supply[
       return timing === 'inTime' || (timing === 'unordered' && need.is === 'crd' && isOther(supply.unit));
     });
 }
-
-function isInstalledAhead({ cluster, group = '' }: Prerequisite, supplies: readonly Supply[]): boolean {
-  const charts = supplies.flatMap(({ unit }) => (unit?.deployer === 'helm-controller' && unit.chartName) || []);
-  return [...charts, ...chartsDefining(group)].some((chart) => bootstrapWords(cluster.world).has(chart));
-}
-
-/** The words in the files that set a cluster up before Flux starts, such as the names of the charts that they install. */
-const bootstrapWords = memoize((world: World): ReadonlySet<string> => {
-  const read = new Set(world.units('flux').flatMap((unit) => (hasDoubt(unit, 'open-input') ? [] : unit.inputs)));
-  const files = world.repository.files.filter((file) => /helmfile|bootstrap/i.test(file) && !read.has(file));
-  return new Set(files.flatMap((file) => world.repository.textOf(file)?.match(/[\w-]+/g) ?? []));
-});

@@ -12,6 +12,8 @@ export const GUESSES = {
   archiveDirectory: /(?:^|(?:^|\/)[._])(?:archived?|deprecated|disabled|retired)\//i,
   /** A root in it is retired, since people copy a hidden directory of templates, or one like `CLUSTER_NAME`, to start from. */
   templateDirectory: /(?:^|\/)(?:[._]templates?|[A-Z]+_NAME)\//,
+  /** What lies in it is retired, since Backstage, Cookiecutter and Copier fill in such a directory as they copy it. */
+  skeletonDirectory: /(?:^|\/)(?:skeletons?|[^/]*\{\{[^/]*)(?=\/|$)/,
   /** What lies in it is retired, since test data is often wrong on purpose. */
   testDataDirectory: /(?:^|\/)(?:tests|test-?data|fixtures|test\/(?:e2e|data|resources))(?=\/|$)/,
   /** What lies in it is retired, since it is there to be read or tried. Only the plural is never an app's own name. */
@@ -28,20 +30,26 @@ export const GUESSES = {
   sampleFile: /example|sample|templ|tmpl|\.dist\./i,
   /** Its manifests may leave out any field, since kuttl and Chainsaw give such names to what a test expects. */
   assertionFile: /(?:^|[^a-z])(?:assert(?:s|ions?)?|expected)[^a-z]|^(?:\d+-+)?errors?[^a-z]/i,
+  /** It sets a cluster up before Flux starts, if no Kustomization reads it. */
+  bootstrapFile: /helmfile|bootstrap/i,
+  /** It may hold commands that someone runs, since it is a script, a task runner's file or a page. */
+  scriptOrPage: /\.(?:sh|bash|py|mk|tf|just|toml|md)$|(?:^|\/)(?:Makefile|[Jj]ustfile|Tiltfile|Taskfile\.ya?ml)$/,
   /** The Kustomization or path holds CRDs and nothing that Flux acts on, since it is named for them. */
   crds: /\bcrds?\b/,
 
   // Placeholders
 
-  /** The chart or declaration is a scaffold, since generators mark their holes as `<APP_NAME>` or `__name__`. */
-  placeholder: /<[A-Z][A-Z\d_]+>|\b__[A-Za-z]\w*__\b/,
-  /** The chart or declaration is a scaffold, since no object can have a name such as `SERVICE_NAME` or `CHANGE-ME`. */
-  placeholderInName: /(?:^|-)[A-Z]+(?:_[A-Z]+)+(?:-|$)|^[A-Z][A-Z-]{5,}$/,
+  /** The chart or declaration is a scaffold, since generators mark their holes as `<APP_NAME>`, `__name__` or `${{ values.name }}`. */
+  placeholder: /<[A-Z][A-Z\d_]+>|\b__[A-Za-z]\w*__\b|\$\{\{-? *(?:values|parameters)\./,
+  /** The chart or declaration is a scaffold, since no object can have a name such as `SERVICE_NAME`, `CHANGE-ME` or `{{ app }}`. */
+  placeholderInName: /(?:^|-)[A-Z]+(?:_[A-Z]+)+(?:-|$)|^[A-Z][A-Z-]{5,}$|\{\{/,
   /** Another tool renders the file before Helm does, since this is the syntax of Jinja, ERB or Cookiecutter. */
   foreignTemplateAction: /\{\{<|\{%|<%|\{\{-?\s*cookiecutter\./,
 
   // Charts
 
+  /** The chart means to be refused, since it names an object with a sentence for its user to read in the error. */
+  sentenceAsName: /^[A-Z]\S*(?: \S+){3,}$/,
   /**
    * The chart may add variables to every Flux Kustomization, since it is named for changing them. Its webhook cannot be
    * checked, because such a chart is usually remote.

@@ -14,6 +14,7 @@ export const isScaffold = memoize((declaration: KubeObject): boolean => {
   const places = [
     declaration.at('metadata', 'name'),
     spec.at('source', 'repoURL'),
+    spec.at('source', 'path'),
     spec.at('destination'),
     spec.at('path'),
   ];

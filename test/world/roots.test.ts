@@ -79,6 +79,8 @@ describe('roots', () => {
     ['services/_template/apps', 'note'],
     ['clusters/CLUSTER_NAME', 'note'],
     ['services/template', 'warning'],
+    ['templates/service/skeleton/apps', 'note'],
+    ['{{cookiecutter.name}}/apps', 'note'],
   ])('in %s draw a %s', async (directory, level) => {
     const files = { ...app, [`${directory}/old.yaml`]: kustomization() };
     expect(briefly(await lintFiles(files))).toEqual([`${level} flux/job-ttl app/job.yaml:7`]);

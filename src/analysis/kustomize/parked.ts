@@ -12,7 +12,6 @@ import { usageOf } from './usage.ts';
 const BY_HAND = /\b(?:kubectl|oc) +(?:\S+ +)*?(?:apply|create)\b|\bmanually\b|\bby hand\b/i;
 const NOT_IN_USE =
   /\bnot (?:yet |currently )?(?:deployed|applied|listed|included|used)\b|\b(?:disabled|deprecated|example)\b/i;
-const SCRIPT_OR_PAGE = /\.(?:sh|bash|py|mk|tf|just|toml|md)$|(?:^|\/)(?:Makefile|[Jj]ustfile|Tiltfile)$/;
 
 export function withoutParked(world: World, all: readonly Unlisted[]): Unlisted[] {
   const rest = all.filter((unlisted) => !saysSo(world, unlisted) && !isBootstrap(world, unlisted));
@@ -24,7 +23,7 @@ export function withoutParked(world: World, all: readonly Unlisted[]): Unlisted[
   const kustomizations = new Set([...rest.map(({ owner }) => owner), ...unread].map((each) => overlays.fileIn(each)));
   const directories = new Set(rest.map(({ path }) => dirname(path)));
   const mayMention = (file: string) =>
-    SCRIPT_OR_PAGE.test(file) ||
+    GUESSES.scriptOrPage.test(file) ||
     kustomizations.has(file) ||
     (isYamlFile(file) && (directories.has(dirname(file)) || !world.isReached(file)));
   const others = repository.files.filter(mayMention);

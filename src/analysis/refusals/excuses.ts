@@ -5,10 +5,11 @@ import { type Fault, isOmission } from '../../kube/validation/faults.ts';
 import { STAND_IN_RELEASE } from '../../model/chart.ts';
 import { startsWith } from '../../model/field-path.ts';
 import { mayBeAltered, mayLackLines } from '../../model/rendered.ts';
+import { GUESSES } from '../../tools/guesses.ts';
 import type { Applied } from '../schema/applied.ts';
 import { amendsLiveObject, emptiedPathsOf, isLoose, isPlaceholder } from '../schema/unfinished.ts';
 import { awaitsUnseenValue } from '../schema/unseen-values.ts';
-import { isAssertion } from '../submitted.ts';
+import { isAssertion, isOpenChart } from '../submitted.ts';
 import { awaitsValue, lacksValues } from './chart-values.ts';
 
 export function isExcused(applied: Applied, fault: Fault): boolean {
@@ -18,7 +19,7 @@ export function isExcused(applied: Applied, fault: Fault): boolean {
   if (textsOf(fault).some((text) => isPlaceholder(applied, text))) return true;
   // kustomize turns an object's own annotations into strings.
   if (fault.kind === 'notString' && applied.object.provenance.kustomized && isOwn(fault, 'annotations')) return true;
-  return fitsWithShorterRelease(applied, fault);
+  return fitsWithShorterRelease(applied, fault) || isRefusedOnPurpose(applied);
 }
 
 /** It is wrong only for want of a chart's value, or of a variable that the rules on substitution ask for. */
@@ -72,3 +73,13 @@ function fitsWithShorterRelease({ unit }: Applied, { field, limit }: Fault): boo
   if (limit === undefined || !unit?.charts.some((chart) => chart.standInRelease)) return false;
   return (field.string() ?? '').replaceAll(STAND_IN_RELEASE, 'a').length <= limit;
 }
+
+/**
+ * Where `fail` would also stop `helm template`, a chart stops an install with an object that is only a message. If
+ * nothing deploys the chart, it objects to our stand-in release or to its bare defaults.
+ */
+const isRefusedOnPurpose = ({ unit, object }: Applied): boolean =>
+  unit !== undefined &&
+  isOpenChart(unit) &&
+  GUESSES.sentenceAsName.test(object.name) &&
+  object.entries().every(([key]) => /^(?:apiVersion|kind|metadata)$/.test(key));
