@@ -5,7 +5,7 @@ import { makeDirectory, makeRepository } from '../support/repository.ts';
 import { synclint } from '../support/run.ts';
 import { application, fluxApp, job } from '../support/samples.ts';
 
-const TYPO = job({ name: 'seed', spec: '  backofLimit: 1\n' });
+const TYPO = job({ name: 'seed', spec: '  backoffLimit: many\n' });
 const ONLY = ['--rule', 'flux/job-without-force=off'];
 /** One error and one warning. */
 const mixed = () => makeRepository(fluxApp({ 'app/seed.yaml': TYPO }));
@@ -57,9 +57,7 @@ describe('--statistics', () => {
     const { status, stdout } = await synclint(makeRepository(files), ['--statistics', ...ONLY]);
     expect([status, stdout]).toEqual([
       1,
-      expect.stringMatching(
-        /^2 {2}warning {2}flux\/job-ttl\n1 {2}error {4}k8s\/unknown-field.*\n\n1 error and 2 warnings/,
-      ),
+      expect.stringMatching(/^2 {2}warning {2}flux\/job-ttl\n1 {2}error {4}k8s\/schema.*\n\n1 error and 2 warnings/),
     ]);
   });
 

@@ -114,7 +114,7 @@ describe('another Git repository', () => {
     commit({ 'deploy/service.yaml': misspeltService });
     const files = flux(url, 'branch: main');
     const result = await open(files).lint('--fetch');
-    expect(errors(result)).toEqual([
+    expect(result.findings.map(({ location, message }) => `${location.file}:${location.line} ${message}`)).toEqual([
       expect.stringMatching(/^flux.yaml:13 .*selecter.*acme\/apps\/deploy\/service.yaml:6\)$/),
     ]);
     expect(result.findings[0].fix).toBeUndefined();

@@ -102,7 +102,12 @@ describe('the run', () => {
     ['a further finding of the rule', 'absent: k8s/job-ttl', WRONG, 'not expected: warning flux/job-ttl'],
     ['a finding that is to be absent', 'absent: flux/job-without-force', RIGHT, 'not expected: warning'],
     ['a warning in a clean fixture', 'clean', RIGHT, 'not expected: warning'],
-    ["another rule's error", SILENT, { ...RIGHT, 'app/job.yaml': job({ spec: '  ttl: 1\n' }) }, 'k8s/unknown-field'],
+    [
+      "another rule's error",
+      SILENT,
+      { ...RIGHT, 'app/job.yaml': job({ spec: '  backoffLimit: many\n' }) },
+      'k8s/schema',
+    ],
     ['no unit', SILENT, NO_UNIT, 'no object was built'],
     [
       'no object',

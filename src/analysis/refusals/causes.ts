@@ -2,7 +2,7 @@
 import { type Fault, isOmission } from '../../kube/validation/faults.ts';
 import { touches } from '../../model/field-path.ts';
 import type { Path } from '../../model/origin.ts';
-import { applierOf } from '../schema/applied.ts';
+import { refusesUnknownFields } from '../schema/applied.ts';
 import type { Examined, UnknownField } from '../schema/examine.ts';
 
 /** Whether the field at `path` could give what the fault says is lacking. */
@@ -18,7 +18,7 @@ export const misnamedFieldOf = ({ unknownFields }: Examined, fault: Fault): Unkn
 
 /** Whether a rule on schemas reports its cause as an error. */
 export function followsFromSchema(examined: Examined, fault: Fault, misnamed: UnknownField | undefined): boolean {
-  if (misnamed && (misnamed.isNeeded || applierOf(examined).isServerSide)) return true;
+  if (misnamed && (misnamed.isNeeded || refusesUnknownFields(examined))) return true;
   return examined.faults.some(({ is, path }) => {
     const isAtOther = fault.other?.path.join() === path.join();
     return is !== 'repeated' && is !== 'otherRelease' && (isAtOther || maySupply(path, fault));

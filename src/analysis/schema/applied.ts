@@ -37,6 +37,12 @@ export function applierOf({ unit, object, isRoot }: Applied): Applier {
   return unit.lifecycle().applierOf(object);
 }
 
+/** Whether a field that its kind lacks makes the apply fail. `undefined` if that is not known. */
+export function refusesUnknownFields(applied: Applied): boolean | undefined {
+  const { isServerSide, dropsUnknownFields } = applierOf(applied);
+  return dropsUnknownFields ? false : isServerSide;
+}
+
 /** What waits in vain if the object is refused. A root is not applied by the unit that it declares. */
 export const blockedByRefusalOf = ({ unit, isRoot }: Applied) =>
   unit && !isRoot ? blockedBy(unit, 'applied') : undefined;

@@ -5,7 +5,7 @@ import { dotted } from '../../model/field-path.ts';
 import type { Level } from '../../model/level.ts';
 import type { Fix, Report } from '../../model/rule.ts';
 import { mayDestroy } from '../typos.ts';
-import { applierOf, blockedByRefusalOf } from './applied.ts';
+import { applierOf, blockedByRefusalOf, refusesUnknownFields } from './applied.ts';
 import type { Examined, UnknownField } from './examine.ts';
 import type { Meant } from './meant.ts';
 
@@ -41,9 +41,10 @@ export function unknownFieldReport(
   { path, meant, isNeeded, isAlwaysDropped }: Omit<UnknownField, 'is'>,
 ): Report<keyof typeof UNKNOWN_FIELD_MESSAGES> {
   const { object, definition } = examined;
-  const { isServerSide, name } = applierOf(examined);
+  const refuses = refusesUnknownFields(examined);
   const field = object.at(...path);
-  const refused = isServerSide === true && !isAlwaysDropped;
+  const refused = refuses === true && !isAlwaysDropped;
+  const slip = [object.kind, refused, ...path.filter((key) => typeof key === 'string')].join(' ');
   const isMisplaced = meant?.by === 'place';
   return {
     ...verdictOn(examined, refused || isNeeded),
@@ -55,13 +56,15 @@ export function unknownFieldReport(
       key: dotted(path),
       meant: meant && dotted(isMisplaced ? meant.path : meant.path.slice(-1)),
       home: meant && dotted(meant.path.slice(0, -1)),
-      applier: name,
+      applier: applierOf(examined).name,
       needed: isNeeded,
       refused,
-      dropped: isServerSide === false || isAlwaysDropped,
+      dropped: refuses === false || isAlwaysDropped,
     },
     at: field.keyOrigin,
     subject: field,
+    // Manifests are copied from app to app, with their slips.
+    cause: field.origin.kind === 'template' ? undefined : { key: slip, label: `in ${object.shortTitle} too` },
     fix: meant && !isMisplaced && !object.at(...meant.path).present ? renaming(field, meant) : undefined,
   };
 }

@@ -1,6 +1,7 @@
 /** How kustomize-controller deploys a Kustomization. */
 
 import { memoize } from '../../base/collections.ts';
+import { isBuiltInGroup, RBAC_GROUP } from '../../kube/kinds.ts';
 import type { KubeObject } from '../../model/object.ts';
 import type { Behavior, DeployTarget, Force, Lifecycle, Rendering, Treatment } from '../../model/units/behavior.ts';
 import type { FluxUnit, Unit } from '../../model/world.ts';
@@ -54,9 +55,18 @@ const targetOf = memoize(
   }),
 );
 
+/**
+ * Whether Flux reads it into its Go type and writes it out again before the apply. It does for the kinds of client-go,
+ * apart from roles. Follows `UnstructuredList` in `ssa/normalize` of fluxcd/pkg.
+ */
+const isNormalized = (object: KubeObject): boolean =>
+  isBuiltInGroup(object.group) &&
+  !/^api(?:extensions|registration)\./.test(object.group) &&
+  !object.is(RBAC_GROUP, 'Role', 'ClusterRole');
+
 const lifecycleOf = memoize(
   (unit: FluxUnit): Lifecycle<Unit> => ({
-    applierOf: () => ({ isServerSide: true, name: 'Flux' }),
+    applierOf: (object) => ({ isServerSide: true, dropsUnknownFields: isNormalized(object), name: 'Flux' }),
     isPartial: hasMergeAnnotation,
     runsAsTest: () => false,
     deletesOnSuccess: () => false,

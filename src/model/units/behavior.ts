@@ -95,6 +95,8 @@ export interface Lifecycle<Unit> {
 export interface Applier {
   /** `undefined` if it is not known. */
   readonly isServerSide: boolean | undefined;
+  /** It takes out the fields that the kind lacks, so the API server never sees them. */
+  readonly dropsUnknownFields?: boolean;
   /** For messages. */
   readonly name: string;
 }
