@@ -18,6 +18,8 @@ const HARMLESS: readonly ChartFault['is'][] = [
 const isHarmless = ({ is, subject = '', other }: ChartFault): boolean =>
   HARMLESS.includes(is) ||
   (is === 'extension' && /\.(?:go)?tmpl$/.test(subject)) ||
+  // It is put there on purpose, to be made before all else.
+  (is === 'notCrd' && subject === 'Namespace') ||
   (is === 'unknownKey' && !other) ||
   (is === 'notString' && !other);
 

@@ -1,4 +1,5 @@
 import {
+  childPath,
   defineRule,
   hasDoubt,
   isAttached,
@@ -97,8 +98,17 @@ function riskOfStorage(
   if (attached === false || staysOnOneNode(object)) return undefined;
   if (replicasOf(object) !== 1 || isMountedByAnother(unit, object, claim)) return { message: 'shared', level: 'note' };
   if (attached) return { message: 'disk', level: 'warning' };
-  return { message: 'anyStorage', level: isOpenChart(unit) ? 'warning' : 'note' };
+  // Beside charts that are deployed, it is for its owner's own cluster, and not for users with any storage.
+  const isForOthers = isOpenChart(unit) && !hasDoubt(unit.cluster, 'maybe-leftover');
+  return { message: 'anyStorage', level: isForOthers && !offersRecreate(unit) ? 'warning' : 'note' };
 }
+
+/** Its author has seen the choice, and leaves it to users, who know their storage. */
+const offersRecreate = ({ charts, cluster }: Unit): boolean =>
+  charts.some(
+    ({ directory }) =>
+      directory && cluster.world.repository.mentions(childPath(directory, 'values.yaml'), /#.*\bRecreate\b/),
+  );
 
 function isMountedByAnother(unit: Unit, deployment: KubeObject, claim: KubeObject): boolean {
   return (hasDoubt(unit, 'open-input') ? unit.objects : unit.cluster.objects).some(

@@ -6,7 +6,7 @@ export const GUESSES = {
   // Paths
 
   /**
-   * A root in it is retired, since people move there what they no longer deploy. It must be hidden or at the top of the
+   * What lies in it is retired, since people move there what they no longer deploy. It must be hidden or at the top of the
    * repository, so that an app of such a name is not taken for one.
    */
   archiveDirectory: /(?:^|(?:^|\/)[._])(?:archived?|deprecated|disabled|retired)\//i,
@@ -80,7 +80,8 @@ export const GUESSES = {
   /** What such a container waits for is a database migration, which a Job usually runs. */
   migration: /migrat/i,
   /** A Job may run any number of times, since its file says so or guards what it creates. */
-  repeatableWork: /(?<!not |non-?)idempotent|if[ -]not[ -]exists|already exists|--ignore-existing/i,
+  repeatableWork:
+    /(?<!not |non-?)idempotent|if[ -]not[ -]exists|drop \w+ if exists|create or replace|on conflict|already exists|--ignore-existing/i,
   /** The variable's whole value is a host that the container calls, as in `DB_HOST`. */
   hostVariable: /HOST|ADDR|SERVER/i,
   /** The variable holds no address, since an image's `name:tag` only looks like `host:port`. */

@@ -10,14 +10,15 @@ import type { WorldBuilder } from './builder.ts';
 import { overlaysOf } from './overlays.ts';
 import { isScaffold, isTerraformTemplate } from './placeholders.ts';
 
-/** Whether the path lies among test data, skeletons or examples. A directory that a PATH names does not: its findings are wanted. */
+/** Whether the path lies among test data, skeletons, archives or examples. A directory that a PATH names does not: its findings are wanted. */
 export function isNotForUse(context: DeployContext, path: string): boolean {
   const example = exampleIn(path);
   const found =
     GUESSES.testDataDirectory.exec(path) ??
     GUESSES.skeletonDirectory.exec(path) ??
+    GUESSES.archiveDirectory.exec(path) ??
     (example && hasMoreThanExamples(context.repository) ? example : null);
-  return found !== null && !context.isAimedAt(path.slice(0, found.index + found[0].length));
+  return found !== null && !context.isAimedAt(path.slice(0, found.index + found[0].length).replace(/\/$/, ''));
 }
 
 const exampleIn = (path: string) => GUESSES.exampleDirectory.exec(path);

@@ -86,6 +86,17 @@ describe('roots', () => {
     expect(briefly(await lintFiles(files))).toEqual([`${level} flux/job-ttl app/job.yaml:7`]);
   });
 
+  it.each([
+    ['.archive/shop', 'note'],
+    ['charts/shop', 'error'],
+  ])('that are open charts in %s draw a %s', async (directory, level) => {
+    const files = {
+      [`${directory}/Chart.yaml`]: 'apiVersion: v2\nname: shop\nversion: 1.0.0\n',
+      [`${directory}/templates/a.yaml`]: 'apiVersion: v1\nkind: ConfigMap\nmetadata: {name: Shop}\n',
+    };
+    expect(briefly(await lintFiles(files))).toEqual([`${level} k8s/invalid ${directory}/templates/a.yaml:3`]);
+  });
+
   it('are judged in test data when a PATH points there', async () => {
     const files = { 'tests/app/job.yaml': job(), 'tests/root.yaml': kustomization({ path: './tests/app' }) };
     expect(briefly(await lintFiles(files, { paths: ['tests'] }))).toEqual([

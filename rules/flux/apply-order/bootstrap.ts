@@ -45,7 +45,10 @@ const instructions = memoize((world: World): readonly string[] => {
 /** Whether a chart that brings it is installed first. */
 export function isInstalledAhead({ cluster, group = '' }: Prerequisite, supplies: readonly Supply[]): boolean {
   const charts = supplies.flatMap(({ unit }) => (unit?.deployer === 'helm-controller' && unit.chartName) || []);
-  return [...charts, ...chartsDefining(group)].some((chart) => bootstrapWords(cluster.world).has(chart));
+  // A script may take the CRDs from the project's own repository, which is named without `-crds`.
+  return [...charts, ...chartsDefining(group)]
+    .flatMap((chart) => [chart, chart.replace(/-crds$/, '')])
+    .some((name) => bootstrapWords(cluster.world).has(name));
 }
 
 /** Whether an instruction applies the file that holds it, or creates an object of its name. */

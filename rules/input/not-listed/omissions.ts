@@ -143,6 +143,8 @@ const hasOtherPatch = ({ neighbours, owner }: Unlisted): boolean =>
 function wouldAct(world: World, omission: Omit<Omission, 'isForgotten'>): boolean {
   const { objects, neighbours, units } = omission;
   if (objects.some(({ kind }) => ONE_OFF_KINDS.has(kind))) return false;
+  // Where nothing decrypts it, it can only be applied by hand.
+  if (objects.some((object) => object.at('sops').present) && !units.some(decrypts)) return false;
   const root = objects.find(({ kind }) => ROOT_KINDS.has(kind));
   if (root) {
     const files = neighbours.flatMap(({ path }) => [...world.overlays().closureOf(path), path]);
@@ -150,6 +152,8 @@ function wouldAct(world: World, omission: Omit<Omission, 'isForgotten'>): boolea
   }
   return objects.some((object) => hasEffect(world, object, units)) || isListedElsewhere(world, omission);
 }
+
+const decrypts = (unit: Unit): boolean => unit.deployer === 'flux' && unit.spec.at('decryption').present;
 
 /** Whoever adds an app sees at once that it does not come up, so one that stays unlisted is probably switched off. */
 const isApp = (object: KubeObject): boolean =>
