@@ -24,7 +24,7 @@ export interface FileTree {
   deadLinks(directory: string): readonly DeadLink[];
 }
 
-interface DeadLink {
+export interface DeadLink {
   readonly name: string;
   /** The path that is not there. */
   readonly target: string;

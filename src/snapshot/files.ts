@@ -2,7 +2,7 @@ import { BoundedMap, getOrMake, memoize } from '../base/collections.ts';
 import { ancestors, basename, childPath, dirname, isUnder, isYamlFile, mountOf } from '../base/path.ts';
 import { normalizeUrl } from '../base/url.ts';
 import type { GitFacts } from '../host/git.ts';
-import type { FileTree } from '../host/tree.ts';
+import type { DeadLink, FileTree } from '../host/tree.ts';
 import type { Address } from '../model/address.ts';
 import type { Field } from '../model/field.ts';
 import type { Dialect } from '../yaml/dialects.ts';
@@ -117,7 +117,7 @@ export const questions = {
   kind: ({ checkout }: Files, path: string) => checkout.tree.kind(path),
   list: ({ checkout }: Files, directory: string) => checkout.tree.list(directory),
   realPath: ({ checkout }: Files, path: string) => checkout.tree.realPath(path),
-  deadLinks: ({ checkout }: Files, directory: string) => checkout.tree.deadLinks(directory),
+  deadLinks: ({ checkout }: Files, directory: string): readonly DeadLink[] => checkout.tree.deadLinks(directory),
   files: ({ checkout }: Files) => checkout.files,
   manifests: ({ checkout }: Files) => manifestsOf(checkout),
   charts: ({ checkout }: Files) => chartsOf(checkout),
