@@ -6,6 +6,10 @@ export type Mapping = Readonly<Record<string, unknown>>;
 export const isMapping = (value: unknown): value is Mapping =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
+/** Any scalar but null, as text. */
+export const textOf = (value: unknown): string | undefined =>
+  typeof value === 'string' ? value : value === undefined || typeof value === 'object' ? undefined : String(value);
+
 /** For messages: "a list". */
 export function typeName(value: unknown): string {
   if (value === null || value === undefined) return 'empty';
@@ -101,9 +105,8 @@ export class Field {
     return typeof this.value === 'boolean' ? this.value : undefined;
   }
 
-  /** Any scalar but null, as text. */
   text(): string | undefined {
-    return this.present && typeof this.value !== 'object' ? String(this.value) : undefined;
+    return textOf(this.value);
   }
 
   items(): Field[] {

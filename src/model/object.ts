@@ -1,5 +1,5 @@
 import { memoizeText } from '../base/collections.ts';
-import { Field, isMapping } from './field.ts';
+import { Field, isMapping, type Mapping, textOf } from './field.ts';
 import type { Origin, Path } from './origin.ts';
 import { mayEqual } from './unknown.ts';
 import { setIn } from './write.ts';
@@ -70,6 +70,8 @@ const partsOf = memoizeText((apiVersion) => {
   return { group: interned(group), version: interned(version) };
 });
 
+const NO_ENTRIES: Mapping = {};
+
 /** One Kubernetes object. `name` is empty when it has only a `generateName`. */
 export class KubeObject extends Field implements Reference {
   readonly group: string;
@@ -83,13 +85,15 @@ export class KubeObject extends Field implements Reference {
 
   constructor(content: Field, provenance: Provenance = {}) {
     super(content.value, content.origin);
-    const { group, version } = partsOf(content.at('apiVersion').string() ?? '');
-    const metadata = content.at('metadata');
+    // A build makes several of these for each object, so they read plain values.
+    const { apiVersion, kind, metadata } = isMapping(content.value) ? content.value : NO_ENTRIES;
+    const { name, namespace } = isMapping(metadata) ? metadata : NO_ENTRIES;
+    const { group, version } = partsOf(typeof apiVersion === 'string' ? apiVersion : '');
     this.group = group;
     this.version = version;
-    this.kind = interned(content.at('kind').string() ?? '');
-    this.name = metadata.at('name').text() ?? '';
-    this.namespace = interned(metadata.at('namespace').text() ?? '') || undefined;
+    this.kind = interned(typeof kind === 'string' ? kind : '');
+    this.name = textOf(name) ?? '';
+    this.namespace = interned(textOf(namespace) ?? '') || undefined;
     this.provenance = provenance;
     this.#kindId = idsInGroup(group)(this.kind);
   }

@@ -1,6 +1,6 @@
+import { hash } from 'node:crypto';
 import { memoize } from '../base/collections.ts';
-import { digest } from '../host/cache.ts';
-import { type Field, writtenOrigins } from '../model/field.ts';
+import { type Field, type Mapping, writtenOrigins } from '../model/field.ts';
 import { originId } from '../model/origin.ts';
 
 /**
@@ -18,12 +18,18 @@ export const identityKey = memoize((_: object): string => `#${identities++}`);
 const valueKey = (value: unknown): string =>
   typeof value === 'object' && value !== null ? containerKey(value) : `${typeof value} ${value}`;
 
+/** Up to this length a key stands for itself, since a digest costs more than it saves. */
+const SHORT_KEY = 200;
+
 const containerKey = memoize((container: object): string => {
   const origins = writtenOrigins.get(container);
-  const entries = Array.isArray(container) ? [...container.entries()] : Object.entries(container);
-  const parts = entries.map(([key, value]) => {
-    const origin = origins?.get(key);
-    return [key, valueKey(value), origin && originId(origin)];
-  });
-  return digest([JSON.stringify([Array.isArray(container), parts])]);
+  const isList = Array.isArray(container);
+  let text = isList ? '[' : '{';
+  for (const key of Object.keys(container)) {
+    const origin = origins?.get(isList ? Number(key) : key);
+    text += delimited(key) + delimited(valueKey((container as Mapping)[key])) + delimited(origin ? originId(origin) : '');
+  }
+  return text.length > SHORT_KEY ? `#${hash('sha256', text, 'base64')}` : text;
 });
+
+const delimited = (part: string): string => `${part.length}:${part}`;

@@ -81,6 +81,7 @@ export const durationAt = (field: Field): Setting<number | undefined> | undefine
 
 /** Sets `commonMetadata` on the object's own metadata only. */
 export function withCommonMetadata(object: KubeObject, spec: Field): KubeObject {
+  if (!spec.at('commonMetadata').present) return object;
   return ['labels', 'annotations'].reduce((result, section) => {
     const entries = spec.at('commonMetadata', section).entries();
     return entries.length

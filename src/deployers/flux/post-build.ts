@@ -8,6 +8,7 @@ import { isUnknown } from '../../model/unknown.ts';
 import type { Cluster, FluxUnit } from '../../model/world.ts';
 import { resourceId } from '../../render/kustomize/index.ts';
 import { fieldKey, identityKey } from '../../snapshot/keys.ts';
+import type { Repository } from '../../snapshot/repository.ts';
 import type { DeployContext } from '../deployer.ts';
 import { ownerKey } from '../final-objects.ts';
 import { findIn } from './config-data.ts';
@@ -15,6 +16,7 @@ import { withCommonMetadata } from './declaration.ts';
 import { decrypt, encryptedIn } from './sops.ts';
 import { mayBe } from './source.ts';
 import { injectorIn, namesGivenTo } from './substitution/injector.ts';
+import { Readings } from './substitution/readings.ts';
 import { keyOfScope, substitute, substitutionOf, type VariableScope } from './substitution/substitute.ts';
 import { givenVariables, scopeOf } from './substitution/variables.ts';
 
@@ -42,7 +44,8 @@ export function postBuild(
   const settings = [decrypts, fieldKey(spec.at('commonMetadata')), keyOfScope(scope)];
   const key = `flux post-build ${[identityKey(plain), ownerKey(cluster, declaration), ...settings].join('\0')}`;
   const { substitution, ...result } = context.memory.get(key, () => {
-    const { objects, substitution } = substitute(plain, scope, (object) => withCommonMetadata(object, spec));
+    const finish = (object: KubeObject) => withCommonMetadata(object, spec);
+    const { objects, substitution } = substitute(plain, scope, finish, readingsIn(context.repository));
     const failure = objects === plain ? undefined : twinFailure(objects, scope);
     if (failure) return { ...substitute([], scope), failures: [failure], encrypted: [] };
     const applied = objects.every(isApplied) ? objects : objects.filter(isApplied);
@@ -67,3 +70,5 @@ const isApplied = (object: KubeObject): boolean =>
   object.name !== '' && !object.is('kustomize.config.k8s.io', 'Kustomization');
 
 const decryptAll = memoize((objects: readonly KubeObject[]) => objects.map(decrypt));
+
+const readingsIn = memoize((_: Repository) => new Readings());

@@ -1,14 +1,19 @@
-import { type Field, isMapping } from '../../model/field.ts';
+import type { Field, Mapping } from '../../model/field.ts';
 import type { Key, Path } from '../../model/origin.ts';
 import { causedBy, listOf, withEntries } from '../../model/write.ts';
 
-/** The entries of a container that hold the needle, in their key or somewhere in their value. */
-type Matches = ReadonlyMap<Key, Matches | undefined>;
+/** An entry of a container that holds the needle, in its key or somewhere `below`. */
+interface Match {
+  readonly key: Key;
+  readonly below: Matches | undefined;
+}
+
+type Matches = readonly Match[];
 
 /** What a string becomes. For a mapping's key, `field` holds the key and the result must be a string. */
 export type Change = (text: string, field: Field, path: Path, isKey: boolean) => unknown;
 
-const LEAF: Matches = new Map();
+const LEAF: Matches = [];
 
 /**
  * Makes a function that rewrites the strings and keys that hold `needle`, keeping their origins. Most objects hold
@@ -26,13 +31,14 @@ export function rewriterOf(needle: string): (root: Field, change: Change) => Fie
   }
 
   function search(container: object, depth: number): Matches | undefined {
-    let matches: Map<Key, Matches | undefined> | undefined;
-    const visit = (key: Key, child: unknown) => {
-      const below = matchesIn(child, depth + 1);
-      if (below || (typeof key === 'string' && key.includes(needle))) matches = (matches ?? new Map()).set(key, below);
-    };
-    if (isMapping(container)) for (const key in container) visit(key, container[key]);
-    else if (Array.isArray(container)) for (const [index, item] of container.entries()) visit(index, item);
+    let matches: Match[] | undefined;
+    const isList = Array.isArray(container);
+    for (const key in container) {
+      const below = matchesIn((container as Mapping)[key], depth + 1);
+      if (!below && !key.includes(needle)) continue;
+      matches ??= [];
+      matches.push({ key: isList ? Number(key) : key, below });
+    }
     return matches;
   }
 
@@ -42,24 +48,35 @@ export function rewriterOf(needle: string): (root: Field, change: Change) => Fie
       const value = change(field.value, field, path, false);
       return value === field.value ? field : causedBy(field, value);
     }
-    if (Array.isArray(field.value)) {
-      const items = field.items();
-      const changed = items.map((item, index) => rewrite(item, matches.get(index), [...path, index], change));
-      return changed.every((item, index) => item === items[index]) ? field : listOf(changed, field);
+    return (Array.isArray(field.value) ? rewriteList : rewriteMapping)(field, matches, path, change);
+  }
+
+  function rewriteList(list: Field, matches: Matches, path: Path, change: Change): Field {
+    let items: Field[] | undefined;
+    for (const { key, below } of matches) {
+      const item = list.at(key);
+      const changed = rewrite(item, below, [...path, key], change);
+      if (changed === item) continue;
+      items ??= list.items();
+      items[Number(key)] = changed;
     }
-    const entries = [...matches].flatMap(([key, below]): [string, Field][] => {
-      const [name, child, childPath] = [String(key), field.at(key), [...path, key]];
+    return items ? listOf(items, list) : list;
+  }
+
+  function rewriteMapping(mapping: Field, matches: Matches, path: Path, change: Change): Field {
+    const entries: [string, Field][] = [];
+    for (const { key, below } of matches) {
+      const name = String(key);
+      const child = mapping.at(key);
+      const childPath = [...path, key];
       const renamed = name.includes(needle)
         ? String(change(name, causedBy(child.keyOrigin, name), childPath, true))
         : name;
       const changed = rewrite(child, below, childPath, change);
-      if (renamed === name) return changed === child ? [] : [[name, changed]];
-      return [
-        [name, causedBy(child, undefined)],
-        [renamed, changed],
-      ];
-    });
-    return entries.length ? withEntries(field, entries) : field;
+      if (renamed !== name) entries.push([name, causedBy(child, undefined)], [renamed, changed]);
+      else if (changed !== child) entries.push([name, changed]);
+    }
+    return entries.length ? withEntries(mapping, entries) : mapping;
   }
 
   return (root, change) => rewrite(root, matchesIn(root.value, 0), [], change);

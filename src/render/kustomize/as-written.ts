@@ -33,10 +33,11 @@ export function asWrittenIn(repository: Repository): AsWritten {
     isInYaml(origin) ? stylesAround(origin).scalar(origin.document, origin.path) : undefined;
 
   return {
-    text({ value, origin }) {
+    text(field) {
+      const { value } = field;
       if (typeof value === 'string' && !TIMESTAMP.test(value)) return value;
       if (value === undefined || (typeof value === 'object' && value !== null)) return '';
-      const scalar = scalarAt(origin);
+      const scalar = scalarAt(field.origin);
       // A blank stands only for null. Any other value at its place was put there by the build.
       return scalar?.isPlain && (scalar.text || value === null) ? scalar.text : String(value);
     },

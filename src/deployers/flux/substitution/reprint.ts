@@ -1,3 +1,4 @@
+import { memoizeText } from '../../../base/collections.ts';
 import { isMapping } from '../../../model/field.ts';
 import type { Path } from '../../../model/origin.ts';
 import { isUnknown } from '../../../model/unknown.ts';
@@ -20,12 +21,15 @@ const WIDTH = 80;
 /** Follows the emitter of go-yaml v2, which does not indent a list under its key. */
 export function placeOf(path: Path, isKey: boolean): Place {
   const levels = path.filter((step, index) => typeof step === 'string' || typeof path[index - 1] === 'number');
-  const [indent, last] = [2 * levels.length, path.at(-1)];
+  const indent = 2 * levels.length;
+  const last = path.at(-1);
   if (isKey) return { role: 'key', column: 0, indent, width: Infinity };
   return typeof last === 'string'
-    ? { role: 'value', column: indent + scalar(last, 2, placeOf([], true)).length, indent, width: WIDTH }
+    ? { role: 'value', column: indent + widthOfKey(last), indent, width: WIDTH }
     : { role: 'item', column: indent, indent, width: WIDTH };
 }
+
+const widthOfKey = memoizeText((key) => scalar(key, 2, placeOf([], true)).length);
 
 /**
  * Flux prints an object as YAML, changes the text and parses it again. This does the same to one string. How the

@@ -1,4 +1,3 @@
-import { getOrMake } from '../../../base/collections.ts';
 import { isFluxGroup } from '../../../kube/kinds.ts';
 import { bundledKindOf, OBJECT_META } from '../../../kube/schema/bundled.ts';
 import type { Field } from '../../../model/field.ts';
@@ -8,9 +7,10 @@ import type { Mistyped, Occurrence, Substitution, Unparsed, VariableUse } from '
 import { unknownValue } from '../../../model/unknown.ts';
 import { isMarked } from '../../../tools/flux/markers.ts';
 import { rewriterOf } from '../rewrite.ts';
-import { crashesOn, expand, type LookUp } from './expand.ts';
-import { type Expression, expressionsIn, givesDefault, parseTemplate } from './parse.ts';
-import { NOT_YAML, type Place, placeOf, reprint } from './reprint.ts';
+import { expand, type LookUp } from './expand.ts';
+import { expressionsIn, givesDefault, parseTemplate } from './parse.ts';
+import { type Reading, Readings } from './readings.ts';
+import { NOT_YAML, placeOf } from './reprint.ts';
 
 /** The variables of one Kustomization. */
 export type VariableScope = Pick<Substitution, 'runs' | 'variables' | 'unseen' | 'injector'>;
@@ -24,8 +24,9 @@ export function substitute(
   built: readonly KubeObject[],
   scope: VariableScope,
   finish: (object: KubeObject) => KubeObject = (object) => object,
+  readings = new Readings(),
 ): { objects: readonly KubeObject[]; substitution: Substitution } {
-  const read = readerOf(scope);
+  const read = readerOf(scope, readings);
   const lists: Lists = { uses: [], unparsed: [], mistyped: [] };
   const objects = built.map((before) => {
     if (isMarked(before, 'substitute', 'disabled')) return finish(before);
@@ -65,26 +66,11 @@ export const withVariablesUnknown = (field: Field, matters: (name: string, path:
 
 const unknownFor: LookUp = ({ name }) => unknownValue(`\${${name}}`);
 
-/** What substitution makes of one string. */
-interface Reading {
-  readonly expressions: readonly Expression[];
-  readonly faults: readonly number[];
-  readonly crashes?: readonly Expression[];
-  readonly value: unknown;
-  /** The new text, before it is parsed again. */
-  meant(): string;
-}
-
-/** A parent's patch gives many objects the same text, so each is read once. */
-function readerOf(scope: VariableScope): (text: string, object: KubeObject, path: Path, isKey: boolean) => Reading {
-  const readings = new Map<string, Map<string, Reading>>();
+function readerOf(scope: VariableScope, readings: Readings) {
   const mayRun = scope.runs || scope.injector !== undefined;
-  return (text, object, path, isKey) => {
-    const place = placeOf(path, isKey);
+  return (text: string, object: KubeObject, path: Path, isKey: boolean): Reading => {
     const identifies = isFluxGroup(object.group) || (path[0] === 'metadata' && path.length === 2);
-    const key = `${place.role} ${place.column} ${place.indent} ${identifies}`;
-    const alike = getOrMake(readings, key, () => new Map<string, Reading>());
-    return getOrMake(alike, text, () => readingOf(text, mayRun ? lookUpIn(scope, identifies) : undefined, place));
+    return readings.of(text, mayRun ? lookUpIn(scope, identifies) : undefined, placeOf(path, isKey));
   };
 }
 
@@ -97,17 +83,6 @@ const lookUpIn =
   (expression) =>
     variables.get(expression.name)?.value ??
     (unseen.length || injector || (identifies && !givesDefault(expression)) ? unknownFor(expression) : '');
-
-function readingOf(text: string, lookUp: LookUp | undefined, place: Place): Reading {
-  const { parts, faults } = parseTemplate(text);
-  const expressions = expressionsIn(parts);
-  const changes = lookUp && !faults.length && (expressions.length > 0 || text.includes('$$'));
-  if (!changes) return { expressions, faults, value: text, meant: () => text };
-  const crashes = expressions.filter((expression) => crashesOn(expression, lookUp));
-  if (crashes.length) return { expressions, faults, crashes, value: text, meant: () => text };
-  const change = (printed: string) => expand(printed === text ? parts : parseTemplate(printed).parts, lookUp);
-  return { expressions, faults, value: reprint(text, change, place), meant: () => change(text) };
-}
 
 /** `k8s/schema` judges the fields of other custom kinds, once all CRDs are in view. */
 function mustBeString(object: KubeObject, path: Path): boolean {
