@@ -29,8 +29,14 @@ export function getOrStart<K, V>(
 /** Computes once for each object, and forgets when the object goes. */
 export function memoize<K extends object, V>(compute: (key: K) => V): (key: K) => V {
   const store = new WeakMap<K, V>();
-  // Most calls find their answer, and then need no closure.
-  return (key) => store.get(key) ?? getOrMake(store, key, () => compute(key));
+  // This is `getOrMake` spelt out, since it is called for each object by many rules.
+  return (key) => {
+    const known = store.get(key);
+    if (known !== undefined || store.has(key)) return known as V;
+    const made = compute(key);
+    store.set(key, made);
+    return made;
+  };
 }
 
 export function memoizeAsync<K extends object, V>(compute: (key: K) => Promise<V>): (key: K) => Promise<V> {

@@ -8,7 +8,7 @@ const TURN_MS = 8;
 
 /** Without `takesTurns` it never gives up the thread, which suits a run that nobody can cancel. */
 export function pauseFor(signal: AbortSignal, takesTurns: boolean): Pause {
-  let turnEnd = performance.now() + TURN_MS;
+  let turnEnd = takesTurns ? performance.now() + TURN_MS : 0;
   return async () => {
     if (takesTurns && performance.now() > turnEnd) {
       await setImmediate();

@@ -76,14 +76,21 @@ export class Content {
   }
 
   /** Each text is searched once for each pattern, however often the repository is. */
-  matches(pattern: string | RegExp, id = patternId(pattern)): boolean {
+  matches(pattern: string | RegExp): boolean {
+    const id = patternId(pattern);
     this.#matches ??= new BoundedMap(MAX_PATTERNS);
     let isMatch = this.#matches.get(id);
     if (isMatch === undefined) {
-      isMatch = typeof pattern === 'string' ? this.#holds(pattern) : pattern.test(this.text);
+      isMatch = this.search(pattern);
       this.#matches.set(id, isMatch);
     }
     return isMatch;
+  }
+
+  /** As `matches`, for a caller that keeps the answer itself. */
+  search(pattern: string | RegExp): boolean {
+    if (typeof pattern !== 'string') return pattern.test(this.text);
+    return this.#text?.includes(pattern) ?? holdsWord(this.bytes, pattern);
   }
 
   /** What `read` makes of the text. That of a file which is too large to keep is not kept either. */
@@ -100,10 +107,6 @@ export class Content {
     const values = parseFile(text, file, dialect).map(({ value }) => value);
     this.#repeatsKey ||= values.some(mayRepeatKey) || OLD_BOOLEAN_KEY.test(text);
     return values;
-  }
-
-  #holds(word: string): boolean {
-    return this.#text?.includes(word) ?? holdsWord(this.bytes, word);
   }
 }
 

@@ -28,6 +28,8 @@ export class Files {
   readonly checkout: Checkout;
   readonly contents: Contents;
   readonly #mentioning = new Map<string, readonly string[]>();
+  /** Of each manifest, if it can be read. */
+  #manifests: readonly (Content | undefined)[] | undefined;
   #digests: Search['digests'] | undefined;
 
   constructor(checkout: Checkout, contents: Contents) {
@@ -39,17 +41,18 @@ export class Files {
     const id = patternId(pattern);
     return getOrMake(this.#mentioning, id, () => {
       const manifests = manifestsOf(this.checkout);
-      const contentOf = (file: string) => {
+      this.#manifests ??= manifests.map((file) => {
         const content = this.contents.of(file);
         return content instanceof Content ? content : undefined;
-      };
-      this.#digests ??= manifests.map((file) => contentOf(file)?.digest);
+      });
+      const contents = this.#manifests;
+      this.#digests ??= contents.map((content) => content?.digest);
       const digests = this.#digests;
       const searches = lastSearchesOf(this.checkout);
       const last = searches.get(id);
-      const matches = (file: string) => contentOf(file)?.matches(pattern, id) ?? false;
+      const matches = (_: string, index: number) => contents[index]?.search(pattern) ?? false;
       const isAsBefore = (file: string, index: number) =>
-        digests[index] === last?.digests[index] || matches(file) === setOf(last?.files ?? []).has(file);
+        digests[index] === last?.digests[index] || matches(file, index) === setOf(last?.files ?? []).has(file);
       const files = last && manifests.every(isAsBefore) ? last.files : manifests.filter(matches);
       searches.set(id, { digests, files });
       return files;

@@ -11,7 +11,8 @@ import type { Loader } from './loader.ts';
 import type { Resource } from './resource.ts';
 
 const NOT_A_STRING = /^(?:\d+|true|false)$/;
-const SUSPECT = /(?: {2}|- |[{,] ?|\n ?)(?:\d+|true|false):\s/;
+/** It starts at the colon, since the spaces before a key are far commoner. */
+const SUSPECT = /:(?<=(?: {2}|- |[{,] ?|\n ?)(?:\d+|true|false):)\s/;
 
 /** kustomize prints objects by way of JSON, which has no key that YAML reads as a number or a boolean. */
 export function checkKeys(resources: readonly Resource[], loader: Loader): void {

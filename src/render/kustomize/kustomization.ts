@@ -1,4 +1,4 @@
-import { memoize } from '../../base/collections.ts';
+import { flatMap, memoize } from '../../base/collections.ts';
 import { childPath } from '../../base/path.ts';
 import { KUSTOMIZATION_FILES } from '../../kube/kustomization-files.ts';
 import { Field } from '../../model/field.ts';
@@ -105,9 +105,11 @@ export const firstDocument = (repository: Repository, file: string): Field =>
 export function readKustomization(repository: Repository, directory: string): Field | undefined {
   const file = kustomizationFileIn(repository, directory);
   if (file === undefined) return undefined;
-  const { text } = asWrittenIn(repository);
-  const spell = (scalar: Field) => (typeof scalar.value === 'number' ? respelt(scalar.value, text(scalar)) : undefined);
-  return conformKustomization(firstDocument(repository, file), { spell });
+  return repository.query(`kustomization ${file}`, (read) => {
+    const { text } = asWrittenIn(read);
+    const spell = (scalar: Field) => (typeof scalar.value === 'number' ? respelt(scalar.value, text(scalar)) : undefined);
+    return conformKustomization(firstDocument(read, file), { spell });
+  });
 }
 
 /** What `readKustomization` does not keep of a file that it can read. */
@@ -118,7 +120,7 @@ export const isComponent = (kustomization: Field): boolean => kustomization.at('
 
 /** The entries of several list fields, such as one and its deprecated name. */
 export const entriesOf = (mapping: Field, ...fields: string[]): Field[] =>
-  fields.flatMap((field) => mapping.at(field).items());
+  flatMap(fields, (field) => mapping.at(field).items());
 
 /** Follows kustomize's `Kustomization.EnforceFields`. */
 export function checkHeader(kustomization: Field): void {

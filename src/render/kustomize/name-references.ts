@@ -20,7 +20,7 @@ interface Index {
   readonly byOriginalNamespace: ReadonlyMap<string, ReadonlySet<Resource>>;
 }
 
-const byKindOfReferrer = cachePer<readonly NameReference[], string, NameReference[]>();
+const byTypeOfReferrer = cachePer<readonly NameReference[], string, NameReference[]>();
 
 /**
  * Makes references follow the objects that were renamed or moved, as kustomize's `FixBackReferences` does. A reference
@@ -30,16 +30,18 @@ export function followRenames(resources: readonly Resource[], references: readon
   let index: Index | undefined;
   return resources.map((referrer) => {
     const { object, original } = referrer;
-    const ofKind = byKindOfReferrer(references, original.kind, () =>
-      references.filter(({ field }) => !field.kind || field.kind === original.kind),
+    const { group, version } = object;
+    const ofType = byTypeOfReferrer(references, `${group}/${version}/${original.kind}`, () =>
+      references
+        .filter(({ field }) => selects(field, { group, version, kind: original.kind }))
+        .map((reference) => ({ ...reference, field: { ...reference.field, create: false } })),
     );
     let content: Field = object;
-    for (const reference of ofKind) {
-      if (!selects({ ...reference.field, kind: '' }, object)) continue;
-      index ??= indexOf(resources);
-      const search = { referrer, reference, index };
-      const spec = reference.field.create ? { ...reference.field, create: false } : reference.field;
-      content = changeAlong(content, spec, (field) => follow(field, search));
+    for (const reference of ofType) {
+      content = changeAlong(content, reference.field, (field) => {
+        index ??= indexOf(resources);
+        return follow(field, { referrer, reference, index });
+      });
     }
     return referrer.with(content);
   });
