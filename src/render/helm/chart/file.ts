@@ -19,6 +19,7 @@ export class ChartFile {
   readonly bytes: Buffer;
   readonly place: string | Origin;
   #text: string | undefined;
+  #mapping: Field | undefined;
 
   constructor(name: string, bytes: Buffer, place: string | Origin) {
     this.name = name;
@@ -64,9 +65,9 @@ export class ChartFile {
 
   /** The mapping that it holds, which may be empty. Throws a `Failure` if it holds anything else. */
   mapping(): Field {
-    const content = this.documents().find((document) => document.present) ?? new Field({}, this.at());
-    if (!isMapping(content.value)) throw buildFailure(`${this.name} must hold a mapping`, content);
-    return content;
+    this.#mapping ??= this.documents().find((document) => document.present) ?? new Field({}, this.at());
+    if (!isMapping(this.#mapping.value)) throw buildFailure(`${this.name} must hold a mapping`, this.#mapping);
+    return this.#mapping;
   }
 }
 
