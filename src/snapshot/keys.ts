@@ -27,7 +27,8 @@ const containerKey = memoize((container: object): string => {
   let text = isList ? '[' : '{';
   for (const key of Object.keys(container)) {
     const origin = origins?.get(isList ? Number(key) : key);
-    text += delimited(key) + delimited(valueKey((container as Mapping)[key])) + delimited(origin ? originId(origin) : '');
+    text +=
+      delimited(key) + delimited(valueKey((container as Mapping)[key])) + delimited(origin ? originId(origin) : '');
   }
   return text.length > SHORT_KEY ? `#${hash('sha256', text, 'base64')}` : text;
 });

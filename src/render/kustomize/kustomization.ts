@@ -107,7 +107,8 @@ export function readKustomization(repository: Repository, directory: string): Fi
   if (file === undefined) return undefined;
   return repository.query(`kustomization ${file}`, (read) => {
     const { text } = asWrittenIn(read);
-    const spell = (scalar: Field) => (typeof scalar.value === 'number' ? respelt(scalar.value, text(scalar)) : undefined);
+    const spell = (scalar: Field) =>
+      typeof scalar.value === 'number' ? respelt(scalar.value, text(scalar)) : undefined;
     return conformKustomization(firstDocument(read, file), { spell });
   });
 }

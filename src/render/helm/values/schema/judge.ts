@@ -1,6 +1,7 @@
 /** Runs Ajv. This module is loaded only for a chart that has a schema. */
 import { Ajv2020, type Options } from 'ajv/dist/2020.js';
 import { withinTime } from '../../../../host/time-limit.ts';
+import type { Mapping } from '../../../../model/field.ts';
 import { Declined, LimitError } from '../../../gotemplate/errors.ts';
 import type { Downloader } from '../../../remote-schema.ts';
 import { bytesDigest, type ChartFile } from '../../chart/file.ts';
@@ -8,6 +9,7 @@ import type { HelmMajor } from '../../request.ts';
 import { type Breach, breachesIn } from './breaches.ts';
 import { FORMATS, re2 } from './formats.ts';
 import { addReferred, type Unfetched, unusable } from './references.ts';
+import { plainlyFits } from './shortcut.ts';
 import { FilesNeeded, SchemaFault, STEP, translate } from './translate.ts';
 
 const MAX_MILLISECONDS = 4000;
@@ -48,10 +50,19 @@ async function load(context: Downloader, text: string, helm: HelmMajor): Promise
   for (;;) {
     const schema = guarded(() => translate(parse(text), helm, files));
     if (schema instanceof SchemaFault) return () => (schema.url ? unusable(schema.url, schema.message) : schema);
-    if (!(schema instanceof FilesNeeded)) return schema ? compile(schema) : () => undefined;
+    if (!(schema instanceof FilesNeeded)) return schema ? judgeBy(schema) : () => undefined;
     const unfetched = await addReferred(context, schema.urls, files);
     if (unfetched) return () => unfetched;
   }
+}
+
+function judgeBy(schema: Mapping): Judge {
+  let compiled: Judge | undefined;
+  return (values) => {
+    if (plainlyFits(values, schema)) return [];
+    compiled ??= compile(schema);
+    return compiled(values);
+  };
 }
 
 function compile(schema: object): Judge {
