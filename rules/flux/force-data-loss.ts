@@ -37,6 +37,8 @@ export default defineRule({
       at: unit.force.at,
       unit,
       object: exposed.length === 1 ? first : unit.declaration,
+      // Each cluster has its own copy of a Kustomization.
+      cause: { key: `${unit.label} ${first.title}` },
       related: exposed
         .slice(0, MAX_RELATED)
         .map((object) => ({ at: object.at('kind'), label: `${object.name} can be deleted` })),

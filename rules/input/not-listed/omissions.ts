@@ -53,9 +53,12 @@ export function omissionsIn(world: World): Omission[] {
     const { layout, role, among, neighbours, deadEntry, objects } = omission;
     if (layout === 'environment') return role === 'patch' && !hasOtherPatch(omission);
     if (layout === 'shared' && !deadEntry) return false;
+    // A component is there to be opted into.
+    if (deadEntry && world.overlays().isComponent(deadEntry.by)) return false;
     const count = byDirectory.get(among)?.length ?? 1;
     if (count > MAX_IN_DIRECTORY || count > Math.max(1, neighbours.length)) return false;
     if (role !== 'resource') return role === 'patch';
+    if (isSuperseded(world, omission)) return false;
     return !isHabit && (all.length === 1 || !objects.some(isApp)) && wouldAct(world, omission);
   }
 
@@ -134,6 +137,19 @@ const changes = (written: KubeObject, deployed: KubeObject): boolean =>
  */
 const isPart = (written: KubeObject, deployed: KubeObject): boolean =>
   contentOf(written).length <= Math.ceil(contentOf(deployed).length / 2);
+
+/** Its owner lists a file of the same name and text elsewhere, or a later version of it, as `db-v4.yaml` is of `db-v2.yaml`. */
+function isSuperseded({ repository, overlays }: World, { file, owner }: Unlisted): boolean {
+  const versionOf = (path: string) => /^(.*[-_.]v)(\d+)\.ya?ml$/.exec(path) ?? [];
+  const [, stem, version] = versionOf(file);
+  return overlays()
+    .listingsIn(owner)
+    .some(({ path }) => {
+      const [, otherStem, otherVersion] = versionOf(path);
+      if (stem && stem === otherStem) return Number(otherVersion) > Number(version);
+      return basename(path) === basename(file) && repository.textOf(path) === repository.textOf(file);
+    });
+}
 
 /** The overlay takes the patch of another environment from that directory, which may be what is wanted. */
 const hasOtherPatch = ({ neighbours, owner }: Unlisted): boolean =>
