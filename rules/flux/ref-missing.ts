@@ -13,6 +13,7 @@ import {
   installationOf,
   isGenerated,
   isReplicated,
+  isSuppliedByHand,
   type KubeObject,
   type Level,
   type Link,
@@ -100,7 +101,8 @@ export default defineRule({
   objects: referencesIn,
   *checkObject({ link, object, unit }, world) {
     const fault = forbidden(link) ?? gated(link) ?? missing(world, link) ?? lackingKey(link);
-    if (!fault) return;
+    if (!fault || (['nearMiss', 'absent', 'unapplied'].includes(fault.message) && isSuppliedByHand(world, link)))
+      return;
 
     const named = {
       key: link.key,

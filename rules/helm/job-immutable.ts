@@ -2,7 +2,11 @@ import {
   actionOf,
   defineRule,
   type Fix,
+  GUESSES,
   hasDoubt,
+  isJob,
+  isOpenChart,
+  isWorkload,
   type Job,
   keepsNameOnUpgrade,
   plainJobsOf,
@@ -41,7 +45,7 @@ export default defineRule({
       yield {
         message: shortLived ? 'shortLived' : 'fixed',
         data: { job: object.name, seconds: ttl?.seconds, revision },
-        level: shortLived || argoHook ? 'note' : 'warning',
+        level: shortLived || argoHook || isOneOff(unit) ? 'note' : 'warning',
         at: name,
         unit,
         object,
@@ -50,6 +54,12 @@ export default defineRule({
     }
   },
 });
+
+/** A chart that nothing deploys and that runs only Jobs, such as a restore, is installed anew for each run. */
+const isOneOff = (unit: ReleaseUnit): boolean =>
+  isOpenChart(unit) &&
+  GUESSES.oneOffChart.test(unit.charts[0]?.name ?? '') &&
+  unit.objects.every((object) => isJob(object) || !isWorkload(object));
 
 /** In manifests that Helm rendered earlier, a digit at the end of the name may be the revision. */
 const hasFixedName = ({ object, naming }: Job): boolean =>

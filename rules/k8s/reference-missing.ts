@@ -122,7 +122,7 @@ function misnamedBy(want: Want, evidence: Evidence): Fault {
     ...placeOf(want),
     message: isGenerated && want.namespace && isWrittenWithNamespace(want.object) ? 'generator' : evidence.is,
     data: { ...describeUse(want), ...data, crosses },
-    level: mayBeNamedAfterChart(want, evidence) ? 'note' : undefined,
+    level: mayBeNamedAfterChart(want, evidence) || mayComeFromOtherChart(want, evidence) ? 'note' : undefined,
     related,
     absent: want.name,
     // A change to a Job's pod runs it again.
@@ -138,6 +138,16 @@ function misnamedBy(want: Want, evidence: Evidence): Fault {
  */
 const mayBeNamedAfterChart = ({ unit, object }: Want, evidence: Evidence): boolean =>
   hasDoubt(unit, 'open-input') && evidence.is === 'release' && (!podOf(object) || evidence.supply.writer !== undefined);
+
+/**
+ * A chart that nothing deploys is judged alone. If it binds its Role as well, the ClusterRole of that name is a second
+ * role, which an operator's chart may bring.
+ */
+const mayComeFromOtherChart = ({ unit, kind, name }: Want, { is }: Evidence): boolean =>
+  is === 'kind' &&
+  kind === 'ClusterRole' &&
+  hasDoubt(unit, 'open-input') &&
+  wantsOf(unit).some((other) => other.kind === 'Role' && other.name === name);
 
 /** Whether the object's namespace is written in its own manifest, which does not apply to generated objects. */
 const isWrittenWithNamespace = (object: KubeObject): boolean =>

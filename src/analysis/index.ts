@@ -243,6 +243,7 @@ export {
   healthChecksOf,
 } from './flux/awaited.ts';
 export { howHidden, mayHideOwnFiles } from './flux/blind-spots.ts';
+export { filesAppliedByHand, instructionsIn, isSuppliedByHand } from './flux/by-hand.ts';
 export { cannotExist, type MeantKind, meantKind } from './flux/check-kind.ts';
 export { type Dependency, dependenciesOf, dependentsOf, unitNamed } from './flux/dependencies.ts';
 export { isGenerated, mayBeCloned } from './flux/generated.ts';

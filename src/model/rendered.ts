@@ -176,3 +176,17 @@ export function orThrow<T>(result: T | Failure): T {
   if (result instanceof Failure) throw result;
   return result;
 }
+
+/** The same render, with a gap that may hide anything in place of each failure that is excused. */
+export function withGapsFor(
+  content: Rendered,
+  isExcused: (failure: Failure) => boolean,
+  gap: Pick<Gap, 'reason' | 'remedy'>,
+): Rendered {
+  const excused = content.failures.filter(isExcused);
+  return {
+    ...content,
+    gaps: [...content.gaps, ...excused.map(({ at }) => ({ ...gap, at, hides: anything }))],
+    failures: content.failures.filter((each) => !excused.includes(each)),
+  };
+}

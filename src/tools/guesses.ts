@@ -48,6 +48,8 @@ export const GUESSES = {
 
   // Charts
 
+  /** A chart that runs only Jobs is installed for one run and not upgraded, since it is named for such a chore. */
+  oneOffChart: /(?:^|-)(?:job|restore|export|import)(?:-|$)/,
   /** The chart means to be refused, since it names an object with a sentence for its user to read in the error. */
   sentenceAsName: /^[A-Z]\S*(?: \S+){3,}$/,
   /**

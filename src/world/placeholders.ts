@@ -4,7 +4,7 @@ import { memoize } from '../base/collections.ts';
 import { basename } from '../base/path.ts';
 import type { KubeObject } from '../model/object.ts';
 import { fileOf } from '../model/origin.ts';
-import { anything, type Failure, type Rendered } from '../model/rendered.ts';
+import { type Failure, type Rendered, withGapsFor } from '../model/rendered.ts';
 import type { Repository } from '../snapshot/repository.ts';
 import { GUESSES } from '../tools/guesses.ts';
 
@@ -41,18 +41,12 @@ export function excusingPlaceholders(repository: Repository, chartFile: string, 
   const withoutComments = (file: string) => (repository.textOf(file) ?? '').replace(/(?:^|\s)#.*/gm, '');
   const isExcused = ({ kind, at }: Failure) =>
     GUESSES.placeholder.test(/^name:.*/m.exec(withoutComments(chartFile))?.[0] ?? '') ||
+    // Helm never renders `Chart.yaml`, so an action there is another tool's.
+    /^\w+: +\{\{/m.test(withoutComments(chartFile)) ||
     (kind === 'unreadable' &&
       [GUESSES.placeholder, GUESSES.foreignTemplateAction].some((hole) => hole.test(withoutComments(fileOf(at)))));
-  const excused = content.failures.filter(isExcused);
-  const gaps = excused.map(({ at }) => ({
+  return withGapsFor(content, isExcused, {
     reason: 'this chart holds placeholders for another tool, and does not render as it stands',
     remedy: 'lint what that tool writes',
-    at,
-    hides: anything,
-  }));
-  return {
-    ...content,
-    gaps: [...content.gaps, ...gaps],
-    failures: content.failures.filter((each) => !excused.includes(each)),
-  };
+  });
 }

@@ -10,6 +10,7 @@ import { anything, type Rendered, rendered } from '../model/rendered.ts';
 import { kustomizationFileIn } from '../render/kustomize/index.ts';
 import type { WorldBuilder } from './builder.ts';
 import { type OpenInputs, renderOpenChart, withEnvironments } from './open/charts.ts';
+import { excusingLocalFiles } from './open/local-files.ts';
 import { addOpenUnit } from './open/unit.ts';
 import { buildOverlay, overlaysOf } from './overlays.ts';
 import { isBesideEntryPoint, isRetiredRoot } from './retired.ts';
@@ -56,7 +57,8 @@ export async function buildRoots(builder: WorldBuilder, inputs: OpenInputs): Pro
     await builder.grow();
     candidates = candidates.filter((candidate) => !wave.has(candidate) && isLeft(candidate));
   }
-  for (const [overlay, build] of builds) recordUnseen(builder, overlay, build);
+  for (const [overlay, build] of builds)
+    recordUnseen(builder, overlay, excusingLocalFiles(builder.context.repository, build));
   return opened;
 }
 

@@ -13,6 +13,7 @@ import type { WorldBuilder } from '../builder.ts';
 import { buildOverlay, overlaysOf } from '../overlays.ts';
 import { isNotForUse } from '../retired.ts';
 import type { OpenInputs } from './charts.ts';
+import { excusingLocalFiles } from './local-files.ts';
 import type { OpenRender } from './unit.ts';
 import { overlaysDeployedElsewhere } from './unreached.ts';
 
@@ -49,7 +50,7 @@ export async function renderOpenManifests(builder: WorldBuilder, inputs: OpenInp
       label: `kustomization ${directory}`,
       at,
       doubts: doubtsWhere({ 'maybe-leftover': !tops.has(directory) }),
-      content: await buildOverlay(context, directory),
+      content: excusingLocalFiles(repository, await buildOverlay(context, directory)),
     };
   });
   const read = [...groupBy([...loose, ...broken.filter((file) => !files.includes(file))], dirname)].flatMap(
