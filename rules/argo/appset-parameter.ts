@@ -105,6 +105,8 @@ function* failures({ faults, parameters, goTemplate }: Generation): Generator<Fa
       message: isOutOfScope ? 'outOfScope' : goTemplate ? is : 'unclosed',
       data: { action, name, cause, meant, ofStrings: cause?.includes('map[string]string') },
       at,
+      // Text for another template engine, such as Prometheus rules, fails in the same way on every line.
+      cause: cause && !meant ? { key: `${documentOf(at)} ${cause}`, label: action } : undefined,
       fix: is === 'execution' ? keyFix(at, action, name, parameters()) : undefined,
     };
   }

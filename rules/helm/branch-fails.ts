@@ -63,7 +63,7 @@ export default defineRule({
  */
 function slipOf({ is, at, value }: BranchFault, { repository }: World): string {
   const file = fileOf(at);
-  if (is === 'repeated') return JSON.stringify([is, basename(file), value]);
+  if (is === 'repeated') return JSON.stringify([is, basename(file), value.split('.').at(-1)]);
   const text = repository.textOf(file) ?? '';
   const line = at.kind === 'text' ? text.slice(text.lastIndexOf('\n', at.start) + 1).split('\n', 1)[0] : file;
   return JSON.stringify([is, line?.trim(), value.split('.').at(-1)]);

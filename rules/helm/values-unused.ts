@@ -76,6 +76,8 @@ export default defineRule({
         cause: { key: `${chart.directory ?? chart.name} ${verdict.message} ${slipOf(value)}`, label: value.path },
       });
       for (const value of given) {
+        // An empty default would change nothing where it was meant either.
+        if (value.isDefault && value.field.value === null) continue;
         const verdict = value.meant ? judgeSlip(unit, value, value.meant) : judgeStray(value);
         if (verdict && isUnread(value)) yield report(value, verdict);
       }

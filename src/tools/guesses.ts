@@ -15,7 +15,7 @@ export const GUESSES = {
   /** What lies in it is retired, since Backstage, Cookiecutter and Copier fill in such a directory as they copy it. */
   skeletonDirectory: /(?:^|\/)(?:skeletons?|[^/]*\{\{[^/]*)(?=\/|$)/,
   /** What lies in it is retired, since test data is often wrong on purpose. */
-  testDataDirectory: /(?:^|\/)(?:tests|test-?data|fixtures|test\/(?:e2e|data|resources))(?=\/|$)/,
+  testDataDirectory: /(?:^|\/)(?:tests|test-?data|fixtures|src\/test|test\/(?:e2e|data|resources))(?=\/|$)/,
   /** What lies in it is retired, since it is there to be read or tried. Only the plural is never an app's own name. */
   exampleDirectory:
     /(?:^(?:demos?|example|sample|docs?|poc|wip|experiment(?:s|al)|playground|scratch|tmpl|old)|(?:^|\/)(?:examples|samples))(?=\/|$)/i,

@@ -75,6 +75,7 @@ describe('roots', () => {
     ['argocd/_disabled', 'note'],
     ['argocd/archive', 'warning'],
     ['policies/tests/cli', 'note'],
+    ['src/test/infrastructure', 'note'],
     ['clusters/test', 'warning'],
     ['services/_template/apps', 'note'],
     ['clusters/CLUSTER_NAME', 'note'],

@@ -33,14 +33,18 @@ export function withoutParked(world: World, all: readonly Unlisted[]): Unlisted[
   return rest.filter((unlisted) => !isMentioned(unlisted));
 }
 
-/** Its name, or the comment at its top, says that it is not in use. */
+/** Its name, the comment at its top, or a comment about "this file" says that it is not in use. */
 function saysSo({ repository }: World, { path, file, among, layout }: Unlisted): boolean {
   // An environment may be called `test`.
   if (layout !== 'environment' && GUESSES.parkedPath.test(relativePath(among, path))) return true;
-  const heading = (repository.textOf(file) ?? '').split(/^(?!#|---|\r?$)/m, 1)[0] ?? '';
+  const text = repository.textOf(file) ?? '';
+  if (text.match(/#.*\bthis file\b.*/gi)?.some(saysParked)) return true;
+  const heading = text.split(/^(?!#|---|\r?$)/m, 1)[0] ?? '';
   const comments = heading.split('\n').filter((line) => line.startsWith('#') && !line.includes('$schema'));
-  return comments.some((line) => BY_HAND.test(line) || NOT_IN_USE.test(line));
+  return comments.some(saysParked);
 }
+
+const saysParked = (comment: string): boolean => BY_HAND.test(comment) || NOT_IN_USE.test(comment);
 
 /** It declares the unit from which its own kustomization is deployed, so someone applies it by hand. */
 function isBootstrap(world: World, { file, owner }: Unlisted): boolean {
