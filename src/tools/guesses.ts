@@ -43,6 +43,9 @@ export const GUESSES = {
   placeholder: /<[A-Z][A-Z\d_]+>|\b__[A-Za-z]\w*__\b|\$\{\{-? *(?:values|parameters)\./,
   /** The chart or declaration is a scaffold, since no object can have a name such as `SERVICE_NAME`, `CHANGE-ME` or `{{ app }}`. */
   placeholderInName: /(?:^|-)[A-Z]+(?:_[A-Z]+)+(?:-|$)|^[A-Z][A-Z-]{5,}$|\{\{/,
+  /** Whoever uses the chart or manifest is to replace this text, since it says so, as `YOUR_DOMAIN` or `CHANGEME` does. */
+  toBeReplaced:
+    /\b(?:YOUR|REPLACE|INSERT|ENTER)[_-][A-Z]|\b(?:CHANGE|REPLACE|FIX|SET)[_-]?ME\b|\b[A-Z_]+_HERE\b|<your[\w -]*>/,
   /** Another tool renders the file before Helm does, since this is the syntax of Jinja, ERB or Cookiecutter. */
   foreignTemplateAction: /\{\{<|\{%|<%|\{\{-?\s*cookiecutter\./,
 

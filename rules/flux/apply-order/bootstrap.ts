@@ -29,11 +29,12 @@ const bootstrapFiles = memoize((world: World): readonly string[] => {
   return world.repository.files.filter((file) => GUESSES.bootstrapFile.test(file) && !read.has(file));
 });
 
-/** Such as the names of the charts that those files install. */
-const bootstrapWords = memoize(
-  (world: World): ReadonlySet<string> =>
-    new Set(bootstrapFiles(world).flatMap((file) => world.repository.textOf(file)?.match(/[\w-]+/g) ?? [])),
-);
+/** Such as the names of the charts that those files install, and the parts of an address that a command applies. */
+const bootstrapWords = memoize((world: World): ReadonlySet<string> => {
+  const downloads = instructionsIn(world).filter((line) => /\bapply\b.*https:/.test(line));
+  const texts = [...bootstrapFiles(world).map((file) => world.repository.textOf(file) ?? ''), ...downloads];
+  return new Set(texts.flatMap((text) => text.match(/[\w-]+/g) ?? []));
+});
 
 /** Whether a chart that brings it is installed first. */
 export function isInstalledAhead({ cluster, group = '' }: Prerequisite, supplies: readonly Supply[]): boolean {
