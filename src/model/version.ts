@@ -39,8 +39,9 @@ export function atLeast(version: Version | string, minimum: string): boolean {
   const parts = partsOf(typeof version === 'string' ? version : version.number);
   const wanted = partsOf(minimum);
   const index = wanted.findIndex((part, index) => part !== parts[index]);
-  const [part = Number.NaN, least = 0] = [parts[index], wanted[index]];
-  return index < 0 || Number.isNaN(part) || part > least;
+  if (index < 0) return true;
+  const part = parts[index] ?? Number.NaN;
+  return Number.isNaN(part) || part > (wanted[index] ?? 0);
 }
 
 /** The release of a tool that comes with `version` of another. Each row is a release and the first version with it, oldest first. */

@@ -109,7 +109,7 @@ class Walk implements Checked {
   #visitMapping(mapping: Mapping, schema: Schema, isResource: boolean): void {
     const outer = this.#belowPreserved;
     this.#belowPreserved ||= schema.preservesUnknown;
-    for (const key of Object.keys(mapping)) {
+    for (const key in mapping) {
       if (!isResource || !RESOURCE_FIELDS.has(key)) this.#visitField(key, mapping[key], schema);
       else if (key === 'metadata') this.#descend(key, mapping[key], OBJECT_META);
     }

@@ -26,7 +26,7 @@ export function limitDemand(value: unknown, schema: Schema): string | undefined 
   const { keywords } = schema;
   if (typeof value === 'number') return rangeDemand(value, schema);
   if (typeof value === 'string' && (keywords.minLength || keywords.maxLength))
-    return sizeDemand([...value].length, keywords.minLength, keywords.maxLength, 'character');
+    return sizeDemand(lengthOf(value), keywords.minLength, keywords.maxLength, 'character');
   if (Array.isArray(value)) return sizeDemand(value.length, keywords.minItems, keywords.maxItems, 'item');
   if (isMapping(value) && (keywords.minProperties || keywords.maxProperties)) {
     // The server drops nulls and adds defaults before it counts.
@@ -36,6 +36,8 @@ export function limitDemand(value: unknown, schema: Schema): string | undefined 
   }
   return undefined;
 }
+
+const lengthOf = (text: string): number => (/[\ud800-\udbff]/.test(text) ? [...text] : text).length;
 
 function rangeDemand(value: number, { keywords, format }: Schema): string | undefined {
   const { minimum, maximum, exclusiveMinimum, exclusiveMaximum, multipleOf } = keywords;
@@ -48,7 +50,8 @@ function rangeDemand(value: number, { keywords, format }: Schema): string | unde
 }
 
 function sizeDemand(size: number, least: unknown, most: unknown, unit: string): string | undefined {
-  const amount = (limit: number) => `${limit} ${unit}${limit === 1 ? '' : 's'}`;
-  if (typeof least === 'number' && size < least) return `have at least ${amount(least)}`;
-  return typeof most === 'number' && size > most ? `have at most ${amount(most)}` : undefined;
+  if (typeof least === 'number' && size < least) return `have at least ${amount(least, unit)}`;
+  return typeof most === 'number' && size > most ? `have at most ${amount(most, unit)}` : undefined;
 }
+
+const amount = (limit: number, unit: string): string => `${limit} ${unit}${limit === 1 ? '' : 's'}`;

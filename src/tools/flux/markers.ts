@@ -1,5 +1,4 @@
-import { memoize } from '../../base/collections.ts';
-import type { Field } from '../../model/field.ts';
+import { type Field, isMapping } from '../../model/field.ts';
 import type { KubeObject } from '../../model/object.ts';
 
 const KEYS = {
@@ -19,12 +18,14 @@ export const markerFields = (object: KubeObject, marker: Marker): [annotation: F
   object.label(KEYS[marker]),
 ];
 
-/** Rules ask often, and few objects have any. */
-export const hasMarkers = memoize((object: KubeObject) =>
-  ['annotations', 'labels'].some((map) =>
-    Object.keys(object.at('metadata', map).value ?? {}).some((key) => key.startsWith('kustomize.toolkit.')),
-  ),
-);
+/** Few objects have any, so this comes before the look at each marker. */
+export const hasMarkers = (object: KubeObject): boolean => {
+  const metadata = object.at('metadata');
+  return holdsMarker(metadata.at('annotations').value) || holdsMarker(metadata.at('labels').value);
+};
+
+const holdsMarker = (entries: unknown): boolean =>
+  isMapping(entries) && Object.keys(entries).some((key) => key.startsWith('kustomize.toolkit.'));
 
 /** Whether the `ssa` annotation asks for a merge. Unlike `isMarked`, this does not read the label. */
 export const hasMergeAnnotation = (object: KubeObject): boolean =>
