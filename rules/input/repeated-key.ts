@@ -3,6 +3,7 @@ import {
   dotted,
   type Field,
   fileOf,
+  GUESSES,
   isSamePlace,
   isUnder,
   isYamlFile,
@@ -36,6 +37,7 @@ export default defineRule({
   *checkUnit(unit, { repository }, byUnit) {
     for (const repeat of byUnit.get(unit) ?? []) {
       const { path, loses, at, earlier } = repeat;
+      if (GUESSES.repeatableKeyPath.test(dotted(path))) continue;
       if (unit.failures.some((failure) => isSamePlace(failure.at, at))) continue;
       yield {
         message: loses ? 'lost' : 'same',

@@ -134,7 +134,7 @@ export interface RepositoryView {
   pastEdits(files: readonly string[]): readonly PastEdit[];
 }
 
-/** What one commit did to one file. */
+/** What one commit, or a short run of commits, did to one file. */
 export interface PastEdit {
   readonly file: string;
   readonly isCreation: boolean;

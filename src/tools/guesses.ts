@@ -101,6 +101,8 @@ export const GUESSES = {
 
   // Keys, labels and kinds
 
+  /** A key below this path may be repeated, since it is in the configuration of Fluent Bit, which reads every one. */
+  repeatableKeyPath: /^pipeline\.(?:inputs|filters|outputs)\[/,
   /** Two Secrets that share this key need not be the same one, since Secrets of any purpose have it. */
   commonSecretKey: /^(user(name)?|password|token|key|secret|host|port|ur[il]|values\.ya?ml|(tls|ca)\.\w+)$/i,
   /** This label or annotation changes nothing that a cluster does, since it only says what an object belongs to. */

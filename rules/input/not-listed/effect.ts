@@ -2,6 +2,7 @@
 
 import {
   GUESSES,
+  isInFullView,
   type KubeObject,
   linksIn,
   SOURCE_GROUP,
@@ -19,7 +20,8 @@ export function hasEffect(world: World, object: KubeObject, units: readonly Unit
     return !hasMoved && linksIn(world).some((link) => link.kind === kind && link.name === name);
   }
   if (object.is('', 'Namespace'))
-    return units.some(({ cluster }) => cluster.objects.some(({ namespace }) => namespace === name));
+    // A remote base usually brings its own.
+    return units.some((unit) => isInFullView(unit) && unit.cluster.objects.some(({ namespace }) => namespace === name));
 
   const isWritten = (...spellings: string[]) =>
     units.some((unit) =>
