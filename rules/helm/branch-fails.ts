@@ -43,12 +43,12 @@ export default defineRule({
   load: faultsByUnit,
   *checkUnit(unit, world, byUnit) {
     for (const { chart, fault } of byUnit.get(unit) ?? []) {
-      const { is, cause, value, flags, at, field } = fault;
+      const { is, cause, value, flags, at } = fault;
       if (world.units().some((each) => shows(each, fault, world))) continue;
       yield {
         message: is,
         data: { cause, value, chart, flags },
-        level: field?.isHarmless ? 'note' : levelInChart(world, unit, OWN_CHART.exec(fileOf(at))?.[0] ?? chart),
+        level: levelInChart(world, unit, OWN_CHART.exec(fileOf(at))?.[0] ?? chart),
         at,
         unit,
         cause: { key: slipOf(fault, world), label: `here too: helm template ${chart} ${flags}` },

@@ -6,6 +6,7 @@ const MAX_COMMITS = 5000;
 /** Comparing trees costs most. A longer history is mostly a bot's updates, and is compared in strides. */
 const MAX_SINGLE_STEPS = 1000;
 const STRIDE = 20;
+const WEEK = 7 * 24 * 3600;
 
 type Git = (args: readonly string[], input?: string) => string;
 
@@ -16,15 +17,24 @@ export function historyReader(git: Git): (files: readonly string[]) => readonly 
 }
 
 function editsOf(git: Git, files: readonly string[]): PastEdit[] {
-  const commits = git(['rev-list', '--first-parent', `--max-count=${MAX_COMMITS}`, 'HEAD', '--']).match(/\w+/g) ?? [];
-  const stride = commits.length > MAX_SINGLE_STEPS ? STRIDE : 1;
-  const stops = commits.filter((_, index) => index % stride === 0 || index === commits.length - 1);
-  const steps = stops.slice(1).map((older, index) => `${stops[index]} ${older}\n`);
+  const log = git(['rev-list', '--first-parent', '--timestamp', `--max-count=${MAX_COMMITS}`, 'HEAD', '--']);
+  const commits = [...log.matchAll(/(\d+) (\w+)/g)].map(([, time, id]) => ({ time: Number(time), id }));
+  const [head] = commits;
+  const settled = commits.findIndex(({ time }) => time < (head?.time ?? 0) - WEEK);
+  if (!head || settled < 0) return [];
+  const older = commits.slice(settled);
+  const stride = older.length > MAX_SINGLE_STEPS ? STRIDE : 1;
+  const stops = [head, ...older.filter((_, index) => index % stride === 0 || index === older.length - 1)];
+  const steps = stops.slice(1).map(({ id }, index) => `${stops[index]?.id} ${id}\n`);
   const settings = ['--literal-pathspecs', '-c', 'core.quotePath=false'];
-  const patches = git([...settings, 'diff-tree', '--stdin', '--relative', '-U0', '--', ...files], steps.join(''));
-  return patches.split(/^diff --git /m).flatMap((patch) => {
+  const output = git([...settings, 'diff-tree', '--stdin', '--relative', '-U0', '--', ...files], steps.join(''));
+  // Git prints the id of each step's newer commit before its patches.
+  return output.split(/^(?=[\da-f]{40,}$)/m).flatMap((step) => editsIn(step, step.startsWith(`${head.id}`)));
+}
+
+const editsIn = (patches: string, isRecent: boolean): PastEdit[] =>
+  patches.split(/^diff --git /m).flatMap((patch) => {
     const [, file] = /^\+\+\+ b\/([^\t\n]+)/m.exec(patch) ?? [];
     const removed = patch.slice(patch.indexOf('\n@@')).match(/(?<=^-).*/gm) ?? [];
-    return file ? [{ file, isCreation: /^new file /m.test(patch), removed }] : [];
+    return file ? [{ file, isRecent, isCreation: /^new file /m.test(patch), removed }] : [];
   });
-}

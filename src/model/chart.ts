@@ -153,15 +153,7 @@ export interface BranchFault {
   /** The flags of `helm template` that show it, quoted for a shell. */
   readonly flags: string;
   /** Where it shows if Helm does not fail, and what `typeof` gives there. */
-  readonly field?: BranchField | undefined;
-}
-
-interface BranchField {
-  readonly kind: string;
-  readonly path: Path;
-  readonly type: string;
-  /** It is a repeated key that loses nothing. */
-  readonly isHarmless?: boolean | undefined;
+  readonly field?: { readonly kind: string; readonly path: Path; readonly type: string } | undefined;
 }
 
 export interface ChartRender extends Render {

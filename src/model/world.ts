@@ -137,6 +137,8 @@ export interface RepositoryView {
 /** What one commit, or a short run of commits, did to one file. */
 export interface PastEdit {
   readonly file: string;
+  /** It was made within a week of the last commit. */
+  readonly isRecent: boolean;
   readonly isCreation: boolean;
   /** The lines that it took out. */
   readonly removed: readonly string[];

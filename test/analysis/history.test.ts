@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { expect, it } from 'vitest';
 import { makeRepository } from '../support/repository.ts';
 import { synclint } from '../support/run.ts';
@@ -9,10 +10,11 @@ spec: {podSelector: {}}
 `;
 
 it.each([
-  ['took its entry out', '- ./egress.yaml # too strict\n', 'app', 'note'],
-  ['took out another entry', '- old-egress.yaml\n', 'app', 'warning'],
-  ['never listed it', '', '@new/app', 'warning'],
-])('an unlisted file draws a level that shows whether a commit %s', async (_, entry, directory, level) => {
+  ['took its entry out a month ago', '- ./egress.yaml # too strict\n', 'app', 30, 'note'],
+  ['took its entry out yesterday', '- egress.yaml\n', 'app', 1, 'warning'],
+  ['took out another entry', '- old-egress.yaml\n', 'app', 30, 'warning'],
+  ['never listed it', '', '@new/app', 30, 'warning'],
+])('an unlisted file draws a level that shows whether a commit %s', async (_, entry, directory, days, level) => {
   const repository = makeRepository({
     'cluster/app.yaml': `apiVersion: kustomize.toolkit.fluxcd.io/v1
 kind: Kustomization
@@ -24,6 +26,13 @@ spec: {interval: 1m, path: ./app, prune: true, sourceRef: {kind: GitRepository, 
     'app/ingress.yaml': policy('ingress'),
     [`${directory}/egress.yaml`]: policy('egress'),
   });
+  const git = (args: string[], env = {}) =>
+    execFileSync('git', ['-c', 'user.name=a', '-c', 'user.email=a@example.com', ...args], {
+      cwd: repository,
+      env: { ...process.env, ...env },
+    });
+  const later = Number(git(['log', '-1', '--format=%ct'])) + days * 24 * 3600;
+  git(['commit', '--allow-empty', '--message', 'Later'], { GIT_COMMITTER_DATE: `${later} +0000` });
   const { findings } = JSON.parse((await synclint(repository, ['--format', 'json'])).stdout);
   expect(findings.map((finding) => `${finding.level} ${finding.rule}`)).toEqual([`${level} input/not-listed`]);
 });

@@ -78,7 +78,8 @@ function withoutDelisted<Each extends Omit<Omission, 'isForgotten'>>(world: Worl
     const last = edits.find(({ file, isCreation, removed }) =>
       file === each.file ? isCreation : file === kustomizationOf(each) && removed.some(isEntry),
     );
-    return last !== undefined && !last.isCreation;
+    // An entry that was lost by accident is missed within days.
+    return last !== undefined && !last.isCreation && !last.isRecent;
   };
   return suspects.filter((each) => !wasDelisted(each));
 }

@@ -28,8 +28,6 @@ export interface Flaw {
   /** Where a repeated key is first and last, in the text. */
   readonly earlier?: number;
   readonly later?: number;
-  /** The last of a repeated key says all that the first does. */
-  readonly isHarmless?: boolean;
 }
 
 export function flawsIn(text: string, helm: HelmMajor): Flaw[] | ManifestFault {
@@ -38,14 +36,13 @@ export function flawsIn(text: string, helm: HelmMajor): Flaw[] | ManifestFault {
   return manifests.flatMap(({ start, end, value }): Flaw[] => {
     if (!isMapping(value)) return [];
     const where = { object: value, kind: String(value.kind), start, end };
-    const repeats = repeatsIn(text.slice(start, end), [value]).map(({ path, earlier, later, loses }): Flaw => {
+    const repeats = repeatsIn(text.slice(start, end), [value]).map(({ path, earlier, later }): Flaw => {
       const key = isMadeUp(path.at(-1)) ? 'each key of the value' : `the key ${path.at(-1)}`;
       const cause = `${key} is written twice${path.length > 1 ? ` in ${dotted(path.slice(0, -1))}` : ''}`;
       return {
         ...where,
         is: 'repeated',
         isOurs: false,
-        isHarmless: !loses,
         path,
         cause,
         earlier: start + earlier.start,
@@ -54,13 +51,7 @@ export function flawsIn(text: string, helm: HelmMajor): Flaw[] | ManifestFault {
     });
     const second = repeats.find(({ path }) => path.join() === 'kind');
     if (second && repeats.some(({ path }) => path.join() === 'metadata'))
-      return [
-        {
-          ...second,
-          isHarmless: false,
-          cause: 'the key kind is written twice, as no --- parts it from the next object',
-        },
-      ];
+      return [{ ...second, cause: 'the key kind is written twice, as no --- parts it from the next object' }];
     return [...repeats, ...misfitsIn(value).map((misfit) => ({ ...where, ...misfit }))];
   });
 }

@@ -56,7 +56,7 @@ export function faultOfFlaw(release: Release, output: Output, flaw: Flaw): Fault
     is,
     id: `${is} ${kind} ${is === 'misplaced' ? dotted(general.slice(0, -1)) : dotted(general)}`,
     cause: `in the ${kind}, ${cause}`,
-    field: { kind, path, type: typeof valueAt(flaw.object, path), isHarmless: flaw.isHarmless },
+    field: { kind, path, type: typeof valueAt(flaw.object, path) },
     suspects() {
       const value = earlier === undefined ? spanAt(text, path) : undefined;
       const own = withBreaks(output.value, offsetOf(flaw));
