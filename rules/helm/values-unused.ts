@@ -76,8 +76,7 @@ export default defineRule({
         cause: { key: `${chart.directory ?? chart.name} ${verdict.message} ${slipOf(value)}`, label: value.path },
       });
       for (const value of given) {
-        // An empty default would change nothing where it was meant either.
-        if (value.isDefault && value.field.value === null) continue;
+        if (isIdleNamesake(value)) continue;
         const verdict = value.meant ? judgeSlip(unit, value, value.meant) : judgeStray(value);
         if (verdict && isUnread(value)) yield report(value, verdict);
       }
@@ -101,6 +100,10 @@ function slipOf({ path, keys, meant }: UnusedValue): string {
   const isMoved = homes.length > 0 && homes.every((home) => `.${home}`.endsWith(`.${key}`));
   return isMoved ? `${keys.slice(0, -1)} to ${homes.map((home) => home.slice(0, -key.length))}` : path;
 }
+
+/** An empty default that only shares its key with a value elsewhere. It would change nothing there either. */
+const isIdleNamesake = ({ isDefault, field, keys, meant = [] }: UnusedValue): boolean =>
+  isDefault && field.value === null && meant.every(({ path }) => `.${path}`.endsWith(`.${keys.at(-1)}`));
 
 /** A slip is harmless if the value would change nothing where it was meant. */
 function judgeSlip(
