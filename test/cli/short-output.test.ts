@@ -78,7 +78,7 @@ describe('--format line', () => {
     expect(await lineIn(join(cwd, 'clusters'), ['..'])).toMatch(/^\.\.\/app\/job.yaml:7:28: /);
     const elsewhere = makeDirectory();
     expect(join(elsewhere, (await lineIn(elsewhere, [cwd])).split(':')[0])).toBe(join(cwd, 'app/job.yaml'));
-    expect(await lineIn(join(cwd, 'app'), ['-'], { stdin: TYPO })).toMatch(/^-:7:3: /);
+    expect(await lineIn(join(cwd, 'app'), ['-'], { stdin: TYPO })).toMatch(/^-:7:17: /);
   });
 
   it('keeps a message on one line, in a shape that Vim does not take for another file', async () => {

@@ -171,7 +171,7 @@ describe('a unit holds a change back', () => {
 describe('an object that is not valid', () => {
   it.each([
     ['flux', workload({ spec: { replicas: 'two' } }), 'since spec.replicas is not valid.'],
-    ['flux', workload({ spec: { replica: 2 } }), 'since it has no field spec.replica.'],
+    ['flux', workload({ spec: { replica: 2 } }), undefined],
     ['argo', workload({ spec: { replica: 2 } }), undefined],
     ['flux', workload({ container: { name: 'Main' } }), 'since spec.template.spec.containers[0].name is not valid.'],
     ['flux', { ...workload(), metadata: { ...workload().metadata, labels: { a: 1 } } }, undefined],
@@ -180,6 +180,11 @@ describe('an object that is not valid', () => {
     expect(await consequences(before, after)).toEqual(containing(expected));
     const refusals = (await errorsOf(before, after)).filter(({ effect }) => effect.includes('API server'));
     expect(refusals).toHaveLength(expected ? 1 : 0);
+  });
+
+  it('is refused under flux for an unknown field, if Flux sends it as it is written', async () => {
+    const role = object('rbac.authorization.k8s.io/v1', 'Role', 'web', { rulez: [] });
+    expect(await consequences(flux([]), flux([role]))).toEqual(containing('since it has no field rulez.'));
   });
 
   it('is refused if it is added with a version that is gone', async () => {
