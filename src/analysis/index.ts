@@ -57,7 +57,6 @@ export {
   isDescribed,
   newestRelease,
 } from '../kube/schema/bundled.ts';
-export { checkObject } from '../kube/schema/check.ts';
 export { choicesOf, demandOf, describeValue, type SchemaFault } from '../kube/schema/faults.ts';
 export { Schema } from '../kube/schema/schema.ts';
 export { hasEverBeenBuiltIn, type Unserved, unservedIn } from '../kube/served.ts';

@@ -50,10 +50,12 @@ function parseAnew(written: string, dialect: Dialect): unknown[] {
   const counter = text.length > MAX_NODES ? nodeCounter() : undefined;
   const parts = (dialect === 'kubectl' && jsonStream(text)) || [{ start: 0, end: text.length }];
   const values = parts.flatMap(({ start, end }) => load(text.slice(start, end), dialect, start, counter));
-  const mayHoldAlias = text.includes('&') && text.includes('*');
-  if (counter || mayHoldAlias || text.includes('{{')) measure(values, text);
+  if (counter || mayHoldAlias(text) || text.includes('{{')) measure(values, text);
   return values;
 }
+
+/** The `&&` of a CRD's rules or a script is an anchor only if some alias is `*&`. */
+const mayHoldAlias = (text: string): boolean => text.includes('*') && /&[^\s&]|\*&/.test(text);
 
 /** The documents of a file, in order, empty ones too. Throws a `Failure` at the line of the fault. */
 export function parseFile(text: string, file: string, dialect: Dialect): Field[] {

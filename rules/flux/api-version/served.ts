@@ -4,7 +4,6 @@ import {
   bundledKindOf,
   bundledVersionsOf,
   cachePer,
-  checkObject,
   dotted,
   existsIn,
   type Field,
@@ -12,6 +11,7 @@ import {
   isMapping,
   type KubeObject,
   newestRelease,
+  type Schema,
   type Version,
 } from '../../../src/analysis/index.ts';
 
@@ -48,12 +48,18 @@ export const fieldsNewerThan = (object: KubeObject, flux: Version): NewField[] =
 const perRelease = cachePer<KubeObject, string, NewField[]>();
 
 function findNewFields(object: KubeObject, flux: Version): NewField[] {
-  const schema = bundledKindOf(object)?.schema;
-  if (!schema || !isMapping(object.value)) return [];
-  return checkObject(object.value, schema, { release: flux.number }).faults.flatMap(
-    ({ is, path, schema: { since } }) =>
-      is === 'otherRelease' && since && !atLeast(flux, since)
-        ? [{ field: object.at(...path), name: dotted(path).replace(/\[\d+]/g, '[]'), added: since }]
-        : [],
-  );
+  const found: NewField[] = [];
+  const path: (string | number)[] = [];
+  const visit = (key: string | number, value: unknown, schema: Schema | undefined): void => {
+    if (!schema || value === null) return;
+    path.push(key);
+    if (schema.since && !atLeast(flux, schema.since))
+      found.push({ field: object.at(...path), name: dotted(path).replace(/\[\d+]/g, '[]'), added: schema.since });
+    else if (Array.isArray(value)) for (const [index, item] of value.entries()) visit(index, item, schema.items);
+    else if (isMapping(value))
+      for (const name in value) visit(name, value[name], schema.property(name) ?? schema.values);
+    path.pop();
+  };
+  visit('spec', object.at('spec').value, bundledKindOf(object)?.schema.property('spec'));
+  return found;
 }

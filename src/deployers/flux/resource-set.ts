@@ -64,7 +64,7 @@ function unitOf(declaration: KubeObject, placement: Placement, objects: readonly
 
 const setting = (object: KubeObject, key: string) => object.annotation(`${OPERATOR_GROUP}/${key}`).string();
 
-const rewrite = rewriterOf('<<');
+const rewrite = rewriterOf(/<</);
 
 /** Throws a `Failure` that says what only the operator can work out. */
 function expand(spec: Field): KubeObject[] {

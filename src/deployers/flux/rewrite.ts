@@ -16,14 +16,14 @@ export type Change = (text: string, field: Field, path: Path, isKey: boolean) =>
 const LEAF: Matches = [];
 
 /**
- * Makes a function that rewrites the strings and keys that hold `needle`, keeping their origins. Most objects hold
+ * Makes a function that rewrites the strings and keys that match `needle`, keeping their origins. Most objects hold
  * none, and many are shared between clusters, so the search is over plain values and is remembered.
  */
-export function rewriterOf(needle: string): (root: Field, change: Change) => Field {
+export function rewriterOf(needle: RegExp): (root: Field, change: Change) => Field {
   const remembered = new WeakMap<object, Matches | undefined>();
 
   function matchesIn(value: unknown, depth: number): Matches | undefined {
-    if (typeof value === 'string') return value.includes(needle) ? LEAF : undefined;
+    if (typeof value === 'string') return needle.test(value) ? LEAF : undefined;
     if (typeof value !== 'object' || value === null) return undefined;
     if (depth > 1) return search(value, depth);
     if (!remembered.has(value)) remembered.set(value, search(value, depth));
@@ -35,7 +35,7 @@ export function rewriterOf(needle: string): (root: Field, change: Change) => Fie
     const isList = Array.isArray(container);
     for (const key in container) {
       const below = matchesIn((container as Mapping)[key], depth + 1);
-      if (!below && !key.includes(needle)) continue;
+      if (!below && !needle.test(key)) continue;
       matches ??= [];
       matches.push({ key: isList ? Number(key) : key, below });
     }
@@ -69,9 +69,7 @@ export function rewriterOf(needle: string): (root: Field, change: Change) => Fie
       const name = String(key);
       const child = mapping.at(key);
       const childPath = [...path, key];
-      const renamed = name.includes(needle)
-        ? String(change(name, causedBy(child.keyOrigin, name), childPath, true))
-        : name;
+      const renamed = needle.test(name) ? String(change(name, causedBy(child.keyOrigin, name), childPath, true)) : name;
       const changed = rewrite(child, below, childPath, change);
       if (renamed !== name) entries.push([name, causedBy(child, undefined)], [renamed, changed]);
       else if (changed !== child) entries.push([name, changed]);

@@ -14,7 +14,7 @@ export interface Reading {
 }
 
 interface Parsed extends Template {
-  /** It as it stands, where nothing is substituted. */
+  /** The reading where nothing is substituted. */
   readonly unchanged: Reading;
   /** One expression for each answer that a look-up can give. */
   readonly lookUps: readonly Expression[];
@@ -28,7 +28,7 @@ export class Readings {
   /** Without `lookUp`, substitution does not run. */
   of(text: string, lookUp: LookUp | undefined, place: Place): Reading {
     const parsed = getOrMake(this.#texts, text, () => parse(text));
-    if (!lookUp || parsed.faults.length || !(parsed.lookUps.length || text.includes('$$'))) return parsed.unchanged;
+    if (!lookUp || parsed.faults.length) return parsed.unchanged;
     const key = JSON.stringify([place.role, place.column, place.indent, parsed.lookUps.map(lookUp)]);
     return getOrMake(parsed.readings, key, () => read(text, parsed, lookUp, place));
   }

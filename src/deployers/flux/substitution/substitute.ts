@@ -17,7 +17,7 @@ export type VariableScope = Pick<Substitution, 'runs' | 'variables' | 'unseen' |
 
 export const NO_VARIABLES: VariableScope = { runs: false, variables: new Map(), unseen: [] };
 
-const rewrite = rewriterOf('$');
+const rewrite = rewriterOf(/\$[{$]/);
 
 /** Substitutes if it runs, and records the variables either way. `finish` takes each object to its final form. */
 export function substitute(
