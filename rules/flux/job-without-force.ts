@@ -11,9 +11,6 @@ import {
 const effect =
   'the API server rejects the next change to its pod template, and the rest of the Kustomization is held up until someone deletes the Job';
 
-/** A year and month, with or without a day and time. */
-const ENDS_IN_DATE = /[-.]20\d\d[-.]?(0[1-9]|1[0-2])[-.t\d]{0,14}z?$/;
-
 export default defineRule({
   id: 'flux/job-without-force',
   level: 'warning',
@@ -42,7 +39,7 @@ export default defineRule({
       const { object, naming } = job;
       const [annotation, label] = markerFields(object, 'force');
       const misplaced = job.spec('template').at('metadata', 'annotations', 'kustomize.toolkit.fluxcd.io/force');
-      const mayBeRenamed = naming === 'suffixed' || naming === 'unknown' || ENDS_IN_DATE.test(object.name);
+      const mayBeRenamed = naming === 'numbered' || naming === 'unknown';
       yield {
         message: misplaced.present ? 'onTemplate' : mayBeRenamed ? 'renamed' : 'fixed',
         data: { job: object.name },

@@ -19,8 +19,8 @@ type Naming =
   | 'versioned'
   /** It derives from `.Release.Revision`. */
   | 'revision'
-  /** It ends in a version or a hash, which someone probably changes with the content. */
-  | 'suffixed'
+  /** It holds a version, a date, a run's number or a hash, which someone probably changes with the content. */
+  | 'numbered'
   | 'fixed';
 
 export interface Job extends Treatment {
@@ -65,7 +65,7 @@ function namingOf(object: KubeObject, unit: Unit): Naming {
   if (derivation?.version || versionsOf(object, unit).some((version) => holdsVersion(object.name, version)))
     return 'versioned';
   if (derivation?.revision) return 'revision';
-  return endsInVersion(object.name) ? 'suffixed' : 'fixed';
+  return EDITIONS.some((edition) => edition.test(object.name)) ? 'numbered' : 'fixed';
 }
 
 /** Image tags and chart versions. One without a digit, such as `latest`, versions nothing. */
@@ -74,6 +74,16 @@ function versionsOf(object: KubeObject, unit: Unit): string[] {
   return [...tags, ...unit.charts.map((chart) => chart.version)].filter((version) => /\d/.test(version));
 }
 
-/** `-v13`, `-v2b`, `-1.4.2`, or six or more hex digits that are not all letters. A bare `-1` is only a counter. */
-const endsInVersion = (name: string): boolean =>
-  /[-.](v\d+[a-z]?([-.]\d+)*|\d+([-.]\d+){2,}|\d+\.\d+|(?=[a-f]*\d)[0-9a-f]{6,})$/.test(name);
+/** The ways in which people tell one edition of a Job from the next. A bare `-1` may be one of several Jobs. */
+const EDITIONS = [
+  // `-v13`, `-v2b` or `-1.4.2`
+  /[-.](v\d+[a-z]?([-.]\d+)*|\d+([-.]\d+){2,}|\d+\.\d+)$/,
+  // In the middle of a name, a bare `-v2-` may be part of a product's name.
+  /[-.]v?\d+([-.]\d+){2}[-.]/,
+  // Six or more hex digits that are not all letters
+  /[-.](?=[a-f]*\d)[0-9a-f]{6,}$/,
+  // A year and month, with or without a day and time
+  /[-.]20\d\d[-.]?(0[1-9]|1[0-2])[-.t\d]{0,14}z?$/,
+  // `-run-2`, `-rev3` or `-007`
+  /-((run|rev|revision|attempt|retry|try)-?\d+|0\d\d+)$/,
+];
