@@ -16,7 +16,7 @@ const DEFAULT_BACKOFF_LIMIT = 6;
 export default defineRule({
   id: 'helm/job-outlasts-timeout',
   level: 'warning',
-  doubts: { 'flags-unseen': 'off', 'open-input': 'note' },
+  doubts: { 'flags-unseen': 'off', 'open-input': 'note', 'trial-install': 'note' },
   messages: {
     deadline: {
       problem: 'Job {{job}} may run for {{duration seconds}}, but Helm gives up after {{duration timeout}}',
