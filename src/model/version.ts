@@ -10,7 +10,7 @@ export type GivenVersions = { readonly [tool in Tool]?: string | undefined };
 export interface Version {
   /** `2.7.5`. A partial one, such as `2.7`, means its newest release. */
   readonly number: string;
-  /** Nothing gives or shows it, so it is the current release. */
+  /** Nothing gives it or shows it for certain, so it is the likeliest release. */
   readonly assumed: boolean;
   readonly shownAt?: Origin;
 }
@@ -19,6 +19,8 @@ export interface Version {
 export interface ShownVersion {
   readonly number: string;
   readonly at: Origin;
+  /** The text allows older releases too. */
+  readonly assumed?: boolean;
 }
 
 /** What a report rests on if it holds only for this version. */
@@ -31,7 +33,7 @@ export function versionOf(tool: Tool, given: GivenVersions, shown?: ShownVersion
   const number = given[tool];
   if (number) return { number: bare(number), assumed: false };
   return shown
-    ? { number: bare(shown.number), assumed: false, shownAt: shown.at }
+    ? { number: bare(shown.number), assumed: shown.assumed ?? false, shownAt: shown.at }
     : { number: CURRENT[tool], assumed: true };
 }
 

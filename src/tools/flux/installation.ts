@@ -67,7 +67,7 @@ function readInstallation(cluster: Cluster): Installation {
   const version = versionOf('flux', cluster.givenVersions, shownVersion(cluster, instance, kustomizeController));
 
   return {
-    version: version.assumed ? (bootstrapVersion(cluster) ?? version) : version,
+    version: version.assumed && !version.shownAt ? (bootstrapVersion(cluster) ?? version) : version,
     namespace:
       kustomizeController?.namespace ??
       cluster.units.find((unit) => unit.deployer === 'flux' && unit.entryPoint)?.declaration?.namespace ??

@@ -54,31 +54,32 @@ function versionOfManifests(cluster: Cluster, controller: KubeObject | undefined
   return label && { number: label.string() ?? '', at: label.origin };
 }
 
-/** A range means the newest release in it that the operator has manifests for. */
+/** A range means the newest release in it that the operator has manifests for. One that is out of view may be old. */
 function versionOfInstance(cluster: Cluster, instance: Field): ShownVersion | undefined {
   const field = instance.at('distribution', 'version');
   const range = field.text() ?? '';
   if (!range || !validRange(range)) return undefined;
   const manifests = operatorManifests(cluster, instance);
-  const newest = RELEASES.findLast(
-    ({ flux, operator }) => intersects(range, `${flux}.x`) && (!manifests || atLeast(manifests, operator)),
+  const pinned = exactVersion(manifests);
+  const allowed = RELEASES.filter(
+    ({ flux, operator }) => intersects(range, `${flux}.x`) && (!pinned || atLeast(pinned, operator)),
   );
-  const number = exactVersion(range) ?? newest?.flux;
-  return number === undefined ? undefined : { number, at: field.origin };
+  const number = exactVersion(range) ?? allowed.at(-1)?.flux;
+  const assumed = manifests === undefined && allowed.length > 1 && intersects(range, `${RELEASES.at(-1)?.flux}.x`);
+  return number === undefined ? undefined : { number, at: field.origin, assumed };
 }
 
-/** The operator's release whose manifests are used, if that is pinned: the artifact's tag, else the operator's own. */
+/** The version or range of the operator whose manifests are used: the artifact's tag, else the operator's own. */
 function operatorManifests(cluster: Cluster, instance: Field): string | undefined {
   const artifact = instance.at('distribution', 'artifact').string();
-  if (artifact) return exactVersion(splitImage(artifact.replace('oci://', '')).tag);
+  if (artifact) return splitImage(artifact.replace('oci://', '')).tag ?? 'latest';
   // The chart that makes a FluxInstance gives it the latest artifact.
-  if (!cluster.all(OPERATOR_GROUP, 'FluxInstance').length) return undefined;
+  if (!cluster.all(OPERATOR_GROUP, 'FluxInstance').length) return 'latest';
   const operator = cluster.units
     .filter((unit) => unit.deployer === 'helm-controller')
     .find(({ chartName }) => chartName === 'flux-operator');
-  return exactVersion(
-    operator?.chartSpec.at('version').string() ?? operator?.source?.object?.at('spec', 'ref', 'tag').string(),
-  );
+  const tag = operator?.source?.object?.at('spec', 'ref', 'tag').string();
+  return operator && (operator.chartSpec.at('version').string() ?? tag ?? 'latest');
 }
 
 /** kustomize-controller 1.N ships with Flux 2.N. */

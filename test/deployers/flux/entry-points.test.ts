@@ -219,7 +219,7 @@ describe('the installation', () => {
       '2.4.0',
     ],
     ['a range', cluster(instance({ distribution: { version: '>=2.5.0 <2.8.0' } })), '2.7'],
-    ['an open range', cluster(instance({ distribution: { version: '2.x' } })), '2.9'],
+    ['a range of one release', cluster(instance({ distribution: { version: '2.9.x' } })), '2.9'],
     ['a range and an artifact of the operator', cluster(ranged('v0.50.0@sha256:7f'), operator('0.58.0')), '2.8'],
     ['a range and the latest artifact', cluster(ranged('latest'), operator('0.29.0')), '2.9'],
     ["a range and the operator's own manifests", cluster(ranged(), operator('0.29.0')), '2.6'],
@@ -227,6 +227,13 @@ describe('the installation', () => {
     ['the image', cluster(controller({ image })), '2.5'],
   ])('takes its version from %s', async (_, files, number) => {
     expect(await installed(files, ({ version }) => version)).toMatchObject({ number, assumed: false });
+  });
+
+  test('assumes the newest release of an open range, if the operator is out of view', async () => {
+    expect(await installed(cluster(ranged()), ({ version }) => version)).toMatchObject({
+      number: '2.9',
+      assumed: true,
+    });
   });
 
   test('assumes a version that nothing shows', async () => {
