@@ -1,8 +1,10 @@
 /** The objects that reach an API server, and how each gets there. */
 
 import { flatMap, memoize } from '../../base/collections.ts';
+import { dirname } from '../../base/path.ts';
 import { hasDoubt } from '../../model/doubt.ts';
 import type { KubeObject } from '../../model/object.ts';
+import { fileOf } from '../../model/origin.ts';
 import { type Applier, UNKNOWN_APPLIER } from '../../model/units/behavior.ts';
 import type { Cluster, Unit, World } from '../../model/world.ts';
 import { blockedBy } from '../flux/order.ts';
@@ -26,10 +28,19 @@ export const appliedIn = memoize((world: World): Applied[] => [
   ...world.clusters.flatMap((cluster) =>
     (hasDoubt(cluster, 'retired') ? [] : cluster.objects)
       // An object that is in no file is a stand-in for what `flux bootstrap` makes, so it is not checked.
-      .filter((object) => !cluster.ownerOf(object) && object.origin.kind === 'yaml')
+      .filter((object) => !cluster.ownerOf(object) && object.origin.kind === 'yaml' && !isLeftOut(world, object))
       .map((object) => ({ object, cluster, unit: cluster.declaredBy(object)[0], isRoot: true })),
   ),
 ]);
+
+/** The manifests that a kustomization leaves out are not applied together, so a root among them speaks for no other. */
+function isLeftOut({ overlays, repository }: World, { origin, provenance }: KubeObject): boolean {
+  const file = fileOf(origin);
+  if (provenance.kustomized || !overlays().fileIn(dirname(file))) return false;
+  return !repository.mentions(file, DEPLOYER_GROUP);
+}
+
+const DEPLOYER_GROUP = /fluxcd\.|argoproj\.io/;
 
 export function applierOf({ unit, object, isRoot }: Applied): Applier {
   // The deployer of loose manifests is only a guess, unless the user names it.

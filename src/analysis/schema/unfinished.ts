@@ -1,18 +1,35 @@
 /** The ways in which an object as it is shown may not be the one that the API server judges. */
 
 import { hasDoubt } from '../../model/doubt.ts';
+import type { KubeObject } from '../../model/object.ts';
 import type { Path } from '../../model/origin.ts';
 import { hasMergeAnnotation } from '../../tools/flux/markers.ts';
 import { GUESSES } from '../../tools/guesses.ts';
+import { blindSpotsIn, mayUseUnnamed } from '../needs/blind-spots.ts';
 import { isOpenManifests } from '../submitted.ts';
-import type { Applied } from './applied.ts';
+import { type Applied, applierOf } from './applied.ts';
 
 /** A manifest that nothing in view deploys. */
 export const isLoose = ({ unit, isRoot }: Applied): boolean => isRoot || (unit !== undefined && isOpenManifests(unit));
 
-/** Whether it is marked as holding only some fields of a live object that another tool made. */
-export const amendsLiveObject = ({ unit, object }: Applied): boolean =>
-  unit ? unit.lifecycle().isPartial(object) : hasMergeAnnotation(object);
+/** Whether it holds only some fields of a live object that another tool made. */
+export function amendsLiveObject(applied: Applied): boolean {
+  const { unit, object } = applied;
+  return (unit ? unit.lifecycle().isPartial(object) : hasMergeAnnotation(object)) || amendsWorkloadOfChart(applied);
+}
+
+/** Server-side apply merges a workload that names no image into the one that a chart has made. */
+function amendsWorkloadOfChart(applied: Applied): boolean {
+  const { object, cluster } = applied;
+  const namesImage = () => [...object.leaves()].some(([path]) => path.at(-1) === 'image');
+  if (object.group !== 'apps' || object.origin.kind === 'template') return false;
+  if (!applierOf(applied).isServerSide || namesImage()) return false;
+  const isOfChart = (other: KubeObject) => other.title === object.title && other.origin.kind === 'template';
+  return (
+    cluster.all(object.group, object.kind).some(isOfChart) ||
+    blindSpotsIn(cluster).some((spot) => spot.isChart && mayUseUnnamed(spot, object))
+  );
+}
 
 /** Text that is replaced before it is applied, or that another rule reports for not being replaced. */
 export function isPlaceholder(applied: Applied, text: string): boolean {
