@@ -12,6 +12,8 @@ export interface Pipeline {
   readonly commands: readonly ShellCommand[];
   /** Something besides its commands sets up a throwaway cluster: an action, or a target that it depends on. */
   readonly startsCluster?: boolean | undefined;
+  /** A Makefile includes it, so it may have been written for other directories. */
+  readonly isIncluded?: boolean;
   /** The version of Helm that an action or an image provides. */
   readonly pin?: Pin | undefined;
   readonly gaps?: readonly Gap[] | undefined;

@@ -49,6 +49,10 @@ export function chooseChart(repository: Repository, chart: Field, hints: ChartHi
   return { at, place, source: remote, directories };
 }
 
+export const isLibrary = (repository: Repository, { place }: ChartChoice): boolean =>
+  place.is === 'local' &&
+  repository.documentsOf(childPath(place.path, 'Chart.yaml'))?.[0]?.at('type').value === 'library';
+
 function remoteChart(repository: Repository, written: string, hints: ChartHints): RemoteChart | undefined {
   const slash = written.lastIndexOf('/');
   const prefix = written.slice(0, Math.max(slash, 0));

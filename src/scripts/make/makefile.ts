@@ -50,6 +50,7 @@ function pipelinesOf(makefile: Makefile, directory: string, isFragment: boolean)
       file: rule.file,
       part: rule.targets[0]?.text,
       commands: commandsOf(rule),
+      isIncluded: rule.file !== [...makefile.files][0],
       startsCluster: withPrerequisites(rule).flatMap(commandsOf).some(usesClusterTool),
     }));
 }

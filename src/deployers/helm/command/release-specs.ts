@@ -9,7 +9,7 @@ import type { Excerpt } from '../../../scripts/shell/excerpt.ts';
 import type { ShellCommand } from '../../../scripts/shell/script.ts';
 import { majorWith } from '../../../tools/helm/flags.ts';
 import type { DeployContext } from '../../deployer.ts';
-import { chooseChart } from '../chart.ts';
+import { chooseChart, isLibrary } from '../chart.ts';
 import { Inputs } from '../inputs.ts';
 import type { ReleaseSpec } from '../release-spec.ts';
 import { Arguments, isOff } from './arguments.ts';
@@ -32,7 +32,9 @@ export function releaseSpecsIn(context: DeployContext, pipeline: Pipeline): Rele
     const helm = helmCommandIn(command);
     return helm ? [releaseSpecOf(context, pipeline, helm, aliases, index < lastWait)] : [];
   });
-  return specs.filter(({ version }) => atLeast(version, '3'));
+  // A library chart's Makefile gets the install targets of the other charts, and nobody runs them there.
+  const isIdle = ({ chart }: ReleaseSpec) => pipeline.isIncluded && isLibrary(context.repository, chart);
+  return specs.filter((spec) => atLeast(spec.version, '3') && !isIdle(spec));
 }
 
 function helmWords({ program, args }: ShellCommand): readonly Excerpt[] {
