@@ -41,9 +41,13 @@ export class Budget {
     this.#limit = limit;
   }
 
+  get isSpent(): boolean {
+    return this.spent > this.#limit;
+  }
+
   spend(steps: number): void {
     this.spent += steps;
-    if (this.spent > this.#limit) throw new LimitError('it takes more than the limit of 3,000,000 steps');
+    if (this.isSpent) throw new LimitError('it takes more than the limit of 3,000,000 steps');
   }
 
   spendOnText({ length }: { readonly length: number }): void {

@@ -109,6 +109,16 @@ describeHelms("a stranger's chart", (render) => {
     expect(chart.runs()).toBe(0);
   });
 
+  it('is a gap if its templates pass the limit of steps only together', async () => {
+    const heavy = '{{ range 600 }}{{ range 1000 }}{{ end }}{{ end }}';
+    const chart = await render(Object.fromEntries([...'abcdefgh'].map((name) => [`templates/${name}.yaml`, heavy])));
+    expect(chart.failure).toBeUndefined();
+    expect(chart.gaps).toMatchObject([
+      { reason: expect.stringMatching(/3,000,000 steps/), remedy: 'run with --renderer helm' },
+    ]);
+    expect(chart.runs()).toBe(0);
+  });
+
   it('is refused for the words of all its templates together', async () => {
     const text = `{{ if false }}{{ print ${'1 '.repeat(190_000)}}}{{ end }}`;
     const chart = await render({ 'templates/a.yaml': text, 'templates/b.yaml': text, 'templates/c.yaml': text });

@@ -28,6 +28,8 @@ export interface Execution {
   readonly written: readonly Written[];
   /** Helm stops at the first template that fails. */
   readonly failed?: NamedFile & { readonly error: TemplateError };
+  /** The limit of steps was met, and other templates than the one that failed had taken most of them. */
+  readonly isTooLarge?: boolean;
   readonly marked: readonly Result[];
   /** Goes on as if the file that failed were dropped. It is absent if that file has left a trace. */
   readonly resume?: (() => Execution) | undefined;
@@ -62,7 +64,7 @@ export function execute(release: Release, variant: Variant, watch: Watch = {}): 
   const runAll = (templates: readonly NamedFile[]): Execution => {
     for (const named of templates) {
       watch.onTemplate?.(named);
-      const [changes, marks] = [run.changes, run.marked.length];
+      const [changes, marks, steps] = [run.changes, run.marked.length, run.budget.spent];
       try {
         written.push(write(named));
       } catch (error) {
@@ -70,7 +72,8 @@ export function execute(release: Release, variant: Variant, watch: Watch = {}): 
         const isShared = files.some((other) => other !== named && other.file === named.file);
         const isClean = run.changes === changes && run.marked.length === marks && !isShared;
         const resume = () => runAll(templates.slice(templates.indexOf(named) + 1));
-        return { ...result(), failed: { ...named, error }, resume: isClean ? resume : undefined };
+        const isTooLarge = run.budget.isSpent && steps > run.budget.spent / 2;
+        return { ...result(), failed: { ...named, error }, isTooLarge, resume: isClean ? resume : undefined };
       }
     }
     return result();

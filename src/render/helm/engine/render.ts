@@ -35,10 +35,11 @@ function renderInProcess(base: Release, variant: Variant): Output | Stop {
       readsState ||= !isInNotes && (key === 'Revision' || key === 'IsInstall' || key === 'IsUpgrade');
     },
   });
-  const outcomeOf = ({ written, failed, marked, resume }: Execution): Output | Stop =>
+  const outcomeOf = ({ written, failed, isTooLarge, marked, resume }: Execution): Output | Stop =>
     failed
       ? {
           ...explainTemplate(release, failed),
+          isTooLarge,
           followsLookup: marked.some(({ mark }) => mark === 'cluster'),
           withoutFile: resume && (() => outcomeOf(resume())),
         }

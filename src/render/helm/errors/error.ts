@@ -26,6 +26,8 @@ export interface ChartError {
   readonly lacks?: 'parent' | 'value' | undefined;
   /** A `lookup` ran before it, and might have found something in a cluster. */
   readonly followsLookup?: boolean;
+  /** The chart as a whole is more work than the engine does, and no template has run away. */
+  readonly isTooLarge?: boolean | undefined;
 }
 
 const MAX_CAUSE_LENGTH = 300;

@@ -18,7 +18,7 @@ export interface Install {
   readonly failure?: Failure;
   /** The engine met something that it does not implement. */
   readonly isDeclined?: boolean;
-  /** The failure is that it met one of its limits. */
+  /** The engine met one of its limits. */
   readonly isStopped?: boolean;
 }
 
@@ -37,6 +37,8 @@ export async function install(release: Release, renderer: Renderer, lacksDepende
     const gaps = [...repairs.values()];
     if ('documents' in result)
       return { rendering: { release, renderer, variant, ...result }, gaps, isDeclined: isDeclined() };
+    if (result.isTooLarge)
+      return { gaps: [notRendered(release, result, { remedy: 'run with --renderer helm' })], isStopped: true };
     const remedy = remedyIfGap(release, result, lacksDependency);
     const repair =
       remedy && errors.length < MAX_REPAIRS ? repairFor(release.chart, variant, result, errors) : undefined;
