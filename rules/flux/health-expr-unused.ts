@@ -79,7 +79,8 @@ export default defineRule({
       if (unused.because === 'notAwaited' && isOverriddenByWait(unit, expression)) continue;
       const isShared =
         (unused.because === 'notAwaited' || unused.because === 'otherGroup') && evaluatedLines(world).has(entry);
-      if (!isShared) yield { ...ofEntry(unit, expression, unused), ...common, subject: entry };
+      const level = isSpare(unit, expression) ? 'note' : undefined;
+      if (!isShared) yield { ...ofEntry(unit, expression, unused), ...common, subject: entry, level };
     }
   },
 });
@@ -87,6 +88,12 @@ export default defineRule({
 /** `flux/health-checks-ignored` reports the cause. */
 const isOverriddenByWait = (unit: Reconciled, { kind }: HealthExpression): boolean =>
   unit.deployer === 'flux' && unit.wait.value && healthChecksOf(unit).some((check) => check.kind === kind);
+
+/** It is one of an operator's kinds that is covered in advance: the others are evaluated, and no object has this one. */
+const isSpare = (unit: Reconciled, { group, kind, unused }: HealthExpression): boolean =>
+  unused?.because === 'notAwaited' &&
+  !unit.cluster.all(group, kind).length &&
+  healthExpressionsOf(unit).some((other) => other.group === group && !other.unused);
 
 /** An entry that several units share is sound if one of them evaluates it. */
 const evaluatedLines = memoize((world: World) =>

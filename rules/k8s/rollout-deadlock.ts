@@ -1,6 +1,7 @@
 import {
   childPath,
   defineRule,
+  GUESSES,
   hasDoubt,
   isAttached,
   isOpenChart,
@@ -8,12 +9,14 @@ import {
   type KubeObject,
   type Mention,
   mayShareNamespace,
+  memoize,
   namespaceOf,
   objectsOfKind,
   podReferences,
   type Report,
   storageOf,
   type Unit,
+  type World,
 } from '../../src/analysis/index.ts';
 import { keepsOldPods, replicasOf, staysOnOneNode } from './rollout-deadlock/rollout.ts';
 
@@ -97,11 +100,15 @@ function riskOfStorage(
   const attached = isAttached(claim, unit.cluster);
   if (attached === false || staysOnOneNode(object)) return undefined;
   if (replicasOf(object) !== 1 || isMountedByAnother(unit, object, claim)) return { message: 'shared', level: 'note' };
-  if (attached) return { message: 'disk', level: 'warning' };
+  if (attached) return { message: 'disk', level: hasOneNode(unit.cluster.world) ? 'note' : 'warning' };
   // Beside charts that are deployed, it is for its owner's own cluster, and not for users with any storage.
   const isForOthers = isOpenChart(unit) && !hasDoubt(unit.cluster, 'maybe-leftover');
   return { message: 'anyStorage', level: isForOthers && !offersRecreate(unit) ? 'warning' : 'note' };
 }
+
+const hasOneNode = memoize(({ repository }: World): boolean =>
+  repository.files.some((file) => /^[^/]+\.md$/.test(file) && repository.mentions(file, GUESSES.singleNode)),
+);
 
 /** Its author has seen the choice, and leaves it to users, who know their storage. */
 const offersRecreate = ({ charts, cluster }: Unit): boolean =>

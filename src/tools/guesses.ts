@@ -37,6 +37,11 @@ export const GUESSES = {
   /** The Kustomization or path holds CRDs and nothing that Flux acts on, since it is named for them. */
   crds: /\bcrds?\b/,
 
+  // Pages
+
+  /** The cluster has one node, since a page at the top of the repository says so. */
+  singleNode: /\bsingle[- ]node\b(?![- ](?:control|fail|loss|outage))/i,
+
   // Placeholders
 
   /** The chart or declaration is a scaffold, since generators mark their holes as `<APP_NAME>`, `__name__` or `${{ values.name }}`. */

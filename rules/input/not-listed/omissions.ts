@@ -58,7 +58,7 @@ export function omissionsIn(world: World): Omission[] {
     const count = byDirectory.get(among)?.length ?? 1;
     if (count > MAX_IN_DIRECTORY || count > Math.max(1, neighbours.length)) return false;
     if (role !== 'resource') return role === 'patch';
-    if (isSuperseded(world, omission)) return false;
+    if (isSuperseded(world, omission) || isReplacedByOperator(omission)) return false;
     return !isHabit && (all.length === 1 || !objects.some(isApp)) && wouldAct(world, omission);
   }
 
@@ -151,6 +151,11 @@ function isSuperseded({ repository, overlays }: World, { file, owner }: Unlisted
       return basename(path) === basename(file) && repository.textOf(path) === repository.textOf(file);
     });
 }
+
+/** The Flux Operator installs what `flux bootstrap` wrote into these files. */
+const isReplacedByOperator = ({ file, units }: Omit<Omission, 'isForgotten'>): boolean =>
+  basename(file).startsWith('gotk-') &&
+  units.some(({ objects }) => objects.some(({ kind }) => kind === 'FluxInstance'));
 
 /** The overlay takes the patch of another environment from that directory, which may be what is wanted. */
 const hasOtherPatch = ({ neighbours, owner }: Unlisted): boolean =>
