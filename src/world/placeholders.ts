@@ -43,6 +43,8 @@ export function excusingPlaceholders(repository: Repository, chartFile: string, 
     GUESSES.placeholder.test(/^name:.*/m.exec(withoutComments(chartFile))?.[0] ?? '') ||
     // Helm never renders `Chart.yaml`, so an action there is another tool's.
     /^\w+: +\{\{/m.test(withoutComments(chartFile)) ||
+    // The Yamale schema that a repository holds its charts to has the same file name.
+    /^name: +str\(/m.test(withoutComments(chartFile)) ||
     (kind === 'unreadable' &&
       [GUESSES.placeholder, GUESSES.foreignTemplateAction].some((hole) => hole.test(withoutComments(fileOf(at)))));
   return withGapsFor(content, isExcused, {

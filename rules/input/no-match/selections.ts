@@ -91,6 +91,8 @@ export interface Meant {
 export function meantObject(target: Field, objects: readonly KubeObject[]): Meant | undefined {
   const written = (key: string) => target.at(key).text() ?? '';
   const candidates = objects
+    // A kustomization that lists itself is in the build, but is not what a patch for Flux's kind means.
+    .filter(({ group }) => group !== 'kustomize.config.k8s.io')
     .map((object) => ({
       object,
       keys: KEYS.filter((key) => written(key) && written(key) !== (object[key] ?? 'default')),
