@@ -1,4 +1,5 @@
 /** Says why a text is not YAML in terms of what was typed, and never quotes it: it may be a Secret's. */
+import { loadAll } from 'js-yaml';
 import { lineAround } from './lines.ts';
 
 /** `limit` is one of our own. `uncertain` is a rare form that Go's parser may take, or read another way. */
@@ -46,5 +47,23 @@ export function explained(text: string, reason: string, offset: number): YamlErr
     const index = nearby.search(pattern);
     if (index >= 0) return new YamlError(cause, start + index);
   }
+  if (reason.includes('multiline key'))
+    return new YamlError('this line has no key; add a colon after one, or indent the line', lastNodeStart(text));
   return new YamlError(reason, offset);
+}
+
+/** The parser takes a line without a colon for the start of a key, and fails only where that ends, perhaps far below. */
+function lastNodeStart(text: string): number {
+  let start = 0;
+  try {
+    loadAll(text, null, {
+      json: true,
+      listener(event, { position }) {
+        if (event === 'open') start = position;
+      },
+    });
+  } catch {
+    // This is the error that is being explained.
+  }
+  return start;
 }

@@ -151,6 +151,8 @@ describe('what kustomize refuses', () => {
     ['no-break', 1, job().replace(': ', ':\u00a0')],
     ['code fence', 1, `\`\`\`yaml\n${job()}\`\`\`\n`],
     ['merge conflict', 6, job({ metadata: '<<<<<<< HEAD\n=======\n>>>>>>> main\n' })],
+    ['has no key', 3, `note: |\n  text\nmore text\n  and\n  more\n${job()}`],
+    ['has no key', 5, job().replace('  namespace', '  labels\n  namespace')],
     ['%YAML', 1, `%YAML 1.1\n---\n${job()}`],
     ['not UTF-8', 2, Buffer.from(`---\n# café\n${job()}`, 'latin1')],
     ['UTF-16 without a byte-order mark', 1, unmarked(job())],
