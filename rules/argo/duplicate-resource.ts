@@ -31,7 +31,7 @@ export default defineRule({
       effect:
         '{{#if refused}}with FailOnSharedResource=true the sync is refused' +
         '{{else}}each sync takes ownership and makes the other OutOfSync, and a prune in one deletes for both{{/if}}',
-      fix: 'give each object one owner',
+      fix: '{{#if itself}}move the Application out of its own path, or name its file in directory.exclude{{else}}give each object one owner{{/if}}',
     },
     repeated: {
       problem: '{{object}} is rendered twice by one source, and the two differ',
@@ -102,14 +102,21 @@ function pairsOf(rivals: readonly Copy[]): (readonly [Copy, Copy])[] {
 /** A CRD carries no mark of its owner, so equal copies do not disturb each other. */
 const areEqualCrds = (a: KubeObject, b: KubeObject): boolean => isCrd(a) && isDeepStrictEqual(a.value, b.value);
 
+const isOwnDeclaration = ({ unit, object }: Copy): boolean =>
+  object.kind === 'Application' && object.name === unit.name;
+
 function clash(later: Copy, other: Copy, objects: readonly KubeObject[]): Report<'shared'> {
   const units = [other.unit, later.unit];
   const [first, second] = units.map(({ name }) => name).sort(compareText);
   const refused = units.some((unit) => applicationOption(unit, 'FailOnSharedResource=true'));
   const isOneFile = fileOf(other.object.origin) === fileOf(later.object.origin);
+  const itself = objects.length === 1 && [later, other].some(isOwnDeclaration);
+  const parent = isOwnDeclaration(later) ? other : later;
   return {
     message: 'shared',
-    data: { first, second, objects: someTitles(objects), refused },
+    data: { first, second, objects: someTitles(objects), refused, itself },
+    // One habit of layout puts each of a parent's Applications inside its own path.
+    cause: itself ? { key: parent.unit.label } : undefined,
     level: refused ? 'error' : 'warning',
     at: nameOf(later.object),
     ...later,

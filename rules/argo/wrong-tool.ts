@@ -83,6 +83,8 @@ function misreading(world: World, installation: Cluster, source: ArgoSource): Mi
     if (chart) return { message: 'template', directory: chart, place: at };
   }
   const unread = firstUnread(world.repository, source);
+  // A source that lends its files to another needs no manifests, if other Applications deploy those below it.
+  if (unread && source.field.at('ref').present && world.isReached(unread)) return undefined;
   return unread ? { message: 'empty', directory: source.directory ?? '.', place: startOf(unread) } : undefined;
 }
 

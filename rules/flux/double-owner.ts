@@ -99,6 +99,7 @@ function objectFault(last: Copy, others: readonly Copy[], level: Level, more: nu
   const differing =
     difference && [last, ...others].map(({ object }) => object.at(...difference)).find(({ present }) => present);
   const at = last.object.at('metadata', 'name');
+  const parents = owners.filter(({ label }) => label !== last.object.title);
   return {
     message: difference ? 'different' : [last, ...others].some(isPruned) ? 'equal' : 'unpruned',
     data: {
@@ -108,6 +109,8 @@ function objectFault(last: Copy, others: readonly Copy[], level: Level, more: nu
       field: dotted(difference ?? []),
     },
     level,
+    // One habit of layout puts each of a parent's Kustomizations inside its own path.
+    cause: !more && parents.length < owners.length ? { key: parents.map(({ label }) => label).join() } : undefined,
     at,
     ...last,
     subject: at,

@@ -92,7 +92,7 @@ function faultOf(
   const [first] = automations;
   if (!beside.length) {
     const related = [{ at: first?.object.at('metadata', 'namespace'), label: `${first?.object.title} is here` }];
-    return { message: 'namespace', data, related };
+    return { message: 'namespace', data, related, cause: { key: data.namespace, label: data.policy } };
   }
   if (isMarkedWithin(beside, policy, file, world)) return undefined;
   const paths = uniqueBy(beside, ({ path }) => path.text());

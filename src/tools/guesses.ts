@@ -25,7 +25,7 @@ export const GUESSES = {
   baseDirectory: /(?:^|\/)bases?\//,
   /** No kustomization needs to list it, since its name says that it is hidden, a sample or out of use. */
   parkedPath:
-    /(?:^|\/)[._]\w|(?:^|[/._-])(?:examples?|samples?|tests?|debug|te?mp|tm?pl|templates?|old|bak|orig|draft|wip|manual|maintenance|disabled|unused|deprecated|archived?)(?:$|[/._-])/i,
+    /(?:^|\/)[._]\w|(?:^|[/._-])(?:examples?|samples?|tests?|debug|te?mp|tm?pl|templates?|old|bak|orig|draft|wip|manual|maintenance|restore|disabled|unused|deprecated|archived?)(?:$|[/._-])/i,
   /** Its objects were not forgotten by a kustomization, since it is a template for what is made by hand. */
   sampleFile: /example|sample|templ|tmpl|\.dist\./i,
   /** Its manifests may leave out any field, since kuttl and Chainsaw give such names to what a test expects. */
