@@ -51,6 +51,8 @@ export const GUESSES = {
   /** Whoever uses the chart or manifest is to replace this text, since it says so, as `YOUR_DOMAIN` or `CHANGEME` does. */
   toBeReplaced:
     /\b(?:YOUR|REPLACE|INSERT|ENTER)[_-][A-Z]|\b(?:CHANGE|REPLACE|FIX|SET)[_-]?ME\b|\b[A-Z_]+_HERE\b|<your[\w -]*>/,
+  /** Whoever uses the chart or manifest is to finish this value, since it is like `your-key-here` or `shop.example...`. */
+  toBeFinished: /^(?:your|insert|replace|enter|put)[_-]\w+[_-]|\w\.\.\.$/,
   /** Another tool renders the file before Helm does, since this is the syntax of Jinja, ERB or Cookiecutter. */
   foreignTemplateAction: /\{\{<|\{%|<%|\{\{-?\s*cookiecutter\./,
 

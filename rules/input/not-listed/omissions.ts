@@ -139,8 +139,13 @@ const changes = (written: KubeObject, deployed: KubeObject): boolean =>
 const isPart = (written: KubeObject, deployed: KubeObject): boolean =>
   contentOf(written).length <= Math.ceil(contentOf(deployed).length / 2);
 
-/** Its owner lists a file of the same name and text elsewhere, or a later version of it, as `db-v4.yaml` is of `db-v2.yaml`. */
+/**
+ * Its owner lists an address that ends in its name, a file of the same name and text elsewhere, or a later version of
+ * it, as `db-v4.yaml` is of `db-v2.yaml`.
+ */
 function isSuperseded({ repository, overlays }: World, { file, owner }: Unlisted): boolean {
+  const addresses = repository.textOf(overlays().fileIn(owner) ?? owner)?.match(/(?<=^ *- ["']?)https:[^\s"']+/gm);
+  if (addresses?.some((address) => basename(address) === basename(file))) return true;
   const versionOf = (path: string) => /^(.*[-_.]v)(\d+)\.ya?ml$/.exec(path) ?? [];
   const [, stem, version] = versionOf(file);
   return overlays()

@@ -38,7 +38,7 @@ export function isPlaceholder(applied: Applied, text: string): boolean {
   if (isLoose(applied) && /\$[{(A-Z]|\{\{|<[\w:/#-]+>|__\w+__/.test(text)) return true;
   // A starter chart has words such as <CHARTNAME>, which are filled in when it is copied.
   if (hasDoubt(unit, 'open-input') && /<[A-Z_]+>/.test(text)) return true;
-  if (hasDoubt(unit, 'open-input') && GUESSES.toBeReplaced.test(text)) return true;
+  if (hasDoubt(unit, 'open-input') && (GUESSES.toBeReplaced.test(text) || GUESSES.toBeFinished.test(text))) return true;
   // A plugin of Argo CD puts a secret in place of `<path:vault/shop#token>`, and nothing in view shows its work.
   if (hasDoubt(unit, 'open-input') && /<(?:path|secret):[^<>\s]+>/.test(text)) return true;
   return text.startsWith('ENC[') || (text.includes('${') && unit?.rendering().substitution !== undefined);
