@@ -1,7 +1,10 @@
 /** Recognises the clusters that stand apart from how the rest of the repository is deployed. */
 
+import { groupBy } from '../base/collections.ts';
+import { dirname } from '../base/path.ts';
 import { DECLARATION_MARK } from '../deployers/index.ts';
 import { hasDoubt } from '../model/doubt.ts';
+import { fileOf } from '../model/origin.ts';
 import type { Unit } from '../model/world.ts';
 import { filesBehindUnit } from './behind.ts';
 import { chartFilesOf, type WorldBuilder } from './builder.ts';
@@ -17,12 +20,14 @@ export function markStrays(builder: WorldBuilder): void {
   const applications = declared.filter(({ deployer }) => deployer === 'argo');
   const inTrees = applications.filter(({ cluster }) => cluster.units.length > 1).length;
   const deployedCharts = new Set(declared.flatMap(chartFilesOf));
+  const listedByDirectory = groupBy(applications.filter(isListed), directoryOf);
+  const isLeftOut = (unit: Unit) => !isListed(unit) && (listedByDirectory.get(directoryOf(unit))?.length ?? 0) >= MANY;
 
   const isStray = (unit: Unit) => {
-    if (unit.declaration)
-      return (
-        unit.deployer === 'argo' && inTrees >= Math.max(MANY, applications.length * MOST) && !mayBeTree(builder, unit)
-      );
+    if (unit.declaration) {
+      const isApart = inTrees >= Math.max(MANY, applications.length * MOST) || isLeftOut(unit);
+      return unit.deployer === 'argo' && isApart && !mayBeTree(builder, unit);
+    }
     // A chart that nothing reads, in a repository that shows who deploys its other charts.
     if (hasDoubt(unit, 'open-input'))
       return deployedCharts.size > 0 && chartFilesOf(unit).some((file) => !builder.isReached(file));
@@ -32,6 +37,10 @@ export function markStrays(builder: WorldBuilder): void {
   for (const cluster of live)
     if (cluster.units.length === 1 && cluster.units.every(isStray)) cluster.doubts.push('maybe-leftover');
 }
+
+const isListed = ({ declaration }: Unit): boolean => Boolean(declaration?.provenance.kustomized);
+
+const directoryOf = ({ declaredAt }: Unit): string => dirname(fileOf(declaredAt));
 
 /** An app of apps that fails is alone in its cluster too. */
 const mayBeTree = ({ context: { repository } }: WorldBuilder, unit: Unit): boolean =>

@@ -123,3 +123,23 @@ describe('a fault in what stands apart is a warning', () => {
     expect(await levelsOf({ ...files, 'app.yaml': application() })).toEqual(['warning']);
   });
 });
+
+describe('a fault in an Application beside a kustomization of ten others', () => {
+  const names = Array.from({ length: 10 }, (_, index) => `web${index}`);
+  const others = Object.fromEntries(
+    names.flatMap((name) => [
+      [`argocd/${name}.yaml`, application({ name, path: name })],
+      [`${name}/settings.yaml`, invalid.replace('Not_Valid', name)],
+    ]),
+  );
+
+  it.each([
+    ['error', 'lists', [...names, 'app']],
+    ['warning', 'leaves out', names],
+  ])('is of level %s if that %s the Application', async (level, _, listed) => {
+    const overlay = `resources: [${listed.map((name) => `${name}.yaml`).join(', ')}]\n`;
+    const files = { ...app, ...others, 'argocd/app.yaml': application(), 'argocd/kustomization.yaml': overlay };
+    const { findings } = await lintFiles(files);
+    expect(findings.find(({ rule }) => rule === 'k8s/invalid').level).toBe(level);
+  });
+});
