@@ -18,7 +18,7 @@ import {
   referenceId,
   uniqueBy,
 } from '../../src/analysis/index.ts';
-import { type Copy, differenceAmong, isPruned, levelOf } from './double-owner/harm.ts';
+import { type Copy, differenceAmong, isHandedOver, isPruned, levelOf } from './double-owner/harm.ts';
 
 type Fault = Report<'different' | 'equal' | 'unpruned' | 'release'>;
 
@@ -79,7 +79,7 @@ function sharedObjects(cluster: Cluster, units: readonly FluxUnit[]): Fault[] {
     .flatMap(([identity, group]) => (identity && group.length > 1 ? [uniqueBy(group, ({ unit }) => unit.label)] : []))
     .filter((group): group is [Copy, ...Copy[]] => group.length > 1);
   return [...groupBy(shared, (group) => group.map(({ unit }) => unit.label).join()).values()].flatMap((groups) => {
-    const byLevel = groupBy(groups, (group) => levelOf(group, groups.length));
+    const byLevel = groupBy(groups, (group) => (isHandedOver(group) ? 'note' : levelOf(group, groups.length)));
     const level = levels.find((each) => byLevel.has(each)) ?? 'note';
     const [last, ...others] = lastFirst(byLevel.get(level)?.[0] ?? []);
     return last ? objectFault(last, others, level, groups.length - 1) : [];
@@ -136,6 +136,7 @@ function sharedReleases(units: readonly HelmReleaseUnit[]): Fault[] {
     return {
       message: 'release',
       data: { release, owners: copies.map(({ unit }) => unit.label).sort(compareText) },
+      level: isHandedOver(copies) ? 'note' : undefined,
       at: nameOf(last),
       ...last,
       subject: nameOf(last),

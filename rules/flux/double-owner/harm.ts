@@ -6,6 +6,7 @@ import {
   fileOf,
   GUESSES,
   HELM_GROUP,
+  type HelmReleaseUnit,
   holdsData,
   isMarked,
   isUnknown,
@@ -31,6 +32,10 @@ export function levelOf(copies: readonly [Copy, ...Copy[]], shared: number): Lev
   const isAccident = copies.some(isRenamedNamespace) || (shared > 1 && includesParentAndChild(copies));
   return isAccident || copies.some(isCostlyToLose) ? 'warning' : 'note';
 }
+
+/** One cluster's Flux installs it from afar, and the Flux that then runs in the cluster takes over. */
+export const isHandedOver = (copies: readonly Copy<FluxUnit | HelmReleaseUnit>[]): boolean =>
+  new Set(copies.map(({ unit }) => unit.home)).size === copies.length;
 
 export const isPruned = ({ unit, object }: Copy): boolean => unit.prune.value && !isMarked(object, 'prune', 'disabled');
 

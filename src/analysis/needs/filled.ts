@@ -14,6 +14,8 @@ function mayBeFilled(supply: Supply): boolean {
     role === 'skipped' ||
     (unit !== undefined && (expectsOtherWriters(unit, supply) || mayBeAltered(unit))) ||
     mayBeFilledByOperator(object) ||
+    // K3s writes the addresses of the nodes into it.
+    (object.is('', 'ConfigMap') && object.name === 'coredns') ||
     // Flux is told to leave the keys that others add.
     markersOf(object).some((key) => key.endsWith('fluxcd.io/ssa'))
   );
