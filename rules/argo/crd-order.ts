@@ -49,6 +49,8 @@ export default defineRule({
         message: 'fromChild',
         data: { object: object.shortTitle, child: child.label },
         at: object.at('kind'),
+        // One more Application, for all that needs this child's CRDs, mends them together.
+        cause: { key: `${unit.label} ${child.label}` },
         absent: `group: ${object.group}`,
         unit,
         object,

@@ -1,8 +1,10 @@
-import { defineRule, isCrd, type KubeObject, unitsOf } from '../../src/analysis/index.ts';
+import { defineRule, GUESSES, isCrd, type KubeObject, unitsOf } from '../../src/analysis/index.ts';
 
 const MAX_RELATED = 5;
 
 const isClaim = (object: KubeObject) => object.is('', 'PersistentVolumeClaim');
+
+const isCache = (object: KubeObject) => isClaim(object) && GUESSES.cacheClaim.test(object.name);
 
 const problem = 'force: true lets Flux delete {{object}}{{#if more}} and {{more}} more like it{{/if}}';
 const fix = 'remove force, and annotate only the Jobs kustomize.toolkit.fluxcd.io/force: enabled';
@@ -34,6 +36,7 @@ export default defineRule({
     yield {
       message: isClaim(first) ? 'claim' : 'definition',
       data: { object: first.title, more: exposed.length - 1 },
+      level: exposed.every(isCache) ? 'note' : undefined,
       at: unit.force.at,
       unit,
       object: exposed.length === 1 ? first : unit.declaration,

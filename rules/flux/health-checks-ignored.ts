@@ -2,6 +2,7 @@ import {
   appliedBy,
   childrenOf,
   defineRule,
+  dependenciesOf,
   dependentsOf,
   type FluxUnit,
   type HealthCheck,
@@ -35,10 +36,10 @@ export default defineRule({
   *checkUnit(unit) {
     if (!unit.wait.value || !isInFullView(unit)) return;
     const foreign = healthChecksOf(unit).filter((check) => !appliesItself(unit, check));
-    if (!foreign.length) return;
+    const hasExpression = healthExpressionsOf(unit).some(({ kind }) => foreign.some((check) => check.kind === kind));
+    if (!hasExpression && foreign.every((check) => isAwaitedEarlier(unit, check))) return;
     const covered = foreign.every(({ kind }) => MADE_BY_CHARTS.includes(kind)) && appliesWaitingRelease(unit);
     const isReliedOn = dependentsOf(unit).length > 0 && !foreign.every((check) => appliesSameKind(unit, check));
-    const hasExpression = healthExpressionsOf(unit).some(({ kind }) => foreign.some((check) => check.kind === kind));
     yield {
       message: covered ? 'viaRelease' : 'ignored',
       level: hasExpression || (isReliedOn && !covered) ? 'warning' : 'note',
@@ -67,6 +68,11 @@ const appliesItself = (unit: FluxUnit, check: HealthCheck): boolean =>
 /** Then the entry probably means that object under an old name, and `wait` awaits it. */
 const appliesSameKind = (unit: FluxUnit, { kind }: HealthCheck): boolean =>
   appliedBy(unit).some((object) => object.kind === kind);
+
+const isAwaitedEarlier = (unit: FluxUnit, check: HealthCheck): boolean =>
+  dependenciesOf(unit).some(
+    ({ unit: earlier }) => earlier?.deployer === 'flux' && earlier.wait.value && appliesItself(earlier, check),
+  );
 
 const appliesWaitingRelease = (unit: FluxUnit): boolean =>
   childrenOf(unit).some(

@@ -116,6 +116,8 @@ export const GUESSES = {
   descriptiveKey: /^(?:app|name|component|app\.kubernetes\.io\/.+)$/,
   /** A pod may get this label once it runs, since that is how replicas or their operator mark the leader. */
   leaderLabel: /role|leader|active|master|primary|standby|ready|status|state/i,
+  /** What a claim of this name holds can be fetched or made again. */
+  cacheClaim: /(?:^|-)(?:cache|models|te?mp|scratch|transcodes?)(?:-pvc)?$/,
   /** An object of this kind does nothing until another one names it. */
   referencedKind: /^(?:Middleware|ServersTransport|ServiceAccount|Role|Issuer|SecretStore)$/,
   /** No operator makes pods from a custom resource of this kind, since it only configures a workload beside it. */
