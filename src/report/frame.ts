@@ -29,14 +29,17 @@ export function frameOf(finding: Finding, { paint, columns, verbose }: Style, pa
   const { related, rest } = relatedOf(finding, verbose);
   const [headline = '', ...wrapped] = wrap(finding.message, columns - tag.length - 2, columns - 2);
   const { quote, offset, length } = excerpt(finding, Math.min(room, LONGEST_QUOTE));
+  const underlined = [
+    `${paint('frame', `${number}│`)} ${quote}`.trimEnd(),
+    `${gutter}${paint('frame', '│')} ${' '.repeat(offset)}${paint(level, '^'.repeat(length))}`,
+  ];
   const hang = (mark: string, lines: readonly string[]) =>
     lines.map((line, index) => `${gutter}${index ? ' '.repeat(mark.length) : paint('frame', mark)} ${line}`);
   return [
     `${hyperlink(paint(level, tag), page.link)}: ${paint('strong', headline)}`,
     ...wrapped.map((line) => `  ${paint('strong', line)}`),
     `${gutter}${paint('frame', '┌─')} ${inert(placeOf(location))}`,
-    `${paint('frame', `${number}│`)} ${quote}`.trimEnd(),
-    `${gutter}${paint('frame', '│')} ${' '.repeat(offset)}${paint(level, '^'.repeat(length))}`,
+    ...(quote ? underlined : []),
     ...related.flatMap((other) => {
       const place = inert(placeOf(other));
       if (widthOf(`${place}  ${other.label}`) <= room) return hang('├─', [`${place}  ${inert(other.label)}`]);

@@ -38,6 +38,8 @@ export function sourceLineOf(
   { locator, lineMask, maskValues }: Context,
   { shownPlace: place, rule }: LocatedReport,
 ): string {
+  // A packaged chart has no line to quote.
+  if (place.file.endsWith('.tgz')) return '';
   const yaml = locator.yaml(place.file);
   const line = lineAround(yaml.text, place.start);
   // More is masked than is printed, because a value that was cut in two first would not be recognised.
