@@ -14,8 +14,8 @@ import {
   type World,
 } from '../../src/analysis/index.ts';
 
-/** Templates are judged by what they render, nobody edits a subchart or a generated CRD by hand, and tests may be wrong on purpose. */
-const CHART_CONTENT = /\/(?:templates|charts|crds|tests)\//;
+/** Templates are judged by what they render, nobody edits a subchart or a generated CRD by hand, and tests and skeletons may be wrong on purpose. */
+const CHART_CONTENT = /\/(?:templates|charts|crds|tests|skeleton)\//;
 
 export default defineRule({
   id: 'input/repeated-key',

@@ -52,7 +52,7 @@ export const GUESSES = {
   toBeReplaced:
     /\b(?:YOUR|REPLACE|INSERT|ENTER)[_-][A-Z]|\b(?:CHANGE|REPLACE|FIX|SET)[_-]?ME\b|\b[A-Z_]+_HERE\b|<your[\w -]*>/,
   /** Whoever uses the chart or manifest is to finish this value, since it is like `your-key-here` or `shop.example...`. */
-  toBeFinished: /^(?:your|insert|replace|enter|put)[_-]\w+[_-]|\w\.\.\.$/,
+  toBeFinished: /^(?:your|insert|replace|enter|put)[_-]\w+[_-]|^placehol|\w\.\.\.$/,
   /** Another tool renders the file before Helm does, since this is the syntax of Jinja, ERB or Cookiecutter. */
   foreignTemplateAction: /\{\{<|\{%|<%|\{\{-?\s*cookiecutter\./,
 

@@ -1,7 +1,7 @@
 /** Recognises charts and declarations that hold placeholders, which a generator fills in before they are deployed. */
 
 import { memoize } from '../base/collections.ts';
-import { basename } from '../base/path.ts';
+import { ancestors, basename, childPath } from '../base/path.ts';
 import type { KubeObject } from '../model/object.ts';
 import { fileOf } from '../model/origin.ts';
 import { type Failure, type Rendered, withGapsFor } from '../model/rendered.ts';
@@ -23,6 +23,13 @@ export const isScaffold = memoize((declaration: KubeObject): boolean => {
     places.some((place) => [...place.leaves()].some(([, field]) => GUESSES.placeholder.test(field.string() ?? '')))
   );
 });
+
+/** Whether it lies in a software template, which Backstage fills in as it copies it. */
+export const isInSoftwareTemplate = (repository: Repository, path: string): boolean =>
+  [...ancestors(path)].some(
+    (directory) =>
+      directory !== '.' && repository.mentions(childPath(directory, 'template.yaml'), 'scaffolder.backstage.io'),
+  );
 
 /** Whether Terraform fills in the `${…}` of a file before anything applies it. */
 export const isTerraformTemplate = (repository: Repository, file: string): boolean =>

@@ -8,7 +8,7 @@ import type { Repository } from '../snapshot/repository.ts';
 import { GUESSES } from '../tools/guesses.ts';
 import type { WorldBuilder } from './builder.ts';
 import { overlaysOf } from './overlays.ts';
-import { isScaffold, isTerraformTemplate } from './placeholders.ts';
+import { isInSoftwareTemplate, isScaffold, isTerraformTemplate } from './placeholders.ts';
 
 /** Whether the path lies among test data, skeletons, archives or examples. A directory that a PATH names does not: its findings are wanted. */
 export function isNotForUse(context: DeployContext, path: string): boolean {
@@ -36,6 +36,7 @@ export const isRetiredRoot = (builder: WorldBuilder, declaration: KubeObject, ho
   overlaysOf(builder.context.repository).isCommentedOut(home) ||
   isNotForUse(builder.context, home) ||
   isScaffold(declaration) ||
+  isInSoftwareTemplate(builder.context.repository, home) ||
   isTerraformTemplate(builder.context.repository, home) ||
   isSnapshot(declaration) ||
   isLeftOut(builder, declaration, home);

@@ -49,6 +49,9 @@ export function refusalReport<Kind extends FaultKind>(
   return { ...verdict, message: 'misnamed', data, at: subject.keyOrigin, subject };
 }
 
+/** What `printf` writes for a value that is missing. */
+const PRINTED_NIL = '%!s(<nil>)';
+
 function aboutFault<Kind extends FaultKind>(refusal: Refusal): Report<Kind> {
   const { object, fault } = refusal;
   const { kind, field, detail, limit, until, onCreate } = fault;
@@ -88,6 +91,11 @@ function aboutFault<Kind extends FaultKind>(refusal: Refusal): Report<Kind> {
       ...renames.map(({ at, by }) => ({ at, label: `adds a ${by}` })),
     ],
     fix: fixOf(fault),
+    // The chart's user may be meant to give the value, and a helper spreads its absence over every name and label.
+    ...(value.includes(PRINTED_NIL) && {
+      doubts: { 'default-values': 'warning' },
+      cause: { key: `nil in ${refusal.unit?.label}` },
+    }),
   };
 }
 

@@ -6,6 +6,7 @@ import type { Origin } from '../../model/origin.ts';
 import type { Rendered } from '../../model/rendered.ts';
 import { GUESSES } from '../../tools/guesses.ts';
 import type { WorldBuilder } from '../builder.ts';
+import { isInSoftwareTemplate } from '../placeholders.ts';
 import { isNotForUse } from '../retired.ts';
 
 /** One render of something that no unit reaches. */
@@ -26,7 +27,10 @@ export function addOpenUnit(
   { at, content, deployer, doubts = [], ...traits }: OpenRender,
 ): void {
   const isScaffold = content.charts.some(({ name }) => GUESSES.placeholderInName.test(name));
-  const retired = isScaffold || isNotForUse(builder.context, traits.name);
+  const retired =
+    isScaffold ||
+    isNotForUse(builder.context, traits.name) ||
+    isInSoftwareTemplate(builder.context.repository, traits.name);
   const list = builder.addCluster(traits.label, { doubts: doubtsWhere({ retired }) });
   const input: OpenInput = {
     ...content,
