@@ -1,16 +1,14 @@
 /** Goes between the paths and the offsets of one YAML document that a template has written. */
+import { BoundedMap, getOrMake } from '../base/collections.ts';
 import type { Span } from '../base/span.ts';
 import type { Path } from '../model/origin.ts';
 import { type LocatedNode, YamlText } from './locate.ts';
 import { entriesOf, itemsOf, spanOf } from './nodes.ts';
 
-/** The fields of one text are asked for one after another. */
-let last: YamlText | undefined;
+/** The fields of one text are asked for one after another, and each may lead through a chain of `toYaml` and `fromYaml`. */
+const recent = new BoundedMap<string, YamlText>(32);
 
-function parsed(text: string): YamlText {
-  if (last?.text !== text) last = new YamlText(text);
-  return last;
-}
+const parsed = (text: string): YamlText => getOrMake(recent, text, () => new YamlText(text));
 
 /** The text of the value at a path, or at its nearest ancestor. */
 export const spanAt = (text: string, path: Path): Span | undefined => spanOf(parsed(text).find(0, path).value);
