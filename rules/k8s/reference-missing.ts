@@ -117,7 +117,7 @@ const builtInRole = (want: Want): Fault => ({
 function misnamedBy(want: Want, evidence: Evidence): Fault {
   const { data, related } = describeEvidence(evidence);
   const isGenerated = evidence.is === 'renamed' && evidence.supply.object.provenance.generated;
-  const crosses = want.relation === 'subject' || want.relation === 'parent';
+  const crosses = want.relation === 'subject' || want.relation === 'parent' || want.entry.at('namespace').present;
   return {
     ...placeOf(want),
     message: isGenerated && want.namespace && isWrittenWithNamespace(want.object) ? 'generator' : evidence.is,
