@@ -109,10 +109,10 @@ describe('a remote base or file', () => {
 
   it('shows a fault two bases deep at the line of this repository', async () => {
     const { server, url, commit } = await upstream();
-    server.files['/service.yaml'] = misspeltService;
+    server.files['/service.yaml'] = misspeltService.replace('selecter: {app: web}', 'selector: web');
     commit({ 'outer/kustomization.yaml': `resources: ['${server.origin}/service.yaml']\n` });
     const found = errors(await open(overlay([`${url}//deploy`, `${url}//outer`])).lint('--fetch'));
-    expect(found).toEqual([expect.stringMatching(/^web\/kustomization.yaml:3 .*selecter.*\/service.yaml:6\)$/)]);
+    expect(found).toEqual([expect.stringMatching(/^web\/kustomization.yaml:3 .*selector.*\/service.yaml:6\)$/)]);
   });
 
   it('is a gap if a web page comes in its place, or if it uses what is declined', async () => {

@@ -112,7 +112,7 @@ describeHelms("a stranger's chart", (render) => {
   it('is a gap if its templates pass the limit of steps only together', async () => {
     const heavy = '{{ range 600 }}{{ range 1000 }}{{ end }}{{ end }}';
     const chart = await render(Object.fromEntries([...'abcdefgh'].map((name) => [`templates/${name}.yaml`, heavy])));
-    expect(chart.failure).toBeUndefined();
+    expect(chart.failure).toBe('');
     expect(chart.gaps).toMatchObject([
       { reason: expect.stringMatching(/3,000,000 steps/), remedy: 'run with --renderer helm' },
     ]);
