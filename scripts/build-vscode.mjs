@@ -31,7 +31,7 @@ try {
   writeFileSync(join(stage, 'THIRD-PARTY-LICENSES'), noticesOf(root, bundled));
   for (const name of ['dist', 'docs', 'schemas', 'LICENSE', 'NOTICE'])
     cpSync(join(root, name), join(stage, name), { recursive: true });
-  rmSync(join(stage, 'dist/types'), { recursive: true });
+  for (const name of ['types', 'compiled']) rmSync(join(stage, 'dist', name), { recursive: true });
   cpSync(join(EXTENSION, 'README.md'), join(stage, 'README.md'));
   const { devDependencies: _, ...manifest } = manifestIn(EXTENSION);
   const built = { ...manifest, main: MAIN, version: manifestIn(root).version };

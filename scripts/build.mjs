@@ -6,6 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { builtSource } from './lib/built-source.mjs';
 import { parsedJson, sharedCore } from './lib/bundle-plugins.mjs';
+import { loadTypeScript } from './lib/load-typescript.mjs';
 import { noticesOf } from './lib/notices.mjs';
 import { readPage, ruleIds, withoutRelativeLinks } from './lib/pages.mjs';
 
@@ -18,22 +19,13 @@ const WASM = [
 ];
 
 rmSync(dist, { recursive: true, force: true });
-const { metafile } = await build({
+const common = {
   absWorkingDir: root,
-  entryPoints: { cli: 'src/cli/main.ts', index: 'src/index.ts', action: 'src/cli/action/main.ts' },
   outdir: dist,
   bundle: true,
-  splitting: true,
-  format: 'esm',
   platform: 'node',
   target: 'node20.19',
   mainFields: ['module', 'main'],
-  // CommonJS dependencies call `require` for Node's own modules.
-  banner: {
-    js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",
-  },
-  // write-file-atomic hashes it into the names of its temporary files.
-  define: { __filename: 'import.meta.url' },
   alias: {
     // Its main file hooks into `require.extensions`.
     handlebars: 'handlebars/dist/cjs/handlebars.js',
@@ -43,10 +35,40 @@ const { metafile } = await build({
   // Less text to parse at start-up. Names stay, so that a stack can be read.
   minifyWhitespace: true,
   minifySyntax: true,
-  plugins: [parsedJson(/bundled\.json$/), sharedCore(join(root, 'src/index.ts'))],
   metafile: true,
   logLevel: 'warning',
-});
+};
+const schemas = parsedJson(/bundled\.json$/);
+const bundles = await Promise.all([
+  build({
+    ...common,
+    entryPoints: { cli: 'src/cli/main.ts', index: 'src/index.ts', action: 'src/cli/action/main.ts' },
+    splitting: true,
+    format: 'esm',
+    // CommonJS dependencies call `require` for Node's own modules.
+    banner: {
+      js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",
+    },
+    // write-file-atomic hashes it into the names of its temporary files.
+    define: { __filename: 'import.meta.url' },
+    plugins: [schemas, sharedCore(join(root, 'src/index.ts'), join(root, 'src/cli/main.ts'))],
+  }),
+  // Node 20 saves bytecode only for a script, so the command is one function, which `loadCompiled` calls.
+  build({
+    ...common,
+    entryPoints: { 'compiled/command': 'src/cli/command.ts' },
+    format: 'cjs',
+    banner: { js: '(function (require, __filename) { "use strict"; const module = {};' },
+    footer: { js: 'return module.exports; })' },
+    define: { 'import.meta.url': '__filename' },
+    supported: { 'dynamic-import': false },
+    plugins: [schemas],
+  }),
+]);
+// One character beyond ASCII doubles the time and memory that the text takes, and esbuild leaves them in patterns.
+const compiled = join(dist, 'compiled/command.js');
+const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+writeFileSync(compiled, readFileSync(compiled, 'utf8').replace(/[\x80-\uffff]/g, escaped));
 chmodSync(join(dist, 'cli.js'), 0o755);
 writeFileSync(
   join(dist, 'pages.json'),
@@ -54,11 +76,30 @@ writeFileSync(
 );
 for (const file of WASM) cpSync(join(root, file), join(dist, basename(file)));
 // esbuild adds helpers of its own to the bundle.
-const bundled = [...Object.keys(metafile.inputs), ...WASM, 'node_modules/esbuild/package.json'];
+const inputs = bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+const bundled = [...inputs, ...WASM, 'node_modules/esbuild/package.json'];
 writeFileSync(join(dist, 'THIRD-PARTY-LICENSES'), noticesOf(root, bundled));
 const source = await builtSource(root);
 if (source) writeFileSync(join(dist, 'source.json'), JSON.stringify(source));
 writeTypes();
+await writeBytecode();
+
+/** V8 compiles a function when it is first called, so a lint comes first. */
+async function writeBytecode() {
+  const { BYTECODE, loadCompiled } = await loadTypeScript('src/cli/compiled.ts');
+  const { command, script } = loadCompiled(new URL('../dist/', import.meta.url));
+  command.leaveUntuned();
+  const silent = { write() {} };
+  const terminal = {
+    cwd: join(root, 'fixtures/demo'),
+    env: { PATH: process.env.PATH },
+    stdout: silent,
+    stderr: silent,
+    onInterrupt() {},
+  };
+  await command.run(['--no-cache'], terminal);
+  writeFileSync(join(dist, BYTECODE), script.createCachedData());
+}
 
 /** Keeps only the declarations that the library's entry leads to. */
 function writeTypes() {

@@ -13,13 +13,15 @@ export const parsedJson = (filter) => ({
 
 /**
  * esbuild makes a chunk for each set of lazy modules that share some code, and Node pays for each file that it loads.
- * If every lazy module imports `core`, all that `core` needs stays in one chunk.
+ * If every lazy module imports `core`, all that `core` needs stays in one chunk. What `launcher` imports is left light.
  */
-export const sharedCore = (core) => ({
+export const sharedCore = (core, launcher) => ({
   name: 'shared-core',
   setup(build) {
-    build.onResolve({ filter: /^\./ }, ({ kind, path, resolveDir }) =>
-      kind === 'dynamic-import' ? { path: join(resolveDir, path), namespace: 'lazy' } : undefined,
+    build.onResolve({ filter: /^\./ }, ({ kind, importer, path, resolveDir }) =>
+      kind === 'dynamic-import' && importer !== launcher
+        ? { path: join(resolveDir, path), namespace: 'lazy' }
+        : undefined,
     );
     build.onLoad({ filter: /./, namespace: 'lazy' }, ({ path }) => ({
       contents: `import ${JSON.stringify(core)}; export * from ${JSON.stringify(path)};`,

@@ -26,6 +26,11 @@ const SMALL_HEAP_BYTES = 250_000_000;
 
 let needsTuning = process.versions.v8.startsWith('11.');
 
+/** V8 takes saved bytecode only under the flags that it was saved under, and the command starts with none. */
+export function leaveUntuned(): void {
+  needsTuning = false;
+}
+
 export function tuneForShortRun(): void {
   if (!needsTuning) return;
   needsTuning = false;
