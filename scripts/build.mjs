@@ -58,10 +58,12 @@ const bundles = await Promise.all([
     ...common,
     entryPoints: { 'compiled/command': 'src/cli/command.ts' },
     format: 'cjs',
-    banner: { js: '(function (require, __filename) { "use strict"; const module = {};' },
+    banner: { js: '(function (require, __filename, __dirname) { "use strict"; const module = {};' },
     footer: { js: 'return module.exports; })' },
     define: { 'import.meta.url': '__filename' },
     supported: { 'dynamic-import': false },
+    // Its module declares a `require` of its own, which hides the one that an `import()` becomes.
+    alias: { ...common.alias, 'web-tree-sitter': './node_modules/web-tree-sitter/web-tree-sitter.cjs' },
     plugins: [schemas],
   }),
 ]);

@@ -13,5 +13,5 @@ export function loadCompiled(dist: URL, cachedData?: Buffer): { command: typeof 
   const script = new Script(readFileSync(source, 'ascii'), { filename: fileURLToPath(source), cachedData });
   // It finds the files of the package as the modules beside `cli.js` do.
   const address = new URL('cli.js', dist).href;
-  return { command: script.runInThisContext()(createRequire(address), address), script };
+  return { command: script.runInThisContext()(createRequire(address), address, fileURLToPath(dist)), script };
 }

@@ -5,7 +5,7 @@ import { pathToFileURL } from 'node:url';
 import { expect, it } from 'vitest';
 import { CLI } from '../support/built.ts';
 import { ROOT } from '../support/fixture.ts';
-import { makeDirectory } from '../support/repository.ts';
+import { makeDirectory, makeRepository } from '../support/repository.ts';
 
 const node = (...args) => spawnSync(process.execPath, args, { cwd: join(ROOT, 'fixtures/demo'), encoding: 'utf8' });
 
@@ -31,4 +31,12 @@ it('reports the same under a Node that it has no bytecode for', () => {
   const [compiled, plain] = [CLI, join(home, 'dist/cli.js')].map((cli) => node(cli, '--no-cache', '--format', 'line'));
   expect(compiled.stdout).toContain('error');
   expect(plain).toMatchObject({ stdout: compiled.stdout, status: compiled.status });
+});
+
+it('loads the parser of Terraform, which is WebAssembly beside the bundle', () => {
+  const cwd = makeRepository({
+    'main.tf': 'resource "helm_release" "shop" {\n  name = "shop"\n  chart = "./shop"\n}\n',
+  });
+  const { stdout, stderr } = spawnSync(process.execPath, [CLI, 'graph'], { cwd, encoding: 'utf8' });
+  expect([stdout, stderr]).toEqual([expect.stringContaining('helm_release.shop'), '']);
 });
