@@ -58,6 +58,8 @@ const bundles = await Promise.all([
     ...common,
     entryPoints: { 'compiled/command': 'src/cli/command.ts' },
     format: 'cjs',
+    // `main.ts` runs these from the modules.
+    external: ['*/lsp-command.ts', '*/watch-command.ts'],
     banner: { js: '(function (require, __filename, __dirname) { "use strict"; const module = {};' },
     footer: { js: 'return module.exports; })' },
     define: { 'import.meta.url': '__filename' },

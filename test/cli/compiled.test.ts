@@ -40,3 +40,7 @@ it('loads the parser of Terraform, which is WebAssembly beside the bundle', () =
   const { stdout, stderr } = spawnSync(process.execPath, [CLI, 'graph'], { cwd, encoding: 'utf8' });
   expect([stdout, stderr]).toEqual([expect.stringContaining('helm_release.shop'), '']);
 });
+
+it.each(['--watch', '-w'])('reaches the watcher with %s, though the compiled command lacks it', (flag) => {
+  expect(node(CLI, flag, '-').stderr).toContain('standard input cannot be watched');
+});
