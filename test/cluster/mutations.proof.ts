@@ -63,7 +63,9 @@ async function ownVerdicts(manifests: readonly Manifest[]): Promise<(string | un
   ]);
   const { findings, internalErrors } = await lintFiles(files, { versions: { kube: release } });
   expect(internalErrors).toEqual([]);
-  const errors = findings.filter(({ rule, level }) => level === 'error' && RULES.includes(rule));
+  const errors = findings
+    .flatMap((finding) => finding.members ?? finding)
+    .filter(({ rule, level }) => level === 'error' && RULES.includes(rule));
   const byFile = new Map(errors.toReversed().map(({ location, message }) => [location.file, message]));
   return manifests.map((_, index) => byFile.get(`objects/${index}.yaml`));
 }
