@@ -6,9 +6,9 @@ import { PROGRAM_TIMEOUT } from './tools.ts';
 export const CLI = join(ROOT, 'dist/cli.js');
 
 /** Runs the built command in a process of its own. */
-export function runBuilt(cwd, args = [], { env = {}, input = '', nodeOptions = [] } = {}) {
+export function runBuilt(cwd, args = [], { env = {}, input = '', nodeOptions = [], cli = CLI } = {}) {
   const environment = { ...process.env, FORCE_COLOR: '', NO_COLOR: '', ...env };
-  return spawnSync(process.execPath, [...nodeOptions, CLI, ...args], {
+  return spawnSync(process.execPath, [...nodeOptions, cli, ...args], {
     cwd,
     env: environment,
     input,
