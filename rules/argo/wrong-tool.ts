@@ -83,9 +83,10 @@ function misreading(world: World, installation: Cluster, source: ArgoSource): Mi
     if (chart) return { message: 'template', directory: chart, place: at };
   }
   const unread = firstUnread(world.repository, source);
+  if (!unread) return undefined;
   // A source that lends its files to another needs no manifests, if other Applications deploy those below it.
-  if (unread && source.field.at('ref').present && world.isReached(unread)) return undefined;
-  return unread ? { message: 'empty', directory: source.directory ?? '.', place: startOf(unread) } : undefined;
+  if (source.field.at('ref').present && world.isReached(unread)) return undefined;
+  return { message: 'empty', directory: source.directory ?? '.', place: startOf(unread) };
 }
 
 function chartOfTemplate(repository: RepositoryView, file: string): string | undefined {

@@ -79,7 +79,7 @@ function sharedObjects(cluster: Cluster, units: readonly FluxUnit[]): Fault[] {
     .flatMap(([identity, group]) => (identity && group.length > 1 ? [uniqueBy(group, ({ unit }) => unit.label)] : []))
     .filter((group): group is [Copy, ...Copy[]] => group.length > 1);
   return [...groupBy(shared, (group) => group.map(({ unit }) => unit.label).join()).values()].flatMap((groups) => {
-    const byLevel = groupBy(groups, (group) => (isHandedOver(group) ? 'note' : levelOf(group, groups.length)));
+    const byLevel = groupBy(groups, (group) => levelOf(group, groups.length));
     const level = levels.find((each) => byLevel.has(each)) ?? 'note';
     const [last, ...others] = lastFirst(byLevel.get(level)?.[0] ?? []);
     return last ? objectFault(last, others, level, groups.length - 1) : [];

@@ -36,6 +36,7 @@ export default defineRule({
   *checkUnit(unit) {
     if (!unit.wait.value || !isInFullView(unit)) return;
     const foreign = healthChecksOf(unit).filter((check) => !appliesItself(unit, check));
+    if (!foreign.length) return;
     const hasExpression = healthExpressionsOf(unit).some(({ kind }) => foreign.some((check) => check.kind === kind));
     if (!hasExpression && foreign.every((check) => isAwaitedEarlier(unit, check))) return;
     const covered = foreign.every(({ kind }) => MADE_BY_CHARTS.includes(kind)) && appliesWaitingRelease(unit);

@@ -25,6 +25,7 @@ export interface Copy<Owner = FluxUnit> {
 
 /** `shared` is the number of objects that these Kustomizations have in common. */
 export function levelOf(copies: readonly [Copy, ...Copy[]], shared: number): Level {
+  if (isHandedOver(copies)) return 'note';
   const [{ object }] = copies;
   const difference = differenceAmong(copies);
   if (difference) return difference[0] !== 'metadata' && decidesWhatRuns(object) ? 'error' : 'warning';

@@ -21,9 +21,8 @@ export function amendsLiveObject(applied: Applied): boolean {
 /** Server-side apply merges a workload that names no image into the one that a chart has made. */
 function amendsWorkloadOfChart(applied: Applied): boolean {
   const { object, cluster } = applied;
-  const namesImage = () => [...object.leaves()].some(([path]) => path.at(-1) === 'image');
-  if (object.group !== 'apps' || object.origin.kind === 'template') return false;
-  if (!applierOf(applied).isServerSide || namesImage()) return false;
+  if (object.group !== 'apps' || object.origin.kind === 'template' || !applierOf(applied).isServerSide) return false;
+  if ([...object.leaves()].some(([path]) => path.at(-1) === 'image')) return false;
   const isOfChart = (other: KubeObject) => other.title === object.title && other.origin.kind === 'template';
   return (
     cluster.all(object.group, object.kind).some(isOfChart) ||
@@ -31,16 +30,21 @@ function amendsWorkloadOfChart(applied: Applied): boolean {
   );
 }
 
+const HOLES_IN_OPEN_INPUT = [
+  // A starter chart has words such as <CHARTNAME>, which are filled in when it is copied.
+  /<[A-Z_]+>/,
+  GUESSES.toBeReplaced,
+  GUESSES.toBeFinished,
+  // A plugin of Argo CD puts a secret in place of `<path:vault/shop#token>`, and nothing in view shows its work.
+  /<(?:path|secret):[^<>\s]+>/,
+];
+
 /** Text that is replaced before it is applied, or that another rule reports for not being replaced. */
 export function isPlaceholder(applied: Applied, text: string): boolean {
   const { unit } = applied;
   // A pipeline fills these in.
   if (isLoose(applied) && /\$[{(A-Z]|\{\{|<[\w:/#-]+>|__\w+__/.test(text)) return true;
-  // A starter chart has words such as <CHARTNAME>, which are filled in when it is copied.
-  if (hasDoubt(unit, 'open-input') && /<[A-Z_]+>/.test(text)) return true;
-  if (hasDoubt(unit, 'open-input') && (GUESSES.toBeReplaced.test(text) || GUESSES.toBeFinished.test(text))) return true;
-  // A plugin of Argo CD puts a secret in place of `<path:vault/shop#token>`, and nothing in view shows its work.
-  if (hasDoubt(unit, 'open-input') && /<(?:path|secret):[^<>\s]+>/.test(text)) return true;
+  if (hasDoubt(unit, 'open-input') && HOLES_IN_OPEN_INPUT.some((hole) => hole.test(text))) return true;
   return text.startsWith('ENC[') || (text.includes('${') && unit?.rendering().substitution !== undefined);
 }
 
